@@ -1,0 +1,9 @@
+"""A session: the nodes that `rov-sim run` starts. `ros2 launch rov_sim training.launch.py -s` lists the arguments."""
+
+from typing import Any
+
+from rov_sim_ros.launching import TRAINING_ARGUMENTS, launch_description, training_plan
+
+
+def generate_launch_description() -> Any:
+    return launch_description(TRAINING_ARGUMENTS, training_plan)

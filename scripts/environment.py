@@ -1,0 +1,98 @@
+"""Makes `.venv` from the lock file when it is missing or stale, and installs system packages when it may.
+
+Usage: environment.py run|test. It needs only the standard library, and writes only to standard error.
+"""
+
+import ctypes.util
+import fcntl
+import hashlib
+import importlib.util
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+STAMP = VENV / "rov-sim-installed.json"
+
+VIEWER_LIBRARIES = {"EGL": "libegl1", "GL": "libgl1", "gomp": "libgomp1", "usb-1.0": "libusb-1.0-0", "X11": "libx11-6"}
+TEST_PROGRAMS = {"Xvfb": "xvfb", "xdotool": "xdotool", "xwd": "x11-apps", "ip": "iproute2"}
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def succeeds(*command: object, **environment: str) -> bool:
+    words = [str(word) for word in command]
+    return subprocess.run(words, stdout=sys.stderr, env=os.environ | environment, check=False).returncode == 0
+
+
+def missing_packages(testing: bool) -> list[str]:
+    packages = [] if importlib.util.find_spec("ensurepip") else [f"python3.{sys.version_info.minor}-venv"]
+    if testing or os.environ.get("DISPLAY"):
+        packages += [package for library, package in VIEWER_LIBRARIES.items() if not ctypes.util.find_library(library)]
+        packages += ["libgl1-mesa-dri"] if "libgl1" in packages else []
+    if testing:
+        packages += [package for program, package in TEST_PROGRAMS.items() if not shutil.which(program)]
+    return packages
+
+
+def install_packages(packages: list[str]) -> None:
+    as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]
+    if shutil.which("apt-get") and (
+        not as_root or (shutil.which("sudo") and succeeds("sh", "-c", "sudo -n true 2>&-"))
+    ):
+        say(f"Installing system packages: {' '.join(packages)}")
+        apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+        succeeds(*apt, "update")
+        if succeeds(*apt, "install", "-y", "--no-install-recommends", *packages):
+            return
+    say(
+        "Some system packages are missing; going on without them. On Debian or Ubuntu:\n"
+        f"  sudo apt-get install {' '.join(packages)}"
+    )
+
+
+def make_environment(testing: bool) -> None:
+    sourced_ros = os.environ.get("ROS_DISTRO", "") if importlib.util.find_spec("rclpy") else ""
+    recipe = b"".join((ROOT / name).read_bytes() for name in ("requirements.lock", "setup.py"))
+    base = [str(ROOT), sys.version, sourced_ros]
+    wanted = {"base": base, "recipe": hashlib.sha256(recipe).hexdigest()}
+    installed = json.loads(STAMP.read_text()) if STAMP.exists() and (VENV / "bin/python").exists() else {}
+    testing = testing or installed.get("testing", False)
+    if installed == wanted | {"testing": testing}:
+        return
+    if installed.get("base") != base:
+        say(f"Making {VENV}" + (f" on the sourced ROS 2 {sourced_ros}." if sourced_ros else "."))
+        if not succeeds(
+            sys.executable, "-m", "venv", "--clear", *(["--system-site-packages"] if sourced_ros else []), VENV
+        ):
+            sys.exit("Could not make a virtual environment. On Debian or Ubuntu: sudo apt-get install python3-venv")
+    say("Installing Python packages. This takes a few minutes, once.")
+    extras = ",".join([*([] if sourced_ros else ["ros"]), *(["dev"] if testing else [])])
+    pip = [VENV / "bin/python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if not succeeds(
+        *pip, "--constraint", ROOT / "requirements.lock", "--editable", f"{ROOT}[{extras}]" if extras else ROOT
+    ):
+        sys.exit("pip failed; its message is above. Check the network connection, and run this again.")
+    STAMP.write_text(json.dumps(wanted | {"testing": testing}))
+
+
+def main() -> None:
+    testing = sys.argv[1:] == ["test"]
+    with Path(__file__).open() as one_at_a_time:
+        fcntl.flock(one_at_a_time, fcntl.LOCK_EX)
+        if packages := missing_packages(testing):
+            install_packages(packages)
+        make_environment(testing)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except KeyboardInterrupt:
+        sys.exit("Interrupted. Run this again to finish installing.")

@@ -1,0 +1,63 @@
+"""One distribution for pip and for colcon, which cannot read this metadata from pyproject.toml."""
+
+import re
+from glob import glob
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+HERE = Path(__file__).parent
+LINUX_PC = "sys_platform == 'linux' and platform_machine == 'x86_64'"
+ROS_MESSAGES = ("std", "geometry", "sensor", "nav", "trajectory", "diagnostic", "visualization")
+
+setup(
+    name="rov_sim",
+    version=re.findall(r'VERSION = "(.+)"', (HERE / "src/rov_sim_core/__init__.py").read_text())[0],
+    description="A real-time simulator of tethered, two-armed underwater vehicles, as ROS 2 nodes",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    package_dir={"": "src"},
+    packages=find_packages("src"),
+    package_data={"rov_sim": ["py.typed", "data/*/*.yaml"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/rov_sim"]),
+        ("share/rov_sim", ["package.xml"]),
+        ("share/rov_sim/launch", glob("launch/*.launch.py")),
+        ("share/rov_sim/rviz", glob("rviz/*.rviz")),
+        ("lib/rov_sim", ["libexec/rov-sim"]),
+    ],
+    entry_points={"console_scripts": ["rov-sim = rov_sim_cli.main:main"]},
+    install_requires=[
+        "mcap>=1.6",
+        "mujoco-core==4.2.0",  # its `discrete` integrator may change between releases
+        "numba>=0.61",
+        "numpy>=1.26",
+        f"open3d-cpu>=0.20; {LINUX_PC}",
+        "open3d>=0.20; sys_platform != 'linux' or platform_machine != 'x86_64'",
+        "pydantic>=2.7",
+        "pygame-ce>=2.5",
+        "rosbags>=0.11",
+        "ruamel.yaml>=0.18",
+        "transforms3d>=0.4.2",
+        "typer>=0.16",
+    ],
+    extras_require={
+        # ROS 2 Kilted as wheels. Never install these beside a sourced ROS.
+        "ros": [
+            f"ros-rclpy[fastrtps]==9.1.2; {LINUX_PC}",
+            *(f"ros-{name}-msgs==5.5.1; {LINUX_PC}" for name in ROS_MESSAGES),
+        ],
+        "dev": [
+            "cyclonedds; python_version < '3.14'",
+            "hypothesis",
+            "import-linter",
+            "moordyn",
+            "mypy",
+            "psutil",
+            "pytest",
+            "pytest-xdist",
+            "ruff",
+            "scipy",
+        ],
+    },
+)

@@ -1,0 +1,47 @@
+"""A real-time simulator of tethered, two-armed underwater vehicles.
+
+The names in `__all__` are the public Python interface. Everything else, and every `rov_sim_*`
+package, is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from rov_sim_core import VERSION
+from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
+
+if TYPE_CHECKING:
+    from rov_sim.command import Command
+    from rov_sim.observation import Observation
+    from rov_sim.simulation import Simulation, make
+    from rov_sim.snapshot import Snapshot
+
+__version__ = VERSION
+__all__ = [
+    "Command",
+    "Observation",
+    "RovSimError",
+    "ScenarioError",
+    "Simulation",
+    "SimulationError",
+    "Snapshot",
+    "make",
+]
+
+_LOADED_ON_USE = {
+    "Command": "command",
+    "Observation": "observation",
+    "Simulation": "simulation",
+    "Snapshot": "snapshot",
+    "make": "simulation",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LOADED_ON_USE:
+        raise AttributeError(f"module 'rov_sim' has no attribute {name!r}")
+    return getattr(import_module(f"rov_sim.{_LOADED_ON_USE[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,131 @@
+"""Runs a bag's session again from its inputs, and compares."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rov_sim.bags.reader import Bag
+from rov_sim.checks import latch_fault
+from rov_sim.runner import Runner
+from rov_sim.session.feeds import feeds
+from rov_sim.snapshot import snapshot_from_json
+from rov_sim_core import VERSION
+from rov_sim_core.errors import DivergenceError, ScenarioError
+from rov_sim_core.link import Topic
+from rov_sim_core.signals import PlantState, TetherState
+from rov_sim_core.wire import cdr, edges, topics
+
+
+@dataclass(frozen=True)
+class Verdict:
+    identical: bool
+    difference: str | None
+    complete: bool
+    """Whether the bag runs to the session's end."""
+    sim_time_s: float
+    state_digest: str | None
+    snapshots_compared: int
+    messages_compared: int
+
+
+class _DifferenceError(Exception):
+    pass
+
+
+class _Comparison:
+    """Pairs what the bag holds with what the new run gives, whichever comes first."""
+
+    def __init__(self) -> None:
+        self._queues: dict[str, tuple[deque[object], deque[object]]] = defaultdict(lambda: (deque(), deque()))
+        self.matched: dict[str, int] = defaultdict(int)
+
+    def add(self, what: str, recorded: bool, value: object, time_ns: int) -> None:
+        own, other = self._queues[what] if recorded else self._queues[what][::-1]
+        if not other:
+            own.append(value)
+        elif other.popleft() != value:
+            raise _DifferenceError(f"{what} differs at {time_ns / 1e9:.3f} s")
+        else:
+            self.matched[what] += 1
+
+    def unmatched(self) -> list[str]:
+        return [what for what, queues in self._queues.items() if any(queues)]
+
+
+class _Rerun:
+    def __init__(self, bag: Bag) -> None:
+        self._scenario = bag.scenario
+        self.runner, self.comparison = Runner(bag.scenario, bag.seed), _Comparison()
+        self._feeds = [feed for signal in (PlantState, TetherState) for feed in feeds(bag.scenario, signal)]
+        self._compared = {feed.topic for feed in self._feeds}
+        self.diverged, self.ended, self.failed = False, False, False
+        self._digests = {0: self.runner.snapshot().state_digest}
+        self.snapshots = 0
+        self._publish()
+
+    def take(self, topic: Topic, data: bytes) -> None:
+        if topic == topics.LATCH:
+            self._step(data)
+        elif topic in self._compared:
+            self.comparison.add(topic.name, True, data, cdr.time_ns_of(topic, data))
+        elif topic == topics.SNAPSHOT:
+            recorded = snapshot_from_json(edges.decode_json(data))
+            now = self.runner.snapshot().state_digest if recorded._tick == self.runner.tick else None
+            if self._digests.get(recorded._tick, now) != recorded.state_digest:
+                raise _DifferenceError(f"the state differs at {cdr.time_ns_of(topic, data) / 1e9:.3f} s")
+            self.snapshots += 1
+        elif topic == topics.SUMMARY:
+            self.ended, self.failed = True, bool(edges.decode_json(data)["error"])
+
+    def _step(self, data: bytes) -> None:
+        (_, tick), latch = edges.decode_latch(data)
+        if self.diverged:
+            raise _DifferenceError("the new run diverged, where the recorded one went on")
+        if tick != self.runner.tick + 1:
+            raise _DifferenceError(f"the inputs of tick {self.runner.tick + 1} are missing from the bag")
+        if fault := latch_fault(latch, self._scenario):
+            raise ValueError(fault)
+        try:
+            self.runner.step(latch)
+        except DivergenceError:
+            self.diverged = True
+            return
+        if latch.snapshot:
+            self._digests[tick] = self.runner.snapshot().state_digest
+        self._publish()
+
+    def _publish(self) -> None:
+        tick, time_ns = self.runner.tick, self._scenario.time_ns(self.runner.tick)
+        for feed in self._feeds:
+            if tick % feed.every == 0:
+                data = feed.encode(time_ns, self.runner.signals[feed.source])
+                self.comparison.add(feed.topic.name, False, data, time_ns)
+
+
+def verify(bag: Bag, progress: Callable[[float], None] = lambda time_s: None) -> Verdict:
+    """Compares every snapshot, and every byte of the ground truth, force and tether topics."""
+    rerun, difference = _Rerun(bag), None
+    for topic, time_ns, data in bag.messages():
+        try:
+            rerun.take(topic, data)
+        except _DifferenceError as found:
+            difference = str(found)
+            break
+        except (ValueError, KeyError, TypeError, IndexError):
+            raise ScenarioError(f"{bag.path}: its {topic.name} is damaged at {time_ns / 1e9:.3f} s.") from None
+        progress(time_ns / 1e9)
+    if not difference and rerun.ended and not rerun.failed and (unmatched := rerun.comparison.unmatched()):
+        difference = f"{unmatched[0]} has a different number of messages"
+    if not difference and not rerun.comparison.matched:
+        difference = "the bag holds nothing to compare"
+    if difference and bag.rov_sim_version != VERSION:
+        difference += f". It was recorded by rov-sim {bag.rov_sim_version}, and only that gives the same bits"
+    return Verdict(
+        identical=difference is None,
+        difference=difference,
+        complete=rerun.ended and not bag.cut_off,
+        sim_time_s=bag.scenario.time_ns(rerun.runner.tick) / 1e9,
+        state_digest=None if rerun.diverged else rerun.runner.snapshot().state_digest,
+        snapshots_compared=rerun.snapshots,
+        messages_compared=sum(rerun.comparison.matched.values()),
+    )

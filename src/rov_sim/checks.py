@@ -1,0 +1,63 @@
+"""What a command must satisfy to be latched, wherever it comes from. Each check returns the fault, or None."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from rov_sim_core.errors import suggest
+from rov_sim_core.files.fields import LARGEST_NUMBER
+from rov_sim_core.files.joystick import MOST_CONTROLS
+from rov_sim_core.files.scenario import Deployment, Scenario
+from rov_sim_core.latch import Demand, JoySample, Latch, Trajectory
+
+MOST_TRAJECTORY_POINTS = 10_000
+
+
+def _numbers_fault(values: Iterable[float]) -> str | None:
+    if all(abs(value) <= LARGEST_NUMBER for value in values):
+        return None
+    return f"a value is not finite, or is beyond {LARGEST_NUMBER:g}"
+
+
+def joy_fault(sample: JoySample) -> str | None:
+    if max(len(sample.axes), len(sample.buttons)) > MOST_CONTROLS:
+        return f"it has more than {MOST_CONTROLS} axes or buttons"
+    return _numbers_fault(sample.axes)
+
+
+def demand_fault(demand: Demand, vehicle: Deployment) -> str | None:
+    if demand.kind == "thrusters" and len(demand.values) != len(vehicle.model.thrusters):
+        names = ", ".join(thruster.name for thruster in vehicle.model.thrusters)
+        return f"it has {len(demand.values)} values, but needs {len(vehicle.model.thrusters)}: {names}"
+    if demand.kind != "thrusters" and len(demand.values) != 6:
+        return f"it has {len(demand.values)} values, but needs 6: surge, sway, heave, roll, pitch, yaw"
+    return _numbers_fault(demand.values)
+
+
+def trajectory_fault(trajectory: Trajectory, vehicle: Deployment) -> str | None:
+    joints, times = vehicle.model.joints, trajectory.times_s
+    for name in trajectory.joints:
+        if name not in joints:
+            return f"there is no joint called {str(name)[:60]!r}. {suggest(name, joints).removesuffix('.')}"
+    if len(set(trajectory.joints)) != len(trajectory.joints):
+        return "it names a joint twice"
+    if len(times) > MOST_TRAJECTORY_POINTS:
+        return f"it has more than {MOST_TRAJECTORY_POINTS} points"
+    if len(times) != len(trajectory.positions) or any(len(at) != len(trajectory.joints) for at in trajectory.positions):
+        return "each point needs one position for each joint named"
+    if any(later <= earlier for earlier, later in pairwise(times)):
+        return "time_from_start must rise from point to point"
+    return _numbers_fault(value for values in (times, *trajectory.positions) for value in values)
+
+
+def latch_fault(latch: Latch, scenario: Scenario) -> str | None:
+    """For latches that come from a file."""
+    vehicles = {vehicle.name: vehicle for vehicle in scenario.vehicles}
+    events: tuple[Demand | Trajectory, ...] = (*latch.demands, *latch.trajectories)
+    if not {event.vehicle for event in events} <= set(vehicles):
+        return "it names a vehicle that the scenario lacks"
+    faults = [
+        *map(joy_fault, latch.joy),
+        *(demand_fault(demand, vehicles[demand.vehicle]) for demand in latch.demands),
+        *(trajectory_fault(trajectory, vehicles[trajectory.vehicle]) for trajectory in latch.trajectories),
+    ]
+    return next(filter(None, faults), None)

@@ -1,0 +1,69 @@
+"""What a Python program tells a vehicle to do."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rov_sim.checks import demand_fault, trajectory_fault
+from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.scenario import Deployment
+from rov_sim_core.latch import Demand, DemandKind, Latch, Trajectory
+
+_DRIVES: tuple[DemandKind, ...] = ("pilot", "wrench", "thrusters")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command:
+    """One step's command. Give at most one of `pilot`, `wrench` and `thrusters`.
+
+    Six-vectors are surge, sway, heave, roll, pitch, yaw in the body frame (FLU).
+    """
+
+    pilot: ArrayLike | None = None
+    """Six stick positions, -1 to 1. Full stick is the most that the thrusters give on that axis."""
+    wrench: ArrayLike | None = None
+    """N and N m about the origin, through the allocator."""
+    thrusters: ArrayLike | None = None
+    """-1 to 1 for each, in the vehicle file's order."""
+    joints: Mapping[str, float] | None = None
+    """Set points by joint name, in rad or m. A joint goes there at its top rate, and stays."""
+    external_wrench: ArrayLike | None = None
+    """N and N m on the hull at its origin, for this step, as if from outside."""
+
+    def __post_init__(self) -> None:
+        given = [kind for kind in _DRIVES if getattr(self, kind) is not None]
+        if len(given) > 1:
+            raise ScenarioError(f"A Command takes only one of pilot, wrench and thrusters, not {' and '.join(given)}.")
+
+
+def latch_for(commands: list[tuple[Deployment, Command]]) -> Latch:
+    demands, trajectories = [], []
+    for vehicle, command in commands:
+        if not isinstance(command, Command):
+            raise ScenarioError(f"step() takes a rov_sim.Command, not {type(command).__name__}.")
+        for kind in (*_DRIVES, "external_wrench"):
+            if (given := getattr(command, kind)) is not None:
+                demand = Demand(vehicle.name, kind, _numbers(kind, given), once=True)
+                _refuse(kind, demand_fault(demand, vehicle))
+                demands.append(demand)
+        if command.joints is not None:
+            if not isinstance(command.joints, Mapping):
+                _refuse("joints", "it must be a dict from joint name to set point")
+            positions = _numbers("joints", list(command.joints.values()))
+            trajectories.append(Trajectory(vehicle.name, tuple(command.joints), (0.0,), (positions,)))
+            _refuse("joints", trajectory_fault(trajectories[-1], vehicle))
+    return Latch(demands=tuple(demands), trajectories=tuple(trajectories))
+
+
+def _numbers(key: str, values: ArrayLike) -> tuple[float, ...]:
+    try:
+        return tuple(np.asarray(values, dtype=float).ravel().tolist())
+    except (TypeError, ValueError, OverflowError):
+        raise ScenarioError(f"Command.{key}: expected numbers, not {str(values)[:60]}.") from None
+
+
+def _refuse(key: str, fault: str | None) -> None:
+    if fault:
+        raise ScenarioError(f"Command.{key}: {fault}{'' if fault.endswith('?') else '.'}")

@@ -1,0 +1,62 @@
+"""The components and their wiring, once, for both runners."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+
+import numpy as np
+
+from rov_sim_core.component import Component
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.signals import JointSetPoints, PilotDemand, PlantState, Signal, TetherState, ThrusterDemand
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A component's place in the graph. Every component also reads the tick's `Latch`."""
+
+    name: str
+    implementation: str
+    """`module:class`. It is imported on use, so that a node loads only its own libraries."""
+    writes: type[Signal]
+    reads: tuple[type[Signal], ...] = ()
+    reads_previous: tuple[type[Signal], ...] = ()
+    """What flows backwards: as it was at the end of the tick before."""
+
+    def build(self, scenario: Scenario) -> Component:
+        module, _, name = self.implementation.partition(":")
+        make: Callable[[Scenario], Component] = getattr(import_module(module), name)
+        return make(scenario)
+
+    def rng(self, seed: int) -> np.random.Generator:
+        return np.random.default_rng([seed, zlib.crc32(self.name.encode())])
+
+
+GRAPH = (
+    Stage("joy_teleop", "rov_sim_teleop.joy_teleop:JoyTeleop", PilotDemand),
+    Stage(
+        "thruster_allocation",
+        "rov_sim_dynamics.control.thruster_allocation:ThrusterAllocation",
+        ThrusterDemand,
+        reads=(PilotDemand,),
+        reads_previous=(PlantState,),
+    ),
+    Stage(
+        "arm_servo",
+        "rov_sim_dynamics.control.arm_servo:ArmServo",
+        JointSetPoints,
+        reads=(PilotDemand,),
+        reads_previous=(PlantState,),
+    ),
+    Stage("tether", "rov_sim_tether.tethers:Tethers", TetherState, reads_previous=(PlantState,)),
+    Stage(
+        "hydrodynamics",
+        "rov_sim_dynamics.plant.hydrodynamics:Hydrodynamics",
+        PlantState,
+        reads=(ThrusterDemand, JointSetPoints, TetherState),
+    ),
+)
+"""In the order in which a tick runs them."""
+
+WRITER_OF = {stage.writes: stage for stage in GRAPH}

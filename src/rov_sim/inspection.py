@@ -1,0 +1,85 @@
+"""Checks any input as far as a run would, and says what it holds."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from rov_sim.bags.reader import Bag
+from rov_sim.catalog import KINDS, LIBRARY, builtins
+from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.files.document import Document
+from rov_sim_core.files.joystick import Joystick
+from rov_sim_core.files.ocean import Ocean
+from rov_sim_core.files.pilot import Pilot
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.files.site import Site
+from rov_sim_core.files.tether import Cable
+from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_core.signals import AXES
+
+Facts = dict[str, Any]
+
+
+def inspect(name: str) -> tuple[Facts, list[str]]:
+    """The facts and the warnings. `name` is a path or a built-in's name."""
+    kinds = builtins()
+    path = LIBRARY.builtin(kinds[name], name) if name in kinds else Path(name)
+    if not os.path.exists(path):
+        raise ScenarioError(f"There is no file or built-in called {name!r}. {suggest(name, kinds)}")
+    if path.is_dir() or path.suffix == ".mcap" or path.name == "metadata.yaml":
+        return _bag(Bag(path))
+    document = LIBRARY.read(path, KINDS)
+    return {"kind": document.KIND} | _facts(document), document.warnings()
+
+
+def _facts(document: Document) -> Facts:
+    match document:
+        case Scenario():
+            from rov_sim_dynamics.plant.multibody import build_model
+
+            build_model(document, document.step_s)  # refuses a start inside something
+            return {
+                "step_s": document.step_s,
+                "depth_m": document.ocean.depth_m,
+                "current_m_s": list(document.ocean.current_m_s),
+                "vehicles": [f"{vehicle.name} ({vehicle.model.name})" for vehicle in document.vehicles],
+                "tether_lengths_m": [vehicle.tether.length_m for vehicle in document.vehicles if vehicle.tether],
+                "structures": [structure.name for structure in document.site.structures],
+            }
+        case Vehicle():
+            return _vehicle(document)
+        case Site():
+            return {"structures": [structure.name for structure in document.structures]}
+        case Joystick():
+            return {"flies": list(document.fly), "joints": len(document.joints), "actions": list(document.actions)}
+        case Pilot():
+            return {"steps": len(document.steps), "duration_s": document.duration_s}
+    assert isinstance(document, Cable)
+    return {"length_m": document.length_m, "segments": document.segments, "duration_s": document.duration_s}
+
+
+def _vehicle(vehicle: Vehicle) -> Facts:
+    from rov_sim_dynamics.control.allocator import Allocator
+    from rov_sim_dynamics.thrusters import thruster_records
+
+    sea = Ocean()
+    allocator = Allocator(thruster_records(vehicle.thrusters, sea.density_kg_m3))
+    return {
+        "name": vehicle.name,
+        "mass_kg": vehicle.mass_kg,
+        "mass_with_arms_kg": vehicle.total_mass_kg,
+        "volume_m3": vehicle.total_volume_m3,
+        "net_buoyancy_n": (vehicle.total_volume_m3 * sea.density_kg_m3 - vehicle.total_mass_kg) * sea.gravity_m_s2,
+        "thrusters": [thruster.name for thruster in vehicle.thrusters],
+        "controlled_axes": [axis for axis, controlled in zip(AXES, allocator.controls, strict=True) if controlled],
+        "joints": list(vehicle.joints),
+    }
+
+
+def _bag(bag: Bag) -> tuple[Facts, list[str]]:
+    count = last_ns = 0
+    for _, last_ns, _ in bag.messages():  # noqa: B007
+        count += 1
+    facts = {"kind": "bag", "scenario": bag.name, "seed": bag.seed, "rov_sim_version": bag.rov_sim_version}
+    warnings = [f"{bag.path} is cut off or damaged after {last_ns / 1e9:.2f} s."] if bag.cut_off else []
+    return facts | {"duration_s": last_ns / 1e9, "messages": count}, warnings

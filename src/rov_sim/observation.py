@@ -1,0 +1,88 @@
+"""What a Python program sees of a vehicle."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.signals import FORCES, SATURATED_BELOW, PlantState, TetherState, ThrusterDemand
+
+
+@dataclass(frozen=True)
+class Truth:
+    """The hull's origin. Velocities and accelerations are in the body's axes."""
+
+    position_m: Array
+    quaternion_xyzw: Array
+    velocity_m_s: Array
+    """Over ground."""
+    angular_velocity_rad_s: Array
+    acceleration_m_s2: Array
+    """Inertial, without gravity: the mean over the step."""
+    angular_acceleration_rad_s2: Array
+
+
+@dataclass(frozen=True)
+class TetherView:
+    tension_n: float
+    """At the vehicle."""
+    top_tension_n: float
+    length_m: float
+    """Unstretched."""
+    points_m: Array
+    """From the top down, in the world frame."""
+
+
+class Observation:
+    """One vehicle at the end of a step. Its arrays are yours: changing them changes nothing else."""
+
+    def __init__(self, scenario: Scenario, index: int, tick: int, signals: Mapping[type, Any]) -> None:
+        self._scenario, self._index, self._signals = scenario, index, signals
+        self._plant: PlantState = signals[PlantState]
+        self.time_s: float = scenario.time_ns(tick) / 1e9
+
+    def __repr__(self) -> str:
+        return f"Observation(time_s={self.time_s}, truth={self.truth})"
+
+    @cached_property
+    def truth(self) -> Truth:
+        plant = self._plant
+        pose, twist, accel = (values[self._index].copy() for values in (plant.pose, plant.twist, plant.acceleration))
+        return Truth(pose[:3], pose[3:], twist[:3], twist[3:], accel[:3], accel[3:])
+
+    @cached_property
+    def joints(self) -> dict[str, float]:
+        """Positions by name, in rad or m."""
+        positions = self._plant.joint_position[self._scenario.joint_slices[self._index]]
+        return dict(zip(self._scenario.vehicles[self._index].model.joints, positions.tolist(), strict=True))
+
+    @cached_property
+    def thrust_n(self) -> Array:
+        """Of each thruster."""
+        return self._plant.thrust_n[self._scenario.thruster_slices[self._index]].copy()
+
+    @cached_property
+    def forces(self) -> dict[str, Array]:
+        """Each kind of load as a body-frame wrench about the origin, averaged over the step."""
+        return dict(zip(FORCES, self._plant.forces[self._index].copy(), strict=True))
+
+    @cached_property
+    def tether(self) -> TetherView | None:
+        if self._index not in self._scenario.tethered:
+            return None
+        state: TetherState = self._signals[TetherState]
+        line = self._scenario.tethered.index(self._index)
+        top_n, end_n = state.tension_n[line].tolist()
+        return TetherView(end_n, top_n, float(state.length_m[line]), state.nodes_of(line)[:, :3].copy())
+
+    @property
+    def saturated(self) -> bool:
+        """Whether the allocator had to scale the wrench down."""
+        return bool(self._signals[ThrusterDemand].delivered[self._index] < SATURATED_BELOW)
+
+    @property
+    def warnings(self) -> list[str]:
+        """From every component in this step."""
+        return [text for signal in self._signals.values() for text in signal.warnings]

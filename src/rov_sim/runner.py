@@ -1,0 +1,41 @@
+"""The in-process runner: it calls the components in order."""
+
+from typing import Any
+
+from rov_sim.graph import GRAPH
+from rov_sim.snapshot import Part, Snapshot, fingerprint
+from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.latch import Latch
+
+
+class Runner:
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        self._components = [(stage, stage.build(scenario)) for stage in GRAPH]
+        self._fingerprint = fingerprint(scenario)
+        self.signals: dict[type, Any] = {}
+        """The latest of each. A component that runs before a signal's writer sees the tick before's."""
+        self.epoch, self.tick = -1, 0
+        self.reset(seed)
+
+    def reset(self, seed: int) -> None:
+        self.epoch, self.tick = self.epoch + 1, 0
+        self.signals = {stage.writes: component.reset(stage.rng(seed)) for stage, component in self._components}
+
+    def step(self, latch: Latch) -> None:
+        tick, signals = self.tick + 1, self.signals | {Latch: latch}
+        for stage, component in self._components:
+            signals[stage.writes] = component.step(tick, signals)
+        self.tick, self.signals = tick, signals
+
+    def snapshot(self) -> Snapshot:
+        parts = {stage.name: Part.of(component, self.signals[stage.writes]) for stage, component in self._components}
+        return Snapshot(self._fingerprint, self.tick, parts)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        if snapshot._scenario != self._fingerprint:
+            raise ScenarioError("This snapshot was taken in a different scenario. Restore it in the one it came from.")
+        for stage, component in self._components:
+            component.restore(snapshot._parts[stage.name].state)
+        self.signals = {stage.writes: snapshot._parts[stage.name].signal(stage.writes) for stage in GRAPH}
+        self.epoch, self.tick = self.epoch + 1, snapshot._tick

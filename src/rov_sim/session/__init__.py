@@ -1,0 +1,1 @@
+"""A session against the clock, apart from how its components are hosted."""

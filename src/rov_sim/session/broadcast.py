@@ -1,0 +1,84 @@
+"""Tells the outside what one component has done."""
+
+import logging
+from collections.abc import Iterable
+
+from rov_sim.session.feeds import feeds
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.link import Link, Topic
+from rov_sim_core.signals import AUTOPILOTS, SATURATED_BELOW, PilotDemand, Signal, ThrusterDemand
+from rov_sim_core.wire import messages, topics
+
+_log = logging.getLogger("rov_sim")
+_REPEAT_IN_LOG_S = 60.0
+_MOST_WARNINGS = 8
+
+
+class Diagnostics:
+    """One node's status: once a second, and within 0.2 s of a change. Warnings also go to the log."""
+
+    def __init__(self, scenario: Scenario, name: str, link: Link) -> None:
+        self._scenario, self._name, self._link = scenario, name, link
+        self._check_every, self._repeat_every = scenario.ticks(0.2), scenario.ticks(1.0)
+        self._warnings: dict[str, None] = {}
+        self._logged: dict[str, int] = {}
+        self._sent: tuple[int, list[str], dict[str, str]] = (-self._repeat_every, [], {})
+
+    def warn(self, tick: int, warnings: Iterable[str]) -> None:
+        for text in warnings:
+            if len(self._warnings) < _MOST_WARNINGS:
+                self._warnings[text] = None
+            quiet_since = tick - self._scenario.ticks(_REPEAT_IN_LOG_S)
+            self._logged = {logged: when for logged, when in self._logged.items() if when > quiet_since}
+            if text not in self._logged and len(self._logged) < 4 * _MOST_WARNINGS:
+                self._logged[text] = tick
+                _log.warning("%s at %.2f s: %s.", self._name, tick * self._scenario.step_s, text.removesuffix("."))
+
+    def due(self, tick: int) -> bool:
+        return tick % self._check_every == 0
+
+    def publish(self, tick: int, values: dict[str, str]) -> None:
+        warnings, self._warnings = list(self._warnings), {}
+        sent_tick, *content = self._sent
+        if (content != [warnings, values] or tick - sent_tick >= self._repeat_every) and self._link.wants(
+            topics.DIAGNOSTICS
+        ):
+            self._sent = (tick, warnings, values)
+            self._link.send(
+                topics.DIAGNOSTICS, messages.diagnostics(self._scenario.time_ns(tick), self._name, warnings, values)
+            )
+
+
+class Broadcast:
+    """Encodes a message only when it is due and someone would get it."""
+
+    def __init__(self, scenario: Scenario, name: str, source: type[Signal], link: Link) -> None:
+        self._scenario, self._link, self._feeds = scenario, link, feeds(scenario, source)
+        self._diagnostics = Diagnostics(scenario, name, link)
+
+    @property
+    def topics(self) -> list[Topic]:
+        return [topics.DIAGNOSTICS, *(feed.topic for feed in self._feeds)]
+
+    def publish(self, tick: int, signal: Signal) -> None:
+        for feed in self._feeds:
+            if tick % feed.every == 0 and self._link.wants(feed.topic):
+                self._link.send(feed.topic, feed.encode(self._scenario.time_ns(tick), signal))
+        self._diagnostics.warn(tick, signal.warnings)
+        if self._diagnostics.due(tick):
+            self._diagnostics.publish(tick, self._values(signal))
+
+    def _values(self, signal: Signal) -> dict[str, str]:
+        vehicles = self._scenario.vehicles
+        if isinstance(signal, PilotDemand):
+            arm = vehicles[0].model.arms[int(signal.selected_arm)].name if signal.selected_arm >= 0 else ""
+            return {"armed": str(bool(signal.armed)).lower(), "gain": f"{signal.gain:g}", "selected_arm": arm}
+        values = {}
+        if isinstance(signal, ThrusterDemand):
+            for vehicle, engaged, delivered in zip(vehicles, signal.engaged, signal.delivered, strict=True):
+                values[f"{vehicle.name}/autopilots"] = ",".join(
+                    name for name, on in zip(AUTOPILOTS, engaged, strict=True) if on
+                )
+                values[f"{vehicle.name}/saturated"] = str(delivered < SATURATED_BELOW).lower()
+                values[f"{vehicle.name}/delivered"] = f"{delivered:.2f}"
+        return values

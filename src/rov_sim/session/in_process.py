@@ -1,0 +1,100 @@
+"""A session with the whole graph in this process. Only the viewer and joystick driver run beside it."""
+
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from rov_sim.bags.writer import BagWriter
+from rov_sim.graph import GRAPH
+from rov_sim.runner import Runner
+from rov_sim.session.broadcast import Broadcast
+from rov_sim.session.conductor import Progress, Summary, conduct
+from rov_sim.session.feeds import recorded_topics
+from rov_sim.session.observers import OBSERVERS, ends_session
+from rov_sim.session.pipe import PipeLink
+from rov_sim.session.plan import Plan
+from rov_sim.session.player import play
+from rov_sim.session.processes import Children, stop_requests
+from rov_sim.snapshot import Snapshot
+from rov_sim_core.latch import Latch
+from rov_sim_core.link import Link, Topic
+from rov_sim_core.signals import PlantState
+
+
+class _Fanout:
+    """One link to the bag and to every observer."""
+
+    def __init__(self, pipes: list[PipeLink], bag: BagWriter | None) -> None:
+        self._pipes, self._bag = pipes, bag
+
+    def wants(self, topic: Topic) -> bool:
+        return self._bag is not None or any(pipe.wants(topic) for pipe in self._pipes)
+
+    def send(self, topic: Topic, data: bytes) -> None:
+        if self._bag:
+            self._bag.write(topic, data)
+        for pipe in self._pipes:
+            if pipe.wants(topic):
+                pipe.send(topic, data)
+
+    def receive(self) -> list[tuple[Topic, bytes]]:
+        return [arrived for pipe in self._pipes for arrived in pipe.receive()]
+
+
+class _LocalEngine:
+    def __init__(self, plan: Plan, runner: Runner, link: Link) -> None:
+        self._runner = runner
+        self._broadcasts = {stage.writes: Broadcast(plan.scenario, stage.name, stage.writes, link) for stage in GRAPH}
+
+    def start(self) -> PlantState:
+        for signal, broadcast in self._broadcasts.items():
+            broadcast.publish(self._runner.tick, self._runner.signals[signal])
+        plant: PlantState = self._runner.signals[PlantState]
+        return plant
+
+    def run_tick(self, tick: int, latch: Latch) -> PlantState:
+        self._runner.step(latch)
+        return self.start()
+
+    def snapshot(self, tick: int) -> Snapshot:
+        return self._runner.snapshot()
+
+
+def run_in_process(plan: Plan, progress: Progress) -> Summary:
+    runner = None if plan.replay else Runner(plan.scenario, plan.seed)
+    with _observed(plan) as (pipes, stopping), ExitStack() as stack:
+        if runner is None:
+            return play(plan, _Fanout(pipes, None), stopping, progress)
+        bag = BagWriter(plan.bag, recorded_topics(plan.scenario)) if plan.bag else None
+        if bag:
+            stack.callback(bag.close)
+        link = _Fanout(pipes, bag)
+        return conduct(plan, _LocalEngine(plan, runner, link), link, stopping, progress)
+
+
+@contextmanager
+def _observed(plan: Plan) -> Iterator[tuple[list[PipeLink], Callable[[], bool]]]:
+    """Starts the plan's observers. Gives the links to them, and a test for whether the user wants to stop."""
+    children, pipes = Children(), []
+    with stop_requests() as stop, TemporaryDirectory(prefix="rov-sim-") as folder, ExitStack() as stack:
+        stack.callback(children.stop, 3.0)
+        plan_file = plan.write(Path(folder))
+        for name in plan.observers:
+            ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+            with theirs:
+                arguments = [name, str(plan_file), str(theirs.fileno())]
+                children.start(name, "rov_sim.session.pipe", arguments, [theirs.fileno()])
+            observer = OBSERVERS[name]
+            pipes.append(
+                PipeLink(stack.enter_context(ours), observer.reads(plan.scenario), observer.writes(plan.scenario))
+            )
+
+        def stopping() -> bool:
+            for name, code in children.reap().items():
+                if ends_session(name, code):
+                    stop.set()
+            return stop.is_set()
+
+        yield pipes, stopping

@@ -1,0 +1,116 @@
+"""Turns what arrives from outside into each tick's latch."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from rov_sim.checks import demand_fault, joy_fault, trajectory_fault
+from rov_sim_core.files.arm import Arm
+from rov_sim_core.files.pilot import Pilot
+from rov_sim_core.files.scenario import Deployment, Scenario
+from rov_sim_core.latch import STALE_AFTER_S, Demand, DemandKind, JoySample, Latch, Trajectory
+from rov_sim_core.link import Topic
+from rov_sim_core.wire import cdr, topics
+from rov_sim_core.wire.messages import xyz
+from rov_sim_teleop.script import controls_by_tick
+
+MOST_A_TICK = 16
+"""Messages kept from one topic in one tick: the latest."""
+
+
+class _DroppedError(ValueError):
+    pass
+
+
+class Intake:
+    def __init__(self, scenario: Scenario, pilot: Pilot | None) -> None:
+        self._scenario, self._now_s = scenario, 0.0
+        self._script = controls_by_tick(pilot, scenario) if pilot else {}
+        self._readers: dict[Topic, Callable[[Any], JoySample | Demand | Trajectory]] = {
+            topics.JOY: partial(_joy, "joy"),
+            topics.KEYBOARD: partial(_joy, "keyboard"),
+        }
+        for vehicle, names in zip(scenario.vehicles, topics.vehicle_topics(scenario), strict=True):
+            self._readers[names.cmd_wrench] = partial(self._wrench, vehicle)
+            self._readers[names.cmd_vel] = partial(self._velocity, vehicle)
+            self._readers[names.thrusters_cmd] = partial(self._thrusters, vehicle)
+            for arm in vehicle.model.arms:
+                self._readers[names.trajectories[arm.name]] = partial(self._trajectory, vehicle, arm)
+
+    @property
+    def topics(self) -> list[Topic]:
+        return list(self._readers)
+
+    def latch(self, tick: int, arrived: Iterable[tuple[Topic, bytes]]) -> Latch:
+        self._now_s = (tick - 1) * self._scenario.step_s
+        by_topic: dict[Topic, list[bytes]] = {}
+        for topic, data in arrived:
+            by_topic.setdefault(topic, []).append(data)
+        events, warnings = [], dict[str, None]()
+        for topic, received in by_topic.items():
+            for data in received[-MOST_A_TICK:]:
+                try:
+                    events.append(self._readers[topic](cdr.decode(topic, data)))
+                except (_DroppedError, cdr.DecodeError) as fault:
+                    warnings[f"dropped a message on {topic.name}: {fault}"] = None
+        demands = {(event.vehicle, event.kind): event for event in events if isinstance(event, Demand)}
+        return Latch(
+            joy=tuple(event for event in events if isinstance(event, JoySample)),
+            controls=self._script.get(tick),
+            demands=tuple(demands.values()),
+            trajectories=tuple(event for event in events if isinstance(event, Trajectory)),
+            warnings=tuple(warnings),
+        )
+
+    def _wrench(self, vehicle: Deployment, message: Any) -> Demand:
+        self._check_header(vehicle, message.header)
+        return _demand(vehicle, "wrench", xyz(message.wrench.force, message.wrench.torque))
+
+    def _velocity(self, vehicle: Deployment, message: Any) -> Demand:
+        if self._scenario.topics.stamped_cmd_vel:
+            self._check_header(vehicle, message.header)
+            message = message.twist
+        return _demand(vehicle, "velocity", xyz(message.linear, message.angular))
+
+    def _thrusters(self, vehicle: Deployment, message: Any) -> Demand:
+        return _demand(vehicle, "thrusters", tuple(message.data.tolist()))
+
+    def _trajectory(self, vehicle: Deployment, arm: Arm, message: Any) -> Trajectory:
+        full_names = {joint.name: name for joint, name in zip(arm.joints, arm.joint_names, strict=True)}
+        trajectory = Trajectory(
+            vehicle.name,
+            tuple(full_names.get(name, name) for name in message.joint_names),
+            tuple(cdr.seconds(point.time_from_start) for point in message.points),
+            tuple(tuple(point.positions.tolist()) for point in message.points),
+        )
+        _drop_for(trajectory_fault(trajectory, vehicle))
+        if strays := [name for name in trajectory.joints if name not in arm.joint_names]:
+            raise _DroppedError(f"{strays[0]} belongs to another arm")
+        if message.points and not trajectory.joints:
+            raise _DroppedError("it names no joints")
+        return trajectory if message.points else replace(trajectory, joints=tuple(arm.joint_names))
+
+    def _check_header(self, vehicle: Deployment, header: Any) -> None:
+        """A stamp of zero means now. One from the wall clock lies in our future, and passes too."""
+        if 0 < cdr.seconds(header.stamp) < self._now_s - STALE_AFTER_S:
+            raise _DroppedError(f"its stamp is more than {STALE_AFTER_S} s behind /clock")
+        if header.frame_id not in ("", "base_link", f"{vehicle.name}/base_link"):
+            raise _DroppedError(f"its frame_id is {header.frame_id[:60]!r}; give it in {self._scenario.frame(vehicle)}")
+
+
+def _joy(device: str, message: Any) -> JoySample:
+    sample = JoySample(device, tuple(message.axes.tolist()), tuple(message.buttons.tolist()))
+    _drop_for(joy_fault(sample))
+    return sample
+
+
+def _demand(vehicle: Deployment, kind: DemandKind, values: tuple[float, ...]) -> Demand:
+    demand = Demand(vehicle.name, kind, values)
+    _drop_for(demand_fault(demand, vehicle))
+    return demand
+
+
+def _drop_for(fault: str | None) -> None:
+    if fault:
+        raise _DroppedError(fault)

@@ -1,0 +1,51 @@
+"""The figures of a dive, for its summary."""
+
+import math
+from typing import Any
+
+from rov_sim_core import frames
+from rov_sim_core.signals import FORCES, PlantState
+
+_TETHER, _CONTACT = FORCES.index("tether"), FORCES.index("contact")
+
+
+class Logbook:
+    """Follows the first vehicle."""
+
+    def __init__(self, start: PlantState, step_s: float) -> None:
+        self._latest, self._step_s = start, step_s
+        self._distance_m = self._top_speed_m_s = self._peak_tension_n = self._contact_s = 0.0
+
+    def note(self, plant: PlantState) -> None:
+        self._latest = plant
+        speed = math.hypot(*plant.twist[0, :3].tolist())
+        self._distance_m += speed * self._step_s
+        self._top_speed_m_s = max(self._top_speed_m_s, speed)
+        self._peak_tension_n = max(self._peak_tension_n, math.hypot(*plant.forces[0, _TETHER, :3].tolist()))
+        self._contact_s += self._step_s * (math.hypot(*plant.forces[0, _CONTACT, :3].tolist()) > 1e-3)
+
+    def figures(self) -> dict[str, Any]:
+        pose = self._latest.pose[0]
+        return {
+            "position_m": pose[:3].tolist(),
+            "depth_m": -float(pose[2]),
+            "heading_deg": frames.compass_deg(frames.rpy_from_quaternion(pose[3:])[2]),
+            "distance_m": self._distance_m,
+            "top_speed_m_s": self._top_speed_m_s,
+            "peak_tension_n": self._peak_tension_n,
+            "time_in_contact_s": round(self._contact_s, 6),
+        }
+
+
+def describe(summary: dict[str, Any]) -> list[str]:
+    """A session's summary, as lines for a person."""
+    vehicle = summary["vehicle"]
+    where = f"as {len(summary['nodes'])} ROS 2 nodes" if summary["nodes"] else "in-process"
+    return [
+        f"{summary['scenario']}: {summary['sim_time_s']:g} s at {summary['real_time_factor']:.2f} x real time, {where}",
+        f"  flown             {vehicle['distance_m']:.1f} m, at up to {vehicle['top_speed_m_s']:.2f} m/s",
+        f"  ended             {vehicle['depth_m']:.1f} m deep, heading {round(vehicle['heading_deg']) % 360:03d}",
+        f"  peak tether pull  {vehicle['peak_tension_n']:.0f} N",
+        f"  time in contact   {vehicle['time_in_contact_s']:.1f} s",
+        f"  state digest      {summary['state_digest'] or 'none'}",
+    ]

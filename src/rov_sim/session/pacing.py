@@ -1,0 +1,28 @@
+"""Keeps simulated time in step with the wall clock."""
+
+import time
+
+MOST_CATCH_UP_S = 0.25
+
+
+class Pacer:
+    """`speed` is simulated seconds a second, or None for no waiting."""
+
+    def __init__(self, speed: float | None) -> None:
+        self._speed = speed
+        self._started = self._origin = time.monotonic()
+
+    def wait_until(self, sim_time_s: float) -> float:
+        """Returns how many seconds late it already was."""
+        if self._speed is None:
+            return 0.0
+        late_s = time.monotonic() - self._origin - sim_time_s / self._speed
+        if late_s < 0:
+            time.sleep(-late_s)
+        elif late_s > MOST_CATCH_UP_S:  # racing to make up a long stall would throw the pilot
+            self._origin += late_s - MOST_CATCH_UP_S
+        return max(late_s, 0.0)
+
+    @property
+    def elapsed_s(self) -> float:
+        return time.monotonic() - self._started

@@ -1,0 +1,161 @@
+"""What a session is to do, settled before any process starts."""
+
+import logging
+import math
+import re
+import time
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict
+
+from rov_sim.bags.reader import Bag
+from rov_sim.bags.writer import check_folder
+from rov_sim.catalog import DEFAULT_SCENARIO, LIBRARY, load_scenario
+from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.joystick import Joystick
+from rov_sim_core.files.pilot import Pilot
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_teleop.script import check_joints
+from rov_sim_viz.display import display_problem
+
+_log = logging.getLogger("rov_sim")
+
+
+class Plan(BaseModel):
+    """Every process of a session reads this from one file."""
+
+    model_config = ConfigDict(frozen=True)
+
+    scenario: Scenario
+    name: str
+    seed: int = 0
+    pilot: Pilot | None = None
+    ticks: int | None = None
+    """None runs until it is stopped."""
+    speed: float | None = 1.0
+    """None runs as fast as it can."""
+    bag: Path | None = None
+    """To record into, or to play."""
+    replay: bool = False
+    observers: tuple[str, ...] = ()
+
+    def write(self, folder: Path) -> Path:
+        path = folder / "plan.json"
+        path.write_text(self.model_dump_json(), encoding="utf-8")
+        return path
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        return cls.model_validate_json(path.read_bytes())
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """As `rov-sim run` and the launch file take them."""
+
+    scenario: str = DEFAULT_SCENARIO
+    headless: bool = False
+    duration_s: float | None = None
+    speed: str = "1"
+    seed: int = 0
+    pilot: str | None = None
+    record: Path | None = None
+    no_record: bool = False
+    force: bool = False
+    joystick: str | None = None
+    joystick_driver: bool = True
+
+
+def plan_run(options: RunOptions) -> Plan:
+    from rov_sim.simulation import checked_seed
+
+    if options.duration_s is not None and not 0 < options.duration_s < math.inf:
+        raise ScenarioError(f"The duration must be a number of seconds above 0, not {options.duration_s:g}.")
+    if options.record and options.no_record:
+        raise ScenarioError("Give either --record or --no-record, not both.")
+    speed, seed, scenario = _speed(options.speed), checked_seed(options.seed), load_scenario(options.scenario)
+    for warning in scenario.warnings():
+        _log.warning("%s", warning)
+    if options.joystick:
+        scenario = scenario.model_copy(update={"joystick": LIBRARY.load(Joystick, options.joystick)})
+    name = Path(options.scenario).stem
+    bag = None if options.no_record else options.record or _new_folder(name)
+    if bag:
+        check_folder(bag, options.force)
+
+    windowed = not options.headless and _has_display()
+    # With nobody at the controls and no end set, show the product. A timed headless run is for programs.
+    unattended = not windowed and not (options.headless and options.duration_s)
+    pilot = _pilot(options.pilot or ("demo" if unattended else "idle"), scenario)
+    if unattended and not options.pilot:
+        _log.info("Flying the scripted demo. To wait for commands instead, add --pilot idle.")
+    duration_s = options.duration_s or (pilot.duration_s if pilot and not windowed else None)
+    observers = ("viewer", "joystick") if options.joystick_driver else ("viewer",)
+    return Plan(
+        scenario=scenario,
+        name=name,
+        seed=seed,
+        pilot=pilot,
+        ticks=None if duration_s is None else scenario.ticks(duration_s),
+        speed=speed,
+        bag=bag,
+        observers=observers if windowed else (),
+    )
+
+
+def plan_replay(path: Path, headless: bool, speed: str) -> Plan:
+    pace, bag = _speed(speed), Bag(path)
+    observers = ("viewer",) if not headless and _has_display() else ()
+    return Plan(scenario=bag.scenario, name=bag.name, speed=pace, bag=path, replay=True, observers=observers)
+
+
+def _has_display() -> bool:
+    if problem := display_problem():
+        _log.info("No viewer: %s", problem)
+    return problem is None
+
+
+def _speed(text: str) -> float | None:
+    if text.strip().lower() == "max":
+        return None
+    try:
+        if 0.01 <= float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise ScenarioError(f"The speed must be a multiple of real time from 0.01 up, such as 2, or max; not {text!r}.")
+
+
+def _pilot(choice: str, scenario: Scenario) -> Pilot | None:
+    if choice == "idle":
+        return None
+    if choice == "demo":
+        return scenario.demo
+    try:
+        LIBRARY.find(Pilot.KIND, choice)
+    except ValueError:
+        names = ", ".join(["demo", "idle", *LIBRARY.names(Pilot.KIND)])
+        raise ScenarioError(f"There is no pilot or file called {choice!r}. Choose from: {names}, or a file.") from None
+    pilot = LIBRARY.load(Pilot, choice)
+    check_joints(pilot, scenario)
+    return pilot
+
+
+def _new_folder(name: str) -> Path:
+    """A name that no other session has, nor can take."""
+    stem = f"{re.sub(r'[^A-Za-z0-9_-]+', '-', name)}-{time.strftime('%Y%m%d-%H%M%S')}"
+    for attempt in count(1):
+        folder = Path("bags", stem if attempt == 1 else f"{stem}-{attempt}")
+        try:
+            folder.mkdir(parents=True)
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise ScenarioError(
+                f"Cannot record into {folder}: {error.strerror}. Use --record or --no-record."
+            ) from None
+        return folder
+    raise AssertionError

@@ -1,0 +1,39 @@
+"""Plays a bag's public topics again."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from rov_sim.bags.reader import Bag
+from rov_sim.session.conductor import Progress, Summary
+from rov_sim.session.feeds import public_topics
+from rov_sim.session.pacing import Pacer
+from rov_sim.session.plan import Plan
+from rov_sim_core.link import Link
+
+_VIEWER_START_S = 15.0
+
+
+def play(plan: Plan, link: Link, stopping: Callable[[], bool], progress: Progress) -> Summary:
+    """The bag's own /clock is played with the rest, so there is one clock source."""
+    assert plan.bag
+    deadline = time.monotonic() + _VIEWER_START_S * ("viewer" in plan.observers)
+    while time.monotonic() < deadline and not stopping() and not link.receive():  # an open viewer sends its keys
+        time.sleep(0.05)
+    bag, public = Bag(plan.bag), set(public_topics(plan.scenario))
+    logging.getLogger("rov_sim").info("Replaying %s.", plan.bag)
+    pacer, now_ns, count = Pacer(plan.speed), 0, 0
+    for topic, time_ns, data in bag.messages():
+        while time_ns > now_ns and not stopping():
+            now_ns = min(time_ns, now_ns + 10**8) if plan.speed else time_ns
+            pacer.wait_until(now_ns / 1e9)
+            link.receive()
+            progress(now_ns / 1e9)
+        if stopping():
+            break
+        if topic in public:
+            link.send(topic, data)
+            count += 1
+    if bag.cut_off:
+        logging.getLogger("rov_sim").warning("%s is cut off or damaged after %.2f s.", plan.bag, now_ns / 1e9)
+    return {"scenario": plan.name, "sim_time_s": now_ns / 1e9, "messages": count, "error": None}

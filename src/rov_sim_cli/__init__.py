@@ -1,0 +1,1 @@
+"""The `rov-sim` command: argument parsing and printing only."""

@@ -1,0 +1,3 @@
+from rov_sim_cli.main import main
+
+main()

@@ -1,0 +1,45 @@
+"""`doctor`."""
+
+import platform
+from importlib import import_module
+
+from rov_sim_cli.output import Report
+from rov_sim_core import VERSION
+from rov_sim_core.errors import RovSimError
+from rov_sim_ros.availability import ros_problem, ros_source
+from rov_sim_viz.display import display_problem, open3d_problem
+
+
+def examine(report: Report) -> None:
+    ros = ros_problem()
+    viewer = open3d_problem() or display_problem()
+    findings = {
+        "physics": _physics(),
+        "ros": (ros is None, ros or ros_source()),
+        "viewer": (viewer is None, viewer or "Open3D and a display are there"),
+        "joystick": _joystick(),
+    }
+    report.fields |= {"version": VERSION, "python": platform.python_version()}
+    report.fields |= {name: {"ok": ok, "detail": detail} for name, (ok, detail) in findings.items()}
+    report.say(f"rov-sim {VERSION} on Python {platform.python_version()}, {platform.system()} {platform.machine()}")
+    report.table((name, f"{'yes' if ok else 'no '}  {detail}") for name, (ok, detail) in findings.items())
+    if not findings["physics"][0]:
+        raise RovSimError("The simulator cannot run here.")
+
+
+def _physics() -> tuple[bool, str]:
+    try:
+        return True, ", ".join(f"{name} {import_module(name).__version__}" for name in ("mujoco", "numba"))
+    except (ImportError, OSError) as error:
+        return False, f"{error}. Install again with: pip install ."
+
+
+def _joystick() -> tuple[bool, str]:
+    from rov_sim_teleop.sdl_driver import SdlDriver
+
+    try:
+        driver = SdlDriver()
+        driver.read()
+    except (ImportError, RuntimeError) as error:
+        return False, f"SDL does not start ({error}). Install again with: pip install ."
+    return driver.device is not None, driver.device or "none is plugged in; the viewer's keys work without one"

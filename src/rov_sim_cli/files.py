@@ -1,0 +1,48 @@
+"""`check`, `list` and `new`."""
+
+import os
+import shlex
+from pathlib import Path
+
+from rov_sim.catalog import KINDS, LIBRARY, builtins
+from rov_sim.inspection import inspect
+from rov_sim_cli.output import Report
+from rov_sim_core.errors import ScenarioError, suggest
+
+
+def check(name: str, report: Report) -> None:
+    facts, warnings = inspect(name)
+    report.fields |= {"file": name, "valid": True} | facts | {"warnings": warnings}
+    report.say(f"{name} is a valid {facts['kind']}.")
+    report.table((key, _shown(value)) for key, value in facts.items() if key != "kind")
+    for warning in warnings:
+        report.say(f"Warning: {warning}")
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_shown, value)) or "none"
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def list_builtins(report: Report) -> None:
+    for kind, model in KINDS.items():
+        if names := LIBRARY.names(kind):
+            report.fields[f"{kind}s"] = names
+            report.say(f"{kind.capitalize()}s")
+            report.table((name, getattr(LIBRARY.load(model, name), "description", "")) for name in names)
+
+
+def new(name: str, output: Path | None, force: bool, report: Report) -> None:
+    kinds = builtins()
+    if name not in kinds:
+        raise ScenarioError(f"There is no built-in called {name!r}. {suggest(name, kinds)}")
+    path = output or Path(f"{name}.yaml")
+    if os.path.lexists(path) and not force:
+        raise ScenarioError(f"{path} already exists. Name another file with -o, or add --force to replace it.")
+    try:
+        path.write_bytes(LIBRARY.builtin(kinds[name], name).read_bytes())
+    except OSError as error:
+        raise ScenarioError(f"Cannot write {path}: {error.strerror}.") from None
+    report.fields |= {"file": str(path.absolute()), "kind": kinds[name]}
+    report.say(f"Wrote {path}. Edit it, then run: rov-sim check {shlex.quote(str(path))}")

@@ -1,0 +1,140 @@
+"""The commands and their options. Each imports its work when called, so that `--help` answers at once."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from rov_sim_cli.output import reporting
+from rov_sim_core import VERSION
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object, and all else on standard error.")]
+Force = Annotated[bool, Option("--force", help="Replace what is already there.")]
+Headless = Annotated[bool, Option("--headless", help="Open no window.")]
+InProcess = Annotated[bool, Option("--in-process", help="Run without ROS.")]
+Speed = Annotated[str, Option(metavar="X|max", help="Times real time.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"rov-sim {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """A real-time simulator of tethered, two-armed underwater vehicles."""
+
+
+@app.command()
+def run(
+    scenario: Annotated[str, Argument(help="A built-in's name, or a file.")] = "wellhead",
+    headless: Headless = False,
+    duration: Annotated[float | None, Option(metavar="S", help="Simulated seconds to run.")] = None,
+    speed: Speed = "1",
+    seed: Annotated[int, Option(metavar="N", help="Seeds every random stream.")] = 0,
+    pilot: Annotated[str | None, Option(metavar="demo|idle|FILE", help="A scripted pilot.")] = None,
+    record: Annotated[
+        Path | None, Option(metavar="DIR", help="The bag's folder. By default, a new one in bags/.")
+    ] = None,
+    no_record: Annotated[bool, Option("--no-record", help="Write no bag.")] = False,
+    in_process: InProcess = False,
+    joystick: Annotated[str | None, Option(metavar="PROFILE", help="The profile for /joy: a name or a file.")] = None,
+    no_joystick_driver: Annotated[
+        bool, Option("--no-joystick-driver", help="Leave the gamepad to a ROS joy node.")
+    ] = False,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Fly a session, and record it."""
+    with reporting(as_json) as report:
+        from rov_sim.session.plan import RunOptions
+        from rov_sim_cli import sessions
+
+        options = RunOptions(
+            scenario=scenario,
+            headless=headless,
+            duration_s=duration,
+            speed=speed,
+            seed=seed,
+            pilot=pilot,
+            record=record,
+            no_record=no_record,
+            force=force,
+            joystick=joystick,
+            joystick_driver=not no_joystick_driver,
+        )
+        sessions.run(options, in_process, report)
+
+
+@app.command()
+def replay(
+    bag: Annotated[Path, Argument(help="The folder that `run` recorded.")],
+    verify: Annotated[bool, Option("--verify", help="Run it again from its inputs, and compare.")] = False,
+    headless: Headless = False,
+    speed: Speed = "1",
+    in_process: InProcess = False,
+    as_json: Json = False,
+) -> None:
+    """Show a recorded session in the viewer and on the topics."""
+    with reporting(as_json) as report:
+        from rov_sim_cli import sessions
+
+        if verify:
+            sessions.verify(bag, report)
+        else:
+            sessions.replay(bag, headless, speed, in_process, report)
+
+
+@app.command()
+def check(
+    file: Annotated[str, Argument(help="A YAML file, a bag, or a built-in's name.")], as_json: Json = False
+) -> None:
+    """Validate an input, and say what was read."""
+    with reporting(as_json) as report:
+        from rov_sim_cli import files
+
+        files.check(file, report)
+
+
+@app.command("list")
+def list_builtins(as_json: Json = False) -> None:
+    """List the built-in scenarios, vehicles, sites, joystick profiles and pilots."""
+    with reporting(as_json) as report:
+        from rov_sim_cli import files
+
+        files.list_builtins(report)
+
+
+@app.command()
+def new(
+    name: Annotated[str, Argument(help="The built-in to copy.")],
+    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="By default, NAME.yaml here.")] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Write an editable copy of a built-in."""
+    with reporting(as_json) as report:
+        from rov_sim_cli import files
+
+        files.new(name, output, force, report)
+
+
+@app.command()
+def doctor(as_json: Json = False) -> None:
+    """Say what this machine can run, and what would mend the rest."""
+    with reporting(as_json) as report:
+        from rov_sim_cli.doctor import examine
+
+        examine(report)
+
+
+def main() -> None:
+    app(prog_name="rov-sim")

@@ -1,0 +1,53 @@
+"""What every command does alike: `--json`, logging, errors and exit status."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import typer
+
+from rov_sim_core.errors import RovSimError, ScenarioError
+
+BAD_INPUT, FAILED = 2, 1
+
+
+def printable(text: str) -> str:
+    """Text from a user's file must not be able to drive the terminal."""
+    return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in text)
+
+
+class Report:
+    """A command's result: lines for a person, or one JSON object for a program."""
+
+    def __init__(self, as_json: bool) -> None:
+        self._as_json = as_json
+        self.fields: dict[str, Any] = {}
+
+    def say(self, text: str) -> None:
+        print(printable(text), file=sys.stderr if self._as_json else sys.stdout)
+
+    def table(self, rows: Iterable[tuple[str, str]]) -> None:
+        pairs = list(rows)
+        width = max((len(label) for label, _ in pairs), default=0)
+        for label, value in pairs:
+            self.say(f"  {label:<{width}}  {value}")
+
+
+@contextmanager
+def reporting(as_json: bool) -> Iterator[Report]:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("rov_sim").setLevel(logging.INFO)
+    report, status = Report(as_json), 0
+    try:
+        yield report
+    except (RovSimError, KeyboardInterrupt) as error:
+        status = BAD_INPUT if isinstance(error, ScenarioError) else FAILED
+        report.fields["error"] = str(error) or "Interrupted."
+        sys.stdout.flush()
+        print(printable(report.fields["error"]), file=sys.stderr)
+    if as_json:
+        print(json.dumps(report.fields))
+    raise typer.Exit(status)

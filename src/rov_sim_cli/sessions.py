@@ -1,0 +1,72 @@
+"""`run` and `replay`."""
+
+import logging
+import shlex
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from rov_sim.bags import verify as verification
+from rov_sim.bags.reader import Bag
+from rov_sim.session.conductor import Summary
+from rov_sim.session.in_process import run_in_process
+from rov_sim.session.logbook import describe
+from rov_sim.session.plan import Plan, RunOptions, plan_replay, plan_run
+from rov_sim.session.progress import progress_line
+from rov_sim_cli.output import Report
+from rov_sim_core.errors import SimulationError
+from rov_sim_ros.availability import ros_problem
+from rov_sim_ros.supervisor import run_as_nodes
+
+_log = logging.getLogger("rov_sim")
+
+
+def run(options: RunOptions, in_process: bool, report: Report) -> None:
+    plan = plan_run(options)
+    try:
+        summary = _carry_out(plan, in_process)
+    finally:
+        if plan.bag and not options.record:
+            with suppress(OSError):
+                plan.bag.rmdir()  # only if nothing was recorded
+    bag = plan.bag if plan.bag and any(plan.bag.glob("*.mcap")) else None
+    report.fields |= summary | {"bag": str(bag.absolute()) if bag else None}
+    if "vehicle" in summary:
+        report.say("\n".join(describe(summary)))
+    if bag:
+        report.say(f"Watch it again: rov-sim replay {shlex.quote(str(bag))}")
+    if summary["error"]:
+        raise SimulationError(summary["error"])
+
+
+def replay(bag: Path, headless: bool, speed: str, in_process: bool, report: Report) -> None:
+    summary = _carry_out(plan_replay(bag, headless, speed), in_process)
+    report.fields |= summary | {"bag": str(bag.absolute())}
+    if summary["error"]:
+        raise SimulationError(summary["error"])
+    report.say(f"Replayed {summary['sim_time_s']:g} s of {summary['scenario']}: {summary['messages']:,} messages.")
+
+
+def verify(path: Path, report: Report) -> None:
+    bag = Bag(path)
+    with progress_line(Plan(scenario=bag.scenario, name=bag.name)) as progress:
+        verdict = verification.verify(bag, progress)
+    report.fields |= asdict(verdict)
+    if not verdict.identical:
+        raise SimulationError(f"Not identical: {verdict.difference}.")
+    report.say(
+        f"Identical over {verdict.sim_time_s:g} s: {verdict.snapshots_compared} snapshots and "
+        f"{verdict.messages_compared:,} messages match bit for bit."
+        + ("" if verdict.complete else " The bag is cut off before the session's end.")
+    )
+
+
+def _carry_out(plan: Plan, in_process: bool) -> Summary:
+    if not in_process:
+        problem = ros_problem()
+        if problem is None:
+            _log.info("Starting the ROS 2 nodes.")
+            return run_as_nodes(plan)
+        _log.info("Running in-process, with no topics: %s", problem)
+    with progress_line(plan) as progress:
+        return run_in_process(plan, progress) | {"nodes": []}

@@ -1,0 +1,195 @@
+"""Whole files: finding them, checking them, and saying where they are wrong."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self, TypeVar
+
+from pydantic import BeforeValidator, PrivateAttr, ValidationError, ValidationInfo
+from pydantic_core import ErrorDetails
+
+from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.files import yaml_text
+from rov_sim_core.files.fields import Block, FieldError, Place
+
+SCHEMA_VERSION = 1
+MOST_ERRORS_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a document came from."""
+
+    label: str
+    text: str | None = None
+
+    def describe(self, place: Place, message: str) -> str:
+        line = "" if self.text is None else f":{yaml_text.line_of(self.text, place)}"
+        path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place).lstrip(".")
+        ending = "" if message.endswith((".", "?")) else "."
+        return f"{self.label}{line}: {path + ': ' if path else ''}{message}{ending}"
+
+
+class Document(Block):
+    """A mapping that can be a file of its own."""
+
+    KIND: ClassVar[str]
+
+    schema_version: Literal[1] = 1
+    """The version of the file format. A file must state it; an inline mapping need not."""
+
+    _source: Source = PrivateAttr(default=Source("inline mapping"))
+
+    def error(self, message: str, *place: str | int) -> ScenarioError:
+        """An error at `place` in this document, for a fault that shows only after loading."""
+        return ScenarioError(self._source.describe(place, message))
+
+    def warnings(self) -> list[str]:
+        """Values that are legal, but probably not what was meant."""
+        return [self._source.describe(place, message) for place, message in self._doubts()]
+
+    def _doubts(self) -> Iterator[tuple[Place, str]]:
+        yield from ()
+
+    def _from(self, source: Source) -> Self:
+        self._source = source
+        return self
+
+    @property
+    def has_own_file(self) -> bool:
+        return self._source.text is not None
+
+
+Loaded = TypeVar("Loaded", bound=Document)
+Reference = str | os.PathLike[str] | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Library:
+    """Loads documents by a built-in's name, by a path relative to `folder`, or from a mapping."""
+
+    builtins: Path
+    folder: Path = Path()
+
+    def names(self, kind: str) -> list[str]:
+        return sorted(path.stem for path in (self.builtins / kind).glob("*.yaml"))
+
+    def builtin(self, kind: str, name: str) -> Path:
+        return self.builtins / kind / f"{name}.yaml"
+
+    def find(self, kind: str, name: str | os.PathLike[str]) -> Path:
+        names = self.names(kind)
+        if isinstance(name, str) and name in names:
+            return self.builtin(kind, name)
+        path = self.folder / os.path.expanduser(name)
+        if os.path.exists(path):
+            return path
+        if path.suffix or len(Path(name).parts) > 1:
+            beside = sorted(other.name for other in path.parent.glob("*.y*ml"))[:20]
+            raise FieldError(f"there is no file {path}. {suggest(path.name, beside) if beside else ''}".strip())
+        raise FieldError(f"there is no file or built-in {kind} called {str(name)!r}. {suggest(name, names)}")
+
+    def load(self, model: type[Loaded], reference: Reference) -> Loaded:
+        if isinstance(reference, Mapping):
+            return _validate(model, reference, Source(model.KIND), self)
+        if not isinstance(reference, str | os.PathLike):
+            raise ScenarioError(f"A {model.KIND} is a name, a path or a dict, not {type(reference).__name__}.")
+        try:
+            path = self.find(model.KIND, reference)
+        except FieldError as error:
+            raise ScenarioError(f"{str(error)[0].upper()}{str(error)[1:]}") from None
+        return self.read(path, {model.KIND: model})
+
+    def read(self, path: Path, kinds: Mapping[str, type[Loaded]]) -> Loaded:
+        """Load a file that may be of any of `kinds`."""
+        text = yaml_text.read_text(path)
+        source = Source(str(path), text)
+        data = yaml_text.parse(text, source.label)
+        try:
+            model = _model_for(data, kinds)
+        except FieldError as error:
+            raise ScenarioError(source.describe(error.place, str(error))) from None
+        return _validate(model, data, source, Library(self.builtins, path.parent))
+
+
+def restore(model: type[Loaded], resolved: Mapping[str, Any], label: str) -> Loaded:
+    """A document that was stored with everything inline. It cannot make us read any other file."""
+    return _validate(model, resolved, Source(label), None)
+
+
+def _validate(model: type[Loaded], data: Mapping[str, Any], source: Source, library: Library | None) -> Loaded:
+    try:
+        return model.model_validate(data, context=library)._from(source)
+    except ValidationError as failure:
+        # A list also counts as too short when its items fail.
+        faults = [fault for fault in failure.errors() if fault["type"] != "too_short"] or failure.errors()
+        lines = dict.fromkeys(source.describe(*_explain(fault)) for fault in faults[:MOST_ERRORS_SHOWN])
+        raise ScenarioError("\n".join(lines)) from None
+
+
+def or_file(model: type[Document]) -> BeforeValidator:
+    """Lets a built-in's name or a path stand where a `model` mapping can."""
+
+    def resolve(value: Any, info: ValidationInfo) -> Any:
+        if not isinstance(value, str | os.PathLike):
+            return value
+        if not isinstance(info.context, Library):
+            raise FieldError("a stored scenario cannot name other files")
+        return info.context.read(info.context.find(model.KIND, value), {model.KIND: model})
+
+    return BeforeValidator(resolve)
+
+
+def _model_for(data: Any, kinds: Mapping[str, type[Loaded]]) -> type[Loaded]:
+    wanted = " or ".join(kinds)
+    if not isinstance(data, Mapping):
+        raise FieldError(f"expected lines of `key: value`, starting with `schema_version: 1` and `kind: {wanted}`")
+    for key, value in (("schema_version", SCHEMA_VERSION), ("kind", wanted)):
+        if key not in data:
+            near = [typed for typed in data if suggest(typed, [key]).startswith("Did")]
+            if near:
+                raise FieldError(f"unknown key. Did you mean {key}?", str(near[0]))
+            raise FieldError(f"{key} is missing. Add `{key}: {value}`")
+    if data["schema_version"] != SCHEMA_VERSION:
+        raise FieldError(
+            f"this rov-sim reads version {SCHEMA_VERSION}, not {data['schema_version']!r}. "
+            "A file from a later release needs that release",
+            "schema_version",
+        )
+    if not isinstance(data["kind"], str) or data["kind"] not in kinds:
+        advice = suggest(data["kind"], kinds) if len(kinds) > 1 else f"Name a file of kind {wanted} instead"
+        raise FieldError(f"a file of kind {data['kind']!r} cannot be used here. {advice}", "kind")
+    return kinds[data["kind"]]
+
+
+def _explain(fault: ErrorDetails) -> tuple[Place, str]:
+    place, value, context = fault["loc"], fault["input"], fault.get("ctx", {})
+    shown = "nothing" if value is None else repr(value)[:60]
+    cause = context.get("error")
+    if isinstance(cause, FieldError):
+        return (*place, *cause.place), str(cause)
+    match fault["type"]:
+        case "missing":
+            return place[:-1], f"{place[-1]} is missing. Add it here"
+        case "literal_error":
+            choices = re.findall(r"[\w-]+", context["expected"].replace(" or ", " "))
+            return place, f"{shown} is not valid here. {suggest(value, choices)}"
+        case "float_parsing" | "float_type":
+            comma = isinstance(value, str) and re.fullmatch(r"-?[\d.]+,[\d.,]+", value)
+            advice = "Write decimals with a point, and no thousands separator" if comma else "The unit is in the key"
+            return place, f"expected a number, not {shown}. {advice if isinstance(value, str) else ''}".strip()
+        case "model_type" | "dict_type":
+            return place, f"expected keys and values, not {shown}. Check the indentation below it"
+        case "tuple_type":
+            return place, f"expected a list, not {shown}. Start each item with `- `, or put them in [ ]"
+        case "string_type":
+            return place, f"expected text, not {shown}. Put it in quotes"
+        case "too_long":
+            return place, f"too many items: the limit is {context['max_length']}"
+        case "too_short":
+            return place, f"too few items: it needs at least {context['min_length']}"
+        case _:
+            rule = re.sub(r"^(Input|String) should", "must", fault["msg"])
+            return place, f"{rule}, not {shown}"

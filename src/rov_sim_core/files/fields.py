@@ -1,0 +1,158 @@
+"""Building blocks of the schemas."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from rov_sim_core.errors import suggest
+
+Place = tuple[str | int, ...]
+LARGEST_NUMBER = 1e15
+
+
+class FieldError(ValueError):
+    """A fault at `place` below the mapping or value being checked."""
+
+    def __init__(self, message: str, *place: str | int) -> None:
+        super().__init__(message)
+        self.place: Place = place
+
+
+class Block(BaseModel):
+    """A mapping in a file. It is immutable, and an unknown key is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            for key in data:
+                if key not in cls.model_fields:
+                    raise FieldError(f"unknown key. {suggest(key, cls.model_fields)}", str(key))
+        return data
+
+    def one_of(self, *keys: str) -> str:
+        """Which of `keys` is given. Exactly one must be."""
+        given = [key for key in keys if getattr(self, key) is not None]
+        if len(given) > 1:
+            raise FieldError(f"give either {given[0]} or {given[1]}, not both", given[1])
+        if not given:
+            raise FieldError(f"needs one of: {', '.join(keys)}")
+        return given[0]
+
+
+def refuse_repeats(values: Iterable[object], list_key: str, key: str) -> None:
+    seen: Counter[object] = Counter()
+    for index, value in enumerate(values):
+        seen[value] += 1
+        if value is not None and seen[value] > 1:
+            raise FieldError(f"{value} is used twice. Each needs its own {key}", list_key, index, key)
+
+
+def _number(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise FieldError(f"expected a number, not {str(value).lower()}")
+    if isinstance(value, int | float) and LARGEST_NUMBER < abs(value) < float("inf"):
+        raise FieldError(f"too large: numbers stop at {LARGEST_NUMBER:g}")
+    return value
+
+
+def _of_length(length: int) -> Callable[[Any], Any]:
+    def check(value: Any) -> Any:
+        items = value.tolist() if isinstance(value, np.ndarray) else value
+        if not isinstance(items, list | tuple):
+            raise FieldError(f"expected a list of {length} numbers, such as [{', '.join('0' * length)}]")
+        if len(items) != length:
+            hint = ". Write decimals with a point" if len(items) > length else ""
+            raise FieldError(f"expected {length} numbers, but there are {len(items)}{hint}")
+        return items
+
+    return check
+
+
+def _square(size: int) -> Callable[[Any], Any]:
+    def expand(value: Any) -> Any:
+        rows = value.tolist() if isinstance(value, np.ndarray) else value
+        wrong = FieldError(f"expected {size} numbers for the diagonal, or {size} rows of {size}")
+        if not isinstance(rows, list | tuple) or len(rows) != size:
+            raise wrong
+        if not any(isinstance(row, list | tuple) for row in rows):
+            return [[entry if i == j else 0.0 for j in range(size)] for i, entry in enumerate(rows)]
+        if not all(isinstance(row, list | tuple) and len(row) == size for row in rows):
+            raise wrong
+        return rows
+
+    return expand
+
+
+def _positive_diagonal(matrix: Any) -> Any:
+    for i, entries in enumerate(matrix):
+        if entries[i] < 0:
+            raise FieldError(
+                f"{entries[i]:g} is negative. Give positive magnitudes: "
+                "for derivatives printed with a minus sign, change every sign",
+                i,
+            )
+    return matrix
+
+
+def _not_zero(vector: Any) -> Any:
+    if np.linalg.norm(vector) < 1e-9:
+        raise FieldError("a direction cannot be zero. Forward is [1, 0, 0]")
+    return vector
+
+
+def _rising(values: Any) -> Any:
+    if values[0] >= values[1]:
+        raise FieldError("give the lower limit first, then a higher one")
+    return values
+
+
+def _spelled(pattern: str, rule: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if not re.fullmatch(pattern, name):
+            raise FieldError(f"{name[:70]!r} cannot be used here. {rule}")
+        return name
+
+    return AfterValidator(check)
+
+
+def square(values: Any) -> "Matrix":
+    return tuple(tuple(map(float, entries)) for entries in values)
+
+
+def triple(values: Any) -> "Vector":
+    x, y, z = map(float, values)
+    return x, y, z
+
+
+Number = Annotated[float, BeforeValidator(_number)]
+Positive = Annotated[float, Field(gt=0), BeforeValidator(_number)]
+NonNegative = Annotated[float, Field(ge=0), BeforeValidator(_number)]
+Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(_number)]
+Deflection = Annotated[float, Field(ge=-1, le=1), BeforeValidator(_number)]
+Count = Annotated[int, Field(ge=0), BeforeValidator(_number)]
+Vector = Annotated[tuple[Number, Number, Number], BeforeValidator(_of_length(3))]
+Size = Annotated[tuple[Positive, Positive, Positive], BeforeValidator(_of_length(3))]
+Color = Annotated[tuple[Fraction, Fraction, Fraction], BeforeValidator(_of_length(3))]
+Direction = Annotated[Vector, AfterValidator(_not_zero)]
+Range = Annotated[tuple[Number, Number], BeforeValidator(_of_length(2)), AfterValidator(_rising)]
+Matrix = tuple[tuple[Number, ...], ...]
+Matrix3 = Annotated[Matrix, BeforeValidator(_square(3)), AfterValidator(_positive_diagonal)]
+Matrix6 = Annotated[Matrix, BeforeValidator(_square(6)), AfterValidator(_positive_diagonal)]
+Label = Annotated[str, Field(min_length=1, max_length=100), _spelled(r"[^\x00-\x1f\x7f]+", "Keep it on one line")]
+TopicName = Annotated[
+    str,
+    _spelled(
+        r"[A-Za-z][A-Za-z0-9_]{0,49}",
+        "It becomes part of a ROS name: use up to 50 letters, digits and underscores, starting with a letter",
+    ),
+]
+
+ORIGIN = (0.0, 0.0, 0.0)
+NO_MATRIX = square(np.zeros((6, 6)))

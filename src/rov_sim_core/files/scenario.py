@@ -1,0 +1,170 @@
+"""Files of kind `scenario`."""
+
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
+from typing import Annotated, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.arm import Joint
+from rov_sim_core.files.document import Document, or_file
+from rov_sim_core.files.fields import (
+    ORIGIN,
+    Block,
+    FieldError,
+    Number,
+    Place,
+    Positive,
+    TopicName,
+    Vector,
+    refuse_repeats,
+)
+from rov_sim_core.files.joystick import Joystick
+from rov_sim_core.files.ocean import Ocean
+from rov_sim_core.files.pilot import Pilot
+from rov_sim_core.files.site import Site
+from rov_sim_core.files.tether import Tether
+from rov_sim_core.files.vehicle import Vehicle
+
+RESERVED_NAMES = ("internal", "session")
+
+
+class Deployment(Block):
+    """One vehicle in the water."""
+
+    name: TopicName = "rov"
+    """Its namespace: topics are under `/<name>/`."""
+    model: Annotated[Vehicle, or_file(Vehicle)]
+    """A built-in's name, a path, or the mapping itself."""
+    position_m: Vector = (0.0, 0.0, -10.0)
+    """East, north, up. Under water, z is negative."""
+    rpy_deg: Vector = ORIGIN
+    """Roll, pitch and yaw. Yaw 0 faces east, and 90 north."""
+    velocity_m_s: Vector = ORIGIN
+    """Body frame, over ground."""
+    angular_velocity_rad_s: Vector = ORIGIN
+    """Body frame."""
+    autopilots: tuple[Literal["heading", "depth", "attitude"], ...] = ()
+    """Those engaged at the start."""
+    tether: Tether | None = None
+    """Its tether, if it has one."""
+
+    def to_world(self, point_m: Vector) -> Array:
+        """Where a point of the body is at the start."""
+        return np.array(self.position_m) + frames.rotation_from_rpy_deg(self.rpy_deg) @ point_m
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.name in RESERVED_NAMES:
+            raise FieldError(f"rov-sim's own topics are under /{self.name}. Choose another name", "name")
+        if self.tether:
+            span = np.linalg.norm(self.to_world(self.tether.attachment_m) - self.tether.top_m)
+            self.tether.refuse_too_short(float(span), "tether")
+        return self
+
+
+class Topics(Block):
+    """How often public topics are published and recorded. Each rate is rounded to whole ticks."""
+
+    state_hz: Positive = 50.0
+    """`/clock` goes out every tick; `ground_truth/odom` and `ground_truth/accel` at this rate."""
+    display_hz: Positive = 25.0
+    """`/tf`, `joint_states` and `thrusters/state`."""
+    forces_hz: Positive = 10.0
+    """`forces/...` and `tether/...`."""
+    stamped_cmd_vel: bool = False
+    """`cmd_vel` takes TwistStamped instead of Twist."""
+
+
+class Scenario(Document):
+    """A world to fly in."""
+
+    KIND: ClassVar[str] = "scenario"
+
+    kind: Literal["scenario"] = "scenario"
+    """What the file describes."""
+    description: str = ""
+    """One line, for `rov-sim list`."""
+    step_s: Annotated[Number, Field(ge=0.001, le=0.02)] = 0.02
+    """One tick, from 0.001 to 0.02. Light vehicles on a tether want 0.01 or less."""
+    ocean: Ocean = Ocean()
+    """The water and the seabed."""
+    site: Annotated[Site, or_file(Site)] = Site()
+    """A built-in's name, a path, or the mapping itself."""
+    vehicles: Annotated[tuple[Deployment, ...], Field(min_length=1, max_length=32)]
+    """The sticks fly the first."""
+    joystick: Annotated[Joystick, or_file(Joystick)] = Field(default="gamepad", validate_default=True)
+    """The profile for `/joy`."""
+    keyboard: Annotated[Joystick, or_file(Joystick)] = Field(default="keyboard", validate_default=True)
+    """The profile for the viewer's keys."""
+    demo: Annotated[Pilot, or_file(Pilot)] = Field(default="shakedown", validate_default=True)
+    """What `--pilot demo` flies."""
+    topics: Topics = Topics()
+    """Rates of the public topics."""
+
+    @property
+    def joints(self) -> list[Joint]:
+        """The joints of all vehicles, end to end, as signals list them."""
+        return [joint for vehicle in self.vehicles for joint in vehicle.model.joints.values()]
+
+    @property
+    def joint_slices(self) -> list[slice]:
+        return _slices(len(vehicle.model.joints) for vehicle in self.vehicles)
+
+    @property
+    def thruster_slices(self) -> list[slice]:
+        return _slices(len(vehicle.model.thrusters) for vehicle in self.vehicles)
+
+    @property
+    def tethered(self) -> list[int]:
+        """For each line, the index of its vehicle."""
+        return [index for index, vehicle in enumerate(self.vehicles) if vehicle.tether]
+
+    def ticks(self, duration_s: float) -> int:
+        """The whole number of ticks nearest to `duration_s`, and at least one."""
+        return max(1, round(min(duration_s / self.step_s, 1e15)))
+
+    def time_ns(self, tick: int) -> int:
+        return round(tick * self.step_s * 1e9)
+
+    def frame(self, vehicle: Deployment, link: str = "base_link") -> str:
+        """A TF frame's name. With several vehicles, it starts with the vehicle's."""
+        return link if len(self.vehicles) == 1 else f"{vehicle.name}/{link}"
+
+    def warnings(self) -> list[str]:
+        models = [vehicle.model for vehicle in self.vehicles if vehicle.model.has_own_file]
+        return list(dict.fromkeys([*super().warnings(), *(text for model in models for text in model.warnings())]))
+
+    def _doubts(self) -> Iterator[tuple[Place, str]]:
+        for index, vehicle in enumerate(self.vehicles):
+            model, place = vehicle.model, ("vehicles", index)
+            if not model.has_own_file:
+                yield from (((*place, "model", *inner), text) for inner, text in model._doubts())
+            displaced_kg = model.total_volume_m3 * self.ocean.density_kg_m3
+            if not 0.5 < displaced_kg / model.total_mass_kg < 2:
+                yield (
+                    (*place, "model"),
+                    f"it weighs {model.total_mass_kg:g} kg and displaces {displaced_kg:g} kg, so it cannot hover. "
+                    "Check the units of mass_kg and volume_m3",
+                )
+            if vehicle.position_m[2] > 0:
+                yield (*place, "position_m"), "it starts above the water. Under water, z is negative"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        refuse_repeats((vehicle.name for vehicle in self.vehicles), "vehicles", "name")
+        floor = -self.ocean.depth_m
+        advice = f"is under the seabed, which is at z = {floor:g}. Raise it, or set ocean.depth_m"
+        for index, vehicle in enumerate(self.vehicles):
+            if vehicle.position_m[2] < floor:
+                raise FieldError(f"z = {vehicle.position_m[2]:g} {advice}", "vehicles", index, "position_m")
+            if vehicle.tether and vehicle.tether.top_m[2] < floor:
+                raise FieldError(f"this {advice}", "vehicles", index, "tether", "top_m")
+        return self
+
+
+def _slices(counts: Iterable[int]) -> list[slice]:
+    return [slice(start, stop) for start, stop in pairwise(accumulate(counts, initial=0))]

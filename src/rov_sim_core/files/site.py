@@ -1,0 +1,92 @@
+"""Files of kind `site`: what stands on the seabed."""
+
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from rov_sim_core.files.document import Document
+from rov_sim_core.files.fields import ORIGIN, Block, Color, FieldError, Label, Positive, Size, Vector
+
+
+class Cylinder(Block):
+    """Centered on its position, with its axis along its own z."""
+
+    radius: Positive
+    """In metres."""
+    length: Positive
+    """In metres."""
+
+
+class Sphere(Block):
+    """Centered on its position."""
+
+    radius: Positive
+    """In metres."""
+
+
+class Pipe(Block):
+    """Straight runs with rounded bends."""
+
+    radius: Positive
+    """In metres."""
+    points: Annotated[tuple[Vector, ...], Field(min_length=2, max_length=100)]
+    """Corners of the center line, from the structure's position."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for index in range(1, len(self.points)):
+            if self.points[index] == self.points[index - 1]:
+                raise FieldError("the same as the point before. Remove it", "points", index)
+        return self
+
+
+class Wellhead(Block):
+    """A generated subsea tree with its valve panel, inside a guard frame. The panel faces its own -x."""
+
+    width: Annotated[Positive, Field(ge=2)] = 5.0
+    """Of the guard frame, in metres."""
+    height: Annotated[Positive, Field(ge=2)] = 4.5
+    """Of the guard frame, in metres."""
+
+
+class Structure(Block):
+    """A fixed solid. Give one of the five shapes."""
+
+    name: Label
+    """Its name in messages."""
+    position_m: Vector = ORIGIN
+    """East, north, and height above the seabed."""
+    rpy_deg: Vector = ORIGIN
+    """Its attitude."""
+    color: Color = (0.55, 0.57, 0.6)
+    """Red, green and blue."""
+    box_m: Size | None = None
+    """The sides of a box centered on its position."""
+    cylinder_m: Cylinder | None = None
+    """A cylinder."""
+    sphere_m: Sphere | None = None
+    """A sphere."""
+    pipe_m: Pipe | None = None
+    """A run of pipe."""
+    wellhead_m: Wellhead | None = None
+    """A wellhead."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        self.one_of("box_m", "cylinder_m", "sphere_m", "pipe_m", "wellhead_m")
+        return self
+
+
+class Site(Document):
+    """Structures, placed from the point on the seabed below the world's origin."""
+
+    KIND: ClassVar[str] = "site"
+
+    kind: Literal["site"] = "site"
+    """What the file describes."""
+    description: str = ""
+    """One line, for `rov-sim list`."""
+    floor: Literal["sand", "tiles"] = "sand"
+    """How the seabed is drawn."""
+    structures: Annotated[tuple[Structure, ...], Field(max_length=200)] = ()
+    """What vehicles can run into."""

@@ -1,0 +1,99 @@
+"""Every conversion between frames.
+
+Inside rov-sim the world is ENU with z = 0 at the mean surface, bodies are FLU, and quaternions
+are x, y, z, w.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+from transforms3d import euler, quaternions
+
+from rov_sim_core.arrays import Array
+
+ENU_TO_NED_XYZW = (math.sqrt(0.5), math.sqrt(0.5), 0.0, 0.0)
+FLU_TO_FRD_XYZW = (1.0, 0.0, 0.0, 0.0)
+_FLIP = np.array([1.0, -1.0, -1.0])
+
+
+def xyzw(wxyz: ArrayLike) -> Array:
+    return np.asarray(wxyz, dtype=float)[[1, 2, 3, 0]]
+
+
+def wxyz(quaternion: ArrayLike) -> Array:
+    return np.asarray(quaternion, dtype=float)[[3, 0, 1, 2]]
+
+
+def quaternion_from_rpy_deg(rpy_deg: ArrayLike) -> Array:
+    """Roll, pitch and yaw about the fixed x, y and z axes, as in URDF."""
+    return xyzw(euler.euler2quat(*np.radians(rpy_deg)))
+
+
+def rpy_from_rotation(rotation: Array) -> Array:
+    """Roll, pitch and yaw in radians."""
+    return np.array(euler.mat2euler(rotation))
+
+
+def rpy_from_quaternion(quaternion: ArrayLike) -> Array:
+    return rpy_from_rotation(rotation_from_quaternion(quaternion))
+
+
+def rotation_from_quaternion(quaternion: ArrayLike) -> Array:
+    return np.asarray(quaternions.quat2mat(wxyz(quaternion)))
+
+
+def rotation_from_rpy_deg(rpy_deg: ArrayLike) -> Array:
+    return np.asarray(euler.euler2mat(*np.radians(rpy_deg)))
+
+
+def quaternion_from_rotation(rotation: Array) -> Array:
+    return xyzw(quaternions.mat2quat(rotation))
+
+
+def quaternion_about(axis: ArrayLike, angle_rad: float) -> Array:
+    return xyzw(quaternions.axangle2quat(axis, angle_rad))
+
+
+def compose(first: ArrayLike, second: ArrayLike) -> Array:
+    """The quaternion of turning by `first`, then by `second` about the turned axes."""
+    return xyzw(quaternions.qmult(wxyz(first), wxyz(second)))
+
+
+def rotation_with_z_along(direction: ArrayLike) -> Array:
+    """A rotation that carries +z onto `direction`."""
+    z = unit(direction)
+    x = unit(np.cross([0.0, 1.0, 0.0] if abs(z[1]) < 0.9 else [0.0, 0.0, 1.0], z))
+    return np.column_stack([x, np.cross(z, x), z])
+
+
+def unit(vector: ArrayLike) -> Array:
+    values = np.asarray(vector, dtype=float)
+    return values / np.linalg.norm(values)
+
+
+def cross_matrix(vector: ArrayLike) -> Array:
+    """S such that S b = vector x b."""
+    x, y, z = np.asarray(vector, dtype=float)
+    return np.array([[0.0, -z, y], [z, 0.0, -x], [-y, x, 0.0]])
+
+
+def flip_frd(values: ArrayLike) -> Array:
+    """FRD to FLU, or back: a vector, roll-pitch-yaw angles, or a 3x3 or 6x6 matrix."""
+    array = np.asarray(values, dtype=float)
+    signs = np.resize(_FLIP, len(array))
+    return array * (signs if array.ndim == 1 else np.outer(signs, signs)) + 0.0  # no -0.0
+
+
+def ned_from_enu(point: ArrayLike) -> Array:
+    east, north, up = np.asarray(point, dtype=float)
+    return np.array([north, east, -up])
+
+
+def compass_deg(yaw_rad: float) -> float:
+    """The heading that a pilot reads, clockwise from north, for an ENU yaw."""
+    return (90.0 - math.degrees(yaw_rad)) % 360.0
+
+
+def wrap_angle(angle_rad: float) -> float:
+    return (angle_rad + math.pi) % math.tau - math.pi

@@ -1,0 +1,58 @@
+"""Input from outside the graph, as it was latched at one tick boundary.
+
+The latches of a run are all that is needed to run it again, so they are stored in every bag.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+STALE_AFTER_S = 0.5
+
+DemandKind = Literal["thrusters", "wrench", "velocity", "pilot", "external_wrench"]
+
+
+@dataclass(frozen=True)
+class JoySample:
+    device: str
+    axes: tuple[float, ...]
+    buttons: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Controls:
+    """What a scripted pilot does with the controls, held until the next `Controls`."""
+
+    axes: tuple[float, ...] = (0.0,) * 6
+    joint_rates: dict[str, float] = field(default_factory=dict)
+    press: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Demand:
+    vehicle: str
+    kind: DemandKind
+    values: tuple[float, ...]
+    once: bool = False
+    """It holds for this tick alone, where a topic's command holds until it is stale."""
+
+
+@dataclass(frozen=True)
+class Trajectory:
+    """Joint set points against time from this tick. With no points, the joints stop where they are."""
+
+    vehicle: str
+    joints: tuple[str, ...]
+    times_s: tuple[float, ...]
+    positions: tuple[tuple[float, ...], ...]
+
+
+@dataclass(frozen=True)
+class Latch:
+    joy: tuple[JoySample, ...] = ()
+    controls: Controls | None = None
+    demands: tuple[Demand, ...] = ()
+    trajectories: tuple[Trajectory, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """What was dropped instead of latched, and why."""
+    snapshot: bool = False
+    """Every component reports its state once it has run this tick."""

@@ -1,0 +1,23 @@
+"""How bytes reach an observer, whether over DDS, through a pipe or from a bag."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    type: str
+    latched: bool = False
+    """Its last message is kept for subscribers that come later."""
+
+
+class Link(Protocol):
+    def wants(self, topic: Topic) -> bool:
+        """Whether anyone would get a message, so that it is worth encoding."""
+
+    def send(self, topic: Topic, data: bytes) -> None:
+        """Never blocks."""
+
+    def receive(self) -> list[tuple[Topic, bytes]]:
+        """What has arrived since the last call. Never blocks."""

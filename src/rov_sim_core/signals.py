@@ -1,0 +1,83 @@
+"""What the components tell each other: one signal from each, every tick.
+
+Arrays list the whole world: a row for each vehicle, and the thrusters or joints of all vehicles
+end to end, in the scenario's order. Six-vectors are linear then angular.
+"""
+
+from dataclasses import dataclass, field
+
+from rov_sim_core.arrays import Array
+
+AXES = ("surge", "sway", "heave", "roll", "pitch", "yaw")
+AUTOPILOTS = ("heading", "depth", "attitude")
+FORCES = ("thrust", "drag", "buoyancy", "weight", "added_mass", "contact", "tether", "external")
+SATURATED_BELOW = 0.999
+
+
+@dataclass(frozen=True)
+class Signal:
+    warnings: tuple[str, ...] = field(default=(), kw_only=True)
+    """For people. They go to the log and to /diagnostics, not to other components."""
+
+
+@dataclass(frozen=True)
+class PilotDemand(Signal):
+    """From joy_teleop. The sticks fly the scenario's first vehicle."""
+
+    axes: Array  # (6,), -1 to 1
+    joint_rates: Array  # (joints,), as fractions of each joint's top rate
+    stow: Array  # (joints,), 1 on the tick on which the joint is told to stow
+    toggles: Array  # (AUTOPILOTS,), 1 on the tick on which that autopilot is switched
+    armed: Array  # ()
+    gain: Array  # ()
+    selected_arm: Array  # (), the arm that the arm controls move, or -1
+
+
+@dataclass(frozen=True)
+class ThrusterDemand(Signal):
+    """From thruster_allocation."""
+
+    demand: Array  # (thrusters,), -1 to 1
+    delivered: Array  # (vehicles,), the share of the wanted wrench that fits: under 1 when saturated
+    engaged: Array  # (vehicles, AUTOPILOTS)
+
+
+@dataclass(frozen=True)
+class JointSetPoints(Signal):
+    """From arm_servo: each set point moves steadily through the tick and ends at `position`."""
+
+    position: Array  # (joints,), rad or m
+    rate: Array
+
+
+@dataclass(frozen=True)
+class TetherState(Signal):
+    """From tether."""
+
+    force_n: Array  # (vehicles, 3), world frame, to be applied throughout the tick
+    point_m: Array  # (vehicles, 3), where it acts, body frame
+    tension_n: Array  # (lines, 2), the size of the force on the top and on the vehicle
+    length_m: Array  # (lines,), unstretched
+    node_counts: Array  # (lines,)
+    nodes: Array  # (nodes of all lines, 4): world position and tension, from the top down
+
+    def nodes_of(self, line: int) -> Array:
+        first = int(self.node_counts[:line].sum())
+        return self.nodes[first : first + int(self.node_counts[line])]
+
+
+@dataclass(frozen=True)
+class PlantState(Signal):
+    """From hydrodynamics: the ground truth at the end of the tick."""
+
+    pose: Array  # (vehicles, 7): position and quaternion
+    twist: Array  # (vehicles, 6), body frame, over ground
+    acceleration: Array  # (vehicles, 6), inertial, in the body's axes, mean over the tick
+    forces: Array  # (vehicles, FORCES, 6), body frame, about the origin, mean over the tick
+    free_acceleration: Array  # (vehicles, 6), body axes: the latest, less the tether's share
+    mobility: Array  # (vehicles, 6, 6), body frame: the inverse of the total mass matrix
+    joint_position: Array  # (joints,)
+    joint_velocity: Array
+    joint_effort: Array
+    rotor: Array  # (thrusters,), the lagged demand, -1 to 1
+    thrust_n: Array

@@ -1,0 +1,162 @@
+"""Three-vectors as tuples, for kernels: they stay in registers and allocate nothing."""
+
+import math
+
+from rov_sim_core.arrays import Array
+from rov_sim_core.kernels import kernel
+
+Vector = tuple[float, float, float]
+ZERO = (0.0, 0.0, 0.0)
+
+
+@kernel
+def load(values: Array, start: int) -> Vector:
+    return values[start], values[start + 1], values[start + 2]
+
+
+@kernel
+def store(values: Array, start: int, a: Vector) -> None:
+    values[start], values[start + 1], values[start + 2] = a
+
+
+@kernel
+def accumulate(values: Array, start: int, a: Vector) -> None:
+    values[start] += a[0]
+    values[start + 1] += a[1]
+    values[start + 2] += a[2]
+
+
+@kernel
+def row(values: Array, i: int) -> Vector:
+    return values[i, 0], values[i, 1], values[i, 2]
+
+
+@kernel
+def set_row(values: Array, i: int, a: Vector) -> None:
+    values[i, 0], values[i, 1], values[i, 2] = a
+
+
+@kernel
+def add_to_row(values: Array, i: int, a: Vector) -> None:
+    values[i, 0] += a[0]
+    values[i, 1] += a[1]
+    values[i, 2] += a[2]
+
+
+@kernel
+def add(a: Vector, b: Vector) -> Vector:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+@kernel
+def subtract(a: Vector, b: Vector) -> Vector:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@kernel
+def scale(s: float, a: Vector) -> Vector:
+    return s * a[0], s * a[1], s * a[2]
+
+
+@kernel
+def add_scaled(a: Vector, s: float, b: Vector) -> Vector:
+    """a + s b"""
+    return a[0] + s * b[0], a[1] + s * b[1], a[2] + s * b[2]
+
+
+@kernel
+def dot(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@kernel
+def cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@kernel
+def norm(a: Vector) -> float:
+    return math.sqrt(dot(a, a))
+
+
+@kernel
+def direction_of(a: Vector) -> Vector:
+    """The unit vector along `a`, or zero."""
+    return scale(1.0 / (norm(a) + 1e-300), a)
+
+
+@kernel
+def apply(matrix: Array, a: Vector) -> Vector:
+    """M a, for a 3x3 matrix."""
+    return dot(row(matrix, 0), a), dot(row(matrix, 1), a), dot(row(matrix, 2), a)
+
+
+@kernel
+def apply_transposed(matrix: Array, a: Vector) -> Vector:
+    return add_scaled(add_scaled(scale(a[0], row(matrix, 0)), a[1], row(matrix, 1)), a[2], row(matrix, 2))
+
+
+@kernel
+def turn(rotation_vector: Vector, a: Vector) -> Vector:
+    """`a` turned about `rotation_vector` by that vector's length (Rodrigues)."""
+    angle = norm(rotation_vector)
+    if angle < 1e-12:
+        return a
+    axis = scale(1.0 / angle, rotation_vector)
+    sideways = cross(axis, a)
+    return add_scaled(add_scaled(a, math.sin(angle), sideways), 1.0 - math.cos(angle), cross(axis, sideways))
+
+
+@kernel
+def rotate(pose: Array, a: Vector) -> Vector:
+    """Body to world, for a pose of x, y, z and a quaternion."""
+    axis = load(pose, 3)
+    twice = scale(2.0, cross(axis, a))
+    return add(add_scaled(a, pose[6], twice), cross(axis, twice))
+
+
+@kernel
+def unrotate(pose: Array, a: Vector) -> Vector:
+    """World to body."""
+    axis = load(pose, 3)
+    twice = scale(2.0, cross(axis, a))
+    return add(add_scaled(a, -pose[6], twice), cross(axis, twice))
+
+
+@kernel
+def solve_in_place(matrix: Array, values: Array) -> None:
+    """Overwrite `values` with matrix^-1 values, and `matrix` with rubbish.
+
+    For small matrices whose symmetric part is positive definite, which need no pivoting.
+    """
+    size = len(values)
+    for pivot in range(size):
+        for i in range(pivot + 1, size):
+            factor = matrix[i, pivot] / matrix[pivot, pivot]
+            values[i] -= factor * values[pivot]
+            for j in range(pivot + 1, size):
+                matrix[i, j] -= factor * matrix[pivot, j]
+    for i in range(size - 1, -1, -1):
+        for j in range(i + 1, size):
+            values[i] -= matrix[i, j] * values[j]
+        values[i] /= matrix[i, i]
+
+
+@kernel
+def invert(matrix: Array, inverse: Array) -> None:
+    """Fill `inverse` by Gauss-Jordan elimination, for the same matrices as `solve_in_place`."""
+    size = len(matrix)
+    for i in range(size):
+        for j in range(size):
+            inverse[i, j] = matrix[i, j]
+    for pivot in range(size):
+        reciprocal = 1.0 / inverse[pivot, pivot]
+        inverse[pivot, pivot] = 1.0
+        for j in range(size):
+            inverse[pivot, j] *= reciprocal
+        for i in range(size):
+            if i != pivot:
+                factor = inverse[i, pivot]
+                inverse[i, pivot] = 0.0
+                for j in range(size):
+                    inverse[i, j] -= factor * inverse[pivot, j]

@@ -1,0 +1,1 @@
+"""Signals as standard ROS messages in CDR bytes, and back. The same bytes go to DDS and to the bag."""

@@ -1,0 +1,1 @@
+"""Vehicles: the plant that moves them, and the controllers that drive it."""

@@ -1,0 +1,1 @@
+"""The thruster allocation and arm servo nodes."""

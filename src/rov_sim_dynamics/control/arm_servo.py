@@ -1,0 +1,119 @@
+"""The arm servo component. It shapes set points; the stiff PID loops run inside the plant."""
+
+import math
+
+import numpy as np
+
+from rov_sim_core.arrays import Array, Records
+from rov_sim_core.component import Inputs, State
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.kernels import kernel
+from rov_sim_core.latch import Latch, Trajectory
+from rov_sim_core.signals import JointSetPoints, PilotDemand, PlantState
+
+TIME_TO_TOP_RATE_S = 0.2
+
+_SERVO = np.dtype(
+    [(name, float) for name in ("lower", "upper", "stow", "max_rate", "leash", "position", "rate", "goal", "goal_rate")]
+)
+_STATE = ("position", "rate", "goal", "goal_rate")
+
+
+class ArmServo:
+    """Moves each set point towards its goal within the joint's range, rate and acceleration.
+
+    The goal comes from a trajectory or from stowing. A deflected stick takes the joint over.
+    """
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._step_s = scenario.step_s
+        names = [(vehicle.name, joint) for vehicle in scenario.vehicles for joint in vehicle.model.joints]
+        self._index = {name: index for index, name in enumerate(names)}
+        self._servos = np.zeros(len(names), _SERVO)
+        for servo, joint in zip(self._servos, scenario.joints, strict=True):
+            servo["lower"], servo["upper"] = joint.limits
+            servo["stow"], servo["max_rate"] = joint.stow, joint.max_rate
+            servo["leash"] = 2 * joint.max_effort / joint.gains.kp + joint.max_rate * TIME_TO_TOP_RATE_S
+        self._paths: dict[int, Array] = {}  # for each joint on a trajectory: a row of times and one of positions
+
+    def reset(self, rng: np.random.Generator) -> JointSetPoints:
+        servos, idle = self._servos, np.zeros(len(self._servos))
+        servos["position"] = servos["goal"] = servos["stow"]
+        servos["rate"] = servos["goal_rate"] = 0.0
+        self._paths = {}
+        return self._advance(idle, idle, servos["stow"].copy(), ())
+
+    def step(self, tick: int, inputs: Inputs) -> JointSetPoints:
+        pilot: PilotDemand = inputs[PilotDemand]
+        now_s, warnings = tick * self._step_s, list[str]()
+        for trajectory in inputs[Latch].trajectories:
+            self._begin(trajectory, now_s - self._step_s, warnings)
+        for index, (times, positions) in list(self._paths.items()):
+            goal, before = np.interp([now_s, now_s - self._step_s], times, positions)
+            running = now_s < times[-1]
+            self._servos["goal"][index] = goal
+            self._servos["goal_rate"][index] = (goal - before) / self._step_s if running else 0.0
+            if not running or pilot.joint_rates[index] or pilot.stow[index]:
+                del self._paths[index]
+        return self._advance(pilot.joint_rates, pilot.stow, inputs[PlantState].joint_position, tuple(warnings))
+
+    def save(self) -> State:
+        paths = {f"path/{index}": path.copy() for index, path in self._paths.items()}
+        return State({key: self._servos[key].copy() for key in _STATE} | paths)
+
+    def restore(self, state: State) -> None:
+        for key in _STATE:
+            self._servos[key] = state.physical[key]
+        saved = state.physical.items()
+        self._paths = {int(key.removeprefix("path/")): path.copy() for key, path in saved if key.startswith("path/")}
+
+    def _begin(self, trajectory: Trajectory, start_s: float, warnings: list[str]) -> None:
+        for column, name in enumerate(trajectory.joints):
+            index = self._index[trajectory.vehicle, name]
+            servo, times = self._servos[index], list(trajectory.times_s)
+            positions = [point[column] for point in trajectory.positions]
+            if any(not servo["lower"] - 1e-6 <= position <= servo["upper"] + 1e-6 for position in positions):
+                warnings.append(f"{trajectory.vehicle}: {name} is asked to go past its range, and stops at the limit")
+            if not times or times[0] > 0:
+                times, positions = [0.0, *times], [servo["position"], *positions]
+            self._paths[index] = np.array([np.add(times, start_s), np.clip(positions, servo["lower"], servo["upper"])])
+
+    def _advance(self, sticks: Array, stow: Array, measured: Array, warnings: tuple[str, ...]) -> JointSetPoints:
+        position, rate = np.empty((2, len(self._servos)))
+        _advance(self._servos, sticks, stow, measured, self._step_s, position, rate)
+        return JointSetPoints(position, rate, warnings=warnings)
+
+
+@kernel
+def _closing_speed(distance: float, acceleration: float, step_s: float) -> float:
+    """The fastest rate from which whole steps of braking still stop within `distance`."""
+    change = acceleration * step_s
+    braking = math.sqrt(2.0 * acceleration * abs(distance) + 0.25 * change * change) - 0.5 * change
+    return math.copysign(min(braking, abs(distance) / step_s), distance)
+
+
+@kernel
+def _advance(
+    servos: Records, sticks: Array, stow: Array, measured: Array, step_s: float, position: Array, rate: Array
+) -> None:
+    for i in range(len(servos)):
+        servo = servos[i]
+        acceleration = servo.max_rate / TIME_TO_TOP_RATE_S
+        if stow[i] != 0.0:
+            servo.goal, servo.goal_rate = servo.stow, 0.0
+        behind = servo.goal - servo.goal_rate * step_s - servo.position
+        wanted = servo.goal_rate + _closing_speed(behind, acceleration, step_s)
+        if sticks[i] != 0.0:
+            wanted = sticks[i] * servo.max_rate
+        # A blocked joint's set point waits for it, so that it does not leap when it comes free.
+        highest = min(servo.upper, max(measured[i] + servo.leash, servo.position))
+        lowest = max(servo.lower, min(measured[i] - servo.leash, servo.position))
+        wanted = min(wanted, servo.max_rate, _closing_speed(servo.upper - servo.position, acceleration, step_s))
+        wanted = max(wanted, -servo.max_rate, _closing_speed(servo.lower - servo.position, acceleration, step_s))
+        wanted = min(max(wanted, servo.rate - acceleration * step_s), servo.rate + acceleration * step_s)
+        moved = min(max(servo.position + wanted * step_s, lowest), highest)
+        servo.rate, servo.position = (moved - servo.position) / step_s, moved
+        if sticks[i] != 0.0:  # once released, it stops as soon as it can
+            stop = moved + servo.rate * abs(servo.rate) / (2.0 * acceleration)
+            servo.goal, servo.goal_rate = min(max(stop, servo.lower), servo.upper), 0.0
+        position[i], rate[i] = servo.position, servo.rate

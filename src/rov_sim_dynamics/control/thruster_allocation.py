@@ -1,0 +1,133 @@
+"""The thruster allocation component."""
+
+import numpy as np
+
+from rov_sim_core.arrays import Array
+from rov_sim_core.component import Inputs, State
+from rov_sim_core.files.scenario import Deployment, Scenario
+from rov_sim_core.latch import STALE_AFTER_S, Demand, Latch
+from rov_sim_core.signals import AUTOPILOTS, AXES, SATURATED_BELOW, PilotDemand, PlantState, ThrusterDemand
+from rov_sim_dynamics.control.allocator import Allocator
+from rov_sim_dynamics.control.autopilots import Autopilots
+from rov_sim_dynamics.thrusters import demands_for, thruster_records
+
+_BY_PRIORITY = ("thrusters", "wrench", "velocity", "pilot")
+_TOPICS = {"thrusters": "thrusters/cmd", "wrench": "cmd_wrench", "velocity": "cmd_vel", "pilot": "pilot"}
+_CENTERED = np.zeros(6)
+
+
+class _Helm:
+    """Decides who flies one vehicle, and turns their demand into one for each thruster."""
+
+    def __init__(self, vehicle: Deployment, scenario: Scenario) -> None:
+        self._vehicle = vehicle
+        self._thrusters = thruster_records(vehicle.model.thrusters, scenario.ocean.density_kg_m3)
+        self._allocator = Allocator(self._thrusters)
+        self._uncontrolled = np.flatnonzero(~self._allocator.controls).tolist()
+        self._autopilots = Autopilots(vehicle.model, self._allocator, scenario.step_s)
+        self._stale_ticks = scenario.ticks(STALE_AFTER_S)
+        self._commands = {kind: np.zeros(len(self._thrusters) if kind == "thrusters" else 6) for kind in _BY_PRIORITY}
+        self._expires = np.zeros(len(_BY_PRIORITY))  # the first tick on which each command no longer holds
+        self._watched = np.zeros(len(_BY_PRIORITY))
+        self.engaged = np.zeros(len(AUTOPILOTS))
+        self.delivered = np.ones(1)
+        self.arrays = {
+            "engaged": self.engaged,
+            "delivered": self.delivered,
+            "command_expires": self._expires,
+            "command_watched": self._watched,
+            "set_point": self._autopilots.set_point,
+            "integral": self._autopilots.integral,
+            "velocity_integral": self._autopilots.velocity_integral,
+            **{f"command_{kind}": values for kind, values in self._commands.items()},
+        }
+        demands_for(self._thrusters, np.zeros(len(self._thrusters)), np.zeros(len(self._thrusters)))  # compiles it
+
+    def reset(self) -> None:
+        for values in self.arrays.values():
+            values[:] = 0.0
+        self._autopilots.release()
+        self.delivered[0] = 1.0
+        self.engaged[:] = [name in self._vehicle.autopilots for name in AUTOPILOTS]
+
+    def take(self, tick: int, demand: Demand) -> None:
+        slot = _BY_PRIORITY.index(demand.kind)
+        self._commands[demand.kind][:] = demand.values
+        if demand.kind in ("pilot", "thrusters"):
+            self._commands[demand.kind].clip(-1.0, 1.0, out=self._commands[demand.kind])
+        self._expires[slot] = tick + (1 if demand.once else self._stale_ticks)
+        self._watched[slot] = not demand.once
+
+    def steer(self, tick: int, sticks: Array, pose: Array, twist: Array, demand: Array, warnings: list[str]) -> None:
+        name, kind = self._vehicle.name, None
+        for slot, expires in enumerate(self._expires.tolist()):
+            if tick < expires:
+                kind = kind or _BY_PRIORITY[slot]
+            elif tick == expires and self._watched[slot]:
+                warnings.append(f"{name}: no {_TOPICS[_BY_PRIORITY[slot]]} for {STALE_AFTER_S} s, so it is dropped")
+        if kind is None or (sticks is not _CENTERED and sticks.any()):
+            kind, asked = "pilot", sticks
+        else:
+            asked = self._commands[kind]
+        if kind != "pilot":
+            self._autopilots.release()
+        if kind != "velocity":
+            self._autopilots.velocity_integral.fill(0.0)
+        if kind == "thrusters":
+            demand[:], self.delivered[0] = asked, 1.0
+            return
+        if missing := [AXES[axis] for axis in self._uncontrolled if asked[axis] != 0]:
+            warnings.append(f"{name}: its thrusters cannot control {' or '.join(missing)}")
+        if kind == "pilot":
+            wrench = self._autopilots.fly(asked, self.engaged, pose, twist)
+        elif kind == "velocity":
+            wrench = self._autopilots.follow_velocity(asked, twist, self.delivered[0] < SATURATED_BELOW)
+        else:
+            wrench = asked
+        thrust_n, share = self._allocator.allocate(wrench)
+        demands_for(self._thrusters, thrust_n, demand)
+        self.delivered[0] = share
+        if share < SATURATED_BELOW:
+            warnings.append(f"{name}: thrusters saturated; the wrench keeps its direction but is scaled down")
+
+
+class ThrusterAllocation:
+    """Priority goes to `thrusters/cmd`, `cmd_wrench`, `cmd_vel`, then the sticks; a deflected stick beats them all."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._helms = {vehicle.name: _Helm(vehicle, scenario) for vehicle in scenario.vehicles}
+        self._slices = scenario.thruster_slices
+
+    def reset(self, rng: np.random.Generator) -> ThrusterDemand:
+        for helm in self._helms.values():
+            helm.reset()
+        return self._output(np.zeros(self._slices[-1].stop), [])
+
+    def step(self, tick: int, inputs: Inputs) -> ThrusterDemand:
+        pilot: PilotDemand = inputs[PilotDemand]
+        plant: PlantState = inputs[PlantState]
+        for command in inputs[Latch].demands:
+            if command.kind in _BY_PRIORITY:
+                self._helms[command.vehicle].take(tick, command)
+        demand, warnings = np.empty(self._slices[-1].stop), list[str]()
+        for index, helm in enumerate(self._helms.values()):
+            if index == 0:
+                np.not_equal(helm.engaged, pilot.toggles, out=helm.engaged)
+            sticks = pilot.axes if index == 0 else _CENTERED
+            helm.steer(tick, sticks, plant.pose[index], plant.twist[index], demand[self._slices[index]], warnings)
+        return self._output(demand, warnings)
+
+    def save(self) -> State:
+        return State({key: values.copy() for key, values in self._arrays().items()})
+
+    def restore(self, state: State) -> None:
+        for key, values in self._arrays().items():
+            values[:] = state.physical[key]
+
+    def _arrays(self) -> dict[str, Array]:
+        return {f"{name}/{key}": values for name, helm in self._helms.items() for key, values in helm.arrays.items()}
+
+    def _output(self, demand: Array, warnings: list[str]) -> ThrusterDemand:
+        helms = self._helms.values()
+        delivered, engaged = np.array([helm.delivered[0] for helm in helms]), np.array([helm.engaged for helm in helms])
+        return ThrusterDemand(demand, delivered, engaged, warnings=tuple(warnings))

@@ -1,0 +1,1 @@
+"""The hydrodynamics node: hulls, thrusters and arms in one MuJoCo model."""

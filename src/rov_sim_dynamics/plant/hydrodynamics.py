@@ -1,0 +1,148 @@
+"""The hydrodynamics component."""
+
+import logging
+import math
+
+import mujoco
+import numpy as np
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_core.component import Inputs, State
+from rov_sim_core.errors import DivergenceError
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.latch import Latch
+from rov_sim_core.signals import FORCES, JointSetPoints, PlantState, TetherState, ThrusterDemand
+from rov_sim_dynamics.plant.multibody import build_model, part_name, stow_arms
+from rov_sim_dynamics.plant.readout import begin_tick, read_hulls
+from rov_sim_dynamics.plant.records import hull_records, link_records
+from rov_sim_dynamics.plant.substep import apply_water
+from rov_sim_dynamics.thrusters import thruster_records
+
+LONGEST_SUBSTEP_S = 0.005
+_WHOLE_STATE = mujoco.mjtState.mjSTATE_INTEGRATION
+
+if mujoco.get_mju_user_warning() is None:  # by default it writes a log file into the working folder
+    mujoco.set_mju_user_warning(logging.getLogger("rov_sim").debug)
+
+
+class Hydrodynamics:
+    """Every vehicle, its thrusters and its arms, among the site's structures."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._names = [vehicle.name for vehicle in scenario.vehicles]
+        self._substeps = math.ceil(scenario.step_s / LONGEST_SUBSTEP_S - 1e-9)
+        self._substep_s = scenario.step_s / self._substeps
+        model = self._model = build_model(scenario, self._substep_s)
+        data = self._data = mujoco.MjData(model)
+        self._hulls = hull_records(scenario, model)
+        thrusters = [thruster for vehicle in scenario.vehicles for thruster in vehicle.model.thrusters]
+        self._demand, self._rotor, self._thrust_n = np.zeros((3, len(thrusters)))
+        self._constraint_sum = np.zeros(model.nv)
+        self._no_wrench = np.zeros((len(self._hulls), 6))
+        joints = [
+            model.joint(part_name(vehicle, name)) for vehicle in scenario.vehicles for name in vehicle.model.joints
+        ]
+        self._joint_qpos = np.array([joint.qposadr[0] for joint in joints], dtype=int)
+        self._joint_dof = np.array([joint.dofadr[0] for joint in joints], dtype=int)
+        self._set_point, self._set_rate = data.ctrl[0::2], data.ctrl[1::2]
+        self._water = (
+            *(self._hulls, link_records(scenario, model), thruster_records(thrusters, scenario.ocean.density_kg_m3)),
+            *(self._demand, self._rotor, self._thrust_n, self._substep_s),
+            *(data.M, data.qvel, data.xpos, data.xipos, data.xmat.reshape(-1, 3, 3), data.cvel, data.subtree_com),
+            *(data.qfrc_bias, data.qfrc_applied, data.xfrc_applied),
+        )
+
+    def reset(self, rng: np.random.Generator) -> PlantState:
+        model, data = self._model, self._data
+        mujoco.mj_resetData(model, data)
+        stow_arms(self._scenario, model, data)
+        self._set_point[:] = data.qpos[self._joint_qpos]
+        self._demand[:] = self._rotor[:] = self._constraint_sum[:] = 0.0
+        for hull, vehicle in zip(self._hulls, self._scenario.vehicles, strict=True):
+            rotation, spin = frames.rotation_from_rpy_deg(vehicle.rpy_deg), vehicle.angular_velocity_rad_s
+            hull["start_velocity"] = [*(rotation @ vehicle.velocity_m_s), *spin]
+            hull["start_relative"] = [*(vehicle.velocity_m_s - rotation.T @ hull["current"]), *spin]
+            data.qvel[hull["dof"] : hull["dof"] + 6] = hull["start_velocity"]
+        mujoco.mj_integratePos(model, data.qpos, data.qvel, self._substep_s / 2)
+        nothing = np.zeros((len(self._hulls), 3))
+        begin_tick(self._hulls, nothing, nothing, self._no_wrench)
+        mujoco.mj_step1(model, data)
+        apply_water(*self._water)  # for the loads and the mass matrix at time zero
+        return self._read(tick=0, substeps=1)
+
+    def step(self, tick: int, inputs: Inputs) -> PlantState:
+        model, data, water = self._model, self._data, self._water
+        tether: TetherState = inputs[TetherState]
+        joints: JointSetPoints = inputs[JointSetPoints]
+        begin_tick(self._hulls, tether.force_n, tether.point_m, self._external_wrench(inputs[Latch]))
+        self._demand[:] = inputs[ThrusterDemand].demand
+        self._constraint_sum.fill(0.0)
+        has_arms = len(joints.rate) > 0
+        if has_arms:
+            travel = joints.rate * self._substep_s
+            self._set_rate[:] = joints.rate
+            self._set_point[:] = joints.position - (self._substeps + 0.5) * travel
+        try:
+            for _ in range(self._substeps):
+                if has_arms:
+                    self._set_point += travel
+                mujoco.mj_step1(model, data)
+                apply_water(*water)
+                mujoco.mj_factorM(model, data)
+                mujoco.mj_step2(model, data)
+                self._constraint_sum += data.qfrc_constraint
+        except mujoco.FatalError as error:
+            raise self._divergence(tick, f"the multibody solver failed ({' '.join(str(error).split())})") from None
+        return self._read(tick, self._substeps)
+
+    def save(self) -> State:
+        model, data = self._model, self._data
+        positions, exact = data.qpos.copy(), np.empty(mujoco.mj_stateSize(model, _WHOLE_STATE))
+        mujoco.mj_integratePos(model, positions, data.qvel, -self._substep_s / 2)
+        mujoco.mj_getState(model, data, exact, _WHOLE_STATE)
+        poses = positions[self._hulls["qpos"][:, None] + [0, 1, 2, 4, 5, 6, 3]]
+        physical = {
+            "pose": poses,
+            "world_velocity_body_spin": self._hulls["start_velocity"].copy(),
+            "joint_position": positions[self._joint_qpos],
+            "joint_velocity": data.qvel[self._joint_dof],
+            "servo_integral": data.act.copy(),
+            "rotor": self._rotor.copy(),
+        }
+        return State(physical, {"mujoco": exact, "relative_velocity": self._hulls["start_relative"].copy()})
+
+    def restore(self, state: State) -> None:
+        mujoco.mj_resetData(self._model, self._data)
+        mujoco.mj_setState(self._model, self._data, state.cache["mujoco"], _WHOLE_STATE)
+        self._hulls["start_velocity"] = state.physical["world_velocity_body_spin"]
+        self._hulls["start_relative"] = state.cache["relative_velocity"]
+        self._rotor[:] = state.physical["rotor"]
+
+    def _external_wrench(self, latch: Latch) -> Array:
+        wrench = self._no_wrench
+        for demand in latch.demands:
+            if demand.kind == "external_wrench":
+                wrench = wrench.copy()
+                wrench[self._names.index(demand.vehicle)] = demand.values
+        return wrench
+
+    def _read(self, tick: int, substeps: int) -> PlantState:
+        data, count = self._data, len(self._hulls)
+        hulls = [np.empty((count, *shape)) for shape in ((7,), (6,), (6,), (len(FORCES), 6), (6,), (6, 6))]
+        state = (data.qpos, data.qvel, data.qacc, self._constraint_sum)
+        diverged = read_hulls(self._hulls, substeps, self._substep_s, *state, *hulls)
+        if diverged >= 0:
+            speed, spin = np.linalg.norm(hulls[1][diverged].reshape(2, 3), axis=1)
+            raise self._divergence(tick, f"{self._names[diverged]} reached {speed:.3g} m/s and {spin:.3g} rad/s")
+        rates = data.qvel[self._joint_dof]
+        positions = data.qpos[self._joint_qpos] - (self._substep_s / 2) * rates
+        pose, twist, acceleration, forces, free_acceleration, mobility = hulls
+        return PlantState(
+            *(pose, twist, acceleration, forces, free_acceleration, mobility),
+            *(positions, rates, data.actuator_force.copy(), self._rotor.copy(), self._thrust_n.copy()),
+        )
+
+    def _divergence(self, tick: int, cause: str) -> DivergenceError:
+        return DivergenceError("hydrodynamics", tick * self._scenario.step_s, cause)

@@ -1,0 +1,137 @@
+"""The water's part of a MuJoCo step, run between `mj_step1` and `mj_step2`.
+
+MuJoCo gives a free joint's linear velocity in the world and its angular velocity in the body.
+T = blockdiag(R', I) takes that to the body frame.
+
+MuJoCo moves positions with the new velocity. Its positions are therefore kept half a substep ahead
+of its velocities, which makes the scheme leapfrog, and second order, at no cost. `readout` takes
+the half step back.
+"""
+
+from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import (
+    accumulate,
+    add,
+    apply,
+    apply_transposed,
+    cross,
+    load,
+    row,
+    scale,
+    store,
+    subtract,
+    turn,
+)
+from rov_sim_dynamics.plant.fossen import advance_velocity, multiply
+from rov_sim_dynamics.plant.loads import add_hull_loads, add_link_load, add_thrust
+
+
+@kernel
+def apply_water(
+    hulls: Records,
+    links: Records,
+    thrusters: Records,
+    demand: Array,
+    rotor: Array,
+    thrust_n: Array,
+    step_s: float,
+    mass_entries: Array,
+    qvel: Array,
+    xpos: Array,
+    xipos: Array,
+    rotations: Array,
+    cvel: Array,
+    subtree_com: Array,
+    qfrc_bias: Array,
+    qfrc_applied: Array,
+    xfrc_applied: Array,
+) -> None:
+    """Add each hull's added mass to MuJoCo's mass matrix, and set the forces on hulls and links."""
+    for index in range(len(hulls)):
+        hull = hulls[index]
+        rotation, origin, current = rotations[hull.body], row(xpos, hull.body), load(hull.current, 0)
+        velocity, spin = load(qvel, hull.dof), load(qvel, hull.dof + 3)
+        relative = apply_transposed(rotation, subtract(velocity, current))
+        store(hull.before, 0, turn(scale(0.5 * step_s, spin), relative))
+        store(hull.before, 3, spin)
+
+        for i in range(6):
+            hull.load[i] = 0.0
+        for i in range(hull.links[0], hull.links[1]):
+            body = links[i].body
+            center, link_spin = row(xipos, body), load(cvel[body], 0)
+            moving = add(load(cvel[body], 3), cross(link_spin, subtract(center, row(subtree_com, hull.body))))
+            axis = (rotations[body, 0, 0], rotations[body, 1, 0], rotations[body, 2, 0])
+            lever, flow = subtract(center, origin), subtract(moving, current)
+            force, torque = add_link_load(hull, links[i], rotation, lever, center[2], axis, flow, link_spin, step_s)
+            store(xfrc_applied[body], 0, force)
+            store(xfrc_applied[body], 3, torque)
+        for i in range(6):
+            hull.link_load[i] = hull.load[i]
+        add_hull_loads(hull, rotation, origin[2])
+        add_thrust(hull, thrusters, demand, rotor, thrust_n, rotation, origin[2], step_s)
+
+        _read_rigid_mass(hull, mass_entries, rotation)
+        _add_arm_reaction(hull, qfrc_bias, rotation)
+        _write_total_mass(hull, mass_entries, rotation)
+        advance_velocity(hull, step_s)
+
+        # Hand MuJoCo the force that makes this change of velocity, in place of its own Coriolis
+        # terms. Contacts and arm reactions then act on top of it, against the whole mass.
+        new_spin = load(hull.after, 3)
+        new_relative = turn(scale(0.5 * step_s, new_spin), load(hull.after, 0))
+        store(hull.middle, 0, scale(1.0 / step_s, subtract(new_relative, relative)))
+        store(hull.middle, 3, scale(1.0 / step_s, subtract(new_spin, spin)))
+        multiply(hull.total_mass, hull.middle, hull.momentum)
+        force = apply(rotation, subtract(load(hull.momentum, 0), load(hull.link_load, 0)))
+        moment = subtract(load(hull.momentum, 3), load(hull.link_load, 3))
+        store(qfrc_applied, hull.dof, add(force, load(qfrc_bias, hull.dof)))
+        store(qfrc_applied, hull.dof + 3, add(moment, load(qfrc_bias, hull.dof + 3)))
+
+
+@kernel
+def _read_rigid_mass(hull: Record, mass_entries: Array, rotation: Array) -> None:
+    """total_mass = T M T', from the packed lower triangle of the free joint's block."""
+    mass, entry = hull.total_mass, hull.mass_entry
+    for i in range(6):
+        for j in range(i + 1):
+            mass[i, j] = mass[j, i] = mass_entries[entry]
+            entry += 1
+    for i in range(3, 6):  # the linear block is m I in any frame
+        x, y, z = apply_transposed(rotation, row(mass, i))
+        mass[i, 0], mass[i, 1], mass[i, 2] = x, y, z
+        mass[0, i], mass[1, i], mass[2, i] = x, y, z
+
+
+@kernel
+def _add_arm_reaction(hull: Record, qfrc_bias: Array, rotation: Array) -> None:
+    """What MuJoCo's bias holds beyond a rigid body's terms comes from moving joints, and is a load."""
+    spin = load(hull.before, 3)
+    store(hull.middle, 0, (0.0, 0.0, 0.0))
+    store(hull.middle, 3, spin)
+    multiply(hull.total_mass, hull.middle, hull.momentum)
+    force, moment = apply_transposed(rotation, load(qfrc_bias, hull.dof)), load(qfrc_bias, hull.dof + 3)
+    accumulate(hull.load, 0, subtract(cross(spin, load(hull.momentum, 0)), force))
+    accumulate(hull.load, 3, subtract(cross(spin, load(hull.momentum, 3)), moment))
+
+
+@kernel
+def _write_total_mass(hull: Record, mass_entries: Array, rotation: Array) -> None:
+    """total_mass += M_A, and M += T' M_A T."""
+    half = hull.system  # M_A T
+    for i in range(6):
+        store(half[i], 0, apply(rotation, row(hull.added_mass, i)))
+        for j in range(6):
+            hull.total_mass[i, j] += hull.added_mass[i, j]
+            if j >= 3:
+                half[i, j] = hull.added_mass[i, j]
+    entry = hull.mass_entry
+    for i in range(6):
+        for j in range(i + 1):
+            if i < 3:
+                mass_entries[entry] += rotation[i, 0] * half[0, j] + rotation[i, 1] * half[1, j]
+                mass_entries[entry] += rotation[i, 2] * half[2, j]
+            else:
+                mass_entries[entry] += half[i, j]
+            entry += 1

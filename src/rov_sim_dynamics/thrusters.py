@@ -1,0 +1,168 @@
+"""Thrust from demand and inflow, and demand from wanted thrust."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.files.thruster import MOST_POINTS, Thruster
+from rov_sim_core.kernels import kernel
+
+LIMITS, TABLE, PROPELLER = range(3)
+
+THRUSTER = np.dtype(
+    [
+        ("model", np.int64),
+        ("points", np.int64),
+        ("position", float, 3),
+        ("direction", float, 3),
+        ("lag_s", float),
+        ("deadband", float),
+        ("forward_n", float),  # bollard thrust at full demand
+        ("reverse_n", float),
+        ("exponent", float),
+        ("torque_per_thrust_m", float),
+        ("spin", float),
+        ("density", float),
+        ("diameter_m", float),
+        ("max_rps", float),
+        ("inflow_share", float),  # 1 - w
+        ("locked_kt", float),  # a stopped propeller's thrust is -locked_kt rho D^2 V |V|
+        ("abscissa", float, MOST_POINTS),  # demand, or J
+        ("thrust_curve", float, MOST_POINTS),  # N, or K_T
+        ("torque_curve", float, MOST_POINTS),  # K_Q
+    ],
+    align=True,
+)
+
+
+def thruster_records(thrusters: Sequence[Thruster], density_kg_m3: float) -> Records:
+    records: Records = np.zeros(len(thrusters), THRUSTER)
+    for record, thruster in zip(records, thrusters, strict=True):
+        record["position"], record["direction"] = thruster.position_m, frames.unit(thruster.direction)
+        record["lag_s"], record["deadband"] = thruster.lag_s, thruster.deadband
+        record["torque_per_thrust_m"] = thruster.torque_per_thrust_m
+        record["spin"] = 1.0 if thruster.spin == "right" else -1.0
+        if table := thruster.table:
+            record["model"], record["points"] = TABLE, len(table.thrust_n)
+            record["abscissa"][: record["points"]] = table.demands
+            record["thrust_curve"][: record["points"]] = table.thrust_n
+            record["forward_n"], record["reverse_n"] = max(table.thrust_n), -min(table.thrust_n)
+        elif propeller := thruster.propeller:
+            diameter, rps, points = propeller.diameter_m, propeller.max_rpm / 60, len(propeller.kt)
+            record["model"], record["points"], record["exponent"] = PROPELLER, points, 2.0
+            record["abscissa"][:points], record["thrust_curve"][:points] = propeller.advance_ratio, propeller.kt
+            kq = propeller.kq or np.array(propeller.kt) * thruster.torque_per_thrust_m / diameter
+            record["torque_curve"][:points] = kq
+            record["torque_per_thrust_m"] = diameter * kq[0] / propeller.kt[0]
+            record["density"], record["diameter_m"], record["max_rps"] = density_kg_m3, diameter, rps
+            record["inflow_share"] = 1 - propeller.wake_fraction
+            record["locked_kt"] = math.pi / 8 * propeller.locked_drag
+            record["forward_n"] = density_kg_m3 * diameter**4 * propeller.kt[0] * rps**2
+            record["reverse_n"] = record["forward_n"] * propeller.reverse_ratio
+        else:
+            record["model"], record["exponent"] = LIMITS, 1.0 if thruster.response == "linear" else 2.0
+            assert thruster.max_forward_n
+            record["forward_n"] = thruster.max_forward_n
+            record["reverse_n"] = thruster.max_forward_n if thruster.max_reverse_n is None else thruster.max_reverse_n
+    return records
+
+
+def configuration_matrix(thrusters: Records) -> Array:
+    """B, 6 x n: the wrench about the origin from one newton of each, with its bollard reaction torque."""
+    direction = thrusters["direction"]
+    reaction = -(thrusters["spin"] * thrusters["torque_per_thrust_m"])[:, None] * direction
+    return np.hstack([direction, np.cross(thrusters["position"], direction) + reaction]).T
+
+
+@kernel
+def rotor_target(thruster: Record, demand: float) -> float:
+    """The rotor state, -1 to 1, that a steady demand leads to."""
+    size = min(abs(demand), 1.0)
+    if size <= thruster.deadband:
+        return 0.0
+    if thruster.model != TABLE:  # a table is measured against the demand itself
+        size = (size - thruster.deadband) / (1.0 - thruster.deadband)
+    return math.copysign(size, demand)
+
+
+@kernel
+def thrust_and_torque(thruster: Record, rotor: float, speed_m_s: float) -> tuple[float, float]:
+    """Thrust, and the torque on the hull, both about `direction`.
+
+    `speed_m_s` is U, the thruster's speed through the water along `direction`.
+    """
+    if thruster.model == PROPELLER:
+        thrust, torque = _propeller(thruster, rotor * thruster.max_rps, thruster.inflow_share * speed_m_s)
+        return thrust, -thruster.spin * torque
+    if thruster.model == TABLE:
+        demand = min(max(rotor, thruster.abscissa[0]), thruster.abscissa[thruster.points - 1])
+        thrust = _interpolate(thruster, thruster.thrust_curve, demand)
+    else:
+        size = abs(rotor) if thruster.exponent == 1.0 else rotor * rotor
+        thrust = size * (thruster.forward_n if rotor >= 0.0 else -thruster.reverse_n)
+    return thrust, -thruster.spin * thruster.torque_per_thrust_m * thrust
+
+
+@kernel
+def _propeller(thruster: Record, rps: float, advance_m_s: float) -> tuple[float, float]:
+    """T = rho D^4 K_T(J) n |n| and Q = rho D^5 K_Q(J) n |n|, in all four quadrants.
+
+    Reverse is forward's mirror image, made weaker. Past the last J the curves go on straight, and
+    below J = 0 they stay level. The speed by which the inflow lies outside the curves adds the
+    drag of a stopped propeller, which is all that remains as n goes to 0.
+    """
+    sense = 1.0 if rps >= 0.0 else -1.0
+    tip = abs(rps) * thruster.diameter_m  # n D, so that J = V / tip
+    along = sense * advance_m_s
+    outside = along - min(max(along, 0.0), thruster.abscissa[thruster.points - 1] * tip)
+    pressure_area = thruster.density * thruster.diameter_m**2
+    thrust, torque = -thruster.locked_kt * outside * abs(outside), 0.0
+    if tip > 1e-9:
+        ratio = max(along, 0.0) / tip
+        weight = tip * tip * (1.0 if rps >= 0.0 else thruster.reverse_n / thruster.forward_n)
+        thrust += weight * _interpolate(thruster, thruster.thrust_curve, ratio)
+        torque = weight * _interpolate(thruster, thruster.torque_curve, ratio) * thruster.diameter_m
+    return sense * pressure_area * thrust, sense * pressure_area * torque
+
+
+@kernel
+def _interpolate(thruster: Record, curve: Array, at: float) -> float:
+    """Linear, and going on straight past the ends."""
+    i = 1
+    while i < thruster.points - 1 and thruster.abscissa[i] < at:
+        i += 1
+    share = (at - thruster.abscissa[i - 1]) / (thruster.abscissa[i] - thruster.abscissa[i - 1])
+    return curve[i - 1] + share * (curve[i] - curve[i - 1])
+
+
+@kernel
+def demands_for(thrusters: Records, thrust_n: Array, demand: Array) -> None:
+    """Fill `demand` with the smallest demands that give these thrusts at the bollard."""
+    for i in range(len(thrusters)):
+        thruster, wanted = thrusters[i], thrust_n[i]
+        limit = thruster.forward_n if wanted > 0.0 else thruster.reverse_n
+        if abs(wanted) <= 1e-9 * thruster.forward_n or limit == 0.0:
+            demand[i] = 0.0
+        elif thruster.model == TABLE:
+            demand[i] = _table_demand(thruster, math.copysign(min(abs(wanted), limit), wanted))
+        else:
+            rotor = min(abs(wanted) / limit, 1.0) ** (1.0 / thruster.exponent)
+            demand[i] = math.copysign(thruster.deadband + rotor * (1.0 - thruster.deadband), wanted)
+
+
+@kernel
+def _table_demand(thruster: Record, wanted: float) -> float:
+    """Search outwards from neutral: a measured curve may be level, or dip, in places."""
+    sense = 1.0 if wanted > 0.0 else -1.0
+    last_demand, last_thrust = 0.0, 0.0
+    for step in range(thruster.points):
+        i = step if wanted > 0.0 else thruster.points - 1 - step
+        demand, thrust = thruster.abscissa[i], thruster.thrust_curve[i]
+        if sense * demand > 0.0:
+            if sense * thrust >= sense * wanted:
+                return last_demand + (demand - last_demand) * (wanted - last_thrust) / (thrust - last_thrust)
+            last_demand, last_thrust = demand, thrust
+    return last_demand

@@ -1,0 +1,1 @@
+"""Shapes: sites, hulls and arms, as the physics, the viewer and RViz all see them."""

@@ -1,0 +1,94 @@
+"""An open-frame ROV, drawn to fit a vehicle's size and thrusters."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from rov_sim_core import frames
+from rov_sim_core.files.thruster import Thruster
+from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_geometry.shapes import DARK, ORANGE, STEEL, WHITE, Shape, box, disc, placed, rod, sphere
+
+_FRAME = (0.3, 0.33, 0.37)
+
+
+def hull_shapes(vehicle: Vehicle) -> list[Shape]:
+    shapes = [*_frame(vehicle), *_float_block(vehicle), *_equipment(vehicle)]
+    for thruster in vehicle.thrusters:
+        rotation = frames.rotation_with_z_along(thruster.direction)
+        shapes += placed(_thruster(duct_radius(vehicle, thruster)), thruster.position_m, rotation)
+    return shapes
+
+
+def duct_radius(vehicle: Vehicle, thruster: Thruster) -> float:
+    return 0.58 * thruster.propeller.diameter_m if thruster.propeller else 0.11 * math.hypot(*vehicle.size_m[1:]) * 0.85
+
+
+def _frame(vehicle: Vehicle) -> Iterator[Shape]:
+    length, width, height = vehicle.size_m
+    beam = 0.045 * min(vehicle.size_m)
+    x, y, floor, deck = (length - beam) / 2, (width - beam) / 2, (beam - height) / 2, height * 0.17
+    for side in (-y, y):
+        yield box([length, beam * 1.3, beam * 1.3], [0, side, floor], DARK, "block")
+        yield box([length, beam, beam], [0, side, deck], _FRAME)
+        for station in (-x, -x / 3, x / 3, x):
+            yield box([beam, beam, deck - floor], [station, side, (deck + floor) / 2], _FRAME)
+        yield rod([-x / 3, side, floor], [x / 3, side, deck], beam * 0.4, _FRAME)
+    for station, level in product((-x, x), (floor, deck)):
+        yield box([beam, width - beam, beam], [station, 0, level], _FRAME)
+    yield box([length * 0.9, width * 0.55, beam * 0.5], [0, 0, floor], _FRAME)
+
+
+def _float_block(vehicle: Vehicle) -> Iterator[Shape]:
+    """Foam fills the top of the hull. Where a thruster runs through it, its well shows dark."""
+    length, width, height = vehicle.size_m
+    thickness = height * 0.3
+    middle = (height - thickness) / 2
+    yield box([length, width, thickness], [0, 0, middle], vehicle.color, "block")
+    yield box([length * 0.7, width * 1.006, thickness * 0.14], [0, 0, middle - thickness * 0.1], DARK)
+    yield box([length * 0.06, width * 0.5, thickness * 0.02], [length * 0.41, 0, height / 2], WHITE)
+    for thruster in vehicle.thrusters:
+        direction, position = frames.unit(thruster.direction), np.array(thruster.position_m)
+        if abs(direction[2]) < 0.8:
+            continue
+        mouth, radius = position + direction * (height / 2 - position[2]) / direction[2], duct_radius(vehicle, thruster)
+        if abs(mouth[0]) < length / 2 - radius and abs(mouth[1]) < width / 2 - radius:
+            yield disc(mouth, (0, 0, 1), radius * 0.95, height * 0.006, (0.03, 0.04, 0.05))
+            yield disc(mouth, (0, 0, 1), radius * 1.05, height * 0.04, DARK, "duct")
+            for bar in ([2 * radius, radius * 0.1], [radius * 0.1, 2 * radius]):
+                yield box([*bar, height * 0.02], mouth, STEEL)
+
+
+def _equipment(vehicle: Vehicle) -> Iterator[Shape]:
+    length, width, height = vehicle.size_m
+    unit = min(vehicle.size_m)
+    for side in (-1, 1):
+        center = np.array([-length * 0.02, side * width * 0.13, -height * 0.3])
+        yield disc(center, (1, 0, 0), unit * 0.12, length * 0.42, STEEL if side > 0 else ORANGE, "capsule")
+        lamp = np.array([length / 2, side * width * 0.36, height * 0.11])
+        yield disc(lamp, (1, 0, 0), unit * 0.05, unit * 0.1, DARK)
+        lens = disc(lamp + np.array([unit * 0.05, 0, 0]), (1, 0, 0), unit * 0.042, unit * 0.012, (1.0, 0.98, 0.85))
+        yield replace(lens, glows=True)
+    yield box([length * 0.3, width * 0.3, height * 0.25], [0, 0, height * 0.03], _FRAME, "block")
+    camera = np.array([length * 0.46, 0, height * 0.05])
+    yield disc(camera, (1, 0, 0), unit * 0.07, unit * 0.2, STEEL)
+    yield sphere(unit * 0.06, camera + np.array([unit * 0.1, 0, 0]), (0.05, 0.1, 0.2))
+    yield disc([-length * 0.02, 0, height * 0.53], (0, 0, 1), unit * 0.06, height * 0.08, STEEL)
+    for arm in vehicle.arms:
+        radius = arm.joints[0].link.radius_m
+        yield box([radius * 4, radius * 3, radius * 1.2], np.add(arm.position_m, [-radius, 0, -radius * 1.7]), _FRAME)
+
+
+def _thruster(radius: float) -> Iterator[Shape]:
+    """Pushing along +z."""
+    yield disc((0, 0, 0), (0, 0, 1), radius, radius * 1.05, DARK, "duct")
+    yield disc((0, 0, radius * 0.35), (0, 0, 1), radius * 0.28, radius * 1.1, STEEL, "capsule")
+    blade = replace(
+        box([radius * 0.66, radius * 0.5, radius * 0.04], [radius * 0.48, 0, -radius * 0.1], (0.78, 0.6, 0.28)),
+        rotation=frames.rotation_from_rpy_deg([28, 0, 0]),
+    )
+    for angle in (0, 90, 180, 270):
+        yield from placed([blade], np.zeros(3), frames.rotation_from_rpy_deg([0, 0, angle]))

@@ -1,0 +1,118 @@
+"""Triangles for shapes."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rov_sim_core.arrays import Array
+from rov_sim_geometry.shapes import Shape
+
+LONGEST_EDGE_M = 4.0
+
+
+@dataclass(frozen=True)
+class Mesh:
+    vertices: Array
+    normals: Array
+    """Zero where the surface glows, and takes no light."""
+    colors: Array
+    triangles: NDArray[np.int32]
+
+    def moved(self, position: Array, rotation: Array) -> "Mesh":
+        return Mesh(self.vertices @ rotation.T + position, self.normals @ rotation.T, self.colors, self.triangles)
+
+
+def joined(meshes: Iterable[Mesh]) -> Mesh:
+    parts = [Mesh(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros((0, 3)), np.zeros((0, 3), np.int32)), *meshes]
+    starts = np.cumsum([0, *(len(part.vertices) for part in parts[:-1])])
+    return Mesh(
+        np.concatenate([part.vertices for part in parts]),
+        np.concatenate([part.normals for part in parts]),
+        np.concatenate([part.colors for part in parts]),
+        np.concatenate([part.triangles + start for part, start in zip(parts, starts, strict=True)]).astype(np.int32),
+    )
+
+
+def grid_triangles(rows: int, columns: int) -> NDArray[np.int32]:
+    """For vertices listed row by row. They face the side from which columns turn anticlockwise into rows."""
+    corner = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).reshape(-1, 1)
+    return np.vstack([corner + np.array([0, 1, columns + 1]), corner + np.array([0, columns + 1, columns])]).astype(
+        np.int32
+    )
+
+
+def lathe(profile: ArrayLike, color: ArrayLike, sides: int = 14) -> Mesh:
+    """A surface round z. Each row of `profile` is a radius, a height, and the normal's outward and upward parts."""
+    radius, height, outward, upward = np.asarray(profile, dtype=float).T[:, :, None]
+    angle = np.linspace(0, math.tau, sides + 1)
+    vertices, normals = (
+        np.stack(np.broadcast_arrays(across * np.cos(angle), across * np.sin(angle), along), axis=-1).reshape(-1, 3)
+        for across, along in ((radius, height), (outward, upward))
+    )
+    return Mesh(vertices, normals, np.tile(color, (len(vertices), 1)), grid_triangles(len(radius), sides + 1))
+
+
+def shape_mesh(shape: Shape) -> Mesh:
+    mesh = _block(shape) if shape.kind in ("box", "block") else _round(shape)
+    if shape.glows:
+        mesh.normals[:] = 0.0
+    return mesh.moved(shape.position, shape.rotation)
+
+
+def _round(shape: Shape) -> Mesh:
+    radius, half = shape.size[0] / 2, 0.0 if shape.kind == "sphere" else shape.size[2] / 2
+    pieces = min(math.ceil(2 * half / LONGEST_EDGE_M), 30)
+    wall = [(radius, height, 1.0, 0.0) for height in np.linspace(-half, half, pieces + 1)]
+    if shape.kind == "cylinder":
+        top = [(radius, half, 0.0, 1.0), (0.0, half, 0.0, 1.0)]
+    elif shape.kind == "duct":
+        top = [(0.93 * radius, half * 1.1, 0.0, 1.0), (0.86 * radius, half, -1.0, 0.0), (0.84 * radius, 0.0, -1.0, 0.0)]
+    else:
+        rises = np.radians([22, 45, 68, 90] if shape.kind == "sphere" or radius > 0.18 else [45, 90])
+        top = [(radius * math.cos(up), half + radius * math.sin(up), math.cos(up), math.sin(up)) for up in rises]
+    bottom = [(across, -height, outward, -upward) for across, height, outward, upward in reversed(top)]
+    return lathe([*bottom, *wall, *top], shape.color, sides=18 if shape.kind in ("duct", "sphere") else 12)
+
+
+def _block(shape: Shape) -> Mesh:
+    """Six faces. A block's outer strips bend round to meet the next face's."""
+    half = np.array(shape.size) / 2
+    bevel = 0.35 * half.min() if shape.kind == "block" else 0.0
+    faces = []
+    for axis, side in product(range(3), (1, -1)):
+        first, second = ((axis + 1) % 3, (axis + 2) % 3)[::side]
+        across, along = (
+            np.array([-size, bevel - size, size - bevel, size])
+            if bevel
+            else np.linspace(-size, size, 1 + min(math.ceil(2 * size / LONGEST_EDGE_M), 20))
+            for size in half[[first, second]]
+        )
+        points = np.empty((len(along), len(across), 3))
+        points[..., axis], points[..., first], points[..., second] = side * half[axis], across, along[:, None]
+        vertices, normals = points.reshape(-1, 3), np.tile(side * np.eye(3)[axis], (len(along) * len(across), 1))
+        if bevel:
+            core = np.clip(vertices, bevel - half, half - bevel)
+            normals = (vertices - core) / np.linalg.norm(vertices - core, axis=1, keepdims=True)
+            vertices = core + bevel * normals
+        faces.append(
+            Mesh(vertices, normals, np.tile(shape.color, (len(vertices), 1)), grid_triangles(*points.shape[:2]))
+        )
+    return joined(faces)
+
+
+def tube(points: Array, radii: Array, colors: Array, sides: int = 6) -> Mesh:
+    """Along a line of points, with a radius and a colour at each."""
+    tangents = np.gradient(points, axis=0)
+    tangents /= np.linalg.norm(tangents, axis=1, keepdims=True) + 1e-12
+    reference = np.linalg.eigh(tangents.T @ tangents)[1][:, 0]  # the way that the line runs least
+    first = np.cross(tangents, reference)
+    first /= np.linalg.norm(first, axis=1, keepdims=True) + 1e-12
+    angle = np.linspace(0, math.tau, sides + 1)[None, :, None]
+    normals = first[:, None] * np.cos(angle) + np.cross(tangents, first)[:, None] * np.sin(angle)
+    vertices = points[:, None] + radii[:, None, None] * normals
+    triangles = grid_triangles(len(points), sides + 1)
+    return Mesh(vertices.reshape(-1, 3), normals.reshape(-1, 3), np.repeat(colors, sides + 1, axis=0), triangles)

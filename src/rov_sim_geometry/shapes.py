@@ -1,0 +1,66 @@
+"""Solids that everything else is built from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+
+Color = tuple[float, float, float]
+Kind = Literal["box", "block", "cylinder", "capsule", "duct", "sphere"]
+
+STEEL = (0.62, 0.65, 0.68)
+DARK = (0.13, 0.14, 0.16)
+ORANGE = (0.95, 0.42, 0.08)
+WHITE = (0.93, 0.93, 0.9)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A solid centered on `position`. Round ones have their axis along their own z.
+
+    A block is a box with bevelled edges, and a duct is a hollow cylinder: both matter only in
+    pictures. `size` is the whole extent on each axis, but for a capsule's two round ends.
+    """
+
+    kind: Kind
+    size: tuple[float, float, float]
+    color: Color
+    position: Array
+    rotation: Array = field(default_factory=lambda: np.eye(3))
+    solid: bool = True
+    """Whether a site's shape collides. Small details are only drawn."""
+    glows: bool = False
+
+
+def box(size: ArrayLike, position: ArrayLike, color: Color, kind: Kind = "box") -> Shape:
+    x, y, z = np.asarray(size, dtype=float).tolist()
+    return Shape(kind, (x, y, z), color, np.asarray(position, dtype=float))
+
+
+def sphere(radius: float, position: ArrayLike, color: Color) -> Shape:
+    return box([2 * radius] * 3, position, color, "sphere")
+
+
+def rod(start: ArrayLike, end: ArrayLike, radius: float, color: Color, kind: Kind = "cylinder") -> Shape:
+    a, b = np.asarray(start, dtype=float), np.asarray(end, dtype=float)
+    size = (2 * radius, 2 * radius, float(np.linalg.norm(b - a)))
+    return Shape(kind, size, color, (a + b) / 2, frames.rotation_with_z_along(b - a))
+
+
+def disc(
+    center: ArrayLike, axis: ArrayLike, radius: float, length: float, color: Color, kind: Kind = "cylinder"
+) -> Shape:
+    half = frames.unit(axis) * length / 2
+    return rod(np.asarray(center) - half, np.asarray(center) + half, radius, color, kind)
+
+
+def placed(shapes: Iterable[Shape], position: ArrayLike, rotation: Array) -> list[Shape]:
+    return [
+        replace(shape, position=np.asarray(position) + rotation @ shape.position, rotation=rotation @ shape.rotation)
+        for shape in shapes
+    ]

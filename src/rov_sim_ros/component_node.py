@@ -1,0 +1,96 @@
+"""The one node class that hosts any component."""
+
+import gc
+from threading import Event
+from typing import Any
+
+from rov_sim.graph import WRITER_OF, Stage
+from rov_sim.session.broadcast import Broadcast
+from rov_sim.session.conductor import EPOCH
+from rov_sim.session.plan import Plan
+from rov_sim.snapshot import Part
+from rov_sim_core.errors import RovSimError, SimulationError
+from rov_sim_core.latch import Latch
+from rov_sim_core.link import Topic
+from rov_sim_core.wire import edges, topics
+from rov_sim_ros.dds_link import DdsLink
+from rov_sim_ros.member import Member
+from rov_sim_ros.roll_call import ORDERS
+
+EDGE_DEPTH = 8
+_SERVE_EVERY_TICKS = 10
+
+
+class _FinishedError(Exception):
+    pass
+
+
+class ComponentNode:
+    """Runs tick n once it holds the latch and its inputs for exactly that tick."""
+
+    def __init__(self, stage: Stage, plan: Plan, link: DdsLink, stop: Event) -> None:
+        self._stage, self._plan, self._link, self._member = stage, plan, link, Member(stage.name, link, stop)
+        self._edge, self._broadcast = topics.edge(stage.name), Broadcast(plan.scenario, stage.name, stage.writes, link)
+        # Each input's class, topic and age in ticks. The last to arrive is awaited first, to wake once a tick.
+        self._sources: list[tuple[type, Topic, int]] = [
+            *((signal, topics.edge(WRITER_OF[signal].name), 0) for signal in stage.reads),
+            (Latch, topics.LATCH, 0),
+            *((signal, topics.edge(WRITER_OF[signal].name), 1) for signal in stage.reads_previous),
+        ]
+        link.advertise([self._edge], EDGE_DEPTH)
+        link.advertise(self._broadcast.topics)
+        link.subscribe([topic for _, topic, _ in self._sources], EDGE_DEPTH, polled=False)
+
+    def run(self) -> None:
+        try:
+            self._run_ticks()
+        except _FinishedError:
+            pass
+        except RovSimError as error:
+            self._member.report_failure(error)
+        self._member.wait_until(lambda: False, or_told="finish")
+        self._member.report("done", sent=self._link.sent)
+        self._member.wait_until(lambda: False, or_told="close")
+
+    def _run_ticks(self) -> None:
+        component, member = self._stage.build(self._plan.scenario), self._member
+        output = component.reset(self._stage.rng(self._plan.seed))
+        gc.freeze()
+        member.wait_until(self._connected, or_told="finish")
+        member.report("ready")
+        member.wait_until(lambda: False, or_told="go")
+        tick, snapshot = 0, True
+        while True:
+            self._link.send(self._edge, edges.encode_signal((EPOCH, tick), output))
+            self._broadcast.publish(tick, output)
+            if snapshot:
+                member.report("state", tick=tick, part=Part.of(component, output).to_json())
+            if tick % _SERVE_EVERY_TICKS == 0 and member.told("finish"):
+                return
+            tick += 1
+            inputs = {kind: self._await(kind, topic, tick - age) for kind, topic, age in self._sources}
+            output, snapshot = component.step(tick, inputs), inputs[Latch].snapshot
+
+    def _connected(self) -> bool:
+        recorded = self._broadcast.topics if self._plan.bag else []
+        return all(map(self._link.listeners, recorded)) and all(
+            self._link.speakers(topic) for _, topic, _ in self._sources
+        )
+
+    def _await(self, kind: type, topic: Topic, tick: int) -> Any:
+        woken = False
+        while True:
+            data = self._link.take(topic)
+            if data is None:
+                if woken:
+                    self._member.heartbeat()
+                    if self._member.told("finish"):
+                        raise _FinishedError
+                self._link.wait([topic, ORDERS], 0.25)
+                woken = True
+                continue
+            when, value = edges.decode_latch(data) if topic is topics.LATCH else edges.decode_signal(kind, data)
+            if when == (EPOCH, tick):
+                return value
+            if when > (EPOCH, tick):
+                raise SimulationError(f"{self._stage.name} never got {topic.name} for tick {tick}.")

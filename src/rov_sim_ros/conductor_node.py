@@ -1,0 +1,162 @@
+"""The conductor node: the session's tick loop, with the graph in other processes."""
+
+import gc
+import time
+from collections import Counter
+from collections.abc import Callable
+from threading import Event
+
+from rov_sim.graph import GRAPH, WRITER_OF
+from rov_sim.session.conductor import EPOCH, Progress, Summary, conduct
+from rov_sim.session.feeds import fixed_messages
+from rov_sim.session.intake import MOST_A_TICK, Intake
+from rov_sim.session.plan import Plan
+from rov_sim.snapshot import Part, Snapshot, fingerprint
+from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
+from rov_sim_core.latch import Latch
+from rov_sim_core.signals import PlantState
+from rov_sim_core.wire import edges, topics
+from rov_sim_ros.component_node import EDGE_DEPTH
+from rov_sim_ros.dds_link import DdsLink
+from rov_sim_ros.roll_call import ORDERS, REPORTS, Note, Word, hear, say
+from rov_sim_ros.table import CONDUCTOR, RECORDER
+
+STALLED_AFTER_S = 5.0
+START_WITHIN_S = 300.0
+"""A first start compiles kernels in several processes at once."""
+
+_MODELS = [stage.name for stage in GRAPH]
+_PLANT = topics.edge(WRITER_OF[PlantState].name)
+
+
+class ConductorNode:
+    def __init__(self, plan: Plan, link: DdsLink, stop: Event) -> None:
+        self._plan, self._link, self._stop = plan, link, stop
+        self._notes: dict[tuple[Word, str], Note] = {}
+        self._heard: dict[str, float] = {}
+        self._members = [*_MODELS, *([RECORDER] if plan.bag else [])]
+        self._published = [
+            topics.MANIFEST,
+            topics.LATCH,
+            topics.SNAPSHOT,
+            topics.SUMMARY,
+            topics.CLOCK,
+            topics.DIAGNOSTICS,
+        ]
+        self._published += fixed_messages(plan.scenario)
+        link.advertise([*self._published, ORDERS])
+        link.subscribe([_PLANT], EDGE_DEPTH, polled=False)
+        link.subscribe([REPORTS], 100, polled=False)
+        link.subscribe(Intake(plan.scenario, None).topics, MOST_A_TICK, reliable=False)
+
+    def run(self, progress: Progress) -> Summary:
+        try:
+            self._wait_for_all_nodes()
+            gc.freeze()
+            self._link.receive()  # what was sent before the start is stale
+            self._order("go")
+            summary = conduct(self._plan, self, self._link, self._stop.is_set, progress)
+        except RovSimError as error:
+            summary = {"error": str(error), "bad_input": isinstance(error, ScenarioError)}
+        problem = self._wind_down()
+        return summary | {"error": summary["error"] or problem}
+
+    def start(self) -> PlantState:
+        return self.run_tick(0, Latch())
+
+    def run_tick(self, tick: int, latch: Latch) -> PlantState:
+        if tick % 10 == 0:
+            self._link.serve()
+        began = time.monotonic()
+        while True:
+            self._link.wait([_PLANT, REPORTS], 0.25)
+            if (data := self._link.take(_PLANT)) is None:
+                self._listen()
+                self._refuse_stall(began, tick)
+                continue
+            when, plant = edges.decode_signal(PlantState, data)
+            if when == (EPOCH, tick):
+                return plant
+
+    def snapshot(self, tick: int) -> Snapshot:
+        def missing() -> list[str]:
+            states = {name: self._notes.get(("state", name)) for name in _MODELS}
+            return [name for name, note in states.items() if note is None or note.details["tick"] != tick]
+
+        began = time.monotonic()
+        while missing():
+            self._link.wait([REPORTS], 0.25)
+            self._listen()
+            self._refuse_stall(began, tick)
+        parts = {name: Part.from_json(self._notes["state", name].details["part"]) for name in _MODELS}
+        return Snapshot(fingerprint(self._plan.scenario), tick, parts)
+
+    def _wait_for_all_nodes(self) -> None:
+        def connected() -> bool:
+            recorded = self._published if self._plan.bag else []
+            return all(map(self._link.listeners, recorded)) and self._link.listeners(topics.LATCH) >= len(self._members)
+
+        deadline = time.monotonic() + START_WITHIN_S
+        while (missing := self._silent_on("ready", self._members)) or not connected():
+            if self._stop.is_set():
+                raise SimulationError("Stopped before the session began.")
+            if time.monotonic() > deadline:
+                raise SimulationError(f"Not ready after {START_WITHIN_S:g} s: {', '.join(missing) or 'DDS discovery'}.")
+            self._link.wait([REPORTS], 0.05)
+            self._listen()
+
+    def _wind_down(self) -> str | None:
+        """Ends every node in order. Returns what went wrong with the bag, if anything did."""
+        self._order("finish")
+        self._wait(lambda: not self._silent_on("done", _MODELS), 1.5)
+        sent = Counter(self._link.sent)
+        for name in set(_MODELS) - set(self._silent_on("done", _MODELS)):
+            sent.update(self._notes["done", name].details["sent"])
+        self._order("drain", sent=sent)
+        began = bool(self._link.sent[topics.MANIFEST.name])
+        if self._plan.bag and began:
+            self._wait(lambda: ("done", RECORDER) in self._notes or self._link.listeners(topics.SUMMARY) == 0, 10.0)
+        self._order("close")
+        self._wait(lambda: self._link.listeners(ORDERS) == 0, 0.5)
+        if not (self._plan.bag and began):
+            return None
+        if failed := self._notes.get(("failed", RECORDER)):
+            return str(failed.details["message"])
+        if ("done", RECORDER) not in self._notes:
+            return f"The recorder did not finish, so {self._plan.bag} may be cut short."
+        lost = self._notes["done", RECORDER].details["lost"]
+        return f"The recorder fell behind, and {self._plan.bag} lacks {lost} messages." if lost else None
+
+    def _order(self, word: Word, **details: object) -> None:
+        say(self._link, ORDERS, CONDUCTOR, word, **details)
+
+    def _silent_on(self, word: Word, names: list[str]) -> list[str]:
+        return [name for name in names if (word, name) not in self._notes]
+
+    def _wait(self, condition: Callable[[], bool], timeout_s: float) -> None:
+        deadline = time.monotonic() + timeout_s
+        while not condition() and time.monotonic() < deadline:
+            self._link.wait([REPORTS], 0.02)
+            self._take_notes()
+
+    def _take_notes(self) -> list[Note]:
+        notes = hear(self._link, REPORTS)
+        for note in notes:
+            self._notes[note.word, note.node], self._heard[note.node] = note, time.monotonic()
+        return notes
+
+    def _listen(self) -> None:
+        for note in self._take_notes():
+            if note.word == "failed":
+                raise (ScenarioError if note.details["bad_input"] else SimulationError)(note.details["message"])
+
+    def _refuse_stall(self, began: float, tick: int) -> None:
+        """A node that is only waiting for another says so every second. The stalled one says nothing."""
+        now = time.monotonic()
+        if now - began < (1.0 if self._stop.is_set() else STALLED_AFTER_S):
+            return
+        silent = [name for name in _MODELS if self._heard.get(name, 0.0) < max(began + 0.5, now - 2.5)]
+        who = " and ".join(silent) if 0 < len(silent) < len(_MODELS) and not self._stop.is_set() else "The graph"
+        raise SimulationError(
+            f"{who} stalled at {tick * self._plan.scenario.step_s:.3f} s: no answer for {now - began:.0f} s."
+        )

@@ -1,0 +1,115 @@
+"""A ROS node that deals in serialised bytes."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from typing import Any
+
+import rclpy
+from rclpy.duration import Duration
+from rclpy.impl.implementation_singleton import rclpy_implementation
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.signals import SignalHandlerOptions
+
+from rov_sim_core.link import Topic
+from rov_sim_core.wire import topics
+from rov_sim_ros.tf_message import tf_message
+
+DEPTH = 2000
+"""Messages that a writer keeps for a reader that has fallen behind."""
+
+
+def _message_class(topic: Topic) -> Any:
+    package, _, name = topic.type.split("/")
+    return tf_message() if topic.type == topics.TF.type else getattr(import_module(f"{package}.msg"), name)
+
+
+def _qos(topic: Topic, depth: int, reliable: bool = True) -> QoSProfile:
+    # The graph's own topics keep their last messages, so that a node matched late misses none.
+    kept = topic.latched or topic.name.startswith("/internal/")
+    return QoSProfile(
+        depth=1 if topic.latched else depth,
+        reliability=ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT,
+        durability=DurabilityPolicy.TRANSIENT_LOCAL if kept and reliable else DurabilityPolicy.VOLATILE,
+    )
+
+
+class DdsLink:
+    """Messages are taken when asked for, with no executor: that would run Python for every message of every topic."""
+
+    def __init__(self, name: str, ros_arguments: Sequence[str] = ()) -> None:
+        rclpy.init(args=[name, *ros_arguments], signal_handler_options=SignalHandlerOptions.NO)
+        self._node = rclpy.create_node(name, enable_rosout=False)
+        self._publishers: dict[Topic, Any] = {}
+        self._subscriptions: dict[Topic, Any] = {}
+        self._polled: list[Topic] = []
+        self._wait_set = rclpy_implementation.WaitSet(64, 0, 0, 0, 0, 0, self._node.context.handle)
+        self.sent: Counter[str] = Counter()
+
+    def advertise(self, wanted: Iterable[Topic], depth: int = DEPTH) -> None:
+        for topic in wanted:
+            self._publishers[topic] = self._node.create_publisher(_message_class(topic), topic.name, _qos(topic, depth))
+
+    def subscribe(self, wanted: Iterable[Topic], depth: int, reliable: bool = True, polled: bool = True) -> None:
+        """A best-effort reader hears both kinds of writer. `receive` takes only what is `polled`."""
+        for topic in wanted:
+            self._subscriptions[topic] = self._node.create_subscription(
+                _message_class(topic), topic.name, print, _qos(topic, depth, reliable), raw=True
+            )
+            if polled:
+                self._polled.append(topic)
+
+    def unsubscribe(self, unwanted: Iterable[Topic]) -> None:
+        for topic in unwanted:
+            self._node.destroy_subscription(self._subscriptions.pop(topic))
+            self._polled.remove(topic)
+
+    def wants(self, topic: Topic) -> bool:
+        return topic.latched or self.listeners(topic) > 0
+
+    def listeners(self, topic: Topic) -> int:
+        return int(self._publishers[topic].handle.get_subscription_count())
+
+    def speakers(self, topic: Topic) -> int:
+        return int(self._subscriptions[topic].handle.get_publisher_count())
+
+    def send(self, topic: Topic, data: bytes) -> None:
+        self._publishers[topic].handle.publish_raw(data)
+        self.sent[topic.name] += 1
+
+    def receive(self) -> list[tuple[Topic, bytes]]:
+        return [(topic, data) for topic in self._polled for data in self.take_all(topic)]
+
+    def take(self, topic: Topic) -> bytes | None:
+        subscription = self._subscriptions[topic]
+        taken = subscription.handle.take_message(subscription.msg_type, True)
+        return None if taken is None else bytes(taken[0])
+
+    def take_all(self, topic: Topic) -> list[bytes]:
+        """Bounded, so that a flood cannot hold us here."""
+        found: list[bytes] = []
+        while len(found) < DEPTH and (data := self.take(topic)) is not None:
+            found.append(data)
+        return found
+
+    def wait(self, awaited: Iterable[Topic], timeout_s: float) -> None:
+        """Sleep until one of these has a message."""
+        self._wait_set.clear_entities()
+        for topic in awaited:
+            self._wait_set.add_subscription(self._subscriptions[topic].handle)
+        self._wait_set.wait(int(timeout_s * 1e9))
+
+    def serve(self) -> None:
+        """Answer the services that every node has, which `ros2 param` and the like call."""
+        for service in self._node.services:
+            while (call := service.handle.service_take_request(service.srv_type.Request))[0] is not None:
+                service.send_response(service.callback(call[0], service.srv_type.Response()), call[1])
+
+    def flush(self, timeout_s: float) -> None:
+        for publisher in self._publishers.values():
+            publisher.wait_for_all_acked(Duration(seconds=timeout_s / len(self._publishers)))
+
+    def close(self) -> None:
+        self._wait_set.destroy_when_not_in_use()
+        self._node.destroy_node()
+        rclpy.shutdown()

@@ -1,0 +1,151 @@
+"""What the two launch files share: a plan's nodes, from the node table, as launch actions."""
+
+import atexit
+import logging
+import shutil
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any, TypeVar
+
+from rov_sim.session.logbook import describe
+from rov_sim.session.observers import ends_session
+from rov_sim.session.plan import Plan, RunOptions, plan_replay, plan_run
+from rov_sim.session.processes import child_environment, describe_exit
+from rov_sim_core.errors import ScenarioError, SimulationError
+from rov_sim_ros.availability import claim_domain
+from rov_sim_ros.table import NODE_MODULE, is_observer, node_names, read_result
+
+Arguments = Mapping[str, str]
+Number = TypeVar("Number", int, float)
+
+RVIZ_TOPICS = ("robot_description", "markers", "tether/points", "tether/wrench")
+_SHARED = {
+    "viewer": ("true", "Open the Open3D viewer, if there is a display."),
+    "rviz": ("false", "Open RViz."),
+    "speed": ("1", "Times real time, or max."),
+}
+TRAINING_ARGUMENTS = {
+    "scenario": ("wellhead", "A built-in's name, or a file."),
+    "record": ("true", "The bag's folder; true for a new one in bags/; false for none."),
+    "force": ("false", "Replace a bag that is already there."),
+    "duration": ("", "Simulated seconds to run."),
+    "seed": ("0", "Seeds every random stream."),
+    "pilot": ("idle", "demo, idle, or a pilot file."),
+    "joystick": ("", "The profile for /joy: a name or a file."),
+    "joystick_driver": ("true", "Read the gamepad ourselves. false leaves it to a ROS joy node."),
+} | _SHARED
+REPLAY_ARGUMENTS = {"bag": ("", "The folder that a session recorded.")} | _SHARED
+
+
+def training_plan(arguments: Arguments) -> Plan:
+    record = arguments["record"]
+    return plan_run(
+        RunOptions(
+            scenario=arguments["scenario"],
+            headless=not _flag(arguments, "viewer"),
+            duration_s=_number(arguments, "duration", float) if arguments["duration"] else None,
+            speed=arguments["speed"],
+            seed=_number(arguments, "seed", int),
+            pilot=arguments["pilot"],
+            record=None if record.lower() in ("", "true", "false") else Path(record).expanduser(),
+            no_record=record.lower() == "false",
+            force=_flag(arguments, "force"),
+            joystick=arguments["joystick"] or None,
+            joystick_driver=_flag(arguments, "joystick_driver"),
+        )
+    )
+
+
+def replay_plan(arguments: Arguments) -> Plan:
+    if not arguments["bag"]:
+        raise ScenarioError("Name the bag to play, with bag:=FOLDER.")
+    return plan_replay(Path(arguments["bag"]).expanduser(), not _flag(arguments, "viewer"), arguments["speed"])
+
+
+def launch_description(declared: Mapping[str, tuple[str, str]], make_plan: Callable[[Arguments], Plan]) -> Any:
+    from launch import LaunchDescription
+    from launch.actions import DeclareLaunchArgument, OpaqueFunction
+
+    def start(context: Any) -> list[Any]:
+        logger = logging.getLogger("rov_sim")
+        logger.addHandler(logging.StreamHandler())
+        logger.setLevel(logging.INFO)
+        arguments = {name: context.launch_configurations[name] for name in declared}
+        rviz = _flag(arguments, "rviz")
+        if rviz and not shutil.which("rviz2"):
+            raise ScenarioError("rviz:=true needs RViz. Install your ROS distribution's rviz2 package, and source it.")
+        return _actions(make_plan(arguments), rviz)
+
+    declarations = [
+        DeclareLaunchArgument(name, default_value=value, description=text) for name, (value, text) in declared.items()
+    ]
+    return LaunchDescription([*declarations, OpaqueFunction(function=start)])
+
+
+def _actions(plan: Plan, rviz: bool) -> list[Any]:
+    from ament_index_python.packages import get_package_share_directory
+    from launch.actions import LogInfo, Shutdown
+    from launch_ros.actions import Node
+
+    claim, environment = claim_domain()
+    folder, names = mkdtemp(prefix="rov-sim-"), node_names(plan)
+    atexit.register(claim.close)
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    plan_file = plan.write(Path(folder))
+
+    def on_exit(name: str) -> Callable[[Any, Any], list[Any]]:
+        def react(event: Any, context: Any) -> list[Any]:
+            end = [] if context.is_shutdown else [Shutdown()]
+            if is_observer(name):
+                return end if end and ends_session(name, event.returncode) else []
+            if event.returncode != 0 and end:
+                raise SimulationError(f"The {name} node {describe_exit(event.returncode)}.")
+            if name != names[0] or (result := read_result(plan_file)) is None:
+                return []
+            if result["error"]:
+                raise SimulationError(result["error"])
+            lines = [] if plan.replay else [*describe(result | {"nodes": names}), f"Bag: {plan.bag or 'none'}"]
+            return [*(LogInfo(msg=line) for line in lines), *end]
+
+        return react
+
+    actions = [
+        Node(
+            executable=sys.executable,
+            arguments=["-P", "-m", NODE_MODULE, name, str(plan_file)],
+            name=name,
+            exec_name=name,
+            additional_env=environment | child_environment(),
+            output="screen",
+            sigterm_timeout="15",
+            on_exit=on_exit(name),
+        )
+        for name in names
+    ]
+    if rviz:
+        view, vehicle = Path(get_package_share_directory("rov_sim"), "rviz", "rov_sim.rviz"), plan.scenario.vehicles[0]
+        actions.append(
+            Node(
+                executable=shutil.which("rviz2"),
+                arguments=["-d", str(view)],
+                parameters=[{"use_sim_time": True}],
+                remappings=[(f"/rov/{topic}", f"/{vehicle.name}/{topic}") for topic in RVIZ_TOPICS],
+                additional_env=environment,
+            )
+        )
+    return actions
+
+
+def _flag(arguments: Arguments, name: str) -> bool:
+    if arguments[name].lower() not in ("true", "false", "1", "0"):
+        raise ScenarioError(f"{name}:={arguments[name]} is not valid. Choose from: true, false.")
+    return arguments[name].lower() in ("true", "1")
+
+
+def _number(arguments: Arguments, name: str, kind: Callable[[str], Number]) -> Number:
+    try:
+        return kind(arguments[name])
+    except ValueError:
+        raise ScenarioError(f"{name}:={arguments[name]} is not valid. Give a number, such as {name}:=10.") from None

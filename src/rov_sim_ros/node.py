@@ -1,0 +1,92 @@
+"""One process of a session: `python -m rov_sim_ros.node NAME PLAN_FILE [ROS arguments]`."""
+
+import os
+import sys
+import time
+from pathlib import Path
+from threading import Event
+
+from rov_sim.graph import GRAPH
+from rov_sim.session.feeds import public_topics
+from rov_sim.session.observers import OBSERVERS, observe
+from rov_sim.session.plan import Plan
+from rov_sim.session.player import play
+from rov_sim.session.processes import become_child
+from rov_sim.session.progress import progress_line
+from rov_sim_core.link import Topic
+from rov_sim_core.wire import topics
+from rov_sim_ros.component_node import ComponentNode
+from rov_sim_ros.conductor_node import ConductorNode
+from rov_sim_ros.dds_link import DdsLink
+from rov_sim_ros.recorder_node import RecorderNode
+from rov_sim_ros.table import CONDUCTOR, PLAYER, RECORDER, write_result
+
+_DISCOVERY_S = 2.0
+
+
+class _OnDemandLink(DdsLink):
+    """Subscribes only while someone listens to what it publishes, so that an unwatched node costs nothing."""
+
+    def follow(self, reads: list[Topic]) -> None:
+        self._reads, self._following = reads, False
+
+    def receive(self) -> list[tuple[Topic, bytes]]:
+        watched = any(map(self.listeners, self._publishers))
+        if watched and not self._following:
+            self.subscribe(self._reads, depth=1, reliable=False)
+        elif self._following and not watched:
+            self.unsubscribe(self._reads)
+        self._following = watched
+        return super().receive()
+
+
+def _observe(name: str, plan: Plan, link: DdsLink, stop: Event) -> int:
+    observer = OBSERVERS[name]
+    link.advertise(observer.writes(plan.scenario), depth=10)
+    if isinstance(link, _OnDemandLink):
+        link.follow(observer.reads(plan.scenario))
+    else:
+        link.subscribe(observer.reads(plan.scenario), depth=20, reliable=False)
+
+    def stopping() -> bool:
+        link.serve()
+        return stop.is_set()
+
+    return observe(name, plan, link, stopping)
+
+
+def _lead(name: str, plan: Plan, plan_file: Path, link: DdsLink, stop: Event) -> int:
+    with progress_line(plan) as progress:
+        if name == CONDUCTOR:
+            result = ConductorNode(plan, link, stop).run(progress)
+        else:
+            link.advertise(public_topics(plan.scenario))
+            link.subscribe([topics.KEYBOARD], depth=1, reliable=False)
+            time.sleep(_DISCOVERY_S)  # for subscribers that are already running to find us
+            result = play(plan, link, lambda: link.serve() or stop.is_set(), progress)  # type: ignore[func-returns-value]
+            link.flush(2.0)
+    if plan_file.exists():  # the launcher may be gone, with its folder
+        write_result(plan_file, result)
+    return 0
+
+
+def main(arguments: list[str]) -> int:
+    stop = become_child()
+    name, plan_file, *ros_arguments = arguments
+    plan, stages = Plan.read(Path(plan_file)), {stage.name: stage for stage in GRAPH}
+    link = (_OnDemandLink if name == "markers" else DdsLink)(name, ros_arguments)
+    try:
+        if name in (CONDUCTOR, PLAYER):
+            return _lead(name, plan, Path(plan_file), link, stop)
+        if name in OBSERVERS:
+            return _observe(name, plan, link, stop)
+        (RecorderNode(plan, link, stop) if name == RECORDER else ComponentNode(stages[name], plan, link, stop)).run()
+        return 0
+    finally:
+        link.close()
+
+
+if __name__ == "__main__":
+    status = main(sys.argv[1:])
+    sys.stderr.flush()
+    os._exit(status)  # all is closed; unloading numba and Open3D would only add seconds

@@ -1,0 +1,88 @@
+"""The recorder node."""
+
+import heapq
+import time
+from collections import Counter
+from itertools import count
+from threading import Event
+
+from rov_sim.bags.writer import BagWriter
+from rov_sim.graph import GRAPH
+from rov_sim.session.feeds import recorded_topics
+from rov_sim.session.plan import Plan
+from rov_sim_core.errors import RovSimError
+from rov_sim_core.link import Topic
+from rov_sim_core.wire import cdr, topics
+from rov_sim_ros.dds_link import DEPTH, DdsLink
+from rov_sim_ros.member import Member
+from rov_sim_ros.table import RECORDER
+
+_ROUND_S = 0.1
+_DRAIN_S = 4.0
+
+
+class RecorderNode:
+    """Holds each message for a round, so that those from different nodes go into the bag in time order."""
+
+    def __init__(self, plan: Plan, link: DdsLink, stop: Event) -> None:
+        self._plan, self._link, self._member = plan, link, Member(RECORDER, link, stop)
+        self._topics = recorded_topics(plan.scenario)
+        self._held: list[tuple[int, bool, int, Topic, bytes]] = []
+        self._arrival, self._received = count(), Counter[str]()
+        link.subscribe(self._topics, DEPTH)
+
+    def run(self) -> None:
+        member = self._member
+        member.wait_until(self._connected, or_told="finish")
+        member.report("ready")
+        member.wait_until(lambda: False, or_told="go")
+        try:
+            lost = self._record() if "go" in member.orders else 0
+        except RovSimError as error:
+            member.report_failure(error)
+            lost = 0
+        member.report("done", lost=lost)
+        member.wait_until(lambda: False, or_told="close")
+
+    def _connected(self) -> bool:
+        return self._link.speakers(topics.DIAGNOSTICS) > len(GRAPH) and all(map(self._link.speakers, self._topics))
+
+    def _record(self) -> int:
+        """Returns how many messages were sent but never came."""
+        assert self._plan.bag
+        bag, settled_ns = BagWriter(self._plan.bag, self._topics), 0
+        try:
+            while not self._member.told("drain"):
+                time.sleep(_ROUND_S)
+                newest_ns = self._gather()
+                self._write(bag, before_ns=settled_ns if newest_ns else settled_ns + 1)
+                settled_ns = max(settled_ns, newest_ns)
+            order = self._member.orders.get("drain")
+            sent = Counter(
+                {topic.name: order.details["sent"].get(topic.name, 0) for topic in self._topics} if order else {}
+            )
+            deadline = time.monotonic() + _DRAIN_S
+            self._gather()
+            while sent - self._received and time.monotonic() < deadline:
+                time.sleep(0.02)
+                self._gather()
+            self._write(bag, before_ns=2**63)
+        finally:
+            bag.close()
+        return (sent - self._received).total()
+
+    def _gather(self) -> int:
+        """Returns the newest time seen. At one time, the latch goes first and the summary last."""
+        newest_ns = 0
+        for topic, data in self._link.receive():
+            time_ns = 2**62 if topic is topics.SUMMARY else cdr.time_ns_of(topic, data)
+            heapq.heappush(
+                self._held, (time_ns, topic not in (topics.MANIFEST, topics.LATCH), next(self._arrival), topic, data)
+            )
+            self._received[topic.name] += 1
+            newest_ns = time_ns if topic is topics.LATCH else newest_ns
+        return newest_ns
+
+    def _write(self, bag: BagWriter, before_ns: int) -> None:
+        while self._held and self._held[0][0] < before_ns:
+            bag.write(*heapq.heappop(self._held)[3:])

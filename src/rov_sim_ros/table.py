@@ -1,0 +1,35 @@
+"""The node table: which processes a plan needs. `rov-sim run` and the launch files both start these."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from rov_sim.graph import GRAPH
+from rov_sim.session.observers import OBSERVERS
+from rov_sim.session.plan import Plan
+
+NODE_MODULE = "rov_sim_ros.node"
+CONDUCTOR, RECORDER, PLAYER = "conductor", "recorder", "player"
+
+
+def node_names(plan: Plan) -> list[str]:
+    """The first leads: when it ends, the session is over."""
+    if plan.replay:
+        return [PLAYER, "markers", *plan.observers]
+    return [CONDUCTOR, *(stage.name for stage in GRAPH), *([RECORDER] if plan.bag else []), "markers", *plan.observers]
+
+
+def is_observer(name: str) -> bool:
+    return name in OBSERVERS
+
+
+def write_result(plan_file: Path, result: dict[str, Any]) -> None:
+    """The leader leaves its summary beside the plan."""
+    plan_file.with_name("result.json").write_text(json.dumps(result), encoding="utf-8")
+
+
+def read_result(plan_file: Path) -> dict[str, Any] | None:
+    try:
+        return dict(json.loads(plan_file.with_name("result.json").read_text(encoding="utf-8")))
+    except (OSError, ValueError):
+        return None

@@ -1,0 +1,1 @@
+"""The pilot's side: devices, profiles, stick shaping and scripted pilots."""

@@ -1,0 +1,26 @@
+"""A scripted pilot, who works the controls as a person would."""
+
+from rov_sim_core.errors import suggest
+from rov_sim_core.files.pilot import Pilot
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.latch import Controls
+from rov_sim_core.signals import AXES
+
+
+def controls_by_tick(pilot: Pilot, scenario: Scenario) -> dict[int, Controls]:
+    """The ticks on which the controls change, and what they change to."""
+    changes, tick = {}, 1
+    for step in pilot.steps:
+        changes[tick] = Controls(tuple(getattr(step, axis) + 0.0 for axis in AXES), dict(step.joints), step.press)
+        tick += scenario.ticks(step.duration_s)
+    return changes | {tick: Controls()}
+
+
+def check_joints(pilot: Pilot, scenario: Scenario) -> None:
+    joints = scenario.vehicles[0].model.joints
+    for index, step in enumerate(pilot.steps):
+        for name in step.joints:
+            if name not in joints:
+                raise pilot.error(
+                    f"the vehicle has no such joint. {suggest(name, joints)}", "steps", index, "joints", name
+                )

@@ -1,0 +1,1 @@
+"""Lumped-mass lines: their dynamics, their static shape, and their coupling to vehicles."""

@@ -1,0 +1,1 @@
+"""Pictures of a session: the Open3D viewer and the RViz markers. They read topics, never the models."""

@@ -1,0 +1,94 @@
+"""The site, tether and thrust as RViz markers."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rov_sim_core import frames
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.link import Link
+from rov_sim_core.wire import cdr, messages, topics
+from rov_sim_geometry.shapes import Shape, box
+from rov_sim_geometry.sites import site_shapes
+from rov_sim_viz.scales import THRUST_COLOR, full_tension_n, tension_colors, thrust_arrows
+from rov_sim_viz.world_view import VehicleView, WorldView
+
+_ARROW, _CUBE, _SPHERE, _CYLINDER, _LINE_STRIP = range(5)
+_ADD, _DELETE = 0, 2
+_KINDS = {"box": _CUBE, "block": _CUBE, "sphere": _SPHERE}
+_SITE_EVERY = 20
+"""Updates between repeats of the site: RViz forgets its markers when the clock goes back."""
+
+
+class MarkerPublisher:
+    def __init__(self, scenario: Scenario, link: Link) -> None:
+        self._scenario, self._link, self._world = scenario, link, WorldView(scenario)
+        self._topics = [names.markers for names in topics.vehicle_topics(scenario)]
+        depth_m = scenario.ocean.depth_m
+        shapes = [("seabed", box([400, 400, 0.1], [0, 0, -depth_m - 0.05], (0.4, 0.38, 0.3)))]
+        shapes += site_shapes(scenario.site, depth_m)
+        self._site = [_solid(name, index, shape) for index, (name, shape) in enumerate(shapes)]
+        self._updates = 0
+
+    def update(self) -> None:
+        if not self._world.update(self._link.receive()):
+            return
+        for index, (topic, view) in enumerate(zip(self._topics, self._world.vehicles, strict=True)):
+            if self._link.wants(topic):
+                site = self._site if index == 0 and self._updates % _SITE_EVERY == 0 else []
+                self._link.send(topic, cdr.encode(topic.type, [*site, *self._moving(view)]))
+        self._updates += 1
+
+    def _moving(self, view: VehicleView) -> Iterator[Any]:
+        model, frame = view.deployment.model, self._scenario.frame(view.deployment)
+        width = 0.02 * max(model.size_m)
+        for index, (foot, vector) in enumerate(thrust_arrows(model, view.rotor)):
+            arrow = _marker("thrust", index, _ARROW, (width, 2.5 * width, 0), THRUST_COLOR, (foot, foot + vector))
+            arrow.header.frame_id, arrow.frame_locked = frame, True
+            arrow.action = _ADD if np.linalg.norm(vector) > width else _DELETE
+            yield arrow
+        if view.tether is not None:
+            line = _marker("tether", 0, _LINE_STRIP, (width, 0, 0), (1, 1, 1), view.tether[:, :3])
+            line.colors = [_color(color) for color in tension_colors(view.tether[:, 3] / full_tension_n(model))]
+            yield line
+
+
+def _solid(name: str, index: int, shape: Shape) -> Any:
+    marker = _marker(name, index, _KINDS.get(shape.kind, _CYLINDER), shape.size, shape.color)
+    marker.pose = messages.pose(shape.position, frames.quaternion_from_rotation(shape.rotation))
+    return marker
+
+
+def _color(color: ArrayLike) -> Any:
+    return cdr.message("std_msgs/msg/ColorRGBA", *np.asarray(color, dtype=float).tolist(), 1.0)
+
+
+def _marker(
+    name: str, index: int, kind: int, size: ArrayLike, color: ArrayLike, points: Iterable[ArrayLike] = ()
+) -> Any:
+    """Stamped zero, which tells RViz to use the latest transform."""
+    header, no_bytes = cdr.header(0, messages.WORLD_FRAME), np.zeros(0, np.uint8)
+    return cdr.message(
+        "visualization_msgs/msg/Marker",
+        header=header,
+        ns=name,
+        id=index,
+        type=kind,
+        action=_ADD,
+        pose=messages.pose((0, 0, 0), (0, 0, 0, 1)),
+        scale=messages.vector(size),
+        color=_color(color),
+        lifetime=cdr.message("builtin_interfaces/msg/Duration", 0, 0),
+        frame_locked=False,
+        points=[messages.point(point) for point in points],
+        colors=[],
+        texture_resource="",
+        texture=cdr.message("sensor_msgs/msg/CompressedImage", cdr.header(0, ""), "", no_bytes),
+        uv_coordinates=[],
+        text="",
+        mesh_resource="",
+        mesh_file=cdr.message("visualization_msgs/msg/MeshFile", "", no_bytes),
+        mesh_use_embedded_materials=False,
+    )

@@ -1,0 +1,173 @@
+"""The viewer's instruments and key list, drawn as pictures."""
+
+import math
+import os
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rov_sim_core import frames
+from rov_sim_core.files.joystick import Binding
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_viz.scales import full_tension_n, tension_colors
+from rov_sim_viz.world_view import WorldView
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+import pygame
+
+Picture = NDArray[np.uint8]
+Ink = tuple[int, int, int]
+Row = tuple[str, str]
+
+BAR_HEIGHT = 60
+_GROUND, _RULE, _DIM, _TEXT = (11, 21, 30), (36, 56, 70), (128, 156, 172), (232, 241, 246)
+_ON, _ALERT, _KEY = (86, 222, 160), (255, 184, 66), (120, 214, 240)
+_KEY_NAMES = {"Minus": "-", "Equal": "=", "Comma": ",", "Period": "."}
+_FLYING = {
+    "surge": "ahead, astern",
+    "sway": "port, starboard",
+    "heave": "up, down",
+    "yaw": "turn left, right",
+    "pitch": "nose down, up",
+    "roll": "roll right, left",
+}
+_ACTIONS = {"next_mode": "next arm", "arm": "arm, disarm", "stow": "stow arm"}
+
+
+@cache
+def _font(size: int) -> Any:
+    pygame.font.init()
+    return pygame.font.Font(None, size)
+
+
+def _write(surface: Any, text: str, x: int, y: int, size: int, ink: Ink) -> int:
+    """Returns where the text ends."""
+    return int(surface.blit(_font(size).render(text.replace("\0", ""), True, ink), (x, y)).right)
+
+
+def _sheet(width: int, height: int, ground: Ink = _GROUND) -> Any:
+    surface = pygame.Surface((width, height))
+    surface.fill(ground)
+    return surface
+
+
+def _picture(surface: Any) -> Picture:
+    return np.ascontiguousarray(pygame.surfarray.array3d(surface).swapaxes(0, 1))
+
+
+def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView, replay: bool) -> Picture:
+    view, values, bar = world.vehicles[0], world.values, _sheet(width, BAR_HEIGHT)
+    roll, pitch, yaw = frames.rpy_from_quaternion(view.pose[3:])
+    minutes, seconds = divmod(world.time_ns // 10**9, 60)
+    readings = [
+        (
+            ("REPLAY  " if replay else "") + title.upper()[:12],
+            f"{minutes:02d}:{seconds:02d}" if world.heard else "starting",
+            140,
+        ),
+        ("HEADING", f"{round(frames.compass_deg(yaw)) % 360:03d}°", 92),
+        ("DEPTH", f"{-view.pose[2]:z.1f} m", 106),
+        ("ALTITUDE", f"{view.pose[2] + scenario.ocean.depth_m:z.1f} m", 100),
+        ("SPEED", f"{np.linalg.norm(view.twist[:3]):.2f} m/s", 114),
+        ("PITCH, ROLL", f"{-math.degrees(pitch):+z.0f}°  {math.degrees(roll):+z.0f}°", 116),
+        ("GAIN", f"{float(values.get('gain', 0.5)):.0%}", 80),
+    ]
+    x = 16
+    for label, value, span in readings:
+        _write(bar, label, x, 10, 17, _DIM)
+        _write(bar, value, x, 27, 31, _TEXT)
+        x += span
+    if view.tether is not None:
+        full_n, tension_n = full_tension_n(view.deployment.model), view.tether[-1, 3]
+        _write(bar, "TETHER", x, 10, 17, _DIM)
+        _write(bar, f"{tension_n:.0f} N", x, 27, 31, _TEXT)
+        for step, color in enumerate(tension_colors(np.linspace(0, 1, 80) ** 2)):
+            pygame.draw.rect(bar, (color * 255).astype(int).tolist(), (x + 88 + step, 38, 1, 7))
+        pygame.draw.rect(bar, _TEXT, (x + 87 + round(80 * min(tension_n / full_n, 1) ** 0.5), 34, 2, 15))
+        _write(bar, f"0 to {full_n:g} N", x + 88, 18, 16, _DIM)
+        x += 186
+    name = view.deployment.name
+    autopilots, armed = values.get(f"{name}/autopilots", ""), values.get("armed") != "false"
+    lamps = [
+        ("ARMED" if armed else "DISARMED", _ON if armed else _ALERT),
+        *(
+            (label, _ON if auto in autopilots else None)
+            for label, auto in (("HDG", "heading"), ("DEP", "depth"), ("ATT", "attitude"))
+        ),
+        ("SAT", _ALERT if values.get(f"{name}/saturated") == "true" else None),
+    ]
+    _write(bar, "STATUS AND AUTOS", x, 10, 17, _DIM)
+    for label, ink in lamps:
+        span = _font(19).size(label)[0] + 14
+        pygame.draw.rect(bar, ink or _RULE, (x, 27, span, 22), border_radius=4)
+        x = _write(bar, label, x + 7, 32, 19, _GROUND if ink else _DIM) + 12
+    pygame.draw.rect(bar, _RULE, (0, BAR_HEIGHT - 1, width, 1))
+    return _picture(bar)
+
+
+def key_rows(scenario: Scenario, selected_arm: str, camera_mode: str, replay: bool) -> list[Row]:
+    """Keys and what they do. A row with no keys is a heading."""
+    profile, arms, rows = scenario.keyboard, scenario.vehicles[0].model.arms, list[Row]()
+    if not replay:
+        rows += [("", "FLY"), *((_keys(binding), _FLYING[axis]) for axis, binding in profile.fly.items())]
+        actions = {
+            action: (_key(key), _ACTIONS.get(action, action.replace("_", " ")))
+            for action, key in profile.actions.items()
+        }
+        for_arms = [actions.pop(action) for action in ("next_mode", "stow") if action in actions]
+        rows += actions.values()
+        if arms:
+            arm = next((arm for arm in arms if arm.name == selected_arm), arms[0])
+            joints = [joint for joint in arm.joints if joint.type != "gripper"]
+            rows += [("", f"{arm.name.upper()} ARM" + (", ALSO ON GAMEPAD" if selected_arm else ""))]
+            rows += [
+                (_keys(keys), joint.name.replace("_", " ")) for keys, joint in zip(profile.joints, joints, strict=False)
+            ]
+            if profile.gripper and len(joints) < len(arm.joints):
+                rows.append((_keys(profile.gripper), "open, close"))
+            rows += for_arms
+    view = [
+        ("Drag", "orbit; right: pan"),
+        ("Wheel", "zoom"),
+        ("F2", f"camera: {camera_mode}"),
+        ("F1", "hide this"),
+        ("Esc", "end"),
+    ]
+    return [*rows, ("", "VIEW"), *view]
+
+
+def _key(button: int | str) -> str:
+    return _KEY_NAMES.get(str(button), str(button).removeprefix("Digit"))
+
+
+def _keys(binding: Binding) -> str:
+    return "  ".join(map(_key, (binding.buttons or ("?",))[:: -1 if binding.invert else 1]))
+
+
+def key_list(rows: list[Row]) -> Picture:
+    sheet, y = _sheet(224, 12 + sum(18 if keys else 27 for keys, _ in rows)), 4
+    for keys, meaning in rows:
+        if keys:
+            _write(sheet, keys, 14, y, 19, _KEY)
+            _write(sheet, meaning, 96, y, 19, _TEXT)
+        else:
+            _write(sheet, meaning, 14, y + 9, 17, _DIM)
+        y += 18 if keys else 27
+    return _picture(sheet)
+
+
+def warning_list(warnings: list[str], most_width: int) -> Picture:
+    lines = [
+        _font(21).render(text.replace("\0", ""), True, _GROUND, None, max(most_width - 24, 100))
+        for text in warnings[-4:]
+    ]
+    widths = [
+        min(_font(21).size(text.replace("\0", ""))[0], line.get_width())
+        for text, line in zip(warnings[-4:], lines, strict=True)
+    ]
+    sheet, y = _sheet(max(widths) + 24, sum(line.get_height() + 4 for line in lines) + 12, _ALERT), 8
+    for line in lines:
+        y = sheet.blit(line, (12, y)).bottom + 4
+    return _picture(sheet)

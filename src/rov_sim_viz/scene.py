@@ -1,0 +1,92 @@
+"""Everything that the viewer draws in three dimensions, as one mesh for each frame."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_geometry.arms import BASE_LINK, link_frames, link_poses, link_shapes
+from rov_sim_geometry.hull import hull_shapes
+from rov_sim_geometry.meshes import Mesh, joined, lathe, shape_mesh, tube
+from rov_sim_geometry.shapes import DARK, ORANGE, disc
+from rov_sim_geometry.sites import site_shapes
+from rov_sim_viz.camera import Camera
+from rov_sim_viz.scales import THRUST_COLOR, full_tension_n, tension_colors, thrust_arrows
+from rov_sim_viz.seabed import Seabed
+from rov_sim_viz.water import POOL, SEA
+from rov_sim_viz.world_view import VehicleView, WorldView
+
+HORIZON_M = 900.0
+_PARTICLES = 500
+_MOST_TETHER_POINTS = 600
+_ARROW = lathe(
+    [(0, 0, 0, -1), (0.4, 0, 1, 0), (0.4, 0.72, 1, 0), (1, 0.72, 0.8, 0.6), (0, 1, 0.8, 0.6)], THRUST_COLOR, sides=8
+)
+
+
+class _VehicleModel:
+    def __init__(self, view: VehicleView) -> None:
+        self._view, model = view, view.deployment.model
+        self._links = link_frames(model)
+        shapes = {BASE_LINK: hull_shapes(model)} | {link.name: list(link_shapes(link)) for link in self._links}
+        self._parts = {name: joined(map(shape_mesh, own)) for name, own in shapes.items()}
+
+    def meshes(self, eye: Array) -> Iterator[Mesh]:
+        view, model, rotation = self._view, self._view.deployment.model, self._view.rotation
+        for name, pose in link_poses(self._links, view.joints, view.pose[:3], rotation).items():
+            yield self._parts[name].moved(*pose)
+        for foot, vector in thrust_arrows(model, view.rotor):
+            length = float(np.linalg.norm(vector))
+            if length > 0.04 * max(model.size_m):
+                width = min(0.035 * max(model.size_m), 0.2 * length)
+                arrow = Mesh(_ARROW.vertices * [width, width, length], _ARROW.normals, _ARROW.colors, _ARROW.triangles)
+                yield arrow.moved(view.pose[:3] + rotation @ foot, rotation @ frames.rotation_with_z_along(vector))
+        if view.tether is not None and (tether := view.deployment.tether):
+            nodes = view.tether[:: math.ceil(len(view.tether) / _MOST_TETHER_POINTS)].copy()
+            # The line comes less often than the pose, so its last metres are drawn to where the vehicle is now.
+            gap = view.pose[:3] + rotation @ tether.attachment_m - nodes[-1, :3]
+            nodes[:, :3] += gap * np.linspace(0, 1, len(nodes))[:, None] ** 6
+            radii = np.maximum(tether.sections[-1].diameter_m / 2, 0.0022 * np.linalg.norm(nodes[:, :3] - eye, axis=1))
+            yield tube(nodes[:, :3], radii, tension_colors(nodes[:, 3] / full_tension_n(model)))
+
+
+class Scene:
+    def __init__(self, scenario: Scenario, world: WorldView) -> None:
+        self._world, self._current = world, np.array(scenario.ocean.current_m_s)
+        tiled, length_m = scenario.site.floor == "tiles", max(scenario.vehicles[0].model.size_m)
+        self.water = POOL if tiled else SEA
+        shapes = [shape for _, shape in site_shapes(scenario.site, scenario.ocean.depth_m)]
+        self._seabed = Seabed(-scenario.ocean.depth_m, tiled, min(max(length_m / 8, 0.12), 0.4), shapes)
+        self._seabed_z = -scenario.ocean.depth_m
+        for vehicle in scenario.vehicles:
+            if vehicle.tether:  # something for the line to hang from
+                size = 0.2 * max(vehicle.model.size_m)
+                shapes += [disc(vehicle.tether.top_m, (0, 0, 1), size, size, ORANGE)]
+                shapes += [disc(vehicle.tether.top_m, (0, 0, 1), size / 4, 2 * size, DARK)]
+        self._site = joined(map(shape_mesh, shapes))
+        self._vehicles = [_VehicleModel(view) for view in world.vehicles]
+        rises = np.radians([90, 60, 35, 20, 14.5, 7, 0, -5.7, -20, -50, -90])  # downwards, so that it faces in
+        self._dome = lathe([(math.cos(rise), math.sin(rise), 0, 0) for rise in rises], (0, 0, 0))
+        self._box_m = 8 * length_m
+        self._motes = np.random.default_rng(3).random((_PARTICLES, 3)) * self._box_m
+
+    def mesh(self, camera: Camera) -> Mesh:
+        """In the world frame, with its colours as the camera sees them."""
+        dome = self._dome.moved(camera.eye, HORIZON_M * np.eye(3))
+        vehicles = (mesh for vehicle in self._vehicles for mesh in vehicle.meshes(camera.eye))
+        whole = joined([*vehicles, self._site, self._seabed.mesh(camera.focus, self._world.vehicles), dome])
+        colors = self.water.seen(whole, camera.eye, 0.6 * camera.distance_m)
+        return Mesh(whole.vertices, whole.normals, colors, whole.triangles)
+
+    def particles(self, camera: Camera) -> tuple[Array, Array]:
+        """Positions and colours of specks that drift with the current, and so show it."""
+        drifted = self._motes + self._current * self._world.time_ns / 1e9
+        corner = camera.focus - self._box_m / 2
+        points = corner + (drifted - corner) % self._box_m
+        points = points[(points[:, 2] > self._seabed_z) & (points[:, 2] < 0)]
+        sight = points - camera.eye
+        distance = np.linalg.norm(sight, axis=1)
+        return points, self.water.color(sight[:, 2] / distance) + 0.36 * np.exp(-distance / self._box_m)[:, None]

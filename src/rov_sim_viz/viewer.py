@@ -1,0 +1,88 @@
+"""The Open3D viewer. It also reads the keyboard, and sends it as a Joy message."""
+
+import time
+from collections.abc import Callable
+
+from rov_sim_core.errors import RovSimError
+from rov_sim_core.files.joystick import KEYS
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.link import Link
+from rov_sim_core.wire import messages, topics
+from rov_sim_viz import panels
+from rov_sim_viz.camera import Camera
+from rov_sim_viz.display import open3d_problem, prefer_x11
+from rov_sim_viz.scene import Scene
+from rov_sim_viz.world_view import WorldView
+
+FRAME_S = 1 / 30
+_INSTRUMENTS_EVERY_S = 0.2
+_MARGIN_PX = 12
+
+
+def show(scenario: Scenario, title: str, replay: bool, link: Link, stopping: Callable[[], bool]) -> bool:
+    """Returns True if the user closed the window."""
+    prefer_x11()
+    if problem := open3d_problem():
+        raise RovSimError(f"No viewer: {problem}")
+    return _Viewer(scenario, title, replay, link).run(stopping)
+
+
+class _Viewer:
+    def __init__(self, scenario: Scenario, title: str, replay: bool, link: Link) -> None:
+        from rov_sim_viz.window import Window
+
+        self._scenario, self._title, self._replay, self._link = scenario, title, replay, link
+        self._world = WorldView(scenario)
+        self._camera = Camera(self._world.vehicles[0], -scenario.ocean.depth_m)
+        self._scene = Scene(scenario, self._world)
+        self._held, self._key_list_shown = set[str](), True
+        self._rows: list[panels.Row] = []
+        self._warnings: list[str] = []
+        self._window = Window(f"rov-sim: {title}", self._camera, self._on_key)
+
+    def run(self, stopping: Callable[[], bool]) -> bool:
+        previous = instruments_due = time.monotonic()
+        try:
+            while not stopping():
+                now = time.monotonic()
+                self._world.update(self._link.receive())
+                self._camera.update(now - previous)
+                resized, previous = self._window.fit(), now
+                self._window.set_scene(self._scene.mesh(self._camera), *self._scene.particles(self._camera))
+                if resized or now >= instruments_due:
+                    self._update_panels(resized)
+                    instruments_due = now + _INSTRUMENTS_EVERY_S
+                if not self._window.draw():
+                    return True
+                self._send_keys()
+                time.sleep(max(now + FRAME_S - time.monotonic(), 0.0))
+            return False
+        finally:
+            self._window.close()
+
+    def _on_key(self, key: str, down: bool) -> None:
+        if key == "F1":
+            self._key_list_shown ^= down
+        elif key == "F2" and down:
+            self._camera.next_mode()
+        elif key in KEYS:
+            (self._held.add if down else self._held.discard)(key)
+            self._send_keys()  # at once, so that a tap within one frame is not lost
+
+    def _send_keys(self) -> None:
+        self._link.send(topics.KEYBOARD, messages.joy([], [key in self._held for key in KEYS]))
+
+    def _update_panels(self, resized: bool) -> None:
+        window, world, (width, height) = self._window, self._world, self._window.size
+        window.set_picture("bar", panels.instrument_bar(width, self._scenario, self._title, world, self._replay))
+        rows = panels.key_rows(self._scenario, world.values.get("selected_arm", ""), self._camera.mode, self._replay)
+        rows = rows if self._key_list_shown else []
+        if resized or rows != self._rows:
+            window.set_picture(
+                "keys", panels.key_list(rows) if rows else None, _MARGIN_PX, panels.BAR_HEIGHT + _MARGIN_PX
+            )
+        if resized or world.warnings != self._warnings:
+            picture = panels.warning_list(world.warnings, width - 500) if world.warnings else None
+            tall, wide = (0, 0) if picture is None else picture.shape[:2]
+            window.set_picture("warnings", picture, (width - wide) // 2, height - tall - _MARGIN_PX)
+        self._rows, self._warnings = rows, world.warnings

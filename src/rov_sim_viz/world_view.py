@@ -1,0 +1,99 @@
+"""The latest state of the world, as an observer hears it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.scenario import Deployment, Scenario
+from rov_sim_core.link import Topic
+from rov_sim_core.wire import cdr, messages, topics
+
+WARNING_SHOWN_S = 3.0
+
+
+def watched_topics(scenario: Scenario, whole: bool = True) -> list[Topic]:
+    """Without `whole`, only what the markers are made from."""
+    watched = [topics.DIAGNOSTICS] if whole else []
+    for vehicle, names in zip(scenario.vehicles, topics.vehicle_topics(scenario), strict=True):
+        watched += [names.thrusters_state, *([names.tether_points] if vehicle.tether else [])]
+        watched += [names.odom, names.joint_states] if whole else []
+    return watched
+
+
+@dataclass
+class VehicleView:
+    deployment: Deployment
+    pose: Array
+    twist: Array
+    joints: Array
+    rotor: Array
+    thrust_n: Array
+    tether: Array | None = None
+    """Position and tension of each node."""
+
+    @property
+    def rotation(self) -> Array:
+        return frames.rotation_from_quaternion(self.pose[3:])
+
+
+class WorldView:
+    def __init__(self, scenario: Scenario) -> None:
+        self.time_ns, self.heard = 0, False
+        self.values: dict[str, str] = {}
+        """From every node's diagnostics."""
+        self._warnings: dict[str, int] = {}
+        self.vehicles = [
+            VehicleView(
+                vehicle,
+                np.array([*vehicle.position_m, *frames.quaternion_from_rpy_deg(vehicle.rpy_deg)]),
+                np.zeros(6),
+                np.array([joint.stow for joint in vehicle.model.joints.values()]),
+                *np.zeros((2, len(vehicle.model.thrusters))),
+            )
+            for vehicle in scenario.vehicles
+        ]
+        self._owners = {
+            topic: (view, names)
+            for view, names in zip(self.vehicles, topics.vehicle_topics(scenario), strict=True)
+            for topic in (names.odom, names.joint_states, names.thrusters_state, names.tether_points)
+        }
+
+    @property
+    def warnings(self) -> list[str]:
+        return [text for text, time_ns in self._warnings.items() if self._is_recent(time_ns)]
+
+    def update(self, arrived: Iterable[tuple[Topic, bytes]]) -> bool:
+        """Returns whether anything came."""
+        latest, any_came = {}, False
+        for topic, data in arrived:
+            any_came = self.heard = True
+            if topic == topics.DIAGNOSTICS:
+                self._take_diagnostics(cdr.decode(topic, data), cdr.time_ns_of(topic, data))
+            else:
+                latest[topic] = data
+        for topic, data in latest.items():
+            (view, names), message = self._owners[topic], cdr.decode(topic, data)
+            if topic == names.odom:
+                view.pose, view.twist = messages.read_odometry(message)
+            elif topic == names.joint_states and len(message.position) == len(view.joints):
+                view.joints = message.position
+            elif topic == names.thrusters_state and len(message.effort) == len(view.thrust_n):
+                view.rotor, view.thrust_n = message.position, message.effort
+            elif topic == names.tether_points:
+                view.tether = messages.read_tether_cloud(message)
+        self.time_ns = max((cdr.time_ns_of(*item) for item in latest.items()), default=self.time_ns)
+        return any_came
+
+    def _is_recent(self, time_ns: int) -> bool:
+        return abs(self.time_ns - time_ns) < WARNING_SHOWN_S * 1e9
+
+    def _take_diagnostics(self, array: Any, time_ns: int) -> None:
+        self._warnings = {text: heard for text, heard in self._warnings.items() if self._is_recent(heard)}
+        for status in array.status:
+            if status.hardware_id == "rov-sim":  # other programs publish here too
+                self.values |= {pair.key: pair.value for pair in status.values}
+                self._warnings |= dict.fromkeys(status.message.split("\n") if status.level else [], time_ns)
