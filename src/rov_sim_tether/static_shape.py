@@ -6,8 +6,9 @@ from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_tether.stepping import measure, newton
 
-_MOST_STEPS = 3000
+_MOST_STEPS = 1500
 _AT_REST_M_S = 1e-7
+_NEARLY_AT_REST_M_S = 1e-4
 
 
 def settle(line: Record, nodes: Records, band: Array, residual: Array) -> bool:
@@ -19,16 +20,19 @@ def settle(line: Record, nodes: Records, band: Array, residual: Array) -> bool:
     nodes["x"], nodes["seabed_n"] = _first_guess(line, nodes), 0.0
     nodes["v_hat"], step_s, settled = 0.0, 0.05, False
     shortest_m = float(nodes["rest_m"][:-1].min())
-    for _ in range(_MOST_STEPS):
+    for attempt in range(_MOST_STEPS):
         nodes["x_hat"], nodes["v"] = nodes["x"], 0.0
         iterations = newton(line, nodes, step_s, 1e-6 * shortest_m / step_s, band, residual)
         if not iterations:
             nodes["x"], step_s = nodes["x_hat"], step_s / 2
             continue
-        settled = step_s > 10 and np.abs(nodes["v"]).max() < _AT_REST_M_S
+        # A slack part has no one shape, and would creep for ever.
+        loose = attempt > 200 or (nodes["length_m"] < nodes["rest_m"]).any()
+        settled = step_s > 2 and np.abs(nodes["v"]).max() < (_NEARLY_AT_REST_M_S if loose else _AT_REST_M_S)
         if settled:
             break
-        step_s = min(step_s * (2.0 if iterations < 10 else 1.2), 1e3)
+        # Drag follows the line's direction one step late, which can keep very long steps swinging.
+        step_s = min(step_s * (2.0 if iterations < 10 else 1.2), max(1e3 * 0.98 ** max(attempt - 100, 0), 2.5))
     nodes["v"] = nodes["v_before"] = 0.0
     nodes["x_before"] = nodes["x"]
     measure(line, nodes)

@@ -2,7 +2,6 @@
 
 import json
 import math
-from dataclasses import fields
 from functools import cache
 from typing import Any, TypeVar
 
@@ -20,9 +19,9 @@ When = tuple[int, int]
 """Epoch and tick."""
 
 
-@cache
-def array_fields(signal: type) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(signal) if field.name != "warnings")
+def array_fields(signal: type[Signal]) -> tuple[str, ...]:
+    """A signal's positional fields: all but its warnings."""
+    return signal.__match_args__
 
 
 def encode_signal(when: When, signal: Signal) -> bytes:

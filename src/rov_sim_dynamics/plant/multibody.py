@@ -95,6 +95,12 @@ def _add_hull(world: Element, vehicle: Deployment) -> Element:
         diaginertia=_text(moments),
     )
     SubElement(body, "geom", name=vehicle.name + "\nhull", type="box", size=_text(np.array(model.size_m) / 2))
+    if not model.arms:
+        # MuJoCo damps the tumbling of a free body that has no jointed child, which would spoil our
+        # own Coriolis terms. This speck, which its armature holds still, is such a child.
+        speck = SubElement(body, "body")
+        SubElement(speck, "joint", type="slide", armature="1")
+        SubElement(speck, "inertial", pos="0 0 0", mass="1e-14", diaginertia="1e-14 1e-14 1e-14")
     return body
 
 

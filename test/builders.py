@@ -1,0 +1,52 @@
+"""Small scenarios for tests."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+import rov_sim
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLES = ROOT / "examples"
+RHO, G = 1025.0, 9.81
+START = np.array([0.0, 0.0, -500.0])
+
+
+def hull(mass_kg=10.0, **keys):
+    """Neutrally buoyant, with no drag, added mass or righting moment unless given."""
+    return {"mass_kg": mass_kg, "volume_m3": mass_kg / RHO, "inertia_kg_m2": [0.4, 0.5, 0.6]} | keys
+
+
+def section(length_m, wet_weight_n_m=0.0, diameter_m=0.02, **keys):
+    mass = RHO * math.pi * diameter_m**2 / 4 + wet_weight_n_m / G
+    return {"length_m": length_m, "diameter_m": diameter_m, "mass_kg_m": mass, "axial_stiffness_n": 5e5} | keys
+
+
+def scenario(model, step_s=0.02, ocean=None, site=None, **deployment):
+    """In deep, open water."""
+    vehicle = {"model": model, "position_m": START.tolist()} | deployment
+    return {"step_s": step_s, "ocean": {"depth_m": 1000} | (ocean or {}), "site": site or {}, "vehicles": [vehicle]}
+
+
+def simulation(model, **keys):
+    return rov_sim.make(scenario(model, **keys))
+
+
+def fly(sim, duration_s, **command):
+    """Every observation of holding one command."""
+    held = rov_sim.Command(**command)
+    return [sim.step(held) for _ in range(round(duration_s / sim.step_s))]
+
+
+def twist(observation):
+    return np.concatenate([observation.truth.velocity_m_s, observation.truth.angular_velocity_rad_s])
+
+
+def attitude(observation):
+    return Rotation.from_quat(observation.truth.quaternion_xyzw)
+
+
+def rpy_deg(observation):
+    return attitude(observation).as_euler("xyz", degrees=True)

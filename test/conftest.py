@@ -1,0 +1,20 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+for name in ("ROV_SIM_DISCOVERY_RANGE", "ROS_STATIC_PEERS", "DISPLAY", "WAYLAND_DISPLAY"):
+    os.environ.pop(name, None)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def reference_data():
+    folder = os.environ.get("ROV_SIM_REFERENCE_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("needs other people's measurements: set ROV_SIM_REFERENCE_DATA to their folder")
+    return Path(folder)
