@@ -72,10 +72,10 @@ def run(cable: Cable, step_s: float) -> tuple[Array, float]:
         system = moordyn.Create(str(Path(folder, "lines.txt")))
         try:
             moordyn.Init(system, center.tolist(), [0.0] * 3)
-            ends, forces, started = [moordyn.GetPoint(system, number) for number in (1, 2)], [], time.process_time()
+            line, forces, started = moordyn.GetLine(system, 1), [], time.process_time()
             for now, position, speed in zip(times.tolist(), path.tolist(), speeds.tolist(), strict=False):
                 moordyn.Step(system, position, speed, now, cable.step_s)
-                forces.append([moordyn.GetPointForce(end) for end in ends])
+                forces.append([moordyn.GetLineNodeForce(line, node) for node in (0, cable.segments)])
             cpu_s = time.process_time() - started
         finally:
             moordyn.Close(system)

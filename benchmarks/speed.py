@@ -45,13 +45,14 @@ def our_cable(cable: Cable) -> tuple[Array, float]:
 
 
 def moordyns_largest_step() -> float:
-    """The largest whole division of the cable's step at which MoorDyn survives the run."""
-    for pieces in range(20, 200):
+    """The largest whole division of the cable's step at which MoorDyn's peaks are those of a much finer one."""
+    converged = moordyn_peer.run(CABLE, CABLE.step_s / 80 * (1 + 1e-9))[0].max(axis=0)
+    for pieces in range(20, 80):
         try:
             tensions, _ = moordyn_peer.run(CABLE, CABLE.step_s / pieces * (1 + 1e-9))
         except RuntimeError:
             continue
-        if tensions.max() < 1e4:
+        if np.allclose(tensions.max(axis=0), converged, rtol=0.01):
             return CABLE.step_s / pieces * (1 + 1e-9)
     raise SystemExit("MoorDyn diverged at every step tried.")
 

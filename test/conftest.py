@@ -18,3 +18,14 @@ def reference_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("needs other people's measurements: set ROV_SIM_REFERENCE_DATA to their folder")
     return Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def ros_domain(request, monkeypatch):
+    """Tests marked `ros` skip without it, and each worker has a domain of its own."""
+    if request.node.get_closest_marker("ros"):
+        from rov_sim_ros.availability import ros_problem
+
+        if problem := ros_problem():
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(problem)
+        monkeypatch.setenv("ROS_DOMAIN_ID", str(60 + os.getpid() % 40))

@@ -85,11 +85,6 @@ def flip_frd(values: ArrayLike) -> Array:
     return array * (signs if array.ndim == 1 else np.outer(signs, signs)) + 0.0  # no -0.0
 
 
-def ned_from_enu(point: ArrayLike) -> Array:
-    east, north, up = np.asarray(point, dtype=float)
-    return np.array([north, east, -up])
-
-
 def compass_deg(yaw_rad: float) -> float:
     """The heading that a pilot reads, clockwise from north, for an ENU yaw."""
     return (90.0 - math.degrees(yaw_rad)) % 360.0

@@ -1,8 +1,10 @@
 """A ROS node that deals in serialised bytes."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import rclpy
@@ -38,6 +40,8 @@ class DdsLink:
     """Messages are taken when asked for, with no executor: that would run Python for every message of every topic."""
 
     def __init__(self, name: str, ros_arguments: Sequence[str] = ()) -> None:
+        if not os.environ.keys() & {"FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"}:
+            os.environ["FASTDDS_DEFAULT_PROFILES_FILE"] = str(Path(__file__).with_name("fastdds.xml"))
         rclpy.init(args=[name, *ros_arguments], signal_handler_options=SignalHandlerOptions.NO)
         self._node = rclpy.create_node(name, enable_rosout=False)
         self._publishers: dict[Topic, Any] = {}

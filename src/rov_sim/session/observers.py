@@ -84,5 +84,5 @@ def ends_session(name: str, code: int) -> bool:
     if name == "viewer" and code == WINDOW_CLOSED:
         return True
     if code != 0:
-        _log.warning("The %s %s. The session goes on without it; Ctrl-C ends it.", name, describe_exit(code))
+        _log.warning("The %s process %s. The session goes on without it; Ctrl-C ends it.", name, describe_exit(code))
     return False

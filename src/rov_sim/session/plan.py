@@ -15,6 +15,7 @@ from rov_sim.bags.reader import Bag
 from rov_sim.bags.writer import check_folder
 from rov_sim.catalog import DEFAULT_SCENARIO, LIBRARY, load_scenario
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.document import Source
 from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.pilot import Pilot
 from rov_sim_core.files.scenario import Scenario
@@ -30,6 +31,8 @@ class Plan(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     scenario: Scenario
+    source: Source | None = None
+    """Of the scenario, so that a fault that only a node can find is reported with its line."""
     name: str
     seed: int = 0
     pilot: Pilot | None = None
@@ -49,7 +52,10 @@ class Plan(BaseModel):
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        return cls.model_validate_json(path.read_bytes())
+        plan = cls.model_validate_json(path.read_bytes())
+        if plan.source:
+            plan.scenario.attributed_to(plan.source)
+        return plan
 
 
 @dataclass(frozen=True)
@@ -82,9 +88,8 @@ def plan_run(options: RunOptions) -> Plan:
     if options.joystick:
         scenario = scenario.model_copy(update={"joystick": LIBRARY.load(Joystick, options.joystick)})
     name = Path(options.scenario).stem
-    bag = None if options.no_record else options.record or _new_folder(name)
-    if bag:
-        check_folder(bag, options.force)
+    if options.record:
+        check_folder(options.record, options.force)
 
     windowed = not options.headless and _has_display()
     # With nobody at the controls and no end set, show the product. A timed headless run is for programs.
@@ -96,12 +101,13 @@ def plan_run(options: RunOptions) -> Plan:
     observers = ("viewer", "joystick") if options.joystick_driver else ("viewer",)
     return Plan(
         scenario=scenario,
+        source=scenario.source,
         name=name,
         seed=seed,
         pilot=pilot,
         ticks=None if duration_s is None else scenario.ticks(duration_s),
         speed=speed,
-        bag=bag,
+        bag=None if options.no_record else options.record or _new_folder(name),
         observers=observers if windowed else (),
     )
 

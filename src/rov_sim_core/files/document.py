@@ -53,7 +53,11 @@ class Document(Block):
     def _doubts(self) -> Iterator[tuple[Place, str]]:
         yield from ()
 
-    def _from(self, source: Source) -> Self:
+    @property
+    def source(self) -> Source:
+        return self._source
+
+    def attributed_to(self, source: Source) -> Self:
         self._source = source
         return self
 
@@ -89,6 +93,9 @@ class Library:
         if path.suffix or len(Path(name).parts) > 1:
             beside = sorted(other.name for other in path.parent.glob("*.y*ml"))[:20]
             raise FieldError(f"there is no file {path}. {suggest(path.name, beside) if beside else ''}".strip())
+        for other in self.builtins.glob("*/*.yaml"):
+            if other.stem == name:
+                raise FieldError(f"{name} is a {other.parent.name}, not a {kind}. Choose from: {', '.join(names)}.")
         raise FieldError(f"there is no file or built-in {kind} called {str(name)!r}. {suggest(name, names)}")
 
     def load(self, model: type[Loaded], reference: Reference) -> Loaded:
@@ -99,7 +106,7 @@ class Library:
         try:
             path = self.find(model.KIND, reference)
         except FieldError as error:
-            raise ScenarioError(f"{str(error)[0].upper()}{str(error)[1:]}") from None
+            raise ScenarioError(re.sub("^there", "There", str(error))) from None
         return self.read(path, {model.KIND: model})
 
     def read(self, path: Path, kinds: Mapping[str, type[Loaded]]) -> Loaded:
@@ -121,7 +128,7 @@ def restore(model: type[Loaded], resolved: Mapping[str, Any], label: str) -> Loa
 
 def _validate(model: type[Loaded], data: Mapping[str, Any], source: Source, library: Library | None) -> Loaded:
     try:
-        return model.model_validate(data, context=library)._from(source)
+        return model.model_validate(data, context=library).attributed_to(source)
     except ValidationError as failure:
         # A list also counts as too short when its items fail.
         faults = [fault for fault in failure.errors() if fault["type"] != "too_short"] or failure.errors()

@@ -10,7 +10,7 @@ vehicles:
   - name: rov
     model: bluerov2-heavy
     position_m: [0, 0, -3]
-    autopilots: [heading, depth]
+    autopilots: [heading, depth, attitude]
     tether:                       # Blue Robotics' Fathom: 7.6 mm, 0.043 kg/m. The rest are estimates
       top_m: [-3, 0, 0]
       attachment_m: [-0.2, 0, 0.1]

@@ -26,9 +26,16 @@ vehicles:
           normal_added_mass: 1.0
 demo:                             # close in, reach for the panel, stow, and fly round the frame
   steps:
-    - {duration_s: 7, surge: 0.15, heave: -0.1}
-    - {duration_s: 1.5, surge: -0.3, sway: -0.05}
-    - {duration_s: 3, surge: -0.02, sway: -0.04, joints: {right_shoulder: -0.5, right_elbow: 0.8, right_wrist_pitch: -0.3, left_boom: 0.8, left_shoulder: -0.3}}
-    - {duration_s: 2.5, sway: -0.04, joints: {right_gripper: 1, right_wrist_roll: 0.5, left_gripper: 1, left_azimuth: 0.3}}
-    - {duration_s: 2, surge: -0.15, press: [stow]}
-    - {duration_s: 14, surge: 0.1, sway: -0.35, yaw: 0.22, heave: 0.15}
+    - {duration_s: 8, surge: 0.14, sway: -0.03, heave: -0.1}
+    - {duration_s: 1.7, surge: -0.4, sway: -0.03}
+    - duration_s: 3
+      surge: -0.03
+      sway: -0.03
+      joints: {right_shoulder: -0.5, right_elbow: 0.8, right_wrist_pitch: -0.3, left_boom: 0.8, left_shoulder: -0.3}
+    - duration_s: 2.5
+      surge: -0.03
+      sway: -0.03
+      joints: {right_gripper: 1, right_wrist_roll: 0.5, left_gripper: 1, left_azimuth: 0.3}
+    - {duration_s: 3.8, surge: -0.13, sway: -0.1, press: [stow]}
+    - {duration_s: 3, sway: -0.4, yaw: 0.15, heave: 0.2}
+    - {duration_s: 13, surge: 0.08, sway: -0.4, yaw: 0.24, heave: 0.1}

@@ -1,0 +1,124 @@
+"""From a topic's bytes to the thrusters and joints, in-process."""
+
+import math
+
+import numpy as np
+import pytest
+from builders import scenario
+from pytest import approx
+
+from rov_sim.catalog import load_scenario
+from rov_sim.runner import Runner
+from rov_sim.session.intake import Intake
+from rov_sim_core.signals import PlantState, ThrusterDemand
+from rov_sim_core.wire import cdr, messages, topics
+
+WORLD = load_scenario(scenario("work-class", ocean={"current_m_s": [0, 0.2, 0]}))
+NAMES = topics.VehicleTopics(WORLD, 0)
+JOINTS = list(WORLD.vehicles[0].model.joints)
+
+
+def thrusters(*values):
+    layout = cdr.message("std_msgs/msg/MultiArrayLayout", [], 0)
+    return NAMES.thrusters_cmd, cdr.encode(topics.NUMBERS, layout, np.array(values, dtype=float))
+
+
+def wrench(x, time_ns=0, frame="base_link"):
+    return NAMES.cmd_wrench, messages.wrench(time_ns, frame, np.array([x, 0, 0, 0, 0, 0.0]))
+
+
+def velocity(*values):
+    return NAMES.cmd_vel, cdr.encode(NAMES.cmd_vel.type, messages.vector(values[:3]), messages.vector(values[3:]))
+
+
+def stick(ahead):
+    return topics.JOY, messages.joy([0, ahead, 0, 0, 0, 0], [0] * 21)
+
+
+def trajectory(names, *points):
+    def point(time_s, positions):
+        duration, none = cdr.message("builtin_interfaces/msg/Duration", time_s, 0), np.zeros(0)
+        return cdr.message(
+            "trajectory_msgs/msg/JointTrajectoryPoint", np.array(positions, float), none, none, none, duration
+        )
+
+    topic = NAMES.trajectories["right"]
+    return topic, cdr.encode(topic.type, cdr.header(0, ""), names, [point(*each) for each in points])
+
+
+class Session:
+    def __init__(self):
+        self.runner, self.intake = Runner(WORLD, 0), Intake(WORLD, None)
+
+    def tick(self, *arrived, times=1):
+        for _ in range(times):
+            self.runner.step(self.intake.latch(self.runner.tick + 1, arrived))
+        return self.runner.signals[ThrusterDemand].demand
+
+    def joint(self, name):
+        return self.runner.signals[PlantState].joint_position[JOINTS.index(name)]
+
+    @property
+    def warnings(self):
+        return " ".join(text for signal in self.runner.signals.values() for text in signal.warnings)
+
+
+def test_priority_is_thrusters_then_wrench_then_velocity_but_a_deflected_stick_beats_them_all():
+    session = Session()
+    assert session.tick(stick(0), velocity(1, 0, 0, 0, 0, 0))[0] > 0
+    assert session.tick(wrench(-500))[0] < 0
+    assert session.tick(thrusters(0.25, *[0] * 7)).tolist() == [0.25, *[0] * 7]
+    assert np.all(session.tick(stick(-1))[:4] < 0)
+    assert session.tick(stick(0))[0] == 0.25
+
+
+def test_a_command_holds_for_half_a_second_and_its_lapse_is_reported():
+    session = Session()
+    session.tick(wrench(500))
+    assert session.tick(times=24)[0] > 0
+    assert not session.tick().any()
+    assert "no cmd_wrench for 0.5 s" in session.warnings
+
+
+@pytest.mark.parametrize(
+    ("arrived", "cause"),
+    [
+        (wrench(math.nan), "not finite"),
+        (wrench(1e200), "beyond 1e+15"),
+        (wrench(500, time_ns=10**8), "behind /clock"),
+        (wrench(500, frame="map"), "give it in base_link"),
+        (velocity(math.inf, 0, 0, 0, 0, 0), "not finite"),
+        (thrusters(1, 1), "2 values, but needs 8"),
+        (stick(math.nan), "not finite"),
+        ((NAMES.cmd_wrench, b"\0\1\0\0junk"), "not a valid geometry_msgs/msg/WrenchStamped"),
+        (trajectory(["elbo"], (1, [0])), "no joint called 'elbo'"),
+        (trajectory(["left_boom"], (1, [0])), "another arm"),
+        (trajectory(["elbow"], (1, [0, 0])), "one position for each joint"),
+        (trajectory(["elbow"], (2, [0]), (1, [0])), "must rise"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_command_is_dropped_and_reported(arrived, cause):
+    session = Session()
+    session.tick(times=50)
+    assert not session.tick(arrived).any()
+    assert f"dropped a message on {arrived[0].name}" in session.warnings
+    assert cause in session.warnings
+
+
+def test_cmd_vel_is_followed_over_ground_in_a_current():
+    session = Session()
+    session.tick(velocity(0.5, 0, -0.2, 0, 0, 0), times=1000)
+    assert session.runner.signals[PlantState].twist[0] == approx([0.5, 0, -0.2, 0, 0, 0], abs=0.005)
+
+
+def test_a_trajectory_is_followed_in_time_and_an_empty_one_stops_the_arm():
+    session = Session()
+    session.tick(trajectory(["azimuth", "right_wrist_yaw"], (2, [-0.4, 0.2]), (4, [-0.4, 1.0])))
+    session.tick(times=49)
+    assert (session.joint("right_azimuth"), session.joint("right_wrist_yaw")) == approx((-0.2, 0.1), abs=0.005)
+    session.tick(times=100)
+    assert (session.joint("right_azimuth"), session.joint("right_wrist_yaw")) == approx((-0.4, 0.6), abs=0.005)
+    session.tick(trajectory([]))
+    session.tick(times=100)
+    assert session.joint("right_wrist_yaw") == approx(0.6, abs=0.005)

@@ -1,0 +1,142 @@
+import numpy as np
+import pytest
+from builders import scenario
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from rov_sim.catalog import load_scenario
+from rov_sim_core.files.joystick import KEYS
+from rov_sim_core.latch import JoySample, Latch
+from rov_sim_teleop.device import shape
+from rov_sim_teleop.joy_teleop import JoyTeleop
+
+A, B, X, Y, START, PAD_RIGHT = 0, 1, 2, 3, 6, 14
+LEFT_X, LEFT_Y, RIGHT_X, LEFT_TRIGGER, RIGHT_TRIGGER = 0, 1, 2, 4, 5
+SURGE, SWAY, HEAVE, YAW = 0, 1, 2, 5
+
+
+class Desk:
+    def __init__(self, profile="gamepad"):
+        world = load_scenario(scenario("work-class") | {"joystick": profile})
+        self.teleop, self.tick, self.joints = JoyTeleop(world), 0, list(world.vehicles[0].model.joints)
+        self.teleop.reset(np.random.default_rng(0))
+
+    def send(self, *samples):
+        self.tick += 1
+        return self.teleop.step(self.tick, {Latch: Latch(joy=samples)})
+
+    def pad(self, axes=None, buttons=()):
+        values = tuple((axes or {}).get(index, 0.0) for index in range(8))
+        return self.send(JoySample("joy", values, tuple(int(index in buttons) for index in range(21))))
+
+    def press(self, button, axes=None):
+        self.pad(axes)
+        return self.pad(axes, [button])
+
+    def keys(self, *held):
+        return self.send(JoySample("keyboard", (), tuple(int(key in held) for key in KEYS)))
+
+    def moving(self, demand):
+        return {name: rate for name, rate in zip(self.joints, demand.joint_rates, strict=True) if rate}
+
+
+@pytest.fixture
+def desk():
+    """At full gain."""
+    desk = Desk()
+    desk.press(PAD_RIGHT)
+    desk.press(PAD_RIGHT)
+    return desk
+
+
+def test_sticks_left_and_up_are_port_and_ahead_at_half_gain_to_begin_with():
+    desk = Desk()
+    desk.pad()
+    assert desk.pad({LEFT_Y: 1, LEFT_X: 1, RIGHT_X: -1}).axes == approx([0.5, 0.5, 0, 0, 0, -0.5])
+
+
+def test_dead_zone_and_expo():
+    assert shape(0.09, 0.1, 0.5) == 0
+    assert shape(-0.55, 0.1, 0.5) == approx(-(0.5 * 0.5 + 0.5 * 0.125))
+
+
+@given(st.floats(0, 1), st.floats(0, 0.9), st.floats(0, 1))
+def test_a_shaped_stick_rises_without_a_jump_to_one(value, dead_zone, expo):
+    assert 0 <= shape(value + 1e-6, dead_zone, expo) - shape(value, dead_zone, expo) < 1e-4
+    assert shape(1, dead_zone, expo) == approx(1)
+
+
+def test_a_trigger_works_whether_it_rests_at_zero_or_at_one(desk):
+    assert [desk.pad({RIGHT_TRIGGER: value}).axes[HEAVE] for value in (0, -1, 1)] == approx([0, 1, 0])
+    assert desk.pad({RIGHT_TRIGGER: 1, LEFT_TRIGGER: 0}).axes[HEAVE] == 0
+    assert desk.pad({RIGHT_TRIGGER: 0}).axes[HEAVE] == approx(shape(0.5, 0.08, 0.3))
+
+
+def test_a_short_message_gets_a_warning_and_no_demand():
+    demand = Desk().send(JoySample("joy", (0.0, 1.0), ()))
+    assert "has 2 axes and 0 buttons, but its profile needs 6 and 15" in demand.warnings[0]
+    assert not demand.axes.any()
+
+
+def test_demand_goes_to_zero_after_half_a_second_of_silence_and_needs_centering_again(desk):
+    desk.pad({LEFT_Y: 1})
+    silent = [desk.send() for _ in range(25)]
+    assert [demand.axes[SURGE] for demand in silent] == [1] * 24 + [0]
+    assert "silent" in silent[-1].warnings[0]
+    assert desk.pad({LEFT_Y: 1}).axes[SURGE] == 0
+
+
+def test_it_does_not_arm_until_the_controls_are_centered():
+    desk = Desk()
+    first = desk.pad({LEFT_Y: 1})
+    assert not first.axes.any()
+    assert "centered" in first.warnings[0]
+    desk.pad()
+    assert desk.pad({LEFT_Y: 1}).axes[SURGE] > 0
+
+
+def test_the_wrong_profile_does_not_turn_a_resting_trigger_into_full_yaw():
+    resting = {2: 1.0, 5: 1.0}
+    wrong, right = Desk("gamepad"), Desk("xbox-joy-node")
+    assert "profile" in wrong.pad(resting).warnings[0]
+    assert not wrong.pad(resting).axes.any()
+    assert not right.pad(resting).warnings
+    assert right.pad(resting | {3: 1.0}).axes[YAW] == approx(0.5)
+
+
+def test_disarming_stops_everything_and_arming_checks_for_neutral(desk):
+    assert not desk.press(START, {LEFT_Y: 1}).axes.any()
+    rearmed = desk.press(START, {LEFT_Y: 1})
+    assert rearmed.armed
+    assert not rearmed.axes.any()
+    desk.pad()
+    assert desk.pad({LEFT_Y: 1}).axes[SURGE] == 1
+
+
+def test_the_mode_button_goes_through_both_arms_and_back_to_flying(desk):
+    for expected in ({"right_shoulder": 1, "right_gripper": -1}, {"left_shoulder": 1, "left_gripper": -1}, {}):
+        desk.press(Y)
+        demand = desk.pad({LEFT_Y: 1, RIGHT_TRIGGER: -1})
+        assert desk.moving(demand) == expected
+        assert demand.axes[SURGE] == (0 if expected else 1)
+
+
+def test_a_stick_held_through_a_mode_change_moves_nothing(desk):
+    assert not desk.moving(desk.press(Y, {LEFT_Y: 1}))
+
+
+def test_a_held_button_acts_once(desk):
+    assert desk.press(X).toggles.tolist() == [1, 0, 0]
+    assert desk.pad(buttons=[X, A]).toggles.tolist() == [0, 1, 0]
+    assert desk.press(B).stow.all()
+
+
+def test_the_keyboard_flies_and_moves_an_arm_at_once():
+    desk = Desk()
+    desk.keys()
+    demand = desk.keys("W", "D", "Up")
+    assert demand.axes[[SURGE, SWAY]] == approx([0.5, -0.5])
+    assert desk.moving(demand) == {"right_shoulder": 1}
+    desk.keys("Tab")
+    assert desk.moving(desk.keys("Y")) == {"left_boom": 1}
