@@ -52,8 +52,6 @@ def advance_with_body(
     line: Record,
     nodes: Records,
     step_s: float,
-    band: Array,
-    residual: Array,
     attachment: Array,
     pose: Array,
     twist: Array,
@@ -73,7 +71,7 @@ def advance_with_body(
     half_square = 0.5 * step_s * step_s
     drift = rotate(pose, add_scaled(scale(step_s, velocity), half_square, acceleration))
 
-    give = band[:3, :3]  # h^2 W / 2 in the world frame; the band is free until the solve
+    give = nodes[0].diagonal  # h^2 W / 2 in the world frame; this block is free until the solve
     for i in range(3):
         unit = (1.0 if i == 0 else 0.0, 1.0 if i == 1 else 0.0, 1.0 if i == 2 else 0.0)
         set_row(give, i, scale(half_square, rotate(pose, _response(mobility, point, unrotate(pose, unit)))))
@@ -87,7 +85,7 @@ def advance_with_body(
     for i in range(3):
         set_row(line.spring[1], i, scale(1.0 / (1.0 - carried), row(line.spring[1], i)))
 
-    pieces = advance(line, nodes, step_s, band, residual)
+    pieces = advance(line, nodes, step_s)
     after = row(line.end_force, 1)
     applied[0], applied[1], applied[2] = add_scaled(scale(carried, before), 1.0 - carried, after)
 

@@ -1,12 +1,12 @@
 """The forces on a line's nodes, and their derivatives.
 
 For trial velocities v, with x = x_hat + c v, each function adds its part of
-r = F(x, v) - M (v - v_hat) / c to `residual`, and its part of -dr/dv to `band`.
+r = F(x, v) - M (v - v_hat) / c to the nodes' `residual`, and its part of -dr/dv to their blocks.
 """
 
 import math
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Record, Records
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import (
     Vector,
@@ -21,7 +21,7 @@ from rov_sim_core.vectors import (
     store,
     subtract,
 )
-from rov_sim_tether.banded import add_coupling, add_diagonal, isotropic, plus_outer, plus_transpose, scaled
+from rov_sim_tether.banded import add_block, isotropic, load_block, plus, plus_outer, scaled, store_block, transposed
 from rov_sim_tether.records import SEABED_STIFFNESS_PA_M
 
 SLIP_SPEED_M_S = 0.01
@@ -40,8 +40,8 @@ def seabed_force(node: Record, seabed_z: float) -> tuple[float, float]:
 
 
 @kernel
-def add_node_forces(line: Record, nodes: Records, c: float, band: Array, residual: Array) -> None:
-    """Inertia, weight, buoyancy, Morison's drag across and along, and the seabed."""
+def add_node_forces(line: Record, nodes: Records, c: float) -> None:
+    """Inertia, weight, buoyancy, Morison's drag across and along, and the seabed. This one starts the sums."""
     current, per_c = load(line.current, 0), 1.0 / c
     for i in range(len(nodes)):
         node = nodes[i]
@@ -62,17 +62,17 @@ def add_node_forces(line: Record, nodes: Records, c: float, band: Array, residua
         force = add_scaled(scale(-inertia, change), -normal, across)
         force = add_scaled(force, added * dot(change, tangent) - tangential * speed_along, tangent)
         block = plus_outer(isotropic(inertia + normal), 2.0 * tangential - normal - added, tangent, tangent)
-        add_diagonal(band, i, plus_outer(block, wet * node.normal_drag / speed_across, across, across))
+        block = plus_outer(block, wet * node.normal_drag / speed_across, across, across)
 
         support, stiffness = seabed_force(node, line.seabed_z)
         sliding = 0.0
         if node.seabed_n > 0.0:
             sliding = line.friction * node.seabed_n / math.sqrt(v[0] * v[0] + v[1] * v[1] + SLIP_SPEED_M_S**2)
         lift = wet * node.buoyancy_n - node.weight_n + support
-        accumulate(residual, 3 * i, (force[0] - sliding * v[0], force[1] - sliding * v[1], force[2] + lift))
-        band[3 * i, 0] += sliding
-        band[3 * i + 1, 0] += sliding
-        band[3 * i + 2, 0] += vertical + c * stiffness
+        store(node.residual, 0, (force[0] - sliding * v[0], force[1] - sliding * v[1], force[2] + lift))
+        ground = (sliding, 0.0, 0.0), (0.0, sliding, 0.0), (0.0, 0.0, vertical + c * stiffness)
+        store_block(node.diagonal, plus(block, ground))
+        store_block(node.to_second, isotropic(0.0))
 
 
 @kernel
@@ -93,7 +93,7 @@ def stretch(node: Record, following: Record) -> float:
 
 
 @kernel
-def add_segment_forces(nodes: Records, c: float, band: Array, residual: Array) -> None:
+def add_segment_forces(nodes: Records, c: float) -> None:
     """Tension, and the part of the bending stiffness that lies within one segment."""
     for i in range(len(nodes) - 1):
         node, following = nodes[i], nodes[i + 1]
@@ -104,11 +104,12 @@ def add_segment_forces(nodes: Records, c: float, band: Array, residual: Array) -
         if reach > node.length_m:
             axial += bending
         block = plus_outer(isotropic(sideways), axial - sideways, along, along)
-        add_diagonal(band, i, block)
-        add_diagonal(band, i + 1, block)
-        add_coupling(band, i, 1, scaled(-1.0, block))
-        accumulate(residual, 3 * i, scale(node.tension_n, along))
-        accumulate(residual, 3 * i + 3, scale(-node.tension_n, along))
+        add_block(node.diagonal, block)
+        add_block(following.diagonal, block)
+        store_block(node.to_next, scaled(-1.0, block))
+        accumulate(node.residual, 0, scale(node.tension_n, along))
+        accumulate(following.residual, 0, scale(-node.tension_n, along))
+    store_block(nodes[len(nodes) - 1].to_next, isotropic(0.0))
 
 
 @kernel
@@ -124,7 +125,7 @@ def _bending_direction(node: Record) -> tuple[Vector, float, float]:
 
 
 @kernel
-def add_bending(nodes: Records, c: float, band: Array, residual: Array) -> None:
+def add_bending(nodes: Records, c: float) -> None:
     """From the energy EI |t_b - t_a|^2 / 2l at each joint, with its Gauss-Newton stiffness."""
     b, q_b, per_b = _bending_direction(nodes[0])
     for i in range(1, len(nodes) - 1):
@@ -136,16 +137,16 @@ def add_bending(nodes: Records, c: float, band: Array, residual: Array) -> None:
         bend = subtract(b, a)
         on_first = scale(-k * per_a, add_scaled(bend, -q_a * dot(a, bend), a))
         on_last = scale(-k * per_b, add_scaled(bend, -q_b * dot(b, bend), b))
-        accumulate(residual, 3 * i - 3, on_first)
-        accumulate(residual, 3 * i, scale(-1.0, add_scaled(on_first, 1.0, on_last)))
-        accumulate(residual, 3 * i + 3, on_last)
+        accumulate(nodes[i - 1].residual, 0, on_first)
+        accumulate(nodes[i].residual, 0, scale(-1.0, add_scaled(on_first, 1.0, on_last)))
+        accumulate(nodes[i + 1].residual, 0, on_last)
         weight = c * k * per_a * per_b
         mixed = plus_outer(isotropic(weight), -weight * q_a, a, add_scaled(a, -q_b * dot(a, b), b))
         mixed = plus_outer(mixed, -weight * q_b, b, b)
-        add_coupling(band, i - 1, 1, scaled(-1.0, mixed))
-        add_coupling(band, i - 1, 2, mixed)
-        add_diagonal(band, i, plus_transpose(mixed))
-        add_coupling(band, i, 1, scaled(-1.0, mixed))
+        add_block(nodes[i - 1].to_next, scaled(-1.0, mixed))
+        store_block(nodes[i - 1].to_second, mixed)
+        add_block(nodes[i].diagonal, plus(mixed, transposed(mixed)))
+        add_block(nodes[i].to_next, scaled(-1.0, mixed))
 
 
 @kernel
@@ -155,8 +156,8 @@ def end_force(line: Record, nodes: Records, end: int) -> Vector:
 
 
 @kernel
-def add_end_springs(line: Record, nodes: Records, c: float, band: Array, residual: Array) -> None:
+def add_end_springs(line: Record, nodes: Records, c: float) -> None:
     for end in range(2):
         i, spring = end * (len(nodes) - 1), line.spring[end]
-        accumulate(residual, 3 * i, scale(-1.0, end_force(line, nodes, end)))
-        add_diagonal(band, i, scaled(c, (row(spring, 0), row(spring, 1), row(spring, 2))))
+        accumulate(nodes[i].residual, 0, scale(-1.0, end_force(line, nodes, end)))
+        add_block(nodes[i].diagonal, scaled(c, load_block(spring)))

@@ -7,7 +7,6 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.component import State
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.tether import LineMakeUp
-from rov_sim_tether.banded import WIDTH
 from rov_sim_tether.records import LINE, node_records
 from rov_sim_tether.static_shape import settle
 from rov_sim_tether.stepping import advance
@@ -19,8 +18,6 @@ class Line:
     def __init__(self, make_up: LineMakeUp, ocean: Ocean, start_m: ArrayLike, end_m: ArrayLike) -> None:
         self.nodes = node_records(make_up, ocean)
         self.record = np.zeros(1, LINE)[0]
-        self.band = np.zeros((3 * len(self.nodes) + WIDTH, WIDTH + 1))
-        self.residual = np.zeros(len(self.band))
         self.length_m = make_up.length_m
         self.targets: Array = self.record["target"]
         """Where the two ends are held at the end of the next step."""
@@ -30,11 +27,11 @@ class Line:
         self.record["friction"] = ocean.seabed_friction
         self.record["spring"] = max(1e3 * self.nodes["stiffness_n_m"].max(), 1e8) * np.eye(3)
         self.targets[:] = start_m, end_m
-        self.settled = settle(self.record, self.nodes, self.band, self.residual)
+        self.settled = settle(self.record, self.nodes)
 
     def advance(self, step_s: float) -> bool:
         """One step with both ends held. Returns whether the solve converged."""
-        return advance(self.record, self.nodes, step_s, self.band, self.residual) > 0
+        return advance(self.record, self.nodes, step_s) > 0
 
     def save(self) -> State:
         nodes = self.nodes

@@ -39,6 +39,10 @@ NODE = np.dtype(
         ("tangent", float, 3),
         ("along", float, 3),  # the segment's unit vector
         ("length_m", float),
+        ("diagonal", float, (3, 3)),
+        ("to_next", float, (3, 3)),
+        ("to_second", float, (3, 3)),
+        ("residual", float, 3),
     ],
     align=True,
 )

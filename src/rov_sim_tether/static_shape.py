@@ -11,7 +11,7 @@ _AT_REST_M_S = 1e-7
 _NEARLY_AT_REST_M_S = 1e-4
 
 
-def settle(line: Record, nodes: Records, band: Array, residual: Array) -> bool:
+def settle(line: Record, nodes: Records) -> bool:
     """Put the line at rest in equilibrium between its targets. Returns whether it got there.
 
     From an arc of the right length it takes implicit steps from rest, each longer than the last
@@ -22,7 +22,7 @@ def settle(line: Record, nodes: Records, band: Array, residual: Array) -> bool:
     shortest_m = float(nodes["rest_m"][:-1].min())
     for attempt in range(_MOST_STEPS):
         nodes["x_hat"], nodes["v"] = nodes["x"], 0.0
-        iterations = newton(line, nodes, step_s, 1e-6 * shortest_m / step_s, band, residual)
+        iterations = newton(line, nodes, step_s, 1e-6 * shortest_m / step_s)
         if not iterations:
             nodes["x"], step_s = nodes["x_hat"], step_s / 2
             continue

@@ -1,9 +1,9 @@
 """Implicit time steps: BDF2, solved by Newton's method."""
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Record, Records
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import add_scaled, direction_of, load, row, scale, set_row, store, subtract
-from rov_sim_tether.banded import WIDTH, solve
+from rov_sim_tether.banded import solve
 from rov_sim_tether.forces import (
     add_bending,
     add_end_springs,
@@ -20,7 +20,7 @@ MOST_PIECES = 256
 
 
 @kernel
-def newton(line: Record, nodes: Records, c: float, tolerance: float, band: Array, residual: Array) -> int:
+def newton(line: Record, nodes: Records, c: float, tolerance: float) -> int:
     """Solve for `v` and `x`, starting from `v`. Returns the iterations taken, or 0 if it did not converge.
 
     One linearised solve is not enough: it overstretches every segment that turns.
@@ -32,17 +32,13 @@ def newton(line: Record, nodes: Records, c: float, tolerance: float, band: Array
         chord = subtract(load(nodes[min(i + 1, count - 1)].x, 0), load(nodes[max(i - 1, 0)].x, 0))
         store(nodes[i].tangent, 0, direction_of(chord))
     for iteration in range(1, MOST_ITERATIONS + 1):
-        for i in range(3 * count + WIDTH):
-            residual[i] = 0.0
-            for k in range(WIDTH + 1):
-                band[i, k] = 0.0
-        add_node_forces(line, nodes, c, band, residual)
-        add_segment_forces(nodes, c, band, residual)
-        add_bending(nodes, c, band, residual)
-        add_end_springs(line, nodes, c, band, residual)
-        largest = solve(band, residual, 3 * count)
+        add_node_forces(line, nodes, c)
+        add_segment_forces(nodes, c)
+        add_bending(nodes, c)
+        add_end_springs(line, nodes, c)
+        largest = solve(nodes)
         for i in range(count):
-            v = add_scaled(load(nodes[i].v, 0), 1.0, load(residual, 3 * i))
+            v = add_scaled(load(nodes[i].v, 0), 1.0, load(nodes[i].residual, 0))
             store(nodes[i].v, 0, v)
             store(nodes[i].x, 0, add_scaled(load(nodes[i].x_hat, 0), c, v))
         if largest < tolerance:
@@ -64,7 +60,7 @@ def measure(line: Record, nodes: Records) -> None:
 
 
 @kernel
-def advance(line: Record, nodes: Records, step_s: float, band: Array, residual: Array) -> int:
+def advance(line: Record, nodes: Records, step_s: float) -> int:
     """One step towards `line.target`. Returns the pieces that it was cut into, or 0 if none converged."""
     for i in range(len(nodes)):
         node = nodes[i]
@@ -75,16 +71,16 @@ def advance(line: Record, nodes: Records, step_s: float, band: Array, residual: 
         store(node.v_before, 0, v)
         store(node.v, 0, subtract(scale(2.0, v), v_before))
     pieces = 1
-    converged = newton(line, nodes, 2.0 * step_s / 3.0, TOLERANCE_M_S, band, residual) > 0
+    converged = newton(line, nodes, 2.0 * step_s / 3.0, TOLERANCE_M_S) > 0
     while not converged and pieces < MOST_PIECES:
         pieces *= 4
-        converged = _advance_in_pieces(line, nodes, step_s, pieces, band, residual)
+        converged = _advance_in_pieces(line, nodes, step_s, pieces)
     measure(line, nodes)
     return pieces if converged else 0
 
 
 @kernel
-def _advance_in_pieces(line: Record, nodes: Records, step_s: float, pieces: int, band: Array, residual: Array) -> bool:
+def _advance_in_pieces(line: Record, nodes: Records, step_s: float, pieces: int) -> bool:
     """The same step again by backward Euler, with the targets moving steadily from where the ends were."""
     for i in range(len(nodes)):
         store(nodes[i].x, 0, load(nodes[i].x_before, 0))
@@ -98,7 +94,7 @@ def _advance_in_pieces(line: Record, nodes: Records, step_s: float, pieces: int,
         for i in range(len(nodes)):
             store(nodes[i].x_hat, 0, load(nodes[i].x, 0))
             store(nodes[i].v_hat, 0, load(nodes[i].v, 0))
-        if newton(line, nodes, step_s / pieces, TOLERANCE_M_S, band, residual) == 0:
+        if newton(line, nodes, step_s / pieces, TOLERANCE_M_S) == 0:
             converged = False
             if pieces < MOST_PIECES:
                 break

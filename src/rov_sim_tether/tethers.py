@@ -78,7 +78,7 @@ class Tethers:
         self, index: int, pose: Array, twist: Array, free_acceleration: Array, mobility: Array, force: Array
     ) -> tuple[int, float]:
         line = self._lines[index]
-        solver = line.record, line.nodes, self._step_s, line.band, line.residual
+        solver = line.record, line.nodes, self._step_s
         return advance_with_body(*solver, self._points[index], pose, twist, free_acceleration, mobility, force)
 
     def _output(self, tick: int, force: Array, warnings: list[str]) -> TetherState:
