@@ -51,6 +51,7 @@ setup(
             "cyclonedds; python_version < '3.14'",
             "hypothesis",
             "import-linter",
+            "jsonschema",
             "moordyn",
             "mypy",
             "psutil",

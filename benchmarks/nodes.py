@@ -35,17 +35,14 @@ def measure(duration_s: float, *options: str) -> None:
         after, wall_s = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic() - started
     cpu_s = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     print(f"{'As nodes' if summary['nodes'] else 'In-process'}, {len(processes)} processes, {memory_mb:.0f} MB")
-    print(
-        f"  real-time factor {summary['real_time_factor']:.3f}; {summary['late_ticks']} of {summary['ticks']} ticks late"
-    )
+    print(f"  {summary['real_time_factor']:.3f} x real time; {summary['late_ticks']} of {summary['ticks']} ticks late")
     print(
         f"  while running: {sum(cores.values()):.2f} cores ("
         + ", ".join(f"{k} {v:.3f}" for k, v in cores.items())
         + ")"
     )
-    print(
-        f"  whole command: {cpu_s:.1f} s of CPU in {wall_s:.1f} s, {cpu_s / wall_s:.2f} cores; first tick at {start_s:.1f} s"
-    )
+    print(f"  whole command: {cpu_s:.1f} s of CPU in {wall_s:.1f} s, {cpu_s / wall_s:.2f} cores")
+    print(f"  first tick at {start_s:.1f} s")
     print(f"  state digest {summary['state_digest']}")
 
 

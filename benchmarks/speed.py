@@ -9,9 +9,9 @@ import sys
 import time
 from pathlib import Path
 
-import moordyn_peer
 import numpy as np
 
+import moordyn_peer
 import rov_sim
 from rov_sim.catalog import LIBRARY
 from rov_sim_core.arrays import Array

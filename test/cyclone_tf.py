@@ -7,12 +7,13 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from commands import session, wait_for
 from cyclonedds.domain import DomainParticipant
 from cyclonedds.idl import IdlStruct
 from cyclonedds.idl.types import float64, int32, sequence, uint32
 from cyclonedds.sub import DataReader
 from cyclonedds.topic import Topic
+
+from commands import session, wait_for
 
 
 @dataclass
@@ -65,12 +66,11 @@ os.environ["CYCLONEDDS_URI"] = (
     "<Discovery><ParticipantIndex>auto</ParticipantIndex><MaxAutoParticipantIndex>30</MaxAutoParticipantIndex>"
     '<Peers><Peer address="127.0.0.1"/></Peers></Discovery>'
 )
-with tempfile.TemporaryDirectory() as folder:
-    with session(Path(folder), "run", "--headless", "--pilot", "idle", "--no-record") as running:
-        participant = DomainParticipant(int(os.environ["ROS_DOMAIN_ID"]))
-        reader = DataReader(participant, Topic(participant, "rt/tf", TFMessage))
-        (message,) = wait_for(reader.take, "a /tf message", 30)
-        running.finish(signal.SIGINT)
+with tempfile.TemporaryDirectory() as folder, session(Path(folder), "run", "--headless", "--pilot", "idle") as running:
+    participant = DomainParticipant(int(os.environ["ROS_DOMAIN_ID"]))
+    reader = DataReader(participant, Topic(participant, "rt/tf", TFMessage))
+    (message,) = wait_for(reader.take, "a /tf message", 30)
+    running.finish(signal.SIGINT)
 found = {
     one.child_frame_id: {
         "parent": one.header.frame_id,

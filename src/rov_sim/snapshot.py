@@ -70,13 +70,13 @@ class Snapshot:
 def snapshot_to_json(snapshot: Snapshot) -> dict[str, Any]:
     return {
         "snapshot_version": SNAPSHOT_VERSION,
-        "scenario": snapshot._scenario,
         "tick": snapshot._tick,
         "state_digest": snapshot.state_digest,
         "components": {name: part.to_json() for name, part in snapshot._parts.items()},
     }
 
 
-def snapshot_from_json(content: dict[str, Any]) -> Snapshot:
+def snapshot_from_json(content: dict[str, Any], scenario: Scenario) -> Snapshot:
+    """`scenario` is that of the bag that held it."""
     parts = {name: Part.from_json(part) for name, part in content["components"].items()}
-    return Snapshot(content["scenario"], int(content["tick"]), parts)
+    return Snapshot(fingerprint(scenario), int(content["tick"]), parts)

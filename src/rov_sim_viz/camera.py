@@ -50,8 +50,8 @@ class Camera:
             ahead = np.array([math.cos(self._yaw), math.sin(self._yaw), 0.0])
             self.focus = view.pose[:3] + 0.55 * self._size[0] * ahead
         if self.mode == "on board":
-            self.eye = view.pose[:3] + view.rotation @ (self._size * [0.4, 0.0, 0.62])
-            forward, up = view.rotation @ frames.unit([1.0, 0.0, -0.5]), view.rotation[:, 2]
+            self.eye = view.pose[:3] + view.rotation @ (self._size * [0.49, 0.0, 0.66])
+            forward, up = view.rotation @ frames.unit([1.0, 0.0, -0.62]), view.rotation[:, 2]
         else:
             around, rise = self._yaw + self._azimuth, self._elevation
             away = np.array([math.cos(around) * math.cos(rise), math.sin(around) * math.cos(rise), math.sin(rise)])

@@ -77,8 +77,10 @@ class Scene:
         """In the world frame, with its colours as the camera sees them."""
         dome = self._dome.moved(camera.eye, HORIZON_M * np.eye(3))
         vehicles = (mesh for vehicle in self._vehicles for mesh in vehicle.meshes(camera.eye))
-        whole = joined([*vehicles, self._site, self._seabed.mesh(camera.focus, self._world.vehicles), dome])
-        colors = self.water.seen(whole, camera.eye, 0.6 * camera.distance_m)
+        whole = joined([*vehicles, self._site, self._seabed.mesh(camera, self._world.vehicles), dome])
+        colors = self.water.seen(
+            whole, camera.eye, max(0.6 * camera.distance_m, camera.distance_m - 0.25 * self.water.visibility_m)
+        )
         return Mesh(whole.vertices, whole.normals, colors, whole.triangles)
 
     def particles(self, camera: Camera) -> tuple[Array, Array]:

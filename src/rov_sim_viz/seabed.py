@@ -1,10 +1,13 @@
 """A patch of seabed that follows the camera."""
 
+import math
+
 import numpy as np
 
 from rov_sim_core.arrays import Array
 from rov_sim_geometry.meshes import Mesh, grid_triangles
 from rov_sim_geometry.shapes import Shape
+from rov_sim_viz.camera import Camera
 from rov_sim_viz.world_view import VehicleView
 
 _PATTERN = 256
@@ -15,7 +18,8 @@ class Seabed:
     """Fine cells round the focus, and ever larger ones out to the horizon."""
 
     def __init__(self, seabed_z: float, tiled: bool, cell_m: float, structures: list[Shape]) -> None:
-        self._z, self._tiled, self._cell_m = seabed_z, tiled, 0.25 if tiled else cell_m
+        self._z, self._tiled = seabed_z, tiled
+        self._cell_m = self._finest_m = 0.25 if tiled else cell_m
         fine = _FINE_CELLS * 2 // 3 if tiled else _FINE_CELLS
         outward = np.concatenate([np.arange(1, fine + 1), fine + np.cumsum(np.round(1.5 ** np.arange(1, 16)))])
         self._steps = np.concatenate([-outward[::-1], [0], outward])
@@ -26,11 +30,13 @@ class Seabed:
         self._triangles = grid_triangles(len(self._steps), len(self._steps))
         self._pattern = _tiles() if tiled else _sand()
         self._low = [shape for shape in structures if shape.solid and shape.position[2] < seabed_z + 5]
-        self._center: tuple[float, float] | None = None
+        self._center: tuple[float, ...] | None = None
         self._mesh: Mesh
 
-    def mesh(self, focus: Array, vehicles: list[VehicleView]) -> Mesh:
-        center = tuple((4 * np.round(focus[:2] / self._cell_m / 4)).tolist())
+    def mesh(self, camera: Camera, vehicles: list[VehicleView]) -> Mesh:
+        zoom = 1 if self._tiled else 2 ** max(0, round(math.log2(camera.distance_m / self._finest_m / 40 + 1e-9)))
+        self._cell_m = self._finest_m * zoom
+        center = (*(4 * np.round(camera.focus[:2] / self._cell_m / 4)).tolist(), zoom)
         if center != self._center:
             self._center, self._mesh = center, self._lay(center)
         ground, light = self._mesh, np.ones(len(self._mesh.vertices))

@@ -4,23 +4,26 @@ from xml.etree.ElementTree import fromstring
 
 import numpy as np
 import pytest
-from bags import read_bag
-from builders import ROOT, hull, scenario
-from commands import result_of, rov_sim
 from mcap.reader import make_reader
 from pytest import approx
 from ruamel.yaml import YAML
+from scipy.spatial.transform import Rotation
 
+from bags import read_bag
+from builders import ROOT, hull, scenario
+from commands import result_of, rov_sim
 from rov_sim import __version__
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.verify import verify
 from rov_sim.bags.writer import BagWriter
+from rov_sim.inspection import inspect
 from rov_sim.runner import Runner
 from rov_sim.session.feeds import recorded_topics
 from rov_sim.snapshot import snapshot_from_json
 from rov_sim_core.latch import Latch
 from rov_sim_core.signals import PlantState
 from rov_sim_core.wire import edges, topics
+from rov_sim_core.wire.messages import read_odometry, xyz
 from rov_sim_ros.launching import RVIZ_TOPICS
 
 pytestmark = pytest.mark.xdist_group("bags")
@@ -55,10 +58,6 @@ def test_the_bag_holds_the_scenario_seed_version_and_every_latch(dive):
 
 
 def test_its_recorded_velocity_and_acceleration_are_those_of_its_recorded_track(dive):
-    from scipy.spatial.transform import Rotation
-
-    from rov_sim_core.wire.messages import read_odometry, xyz
-
     poses, twists = map(
         np.array, zip(*(read_odometry(odom) for _, odom in dive[2]["/rov/ground_truth/odom"]), strict=True)
     )
@@ -190,7 +189,9 @@ def test_a_stored_version_1_bag_opens_and_its_snapshot_carries_on():
     bag = Bag(ROOT / "test/samples/v1/bag")
     runner, recorded = Runner(bag.scenario, bag.seed), list(bag.messages())
     first, last = (
-        snapshot_from_json(edges.decode_json(data)) for topic, _, data in recorded if topic == topics.SNAPSHOT
+        snapshot_from_json(edges.decode_json(data), bag.scenario)
+        for topic, _, data in recorded
+        if topic == topics.SNAPSHOT
     )
     runner.restore(first)
     for topic, _, data in recorded:
@@ -206,6 +207,4 @@ def test_a_stored_version_1_bag_opens_and_its_snapshot_carries_on():
 
 @pytest.mark.parametrize("path", sorted((ROOT / "test/samples/v1").glob("*.yaml")), ids=lambda path: path.name)
 def test_a_stored_version_1_file_opens(path):
-    from rov_sim.inspection import inspect
-
     assert inspect(str(path))[0]["kind"] == path.stem

@@ -1,9 +1,9 @@
 import json
 
 import pytest
+
 from builders import EXAMPLES
 from commands import result_of, rov_sim
-
 from rov_sim_ros.launching import REPLAY_ARGUMENTS, TRAINING_ARGUMENTS, replay_plan, training_plan
 from rov_sim_ros.table import node_names
 

@@ -3,10 +3,10 @@ import sys
 
 import numpy as np
 import pytest
-from builders import fly, hull, scenario
 from pytest import approx
 
 import rov_sim
+from builders import fly, hull, scenario
 from rov_sim import Command
 
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from builders import EXAMPLES, RHO, START, fly, hull, rpy_deg, simulation
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from scipy.optimize import linprog
 
 import rov_sim
+from builders import EXAMPLES, RHO, START, fly, hull, rpy_deg, simulation
 from rov_sim.catalog import LIBRARY
 from rov_sim_core.files.thruster import Thruster
 from rov_sim_core.files.vehicle import Vehicle

@@ -2,10 +2,10 @@ import math
 
 import numpy as np
 import pytest
-from builders import RHO, START, G, attitude, fly, hull, rpy_deg, simulation
 from pytest import approx
 
 import rov_sim
+from builders import RHO, START, G, attitude, fly, hull, rpy_deg, simulation
 from rov_sim.catalog import LIBRARY
 from rov_sim_core.files.vehicle import Vehicle
 

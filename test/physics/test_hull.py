@@ -2,12 +2,12 @@ import math
 
 import numpy as np
 import pytest
-from builders import RHO, START, G, attitude, fly, hull, rpy_deg, scenario, simulation, twist
-from fossen_ode import coriolis_matrix, integrate, rigid_mass
 from pytest import approx
 from scipy.spatial.transform import Rotation
 
 import rov_sim
+from builders import RHO, START, G, attitude, fly, hull, rpy_deg, scenario, simulation, twist
+from fossen_ode import coriolis_matrix, integrate, rigid_mass
 
 LIGHT = hull(20.5, added_mass=[5, 20, 20, 0.1, 0.2, 0.2])
 LIGHT_MASS = np.diag([25.5, 40.5, 40.5, 0.5, 0.7, 0.8])

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 import pytest
-from builders import EXAMPLES, RHO, G, section
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from scipy.optimize import fsolve
 
+from builders import EXAMPLES, RHO, G, section
 from rov_sim.catalog import LIBRARY
 from rov_sim_core.files.tether import Cable
 from rov_sim_tether.cable import run_cable

@@ -5,10 +5,10 @@ import math
 
 import numpy as np
 import pytest
-from builders import RHO, START, G, fly, hull, section, simulation, twist
 from pytest import approx
 
 import rov_sim
+from builders import RHO, START, G, fly, hull, section, simulation, twist
 
 
 def on_a_taut_line(mass_kg, stiffness_n, length_m, step_s, attachment_m=(0, 0, 0), speed=1.0, slack_m=0.0, **line):

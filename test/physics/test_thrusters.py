@@ -2,12 +2,12 @@ import math
 
 import numpy as np
 import pytest
-from builders import RHO, fly, hull, simulation
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
 import rov_sim
+from builders import RHO, fly, hull, simulation
 from rov_sim_core.files.thruster import Thruster, demand_from_pwm
 from rov_sim_dynamics.thrusters import thrust_and_torque, thruster_records
 

@@ -6,12 +6,12 @@ import subprocess
 import sys
 
 import pytest
+from pytest import approx
+
 from bags import read_bag
 from builders import EXAMPLES, ROOT
 from commands import result_of, rov_sim, session
-from pytest import approx
 from ros_peer import latched, peer
-
 from rov_sim.bags.reader import Bag
 
 pytestmark = [pytest.mark.ros, pytest.mark.xdist_group("sessions")]

@@ -3,6 +3,7 @@
 import signal
 
 import pytest
+
 from bags import read_bag
 from builders import EXAMPLES
 from commands import result_of, rov_sim, session, wait_for

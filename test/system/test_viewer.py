@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from bags import read_bag
 from builders import ROOT
 from commands import result_of, session, wait_for

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 import pytest
-from builders import scenario
 from pytest import approx
 
+from builders import scenario
 from rov_sim.catalog import load_scenario
 from rov_sim.runner import Runner
 from rov_sim.session.intake import Intake

@@ -3,12 +3,12 @@ import re
 
 import numpy as np
 import pytest
-from builders import EXAMPLES, hull, scenario
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
 import rov_sim
+from builders import EXAMPLES, hull, scenario
 from rov_sim.catalog import KINDS, LIBRARY, builtins, load_scenario
 from rov_sim.inspection import inspect
 from rov_sim_core.files.document import restore

@@ -1,12 +1,12 @@
 import math
 
 import numpy as np
-from builders import hull, simulation
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 from scipy.spatial.transform import Rotation
 
+from builders import hull, simulation
 from rov_sim_core import frames
 
 ANGLES = st.tuples(st.floats(-179, 179), st.floats(-85, 85), st.floats(-179, 179))

@@ -4,9 +4,9 @@ from xml.etree.ElementTree import fromstring
 import mujoco
 import numpy as np
 import pytest
-from builders import scenario
 from pytest import approx
 
+from builders import scenario
 from rov_sim.catalog import load_scenario
 from rov_sim_dynamics.plant.multibody import build_model
 from rov_sim_geometry.arms import link_frames, link_poses

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from builders import scenario
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from builders import scenario
 from rov_sim.catalog import load_scenario
 from rov_sim_core.files.joystick import KEYS
 from rov_sim_core.latch import JoySample, Latch

@@ -69,7 +69,7 @@ class _Rerun:
         elif topic in self._compared:
             self.comparison.add(topic.name, True, data, cdr.time_ns_of(topic, data))
         elif topic == topics.SNAPSHOT:
-            recorded = snapshot_from_json(edges.decode_json(data))
+            recorded = snapshot_from_json(edges.decode_json(data), self._scenario)
             now = self.runner.snapshot().state_digest if recorded._tick == self.runner.tick else None
             if self._digests.get(recorded._tick, now) != recorded.state_digest:
                 raise _DifferenceError(f"the state differs at {cdr.time_ns_of(topic, data) / 1e9:.3f} s")

@@ -1,0 +1,84 @@
+"""Writes docs/file-reference.md and docs/schema/*.json from the models that check the files."""
+
+import json
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from rov_sim.catalog import KINDS
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+_NUMBERS = {"type": "array", "items": {"type": "number"}}
+
+
+def blocks_in(annotation: Any) -> list[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return [annotation]
+    return [block for inner in get_args(annotation) for block in blocks_in(inner)]
+
+
+def all_blocks() -> list[type[BaseModel]]:
+    found: dict[type[BaseModel], None] = {}
+
+    def visit(block: type[BaseModel]) -> None:
+        found[block] = None
+        for field in block.model_fields.values():
+            for inner in blocks_in(field.annotation):
+                if inner not in found and inner not in KINDS.values():
+                    visit(inner)
+
+    for model in KINDS.values():
+        visit(model)
+    return list(found)
+
+
+def default_of(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    if field.default in (None, (), {}, "") or isinstance(field.default, BaseModel):
+        return ""
+    text = json.dumps(field.default).strip('"')
+    return "zero" if text.startswith("[[") else f"`{text}`"
+
+
+def reference() -> str:
+    lines = ["# File reference", "", "Written by `scripts/write_reference.py`. [Files](files.md) has the rules."]
+    for block in all_blocks():
+        level = "##" if block in KINDS.values() else "###"
+        lines += ["", f"{level} {block.__name__}", "", " ".join(str(block.__doc__).split()), ""]
+        lines += ["| Key | Default | Meaning |", "|---|---|---|"]
+        for key, field in block.model_fields.items():
+            if key not in ("schema_version", "kind"):
+                links = [f"See [{inner.__name__}](#{inner.__name__.lower()})." for inner in blocks_in(field.annotation)]
+                meaning = " ".join([*str(field.description).split(), *links]).replace("|", "\\|")
+                lines.append(f"| `{key}` | {default_of(field)} | {meaning} |")
+    return "\n".join(lines) + "\n"
+
+
+def as_typed(schema: Any) -> Any:
+    """Allow what the reader allows: a name or path for a document, and a diagonal for a matrix."""
+    if isinstance(schema, list):
+        return [as_typed(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    if schema.get("$ref", "").rpartition("/")[2].lower() in KINDS:
+        return {"anyOf": [{"type": "string"}, schema]}
+    if schema.get("items") == _NUMBERS:
+        return schema | {"items": {"anyOf": [{"type": "number"}, _NUMBERS]}}
+    return {key: as_typed(value) for key, value in schema.items()}
+
+
+def pages() -> dict[Path, str]:
+    schemas = {kind: as_typed(model.model_json_schema()) for kind, model in KINDS.items()}
+    return {DOCS / "file-reference.md": reference()} | {
+        DOCS / "schema" / f"{kind}.json": json.dumps(schema, separators=(",", ":")) + "\n"
+        for kind, schema in schemas.items()
+    }
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, encoding="utf-8")

@@ -1,0 +1,64 @@
+import json
+import re
+import runpy
+
+import jsonschema
+import pytest
+from ruamel.yaml import YAML
+
+from builders import EXAMPLES, ROOT
+from commands import rov_sim
+from rov_sim import __version__
+from rov_sim.catalog import LIBRARY, load_scenario
+from rov_sim.inspection import inspect
+from rov_sim.session.feeds import recorded_topics
+from rov_sim.session.intake import Intake
+
+PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+MANUAL = "\n".join(PAGES.values())
+
+
+def test_the_generated_reference_is_up_to_date():
+    for path, text in runpy.run_path(ROOT / "scripts/write_reference.py")["pages"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run scripts/write_reference.py"
+        assert "| None" not in text, "a key has no docstring"
+
+
+def test_the_json_schemas_accept_the_shipped_files_and_refuse_an_unknown_key():
+    for path in [*LIBRARY.builtins.glob("*/*.yaml"), *EXAMPLES.glob("*.yaml")]:
+        content = YAML(typ="safe", pure=True).load(path)
+        schema = json.loads((ROOT / f"docs/schema/{content['kind']}.json").read_text())
+        jsonschema.validate(content, schema)
+        with pytest.raises(jsonschema.ValidationError):
+            jsonschema.validate(content | {"colour": 1}, schema)
+
+
+def test_the_manuals_python_runs_and_its_files_load(tmp_path):
+    programs, files = (re.findall(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL) for language in ("python", "yaml"))
+    assert programs
+    assert files
+    for program in programs:
+        exec(program, {})
+    for text in files:
+        (tmp_path / "file.yaml").write_text(text)
+        assert inspect(str(tmp_path / "file.yaml"))[1] == []
+
+
+def test_every_link_leads_somewhere():
+    for path, text in PAGES.items():
+        for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+            assert (path.parent / target).exists(), f"{path.name}: {target}"
+
+
+def test_every_topic_and_option_is_in_the_manual():
+    world = load_scenario("wellhead")
+    for topic in (*recorded_topics(world), *Intake(world, None).topics):
+        name = re.sub(r"arms/\w+/", "arms/<arm>/", topic.name.removeprefix("/rov/"))
+        assert f"`{name}`" in MANUAL
+    for command in ("run", "replay", "new"):
+        for option in set(re.findall(r"--[a-z-]+", rov_sim(command, "--help").stdout)) - {"--help"}:
+            assert option in MANUAL
+
+
+def test_the_ros_package_has_the_same_version():
+    assert f"<version>{__version__}</version>" in (ROOT / "package.xml").read_text()

@@ -1,0 +1,28 @@
+# Axes: 0 and 1 left stick, 2 and 3 right stick, 4 and 5 triggers. Left and up are positive.
+schema_version: 1
+kind: joystick
+description: Any gamepad through rov-sim's own driver or ROS's game_controller_node
+fly:
+  surge: {axis: 1}
+  sway: {axis: 0}
+  yaw: {axis: 2}
+  heave: {triggers: [5, 4]}       # right rises, left dives
+  pitch: {axis: 3}
+  roll: {buttons: [10, 9]}        # bumpers
+joints:
+  - {axis: 0}
+  - {axis: 1}
+  - {axis: 3}
+  - {buttons: [11, 12]}           # pad up, down
+  - {axis: 2}
+  - {buttons: [10, 9]}
+gripper: {triggers: [4, 5]}       # left opens, right closes
+actions:
+  auto_depth: 0                   # A
+  stow: 1                         # B
+  auto_heading: 2                 # X
+  next_mode: 3                    # Y
+  auto_attitude: 4                # Back
+  arm: 6                          # Start
+  gain_down: 13                   # pad left
+  gain_up: 14                     # pad right

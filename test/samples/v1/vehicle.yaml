@@ -1,0 +1,88 @@
+# Size, mass, added mass and top speeds (1.80, 1.44 and 1.39 m/s) are those of the Fugro G3 in Prado,
+# Costa Neto, Brand and Tannuri's real-time ROV simulator for mission training. Everything marked
+# "estimate" is unpublished and was chosen here.
+schema_version: 1
+kind: vehicle
+name: work-class
+description: A 3,300 kg work-class ROV with eight thrusters, a seven-function arm and a five-function grabber
+size_m: [2.925, 2.050, 1.725]
+mass_kg: 3300
+inertia_kg_m2: [1970, 3170, 3510]           # estimate: a uniform box
+center_of_gravity_m: [-0.07673, 0.00546, -0.15]   # estimate: ballasted to sit level with the arms stowed
+volume_m3: 3.3570                           # estimate: 15 kg light in sea water, with the arms
+center_of_buoyancy_m: [0, 0, 0.25]          # estimate
+
+added_mass: [2886, 5512, 5638, 861, 2476, 1697]
+linear_drag: [60, 90, 110, 900, 1500, 1200]             # estimate
+quadratic_drag: [1830, 2580, 2885, 1500, 3500, 4500]    # the first three are fitted to the top speeds; the rest, estimates
+
+# Estimates. K_T and K_Q are those of a Wageningen B4-70 propeller of pitch ratio 1, from the
+# polynomials of Bernitsas, Ray and Kinley (1981).
+thrusters:
+  - name: front_port
+    position_m: [1.0, 0.66, -0.05]
+    direction: [1, -1, 0]
+    <<: &horizontal
+      lag_s: 0.15
+      deadband: 0.02
+      propeller: &b4_70
+        diameter_m: 0.38
+        max_rpm: 970
+        advance_ratio: [0, 0.2, 0.4, 0.6, 0.8, 1.0]
+        kt: [0.4547, 0.3919, 0.3142, 0.2256, 0.1297, 0.0307]
+        kq: [0.0675, 0.0594, 0.0492, 0.0373, 0.0240, 0.0097]
+        wake_fraction: 0.2
+        reverse_ratio: 0.95
+        locked_drag: 0.8
+  - {name: front_starboard, position_m: [1.0, -0.66, -0.05], direction: [1, 1, 0], spin: left, <<: *horizontal}
+  - {name: aft_port, position_m: [-1.0, 0.66, -0.05], direction: [1, 1, 0], spin: left, <<: *horizontal}
+  - {name: aft_starboard, position_m: [-1.0, -0.66, -0.05], direction: [1, -1, 0], <<: *horizontal}
+  - name: vertical_front_port
+    position_m: [0.62, 0.62, 0.45]
+    direction: [0, 0, 1]
+    <<: &vertical
+      lag_s: 0.15
+      deadband: 0.02
+      propeller: {<<: *b4_70, diameter_m: 0.32, max_rpm: 1200}
+  - {name: vertical_front_starboard, position_m: [0.62, -0.62, 0.45], direction: [0, 0, 1], spin: left, <<: *vertical}
+  - {name: vertical_aft_port, position_m: [-0.62, 0.62, 0.45], direction: [0, 0, 1], spin: left, <<: *vertical}
+  - {name: vertical_aft_starboard, position_m: [-0.62, -0.62, 0.45], direction: [0, 0, 1], <<: *vertical}
+
+# Estimates, sized to figures typical of this class. The arm: 1.92 m reach, 122 kg lift at full reach,
+# 100 kg in air and 78 in water, 170 N m at the wrist, 4.1 kN grip. The grabber: 1.37 m with a 0.3 m
+# boom, 64 and 48 kg, 4.4 kN grip.
+arms:
+  - name: right
+    position_m: [1.6, -0.6, -0.5]
+    joints:
+      - {name: azimuth, axis: [0, 0, 1], range_deg: [-70, 70], max_rate_deg_s: 25, max_torque_n_m: 2000,
+         link: {length_m: 0.12, radius_m: 0.1, mass_kg: 22, volume_m3: 0.0040, drag: 1.1}}
+      - {name: shoulder, axis: [0, -1, 0], range_deg: [-40, 85], stow_deg: 70, max_rate_deg_s: 25, max_torque_n_m: 2800,
+         link: {length_m: 0.85, radius_m: 0.075, mass_kg: 37, volume_m3: 0.0092, drag: 1.1}}
+      - {name: elbow, axis: [0, -1, 0], range_deg: [-150, 30], stow_deg: -125, max_rate_deg_s: 30, max_torque_n_m: 1500,
+         link: {length_m: 0.45, radius_m: 0.065, mass_kg: 19, volume_m3: 0.0044, drag: 1.1}}
+      - {name: wrist_pitch, axis: [0, -1, 0], range_deg: [-90, 90], stow_deg: 55, max_rate_deg_s: 40, max_torque_n_m: 700,
+         link: {length_m: 0.13, radius_m: 0.058, mass_kg: 7, volume_m3: 0.0013, drag: 1.1}}
+      - {name: wrist_yaw, axis: [0, 0, 1], range_deg: [-90, 90], max_rate_deg_s: 40, max_torque_n_m: 700,
+         link: {length_m: 0.11, radius_m: 0.055, mass_kg: 6, volume_m3: 0.0011, drag: 1.1}}
+      - {name: wrist_roll, axis: [1, 0, 0], range_deg: [-360, 360], max_rate_deg_s: 90, max_torque_n_m: 170,
+         link: {length_m: 0.1, radius_m: 0.055, mass_kg: 5, volume_m3: 0.0009, drag: 1.1}}
+      - {name: gripper, type: gripper, axis: [0, 0, 1], range_deg: [0, 45], stow_deg: 15, max_rate_deg_s: 45,
+         max_torque_n_m: 820,   # both jaws, each 4.1 kN at 0.1 m
+         link: {length_m: 0.16, radius_m: 0.017, mass_kg: 4, volume_m3: 0.00056, drag: 1.1}}
+  - name: left
+    position_m: [1.6, 0.6, -0.5]
+    joints:
+      - {name: azimuth, axis: [0, 0, 1], range_deg: [-70, 70], max_rate_deg_s: 25, max_torque_n_m: 2000,
+         link: {length_m: 0.12, radius_m: 0.1, mass_kg: 18, volume_m3: 0.0038, drag: 1.1}}
+      - {name: shoulder, axis: [0, -1, 0], range_deg: [-45, 70], stow_deg: 25, max_rate_deg_s: 25, max_torque_n_m: 2400,
+         link: {length_m: 0.5, radius_m: 0.08, mass_kg: 24, volume_m3: 0.0072, drag: 1.1}}
+      - {name: boom, type: prismatic, axis: [1, 0, 0], range_m: [0, 0.3], max_rate_m_s: 0.12, max_force_n: 8000,
+         link: {length_m: 0.14, radius_m: 0.065, mass_kg: 9, volume_m3: 0.0022, drag: 1.1}}
+      - {name: wrist_roll, axis: [1, 0, 0], range_deg: [-360, 360], max_rate_deg_s: 90, max_torque_n_m: 200,
+         link: {length_m: 0.1, radius_m: 0.065, mass_kg: 7, volume_m3: 0.0015, drag: 1.1}}
+      - {name: gripper, type: gripper, axis: [0, 0, 1], range_deg: [0, 50], stow_deg: 15, max_rate_deg_s: 45,
+         max_torque_n_m: 880,   # both jaws, each 4.4 kN at 0.1 m
+         link: {length_m: 0.21, radius_m: 0.022, mass_kg: 6, volume_m3: 0.00091, drag: 1.1}}
+
+handling: {turn_rate_deg_s: 25, climb_rate_m_s: 0.8}
