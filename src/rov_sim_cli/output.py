@@ -1,5 +1,6 @@
 """What every command does alike: `--json`, logging, errors and exit status."""
 
+import io
 import json
 import logging
 import sys
@@ -38,6 +39,8 @@ class Report:
 
 @contextmanager
 def reporting(as_json: bool) -> Iterator[Report]:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("rov_sim").setLevel(logging.INFO)
     report, status = Report(as_json), 0

@@ -159,6 +159,8 @@ def _model_for(data: Any, kinds: Mapping[str, type[Loaded]]) -> type[Loaded]:
             if near:
                 raise FieldError(f"unknown key. Did you mean {key}?", str(near[0]))
             raise FieldError(f"{key} is missing. Add `{key}: {value}`")
+    if isinstance(data["schema_version"], str):
+        raise FieldError(f"expected a number without quotes: `schema_version: {SCHEMA_VERSION}`", "schema_version")
     if data["schema_version"] != SCHEMA_VERSION:
         raise FieldError(
             f"this rov-sim reads version {SCHEMA_VERSION}, not {data['schema_version']!r}. "
@@ -192,7 +194,10 @@ def _explain(fault: ErrorDetails) -> tuple[Place, str]:
         case "tuple_type":
             return place, f"expected a list, not {shown}. Start each item with `- `, or put them in [ ]"
         case "string_type":
-            return place, f"expected text, not {shown}. Put it in quotes"
+            return (
+                place,
+                f"expected text, not {shown}. {'Fill it in, or remove it' if value is None else 'Put it in quotes'}",
+            )
         case "too_long":
             return place, f"too many items: the limit is {context['max_length']}"
         case "too_short":

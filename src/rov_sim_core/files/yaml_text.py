@@ -18,20 +18,25 @@ MOST_VALUES = 200_000
 MOST_NESTING = 30
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
+    """No-break spaces, which come with text copied from a web page, count as spaces."""
+    return _decoded(path, most_bytes).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def _decoded(path: Path, most_bytes: int) -> str:
     try:
         if path.exists() and not path.is_file():
             raise ScenarioError(f"{path}: this is not a file.")
         with path.open("rb") as file:
-            raw = file.read(MOST_BYTES + 1)
+            raw = file.read(most_bytes + 1)
     except OSError as error:
         raise ScenarioError(f"{path}: cannot be read: {error.strerror}.") from None
-    if len(raw) > MOST_BYTES:
-        raise ScenarioError(f"{path}: larger than the limit of {MOST_BYTES // 1000} kB for a YAML file.")
+    if len(raw) > most_bytes:
+        raise ScenarioError(f"{path}: larger than the limit of {most_bytes // 1000:,} kB for such a file.")
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return raw.decode("utf-16", errors="replace")
     if b"\0" in raw:
-        raise ScenarioError(f"{path}: this is not a text file. Save it as YAML in UTF-8.")
+        raise ScenarioError(f"{path}: this is not a text file. Save it as text, in UTF-8.")
     try:
         return raw.decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -112,6 +117,8 @@ def _describe(error: MarkedYAMLError, text: str, label: str) -> str:
     line = min(mark.line if mark else 0, len(lines) - 1)
     if "\t" in lines[line]:
         advice = "Use spaces, not tabs."
+    elif "```" in lines[line]:
+        advice = "Remove the ``` lines that came with the pasted text."
     elif unclosed:
         advice = "Check that every bracket and quote opened here is closed, with commas between the items."
     elif "constructor" in str(error.problem):
