@@ -34,11 +34,13 @@ setup(
         "numpy>=1.26",
         f"open3d-cpu>=0.20; {LINUX_PC}",
         "open3d>=0.20; sys_platform != 'linux' or platform_machine != 'x86_64'",
+        "plotly>=5.20",
         "pydantic>=2.7",
         "pygame-ce>=2.5",
         "rosbags>=0.11",
         "ruamel.yaml>=0.18",
         "transforms3d>=0.4.2",
+        "trimesh>=4.6",
         "typer>=0.16",
     ],
     extras_require={

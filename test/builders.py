@@ -7,6 +7,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 import rov_sim
+from rov_sim.catalog import LIBRARY
+from rov_sim_core.files.cable import Cable
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
@@ -28,6 +30,12 @@ def scenario(model, step_s=0.02, ocean=None, site=None, **deployment):
     """In deep, open water."""
     vehicle = {"model": model, "position_m": START.tolist()} | deployment
     return {"step_s": step_s, "ocean": {"depth_m": 1000} | (ocean or {}), "site": site or {}, "vehicles": [vehicle]}
+
+
+def cable(sections, start, end, ocean=None, **keys):
+    """Each end is its mapping, or just its position."""
+    ends = {name: at if isinstance(at, dict) else {"position_m": at} for name, at in (("start", start), ("end", end))}
+    return LIBRARY.load(Cable, {"sections": sections, "ocean": {"depth_m": 1000} | (ocean or {})} | ends | keys)
 
 
 def simulation(model, **keys):

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from rov_sim_core.files.cable import Cable
 from rov_sim_core.files.document import Document, Library, Reference
 from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.pilot import Pilot
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.site import Site
-from rov_sim_core.files.tether import Cable
 from rov_sim_core.files.vehicle import Vehicle
 
 DEFAULT_SCENARIO = "wellhead"

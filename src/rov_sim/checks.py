@@ -25,6 +25,11 @@ def joy_fault(sample: JoySample) -> str | None:
 
 
 def demand_fault(demand: Demand, vehicle: Deployment) -> str | None:
+    if demand.kind in ("winch", "latch"):
+        part = "winch" if demand.kind == "winch" else "dock"
+        if not getattr(vehicle.tether, part, None):
+            return f"{vehicle.name} has no {part}. Add one to its tether in the scenario"
+        return _numbers_fault(demand.values) if len(demand.values) == 1 else "it takes one value"
     if demand.kind == "thrusters" and len(demand.values) != len(vehicle.model.thrusters):
         names = ", ".join(thruster.name for thruster in vehicle.model.thrusters)
         return f"it has {len(demand.values)} values, but needs {len(vehicle.model.thrusters)}: {names}"

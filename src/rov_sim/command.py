@@ -29,6 +29,10 @@ class Command:
     """-1 to 1 for each, in the vehicle file's order."""
     joints: Mapping[str, float] | None = None
     """Set points by joint name, in rad or m. A joint goes there at its top rate, and stays."""
+    winch_m_s: float | None = None
+    """Positive pays out. The winch runs up to this rate within its own limits."""
+    latch: bool | None = None
+    """True sets the TMS's latch, which catches when the vehicle is in its seat. False lets go."""
     external_wrench: ArrayLike | None = None
     """N and N m on the hull at its origin, for this step, as if from outside."""
 
@@ -43,10 +47,11 @@ def latch_for(commands: list[tuple[Deployment, Command]]) -> Latch:
     for vehicle, command in commands:
         if not isinstance(command, Command):
             raise ScenarioError(f"step() takes a rov_sim.Command, not {type(command).__name__}.")
-        for kind in (*_DRIVES, "external_wrench"):
-            if (given := getattr(command, kind)) is not None:
-                demand = Demand(vehicle.name, kind, _numbers(kind, given), once=True)
-                _refuse(kind, demand_fault(demand, vehicle))
+        for kind in (*_DRIVES, "external_wrench", "winch", "latch"):
+            key = "winch_m_s" if kind == "winch" else kind
+            if (given := getattr(command, key)) is not None:
+                demand = Demand(vehicle.name, kind, _numbers(key, given), once=True)
+                _refuse(key, demand_fault(demand, vehicle))
                 demands.append(demand)
         if command.joints is not None:
             if not isinstance(command.joints, Mapping):

@@ -49,7 +49,7 @@ GRAPH = (
         reads=(PilotDemand,),
         reads_previous=(PlantState,),
     ),
-    Stage("tether", "rov_sim_tether.tethers:Tethers", TetherState, reads_previous=(PlantState,)),
+    Stage("tether", "rov_sim_tether.tethers:Tethers", TetherState, reads=(PilotDemand,), reads_previous=(PlantState,)),
     Stage(
         "hydrodynamics",
         "rov_sim_dynamics.plant.hydrodynamics:Hydrodynamics",

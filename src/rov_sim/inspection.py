@@ -7,13 +7,13 @@ from typing import Any
 from rov_sim.bags.reader import Bag
 from rov_sim.catalog import KINDS, LIBRARY, builtins
 from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.files.cable import Cable
 from rov_sim_core.files.document import Document
 from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.pilot import Pilot
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.site import Site
-from rov_sim_core.files.tether import Cable
 from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_core.signals import AXES
 
@@ -36,8 +36,10 @@ def _facts(document: Document) -> Facts:
     match document:
         case Scenario():
             from rov_sim_dynamics.plant.multibody import build_model
+            from rov_sim_tether.tethers import Tethers
 
-            build_model(document, document.step_s)  # refuses a start inside something
+            build_model(document, document.step_s)  # these refuse a start inside something
+            Tethers(document)
             return {
                 "step_s": document.step_s,
                 "depth_m": document.ocean.depth_m,
@@ -54,8 +56,11 @@ def _facts(document: Document) -> Facts:
             return {"flies": list(document.fly), "joints": len(document.joints), "actions": list(document.actions)}
         case Pilot():
             return {"steps": len(document.steps), "duration_s": document.duration_s}
+    from rov_sim_tether.cable import cable_at_rest
+
     assert isinstance(document, Cable)
-    return {"length_m": document.length_m, "segments": document.segments, "duration_s": document.duration_s}
+    segments = len(cable_at_rest(document).nodes) - 1
+    return {"length_m": document.length_m, "segments": segments, "duration_s": document.duration_s}
 
 
 def _vehicle(vehicle: Vehicle) -> Facts:

@@ -33,6 +33,17 @@ class TetherView:
     """Unstretched."""
     points_m: Array
     """From the top down, in the world frame."""
+    winch_m_s: float
+    turns: float
+    """Of the vehicle since the start, to starboard."""
+    twist_turns: float
+    """In the line itself, if it has a torsional stiffness."""
+    torque_n_m: float
+    least_bend_radius_m: float
+    wraps: dict[str, int]
+    """By structure, where there are any: anticlockwise seen from above, going down the line."""
+    parted: bool
+    latched: bool
 
 
 class Observation:
@@ -74,8 +85,10 @@ class Observation:
             return None
         state: TetherState = self._signals[TetherState]
         line = self._scenario.tethered.index(self._index)
-        top_n, end_n = state.tension_n[line].tolist()
-        return TetherView(end_n, top_n, float(state.length_m[line]), state.nodes_of(line)[:, :3].copy())
+        readings: dict[str, Any] = state.readings_of(line)
+        flags = {"parted": bool(readings["parted"]), "latched": bool(state.latched[self._index])}
+        wraps = self._scenario.site.named(state.wraps[line])
+        return TetherView(**(readings | flags), points_m=state.nodes_of(line)[:, :3].copy(), wraps=wraps)
 
     @property
     def saturated(self) -> bool:

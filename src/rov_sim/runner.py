@@ -11,7 +11,8 @@ from rov_sim_core.latch import Latch
 
 class Runner:
     def __init__(self, scenario: Scenario, seed: int) -> None:
-        self._components = [(stage, stage.build(scenario)) for stage in GRAPH]
+        # The plant is built first: that a vehicle is inside something says more than that its tether is.
+        self._components = [(stage, stage.build(scenario)) for stage in reversed(GRAPH)][::-1]
         self._fingerprint = fingerprint(scenario)
         self.signals: dict[type, Any] = {}
         """The latest of each. A component that runs before a signal's writer sees the tick before's."""

@@ -1,12 +1,11 @@
 """`check`, `list` and `new`."""
 
-import os
 import shlex
 from pathlib import Path
 
 from rov_sim.catalog import KINDS, LIBRARY, builtins
 from rov_sim.inspection import inspect
-from rov_sim_cli.output import Report
+from rov_sim_cli.output import Report, refuse_overwrite, write_whole
 from rov_sim_core.errors import ScenarioError, suggest
 
 
@@ -38,11 +37,7 @@ def new(name: str, output: Path | None, force: bool, report: Report) -> None:
     if name not in kinds:
         raise ScenarioError(f"There is no built-in called {name!r}. {suggest(name, kinds)}")
     path = output or Path(f"{name}.yaml")
-    if os.path.lexists(path) and not force:
-        raise ScenarioError(f"{path} already exists. Name another file with -o, or add --force to replace it.")
-    try:
-        path.write_bytes(LIBRARY.builtin(kinds[name], name).read_bytes())
-    except OSError as error:
-        raise ScenarioError(f"Cannot write {path}: {error.strerror}.") from None
+    refuse_overwrite(path, force)
+    write_whole(path, LIBRARY.builtin(kinds[name], name).read_bytes())
     report.fields |= {"file": str(path.absolute()), "kind": kinds[name]}
     report.say(f"Wrote {path}. Edit it, then run: rov-sim check {shlex.quote(str(path))}")

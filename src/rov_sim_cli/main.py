@@ -104,6 +104,24 @@ def check(
         files.check(file, report)
 
 
+@app.command()
+def tether(
+    case: Annotated[Path, Argument(help="A cable file, or a MoorDyn input file.")],
+    output: Annotated[Path | None, Option("--output", "-o", metavar="F.csv", help="Write the end tensions.")] = None,
+    plot: Annotated[Path | None, Option(metavar="F.html", help="Write a page with its shape and tension.")] = None,
+    motion: Annotated[Path | None, Option(metavar="F.csv", help="Drive the end: time, east, north, up.")] = None,
+    duration: Annotated[float | None, Option(metavar="S", help="In place of the file's.")] = None,
+    step: Annotated[float | None, Option(metavar="S", help="In place of the file's.")] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Analyse a cable on its own."""
+    with reporting(as_json) as report:
+        from rov_sim_cli import cables
+
+        cables.analyse(case, output, plot, motion, duration, step, force, report)
+
+
 @app.command("list")
 def list_builtins(as_json: Json = False) -> None:
     """List the built-in scenarios, vehicles, sites, joystick profiles and pilots."""

@@ -3,9 +3,11 @@
 import io
 import json
 import logging
+import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -18,6 +20,26 @@ BAD_INPUT, FAILED = 2, 1
 def printable(text: str) -> str:
     """Text from a user's file must not be able to drive the terminal."""
     return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in text)
+
+
+def refuse_overwrite(path: Path, force: bool) -> None:
+    if os.path.lexists(path) and not force:
+        raise ScenarioError(f"{path} already exists. Name another file, or add --force to replace it.")
+    if not path.parent.is_dir():
+        raise ScenarioError(f"Cannot write {path}: there is no folder {path.parent}.")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Or not at all."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        raise ScenarioError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 class Report:

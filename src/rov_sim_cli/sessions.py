@@ -49,7 +49,7 @@ def replay(bag: Path, headless: bool, speed: str, in_process: bool, report: Repo
 
 def verify(path: Path, report: Report) -> None:
     bag = Bag(path)
-    with progress_line(Plan(scenario=bag.scenario, name=bag.name)) as progress:
+    with progress_line(None) as progress:
         verdict = verification.verify(bag, progress)
     report.fields |= asdict(verdict)
     if not verdict.identical:
@@ -68,5 +68,5 @@ def _carry_out(plan: Plan, in_process: bool) -> Summary:
             _log.info("Starting the ROS 2 nodes.")
             return run_as_nodes(plan)
         _log.info("Running in-process, with no topics: %s", problem)
-    with progress_line(plan) as progress:
+    with progress_line(plan.duration_s) as progress:
         return run_in_process(plan, progress) | {"nodes": []}

@@ -24,6 +24,14 @@ class State:
     physical: dict[str, Array]
     cache: dict[str, Array] = field(default_factory=dict)
 
+    def under(self, prefix: str) -> "State":
+        """The entries whose keys start with `prefix`, without it."""
+        physical, cache = (
+            {key.removeprefix(prefix): values for key, values in part.items() if key.startswith(prefix)}
+            for part in (self.physical, self.cache)
+        )
+        return State(physical, cache)
+
 
 class Component(Protocol):
     """A model that knows no ROS, clock, thread or file."""

@@ -8,7 +8,7 @@ from typing import Literal
 
 STALE_AFTER_S = 0.5
 
-DemandKind = Literal["thrusters", "wrench", "velocity", "pilot", "external_wrench"]
+DemandKind = Literal["thrusters", "wrench", "velocity", "pilot", "external_wrench", "winch", "latch"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Controls:
     """What a scripted pilot does with the controls, held until the next `Controls`."""
 
     axes: tuple[float, ...] = (0.0,) * 6
+    winch: float = 0.0
     joint_rates: dict[str, float] = field(default_factory=dict)
     press: tuple[str, ...] = ()
 

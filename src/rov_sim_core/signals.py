@@ -11,6 +11,13 @@ from rov_sim_core.arrays import Array
 AXES = ("surge", "sway", "heave", "roll", "pitch", "yaw")
 AUTOPILOTS = ("heading", "depth", "attitude")
 FORCES = ("thrust", "drag", "buoyancy", "weight", "added_mass", "contact", "tether", "external")
+TETHER_BUTTONS = ("latch", "zero_turns")
+LINE_READINGS = (
+    *("top_tension_n", "tension_n", "length_m", "winch_m_s"),
+    *("turns", "twist_turns", "torque_n_m", "least_bend_radius_m", "parted"),
+)
+NODE_COLUMNS = ("x", "y", "z", "tension", "twist", "piece")
+"""`twist` is in radians from the top. `piece` is 1 below a break, and 0 otherwise."""
 SATURATED_BELOW = 0.999
 
 
@@ -28,6 +35,8 @@ class PilotDemand(Signal):
     joint_rates: Array  # (joints,), as fractions of each joint's top rate
     stow: Array  # (joints,), 1 on the tick on which the joint is told to stow
     toggles: Array  # (AUTOPILOTS,), 1 on the tick on which that autopilot is switched
+    winch: Array  # (), -1 to 1, positive pays out
+    tether_buttons: Array  # (TETHER_BUTTONS,), 1 on the tick on which it is pressed
     armed: Array  # ()
     gain: Array  # ()
     selected_arm: Array  # (), the arm that the arm controls move, or -1
@@ -56,10 +65,17 @@ class TetherState(Signal):
 
     force_n: Array  # (vehicles, 3), world frame, to be applied throughout the tick
     point_m: Array  # (vehicles, 3), where it acts, body frame
-    tension_n: Array  # (lines, 2), the size of the force on the top and on the vehicle
-    length_m: Array  # (lines,), unstretched
+    moment_n_m: Array  # (vehicles, 3), world frame, about that point
+    dead: Array  # (vehicles,), 1 once a line that powers it has parted
+    latched: Array  # (vehicles,)
+    dock_yaw_rad: Array  # (vehicles,), the heading at which it is held, relative to its dock
+    readings: Array  # (lines, LINE_READINGS)
+    wraps: Array  # (lines, structures), anticlockwise about the structure's axis from the top down
     node_counts: Array  # (lines,)
-    nodes: Array  # (nodes of all lines, 4): world position and tension, from the top down
+    nodes: Array  # (nodes of all lines, NODE_COLUMNS), from the top down
+
+    def readings_of(self, line: int) -> dict[str, float]:
+        return dict(zip(LINE_READINGS, self.readings[line].tolist(), strict=True))
 
     def nodes_of(self, line: int) -> Array:
         first = int(self.node_counts[:line].sum())

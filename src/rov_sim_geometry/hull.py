@@ -16,7 +16,8 @@ _FRAME = (0.3, 0.33, 0.37)
 
 
 def hull_shapes(vehicle: Vehicle) -> list[Shape]:
-    shapes = [*_frame(vehicle), *_float_block(vehicle), *_equipment(vehicle)]
+    parts = (_top_hat,) if vehicle.look == "tms" else (_frame, _float_block, _equipment)
+    shapes = [shape for part in parts for shape in part(vehicle)]
     for thruster in vehicle.thrusters:
         rotation = frames.rotation_with_z_along(thruster.direction)
         shapes += placed(_thruster(duct_radius(vehicle, thruster)), thruster.position_m, rotation)
@@ -80,6 +81,22 @@ def _equipment(vehicle: Vehicle) -> Iterator[Shape]:
     for arm in vehicle.arms:
         radius = arm.joints[0].link.radius_m
         yield box([radius * 4, radius * 3, radius * 1.2], np.add(arm.position_m, [-radius, 0, -radius * 1.7]), _FRAME)
+
+
+def _top_hat(vehicle: Vehicle) -> Iterator[Shape]:
+    """A round cage with the tether's drum inside."""
+    radius, half = min(vehicle.size_m[:2]) / 2, vehicle.size_m[2] / 2
+    for level in (-0.92, 0.0, 0.8):
+        yield disc((0, 0, level * half), (0, 0, 1), radius, 0.12 * half, vehicle.color, "duct")
+    for angle in np.linspace(0, math.tau, 8, endpoint=False):
+        foot = 0.93 * radius * np.array([math.cos(angle), math.sin(angle), 0])
+        yield rod(foot - [0, 0, 0.92 * half], foot + np.array([0, 0, 0.8 * half]), 0.04 * radius, vehicle.color)
+        yield rod(foot + np.array([0, 0, 0.8 * half]), (0, 0, half), 0.035 * radius, STEEL)
+    yield disc((0, 0, 0.15 * half), (0, 1, 0), 0.42 * radius, radius, (0.85, 0.75, 0.2))
+    for side in (-1, 1):
+        yield disc((0, side * radius / 2, 0.15 * half), (0, 1, 0), 0.6 * radius, 0.05 * radius, DARK)
+    yield disc((0, 0, -0.8 * half), (0, 0, 1), 0.3 * radius, 0.4 * half, STEEL, "duct")
+    yield disc((0, 0, half), (0, 0, 1), 0.12 * radius, 0.25 * half, DARK)
 
 
 def _thruster(radius: float) -> Iterator[Shape]:

@@ -57,10 +57,21 @@ def lathe(profile: ArrayLike, color: ArrayLike, sides: int = 14) -> Mesh:
 
 
 def shape_mesh(shape: Shape) -> Mesh:
+    if shape.corners is not None:
+        return _faceted(shape.corners, shape.color).moved(shape.position, shape.rotation)
     mesh = _block(shape) if shape.kind in ("box", "block") else _round(shape)
     if shape.glows:
         mesh.normals[:] = 0.0
     return mesh.moved(shape.position, shape.rotation)
+
+
+def _faceted(corners: Array, color: ArrayLike) -> Mesh:
+    """Both sides of each triangle: a user's mesh may be open, or inside out."""
+    both = np.concatenate([corners, corners[:, ::-1]])
+    normals = np.cross(both[:, 1] - both[:, 0], both[:, 2] - both[:, 0])
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-300
+    triangles = np.arange(3 * len(both), dtype=np.int32).reshape(-1, 3)
+    return Mesh(both.reshape(-1, 3), np.repeat(normals, 3, axis=0), np.tile(color, (3 * len(both), 1)), triangles)
 
 
 def _round(shape: Shape) -> Mesh:

@@ -11,7 +11,7 @@ from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 
 Color = tuple[float, float, float]
-Kind = Literal["box", "block", "cylinder", "capsule", "duct", "sphere"]
+Kind = Literal["box", "block", "cylinder", "capsule", "duct", "sphere", "mesh"]
 
 STEEL = (0.62, 0.65, 0.68)
 DARK = (0.13, 0.14, 0.16)
@@ -35,6 +35,8 @@ class Shape:
     solid: bool = True
     """Whether a site's shape collides. Small details are only drawn."""
     glows: bool = False
+    corners: Array | None = None
+    """A mesh's triangles, n x 3 x 3, in its own frame. `size` is then that of the box round them."""
 
 
 def box(size: ArrayLike, position: ArrayLike, color: Color, kind: Kind = "box") -> Shape:

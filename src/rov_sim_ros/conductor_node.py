@@ -7,10 +7,11 @@ from collections.abc import Callable
 from threading import Event
 
 from rov_sim.graph import GRAPH, WRITER_OF
-from rov_sim.session.conductor import EPOCH, Progress, Summary, conduct
+from rov_sim.session.conductor import EPOCH, Summary, conduct
 from rov_sim.session.feeds import fixed_messages
 from rov_sim.session.intake import MOST_A_TICK, Intake
 from rov_sim.session.plan import Plan
+from rov_sim.session.progress import Progress
 from rov_sim.snapshot import Part, Snapshot, fingerprint
 from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
 from rov_sim_core.latch import Latch

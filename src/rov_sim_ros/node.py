@@ -56,7 +56,7 @@ def _observe(name: str, plan: Plan, link: DdsLink, stop: Event) -> int:
 
 
 def _lead(name: str, plan: Plan, plan_file: Path, link: DdsLink, stop: Event) -> int:
-    with progress_line(plan) as progress:
+    with progress_line(plan.duration_s) as progress:
         if name == CONDUCTOR:
             result = ConductorNode(plan, link, stop).run(progress)
         else:

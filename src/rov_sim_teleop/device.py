@@ -71,9 +71,12 @@ class Device:
         if not self.ready:
             self.check_neutral_again()
         if not self.ready:
-            reading.warnings.append(
-                f"{self.name} is ignored until its controls are centered. If they are, its profile is the wrong one"
+            wait = (
+                "its controls are centered. If they are, check its profile"
+                if len(self._axes)
+                else "its keys are let go"
             )
+            reading.warnings.append(f"{self.name} is ignored until {wait}")
 
     def watch(self, tick: int, reading: Reading) -> None:
         if self._status[_HEARD] and tick - self._status[_HEARD] >= self._stale_ticks:

@@ -6,12 +6,14 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.component import Inputs, State
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.latch import STALE_AFTER_S, Controls, Latch
-from rov_sim_core.signals import AUTOPILOTS, AXES, PilotDemand
+from rov_sim_core.signals import AUTOPILOTS, AXES, TETHER_BUTTONS, PilotDemand
 from rov_sim_teleop.device import Device, Reading
 
 GAINS = (0.25, 0.5, 0.75, 1.0)
 FIRST_GAIN = 0.5
 _ARMED, _GAIN, _MODE = range(3)
+_WINCH = len(AXES)  # the winch's stick travels after the six axes
+_BUTTONS = (*(f"auto_{name}" for name in AUTOPILOTS), *TETHER_BUTTONS)
 
 
 class JoyTeleop:
@@ -29,7 +31,7 @@ class JoyTeleop:
         self._arms = [[self._joint_names.index(name) for name in arm.joint_names] for arm in model.arms]
         self._grippers = [arm.joints[-1].type == "gripper" for arm in model.arms]
         self._panel = np.zeros(3)
-        self._script_axes, self._script_rates = np.zeros(6), np.zeros(len(scenario.joints))
+        self._script_axes, self._script_rates = np.zeros(_WINCH + 1), np.zeros(len(scenario.joints))
         self._arrays = {"panel": self._panel, "script/axes": self._script_axes, "script/rates": self._script_rates}
         for device in self._devices.values():
             self._arrays |= device.arrays
@@ -42,7 +44,7 @@ class JoyTeleop:
 
     def step(self, tick: int, inputs: Inputs) -> PilotDemand:
         latch: Latch = inputs[Latch]
-        stow, toggles, warnings = np.zeros(len(self._script_rates)), np.zeros(len(AUTOPILOTS)), list[str]()
+        stow, toggles, warnings = np.zeros(len(self._script_rates)), np.zeros(len(_BUTTONS)), list[str]()
         if latch.controls:
             self._follow(latch.controls, stow, toggles)
         for name, device in self._devices.items():
@@ -59,7 +61,8 @@ class JoyTeleop:
                 self._add_sticks(device, axes, rates)
         armed, gain, mode = self._panel.tolist()
         panel = np.array(armed), np.array(gain), np.array(mode - 1)
-        return PilotDemand(axes, rates, stow, toggles, *panel, warnings=tuple(warnings))
+        autos, tether = toggles[: len(AUTOPILOTS)], (np.array(axes[_WINCH]), toggles[len(AUTOPILOTS) :])
+        return PilotDemand(axes[:_WINCH], rates, stow, autos, *tether, *panel, warnings=tuple(warnings))
 
     def save(self) -> State:
         return State({key: values.copy() for key, values in self._arrays.items()})
@@ -73,15 +76,15 @@ class JoyTeleop:
         return None if not self._arms or (mode == 0 and device.profile.modal) else max(mode - 1, 0)
 
     def _follow(self, controls: Controls, stow: Array, toggles: Array) -> None:
-        self._script_axes[:] = controls.axes
+        self._script_axes[:] = (*controls.axes, controls.winch)
         self._script_rates[: len(self._joint_names)] = [controls.joint_rates.get(name, 0) for name in self._joint_names]
         stow[: len(self._joint_names)] = "stow" in controls.press
-        toggles[:] = [f"auto_{name}" in controls.press for name in AUTOPILOTS]
+        toggles[:] = [name in controls.press for name in _BUTTONS]
 
     def _press(self, action: str, device: Device, stow: Array, toggles: Array) -> None:
         arm = self._arm_of(device)
-        if action.startswith("auto_"):
-            toggles[AUTOPILOTS.index(action.removeprefix("auto_"))] = 1.0
+        if action in _BUTTONS:
+            toggles[_BUTTONS.index(action)] = 1.0
         elif action.startswith("gain_"):
             index = GAINS.index(self._panel[_GAIN]) + (1 if action == "gain_up" else -1)
             self._panel[_GAIN] = GAINS[min(max(index, 0), len(GAINS) - 1)]
@@ -93,13 +96,15 @@ class JoyTeleop:
             else:
                 self._panel[_MODE] = ((0 if arm is None else arm + 1) + 1) % (len(self._arms) + 1)
             for other in self._devices.values():  # a held stick must not start moving something else
-                other.check_neutral_again()
+                if action == "arm" or other.profile.modal:
+                    other.check_neutral_again()
 
     def _add_sticks(self, device: Device, axes: Array, rates: Array) -> None:
         profile, arm = device.profile, self._arm_of(device)
         if arm is None or not profile.modal:
             for axis, binding in profile.fly.items():
                 axes[AXES.index(axis)] += self._panel[_GAIN] * device.value(binding)
+            axes[_WINCH] += device.value(profile.winch) if profile.winch else 0.0
         if arm is not None:
             joints, has_gripper = self._arms[arm], self._grippers[arm]
             for joint, binding in zip(joints[: len(joints) - has_gripper], profile.joints, strict=False):

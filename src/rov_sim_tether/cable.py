@@ -1,27 +1,41 @@
-"""A cable on its own, between ends that are held or driven."""
+"""A cable on its own, between ends that are held, driven or free."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from rov_sim_core.errors import DivergenceError
-from rov_sim_core.files.tether import Cable
-from rov_sim_tether.line import Line
+from rov_sim_core.files.cable import Cable
+from rov_sim_tether.line import Holder, Line
+from rov_sim_tether.obstacles import Surroundings
+from rov_sim_tether.static_shape import BlockedError
+
+
+def cable_at_rest(cable: Cable) -> Line:
+    chord = np.subtract(cable.end.position_m, cable.start.position_m) + np.array([0, 0, 1e-9])
+    holders = [
+        Holder(end.position_m, end.direction or sense * chord, end.direction is not None, end.free, end.force_n)
+        for end, sense in ((cable.start, 1), (cable.end, -1))
+    ]
+    try:
+        line = Line(cable, cable.ocean, Surroundings(cable.site, cable.ocean.depth_m), holders)
+    except BlockedError as error:
+        raise cable.error(str(error), "route_m" if cable.route_m else "start") from None
+    line.twist_by(math.radians(cable.end.twist_deg - cable.start.twist_deg))
+    return line
 
 
 def run_cable(cable: Cable) -> Iterator[tuple[float, Line]]:
     """The time and the line, at the start and after every step."""
-    line = Line(cable, cable.ocean, cable.start.position_m, cable.end.position_m)
-    driven = [
-        (line.targets[index], np.array(end.position_m), np.array(end.motion.amplitude_m), end.motion)
-        for index, end in enumerate((cable.start, cable.end))
-        if end.motion
-    ]
+    line = cable_at_rest(cable)
+    ends = zip(line.targets, (cable.start, cable.end), strict=True)
+    driven = [(target, target.copy(), end.motion) for target, end in ends if end.motion]
     yield 0.0, line
     for tick in range(1, round(cable.duration_s / cable.step_s) + 1):
         time_s = tick * cable.step_s
-        for target, center, amplitude, motion in driven:
-            target[:] = center + motion.share(time_s) * amplitude
+        for target, center, motion in driven:
+            np.add(center, motion.displacement(time_s), out=target)
         if not line.advance(cable.step_s):
             raise DivergenceError("tether", time_s, "its solve did not converge")
         yield time_s, line

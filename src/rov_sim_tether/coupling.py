@@ -1,4 +1,4 @@
-"""A line's end on a vehicle that another node moves.
+"""A line's ends on bodies that another node moves.
 
 Swapping force and position between two solvers grows without bound. Here the line is told where
 the attachment would go without it, and how far each newton of pull would move it:
@@ -6,18 +6,25 @@ the attachment would go without it, and how far each newton of pull would move i
     x_free = p + h v + h^2 (a + w W f_n) / 2        C = h^2 (1 - w) W / 2
 
 W is the attachment's mobility and a its acceleration from everything else. The line is solved with
-its end tied to x_free by the spring C^-1, which gives f_n+1, and the vehicle then feels
+its end tied to x_free by the spring C^-1, which gives f_n+1, and the body then feels
 w f_n + (1 - w) f_n+1 throughout the step.
 
 w = 1/2 would be the trapezoidal rule; 0.4 damps a little. When a stiff line goes slack within a
 step, w f_n would go on pulling after the line has let go, and add energy. So w is cut until that
 force does no more work than the line has stored.
+
+Lines are solved in turn. Ends on one body share its mobility through `loads`, the sum of the latest
+loads of all lines on it.
 """
+
+import numpy as np
 
 from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import (
+    ZERO,
     Vector,
+    accumulate,
     add,
     add_scaled,
     apply,
@@ -31,83 +38,171 @@ from rov_sim_core.vectors import (
     row,
     scale,
     set_row,
+    store,
+    turn,
     unrotate,
 )
+from rov_sim_tether.make_up import lump
+from rov_sim_tether.records import NO_BODY
 from rov_sim_tether.stepping import advance
 
 CARRIED_SHARE = 0.4
+_UNITS = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+
+END = np.dtype(
+    [
+        ("body", np.int64),
+        ("point", float, 3),  # these three in the body's frame
+        ("axis", float, 3),
+        ("reference", float, 3),
+        ("force", float, 6),  # the wrench of its pull over the latest step, in the world, about the origin
+        ("moment", float, 3),  # from bending and twist
+        ("carried", float),
+        ("before", float, 3),
+    ],
+    align=True,
+)
 
 
 @kernel
-def _response(mobility: Array, point: Vector, force: Vector) -> Vector:
-    """The acceleration of a point of the body under a force there, all in the body frame."""
-    moment = cross(point, force)
+def _response(mobility: Array, point: Vector, force: Vector, moment: Vector) -> Vector:
+    """The acceleration of a point of the body under a wrench about its origin, all in the body frame."""
     linear = add(apply(mobility[:3, :3], force), apply(mobility[:3, 3:], moment))
     angular = add(apply(mobility[3:, :3], force), apply(mobility[3:, 3:], moment))
     return add(linear, cross(angular, point))
 
 
 @kernel
-def advance_with_body(
+def _tie(
     line: Record,
     nodes: Records,
+    index: int,
+    end: Record,
+    pose: Array,
+    twist: Array,
+    free: Array,
+    mobility: Array,
+    others: Array,
     step_s: float,
-    attachment: Array,
+) -> None:
+    point, spin, half_square = load(end.point, 0), load(twist, 3), 0.5 * step_s * step_s
+    velocity = add(load(twist, 0), cross(spin, point))
+    acceleration = add(add(load(free, 0), cross(load(free, 3), point)), cross(spin, cross(spin, point)))
+    shared = _response(mobility, point, unrotate(pose, load(others, 0)), unrotate(pose, load(others, 3)))
+    drift = rotate(pose, add_scaled(scale(step_s, velocity), half_square, add(acceleration, shared)))
+
+    give = nodes[0].diagonal  # h^2 W / 2 in the world frame; this block is free until the solve
+    for i in range(3):
+        unit = unrotate(pose, _UNITS[i])
+        set_row(give, i, scale(half_square, rotate(pose, _response(mobility, point, unit, cross(point, unit)))))
+    before = row(line.end_force, index)
+    pulled = apply(give, before)
+    work = dot(before, add_scaled(drift, CARRIED_SHARE, pulled))
+    end.carried = CARRIED_SHARE if CARRIED_SHARE * work <= line.stored_j else line.stored_j / work
+    store(end.before, 0, before)
+    set_row(line.target, index, add_scaled(add(add(load(pose, 0), rotate(pose, point)), drift), end.carried, pulled))
+    invert(give, line.spring[index])
+    for i in range(3):
+        set_row(line.spring[index], i, scale(1.0 / (1.0 - end.carried), row(line.spring[index], i)))
+
+    set_row(line.axis, index, rotate(pose, turn(scale(step_s, spin), load(end.axis, 0))))
+    set_row(line.reference, index, rotate(pose, turn(scale(step_s, spin), load(end.reference, 0))))
+    if line.clamp_limit[index] > 0.0:  # its moment is not part of the compliance, so it must not be too stiff
+        line.clamp_limit[index] = 0.1 / (step_s * step_s * (mobility[3, 3] + mobility[4, 4] + mobility[5, 5]))
+        at = index * (len(nodes) - 1)
+        lump(line, nodes, at, at + 1)
+
+
+@kernel
+def _place_hull(hull: Record, pose: Array, twist: Array, mobility: Array, step_s: float) -> None:
+    extent = ZERO
+    for i in range(3):
+        x, y, z = hull.rotation[0, i], hull.rotation[1, i], hull.rotation[2, i] = rotate(pose, _UNITS[i])
+        extent = add_scaled(extent, hull.half[i], (abs(x), abs(y), abs(z)))
+    store(hull.center, 0, load(pose, 0))
+    store(hull.lower, 0, add_scaled(load(pose, 0), -1.0, extent))
+    store(hull.upper, 0, add(load(pose, 0), extent))
+    store(hull.velocity, 0, rotate(pose, load(twist, 0)))
+    store(hull.spin, 0, rotate(pose, load(twist, 3)))
+    # The hull does not yield within the solve, so a contact is made as soft as the hull would be.
+    turning = (mobility[3, 3] + mobility[4, 4] + mobility[5, 5]) * dot(load(hull.half, 0), load(hull.half, 0)) / 2.0
+    hull.stiffness_limit_n_m = 1.0 / (step_s * step_s * (max(mobility[0, 0], mobility[1, 1], mobility[2, 2]) + turning))
+
+
+@kernel
+def add_loads(ends: Records, hulls: Records, sense: float, pulls: bool, rest: bool, loads: Array) -> None:
+    """Add or take away a line's latest end `pulls`, and the `rest`: its moments and contacts."""
+    for index in range(2):
+        end = ends[index]
+        if end.body != NO_BODY and pulls:
+            accumulate(loads[end.body], 0, scale(sense, load(end.force, 0)))
+            accumulate(loads[end.body], 3, scale(sense, load(end.force, 3)))
+        if end.body != NO_BODY and rest:
+            accumulate(loads[end.body], 3, scale(sense, load(end.moment, 0)))
+    for body in range(len(hulls) if rest else 0):
+        accumulate(loads[body], 0, scale(sense, load(hulls[body].wrench, 0)))
+        accumulate(loads[body], 3, scale(sense, load(hulls[body].wrench, 3)))
+
+
+@kernel
+def advance_with_bodies(
+    line: Record,
+    nodes: Records,
+    shear_rows: Records,
+    obstacles: Records,
+    tree: Records,
+    hulls: Records,
+    contacts: Records,
+    step_s: float,
+    ends: Records,
     pose: Array,
     twist: Array,
     free_acceleration: Array,
     mobility: Array,
-    applied: Array,
+    loads: Array,
 ) -> tuple[int, float]:
-    """Step the line with its last node on the body, and fill `applied` with the force for the body.
+    """Step the line, and replace its part of `loads`.
 
-    Returns the pieces that `advance` took, and how far the vehicle's bounce on the line turns in
-    one step, in radians, if the line has just snapped taut (otherwise 0).
+    Returns the pieces that `advance` took, and how far a body's bounce on the line turns in one
+    step, in radians, if the line has just snapped taut (otherwise 0).
     """
-    point, spin = load(attachment, 0), load(twist, 3)
-    velocity = add(load(twist, 0), cross(spin, point))
-    acceleration = add(load(free_acceleration, 0), cross(load(free_acceleration, 3), point))
-    acceleration = add(acceleration, cross(spin, cross(spin, point)))
-    half_square = 0.5 * step_s * step_s
-    drift = rotate(pose, add_scaled(scale(step_s, velocity), half_square, acceleration))
+    add_loads(ends, hulls, -1.0, True, False, loads)
+    for index in range(2):
+        body = ends[index].body
+        if body != NO_BODY:
+            state = pose[body], twist[body], free_acceleration[body], mobility[body], loads[body]
+            _tie(line, nodes, index, ends[index], state[0], state[1], state[2], state[3], state[4], step_s)
+    add_loads(ends, hulls, -1.0, False, True, loads)
+    for body in range(len(hulls)):
+        _place_hull(hulls[body], pose[body], twist[body], mobility[body], step_s)
 
-    give = nodes[0].diagonal  # h^2 W / 2 in the world frame; this block is free until the solve
-    for i in range(3):
-        unit = (1.0 if i == 0 else 0.0, 1.0 if i == 1 else 0.0, 1.0 if i == 2 else 0.0)
-        set_row(give, i, scale(half_square, rotate(pose, _response(mobility, point, unrotate(pose, unit)))))
-    before = row(line.end_force, 1)
-    pulled = apply(give, before)
-    work = dot(before, add_scaled(drift, CARRIED_SHARE, pulled))
-    carried = CARRIED_SHARE if CARRIED_SHARE * work <= line.stored_j else line.stored_j / work
-    attached = add(load(pose, 0), rotate(pose, point))
-    set_row(line.target, 1, add_scaled(add(attached, drift), carried, pulled))
-    invert(give, line.spring[1])
-    for i in range(3):
-        set_row(line.spring[1], i, scale(1.0 / (1.0 - carried), row(line.spring[1], i)))
-
-    pieces = advance(line, nodes, step_s)
-    after = row(line.end_force, 1)
-    applied[0], applied[1], applied[2] = add_scaled(scale(carried, before), 1.0 - carried, after)
-
-    along = unrotate(pose, direction_of(after))
-    lightness, jump = dot(along, _response(mobility, point, along)), norm(after) - norm(before)
-    if jump < 0.25 * norm(after) or jump * lightness * step_s < 0.02:
+    pieces = advance(line, nodes, shear_rows, obstacles, tree, hulls, contacts, step_s)
+    lightness, snapped = 0.0, False
+    for index in range(2):
+        end, after = ends[index], row(line.end_force, index)
+        if end.body == NO_BODY:
+            continue
+        point, before = load(end.point, 0), load(end.before, 0)
+        applied = add_scaled(scale(end.carried, before), 1.0 - end.carried, after)
+        store(end.force, 0, applied)
+        store(end.force, 3, cross(rotate(pose[end.body], point), applied))
+        store(end.moment, 0, row(line.end_moment, index))
+        along, jump = unrotate(pose[end.body], direction_of(after)), norm(after) - norm(before)
+        own = dot(along, _response(mobility[end.body], point, along, cross(point, along)))
+        lightness, snapped = lightness + own, snapped or (jump > 0.25 * norm(after) and jump * own * step_s > 0.02)
+    add_loads(ends, hulls, 1.0, True, True, loads)
+    if not snapped or line.slipping:
         return pieces, 0.0
     compliance = 0.0
     for i in range(len(nodes) - 1):
-        compliance += 1.0 / nodes[i].stiffness_n_m
+        compliance += nodes[i].rest_m / nodes[i].axial_n
     return pieces, step_s * (lightness / compliance) ** 0.5
 
 
 @kernel
-def read_nodes(line: Record, nodes: Records, points: Array) -> bool:
-    """Fill `points` with each node's position and tension. Returns whether all are finite."""
-    total, last = 0.0, len(nodes) - 1
-    for i in range(last + 1):
-        set_row(points, i, load(nodes[i].x, 0))
-        if i in (0, last):
-            points[i, 3] = norm(row(line.end_force, min(i, 1)))
-        else:
-            points[i, 3] = 0.5 * (max(nodes[i - 1].tension_n, 0.0) + max(nodes[i].tension_n, 0.0))
-        total += norm(load(nodes[i].x, 0))
-    return total < 1e12
+def loads_at(loads: Array, pose: Array, points: Array, force: Array, moment: Array) -> None:
+    """Each body's load as a force at its own point, whose lever the plant turns with the hull, and a moment."""
+    for body in range(len(loads)):
+        pull = load(loads[body], 0)
+        set_row(force, body, pull)
+        set_row(moment, body, add(load(loads[body], 3), cross(pull, rotate(pose[body], row(points, body)))))

@@ -1,44 +1,150 @@
 """One line."""
 
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rov_sim_core.arrays import Array
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.component import State
+from rov_sim_core.files.fields import ORIGIN
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.tether import LineMakeUp
-from rov_sim_tether.records import LINE, node_records
+from rov_sim_core.signals import NODE_COLUMNS
+from rov_sim_tether.contact import CONTACT
+from rov_sim_tether.make_up import lump, node_records
+from rov_sim_tether.obstacles import OBSTACLE, Surroundings
+from rov_sim_tether.readings import measure, read_nodes
+from rov_sim_tether.records import LINE, NODE
 from rov_sim_tether.static_shape import settle
 from rov_sim_tether.stepping import advance
+from rov_sim_tether.torsion import frame_angle
+from rov_sim_tether.winch import wind
+
+_PHYSICAL_OF_NODES = ("x", "v", "rest_m", "parted")
+_PHYSICAL = ("top", "twist_rad", "payout_m_s", "end_force", "parted")
+_CACHE_OF_NODES = (
+    *("x_before", "v_before", "bend_before", "shear_before", "director", "twist_force", "along", "tension_n"),
+    *("grip_n", "grip_normal", "grip_velocity", "grip_body", "stuck_m"),
+)
+_CACHE = ("stored_j", "fastest_m_s", "frame_angle_rad", "torque_n_m", "slipping", "end_moment", "clamp_limit")
+
+
+@dataclass(frozen=True)
+class Holder:
+    """What holds an end at the start."""
+
+    position_m: ArrayLike
+    leaves: ArrayLike
+    """The way that the line leaves it. Twist is measured about this, even where the end pivots."""
+    clamped: bool = False
+    free: bool = False
+    force_n: ArrayLike = ORIGIN
 
 
 class Line:
-    """Starts at rest between two held points, in equilibrium with the current."""
+    """Starts at rest, in equilibrium with the current. Raises `BlockedError` if a structure is in the way."""
 
-    def __init__(self, make_up: LineMakeUp, ocean: Ocean, start_m: ArrayLike, end_m: ArrayLike) -> None:
-        self.nodes = node_records(make_up, ocean)
-        self.record = np.zeros(1, LINE)[0]
-        self.length_m = make_up.length_m
+    def __init__(
+        self,
+        make_up: LineMakeUp,
+        ocean: Ocean,
+        surroundings: Surroundings,
+        holders: Sequence[Holder],
+        paid_out_m: float = math.inf,
+    ) -> None:
+        self.surroundings, self._whole = surroundings, node_records(make_up, ocean)
+        self.record: Record = np.zeros(1, LINE)[0]
+        self.hulls: Records = np.zeros(0, OBSTACLE)
+        self.contacts: Records = np.zeros(12 * len(self._whole) + 1000, CONTACT)
+        shears = any(section.shear_stiffness_n for section in make_up.sections)
+        self.shear_rows: Records = np.zeros(2 * len(self._whole) * shears, NODE)
         self.targets: Array = self.record["target"]
         """Where the two ends are held at the end of the next step."""
         self.end_force_n: Array = self.record["end_force"]
         """On what holds each end."""
-        self.record["current"], self.record["seabed_z"] = ocean.current_m_s, -ocean.depth_m
-        self.record["friction"] = ocean.seabed_friction
-        self.record["spring"] = max(1e3 * self.nodes["stiffness_n_m"].max(), 1e8) * np.eye(3)
-        self.targets[:] = start_m, end_m
-        self.settled = settle(self.record, self.nodes)
+        record = self.record
+        record["current"], record["seabed_z"] = ocean.current_m_s, -ocean.depth_m
+        record["friction"], record["slip_at_n"] = ocean.seabed_friction, math.inf
+        self._put_on_drum(make_up.length_m - paid_out_m)
+        self.nodes: Records = self._whole[record["top"] :]
+        """Those that are off the drum."""
+        held = max(1e3 * (self._whole["axial_n"] / self._whole["whole_m"]).max(), 1e8) * np.eye(3)
+        for end, holder in enumerate(holders):
+            turn = frames.rotation_with_z_along(np.multiply(holder.leaves, -1.0 if end else 1.0))
+            record["axis"][end], record["reference"][end] = turn[:, 2], turn[:, 0]
+            record["target"][end], record["load"][end] = holder.position_m, holder.force_n
+            record["spring"][end], record["clamp_limit"][end] = (
+                held * (not holder.free),
+                math.inf if holder.clamped else 0,
+            )
+        lump(record, self.nodes, 0, len(self.nodes))
+        self.settled = settle(record, self.nodes, self.shear_rows, surroundings, self.contacts, make_up.route_m)
+        if all(section.torsional_stiffness_n_m2 for section in make_up.sections) and not any(h.free for h in holders):
+            shares = [section.length_m / section.torsional_stiffness_n_m2 for section in make_up.sections]
+            record["twist_damping_s"] = np.average(
+                [one.torsional_damping_s for one in make_up.sections], weights=shares
+            )
+            record["twists"], record["frame_angle_rad"] = 1, frame_angle(record, self.nodes)[0]
+
+    def _put_on_drum(self, length_m: float) -> None:
+        whole, top = self._whole, 0
+        while top < len(whole) - 3 and length_m > whole["whole_m"][top] / 2:
+            length_m, top = length_m - whole["whole_m"][top], top + 1
+        self.record["top"] = top
+        whole["rest_m"][top] -= length_m if top or length_m > 0 else 0.0
+
+    def twist_by(self, angle_rad: float) -> None:
+        self.record["twist_rad"] += angle_rad * self.record["twists"]
+        measure(self.record, self.nodes, len(self.shear_rows) > 0, 1.0)
+
+    @property
+    def solver_arguments(self) -> tuple[Record, Records, Records, Records, Records, Records, Records]:
+        """The first arguments of `advance`."""
+        around = self.surroundings
+        return self.record, self.nodes, self.shear_rows, around.obstacles, around.tree, self.hulls, self.contacts
+
+    def wind(self, wanted_m_s: float, acceleration_m_s2: float, step_s: float) -> None:
+        """Call before a step. Positive pays out."""
+        wind(self.record, self._whole, wanted_m_s, acceleration_m_s2, step_s)
+        self.nodes = self._whole[self.record["top"] :]
 
     def advance(self, step_s: float) -> bool:
-        """One step with both ends held. Returns whether the solve converged."""
-        return advance(self.record, self.nodes, step_s) > 0
+        """One step with neither end on a body. Returns whether the solve converged."""
+        return advance(*self.solver_arguments, step_s) > 0
+
+    def read(self) -> tuple[Array, float]:
+        """The `NODE_COLUMNS`, and the length out, which is NaN if the line is not finite."""
+        points = np.empty((len(self.nodes), len(NODE_COLUMNS)))
+        return points, read_nodes(self.record, self.nodes, points)
+
+    def alarms(self) -> list[str]:
+        """As of the latest `read`."""
+        record = self.record
+        alarms = {
+            "the line has parted": record["parted"],
+            "the line is above its working load": record["overload"] > 1,
+            "the line is bent tighter than its limit": record["overbend"] > 1 and not record["parted"],
+            "the winch is at its tension limit": record["slipping"],
+        }
+        return [text for text, sounding in alarms.items() if sounding]
 
     def save(self) -> State:
-        nodes = self.nodes
-        physical = {key: nodes[key].copy() for key in ("x", "v", "rest_m")} | {"end_force": self.end_force_n.copy()}
-        cache = {key: nodes[key].copy() for key in ("x_before", "v_before", "seabed_n", "tension_n")}
-        return State(physical, cache | {"stored_j": np.array(self.record["stored_j"])})
+        def copies(of_nodes: Sequence[str], of_line: Sequence[str]) -> dict[str, Array]:
+            nodes = {f"nodes/{key}": self.nodes[key].astype(float) for key in of_nodes}
+            return nodes | {key: np.array(self.record[key], dtype=float) for key in of_line}
+
+        return State(copies(_PHYSICAL_OF_NODES, _PHYSICAL), copies(_CACHE_OF_NODES, _CACHE))
 
     def restore(self, state: State) -> None:
-        for key, values in (state.physical | state.cache).items():
-            (self.record if key in ("end_force", "stored_j") else self.nodes)[key] = values
+        self._whole["rest_m"], self._whole["parted"] = self._whole["whole_m"], 0
+        self.nodes = self._whole[int(state.physical["top"]) :]
+        saved = state.physical | state.cache
+        for key in (*_PHYSICAL_OF_NODES, *_CACHE_OF_NODES):
+            self.nodes[key] = saved[f"nodes/{key}"]
+        for key in (*_PHYSICAL, *_CACHE):
+            self.record[key] = saved[key]
+        lump(self.record, self.nodes, 0, len(self.nodes))

@@ -1,56 +1,95 @@
-"""The shape in which a line rests between two held ends."""
+"""The shape in which a line rests."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Record, Records
-from rov_sim_tether.stepping import measure, newton
+from rov_sim_core.vectors import Vector
+from rov_sim_tether.contact import find_contacts, settle_contacts
+from rov_sim_tether.obstacles import Surroundings
+from rov_sim_tether.readings import measure
+from rov_sim_tether.records import BUOYANCY, NORMAL_DRAG, WEIGHT
+from rov_sim_tether.stepping import LEAST_MARGIN_M, farthest_move, newton
 
 _MOST_STEPS = 1500
 _AT_REST_M_S = 1e-7
 _NEARLY_AT_REST_M_S = 1e-4
 
 
-def settle(line: Record, nodes: Records) -> bool:
+class BlockedError(ValueError):
+    """The line cannot start as it is laid."""
+
+
+def settle(
+    line: Record, nodes: Records, shear_rows: Records, around: Surroundings, contacts: Records, route: Sequence[Vector]
+) -> bool:
     """Put the line at rest in equilibrium between its targets. Returns whether it got there.
 
-    From an arc of the right length it takes implicit steps from rest, each longer than the last
-    while Newton's method keeps up. Friction is left out, so the shape does not depend on the way there.
+    It starts from an arc of the right length. If it has a route, or that arc meets a structure, it
+    starts pulled tight instead, and sags on to whatever is in the way.
     """
-    nodes["x"], nodes["seabed_n"] = _first_guess(line, nodes), 0.0
-    nodes["v_hat"], step_s, settled = 0.0, 0.05, False
-    shortest_m = float(nodes["rest_m"][:-1].min())
-    for attempt in range(_MOST_STEPS):
-        nodes["x_hat"], nodes["v"] = nodes["x"], 0.0
-        iterations = newton(line, nodes, step_s, 1e-6 * shortest_m / step_s)
-        if not iterations:
-            nodes["x"], step_s = nodes["x_hat"], step_s / 2
-            continue
-        # A slack part has no one shape, and would creep for ever.
-        loose = attempt > 200 or (nodes["length_m"] < nodes["rest_m"]).any()
-        settled = step_s > 2 and np.abs(nodes["v"]).max() < (_NEARLY_AT_REST_M_S if loose else _AT_REST_M_S)
-        if settled:
-            break
-        # Drag follows the line's direction one step late, which can keep very long steps swinging.
-        step_s = min(step_s * (2.0 if iterations < 10 else 1.2), max(1e3 * 0.98 ** max(attempt - 100, 0), 2.5))
+
+    def lay(points: Array) -> str | None:
+        """Returns the name of a structure that the line then passes through."""
+        nodes["x"] = nodes["x_before"] = points
+        nodes["director"][:-1] = np.diff(points, axis=0) / (np.diff(_distances(points))[:, None] + 1e-12)
+        find_contacts(line, nodes, around.obstacles, around.tree, around.obstacles[:0], contacts, 0.0)
+        found = contacts[: line["contacts"]]
+        through = found["structure"][found["gap_m"] < -0.9 * nodes["radius_m"][found["segment"]]]
+        return around.names[through[0]] if len(through) else None
+
+    tight = _spread(nodes, np.array([line["target"][0], *route, line["target"][1]]))
+    if (route or lay(_first_guess(line, nodes))) and (name := lay(tight)):
+        advice = "Move it clear" if route else "Move its ends clear, or lead it round with route_m"
+        raise BlockedError(f"the line starts inside {name}. {advice}")
+    settled = _relax(line, nodes, shear_rows, around, contacts)
     nodes["v"] = nodes["v_before"] = 0.0
     nodes["x_before"] = nodes["x"]
-    measure(line, nodes)
-    return bool(settled)
+    settle_contacts(line, nodes, around.obstacles[:0], contacts)
+    measure(line, nodes, len(shear_rows) > 0, line["step_s"])
+    return settled
+
+
+def _relax(line: Record, nodes: Records, shear_rows: Records, around: Surroundings, contacts: Records) -> bool:
+    """Implicit steps from rest, each longer than the last while Newton's method keeps up.
+
+    Friction is left out, so that the shape does not depend on the way there.
+    """
+    step_s, shortest_m, margin_m = 0.05, float(nodes["rest_m"][:-1].min()), LEAST_MARGIN_M
+    for attempt in range(_MOST_STEPS):
+        nodes["x_hat"] = nodes["x_before"] = nodes["x"]
+        nodes["v"], directors, line["step_s"], line["crowded"] = 0.0, nodes["director"].copy(), 1e12, 0
+        find_contacts(line, nodes, around.obstacles, around.tree, around.obstacles[:0], contacts, margin_m)
+        iterations = newton(line, nodes, shear_rows, contacts, step_s, 1e-6 * shortest_m / step_s)
+        moved_m = farthest_move(nodes) if iterations else 0.0
+        unforeseen = len(around.tree) and moved_m > margin_m
+        if not iterations or unforeseen or line["crowded"]:
+            nodes["x"], nodes["director"] = nodes["x_hat"], directors
+            step_s, margin_m = step_s / 2, moved_m if unforeseen else max(margin_m / 2, LEAST_MARGIN_M)
+            continue
+        margin_m = LEAST_MARGIN_M + 3 * moved_m
+        # A slack part has no one shape, and would creep for ever. One on a curved surface creeps too.
+        loose = attempt > 200 or line["contacts"] or (nodes["length_m"] < nodes["rest_m"])[:-1].any()
+        if step_s > 2 and moved_m / step_s < (_NEARLY_AT_REST_M_S if loose else _AT_REST_M_S):
+            return True
+        # Drag follows the line's direction one step late, which can keep very long steps swinging.
+        step_s = min(step_s * (2.0 if iterations < 10 else 1.2), max(1e3 * 0.98 ** max(attempt - 100, 0), 2.5))
+    return False
 
 
 def _first_guess(line: Record, nodes: Records) -> Array:
     """A parabola bulging the way the line is loaded. What the seabed or surface stops goes sideways."""
     start, end = np.array(line["target"])
-    along = np.concatenate([[0.0], np.cumsum(nodes["rest_m"][:-1])])
-    chord, length = end - start, along[-1]
+    chord, length = end - start, nodes["rest_m"][:-1].sum()
     share = np.linspace(0, 1, 8 * len(nodes))[:, None]
     straight, bulge = start + share * chord, 4 * share * (1 - share)
 
     axis = frames.unit(chord) if np.linalg.norm(chord) > 1e-9 else np.array([0.0, 0.0, 1.0])
     flow = line["current"] - (line["current"] @ axis) * axis
-    load = nodes["normal_drag"].sum() * np.linalg.norm(flow) * flow
-    load[2] += (nodes["buoyancy_n"] - nodes["weight_n"]).sum() - 1e-9
+    load = nodes["lumped"][:, NORMAL_DRAG].sum() * np.linalg.norm(flow) * flow
+    load[2] += (nodes["lumped"][:, BUOYANCY] - nodes["lumped"][:, WEIGHT]).sum() - 1e-9
     sideways = np.cross(axis, [0.0, 0.0, 1.0]) if abs(axis[2]) < 0.999 else np.array([1.0, 0.0, 0.0])
     sideways = frames.unit(sideways) * (1.0 if sideways @ line["current"] >= 0 else -1.0)
     lowest = min(line["seabed_z"] + nodes["radius_m"].max(), start[2], end[2])
@@ -62,13 +101,18 @@ def _first_guess(line: Record, nodes: Records) -> Array:
         points[:, 2] = np.clip(points[:, 2], lowest, highest)
         return points
 
-    def distances(points: Array) -> Array:
-        return np.concatenate([[0.0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])
-
     small, large = 0.0, 5 * length
     for _ in range(40):
         middle = (small + large) / 2
-        small, large = (middle, large) if distances(curve(middle))[-1] < length else (small, middle)
-    points = curve(small)
-    reached = distances(points)
-    return np.column_stack([np.interp(along / length * reached[-1], reached, axis) for axis in points.T])
+        small, large = (middle, large) if _distances(curve(middle))[-1] < length else (small, middle)
+    return _spread(nodes, curve(small))
+
+
+def _distances(points: Array) -> Array:
+    return np.concatenate([[0.0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])
+
+
+def _spread(nodes: Records, path: Array) -> Array:
+    """The nodes along a path, stretched or shrunk evenly to fit it."""
+    along, reached = np.concatenate([[0.0], np.cumsum(nodes["rest_m"][:-1])]), _distances(path)
+    return np.column_stack([np.interp(along / along[-1] * reached[-1], reached, axis) for axis in path.T])

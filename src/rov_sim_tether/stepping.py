@@ -1,42 +1,47 @@
 """Implicit time steps: BDF2, solved by Newton's method."""
 
+import math
+
 from rov_sim_core.arrays import Record, Records
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import add_scaled, direction_of, load, row, scale, set_row, store, subtract
+from rov_sim_core.vectors import add_scaled, direction_of, dot, load, row, scale, set_row, store, subtract
 from rov_sim_tether.banded import solve
-from rov_sim_tether.forces import (
-    add_bending,
-    add_end_springs,
-    add_node_forces,
-    add_segment_forces,
-    end_force,
-    seabed_force,
-    stretch,
-)
+from rov_sim_tether.bending import add_bending
+from rov_sim_tether.contact import add_contact_forces, find_contacts, settle_contacts
+from rov_sim_tether.forces import add_end_springs, add_node_forces, add_segment_forces, stretch
+from rov_sim_tether.make_up import lump
+from rov_sim_tether.readings import measure, part_if_overloaded, remember_strains
+from rov_sim_tether.shear import solve_with_shear
 
 TOLERANCE_M_S = 1e-3
 MOST_ITERATIONS = 30
 MOST_PIECES = 256
+LEAST_MARGIN_M = 0.02
 
 
 @kernel
-def newton(line: Record, nodes: Records, c: float, tolerance: float) -> int:
+def newton(line: Record, nodes: Records, shear_rows: Records, contacts: Records, c: float, tolerance: float) -> int:
     """Solve for `v` and `x`, starting from `v`. Returns the iterations taken, or 0 if it did not converge.
 
     One linearised solve is not enough: it overstretches every segment that turns.
     """
-    count = len(nodes)
-    for i in range(count):
+    count, shears = len(nodes), len(shear_rows) > 0
+    for i in range(count - 1, -1, -1):
         store(nodes[i].x, 0, add_scaled(load(nodes[i].x_hat, 0), c, load(nodes[i].v, 0)))
     for i in range(count):  # drag and added mass keep these directions through the solve
-        chord = subtract(load(nodes[min(i + 1, count - 1)].x, 0), load(nodes[max(i - 1, 0)].x, 0))
-        store(nodes[i].tangent, 0, direction_of(chord))
+        above = i - 1 if i > 0 and not (line.parted and nodes[i - 1].parted) else i
+        below = i + 1 if i < count - 1 and not (line.parted and nodes[i].parted) else i
+        store(nodes[i].tangent, 0, direction_of(subtract(load(nodes[below].x, 0), load(nodes[above].x, 0))))
     for iteration in range(1, MOST_ITERATIONS + 1):
         add_node_forces(line, nodes, c)
-        add_segment_forces(nodes, c)
-        add_bending(nodes, c)
+        add_segment_forces(line, nodes, c, not shears)
         add_end_springs(line, nodes, c)
-        largest = solve(nodes)
+        add_contact_forces(line, nodes, contacts, c)
+        if shears:
+            largest = solve_with_shear(line, nodes, shear_rows, c)
+        else:
+            add_bending(line, nodes, c)
+            largest = solve(nodes)
         for i in range(count):
             v = add_scaled(load(nodes[i].v, 0), 1.0, load(nodes[i].residual, 0))
             store(nodes[i].v, 0, v)
@@ -47,20 +52,41 @@ def newton(line: Record, nodes: Records, c: float, tolerance: float) -> int:
 
 
 @kernel
-def measure(line: Record, nodes: Records) -> None:
-    """Tensions, end forces, seabed forces and stored energy, from the nodes as they are."""
-    line.stored_j = 0.0
-    for i in range(len(nodes)):
-        node = nodes[i]
-        node.seabed_n = seabed_force(node, line.seabed_z)[0]
-        if i < len(nodes) - 1:
-            line.stored_j += 0.5 * stretch(node, nodes[i + 1]) * (node.length_m - node.rest_m) ** 2
-    for end in range(2):
-        set_row(line.end_force, end, end_force(line, nodes, end))
+def _solve_with_clutch(line: Record, nodes: Records, shear_rows: Records, contacts: Records, c: float) -> bool:
+    """If the top segment would pass the winch's limit, solve again at that tension, and give the line it takes."""
+    line.slipping, top = 0, nodes[0]
+    converged = newton(line, nodes, shear_rows, contacts, c, TOLERANCE_M_S) > 0
+    if converged and line.slip_at_n < math.inf and (line.top > 0 or top.rest_m < top.whole_m):
+        stretch(line, nodes)
+        if top.tension_n > line.slip_at_n:
+            line.slipping = 1
+            converged = newton(line, nodes, shear_rows, contacts, c, TOLERANCE_M_S) > 0
+            stretch(line, nodes)
+            top.rest_m = max(top.rest_m, top.length_m / (1.0 + line.slip_at_n / top.axial_n))
+            lump(line, nodes, 0, 2)
+    return converged
 
 
 @kernel
-def advance(line: Record, nodes: Records, step_s: float) -> int:
+def farthest_move(nodes: Records) -> float:
+    squared = 0.0
+    for i in range(len(nodes) - 1, -1, -1):
+        move = subtract(load(nodes[i].x, 0), load(nodes[i].x_before, 0))
+        squared = max(squared, dot(move, move))
+    return math.sqrt(squared)
+
+
+@kernel
+def advance(
+    line: Record,
+    nodes: Records,
+    shear_rows: Records,
+    obstacles: Records,
+    tree: Records,
+    hulls: Records,
+    contacts: Records,
+    step_s: float,
+) -> int:
     """One step towards `line.target`. Returns the pieces that it was cut into, or 0 if none converged."""
     for i in range(len(nodes)):
         node = nodes[i]
@@ -70,34 +96,58 @@ def advance(line: Record, nodes: Records, step_s: float) -> int:
         store(node.x_before, 0, x)
         store(node.v_before, 0, v)
         store(node.v, 0, subtract(scale(2.0, v), v_before))
-    pieces = 1
-    converged = newton(line, nodes, 2.0 * step_s / 3.0, TOLERANCE_M_S) > 0
-    while not converged and pieces < MOST_PIECES:
-        pieces *= 4
-        converged = _advance_in_pieces(line, nodes, step_s, pieces)
-    measure(line, nodes)
-    return pieces if converged else 0
+    rest_m, pieces, margin = nodes[0].rest_m, 1, LEAST_MARGIN_M + 2.0 * step_s * line.fastest_m_s
+    line.whole_step_s = step_s
+    while True:
+        line.step_s, line.crowded, nodes[0].rest_m = step_s, 0, rest_m
+        find_contacts(line, nodes, obstacles, tree, hulls, contacts, margin)
+        if pieces == 1:
+            converged = _solve_with_clutch(line, nodes, shear_rows, contacts, 2.0 * step_s / 3.0)
+        else:
+            converged = _advance_in_pieces(line, nodes, shear_rows, contacts, step_s, pieces)
+        moved = farthest_move(nodes)
+        if converged and moved > margin and len(tree) + len(hulls) > 0:
+            margin = 2.0 * moved  # it may have reached something that was not listed
+        elif converged or pieces == MOST_PIECES:
+            break
+        else:
+            pieces *= 4
+    line.fastest_m_s = moved / step_s
+    settle_contacts(line, nodes, hulls, contacts)
+    measure(line, nodes, len(shear_rows) > 0, step_s)
+    part_if_overloaded(line, nodes)
+    return pieces if converged and not line.crowded else 0
 
 
 @kernel
-def _advance_in_pieces(line: Record, nodes: Records, step_s: float, pieces: int) -> bool:
-    """The same step again by backward Euler, with the targets moving steadily from where the ends were."""
+def _advance_in_pieces(
+    line: Record, nodes: Records, shear_rows: Records, contacts: Records, step_s: float, pieces: int
+) -> bool:
+    """The same step again by backward Euler, with the targets, hulls and winch moving steadily through it."""
     for i in range(len(nodes)):
         store(nodes[i].x, 0, load(nodes[i].x_before, 0))
         store(nodes[i].v, 0, load(nodes[i].v_before, 0))
+    stretch(line, nodes)
+    for i in range(len(nodes) if len(shear_rows) else 0):
+        store(nodes[i].director, 0, subtract(load(nodes[i].along, 0), load(nodes[i].shear_before, 0)))
     goals = (row(line.target, 0), row(line.target, 1))
     starts = (load(nodes[0].x, 0), load(nodes[len(nodes) - 1].x, 0))
-    converged = True
+    converged, line.step_s = True, step_s / pieces
+    nodes[0].rest_m -= line.payout_m_s * step_s
     for piece in range(1, pieces + 1):
+        line.lag = 1.0 - piece / pieces
+        nodes[0].rest_m += line.payout_m_s * line.step_s
         for end in range(2):
-            set_row(line.target, end, add_scaled(starts[end], piece / pieces, subtract(goals[end], starts[end])))
+            set_row(line.target, end, add_scaled(goals[end], line.lag, subtract(starts[end], goals[end])))
         for i in range(len(nodes)):
             store(nodes[i].x_hat, 0, load(nodes[i].x, 0))
             store(nodes[i].v_hat, 0, load(nodes[i].v, 0))
-        if newton(line, nodes, step_s / pieces, TOLERANCE_M_S) == 0:
+        if not _solve_with_clutch(line, nodes, shear_rows, contacts, line.step_s):
             converged = False
             if pieces < MOST_PIECES:
                 break
+        remember_strains(nodes, len(shear_rows) > 0)
+    line.lag = 0.0
     for end in range(2):
         set_row(line.target, end, goals[end])
     return converged

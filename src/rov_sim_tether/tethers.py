@@ -1,91 +1,106 @@
 """The tether component."""
 
+import math
+
 import numpy as np
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.component import Inputs, State
 from rov_sim_core.errors import DivergenceError
 from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.signals import PlantState, TetherState
-from rov_sim_tether.coupling import advance_with_body, read_nodes
-from rov_sim_tether.line import Line
+from rov_sim_core.latch import Latch
+from rov_sim_core.signals import LINE_READINGS, NODE_COLUMNS, TETHER_BUTTONS, PilotDemand, PlantState, TetherState
+from rov_sim_tether.coupling import add_loads, advance_with_bodies, loads_at
+from rov_sim_tether.obstacles import Surroundings
+from rov_sim_tether.vehicle_tether import VehicleTether, start_pose
+from rov_sim_tether.wraps import axis_records, count_wraps
 
-MOST_BOUNCE_A_STEP_RAD = 0.5
-"""Beyond this, a snap's peak tension comes out more than about a tenth low."""
+COUNT_WRAPS_EVERY_S = 0.2
 
 
 class Tethers:
     """Every line in the world."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self._step_s, self._names = scenario.step_s, [vehicle.name for vehicle in scenario.vehicles]
-        self._points = np.zeros((len(scenario.vehicles), 3))
-        self._lines: dict[int, Line] = {}
-        for index, vehicle in enumerate(scenario.vehicles):
-            if tether := vehicle.tether:
-                self._points[index] = tether.attachment_m
-                self._lines[index] = Line(tether, scenario.ocean, tether.top_m, vehicle.to_world(tether.attachment_m))
-        self._lengths = np.array([line.length_m for line in self._lines.values()])
-        self._counts = np.array([len(line.nodes) for line in self._lines.values()], dtype=float)
+        self._scenario, count, site = scenario, len(scenario.vehicles), scenario.site
+        surroundings = Surroundings(site, scenario.ocean.depth_m) if scenario.tethered else None
+        self._tethers = [VehicleTether(scenario, index, surroundings) for index in scenario.tethered if surroundings]
+        self._by_name = {tether.name: tether for tether in self._tethers}
+        self._axes, self._wraps_every = axis_records(site, scenario.ocean.depth_m), scenario.ticks(COUNT_WRAPS_EVERY_S)
+        self._wraps, self._points = np.zeros((len(self._tethers), len(site.structures))), np.zeros((count, 3))
+        for tether in self._tethers:
+            self._points[tether.index] = tether.ends["point"][1]
         self._start = self.save()
 
     def reset(self, rng: np.random.Generator) -> TetherState:
-        force, warnings = np.zeros_like(self._points), []
-        for index, line in self._lines.items():
-            # A trial step against an immovable body compiles the kernels before the clock starts.
-            pose = np.array([*(line.targets[1] - self._points[index]), 0, 0, 0, 1.0])
-            self._advance(index, pose, np.zeros(6), np.zeros(6), 1e-6 * np.eye(6), force[index])
-            if not line.settled:
-                warnings.append(f"{self._names[index]}: its tether starts near equilibrium, not in it")
+        count, step_s = len(self._points), self._scenario.step_s
+        poses = np.array([start_pose(self._scenario, index) for index in range(count)])
+        at_rest, immovable = np.zeros((count, 6)), np.tile(1e-6 * np.eye(6), (count, 1, 1))
         self.restore(self._start)
-        for index, line in self._lines.items():
-            force[index] = line.end_force_n[1]
-        return self._output(0, force, warnings)
+        for tether in self._tethers:  # a trial step compiles the kernels before the clock starts
+            tether.line.wind(0.0, 1.0, step_s)
+            bodies = poses, at_rest, at_rest, immovable, at_rest.copy()
+            advance_with_bodies(*tether.line.solver_arguments, step_s, tether.ends, *bodies)
+        self.restore(self._start)
+        unsettled = [tether.name for tether in self._tethers if not tether.line.settled]
+        warnings = [f"{name}: its tether starts near equilibrium, not in it" for name in unsettled]
+        return self._output(0, self._latest_loads(), poses, warnings)
 
     def step(self, tick: int, inputs: Inputs) -> TetherState:
         plant: PlantState = inputs[PlantState]
-        force, warnings = np.zeros_like(self._points), []
-        for index in self._lines:
-            body = plant.pose[index], plant.twist[index], plant.free_acceleration[index], plant.mobility[index]
-            pieces, bounce_rad = self._advance(index, *body, force[index])
-            if not pieces:
-                warnings.append(f"{self._names[index]}: the tether's solve did not converge; its tension may be wrong")
-            if bounce_rad > MOST_BOUNCE_A_STEP_RAD:
-                warnings.append(
-                    f"{self._names[index]}: the tether snapped taut faster than the step resolves, so its peak "
-                    "tension reads low. Shorten step_s to measure it"
-                )
-        return self._output(tick, force, warnings)
+        pilot: PilotDemand = inputs[PilotDemand]
+        for demand in inputs[Latch].demands:
+            if demand.kind in ("winch", "latch"):
+                self._by_name[demand.vehicle].take(tick, demand)
+        loads, warnings = self._latest_loads(), list[str]()
+        for tether in self._tethers:
+            for button, pressed in zip(TETHER_BUTTONS, pilot.tether_buttons.tolist(), strict=True):
+                if pressed and tether.index == 0:
+                    tether.press(button)
+            stick = float(pilot.winch) if tether.index == 0 else 0.0
+            warnings += [f"{tether.name}: {text}" for text in tether.step(tick, stick, plant, loads)]
+        return self._output(tick, loads, plant.pose, warnings)
 
     def save(self) -> State:
-        state = State({})
-        for index, line in self._lines.items():
-            own = line.save()
-            state.physical.update({f"{self._names[index]}/{key}": values for key, values in own.physical.items()})
-            state.cache.update({f"{self._names[index]}/{key}": values for key, values in own.cache.items()})
+        state = State({}, {"wraps": self._wraps.copy()})
+        for tether in self._tethers:
+            own = tether.save()
+            state.physical.update({f"{tether.name}/{key}": values for key, values in own.physical.items()})
+            state.cache.update({f"{tether.name}/{key}": values for key, values in own.cache.items()})
         return state
 
     def restore(self, state: State) -> None:
-        for index, line in self._lines.items():
-            prefix = f"{self._names[index]}/"
-            physical, cache = (
-                {key.removeprefix(prefix): values for key, values in part.items() if key.startswith(prefix)}
-                for part in (state.physical, state.cache)
-            )
-            line.restore(State(physical, cache))
+        self._wraps[:] = state.cache["wraps"]
+        for tether in self._tethers:
+            tether.restore(state.under(f"{tether.name}/"))
 
-    def _advance(
-        self, index: int, pose: Array, twist: Array, free_acceleration: Array, mobility: Array, force: Array
-    ) -> tuple[int, float]:
-        line = self._lines[index]
-        solver = line.record, line.nodes, self._step_s
-        return advance_with_body(*solver, self._points[index], pose, twist, free_acceleration, mobility, force)
+    def _latest_loads(self) -> Array:
+        loads = np.zeros((len(self._points), 6))
+        for tether in self._tethers:
+            add_loads(tether.ends, tether.line.hulls, 1.0, True, True, loads)
+        return loads
 
-    def _output(self, tick: int, force: Array, warnings: list[str]) -> TetherState:
-        nodes, tension, first = np.empty((int(self._counts.sum()), 4)), np.empty((len(self._lines), 2)), 0
-        for row, (index, line) in enumerate(self._lines.items()):
-            points = nodes[first : first + len(line.nodes)]
-            if not read_nodes(line.record, line.nodes, points):
-                raise DivergenceError("tether", tick * self._step_s, f"{self._names[index]}'s line is no longer finite")
-            tension[row], first = (points[0, 3], points[-1, 3]), first + len(points)
-        return TetherState(force, self._points, tension, self._lengths, self._counts, nodes, warnings=tuple(warnings))
+    def _output(self, tick: int, loads: Array, poses: Array, warnings: list[str]) -> TetherState:
+        force, moment = np.zeros((2, len(loads), 3))
+        dead, latched, dock_yaw = np.zeros((3, len(loads)))
+        readings, nodes = np.empty((len(self._tethers), len(LINE_READINGS))), [np.empty((0, len(NODE_COLUMNS)))]
+        for row, tether in enumerate(self._tethers):
+            points, readings[row], alarms = tether.read()
+            if math.isnan(readings[row, LINE_READINGS.index("length_m")]):
+                raise DivergenceError("tether", tick * self._scenario.step_s, f"{tether.name}'s line is not finite")
+            nodes.append(points)
+            warnings += [f"{tether.name}: {text}" for text in alarms]
+            dead[tether.index] = tether.line.record["parted"]
+            latched[tether.index], dock_yaw[tether.index] = tether.panel["latched"], tether.panel["dock_yaw_rad"]
+            if tick % self._wraps_every == 0:
+                count_wraps(self._axes, tether.line.nodes, self._wraps[row])
+        for tether in self._tethers * len(self._tethers) if dead.any() else ():  # power comes down the whole chain
+            dead[tether.index] = dead[tether.index] or (tether.carrier >= 0 and dead[tether.carrier])
+        if self._tethers:
+            loads_at(loads, poses, self._points, force, moment)
+        counts = np.array([len(points) for points in nodes[1:]], dtype=float)
+        return TetherState(
+            *(force, self._points, moment, dead, latched, dock_yaw),
+            *(readings, self._wraps.copy(), counts, np.concatenate(nodes)),
+            warnings=tuple(warnings),
+        )

@@ -49,9 +49,9 @@ class MarkerPublisher:
             arrow.header.frame_id, arrow.frame_locked = frame, True
             arrow.action = _ADD if np.linalg.norm(vector) > width else _DELETE
             yield arrow
-        if view.tether is not None:
-            line = _marker("tether", 0, _LINE_STRIP, (width, 0, 0), (1, 1, 1), view.tether[:, :3])
-            line.colors = [_color(color) for color in tension_colors(view.tether[:, 3] / full_tension_n(model))]
+        for index, piece in enumerate(view.tether_pieces):
+            line = _marker("tether", index, _LINE_STRIP, (width, 0, 0), (1, 1, 1), piece[:, :3])
+            line.colors = [_color(color) for color in tension_colors(piece[:, 3] / full_tension_n(view.deployment))]
             yield line
 
 

@@ -12,7 +12,7 @@ from rov_sim_core import frames
 from rov_sim_core.files.joystick import Binding
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_viz.scales import full_tension_n, tension_colors
-from rov_sim_viz.world_view import WorldView
+from rov_sim_viz.world_view import VehicleView, WorldView
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 import pygame
@@ -33,7 +33,7 @@ _FLYING = {
     "pitch": "nose down, up",
     "roll": "roll right, left",
 }
-_ACTIONS = {"next_mode": "next arm", "arm": "arm, disarm", "stow": "stow arm"}
+_ACTIONS = {"next_mode": "next arm", "arm": "arm, disarm", "stow": "stow arm", "latch": "latch, unlatch"}
 
 
 @cache
@@ -80,7 +80,7 @@ def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView,
         _write(bar, value, x, 27, 31, _TEXT)
         x += span
     if view.tether is not None:
-        full_n, tension_n = full_tension_n(view.deployment.model), view.tether[-1, 3]
+        full_n, tension_n = full_tension_n(view.deployment), view.tether[-1, 3]
         _write(bar, "TETHER", x, 10, 17, _DIM)
         _write(bar, f"{tension_n:.0f} N", x, 27, 31, _TEXT)
         for step, color in enumerate(tension_colors(np.linspace(0, 1, 80) ** 2)):
@@ -117,11 +117,15 @@ def key_rows(scenario: Scenario, selected_arm: str, camera_mode: str, replay: bo
             for action, key in profile.actions.items()
         }
         for_arms = [actions.pop(action) for action in ("next_mode", "stow") if action in actions]
+        latch, zero = (actions.pop(action, None) for action in ("latch", "zero_turns"))
         rows += actions.values()
+        if tether := scenario.vehicles[0].tether:
+            winch = tether.winch and profile.winch and (_keys(profile.winch), "pay out, haul in")
+            rows += [row for row in (winch, tether.dock and latch, zero) if isinstance(row, tuple)]
         if arms:
             arm = next((arm for arm in arms if arm.name == selected_arm), arms[0])
             joints = [joint for joint in arm.joints if joint.type != "gripper"]
-            rows += [("", f"{arm.name.upper()} ARM" + (", ALSO ON GAMEPAD" if selected_arm else ""))]
+            rows += [("", f"{arm.name.upper()} ARM" + ("" if selected_arm else ", KEYS ONLY"))]
             rows += [
                 (_keys(keys), joint.name.replace("_", " ")) for keys, joint in zip(profile.joints, joints, strict=False)
             ]
@@ -144,6 +148,30 @@ def _key(button: int | str) -> str:
 
 def _keys(binding: Binding) -> str:
     return "  ".join(map(_key, (binding.buttons or ("?",))[:: -1 if binding.invert else 1]))
+
+
+def tether_rows(view: VehicleView) -> list[Row]:
+    """Readings and what they are, laid out as the key list is."""
+    status, tether = view.tether_status, view.deployment.tether
+    if not status or not tether:
+        return []
+    value = {key: float(text) for key, text in status.items()}
+    turns, bend_m = value["turns"], value["least_bend_radius_m"]
+    rows = [
+        ("", "TETHER PARTED" if value["parted"] else "TETHER, LATCHED" if value["latched"] else "TETHER"),
+        (f"{value['length_m']:.1f} m", f"out of {tether.length_m:g}"),
+        *([(f"{value['winch_m_s']:+z.2f} m/s", "winch")] if tether.winch else []),
+        (f"{value['top_tension_n']:.0f} N", "at the top"),
+        (f"{value['tension_n']:.0f} N", "at the vehicle"),
+        (f"{turns:+z.1f}", "turns" if abs(turns) < 0.5 else f"turns; undo {'left' if turns > 0 else 'right'}"),
+        (f"{bend_m:.2f} m" if bend_m < 100 else "straight", "tightest bend"),
+    ]
+    wraps = [
+        (f"{abs(count):g} round", key.removeprefix("wraps/"))
+        for key, count in value.items()
+        if key.startswith("wraps/")
+    ]
+    return rows + (wraps or [("0", "wraps")])
 
 
 def key_list(rows: list[Row]) -> Picture:

@@ -6,6 +6,7 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
+from rov_sim_core.files.scenario import Deployment
 from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_geometry.hull import duct_radius
 
@@ -15,8 +16,11 @@ _TENSION_COLORS = np.array(
 )
 
 
-def full_tension_n(vehicle: Vehicle) -> float:
-    """The top of the colour scale: a round figure near what the vehicle can pull."""
+def full_tension_n(deployment: Deployment) -> float:
+    """The top of the colour scale: the working load, or else a round figure near what the vehicle can pull."""
+    vehicle, sections = deployment.model, deployment.tether.sections if deployment.tether else ()
+    if loads := [section.working_load_n for section in sections if section.working_load_n]:
+        return min(loads)
     pull_n = 90 * vehicle.mass_kg**0.5 if vehicle.mass_kg > 500 else 8 * vehicle.mass_kg
     decade = 10 ** math.floor(math.log10(pull_n))
     return float(round(pull_n / decade) * decade)

@@ -81,6 +81,9 @@ class _Viewer:
             window.set_picture(
                 "keys", panels.key_list(rows) if rows else None, _MARGIN_PX, panels.BAR_HEIGHT + _MARGIN_PX
             )
+        if readings := panels.tether_rows(world.vehicles[0]):
+            sheet = panels.key_list(readings)
+            window.set_picture("tether", sheet, width - sheet.shape[1] - _MARGIN_PX, panels.BAR_HEIGHT + _MARGIN_PX)
         if resized or world.warnings != self._warnings:
             picture = panels.warning_list(world.warnings, width - 500) if world.warnings else None
             tall, wide = (0, 0) if picture is None else picture.shape[:2]

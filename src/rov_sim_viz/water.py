@@ -9,6 +9,7 @@ from rov_sim_core.arrays import Array
 from rov_sim_geometry.meshes import Mesh
 
 _SUN = frames.unit([-0.35, -0.3, 0.89])
+_SKY = (0.7, 0.82, 0.92)
 _ELEVATIONS = [-1.0, -0.1, 0.25, 1.0]
 
 
@@ -32,9 +33,11 @@ class Water:
         light[np.einsum("ij,ij->i", normals, normals) < 0.1] = 1.0
         depth = np.maximum(distance - clear_m, 0.0) / (self.visibility_m + 0.5 * clear_m)
         through = np.exp(-depth[:, None] * (np.array([2.0, 1.15, 1.0]) + 2.2 * depth[:, None]))
-        return np.clip(
-            mesh.colors * light[:, None] * through + self.color(sight[:, 2] / distance) * (1 - through), 0, 1
-        )
+        haze = self.color(sight[:, 2] / distance)
+        if eye[2] > 0:  # from the air, what is under water is veiled, and the rest stands against the sky
+            through[mesh.vertices[:, 2] < 0] *= 0.6
+            haze[sight[:, 2] >= 0] = _SKY
+        return np.clip(mesh.colors * light[:, None] * through + haze * (1 - through), 0, 1)
 
 
 SEA = Water(np.array([[0.02, 0.1, 0.16], [0.035, 0.2, 0.29], [0.06, 0.31, 0.43], [0.2, 0.55, 0.66]]), 34.0)

@@ -1,7 +1,7 @@
 """The latest state of the world, as an observer hears it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ def watched_topics(scenario: Scenario, whole: bool = True) -> list[Topic]:
     watched = [topics.DIAGNOSTICS] if whole else []
     for vehicle, names in zip(scenario.vehicles, topics.vehicle_topics(scenario), strict=True):
         watched += [names.thrusters_state, *([names.tether_points] if vehicle.tether else [])]
-        watched += [names.odom, names.joint_states] if whole else []
+        watched += [names.odom, names.joint_states, *([names.tether_status] if vehicle.tether else [])] if whole else []
     return watched
 
 
@@ -33,7 +33,17 @@ class VehicleView:
     rotor: Array
     thrust_n: Array
     tether: Array | None = None
-    """Position and tension of each node."""
+    """The `NODE_COLUMNS` of each node."""
+    tether_status: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def tether_pieces(self) -> list[Array]:
+        """The line, or once it has parted, what there is to draw of each side."""
+        if self.tether is None:
+            return []
+        return [
+            piece for piece in np.split(self.tether, np.flatnonzero(np.diff(self.tether[:, 5])) + 1) if len(piece) > 1
+        ]
 
     @property
     def rotation(self) -> Array:
@@ -59,7 +69,13 @@ class WorldView:
         self._owners = {
             topic: (view, names)
             for view, names in zip(self.vehicles, topics.vehicle_topics(scenario), strict=True)
-            for topic in (names.odom, names.joint_states, names.thrusters_state, names.tether_points)
+            for topic in (
+                names.odom,
+                names.joint_states,
+                names.thrusters_state,
+                names.tether_points,
+                names.tether_status,
+            )
         }
 
     @property
@@ -85,6 +101,8 @@ class WorldView:
                 view.rotor, view.thrust_n = message.position, message.effort
             elif topic == names.tether_points:
                 view.tether = messages.read_tether_cloud(message)
+            elif topic == names.tether_status:
+                view.tether_status = {pair.key: pair.value for status in message.status for pair in status.values}
         self.time_ns = max((cdr.time_ns_of(*item) for item in latest.items()), default=self.time_ns)
         return any_came
 

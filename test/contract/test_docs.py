@@ -55,7 +55,7 @@ def test_every_topic_and_option_is_in_the_manual():
     for topic in (*recorded_topics(world), *Intake(world, None).topics):
         name = re.sub(r"arms/\w+/", "arms/<arm>/", topic.name.removeprefix("/rov/"))
         assert f"`{name}`" in MANUAL
-    for command in ("run", "replay", "new"):
+    for command in ("run", "replay", "new", "tether"):
         for option in set(re.findall(r"--[a-z-]+", rov_sim(command, "--help").stdout)) - {"--help"}:
             assert option in MANUAL
 

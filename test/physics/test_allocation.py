@@ -113,3 +113,14 @@ def test_auto_heading_keeps_a_course_at_full_speed(name):
     track = fly(simulation(name, autopilots=["heading", "depth", "attitude"]), 40, pilot=[1, 0, 0, 0, 0, 0])
     assert max(abs(rpy_deg(at)[2]) for at in track) < 5
     assert track[-1].truth.position_m[0] > 20
+
+
+@pytest.mark.parametrize(("start_z", "stick"), [(-18, -0.5), (-2, 0.5)])
+def test_auto_depth_stops_pushing_once_the_stick_is_let_go_at_the_seabed_or_the_surface(start_z, stick):
+    sim = simulation("work-class", ocean={"depth_m": 20}, position_m=[0, 0, start_z], autopilots=["heading", "depth"])
+    fly(sim, 10, pilot=[0, 0, stick, 0, 0, 0])
+    assert abs(fly(sim, 30)[-1].forces["thrust"][2]) < 600
+
+
+def test_a_command_beyond_full_scale_is_clipped_with_a_warning():
+    assert "runs from -1 to 1" in simulation("rexrov").step(rov_sim.Command(thrusters=[1500] * 8)).warnings[0]

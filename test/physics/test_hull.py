@@ -195,3 +195,9 @@ def test_a_run_that_diverges_stops_with_the_component_and_time():
     with pytest.raises(rov_sim.SimulationError, match="reset"):
         sim.step()
     assert math.isclose(sim.reset().truth.position_m[2], START[2])
+
+
+@pytest.mark.parametrize("wrench", [[1e12] * 6, [1e12, 0, 0, 0, 0, 0], [0, 0, -1e15, 0, 0, 0]])
+def test_an_absurd_load_diverges_too_and_does_not_crash(wrench):
+    with pytest.raises(rov_sim.SimulationError, match=r"hydrodynamics diverged at 0\.020 s"):
+        rov_sim.make("wellhead").step(rov_sim.Command(external_wrench=wrench))

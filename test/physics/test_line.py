@@ -9,17 +9,12 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.optimize import fsolve
 
-from builders import EXAMPLES, RHO, G, section
+from builders import EXAMPLES, RHO, G, cable, section
 from rov_sim.catalog import LIBRARY
-from rov_sim_core.files.tether import Cable
+from rov_sim_core.files.cable import Cable
 from rov_sim_tether.cable import run_cable
 
 EXAMPLE = LIBRARY.load(Cable, EXAMPLES / "cable.yaml")
-
-
-def cable(sections, start, end, motion=None, ocean=None, **keys):
-    ends = {"start": {"position_m": start}, "end": {"position_m": end, "motion": motion}}
-    return LIBRARY.load(Cable, {"sections": sections, "ocean": {"depth_m": 1000} | (ocean or {})} | ends | keys)
 
 
 def at_rest(*arguments, **keys):

@@ -108,7 +108,10 @@ def test_other_peoples_nodes_read_and_steer_it_with_either_qos(tmp_path):
                 ),
                 "markers",
             )
-            assert ([field.name for field in clouds[0].fields], clouds[0].width) == (["x", "y", "z", "tension"], 201)
+            assert ([field.name for field in clouds[0].fields], clouds[0].width) == (
+                ["x", "y", "z", "tension", "twist", "piece"],
+                168,
+            )
             client = user.node.create_client(ListParameters, "/hydrodynamics/list_parameters")
             user.spin_until(client.service_is_ready, "the parameter service")
             answer = client.call_async(ListParameters.Request())

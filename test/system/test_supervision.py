@@ -1,5 +1,6 @@
 """Things die. The session says what, and leaves no process and a whole bag."""
 
+import re
 import signal
 
 import pytest
@@ -64,4 +65,4 @@ def test_a_start_inside_a_structure_is_bad_input_for_the_nodes_too(tmp_path):
     )
     done = rov_sim("run", "s.yaml", "--headless", cwd=tmp_path)
     assert done.returncode == 2
-    assert "s.yaml:12: vehicles[0].position_m: rov starts" in done.stderr
+    assert re.search(r"s\.yaml:(12|16): vehicles\[0\].* inside leg", done.stderr)  # the hull, or its tether

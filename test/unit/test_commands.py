@@ -10,7 +10,7 @@ from builders import scenario
 from rov_sim.catalog import load_scenario
 from rov_sim.runner import Runner
 from rov_sim.session.intake import Intake
-from rov_sim_core.signals import PlantState, ThrusterDemand
+from rov_sim_core.signals import PlantState, TetherState, ThrusterDemand
 from rov_sim_core.wire import cdr, messages, topics
 
 WORLD = load_scenario(scenario("work-class", ocean={"current_m_s": [0, 0.2, 0]}))
@@ -122,3 +122,28 @@ def test_a_trajectory_is_followed_in_time_and_an_empty_one_stops_the_arm():
     session.tick(trajectory([]))
     session.tick(times=100)
     assert session.joint("right_wrist_yaw") == approx(0.6, abs=0.005)
+
+
+def test_faster_than_real_time_a_stick_is_held_by_the_wall_clock(monkeypatch):
+    session, now_s = Session(), [0.0]
+    monkeypatch.setattr("rov_sim.session.intake.time.monotonic", lambda: now_s[0])
+    session.intake = Intake(WORLD, None, hurried=True)
+    session.tick(stick(0), stick(1))
+    assert session.tick(times=200)[0] > 0
+    now_s[0] = 0.6
+    assert not session.tick(times=26).any()
+
+
+def test_the_winch_topic_pays_out_until_it_goes_stale_and_a_latch_without_a_dock_is_reported():
+    world = load_scenario("wellhead")
+    runner, intake, names = Runner(world, 0), Intake(world, None), topics.VehicleTopics(world, 0)
+    commands = [
+        (names.winch_cmd, cdr.encode(names.winch_cmd.type, 0.2)),
+        (names.latch_cmd, cdr.encode(names.latch_cmd.type, True)),
+    ]
+    latch = intake.latch(1, commands)
+    assert "rov has no dock" in latch.warnings[0]
+    runner.step(latch)
+    for tick in range(2, 100):
+        runner.step(intake.latch(tick, []))
+    assert runner.signals[TetherState].readings_of(0)["length_m"] == approx(75 + 0.2 * 0.5)

@@ -173,6 +173,20 @@ def test_implausible_values_get_a_warning():
     assert "weighs 20500 kg and displaces 20.5 kg" in warning
 
 
+@pytest.mark.parametrize(
+    ("keys", "warning"),
+    [
+        ({"ocean": {"density_kg_m3": 1.025, "depth_m": 1000}}, "unlike any water"),
+        ({"site": {"structures": [{"name": "a", "position_m": [4, 0, -30], "box_m": [1, 1, 1]}]}}, "under the seabed"),
+        ({"demo": {"steps": [{"duration_s": 1, "joints": {"elbow": 1}}]}}, "has no joint elbow"),
+        ({"joystick": {"fly": {"surge": {"axis": 1}, "sway": {"axis": 1}}}}, "axis 1 is also used for fly.surge"),
+        ({"joystick": {"actions": {"stow": "B", "arm": 6, "latch": 7}}}, "mixes keys' names"),
+    ],
+)
+def test_so_do_other_likely_slips(keys, warning):
+    assert warning in load_scenario(scenario(hull()) | keys).warnings()[0]
+
+
 def test_keys_left_out_get_the_plain_defaults():
     truth = rov_sim.make({"vehicles": [{"model": hull(volume_m3=0.02)}]}).step().truth
     assert truth.acceleration_m_s2 == approx([0, 0, (1025 * 0.02 - 10) * 9.81 / 10])

@@ -140,3 +140,16 @@ def test_the_keyboard_flies_and_moves_an_arm_at_once():
     assert desk.moving(demand) == {"right_shoulder": 1}
     desk.keys("Tab")
     assert desk.moving(desk.keys("Y")) == {"left_boom": 1}
+
+
+def test_changing_arm_does_not_interrupt_flying_by_keyboard():
+    desk = Desk()
+    desk.keys()
+    assert [desk.keys(*held).axes[SURGE] for held in (["W"], ["W", "Tab"], ["W"])] == [0.5] * 3
+
+
+def test_the_winch_and_latch_have_keys():
+    desk = Desk()
+    desk.keys()
+    demand = desk.keys("X", "C")
+    assert (demand.winch, demand.tether_buttons.tolist()) == (-1, [1, 0])

@@ -12,6 +12,7 @@ from rov_sim.session.intake import Intake
 from rov_sim.session.logbook import Logbook
 from rov_sim.session.pacing import Pacer
 from rov_sim.session.plan import Plan
+from rov_sim.session.progress import Progress
 from rov_sim.snapshot import Snapshot, snapshot_to_json
 from rov_sim_core.errors import SimulationError
 from rov_sim_core.latch import Latch
@@ -24,7 +25,6 @@ EPOCH = 0
 """A session is one epoch: nothing resets or rewinds it."""
 
 Summary = dict[str, Any]
-Progress = Callable[[float], None]
 _log = logging.getLogger("rov_sim")
 
 
@@ -42,7 +42,7 @@ class Engine(Protocol):
 
 def conduct(plan: Plan, engine: Engine, link: Link, stopping: Callable[[], bool], progress: Progress) -> Summary:
     """Run the session to its end. A failure of the run is reported in the summary's `error`."""
-    scenario, intake = plan.scenario, Intake(plan.scenario, plan.pilot)
+    scenario, intake = plan.scenario, Intake(plan.scenario, plan.pilot, hurried=(plan.speed or 2) > 1)
     diagnostics, snapshot_every = Diagnostics(scenario, "conductor", link), scenario.ticks(SNAPSHOT_EVERY_S)
 
     def take_snapshot(tick: int) -> str:

@@ -80,6 +80,17 @@ def _all_feeds(scenario: Scenario) -> Iterator[Feed]:
             yield Feed(
                 names.tether_points, TetherState, forces, partial(_tether_points, scenario.tethered.index(index))
             )
+            yield Feed(names.tether_status, TetherState, forces, partial(_tether_status, scenario, index))
+
+
+def _tether_status(scenario: Scenario, index: int, time_ns: int, tether: TetherState) -> bytes:
+    name, line = scenario.vehicles[index].name, scenario.tethered.index(index)
+    values = {key: f"{value:z.6g}" for key, value in tether.readings_of(line).items()}
+    values["latched"] = f"{tether.latched[index]:g}"
+    values |= {f"wraps/{structure}": str(count) for structure, count in scenario.site.named(tether.wraps[line]).items()}
+    return messages.diagnostics(
+        time_ns, name, [text for text in tether.warnings if text.startswith(f"{name}: ")], values
+    )
 
 
 def _tether_points(line: int, time_ns: int, tether: TetherState) -> bytes:

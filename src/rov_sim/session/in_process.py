@@ -10,13 +10,14 @@ from rov_sim.bags.writer import BagWriter
 from rov_sim.graph import GRAPH
 from rov_sim.runner import Runner
 from rov_sim.session.broadcast import Broadcast
-from rov_sim.session.conductor import Progress, Summary, conduct
+from rov_sim.session.conductor import Summary, conduct
 from rov_sim.session.feeds import recorded_topics
 from rov_sim.session.observers import OBSERVERS, ends_session
 from rov_sim.session.pipe import PipeLink
 from rov_sim.session.plan import Plan
 from rov_sim.session.player import play
 from rov_sim.session.processes import Children, stop_requests
+from rov_sim.session.progress import Progress
 from rov_sim.snapshot import Snapshot
 from rov_sim_core.latch import Latch
 from rov_sim_core.link import Link, Topic

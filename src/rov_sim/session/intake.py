@@ -1,5 +1,6 @@
 """Turns what arrives from outside into each tick's latch."""
 
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -24,7 +25,9 @@ class _DroppedError(ValueError):
 
 
 class Intake:
-    def __init__(self, scenario: Scenario, pilot: Pilot | None) -> None:
+    def __init__(self, scenario: Scenario, pilot: Pilot | None, hurried: bool = False) -> None:
+        self._hurried = hurried
+        self._heard: dict[str, tuple[JoySample, float, float]] = {}
         self._scenario, self._now_s = scenario, 0.0
         self._script = controls_by_tick(pilot, scenario) if pilot else {}
         self._readers: dict[Topic, Callable[[Any], JoySample | Demand | Trajectory]] = {
@@ -35,6 +38,9 @@ class Intake:
             self._readers[names.cmd_wrench] = partial(self._wrench, vehicle)
             self._readers[names.cmd_vel] = partial(self._velocity, vehicle)
             self._readers[names.thrusters_cmd] = partial(self._thrusters, vehicle)
+            if vehicle.tether:
+                self._readers[names.winch_cmd] = partial(_single, vehicle, "winch")
+                self._readers[names.latch_cmd] = partial(_single, vehicle, "latch")
             for arm in vehicle.model.arms:
                 self._readers[names.trajectories[arm.name]] = partial(self._trajectory, vehicle, arm)
 
@@ -56,12 +62,22 @@ class Intake:
                     warnings[f"dropped a message on {topic.name}: {fault}"] = None
         demands = {(event.vehicle, event.kind): event for event in events if isinstance(event, Demand)}
         return Latch(
-            joy=tuple(event for event in events if isinstance(event, JoySample)),
+            joy=self._with_repeats([event for event in events if isinstance(event, JoySample)]),
             controls=self._script.get(tick),
             demands=tuple(demands.values()),
             trajectories=tuple(event for event in events if isinstance(event, Trajectory)),
             warnings=tuple(warnings),
         )
+
+    def _with_repeats(self, fresh: list[JoySample]) -> tuple[JoySample, ...]:
+        """A hand lives on the wall clock. Faster than real time, a device is repeated so as not to seem silent."""
+        wall_s = time.monotonic()
+        self._heard |= {sample.device: (sample, wall_s, self._now_s) for sample in fresh}
+        for device, (sample, heard_s, latched_s) in self._heard.items():
+            if self._hurried and self._now_s - latched_s > STALE_AFTER_S / 2 and wall_s - heard_s < STALE_AFTER_S:
+                self._heard[device] = (sample, heard_s, self._now_s)
+                fresh.append(sample)
+        return tuple(fresh)
 
     def _wrench(self, vehicle: Deployment, message: Any) -> Demand:
         self._check_header(vehicle, message.header)
@@ -103,6 +119,10 @@ def _joy(device: str, message: Any) -> JoySample:
     sample = JoySample(device, tuple(message.axes.tolist()), tuple(message.buttons.tolist()))
     _drop_for(joy_fault(sample))
     return sample
+
+
+def _single(vehicle: Deployment, kind: DemandKind, message: Any) -> Demand:
+    return _demand(vehicle, kind, (float(message.data),))
 
 
 def _demand(vehicle: Deployment, kind: DemandKind, values: tuple[float, ...]) -> Demand:

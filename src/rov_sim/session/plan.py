@@ -45,6 +45,10 @@ class Plan(BaseModel):
     replay: bool = False
     observers: tuple[str, ...] = ()
 
+    @property
+    def duration_s(self) -> float | None:
+        return self.ticks and self.ticks * self.scenario.step_s
+
     def write(self, folder: Path) -> Path:
         path = folder / "plan.json"
         path.write_text(self.model_dump_json(), encoding="utf-8")
@@ -83,10 +87,10 @@ def plan_run(options: RunOptions) -> Plan:
     if options.record and options.no_record:
         raise ScenarioError("Give either --record or --no-record, not both.")
     speed, seed, scenario = _speed(options.speed), checked_seed(options.seed), load_scenario(options.scenario)
-    for warning in scenario.warnings():
-        _log.warning("%s", warning)
     if options.joystick:
         scenario = scenario.model_copy(update={"joystick": LIBRARY.load(Joystick, options.joystick)})
+    for warning in scenario.warnings():
+        _log.warning("%s", warning)
     name = Path(options.scenario).stem
     if options.record:
         check_folder(options.record, options.force)

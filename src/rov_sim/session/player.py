@@ -5,10 +5,11 @@ import time
 from collections.abc import Callable
 
 from rov_sim.bags.reader import Bag
-from rov_sim.session.conductor import Progress, Summary
+from rov_sim.session.conductor import Summary
 from rov_sim.session.feeds import public_topics
 from rov_sim.session.pacing import Pacer
 from rov_sim.session.plan import Plan
+from rov_sim.session.progress import Progress
 from rov_sim_core.link import Link
 
 _VIEWER_START_S = 15.0

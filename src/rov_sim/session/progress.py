@@ -2,20 +2,19 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from rov_sim.session.conductor import Progress
-from rov_sim.session.plan import Plan
+Progress = Callable[[float], None]
 
 _ON_A_TERMINAL_S, _IN_A_LOG_S = 0.25, 10.0
 
 
 @contextmanager
-def progress_line(plan: Plan) -> Iterator[Progress]:
+def progress_line(duration_s: float | None) -> Iterator[Progress]:
     """Rewritten in place on a terminal; elsewhere, a new line now and then."""
     live, shown = sys.stderr.isatty(), None
-    total = f" of {plan.ticks * plan.scenario.step_s:g}" if plan.ticks else ""
+    total = f" of {duration_s:g}" if duration_s else ""
 
     def write(text: str) -> None:
         with suppress(OSError):  # the terminal may have closed

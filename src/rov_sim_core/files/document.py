@@ -142,11 +142,21 @@ def or_file(model: type[Document]) -> BeforeValidator:
     def resolve(value: Any, info: ValidationInfo) -> Any:
         if not isinstance(value, str | os.PathLike):
             return value
-        if not isinstance(info.context, Library):
-            raise FieldError("a stored scenario cannot name other files")
-        return info.context.read(info.context.find(model.KIND, value), {model.KIND: model})
+        library = _library_of(info)
+        return library.read(library.find(model.KIND, value), {model.KIND: model})
 
     return BeforeValidator(resolve)
+
+
+def folder_of(info: ValidationInfo) -> Path:
+    """Where the paths in the document being checked start from."""
+    return _library_of(info).folder
+
+
+def _library_of(info: ValidationInfo) -> Library:
+    if not isinstance(info.context, Library):
+        raise FieldError("a stored scenario cannot name other files")
+    return info.context
 
 
 def _model_for(data: Any, kinds: Mapping[str, type[Loaded]]) -> type[Loaded]:

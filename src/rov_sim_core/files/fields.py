@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
 from typing import Annotated, Any
 
 import numpy as np
@@ -52,6 +53,17 @@ def refuse_repeats(values: Iterable[object], list_key: str, key: str) -> None:
         seen[value] += 1
         if value is not None and seen[value] > 1:
             raise FieldError(f"{value} is used twice. Each needs its own {key}", list_key, index, key)
+
+
+def check_columns(block: Block, rising: str, *others: str) -> None:
+    first = getattr(block, rising)
+    for index, (before, after) in enumerate(pairwise(first), start=1):
+        if after <= before:
+            raise FieldError(f"{after:g} follows {before:g}. List the rows in rising order", rising, index)
+    for key in others:
+        column = getattr(block, key)
+        if column is not None and len(column) != len(first):
+            raise FieldError(f"has {len(column)} values, but {rising} has {len(first)}. Give one for each", key)
 
 
 def _number(value: Any) -> Any:

@@ -1,13 +1,14 @@
 """Files of kind `joystick`: what a device's axes and buttons do."""
 
 import string
+from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from rov_sim_core.errors import suggest
 from rov_sim_core.files.document import Document
-from rov_sim_core.files.fields import Block, FieldError, Fraction
+from rov_sim_core.files.fields import Block, FieldError, Fraction, Place
 
 KEYS = (
     *string.ascii_uppercase,
@@ -19,7 +20,18 @@ KEYS = (
 MOST_CONTROLS = 256
 
 Axis = Literal["surge", "sway", "heave", "roll", "pitch", "yaw"]
-Action = Literal["arm", "auto_heading", "auto_depth", "auto_attitude", "next_mode", "stow", "gain_up", "gain_down"]
+Action = Literal[
+    "arm",
+    "auto_heading",
+    "auto_depth",
+    "auto_attitude",
+    "next_mode",
+    "stow",
+    "gain_up",
+    "gain_down",
+    "latch",
+    "zero_turns",
+]
 Index = Annotated[int, Field(ge=0, lt=MOST_CONTROLS)]
 
 
@@ -83,9 +95,31 @@ class Joystick(Document):
     """The controls for the selected arm's joints, from the shoulder out, without the gripper."""
     gripper: Binding | None = None
     """Positive opens it."""
+    winch: Binding | None = None
+    """Positive pays out. It works while flying."""
     actions: dict[Action, Button] = {}
-    """The button for each of arm, auto_heading, auto_depth, auto_attitude, next_mode, stow, gain_up and gain_down."""
+    """The button for each of arm, auto_heading, auto_depth, auto_attitude, next_mode, stow, gain_up,
+    gain_down, latch and zero_turns."""
 
     @property
     def bindings(self) -> list[Binding]:
-        return [*self.fly.values(), *self.joints, *filter(None, [self.gripper])]
+        return [*self.fly.values(), *self.joints, *filter(None, [self.gripper, self.winch])]
+
+    def _doubts(self) -> Iterator[tuple[Place, str]]:
+        bound: dict[Place, Binding] = {("fly", axis): binding for axis, binding in self.fly.items()}
+        bound |= {("winch",): self.winch} if self.winch else {}
+        if not self.modal:
+            bound |= {("joints", index): binding for index, binding in enumerate(self.joints)}
+        uses: list[tuple[Place, str, int | str]] = [
+            (("actions", name), "button", key) for name, key in self.actions.items()
+        ]
+        for place, binding in bound.items():
+            uses += [(place, "button", key) for key in binding.buttons or ()]
+            uses += [(place, "axis", axis) for axis in (binding.axis, *(binding.triggers or ())) if axis is not None]
+        buttons, first_use = [key for _, what, key in uses if what == "button"], dict[tuple[str, int | str], Place]()
+        mostly_keys = 2 * sum(isinstance(key, str) for key in buttons) > len(buttons)
+        for place, what, key in uses:
+            if (other := first_use.setdefault((what, key), place)) != place:
+                yield place, f"{what} {key} is also used for {'.'.join(map(str, other))}"
+            elif what == "button" and isinstance(key, str) != mostly_keys:
+                yield place, "mixes keys' names with buttons' numbers. A gamepad has numbers; the 1 key is Digit1"

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rov_sim_core.files.fields import ORIGIN, Block, NonNegative, Positive, Vector
+from rov_sim_core.files.fields import ORIGIN, Block, FieldError, NonNegative, Positive, Vector
 
 
 class Ocean(Block):
@@ -20,3 +20,8 @@ class Ocean(Block):
     """The acceleration of gravity."""
     seabed_friction: NonNegative = 0.5
     """Coulomb coefficient, for vehicles and tethers."""
+
+    def refuse_buried(self, z_m: float, *place: str | int) -> None:
+        if z_m < -self.depth_m:
+            advice = f"which is at z = {-self.depth_m:g}. Raise it, or set ocean.depth_m"
+            raise FieldError(f"z = {z_m:g} is under the seabed, {advice}", *place)

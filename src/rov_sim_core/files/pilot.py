@@ -25,9 +25,11 @@ class PilotStep(Block):
     """Nose down."""
     yaw: Deflection = 0.0
     """Turn to port."""
+    winch: Deflection = 0.0
+    """Pay out, as a share of the winch's top rate."""
     joints: dict[str, Deflection] = {}
     """Rates by joint name, as shares of each joint's top rate."""
-    press: tuple[Literal["auto_heading", "auto_depth", "auto_attitude", "stow"], ...] = ()
+    press: tuple[Literal["auto_heading", "auto_depth", "auto_attitude", "stow", "latch", "zero_turns"], ...] = ()
     """Buttons pressed once, as the step begins. `stow` stows every arm."""
 
 

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
+from rov_sim_core.errors import suggest
 from rov_sim_core.files.arm import Joint
 from rov_sim_core.files.document import Document, or_file
 from rov_sim_core.files.fields import (
@@ -60,9 +61,6 @@ class Deployment(Block):
     def _check(self) -> Self:
         if self.name in RESERVED_NAMES:
             raise FieldError(f"rov-sim's own topics are under /{self.name}. Choose another name", "name")
-        if self.tether:
-            span = np.linalg.norm(self.to_world(self.tether.attachment_m) - self.tether.top_m)
-            self.tether.refuse_too_short(float(span), "tether")
         return self
 
 
@@ -123,6 +121,17 @@ class Scenario(Document):
         """For each line, the index of its vehicle."""
         return [index for index, vehicle in enumerate(self.vehicles) if vehicle.tether]
 
+    def index_of(self, name: str) -> int:
+        return [vehicle.name for vehicle in self.vehicles].index(name)
+
+    def top_of(self, tether: Tether) -> Array:
+        """Where a tether's top end is at the start."""
+        return (
+            self.vehicles[self.index_of(tether.top_on)].to_world(tether.top_m)
+            if tether.top_on
+            else np.array(tether.top_m)
+        )
+
     def ticks(self, duration_s: float) -> int:
         """The whole number of ticks nearest to `duration_s`, and at least one."""
         return max(1, round(min(duration_s / self.step_s, 1e15)))
@@ -135,16 +144,33 @@ class Scenario(Document):
         return link if len(self.vehicles) == 1 else f"{vehicle.name}/{link}"
 
     def warnings(self) -> list[str]:
-        models = [vehicle.model for vehicle in self.vehicles if vehicle.model.has_own_file]
-        return list(dict.fromkeys([*super().warnings(), *(text for model in models for text in model.warnings())]))
+        filed = [text for _, part in self._parts() if part.has_own_file for text in part.warnings()]
+        return list(dict.fromkeys([*super().warnings(), *filed]))
+
+    def _parts(self) -> Iterator[tuple[Place, Document]]:
+        yield from (((key,), getattr(self, key)) for key in ("site", "joystick", "keyboard"))
+        yield from ((("vehicles", index, "model"), vehicle.model) for index, vehicle in enumerate(self.vehicles))
 
     def _doubts(self) -> Iterator[tuple[Place, str]]:
+        for outer, part in self._parts():
+            if not part.has_own_file:
+                yield from (((*outer, *inner), text) for inner, text in part._doubts())
+        if not 900 < self.ocean.density_kg_m3 < 1300:
+            yield ("ocean", "density_kg_m3"), "unlike any water. Sea water is 1025"
+        joints = self.vehicles[0].model.joints
+        for name in dict.fromkeys(name for step in self.demo.steps for name in step.joints if name not in joints):
+            yield ("demo",), f"the vehicle has no joint {name}, so the demo leaves it out. {suggest(name, joints)}"
         for index, vehicle in enumerate(self.vehicles):
             model, place = vehicle.model, ("vehicles", index)
-            if not model.has_own_file:
-                yield from (((*place, "model", *inner), text) for inner, text in model._doubts())
+            for number, section in enumerate(vehicle.tether.sections if vehicle.tether else ()):
+                if section.diameter_m > min(model.size_m):
+                    yield (
+                        (*place, "tether", "sections", number, "diameter_m"),
+                        "thicker than the vehicle. Check its unit",
+                    )
             displaced_kg = model.total_volume_m3 * self.ocean.density_kg_m3
-            if not 0.5 < displaced_kg / model.total_mass_kg < 2:
+            hangs = vehicle.tether and not model.thrusters
+            if not hangs and not 0.5 < displaced_kg / model.total_mass_kg < 2:
                 yield (
                     (*place, "model"),
                     f"it weighs {model.total_mass_kg:g} kg and displaces {displaced_kg:g} kg, so it cannot hover. "
@@ -156,14 +182,26 @@ class Scenario(Document):
     @model_validator(mode="after")
     def _check(self) -> Self:
         refuse_repeats((vehicle.name for vehicle in self.vehicles), "vehicles", "name")
-        floor = -self.ocean.depth_m
-        advice = f"is under the seabed, which is at z = {floor:g}. Raise it, or set ocean.depth_m"
         for index, vehicle in enumerate(self.vehicles):
-            if vehicle.position_m[2] < floor:
-                raise FieldError(f"z = {vehicle.position_m[2]:g} {advice}", "vehicles", index, "position_m")
-            if vehicle.tether and vehicle.tether.top_m[2] < floor:
-                raise FieldError(f"this {advice}", "vehicles", index, "tether", "top_m")
+            self.ocean.refuse_buried(vehicle.position_m[2], "vehicles", index, "position_m")
+            if vehicle.tether:
+                self._check_tether(vehicle, vehicle.tether, "vehicles", index, "tether")
         return self
+
+    def _check_tether(self, vehicle: Deployment, tether: Tether, *place: str | int) -> None:
+        others = [other.name for other in self.vehicles if other is not vehicle]
+        if tether.top_on and tether.top_on not in others:
+            advice = suggest(tether.top_on, others)
+            raise FieldError(f"there is no other vehicle called {tether.top_on}. {advice}", *place, "top_on")
+        top = self.top_of(tether)
+        self.ocean.refuse_buried(top[2], *place, "top_m")
+        short = ("winch", "paid_out_m") if tether.winch else ("sections",)
+        tether.refuse_too_short(tether.paid_out_m, top, vehicle.to_world(tether.attachment_m), *place, *short)
+        if tether.top_on and tether.dock and tether.dock.latched:
+            seat = self.vehicles[self.index_of(tether.top_on)].to_world(tether.dock.position_m)
+            if np.linalg.norm(seat - vehicle.position_m) > tether.dock.reach_m:
+                message = f"it cannot start latched away from its dock. Set its position_m to {seat.round(3).tolist()}"
+                raise FieldError(message, *place, "dock", "latched")
 
 
 def _slices(counts: Iterable[int]) -> list[slice]:

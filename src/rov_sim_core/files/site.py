@@ -1,11 +1,25 @@
 """Files of kind `site`: what stands on the seabed."""
 
+from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
 from rov_sim_core.files.document import Document
-from rov_sim_core.files.fields import ORIGIN, Block, Color, FieldError, Label, Positive, Size, Vector
+from rov_sim_core.files.fields import (
+    ORIGIN,
+    Block,
+    Color,
+    FieldError,
+    Label,
+    NonNegative,
+    Place,
+    Positive,
+    Size,
+    Vector,
+    refuse_repeats,
+)
+from rov_sim_core.files.mesh import TriangleMesh
 
 
 class Cylinder(Block):
@@ -50,7 +64,7 @@ class Wellhead(Block):
 
 
 class Structure(Block):
-    """A fixed solid. Give one of the five shapes."""
+    """A fixed solid. Give one of the six shapes."""
 
     name: Label
     """Its name in messages."""
@@ -70,10 +84,14 @@ class Structure(Block):
     """A run of pipe."""
     wellhead_m: Wellhead | None = None
     """A wellhead."""
+    mesh: TriangleMesh | None = None
+    """A mesh, or just its file's path."""
+    friction: NonNegative = 0.3
+    """Coulomb coefficient, for tethers."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self.one_of("box_m", "cylinder_m", "sphere_m", "pipe_m", "wellhead_m")
+        self.one_of("box_m", "cylinder_m", "sphere_m", "pipe_m", "wellhead_m", "mesh")
         return self
 
 
@@ -90,3 +108,17 @@ class Site(Document):
     """How the seabed is drawn."""
     structures: Annotated[tuple[Structure, ...], Field(max_length=200)] = ()
     """What vehicles can run into."""
+
+    def named(self, counts: Iterable[float]) -> dict[str, int]:
+        """A count for each structure, by name, without the zeros."""
+        return {structure.name: int(count) for structure, count in zip(self.structures, counts, strict=True) if count}
+
+    def _doubts(self) -> Iterator[tuple[Place, str]]:
+        for index, structure in enumerate(self.structures):
+            if structure.position_m[2] < -2 and not (structure.pipe_m or structure.mesh):
+                yield ("structures", index, "position_m"), "this is under the seabed: a site's heights start from it"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        refuse_repeats((structure.name for structure in self.structures), "structures", "name")
+        return self

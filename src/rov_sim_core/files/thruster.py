@@ -1,6 +1,5 @@
 """A thruster in a vehicle file."""
 
-from itertools import pairwise
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -17,6 +16,7 @@ from rov_sim_core.files.fields import (
     Number,
     Positive,
     Vector,
+    check_columns,
 )
 
 MOST_POINTS = 256
@@ -29,17 +29,6 @@ Column = Annotated[tuple[Number, ...], Field(min_length=2, max_length=MOST_POINT
 def demand_from_pwm(pwm_us: float) -> float:
     """1100 to 1900 microseconds span -1 to 1. No pulse at all means off, not full reverse."""
     return 0.0 if pwm_us == 0 else min(max((pwm_us - NEUTRAL_PWM_US) / PWM_SPAN_US, -1.0), 1.0)
-
-
-def _check_columns(block: Block, rising: str, *others: str) -> None:
-    first = getattr(block, rising)
-    for index, (before, after) in enumerate(pairwise(first), start=1):
-        if after <= before:
-            raise FieldError(f"{after:g} follows {before:g}. List the rows in rising order", rising, index)
-    for key in others:
-        column = getattr(block, key)
-        if column is not None and len(column) != len(first):
-            raise FieldError(f"has {len(column)} values, but {rising} has {len(first)}. Give one for each", key)
 
 
 class ThrustTable(Block):
@@ -60,7 +49,7 @@ class ThrustTable(Block):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        _check_columns(self, self.one_of("pwm_us", "demand"), "thrust_n")
+        check_columns(self, self.one_of("pwm_us", "demand"), "thrust_n")
         if np.interp(0.0, self.demands, self.thrust_n) != 0:
             raise FieldError("thrust at neutral must be 0. Add a row for demand 0, or 1500 us", "thrust_n")
         for index, (demand, thrust) in enumerate(zip(self.demands, self.thrust_n, strict=True)):
@@ -93,7 +82,7 @@ class Propeller(Block):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        _check_columns(self, "advance_ratio", "kt", "kq")
+        check_columns(self, "advance_ratio", "kt", "kq")
         if self.advance_ratio[0] != 0:
             raise FieldError("must start at 0, the bollard condition", "advance_ratio", 0)
         if self.kt[0] <= 0:

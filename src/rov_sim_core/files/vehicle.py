@@ -57,6 +57,8 @@ class Vehicle(Document):
     """The body frame of every vector and matrix in this file."""
     size_m: Size = (0.5, 0.4, 0.3)
     """Length, width and height of the box round the origin that collides, and that is drawn."""
+    look: Literal["rov", "tms"] = "rov"
+    """How it is drawn."""
     color: Color = (0.98, 0.76, 0.05)
     """Of the float block: red, green and blue."""
     mass_kg: Positive
@@ -155,6 +157,12 @@ class Vehicle(Document):
         added = np.array(self.added_mass)
         if np.abs(added - added.T).max() > 0.05 * np.abs(added).max():
             yield ("added_mass",), "far from symmetric; its symmetric part is used. Check for a mistyped term"
+        reach_m = 3 * max(self.size_m)
+        for index, thruster in enumerate(self.thrusters):
+            if np.linalg.norm(thruster.position_m) > reach_m:
+                yield ("thrusters", index, "position_m"), "far outside the hull. Check its unit, and size_m"
+            if thruster.propeller and thruster.propeller.diameter_m > reach_m:
+                yield ("thrusters", index, "propeller", "diameter_m"), "far larger than the hull. Check its unit"
         if self.center_of_buoyancy_m[2] < self.center_of_gravity_m[2]:
             yield ("center_of_buoyancy_m",), "below the center of gravity, so the vehicle will capsize. Check `frame`"
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rov_sim_core.arrays import Array
+from rov_sim_core.signals import NODE_COLUMNS
 from rov_sim_core.wire import topics
 from rov_sim_core.wire.cdr import encode, header, message, stamp
 
@@ -96,24 +97,23 @@ def transforms(time_ns: int, poses: Iterable[Transform]) -> bytes:
 
 
 def tether_cloud(time_ns: int, nodes: Array) -> bytes:
-    """Fields x, y, z and tension, as float32, which is what RViz and PCL read."""
-    names = ("x", "y", "z", "tension")
+    """The `NODE_COLUMNS` as float32, which is what RViz and PCL read."""
     return encode(
         "sensor_msgs/msg/PointCloud2",
         header=header(time_ns, WORLD_FRAME),
         height=1,
         width=len(nodes),
-        fields=[message("sensor_msgs/msg/PointField", name, 4 * i, _FLOAT32, 1) for i, name in enumerate(names)],
+        fields=[message("sensor_msgs/msg/PointField", name, 4 * i, _FLOAT32, 1) for i, name in enumerate(NODE_COLUMNS)],
         is_bigendian=False,
-        point_step=16,
-        row_step=16 * len(nodes),
+        point_step=4 * len(NODE_COLUMNS),
+        row_step=4 * nodes.size,
         data=nodes.astype("<f4").view(np.uint8).ravel(),
         is_dense=True,
     )
 
 
 def read_tether_cloud(cloud: Any) -> Array:
-    return np.frombuffer(cloud.data.tobytes(), "<f4").reshape(-1, 4).astype(float)
+    return np.frombuffer(cloud.data.tobytes(), "<f4").reshape(-1, len(NODE_COLUMNS)).astype(float)
 
 
 def joy(axes: Sequence[float], buttons: Sequence[int]) -> bytes:

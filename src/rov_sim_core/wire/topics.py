@@ -49,6 +49,9 @@ class VehicleTopics:
         self.joint_states = topic("joint_states", JOINT_STATE)
         self.thrusters_state = topic("thrusters/state", JOINT_STATE)
         self.tether_points = topic("tether/points", "sensor_msgs/msg/PointCloud2")
+        self.tether_status = topic("tether/status", DIAGNOSTICS.type)
+        self.winch_cmd = topic("winch/cmd", "std_msgs/msg/Float64")
+        self.latch_cmd = topic("latch/cmd", "std_msgs/msg/Bool")
         self.markers = topic("markers", "visualization_msgs/msg/MarkerArray")
         self.robot_description = topic("robot_description", TEXT, latched=True)
 

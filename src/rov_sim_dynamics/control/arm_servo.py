@@ -64,8 +64,7 @@ class ArmServo:
     def restore(self, state: State) -> None:
         for key in _STATE:
             self._servos[key] = state.physical[key]
-        saved = state.physical.items()
-        self._paths = {int(key.removeprefix("path/")): path.copy() for key, path in saved if key.startswith("path/")}
+        self._paths = {int(index): path.copy() for index, path in state.under("path/").physical.items()}
 
     def _begin(self, trajectory: Trajectory, start_s: float, warnings: list[str]) -> None:
         for column, name in enumerate(trajectory.joints):

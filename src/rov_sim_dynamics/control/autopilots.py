@@ -33,6 +33,8 @@ class Autopilots:
         self.set_point = np.full(6, np.nan)
         """NaN until the axis takes its set point from the vehicle."""
         self.integral = np.zeros(6)
+        self.last_stick = np.zeros(6)
+        self._awash_z = -vehicle.size_m[2] / 2
         self.velocity_integral = np.zeros(6)
 
     def release(self) -> None:
@@ -84,10 +86,16 @@ class Autopilots:
             error = float(self.set_point[axis]) - value
         if axis != HEAVE:
             error = frames.wrap_angle(error)
+        if self.last_stick[axis] and not stick:  # let go: give up what it never reached, such as under the seabed
+            if error * self.last_stick[axis] > abs(speed) / bandwidth:
+                error = math.copysign(speed / bandwidth, error)
+            if axis == HEAVE:
+                error = min(error, self._awash_z - value)
+        self.last_stick[axis] = stick
         if abs(error) * stiffness < authority or error * rate < 0:  # the set point waits for the vehicle
             error += rate * self._step_s
         self.set_point[axis] = value + error
         effort = stiffness * error + 2 * math.sqrt(stiffness * mass) * (rate - speed) + float(self.integral[axis])
-        if abs(effort) < authority or effort * error < 0:
+        if not stick and (abs(effort) < authority or effort * error < 0):
             self.integral[axis] += 0.15 * bandwidth * stiffness * error * self._step_s
         return min(max(effort, -authority), authority)

@@ -37,6 +37,7 @@ class _Helm:
             "command_expires": self._expires,
             "command_watched": self._watched,
             "set_point": self._autopilots.set_point,
+            "last_stick": self._autopilots.last_stick,
             "integral": self._autopilots.integral,
             "velocity_integral": self._autopilots.velocity_integral,
             **{f"command_{kind}": values for kind, values in self._commands.items()},
@@ -50,10 +51,13 @@ class _Helm:
         self.delivered[0] = 1.0
         self.engaged[:] = [name in self._vehicle.autopilots for name in AUTOPILOTS]
 
-    def take(self, tick: int, demand: Demand) -> None:
+    def take(self, tick: int, demand: Demand, warnings: list[str]) -> None:
         slot = _BY_PRIORITY.index(demand.kind)
         self._commands[demand.kind][:] = demand.values
-        if demand.kind in ("pilot", "thrusters"):
+        if demand.kind in ("pilot", "thrusters") and max(map(abs, demand.values), default=0.0) > 1:
+            warnings.append(
+                f"{self._vehicle.name}: {_TOPICS[demand.kind]} runs from -1 to 1; values beyond are clipped"
+            )
             self._commands[demand.kind].clip(-1.0, 1.0, out=self._commands[demand.kind])
         self._expires[slot] = tick + (1 if demand.once else self._stale_ticks)
         self._watched[slot] = not demand.once
@@ -106,10 +110,10 @@ class ThrusterAllocation:
     def step(self, tick: int, inputs: Inputs) -> ThrusterDemand:
         pilot: PilotDemand = inputs[PilotDemand]
         plant: PlantState = inputs[PlantState]
+        demand, warnings = np.empty(self._slices[-1].stop), list[str]()
         for command in inputs[Latch].demands:
             if command.kind in _BY_PRIORITY:
-                self._helms[command.vehicle].take(tick, command)
-        demand, warnings = np.empty(self._slices[-1].stop), list[str]()
+                self._helms[command.vehicle].take(tick, command, warnings)
         for index, helm in enumerate(self._helms.values()):
             if index == 0:
                 np.not_equal(helm.engaged, pilot.toggles, out=helm.engaged)

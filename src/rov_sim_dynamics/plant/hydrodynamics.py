@@ -46,6 +46,11 @@ class Hydrodynamics:
         ]
         self._joint_qpos = np.array([joint.qposadr[0] for joint in joints], dtype=int)
         self._joint_dof = np.array([joint.dofadr[0] for joint in joints], dtype=int)
+        self._docks = {
+            index: model.equality(part_name(vehicle, "dock")).id
+            for index, vehicle in enumerate(scenario.vehicles)
+            if vehicle.tether and vehicle.tether.dock
+        }
         self._set_point, self._set_rate = data.ctrl[0::2], data.ctrl[1::2]
         self._water = (
             *(self._hulls, link_records(scenario, model), thruster_records(thrusters, scenario.ocean.density_kg_m3)),
@@ -67,29 +72,44 @@ class Hydrodynamics:
             data.qvel[hull["dof"] : hull["dof"] + 6] = hull["start_velocity"]
         mujoco.mj_integratePos(model, data.qpos, data.qvel, self._substep_s / 2)
         nothing = np.zeros((len(self._hulls), 3))
-        begin_tick(self._hulls, nothing, nothing, self._no_wrench)
+        begin_tick(self._hulls, nothing, nothing, nothing, self._no_wrench)
         mujoco.mj_step1(model, data)
-        apply_water(*self._water)  # for the loads and the mass matrix at time zero
+        if (wild := apply_water(*self._water)) >= 0:  # for the loads, mass matrix and acceleration at time zero
+            raise self._runaway(0, wild, self._hulls["after"][wild])
+        start = self._whole_state()
+        mujoco.mj_factorM(model, data)
+        mujoco.mj_step2(model, data)
+        mujoco.mj_setState(model, data, start, _WHOLE_STATE)
         return self._read(tick=0, substeps=1)
 
     def step(self, tick: int, inputs: Inputs) -> PlantState:
         model, data, water = self._model, self._data, self._water
         tether: TetherState = inputs[TetherState]
         joints: JointSetPoints = inputs[JointSetPoints]
-        begin_tick(self._hulls, tether.force_n, tether.point_m, self._external_wrench(inputs[Latch]))
+        begin_tick(self._hulls, tether.force_n, tether.point_m, tether.moment_n_m, self._external_wrench(inputs[Latch]))
         self._demand[:] = inputs[ThrusterDemand].demand
         self._constraint_sum.fill(0.0)
         has_arms = len(joints.rate) > 0
+        position, rate = (
+            self._without_power(tether.dead, joints) if tether.dead.any() else (joints.position, joints.rate)
+        )
         if has_arms:
-            travel = joints.rate * self._substep_s
-            self._set_rate[:] = joints.rate
-            self._set_point[:] = joints.position - (self._substeps + 0.5) * travel
+            travel = rate * self._substep_s
+            self._set_rate[:] = rate
+            self._set_point[:] = position - (self._substeps + 0.5) * travel
+        for index, weld in self._docks.items():
+            half_yaw = tether.dock_yaw_rad[index] / 2
+            data.eq_active[weld], model.eq_data[weld, 6:10] = (
+                tether.latched[index],
+                (math.cos(half_yaw), 0, 0, math.sin(half_yaw)),
+            )
         try:
             for _ in range(self._substeps):
                 if has_arms:
                     self._set_point += travel
                 mujoco.mj_step1(model, data)
-                apply_water(*water)
+                if (wild := apply_water(*water)) >= 0:
+                    raise self._runaway(tick, wild, self._hulls["after"][wild])
                 mujoco.mj_factorM(model, data)
                 mujoco.mj_step2(model, data)
                 self._constraint_sum += data.qfrc_constraint
@@ -99,9 +119,8 @@ class Hydrodynamics:
 
     def save(self) -> State:
         model, data = self._model, self._data
-        positions, exact = data.qpos.copy(), np.empty(mujoco.mj_stateSize(model, _WHOLE_STATE))
+        positions = data.qpos.copy()
         mujoco.mj_integratePos(model, positions, data.qvel, -self._substep_s / 2)
-        mujoco.mj_getState(model, data, exact, _WHOLE_STATE)
         poses = positions[self._hulls["qpos"][:, None] + [0, 1, 2, 4, 5, 6, 3]]
         physical = {
             "pose": poses,
@@ -111,7 +130,9 @@ class Hydrodynamics:
             "servo_integral": data.act.copy(),
             "rotor": self._rotor.copy(),
         }
-        return State(physical, {"mujoco": exact, "relative_velocity": self._hulls["start_relative"].copy()})
+        return State(
+            physical, {"mujoco": self._whole_state(), "relative_velocity": self._hulls["start_relative"].copy()}
+        )
 
     def restore(self, state: State) -> None:
         mujoco.mj_resetData(self._model, self._data)
@@ -119,6 +140,20 @@ class Hydrodynamics:
         self._hulls["start_velocity"] = state.physical["world_velocity_body_spin"]
         self._hulls["start_relative"] = state.cache["relative_velocity"]
         self._rotor[:] = state.physical["rotor"]
+
+    def _whole_state(self) -> Array:
+        state = np.empty(mujoco.mj_stateSize(self._model, _WHOLE_STATE))
+        mujoco.mj_getState(self._model, self._data, state, _WHOLE_STATE)
+        return state
+
+    def _without_power(self, dead: Array, joints: JointSetPoints) -> tuple[Array, Array]:
+        """A dead vehicle's thrusters run down, and its arms lock where they are."""
+        position, rate = joints.position.copy(), joints.rate.copy()
+        for index in np.flatnonzero(dead):
+            own = self._scenario.joint_slices[index]
+            self._demand[self._scenario.thruster_slices[index]] = 0.0
+            position[own], rate[own] = self._set_point[own], 0.0
+        return position, rate
 
     def _external_wrench(self, latch: Latch) -> Array:
         wrench = self._no_wrench
@@ -134,8 +169,7 @@ class Hydrodynamics:
         state = (data.qpos, data.qvel, data.qacc, self._constraint_sum)
         diverged = read_hulls(self._hulls, substeps, self._substep_s, *state, *hulls)
         if diverged >= 0:
-            speed, spin = np.linalg.norm(hulls[1][diverged].reshape(2, 3), axis=1)
-            raise self._divergence(tick, f"{self._names[diverged]} reached {speed:.3g} m/s and {spin:.3g} rad/s")
+            raise self._runaway(tick, diverged, hulls[1][diverged])
         rates = data.qvel[self._joint_dof]
         positions = data.qpos[self._joint_qpos] - (self._substep_s / 2) * rates
         pose, twist, acceleration, forces, free_acceleration, mobility = hulls
@@ -143,6 +177,10 @@ class Hydrodynamics:
             *(pose, twist, acceleration, forces, free_acceleration, mobility),
             *(positions, rates, data.actuator_force.copy(), self._rotor.copy(), self._thrust_n.copy()),
         )
+
+    def _runaway(self, tick: int, index: int, twist: Array) -> DivergenceError:
+        speed, spin = math.hypot(*twist[:3]), math.hypot(*twist[3:])
+        return self._divergence(tick, f"{self._names[index]} reached {speed:.3g} m/s and {spin:.3g} rad/s")
 
     def _divergence(self, tick: int, cause: str) -> DivergenceError:
         return DivergenceError("hydrodynamics", tick * self._scenario.step_s, cause)

@@ -55,9 +55,10 @@ def add_hull_loads(hull: Record, rotation: Array, origin_z: float) -> None:
     add_load(hull, BUOYANCY, scale(lift, up), load(hull.center_of_buoyancy, 0), ZERO)
     add_load(hull, EXTERNAL, load(hull.external, 0), ZERO, load(hull.external, 3))
     pull, point = apply_transposed(rotation, load(hull.tether_force, 0)), load(hull.tether_point, 0)
-    add_load(hull, TETHER, pull, point, ZERO)
+    moment = apply_transposed(rotation, load(hull.tether_moment, 0))
+    add_load(hull, TETHER, pull, point, moment)
     store(hull.tether_wrench, 0, pull)
-    store(hull.tether_wrench, 3, cross(point, pull))
+    store(hull.tether_wrench, 3, add(cross(point, pull), moment))
 
 
 @kernel

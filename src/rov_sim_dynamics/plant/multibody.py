@@ -20,6 +20,8 @@ from rov_sim_geometry.sites import site_shapes
 
 # Stiff contacts and stops, at twice the longest substep.
 _STIFF = {"solref": "0.01 1", "solimp": "0.99 0.999 0.001"}
+# A latch draws the vehicle into its seat over about a second, and then holds it hard.
+_DOCK = {"solref": "0.2 1", "solimp": "0.999 0.999 0.001"}
 _STEEL_FRICTION = "0.4"
 _MOST_OVERLAP_M = 0.02
 
@@ -55,11 +57,20 @@ def _describe(scenario: Scenario, substep_s: float) -> Element:
     grip = {"friction": repr(ocean.seabed_friction)} if ocean.seabed_friction else {"condim": "1"}
     SubElement(world, "geom", seabed | grip, priority="1")
     for index, (name, shape) in enumerate(site_shapes(scenario.site, ocean.depth_m)):
+        if shape.corners is not None:
+            # Each corner is thickened by a millimetre, since a flat piece has no convex hull.
+            corners = np.unique(shape.corners.reshape(-1, 3), axis=0)[:, None] + 1e-3 * np.eye(4, 3)
+            SubElement(SubElement(root, "asset"), "mesh", name=f"mesh{index}", vertex=_text(corners.ravel()))
         if shape.solid:
-            SubElement(world, "geom", _geom(shape), name=f"{name}\n{index}")
+            SubElement(world, "geom", _geom(shape, f"mesh{index}"), name=f"{name}\n{index}")
     equalities, actuators = SubElement(root, "equality"), SubElement(root, "actuator")
     for vehicle in scenario.vehicles:
         bodies = {BASE_LINK: _add_hull(world, vehicle)}
+        if vehicle.tether and vehicle.tether.top_on and vehicle.tether.dock:
+            carrier = part_name(scenario.vehicles[scenario.index_of(vehicle.tether.top_on)])
+            seat = _text([*vehicle.tether.dock.position_m, 1, 0, 0, 0])
+            pair = {"name": part_name(vehicle, "dock"), "body1": carrier, "body2": part_name(vehicle)}
+            SubElement(equalities, "weld", _DOCK | pair, relpose=seat, active="false")
         for link in link_frames(vehicle.model):
             bodies[link.name] = _add_link(bodies[link.parent], vehicle, link, ocean.density_kg_m3, substep_s)
             joint = part_name(vehicle, link.joint_name)
@@ -70,12 +81,13 @@ def _describe(scenario: Scenario, substep_s: float) -> Element:
     return root
 
 
-def _geom(shape: Shape) -> dict[str, str]:
+def _geom(shape: Shape, mesh_name: str) -> dict[str, str]:
     half = np.array(shape.size) / 2
     kind = {"block": "box", "duct": "cylinder"}.get(shape.kind, shape.kind)
     size = half if kind == "box" else half[:1] if kind == "sphere" else half[[0, 2]]
     quaternion = frames.wxyz(frames.quaternion_from_rotation(shape.rotation))
-    return {"type": kind, "size": _text(size), "pos": _text(shape.position), "quat": _text(quaternion)}
+    form = {"mesh": mesh_name} if kind == "mesh" else {"size": _text(size)}
+    return form | {"type": kind, "pos": _text(shape.position), "quat": _text(quaternion)}
 
 
 def _add_hull(world: Element, vehicle: Deployment) -> Element:

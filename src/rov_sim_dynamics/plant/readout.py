@@ -4,7 +4,20 @@ import math
 
 from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import add_scaled, cross, dot, invert, load, norm, row, scale, store, subtract, unrotate
+from rov_sim_core.vectors import (
+    Vector,
+    add_scaled,
+    cross,
+    dot,
+    invert,
+    load,
+    norm,
+    row,
+    scale,
+    store,
+    subtract,
+    unrotate,
+)
 from rov_sim_dynamics.plant.records import ADDED_MASS, CONTACT
 
 MOST_SPEED_M_S = 1000.0
@@ -12,11 +25,17 @@ MOST_TURN_A_SUBSTEP_RAD = 1.5
 
 
 @kernel
-def begin_tick(hulls: Records, tether_force: Array, tether_point: Array, external: Array) -> None:
+def is_wild(velocity: Vector, spin: Vector, step_s: float) -> bool:
+    return not (norm(velocity) < MOST_SPEED_M_S and norm(spin) * step_s < MOST_TURN_A_SUBSTEP_RAD)
+
+
+@kernel
+def begin_tick(hulls: Records, tether_force: Array, tether_point: Array, tether_moment: Array, external: Array) -> None:
     for index in range(len(hulls)):
         hull = hulls[index]
         store(hull.tether_force, 0, row(tether_force, index))
         store(hull.tether_point, 0, row(tether_point, index))
+        store(hull.tether_moment, 0, row(tether_moment, index))
         for i in range(6):
             hull.external[i] = external[index, i]
             for kind in range(len(hull.forces)):
@@ -44,7 +63,7 @@ def read_hulls(
     for index in range(len(hulls)):
         hull, now = hulls[index], pose[index]
         velocity, spin = load(qvel, hull.dof), load(qvel, hull.dof + 3)
-        if not (norm(velocity) < MOST_SPEED_M_S and norm(spin) * step_s < MOST_TURN_A_SUBSTEP_RAD):
+        if is_wild(velocity, spin, step_s):
             diverged = index
         _pose_half_a_substep_back(hull, qpos, qvel, step_s, now)
         store(twist[index], 0, unrotate(now, velocity))

@@ -33,6 +33,7 @@ HULL = np.dtype(
         # Held for a tick.
         ("tether_force", float, 3),
         ("tether_point", float, 3),
+        ("tether_moment", float, 3),
         ("external", float, 6),
         ("start_velocity", float, 6),  # as MuJoCo has it
         ("start_relative", float, 6),  # nu_r

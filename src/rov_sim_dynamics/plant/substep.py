@@ -25,6 +25,7 @@ from rov_sim_core.vectors import (
 )
 from rov_sim_dynamics.plant.fossen import advance_velocity, multiply
 from rov_sim_dynamics.plant.loads import add_hull_loads, add_link_load, add_thrust
+from rov_sim_dynamics.plant.readout import is_wild
 
 
 @kernel
@@ -46,8 +47,11 @@ def apply_water(
     qfrc_bias: Array,
     qfrc_applied: Array,
     xfrc_applied: Array,
-) -> None:
-    """Add each hull's added mass to MuJoCo's mass matrix, and set the forces on hulls and links."""
+) -> int:
+    """Add each hull's added mass to MuJoCo's mass matrix, and set the forces on hulls and links.
+
+    Returns the index of a hull that is about to diverge, or -1. MuJoCo must not step it: it can crash.
+    """
     for index in range(len(hulls)):
         hull = hulls[index]
         rotation, origin, current = rotations[hull.body], row(xpos, hull.body), load(hull.current, 0)
@@ -76,6 +80,8 @@ def apply_water(
         _add_arm_reaction(hull, qfrc_bias, rotation)
         _write_total_mass(hull, mass_entries, rotation)
         advance_velocity(hull, step_s)
+        if is_wild(load(hull.after, 0), load(hull.after, 3), step_s):
+            return index
 
         # Hand MuJoCo the force that makes this change of velocity, in place of its own Coriolis
         # terms. Contacts and arm reactions then act on top of it, against the whole mass.
@@ -88,6 +94,7 @@ def apply_water(
         moment = subtract(load(hull.momentum, 3), load(hull.link_load, 3))
         store(qfrc_applied, hull.dof, add(force, load(qfrc_bias, hull.dof)))
         store(qfrc_applied, hull.dof + 3, add(moment, load(qfrc_bias, hull.dof + 3)))
+    return -1
 
 
 @kernel

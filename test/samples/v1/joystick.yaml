@@ -17,6 +17,7 @@ joints:
   - {axis: 2}
   - {buttons: [10, 9]}
 gripper: {triggers: [4, 5]}       # left opens, right closes
+winch: {buttons: [11, 12]}        # pad up pays out, down hauls in
 actions:
   auto_depth: 0                   # A
   stow: 1                         # B
@@ -24,5 +25,7 @@ actions:
   next_mode: 3                    # Y
   auto_attitude: 4                # Back
   arm: 6                          # Start
+  zero_turns: 7                   # left stick click
+  latch: 8                        # right stick click
   gain_down: 13                   # pad left
   gain_up: 14                     # pad right

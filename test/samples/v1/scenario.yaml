@@ -14,16 +14,23 @@ vehicles:
     tether:                       # estimates, typical of a work-class tether
       top_m: [-45, -25, -50]
       attachment_m: [-0.06, 0, 0.98]
+      attachment_direction: [0, 0, 1]
+      winch: {paid_out_m: 75, max_rate_m_s: 0.8, max_tension_n: 9000}
       segments: 20
       sections:
-        - length_m: 75
+        - length_m: 90
           diameter_m: 0.035
           mass_kg_m: 0.9          # slightly buoyant, to keep it off the structures
           axial_stiffness_n: 5e6
           bending_stiffness_n_m2: 20
+          bending_damping_s: 0.02
+          torsional_stiffness_n_m2: 15
           normal_drag: 1.2
           tangential_drag: 0.02
           normal_added_mass: 1.0
+          working_load_n: 1e4
+          breaking_load_n: 6e4
+          min_bend_radius_m: 0.35
 demo:                             # close in, reach for the panel, stow, and fly round the frame
   steps:
     - {duration_s: 8, surge: 0.14, sway: -0.03, heave: -0.1}

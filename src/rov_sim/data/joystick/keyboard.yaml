@@ -15,7 +15,10 @@ joints:
   - {buttons: [I, K]}
   - {buttons: [O, L]}
 gripper: {buttons: [N, M]}
+winch: {buttons: [Z, X]}
 actions:
+  latch: C
+  zero_turns: Digit0
   auto_heading: Digit1
   auto_depth: Digit2
   auto_attitude: Digit3

@@ -18,6 +18,7 @@ joints:
   - {axis: 3}
   - {buttons: [5, 4]}
 gripper: {triggers: [2, 5]}
+winch: {axis: 7}
 actions:
   auto_depth: 0                   # A
   stow: 1                         # B
@@ -25,5 +26,6 @@ actions:
   next_mode: 3                    # Y
   auto_attitude: 6                # Back
   arm: 7                          # Start
+  latch: 8                        # Guide
   gain_down: 9                    # left stick click
   gain_up: 10                     # right stick click

@@ -11,7 +11,7 @@ vehicles:
     model: bluerov2-heavy
     position_m: [0, 0, -3]
     autopilots: [heading, depth, attitude]
-    tether:                       # Blue Robotics' Fathom: 7.6 mm, 0.043 kg/m. The rest are estimates
+    tether:                       # Blue Robotics' Fathom: 7.6 mm, 0.043 kg/m, and its limits. The rest are estimates
       top_m: [-3, 0, 0]
       attachment_m: [-0.2, 0, 0.1]
       segments: 60
@@ -21,9 +21,13 @@ vehicles:
           mass_kg_m: 0.043
           axial_stiffness_n: 5e4
           bending_stiffness_n_m2: 0.01
+          torsional_stiffness_n_m2: 0.008
           normal_drag: 1.2
           tangential_drag: 0.01
           normal_added_mass: 1.0
+          working_load_n: 343
+          breaking_load_n: 1520
+          min_bend_radius_m: 0.1
 demo:                             # through the first gate, turn, and back
   steps:
     - {duration_s: 10, surge: 0.2}

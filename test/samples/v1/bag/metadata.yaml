@@ -5,7 +5,7 @@ rosbag2_bagfile_information:
     nanoseconds: 500000000
   starting_time:
     nanoseconds_since_epoch: 0
-  message_count: 202
+  message_count: 208
   topics_with_message_count:
   - topic_metadata:
       name: /session/manifest
@@ -490,6 +490,29 @@ rosbag2_bagfile_information:
       type_description_hash: 
         RIHS01_9198cabf7da3796ae6fe19c4cb3bdd3525492988c70522628af5daa124bae2b5
     message_count: 6
+  - topic_metadata:
+      name: /rov/tether/status
+      type: diagnostic_msgs/msg/DiagnosticArray
+      serialization_format: cdr
+      offered_qos_profiles:
+      - history: keep_last
+        depth: 100
+        reliability: reliable
+        durability: volatile
+        deadline:
+          sec: 9223372036
+          nsec: 854775807
+        lifespan:
+          sec: 9223372036
+          nsec: 854775807
+        liveliness: automatic
+        liveliness_lease_duration:
+          sec: 9223372036
+          nsec: 854775807
+        avoid_ros_namespace_conventions: false
+      type_description_hash: 
+        RIHS01_5a8a36efb05fb25070fa0fb3810290c0e6cd4862b54a8fb975a1ee8dc55a333e
+    message_count: 6
   compression_format: ''
   compression_mode: ''
   relative_file_paths:
@@ -500,7 +523,7 @@ rosbag2_bagfile_information:
       nanoseconds: 500000000
     starting_time:
       nanoseconds_since_epoch: 0
-    message_count: 202
+    message_count: 208
   custom_data:
     rov_sim_version: 0.1.0
   ros_distro: kilted

@@ -1,0 +1,1 @@
+"""Work done away from a live session: a cable on its own."""

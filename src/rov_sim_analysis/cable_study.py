@@ -1,0 +1,81 @@
+"""Runs a cable, and keeps its tensions and some of its shapes."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rov_sim.catalog import LIBRARY
+from rov_sim_analysis.moordyn_file import is_moordyn, read_moordyn
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.cable import Cable
+from rov_sim_core.files.document import restore
+from rov_sim_core.files.motion import read_motion
+from rov_sim_tether.cable import run_cable
+
+COLUMNS = ("time_s", "start_tension_n", "end_tension_n")
+_SHAPES_KEPT = 8
+
+
+def load_cable(path: Path, motion: Path | None = None, **replaced: float | None) -> Cable:
+    """A cable or MoorDyn file. `motion` drives its end, and `replaced` overrides top-level keys."""
+    cable = restore(Cable, read_moordyn(path), str(path)) if is_moordyn(path) else LIBRARY.load(Cable, path)
+    changes: dict[str, Any] = {key: value for key, value in replaced.items() if value is not None}
+    if motion:
+        record = read_motion(motion)
+        changes = {"duration_s": record["times_s"][-1] - record["times_s"][0]} | changes
+        changes["end"] = cable.end.model_dump() | {"motion": record}
+    return restore(Cable, cable.model_dump() | changes, str(path)).attributed_to(cable.source) if changes else cable
+
+
+@dataclass(frozen=True)
+class CableStudy:
+    cable: Cable
+    table: Array
+    """A row of `COLUMNS` for each step."""
+    shapes: list[tuple[float, Array]]
+    """Times, and the nodes then."""
+    along_m: Array
+    least_tension_n: Array
+    """At each node, over the run."""
+    peak_tension_n: Array
+    figures: dict[str, Any]
+
+
+def study(cable: Cable, progress: Callable[[float], None] = lambda time_s: None) -> CableStudy:
+    steps = round(cable.duration_s / cable.step_s)
+    table, shapes, every = np.empty((steps + 1, 3)), [], max(math.ceil(steps / _SHAPES_KEPT), 1)
+    least, peak, least_bend_m = np.array(math.inf), np.array(0.0), math.inf
+    warnings: dict[str, float] = {}
+    for step, (time_s, line) in enumerate(run_cable(cable)):
+        nodes = line.read()[0]
+        table[step] = time_s, nodes[0, 3], nodes[-1, 3]
+        least, peak = np.minimum(least, nodes[:, 3]), np.maximum(peak, nodes[:, 3])
+        least_bend_m = min(least_bend_m, float(line.record["least_bend_m"]))
+        if step == 0:
+            at_rest = {"start_force_n": line.end_force_n[0].tolist(), "end_force_n": line.end_force_n[1].tolist()}
+            at_rest |= {"end_position_m": nodes[-1, :3].tolist(), "torque_n_m": float(line.record["torque_n_m"])}
+            warnings |= {} if line.settled else {"it starts near equilibrium, not in it": 0.0}
+        for alarm in line.alarms():
+            warnings.setdefault(alarm, time_s)
+        if step % every == 0 or step == steps:
+            shapes.append((time_s, nodes))
+        progress(time_s)
+    figures = {
+        "duration_s": float(table[-1, 0]),
+        "segments": len(peak) - 1,
+        "at_rest": at_rest,
+        "peak_start_tension_n": float(peak[0]),
+        "peak_end_tension_n": float(peak[-1]),
+        "least_bend_radius_m": least_bend_m,
+        "warnings": [f"at {time_s:g} s, {text}" for text, time_s in warnings.items()],
+    }
+    along = np.concatenate([[0.0], np.cumsum(line.nodes["rest_m"][:-1])])
+    return CableStudy(cable, table, shapes, along, least, peak, figures)
+
+
+def as_csv(result: CableStudy) -> str:
+    return "\n".join([",".join(COLUMNS), *(",".join(f"{value:.9g}" for value in row) for row in result.table), ""])

@@ -1,0 +1,136 @@
+"""Reads a MoorDyn version 2 input file that holds one line, or several end to end, as a cable."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.files.yaml_text import read_text
+
+_HEADINGS = {
+    "line types": ("LINE TYPES", "LINE DICTIONARY"),
+    "rods or bodies": ("RODS", "ROD LIST", "ROD PROPERTIES", "BODIES", "BODY LIST", "BODY PROPERTIES"),
+    "points": ("POINT", "CONNECTION PROPERTIES", "NODE PROPERTIES"),
+    "lines": ("LINES", "LINE PROPERTIES", "LINE LIST"),
+    "options": ("OPTIONS",),
+}
+_OCEAN_OPTIONS = {
+    "depth_m": ("wtrdpth", "depth"),
+    "density_kg_m3": ("wtrdnsty", "rho", "rhow"),
+    "gravity_m_s2": ("g", "gravity"),
+    "seabed_friction": ("frictioncoefficient", "mu_kt"),
+}
+_FREE = ("free", "connect", "point", "con")
+_HELD = ("fixed", "fix", "anchor", "coupled", "cpld", "vessel", "ves", "fairlead")
+
+
+@dataclass(frozen=True)
+class _Row:
+    place: str
+    cells: list[str]
+
+    def error(self, message: str) -> ScenarioError:
+        return ScenarioError(f"{self.place}: {message}")
+
+    def numbers(self, first: int, *names: str) -> list[float]:
+        values = []
+        for column, name in enumerate(names, start=first):
+            cell = self.cells[column] if column < len(self.cells) else ""
+            try:
+                values.append(float(cell.lower().replace("d", "e")))
+            except ValueError:
+                values.append(math.nan)
+            if not math.isfinite(values[-1]):
+                raise self.error(f"column {column + 1}, {name}, must be a number, not {cell or 'nothing'}.")
+        return values
+
+
+def is_moordyn(path: Path) -> bool:
+    return path.is_file() and bool(re.search(r"(?im)^\s*---.*LINE (TYPES|DICTIONARY)", read_text(path)))
+
+
+def read_moordyn(path: Path) -> dict[str, Any]:
+    """The keys of a cable file. The start is the first line's end A, and the end is the last line's end B."""
+    tables = _tables(path)
+    if tables["rods or bodies"]:
+        raise tables["rods or bodies"][0].error("rods and bodies cannot be read. Keep only lines and points.")
+    if not tables["lines"]:
+        raise ScenarioError(f"{path}: it has no rows under a LINES heading.")
+    types, points = ({row.cells[0]: row for row in tables[name]} for name in ("line types", "points"))
+    options = {row.cells[1].lower(): row for row in tables["options"] if len(row.cells) > 1}
+    ocean = {"seabed_friction": 0.0, "gravity_m_s2": 9.80665}
+    for key, names in _OCEAN_OPTIONS.items():
+        if name := next((name for name in names if name in options), None):
+            ocean[key] = options[name].numbers(0, name)[0]
+    sections, fittings, chain = list[dict[str, Any]](), list[dict[str, float]](), list[_Row]()
+    for row in tables["lines"]:
+        length_m, segments = row.numbers(4, "UnstrLen", "NumSegs")
+        if row.cells[1] not in types:
+            raise row.error(f"there is no line type {row.cells[1]}. {suggest(row.cells[1], types)}")
+        for name in row.cells[2:4]:
+            if name not in points:
+                raise row.error(f"there is no point {name}. {suggest(name, points)}")
+        start, end = points[row.cells[2]], points[row.cells[3]]
+        if chain and (start is not chain[-1] or not _is_free(start)):
+            raise row.error("only one line, or several end to end through free points, can be read. Split the file.")
+        chain += [end] if chain else [start, end]
+        sections.append(_section(types[row.cells[1]], length_m, segments))
+    for index, point in enumerate(chain):
+        if _is_free(point):
+            mass, volume, area, added = point.numbers(5, "Mass", "Volume", "CdA", "Ca")
+            fitting = {"at_m": sum(section["length_m"] for section in sections[:index]), "mass_kg": mass}
+            added_kg = added * volume * ocean.get("density_kg_m3", 1025.0)
+            fittings.append(fitting | {"volume_m3": volume, "drag_area_m2": area, "added_mass_kg": added_kg})
+    ends = [{"position_m": point.numbers(2, "X", "Y", "Z"), "free": _is_free(point)} for point in (chain[0], chain[-1])]
+    return {"ocean": ocean, "sections": sections, "fittings": fittings, "start": ends[0], "end": ends[1]}
+
+
+def _is_free(point: _Row) -> bool:
+    kind = point.cells[1].lower() if len(point.cells) > 1 else ""
+    if kind not in (*_FREE, *_HELD):
+        raise point.error(f"a point's attachment cannot be {kind!r} here. Choose from: Fixed, Coupled, Free.")
+    return kind in _FREE
+
+
+def _section(line_type: _Row, length_m: float, segments: float) -> dict[str, Any]:
+    names = ("Diam", "Mass/m", "EA", "BA/-zeta", "EI", "Cd", "Ca", "CdAx", "CaAx")
+    diameter, mass, axial, damping, bending, drag, added, drag_along, added_along = line_type.numbers(1, *names)
+    if added_along:
+        raise line_type.error("added mass along the line (CaAx) is not modelled. Set it to 0.")
+    if damping < 0 and segments > 0:  # a damping ratio
+        damping *= -length_m / segments * math.sqrt(abs(axial * mass))
+    return {
+        "length_m": length_m,
+        "segments": segments,
+        "diameter_m": diameter,
+        "mass_kg_m": mass,
+        "axial_stiffness_n": axial,
+        "axial_damping_n_s": damping,
+        "bending_stiffness_n_m2": bending,
+        "normal_drag": drag,
+        "normal_added_mass": added,
+        "tangential_drag": drag_along,
+    }
+
+
+def _tables(path: Path) -> dict[str, list[_Row]]:
+    """Each table's rows. All but the options have a row of names and a row of units first."""
+    tables: dict[str, list[_Row]] = {name: [] for name in _HEADINGS}
+    table, to_skip = None, 0
+    for number, line in _lines(path):
+        if line.startswith("---"):
+            found = (name for name, words in _HEADINGS.items() if any(word in line.upper() for word in words))
+            table = next(found, None)
+            to_skip = 0 if table == "options" else 2
+        elif to_skip:
+            to_skip -= 1
+        elif table and (cells := line.partition("#")[0].split()):
+            tables[table].append(_Row(f"{path}:{number}", cells))
+    return tables
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    return ((number, line.strip()) for number, line in enumerate(read_text(path).splitlines(), start=1) if line.strip())

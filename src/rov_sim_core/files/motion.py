@@ -1,0 +1,111 @@
+"""How an end of a line is moved: a sine, or a record such as a ship's."""
+
+import csv
+import math
+import os
+from bisect import bisect_right
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
+
+from rov_sim_core.arrays import Array
+from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.document import folder_of
+from rov_sim_core.files.fields import ORIGIN, Block, FieldError, NonNegative, Number, Positive, Vector, check_columns
+from rov_sim_core.files.yaml_text import read_text
+
+MOST_ROWS = 200_000
+
+
+class Motion(Block):
+    """A displacement: amplitude x sin(2 pi t / period + phase), or a record. A CSV file's path can stand for it."""
+
+    amplitude_m: Vector | None = None
+    """East, north, up."""
+    period_s: Positive | None = None
+    """Of the sine."""
+    phase_deg: Vector = ORIGIN
+    """For each axis. A quarter turn between two makes a circle."""
+    ramp_s: NonNegative = 0.0
+    """It is eased in over this time, by 3 s^2 - 2 s^3."""
+    times_s: Annotated[tuple[Number, ...] | None, Field(min_length=2, max_length=MOST_ROWS)] = None
+    """A record's times, rising. The run starts at the first."""
+    positions_m: tuple[Vector, ...] | None = None
+    """The position at each. The end moves as they move from the first, on a smooth curve, and stops at the last."""
+
+    def displacement(self, time_s: float) -> Array:
+        s = min(time_s / self.ramp_s, 1.0) if self.ramp_s else 1.0
+        eased = s * s * (3 - 2 * s)
+        if self.amplitude_m and self.period_s:
+            angle, axes = math.tau * time_s / self.period_s, zip(self.amplitude_m, self.phase_deg, strict=True)
+            return np.array([eased * size * math.sin(angle + math.radians(phase)) for size, phase in axes])
+        return eased * self._recorded(time_s)
+
+    def _recorded(self, time_s: float) -> Array:
+        """A cubic through the rows: straight lines would jerk the end at each."""
+        assert self.times_s
+        assert self.positions_m
+        times, last = self.times_s, len(self.times_s) - 1
+        now = min(times[0] + time_s, times[-1])
+        i = min(bisect_right(times, now), last) - 1
+        rows = (max(i - 1, 0), i, i + 1, min(i + 2, last))
+        before, start, end, after = np.array([self.positions_m[row] for row in rows])
+        span = times[i + 1] - times[i]
+        leaving = (end - before) * span / (times[i + 1] - times[rows[0]])
+        arriving = (after - start) * span / (times[rows[3]] - times[i])
+        u = (now - times[i]) / span
+        curve = start + (end - start) * u * u * (3 - 2 * u) + (leaving * (1 - u) - arriving * u) * u * (1 - u)
+        return curve - self.positions_m[0]
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        partner = "period_s" if self.one_of("amplitude_m", "times_s") == "amplitude_m" else "positions_m"
+        if getattr(self, partner) is None:
+            raise FieldError(f"{partner} is missing. Add it here")
+        if self.times_s:
+            check_columns(self, "times_s", "positions_m")
+        if self.displacement(0.0).any():
+            raise FieldError("with this phase, the end would jump at the start. Add a ramp_s", "phase_deg")
+        return self
+
+
+def _from_csv(value: Any, info: ValidationInfo) -> Any:
+    if not isinstance(value, str | os.PathLike):
+        return value
+    return read_motion(folder_of(info) / value)
+
+
+def read_motion(path: Path) -> dict[str, Any]:
+    rows = _read_rows(path)
+    return {"times_s": [row[0] for row in rows], "positions_m": [row[1:] for row in rows]}
+
+
+def _read_rows(path: Path) -> list[list[float]]:
+    """Time, east, north and up. Titles and a header above the numbers, and empty rows, are passed over."""
+    lines = read_text(path, 20_000_000).splitlines()
+    sample = next((line for line in reversed(lines) if any(map(str.isdigit, line))), "")
+    separator = next((mark for mark in ";\t," if mark in sample), " ")
+    rows: list[list[float]] = []
+    for number, line in enumerate(lines, start=1):
+        cells = [cell.strip() for cell in next(csv.reader([line[:1000]], delimiter=separator, skipinitialspace=True))]
+        while cells and not cells[-1]:
+            cells.pop()
+        try:
+            row = [float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")) for cell in cells]
+        except ValueError:
+            if not rows and sum(cell.lstrip("+-")[:1].isdigit() for cell in cells) < 3:
+                continue
+            row = [math.nan]
+        if row and (len(row) != 4 or not all(map(math.isfinite, row))):
+            raise ScenarioError(f"{path}:{number}: expected four numbers: time in s, then east, north and up in m.")
+        if row and rows and row[0] <= rows[-1][0]:
+            raise ScenarioError(f"{path}:{number}: time {row[0]:g} follows {rows[-1][0]:g}. List the rows in order.")
+        rows += [row] if row else []
+    if len(rows) < 2:
+        raise ScenarioError(f"{path}: expected at least two rows of time in s, then east, north and up in m.")
+    return rows
+
+
+MotionOrFile = Annotated[Motion, BeforeValidator(_from_csv)]

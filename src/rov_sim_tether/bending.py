@@ -1,0 +1,59 @@
+"""Bending, from the energy EI |t_b - t_a|^2 / 2l at each joint, with its Gauss-Newton stiffness.
+
+t_a and t_b are the unit tangents either side, so any rotation of the whole leaves it unchanged. At a
+clamped end, the holder's axis stands for the missing tangent.
+"""
+
+from rov_sim_core.arrays import Record, Records
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import Vector, accumulate, add, add_scaled, dot, load, row, scale, store, subtract
+from rov_sim_tether.banded import add_block, isotropic, plus, plus_outer, scaled, store_block, transposed
+from rov_sim_tether.forces import reach_of
+
+
+@kernel
+def tangent_of(node: Record) -> tuple[Vector, float, float]:
+    """t = chord / reach, with dt/dchord = (I - q t t') / reach. Returns t, q and 1 / reach."""
+    per_reach = 1.0 / reach_of(node)
+    share = node.length_m * per_reach
+    return scale(share, load(node.along, 0)), 1.0 if share > 1.0 - 1e-12 else 0.0, per_reach
+
+
+@kernel
+def damped_bend(node: Record, a: Vector, b: Vector, step_s: float) -> Vector:
+    """b - a, plus the damping time times its rate. The rate along the line is rigid turning, and is left out."""
+    bend = subtract(b, a)
+    if node.bending_damping_s == 0.0:
+        return bend
+    store(node.bend, 0, bend)
+    change, mean = subtract(bend, load(node.bend_before, 0)), add(a, b)
+    change = add_scaled(change, -dot(change, mean) / (dot(mean, mean) + 1e-12), mean)
+    return add_scaled(bend, node.bending_damping_s / step_s, change)
+
+
+@kernel
+def add_bending(line: Record, nodes: Records, c: float) -> None:
+    last = len(nodes) - 1
+    b, q_b, per_b = row(line.axis, 0), 1.0, 0.0
+    for i in range(last + 1):
+        node, a, q_a, per_a = nodes[i], b, q_b, per_b
+        b, q_b, per_b = tangent_of(node) if i < last else (row(line.axis, 1), 1.0, 0.0)
+        k = node.bending_n_m
+        if k == 0.0:
+            continue
+        bend = damped_bend(node, a, b, line.step_s)
+        on_first = scale(-k * per_a, add_scaled(bend, -q_a * dot(a, bend), a))
+        on_last = scale(-k * per_b, add_scaled(bend, -q_b * dot(b, bend), b))
+        accumulate(nodes[max(i - 1, 0)].residual, 0, on_first)
+        accumulate(node.residual, 0, scale(-1.0, add(on_first, on_last)))
+        accumulate(nodes[min(i + 1, last)].residual, 0, on_last)
+        if 0 < i < last:
+            weight = c * k * per_a * per_b
+            if node.bending_damping_s > 0.0:
+                weight *= 1.0 + node.bending_damping_s / line.step_s
+            mixed = plus_outer(isotropic(weight), -weight * q_a, a, add_scaled(a, -q_b * dot(a, b), b))
+            mixed = plus_outer(mixed, -weight * q_b, b, b)
+            add_block(nodes[i - 1].to_next, scaled(-1.0, mixed))
+            store_block(nodes[i - 1].to_second, mixed)
+            add_block(node.diagonal, plus(mixed, transposed(mixed)))
+            add_block(node.to_next, scaled(-1.0, mixed))

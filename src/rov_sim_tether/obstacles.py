@@ -1,0 +1,167 @@
+"""What a line can touch, and how far a point is from each."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.files.site import Site
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import (
+    Vector,
+    add_scaled,
+    apply,
+    apply_transposed,
+    cross,
+    direction_of,
+    dot,
+    load,
+    norm,
+    row,
+    scale,
+    subtract,
+)
+from rov_sim_geometry.shapes import Shape
+from rov_sim_geometry.sites import structure_shapes
+from rov_sim_tether.records import NO_BODY
+
+BOX, CYLINDER, CAPSULE, TRIANGLE = range(4)
+_KINDS = {"box": BOX, "block": BOX, "cylinder": CYLINDER, "duct": CYLINDER, "capsule": CAPSULE, "sphere": CAPSULE}
+
+OBSTACLE = np.dtype(
+    [
+        ("kind", np.int64),
+        ("structure", np.int64),
+        ("center", float, 3),
+        ("rotation", float, (3, 3)),  # or a triangle's corners
+        ("half", float, 3),
+        ("lower", float, 3),
+        ("upper", float, 3),
+        ("friction", float),
+        # Only for a hull.
+        ("body", np.int64),
+        ("velocity", float, 3),
+        ("spin", float, 3),
+        ("stiffness_limit_n_m", float),
+        ("exempt_m", float, 2),  # from each end of the line, where it is led out of the hull
+        ("clear", np.int64),  # it takes part once the line has been seen clear of it
+        ("wrench", float, 6),  # from the line, in the world, about the center
+    ],
+    align=True,
+)
+
+BRANCH = np.dtype([("lower", float, 3), ("upper", float, 3), ("skip", np.int64), ("obstacle", np.int64)], align=True)
+"""A box tree, depth first. `skip` is the next branch after this one's children."""
+
+
+class Surroundings:
+    """A site's solids, in a tree of bounding boxes."""
+
+    def __init__(self, site: Site, depth_m: float) -> None:
+        self.names = [structure.name for structure in site.structures]
+        parts = [np.zeros(0, OBSTACLE)]
+        for index, structure in enumerate(site.structures):
+            for shape in structure_shapes(structure, depth_m):
+                if shape.solid:
+                    parts.append(_obstacles_of(shape))
+                    parts[-1]["structure"], parts[-1]["friction"] = index, structure.friction
+        self.obstacles: Records = np.concatenate(parts, dtype=OBSTACLE)
+        self.obstacles["body"], self.obstacles["stiffness_limit_n_m"] = NO_BODY, math.inf
+        self.tree = _tree(self.obstacles["lower"].copy(), self.obstacles["upper"].copy())
+
+
+def hull_obstacles(sizes_m: Sequence[Vector], friction: float) -> Records:
+    hulls: Records = np.zeros(len(sizes_m), OBSTACLE)
+    hulls["half"], hulls["body"], hulls["friction"] = np.reshape(sizes_m, (-1, 3)) / 2, range(len(hulls)), friction
+    return hulls
+
+
+def _obstacles_of(shape: Shape) -> Records:
+    if shape.corners is not None:
+        corners = shape.corners @ shape.rotation.T + shape.position
+        triangles: Records = np.zeros(len(corners), OBSTACLE)
+        triangles["kind"], triangles["rotation"] = TRIANGLE, corners
+        triangles["lower"], triangles["upper"] = corners.min(axis=1), corners.max(axis=1)
+        return triangles
+    one: Records = np.zeros(1, OBSTACLE)
+    half = np.array(shape.size) / 2 * [1, 1, shape.kind != "sphere"]
+    extent = np.abs(shape.rotation) @ (half + np.array([0, 0, half[0] * (_KINDS[shape.kind] == CAPSULE)]))
+    one["kind"], one["center"], one["rotation"], one["half"] = _KINDS[shape.kind], shape.position, shape.rotation, half
+    one["lower"], one["upper"] = shape.position - extent, shape.position + extent
+    return one
+
+
+def _tree(lower: Array, upper: Array) -> Records:
+    tree: Records = np.zeros(max(2 * len(lower) - 1, 0), BRANCH)
+    lowest, highest, skip, leaf = tree["lower"], tree["upper"], tree["skip"], tree["obstacle"]
+    pending = [(0, np.arange(len(lower)))] if len(lower) else []
+    while pending:
+        at, members = pending.pop()
+        lowest[at], highest[at] = lower[members].min(axis=0), upper[members].max(axis=0)
+        skip[at], leaf[at] = at + 2 * len(members) - 1, members[0] if len(members) == 1 else -1
+        if len(members) > 1:
+            centers = lower[members] + upper[members]
+            ordered = members[np.argsort(centers[:, np.ptp(centers, axis=0).argmax()], kind="stable")]
+            half = len(members) // 2
+            pending += [(at + 1, ordered[:half]), (at + 2 * half, ordered[half:])]
+    return tree
+
+
+@kernel
+def distance_to(obstacle: Record, point: Vector) -> tuple[float, Vector]:
+    """The distance to its surface, negative inside a solid, and the way that grows fastest."""
+    if obstacle.kind == TRIANGLE:
+        away = _from_triangle(obstacle.rotation, point)
+        return norm(away), direction_of(away)
+    x, y, z = apply_transposed(obstacle.rotation, subtract(point, load(obstacle.center, 0)))
+    half = obstacle.half
+    if obstacle.kind == CAPSULE:
+        away = (x + 1e-12, y, z - min(max(z, -half[2]), half[2]))
+        return norm(away) - half[0], apply(obstacle.rotation, direction_of(away))
+    if obstacle.kind == BOX:
+        first, second = (math.copysign(1.0, x), 0.0, 0.0), (0.0, math.copysign(1.0, y), 0.0)
+        out_first, out_second = abs(x) - half[0], abs(y) - half[1]
+    else:
+        first = second = direction_of((x + 1e-12, y, 0.0))
+        out_first, out_second = math.hypot(x, y) - half[0], -math.inf
+    third, out_third = (0.0, 0.0, math.copysign(1.0, z)), abs(z) - half[2]
+    nearest = max(out_first, out_second, out_third)
+    if nearest <= 0.0:
+        face = first if nearest == out_first else second if nearest == out_second else third
+        return nearest, apply(obstacle.rotation, face)
+    away = add_scaled(
+        add_scaled(scale(max(out_first, 0.0), first), max(out_second, 0.0), second), max(out_third, 0.0), third
+    )
+    return norm(away), apply(obstacle.rotation, direction_of(away))
+
+
+@kernel
+def _from_triangle(corners: Array, point: Vector) -> Vector:
+    """From the triangle's nearest point."""
+    normal = cross(subtract(row(corners, 1), row(corners, 0)), subtract(row(corners, 2), row(corners, 0)))
+    best, over_it = (math.inf, 0.0, 0.0), True
+    for i in range(3):
+        edge, offset = subtract(row(corners, (i + 1) % 3), row(corners, i)), subtract(point, row(corners, i))
+        if dot(cross(edge, offset), normal) <= 0.0:
+            over_it = False
+            away = add_scaled(offset, -min(max(dot(offset, edge) / (dot(edge, edge) + 1e-300), 0.0), 1.0), edge)
+            best = away if dot(away, away) < dot(best, best) else best
+    return scale(dot(subtract(point, row(corners, 0)), normal) / dot(normal, normal), normal) if over_it else best
+
+
+@kernel
+def nearest_along(obstacle: Record, start: Vector, chord: Vector) -> float:
+    """The share of the way along a segment that is nearest. The distance to a convex solid has one minimum."""
+    if dot(distance_to(obstacle, start)[1], chord) >= 0.0:
+        return 0.0
+    if dot(distance_to(obstacle, add_scaled(start, 1.0, chord))[1], chord) <= 0.0:
+        return 1.0
+    low, high = 0.0, 1.0
+    for _ in range(16):
+        middle = 0.5 * (low + high)
+        if dot(distance_to(obstacle, add_scaled(start, middle, chord))[1], chord) < 0.0:
+            low = middle
+        else:
+            high = middle
+    return 0.5 * (low + high)

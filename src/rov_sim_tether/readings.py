@@ -1,0 +1,82 @@
+"""What follows from a line's state after a step: end loads, alarms and parting."""
+
+import math
+
+from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import cross, dot, load, norm, row, scale, set_row, store, subtract
+from rov_sim_tether.bending import damped_bend
+from rov_sim_tether.forces import end_force, stretch
+from rov_sim_tether.make_up import lump
+from rov_sim_tether.records import SPAN
+from rov_sim_tether.torsion import update_twist
+
+STRAIGHT_M = 1e6
+"""The bend radius reported for a straight line."""
+
+
+@kernel
+def remember_strains(nodes: Records, shears: bool) -> None:
+    """For the next step's damping."""
+    for i in range(len(nodes)):
+        node = nodes[i]
+        if node.bending_damping_s > 0.0:
+            store(node.bend_before, 0, load(node.bend, 0))
+        if shears:
+            store(node.shear_before, 0, subtract(load(node.along, 0), load(node.director, 0)))
+
+
+@kernel
+def measure(line: Record, nodes: Records, shears: bool, step_s: float) -> None:
+    stretch(line, nodes)
+    last, stored = len(nodes) - 1, 0.0
+    for i in range(last - 1, -1, -1):
+        stored += 0.5 * nodes[i].stiffness_n_m * max(nodes[i].length_m - nodes[i].rest_m, 0.0) ** 2
+    line.stored_j = stored
+    for end in range(2):
+        node, segment, axis = nodes[end * last], nodes[end * (last - 1)], row(line.axis, end)
+        inner = load(segment.director, 0) if shears else load(segment.along, 0)
+        bend = damped_bend(node, inner if end else axis, axis if end else inner, line.step_s)
+        set_row(line.end_force, end, end_force(line, nodes, end))
+        set_row(line.end_moment, end, scale(-node.bending_n_m if end else node.bending_n_m, cross(axis, bend)))
+    remember_strains(nodes, shears)
+    if line.twists:
+        update_twist(line, nodes, step_s)
+
+
+@kernel
+def part_if_overloaded(line: Record, nodes: Records) -> None:
+    """A line parts once, where it is furthest past its breaking load."""
+    worst, at = 1.0, -1
+    for i in range(0 if line.parted else len(nodes) - 1):
+        if nodes[i].tension_n > worst * nodes[i].breaking_n:
+            worst, at = nodes[i].tension_n / nodes[i].breaking_n, i
+    if at >= 0:
+        line.parted = nodes[at].parted = 1
+        lump(line, nodes, at, at + 2)
+
+
+@kernel
+def read_nodes(line: Record, nodes: Records, points: Array) -> float:
+    """Fill `points` with the `NODE_COLUMNS`, and set the line's alarms. Returns its length, or NaN if not finite."""
+    last, length, size, compliance, piece = len(nodes) - 1, 0.0, 0.0, 0.0, 0.0
+    sharpest = overload = overbend = 0.0
+    for i in range(last + 1):
+        node = nodes[i]
+        set_row(points, i, load(node.x, 0))
+        if i in (0, last):
+            tension = norm(row(line.end_force, min(i, 1)))
+        else:
+            tension = 0.5 * (max(nodes[i - 1].tension_n, 0.0) + max(node.tension_n, 0.0))
+            if not (node.parted or nodes[i - 1].parted):
+                curvature = norm(subtract(load(node.along, 0), load(nodes[i - 1].along, 0))) / node.lumped[SPAN]
+                sharpest, overbend = max(sharpest, curvature), max(overbend, curvature * node.bend_limit_m)
+        points[i, 3], points[i, 4], points[i, 5] = tension, compliance, piece
+        size += dot(load(node.x, 0), load(node.x, 0))
+        if i < last:
+            length, compliance = length + node.rest_m, compliance + node.rest_m * node.twist_rad_n_m2
+            overload, piece = max(overload, node.tension_n / node.working_n), piece + node.parted
+    for i in range(last + 1):
+        points[i, 4] *= line.twist_rad / compliance if line.twists else 0.0
+    line.overload, line.overbend, line.least_bend_m = overload, overbend, 1.0 / max(sharpest, 1.0 / STRAIGHT_M)
+    return length if size < 1e24 else math.nan

@@ -1,0 +1,162 @@
+"""One vehicle's tether, with its winch, its latch and what its pilot is told."""
+
+import math
+
+import numpy as np
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array, Records
+from rov_sim_core.component import State
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.latch import STALE_AFTER_S, Demand
+from rov_sim_core.signals import PlantState
+from rov_sim_tether.coupling import END, advance_with_bodies
+from rov_sim_tether.dock import relative_yaw_rad, why_not_caught
+from rov_sim_tether.line import Holder, Line
+from rov_sim_tether.obstacles import Surroundings, hull_obstacles
+from rov_sim_tether.records import NO_BODY
+from rov_sim_tether.static_shape import BlockedError
+
+MOST_BOUNCE_A_STEP_RAD = 0.5
+"""Beyond this, a snap's peak tension comes out more than about a tenth low."""
+
+HULL_FRICTION = 0.3
+_PANEL = (
+    "winch_m_s",
+    "winch_expires",
+    "winch_watched",
+    "latch_wanted",
+    "latched",
+    "dock_yaw_rad",
+    "yaw_rad",
+    "turned_rad",
+)
+
+
+def start_pose(scenario: Scenario, index: int) -> Array:
+    vehicle = scenario.vehicles[index]
+    return np.array([*vehicle.position_m, *frames.quaternion_from_rpy_deg(vehicle.rpy_deg)])
+
+
+class VehicleTether:
+    def __init__(self, scenario: Scenario, index: int, surroundings: Surroundings) -> None:
+        vehicle = scenario.vehicles[index]
+        assert vehicle.tether
+        tether = self._tether = vehicle.tether
+        self.name, self.index, self._step_s = vehicle.name, index, scenario.step_s
+        self.carrier = scenario.index_of(tether.top_on) if tether.top_on else NO_BODY
+        self._stale_ticks = scenario.ticks(STALE_AFTER_S)
+        self.ends: Records = np.zeros(2, END)
+        self.ends["body"], self.ends["point"] = (self.carrier, index), (tether.top_m, tether.attachment_m)
+        turns = [
+            np.eye(3) if body == NO_BODY else frames.rotation_from_rpy_deg(scenario.vehicles[body].rpy_deg)
+            for body in (self.carrier, index)
+        ]
+        holders = [
+            Holder(
+                scenario.top_of(tether), turns[0] @ (tether.top_direction or (0, 0, -1)), bool(tether.top_direction)
+            ),
+            Holder(
+                vehicle.to_world(tether.attachment_m),
+                turns[1] @ (tether.attachment_direction or (0, 0, 1)),
+                bool(tether.attachment_direction),
+            ),
+        ]
+        try:
+            line = self.line = Line(tether, scenario.ocean, surroundings, holders, tether.paid_out_m)
+        except BlockedError as error:
+            raise scenario.error(str(error), "vehicles", index, "tether") from None
+        line.hulls = hull_obstacles([other.model.size_m for other in scenario.vehicles], HULL_FRICTION)
+        line.record["slip_at_n"] = (tether.winch and tether.winch.max_tension_n) or math.inf
+        for side, (end, turn) in enumerate(zip(self.ends, turns, strict=True)):
+            end["axis"], end["reference"] = line.record["axis"][side] @ turn, line.record["reference"][side] @ turn
+            end["force"] = [*line.end_force_n[side], *np.cross(turn @ end["point"], line.end_force_n[side])]
+            if end["body"] != NO_BODY:  # from a point inside the hull, the line is led out by whatever way it takes
+                half = line.hulls["half"][end["body"]]
+                inside = np.all(np.abs(end["point"]) < half)
+                line.hulls["exempt_m"][end["body"], side] = (
+                    np.linalg.norm(half + np.abs(end["point"])) if inside else 1e-9
+                )
+        pose = start_pose(scenario, index)
+        self.panel = dict.fromkeys(_PANEL, 0.0) | {"yaw_rad": _yaw_rad(pose)}
+        if tether.dock and tether.dock.latched:
+            yaw_rad = relative_yaw_rad(start_pose(scenario, self.carrier), pose)
+            self.panel |= {"latch_wanted": 1.0, "latched": 1.0, "dock_yaw_rad": yaw_rad}
+
+    def take(self, tick: int, demand: Demand) -> None:
+        if demand.kind == "latch":
+            self.panel["latch_wanted"] = float(demand.values[0] != 0)
+        else:
+            expires = float(tick + (1 if demand.once else self._stale_ticks))
+            self.panel |= {
+                "winch_m_s": demand.values[0],
+                "winch_expires": expires,
+                "winch_watched": float(not demand.once),
+            }
+
+    def press(self, button: str) -> None:
+        if button == "latch" and self._tether.dock:
+            self.panel["latch_wanted"] = 1.0 - self.panel["latch_wanted"]
+        elif button == "zero_turns":
+            self.panel["turned_rad"] = 0.0
+
+    def step(self, tick: int, stick: float, plant: PlantState, loads: Array) -> list[str]:
+        """Returns warnings."""
+        tether, line, panel, warnings = self._tether, self.line, self.panel, list[str]()
+        yaw_rad = _yaw_rad(plant.pose[self.index])
+        panel["turned_rad"] -= frames.wrap_angle(yaw_rad - panel["yaw_rad"])
+        panel["yaw_rad"] = yaw_rad
+        if tether.top_motion:
+            np.add(tether.top_m, tether.top_motion.displacement(tick * self._step_s), out=line.targets[0])
+        if tether.winch:
+            limit = tether.winch.max_rate_m_s
+            wanted = stick * limit if stick or tick >= panel["winch_expires"] else panel["winch_m_s"]
+            if tick == panel["winch_expires"] and panel["winch_watched"] and panel["winch_m_s"]:
+                warnings.append(f"no winch/cmd for {STALE_AFTER_S} s, so the winch stops")
+            if wanted or line.record["payout_m_s"] or line.record["slipping"]:
+                line.wind(min(max(wanted, -limit), limit), tether.winch.max_acceleration_m_s2, self._step_s)
+        if tether.dock and panel["latch_wanted"] != panel["latched"]:
+            if not panel["latch_wanted"]:
+                panel["latched"] = 0.0
+            elif why := why_not_caught(tether.dock, plant, self.carrier, self.index):
+                warnings.append(f"the latch is set, but has not caught: {why}")
+            else:
+                panel |= {"latched": 1.0, "dock_yaw_rad": relative_yaw_rad(*plant.pose[[self.carrier, self.index]])}
+        bodies = plant.pose, plant.twist, plant.free_acceleration, plant.mobility
+        pieces, bounce_rad = advance_with_bodies(*line.solver_arguments, self._step_s, self.ends, *bodies, loads)
+        if not pieces:
+            warnings.append("the tether's solve did not converge; its tension may be wrong")
+        if bounce_rad > MOST_BOUNCE_A_STEP_RAD:
+            warnings.append(
+                "the tether snapped taut faster than the step resolves, so its peak tension reads low. "
+                "Shorten step_s to measure it"
+            )
+        return warnings
+
+    def read(self) -> tuple[Array, list[float], list[str]]:
+        """Its nodes, its `LINE_READINGS` and its alarms."""
+        points, length_m = self.line.read()
+        record, turns = self.line.record, self.panel["turned_rad"] / math.tau
+        readings = [points[0, 3], points[-1, 3], length_m, record["payout_m_s"], turns, record["twist_rad"] / math.tau]
+        readings += [record["torque_n_m"], record["least_bend_m"], record["parted"]]
+        dead = ["the vehicle is dead"] if record["parted"] else []
+        return points, readings, self.line.alarms() + dead
+
+    def save(self) -> State:
+        state, hulls = self.line.save(), self.line.hulls
+        state.physical.update({f"panel/{key}": np.array(value) for key, value in self.panel.items()})
+        state.cache.update({f"ends/{key}": self.ends[key].copy() for key in ("force", "moment")})
+        state.cache.update({f"hulls/{key}": hulls[key].astype(float) for key in ("wrench", "clear")})
+        return state
+
+    def restore(self, state: State) -> None:
+        self.panel = {key: float(value) for key, value in state.under("panel/").physical.items()}
+        for prefix, records in (("ends/", self.ends), ("hulls/", self.line.hulls)):
+            for key, values in state.under(prefix).cache.items():
+                records[key] = values
+        self.line.restore(state)
+
+
+def _yaw_rad(pose: Array) -> float:
+    """The turn about the vertical that is left once tilt is taken out. Unlike Euler's yaw, it is smooth in pitch."""
+    return 2 * math.atan2(pose[5], pose[6])
