@@ -4,9 +4,8 @@ Usage: python benchmarks/against_moordyn.py
 """
 
 import moordyn_peer
-from speed import CABLE, changed, our_cable
-
 import rov_sim
+from speed import CABLE, changed, our_cable
 
 PEER_STEP_S = 2.5e-4
 

@@ -193,9 +193,11 @@ def advance_with_bodies(
     add_loads(ends, hulls, 1.0, True, True, loads)
     if not snapped or line.slipping:
         return pieces, 0.0
-    compliance = 0.0
-    for i in range(len(nodes) - 1):
-        compliance += nodes[i].rest_m / nodes[i].axial_n
+    compliance, unheld = 0.0, 0.5 * norm(row(line.end_force, 1))
+    for i in range(len(nodes) - 2, -1, -1):  # beyond a snag, the line's stretch is no help
+        compliance, unheld = compliance + nodes[i].rest_m / nodes[i].axial_n, unheld - nodes[i].grip_n
+        if unheld < 0.0:
+            break
     return pieces, step_s * (lightness / compliance) ** 0.5
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from builders import EXAMPLES
+from builders import EXAMPLES, cable, section
 from commands import result_of, rov_sim
 from rov_sim import ScenarioError
 from rov_sim_analysis.cable_study import load_cable, study
@@ -77,3 +77,16 @@ def test_impossible_input_is_refused_by_name(tmp_path, text, message):
     (tmp_path / "bad.csv").write_text("t,x,y,z\n0,0,0,0\n1,0,0\n")
     with pytest.raises(ScenarioError, match=message):
         study(load_cable(tmp_path / "c"))
+
+
+def test_a_snap_that_the_step_does_not_resolve_is_warned_of():
+    def dropped(step_s):
+        heave = {"amplitude_m": [0, 0, 0.5], "period_s": 2, "ramp_s": 2}
+        weight = {"position_m": [0, 0, -25], "free": True}
+        keys = {"fittings": [{"at_m": 5, "mass_kg": 50, "volume_m3": 0.045}], "duration_s": 4, "segments": 10}
+        return study(cable([section(5)], {"position_m": [0, 0, -20], "motion": heave}, weight, step_s=step_s, **keys))
+
+    coarse, fine = dropped(0.02).figures, dropped(0.001).figures
+    assert coarse["peak_start_tension_n"] < 0.9 * fine["peak_start_tension_n"]
+    assert "Shorten the step" in coarse["warnings"][0]
+    assert not fine["warnings"]
