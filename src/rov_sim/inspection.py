@@ -28,7 +28,10 @@ def inspect(name: str) -> tuple[Facts, list[str]]:
         raise ScenarioError(f"There is no file or built-in called {name!r}. {suggest(name, kinds)}")
     if path.is_dir() or path.suffix == ".mcap" or path.name == "metadata.yaml":
         return _bag(Bag(path))
-    document = LIBRARY.read(path, KINDS)
+    return inspect_document(LIBRARY.read(path, KINDS))
+
+
+def inspect_document(document: Document) -> tuple[Facts, list[str]]:
     return {"kind": document.KIND} | _facts(document), document.warnings()
 
 

@@ -30,7 +30,7 @@ def load_cable(path: Path, motion: Path | None = None, **replaced: float | None)
         record = read_motion(motion)
         changes = {"duration_s": record["times_s"][-1] - record["times_s"][0]} | changes
         changes["end"] = cable.end.model_dump() | {"motion": record}
-    return restore(Cable, cable.model_dump() | changes, str(path)).attributed_to(cable.source) if changes else cable
+    return restore(Cable, cable.model_dump() | changes, "the options").attributed_to(cable.source) if changes else cable
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,8 @@ def study(cable: Cable, progress: Callable[[float], None] = lambda time_s: None)
         "peak_start_tension_n": float(peak[0]),
         "peak_end_tension_n": float(peak[-1]),
         "least_bend_radius_m": least_bend_m,
-        "warnings": [f"at {time_s:g} s, {text}" for text, time_s in warnings.items()],
+        "warnings": [text.removesuffix(".") for text in cable.warnings()]
+        + [f"at {time_s:g} s, {text}" for text, time_s in warnings.items()],
     }
     along = np.concatenate([[0.0], np.cumsum(line.nodes["rest_m"][:-1])])
     return CableStudy(cable, table, shapes, along, least, peak, figures)

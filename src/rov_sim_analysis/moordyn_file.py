@@ -24,7 +24,8 @@ _OCEAN_OPTIONS = {
     "seabed_friction": ("frictioncoefficient", "mu_kt"),
 }
 _FREE = ("free", "connect", "point", "con")
-_HELD = ("fixed", "fix", "anchor", "coupled", "cpld", "vessel", "ves", "fairlead")
+_FIXED = ("fixed", "fix", "anchor")
+_COUPLED = ("coupled", "cpld", "vessel", "ves", "fairlead")
 
 
 @dataclass(frozen=True)
@@ -53,18 +54,22 @@ def is_moordyn(path: Path) -> bool:
 
 
 def read_moordyn(path: Path) -> dict[str, Any]:
-    """The keys of a cable file. The start is the first line's end A, and the end is the last line's end B."""
+    """The keys of a cable file. It runs from the first line's end A, unless that would put a coupled point first."""
     tables = _tables(path)
     if tables["rods or bodies"]:
         raise tables["rods or bodies"][0].error("rods and bodies cannot be read. Keep only lines and points.")
     if not tables["lines"]:
-        raise ScenarioError(f"{path}: it has no rows under a LINES heading.")
+        raise ScenarioError(
+            f"{path}: it has no lines. Under the LINES heading come a row of names, one of units, then the lines."
+        )
     types, points = ({row.cells[0]: row for row in tables[name]} for name in ("line types", "points"))
     options = {row.cells[1].lower(): row for row in tables["options"] if len(row.cells) > 1}
     ocean = {"seabed_friction": 0.0, "gravity_m_s2": 9.80665}
     for key, names in _OCEAN_OPTIONS.items():
         if name := next((name for name in names if name in options), None):
             ocean[key] = options[name].numbers(0, name)[0]
+    if "depth_m" not in ocean:
+        raise ScenarioError(f"{path}: its OPTIONS give no water depth. Add a row such as `200 WtrDpth`.")
     sections, fittings, chain = list[dict[str, Any]](), list[dict[str, float]](), list[_Row]()
     for row in tables["lines"]:
         length_m, segments = row.numbers(4, "UnstrLen", "NumSegs")
@@ -74,10 +79,19 @@ def read_moordyn(path: Path) -> dict[str, Any]:
             if name not in points:
                 raise row.error(f"there is no point {name}. {suggest(name, points)}")
         start, end = points[row.cells[2]], points[row.cells[3]]
+        if len(chain) == 2 and chain[0] in (start, end):
+            chain.reverse()
+        if chain and end is chain[-1]:
+            start, end = end, start
         if chain and (start is not chain[-1] or not _is_free(start)):
-            raise row.error("only one line, or several end to end through free points, can be read. Split the file.")
+            raise row.error(
+                "only one line, or several end to end through free points and listed in order, can be read."
+            )
         chain += [end] if chain else [start, end]
         sections.append(_section(types[row.cells[1]], length_m, segments))
+    if _kind(chain[0]) in _COUPLED and _kind(chain[-1]) in _FIXED:  # `--motion` drives the end
+        chain.reverse()
+        sections.reverse()
     for index, point in enumerate(chain):
         if _is_free(point):
             mass, volume, area, added = point.numbers(5, "Mass", "Volume", "CdA", "Ca")
@@ -89,10 +103,14 @@ def read_moordyn(path: Path) -> dict[str, Any]:
 
 
 def _is_free(point: _Row) -> bool:
+    return _kind(point) in _FREE
+
+
+def _kind(point: _Row) -> str:
     kind = point.cells[1].lower() if len(point.cells) > 1 else ""
-    if kind not in (*_FREE, *_HELD):
+    if kind not in (*_FREE, *_FIXED, *_COUPLED):
         raise point.error(f"a point's attachment cannot be {kind!r} here. Choose from: Fixed, Coupled, Free.")
-    return kind in _FREE
+    return kind
 
 
 def _section(line_type: _Row, length_m: float, segments: float) -> dict[str, Any]:

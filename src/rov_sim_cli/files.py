@@ -4,13 +4,18 @@ import shlex
 from pathlib import Path
 
 from rov_sim.catalog import KINDS, LIBRARY, builtins
-from rov_sim.inspection import inspect
+from rov_sim.inspection import inspect, inspect_document
+from rov_sim_analysis.moordyn_file import is_moordyn
 from rov_sim_cli.output import Report, refuse_overwrite, write_whole
 from rov_sim_core.errors import ScenarioError, suggest
 
 
 def check(name: str, report: Report) -> None:
-    facts, warnings = inspect(name)
+    from rov_sim_analysis.cable_study import load_cable
+
+    path = Path(name)
+    moordyn = path.suffix.lower() not in (".yaml", ".yml", ".mcap") and is_moordyn(path)
+    facts, warnings = inspect_document(load_cable(path)) if moordyn else inspect(name)
     report.fields |= {"file": name, "valid": True} | facts | {"warnings": warnings}
     report.say(f"{name} is a valid {facts['kind']}.")
     report.table((key, _shown(value)) for key, value in facts.items() if key != "kind")

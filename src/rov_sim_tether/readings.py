@@ -52,13 +52,14 @@ def part_if_overloaded(line: Record, nodes: Records) -> None:
         if nodes[i].tension_n > worst * nodes[i].breaking_n:
             worst, at = nodes[i].tension_n / nodes[i].breaking_n, i
     if at >= 0:
+        at = max(at, min(2, len(nodes) - 2))  # the winch keeps a stub to pay out
         line.parted = nodes[at].parted = 1
         lump(line, nodes, at, at + 2)
 
 
 @kernel
 def read_nodes(line: Record, nodes: Records, points: Array) -> float:
-    """Fill `points` with the `NODE_COLUMNS`, and set the line's alarms. Returns its length, or NaN if not finite."""
+    """Fill `points` with the `NODE_COLUMNS`, and set the alarms. Returns its length to any break, or NaN."""
     last, length, size, compliance, piece = len(nodes) - 1, 0.0, 0.0, 0.0, 0.0
     sharpest = overload = overbend = 0.0
     for i in range(last + 1):
@@ -74,8 +75,8 @@ def read_nodes(line: Record, nodes: Records, points: Array) -> float:
         points[i, 3], points[i, 4], points[i, 5] = tension, compliance, piece
         size += dot(load(node.x, 0), load(node.x, 0))
         if i < last:
-            length, compliance = length + node.rest_m, compliance + node.rest_m * node.twist_rad_n_m2
             overload, piece = max(overload, node.tension_n / node.working_n), piece + node.parted
+            length, compliance = length + node.rest_m * (1.0 - piece), compliance + node.rest_m * node.twist_rad_n_m2
     for i in range(last + 1):
         points[i, 4] *= line.twist_rad / compliance if line.twists else 0.0
     line.overload, line.overbend, line.least_bend_m = overload, overbend, 1.0 / max(sharpest, 1.0 / STRAIGHT_M)

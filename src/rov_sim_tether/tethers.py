@@ -12,6 +12,7 @@ from rov_sim_core.latch import Latch
 from rov_sim_core.signals import LINE_READINGS, NODE_COLUMNS, TETHER_BUTTONS, PilotDemand, PlantState, TetherState
 from rov_sim_tether.coupling import add_loads, advance_with_bodies, loads_at
 from rov_sim_tether.obstacles import Surroundings
+from rov_sim_tether.records import NO_BODY
 from rov_sim_tether.vehicle_tether import VehicleTether, start_pose
 from rov_sim_tether.wraps import axis_records, count_wraps
 
@@ -52,13 +53,14 @@ class Tethers:
         for demand in inputs[Latch].demands:
             if demand.kind in ("winch", "latch"):
                 self._by_name[demand.vehicle].take(tick, demand)
-        loads, warnings = self._latest_loads(), list[str]()
+        loads, warnings, dead = self._latest_loads(), list[str](), self._dead()
         for tether in self._tethers:
             for button, pressed in zip(TETHER_BUTTONS, pilot.tether_buttons.tolist(), strict=True):
                 if pressed and tether.index == 0:
                     tether.press(button)
             stick = float(pilot.winch) if tether.index == 0 else 0.0
-            warnings += [f"{tether.name}: {text}" for text in tether.step(tick, stick, plant, loads)]
+            powered = tether.carrier == NO_BODY or not dead[tether.carrier]
+            warnings += [f"{tether.name}: {text}" for text in tether.step(tick, stick, powered, plant, loads)]
         return self._output(tick, loads, plant.pose, warnings)
 
     def save(self) -> State:
@@ -74,6 +76,15 @@ class Tethers:
         for tether in self._tethers:
             tether.restore(state.under(f"{tether.name}/"))
 
+    def _dead(self) -> Array:
+        """Power comes down the whole chain, so a break kills every vehicle below it."""
+        dead = np.zeros(len(self._points))
+        below = [tether.index for tether in self._tethers if tether.line.record["parted"]]
+        while below:
+            dead[below] = 1.0
+            below = [tether.index for tether in self._tethers if tether.carrier in below and not dead[tether.index]]
+        return dead
+
     def _latest_loads(self) -> Array:
         loads = np.zeros((len(self._points), 6))
         for tether in self._tethers:
@@ -82,20 +93,18 @@ class Tethers:
 
     def _output(self, tick: int, loads: Array, poses: Array, warnings: list[str]) -> TetherState:
         force, moment = np.zeros((2, len(loads), 3))
-        dead, latched, dock_yaw = np.zeros((3, len(loads)))
+        dead, (latched, dock_yaw) = self._dead(), np.zeros((2, len(loads)))
         readings, nodes = np.empty((len(self._tethers), len(LINE_READINGS))), [np.empty((0, len(NODE_COLUMNS)))]
         for row, tether in enumerate(self._tethers):
             points, readings[row], alarms = tether.read()
             if math.isnan(readings[row, LINE_READINGS.index("length_m")]):
                 raise DivergenceError("tether", tick * self._scenario.step_s, f"{tether.name}'s line is not finite")
             nodes.append(points)
+            alarms += ["the vehicle is dead"] if dead[tether.index] else []
             warnings += [f"{tether.name}: {text}" for text in alarms]
-            dead[tether.index] = tether.line.record["parted"]
             latched[tether.index], dock_yaw[tether.index] = tether.panel["latched"], tether.panel["dock_yaw_rad"]
             if tick % self._wraps_every == 0:
                 count_wraps(self._axes, tether.line.nodes, self._wraps[row])
-        for tether in self._tethers * len(self._tethers) if dead.any() else ():  # power comes down the whole chain
-            dead[tether.index] = dead[tether.index] or (tether.carrier >= 0 and dead[tether.carrier])
         if self._tethers:
             loads_at(loads, poses, self._points, force, moment)
         counts = np.array([len(points) for points in nodes[1:]], dtype=float)

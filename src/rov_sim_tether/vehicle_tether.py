@@ -100,8 +100,8 @@ class VehicleTether:
         elif button == "zero_turns":
             self.panel["turned_rad"] = 0.0
 
-    def step(self, tick: int, stick: float, plant: PlantState, loads: Array) -> list[str]:
-        """Returns warnings."""
+    def step(self, tick: int, stick: float, powered: bool, plant: PlantState, loads: Array) -> list[str]:
+        """Returns warnings. Without `powered`, the winch and the latch stay as they are."""
         tether, line, panel, warnings = self._tether, self.line, self.panel, list[str]()
         yaw_rad = _yaw_rad(plant.pose[self.index])
         panel["turned_rad"] -= frames.wrap_angle(yaw_rad - panel["yaw_rad"])
@@ -113,9 +113,10 @@ class VehicleTether:
             wanted = stick * limit if stick or tick >= panel["winch_expires"] else panel["winch_m_s"]
             if tick == panel["winch_expires"] and panel["winch_watched"] and panel["winch_m_s"]:
                 warnings.append(f"no winch/cmd for {STALE_AFTER_S} s, so the winch stops")
+            wanted *= powered
             if wanted or line.record["payout_m_s"] or line.record["slipping"]:
                 line.wind(min(max(wanted, -limit), limit), tether.winch.max_acceleration_m_s2, self._step_s)
-        if tether.dock and panel["latch_wanted"] != panel["latched"]:
+        if tether.dock and powered and panel["latch_wanted"] != panel["latched"]:
             if not panel["latch_wanted"]:
                 panel["latched"] = 0.0
             elif why := why_not_caught(tether.dock, plant, self.carrier, self.index):
@@ -139,8 +140,7 @@ class VehicleTether:
         record, turns = self.line.record, self.panel["turned_rad"] / math.tau
         readings = [points[0, 3], points[-1, 3], length_m, record["payout_m_s"], turns, record["twist_rad"] / math.tau]
         readings += [record["torque_n_m"], record["least_bend_m"], record["parted"]]
-        dead = ["the vehicle is dead"] if record["parted"] else []
-        return points, readings, self.line.alarms() + dead
+        return points, readings, self.line.alarms()
 
     def save(self) -> State:
         state, hulls = self.line.save(), self.line.hulls

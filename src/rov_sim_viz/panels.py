@@ -91,7 +91,11 @@ def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView,
     name = view.deployment.name
     autopilots, armed = values.get(f"{name}/autopilots", ""), values.get("armed") != "false"
     lamps = [
-        ("ARMED" if armed else "DISARMED", _ON if armed else _ALERT),
+        ("DEAD", _ALERT)
+        if view.tether_status.get("dead") == "1"
+        else ("ARMED", _ON)
+        if armed
+        else ("DISARMED", _ALERT),
         *(
             (label, _ON if auto in autopilots else None)
             for label, auto in (("HDG", "heading"), ("DEP", "depth"), ("ATT", "attitude"))
@@ -164,6 +168,7 @@ def tether_rows(view: VehicleView) -> list[Row]:
         (f"{value['top_tension_n']:.0f} N", "at the top"),
         (f"{value['tension_n']:.0f} N", "at the vehicle"),
         (f"{turns:+z.1f}", "turns" if abs(turns) < 0.5 else f"turns; undo {'left' if turns > 0 else 'right'}"),
+        (f"{value['twist_turns']:+z.1f}", f"twist, {abs(value['torque_n_m']):.2f} N m"),
         (f"{bend_m:.2f} m" if bend_m < 100 else "straight", "tightest bend"),
     ]
     wraps = [

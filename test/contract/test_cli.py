@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import trimesh
 
 from builders import EXAMPLES
 from commands import result_of, rov_sim
@@ -99,3 +100,13 @@ def test_the_launch_files_defaults_give_the_same_nodes_as_the_commands(tmp_path)
     assert node_names(plan) == ["conductor", *models, "recorder", "markers"]
     result_of("run", "--headless", "--in-process", "--duration", 0.1, "--record", plan.bag)
     assert node_names(replay_plan(defaults(REPLAY_ARGUMENTS, bag=str(plan.bag)))) == ["player", "markers"]
+
+
+@pytest.mark.parametrize("suffix", ["stl", "obj", "ply", "glb"])
+def test_a_mesh_loads_without_the_libraries_that_only_the_tests_install(tmp_path, suffix):
+    trimesh.creation.box([1, 1, 4]).export(tmp_path / f"pile.{suffix}")
+    for name in ("scipy", "networkx", "PIL"):
+        (tmp_path / f"{name}.py").write_text("raise ImportError")
+    site = f"site: {{structures: [{{name: pile, mesh: pile.{suffix}}}]}}"
+    (tmp_path / "s.yaml").write_text((EXAMPLES / "scenario.yaml").read_text().replace("vehicle.yaml", "rexrov") + site)
+    assert result_of("check", tmp_path / "s.yaml", env={"PYTHONPATH": str(tmp_path)})["structures"] == ["pile"]

@@ -45,8 +45,10 @@ def test_it_writes_the_tensions_and_a_page_that_loads_nothing_and_overwrites_onl
     assert "--force" in rov_sim(*command, cwd=tmp_path).stderr
 
 
-def test_a_moordyn_file_of_lines_in_series_hangs_with_their_weights(tmp_path):
-    (tmp_path / "lines.dat").write_text(MOORDYN.replace("\n", "\r\n"))
+@pytest.mark.parametrize("ends", ["2 3", "3 2"])
+def test_a_moordyn_file_of_lines_in_series_hangs_with_their_weights(tmp_path, ends):
+    (tmp_path / "lines.dat").write_text(MOORDYN.replace("wire     2 3", f"wire {ends}").replace("\n", "\r\n"))
+    assert result_of("check", tmp_path / "lines.dat")["length_m"] == 30
     figures = study(load_cable(tmp_path / "lines.dat", duration_s=0.1)).figures
     assert figures["segments"] == 30
     assert figures["peak_start_tension_n"] == approx(9.8 * (30 * (1.5 - 1000 * np.pi * 0.01**2) + 30 + 100))
@@ -67,10 +69,11 @@ def test_a_moordyn_file_of_lines_in_series_hangs_with_their_weights(tmp_path):
         (CABLE.replace("-80]", "-380]"), "under the seabed"),
         (CABLE.replace("motion: {", "motion: bad.csv #"), "bad.csv:3: expected four numbers"),
         (MOORDYN.replace("2  wire", "2  wyre"), "c:16: there is no line type wyre. Did you mean wire"),
+        (MOORDYN.replace("WtrDpth", "WtrDepth"), "give no water depth"),
         (MOORDYN.replace("2D7", "stiff.txt"), "c:5: column 4, EA, must be a number"),
         (MOORDYN.replace("wire     2 3", "wire     1 3"), "c:16: only one line, or several end to end"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_impossible_input_is_refused_by_name(tmp_path, text, message):
     (tmp_path / "c").write_text(text)
@@ -90,3 +93,10 @@ def test_a_snap_that_the_step_does_not_resolve_is_warned_of():
     assert coarse["peak_start_tension_n"] < 0.9 * fine["peak_start_tension_n"]
     assert "Shorten the step" in coarse["warnings"][0]
     assert not fine["warnings"]
+
+
+def test_a_moordyn_files_coupled_point_becomes_the_driven_end(tmp_path):
+    (tmp_path / "lines.dat").write_text(MOORDYN.replace("3  Free", "3  Fixed"))
+    read = load_cable(tmp_path / "lines.dat")
+    assert (read.start.position_m, read.end.position_m) == ((0, 0, -35), (0, 0, -5))
+    assert (read.sections[0].length_m, read.fittings[0].at_m) == (10, 10)

@@ -10,6 +10,7 @@ from pytest import approx
 import rov_sim
 from builders import RHO, START, G, fly, hull, scenario, section, simulation, twist
 from rov_sim import Command
+from rov_sim.catalog import load_scenario
 
 
 def hoist(load_n=200, out_m=10, mass_kg=25, line=None, **winch):
@@ -76,8 +77,10 @@ def test_a_recorded_ship_motion_moves_the_top_end(tmp_path):
     rows = [f"{100 + t / 2};12;7;{0.8 * math.sin(t / 2):.6f}".replace(".", ",") for t in range(30)]
     (tmp_path / "ship.csv").write_text("MRU export\r\n\r\nTime (s);East;North;Up\r\n" + "\r\n".join(rows))
     model, tether = hoist()
-    track = fly(simulation(model, tether=tether | {"top_motion": tmp_path / "ship.csv"}), 12)
-    for at in track[50:]:
+    track = fly(simulation(model, tether=tether | {"top_motion": tmp_path / "ship.csv"}), 18)
+    # Gathering way takes 1.6 m/s^2 of 27 kg, doubled by its suddenness. Starting at 0.8 m/s would add 400 N.
+    assert max(at.tether.top_tension_n for at in track) < 210 + 2 * 27 * 1.6 + 4 * 0.8
+    for at in track[400:700]:
         assert at.tether.points_m[0] - tether["top_m"] == approx([0, 0, 0.8 * math.sin(at.time_s)], abs=0.005)
 
 
@@ -179,3 +182,23 @@ def test_no_mass_stiffness_length_or_step_gains_energy(seed):
     energy = np.array([masses @ twist(at) ** 2 for at in track])
     assert np.isfinite(track[-1].tether.points_m).all()
     assert energy.max() <= energy[0] * (1 + 1e-3)
+
+
+def test_the_winch_still_works_once_the_line_has_parted():
+    model, tether = hoist(out_m=30, line={"breaking_load_n": 500})
+    sim = simulation(model, tether=tether)
+    stub = fly(sim, 1, external_wrench=[0, 0, -400, 0, 0, 0])[-1].tether
+    assert stub.parted
+    assert (fly(sim, 10, winch_m_s=0.5) + fly(sim, 6))[-1].tether.length_m == approx(stub.length_m + 5)
+    assert fly(sim, 90, winch_m_s=-0.5)[-1].tether.length_m < 2
+
+
+def test_a_parted_umbilical_kills_the_tms_and_the_vehicle_under_it():
+    world = load_scenario("deepwater").model_dump()
+    world["vehicles"][1]["tether"]["sections"][0].update(working_load_n=5e4, breaking_load_n=5e4)
+    sim = rov_sim.make(world)
+    sim.step()
+    end = fly(sim, 2, pilot=[1, 0, 0, 0, 0, 0], winch_m_s=0.8, latch=False)[-1]
+    assert {"rov: the vehicle is dead", "tms: the vehicle is dead"} <= set(end.warnings)
+    assert end.tether.latched
+    assert end.tether.length_m == approx(1.45)

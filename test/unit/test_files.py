@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import rov_sim
-from builders import EXAMPLES, hull, scenario
+from builders import EXAMPLES, hull, scenario, section
 from rov_sim.catalog import KINDS, LIBRARY, builtins, load_scenario
 from rov_sim.inspection import inspect
 from rov_sim_core.files.document import restore
@@ -178,6 +178,10 @@ def test_implausible_values_get_a_warning():
     [
         ({"ocean": {"density_kg_m3": 1.025, "depth_m": 1000}}, "unlike any water"),
         ({"site": {"structures": [{"name": "a", "position_m": [4, 0, -30], "box_m": [1, 1, 1]}]}}, "under the seabed"),
+        (
+            scenario(hull(), tether={"top_m": [0, 0, -495], "sections": [section(9) | {"diameter_m": 20}]}),
+            "its density",
+        ),
         ({"demo": {"steps": [{"duration_s": 1, "joints": {"elbow": 1}}]}}, "has no joint elbow"),
         ({"joystick": {"fly": {"surge": {"axis": 1}, "sway": {"axis": 1}}}}, "axis 1 is also used for fly.surge"),
         ({"joystick": {"actions": {"stow": "B", "arm": 6, "latch": 7}}}, "mixes keys' names"),

@@ -86,7 +86,7 @@ def _all_feeds(scenario: Scenario) -> Iterator[Feed]:
 def _tether_status(scenario: Scenario, index: int, time_ns: int, tether: TetherState) -> bytes:
     name, line = scenario.vehicles[index].name, scenario.tethered.index(index)
     values = {key: f"{value:z.6g}" for key, value in tether.readings_of(line).items()}
-    values["latched"] = f"{tether.latched[index]:g}"
+    values |= {"latched": f"{tether.latched[index]:g}", "dead": f"{tether.dead[index]:g}"}
     values |= {f"wraps/{structure}": str(count) for structure, count in scenario.site.named(tether.wraps[line]).items()}
     return messages.diagnostics(
         time_ns, name, [text for text in tether.warnings if text.startswith(f"{name}: ")], values

@@ -1,11 +1,12 @@
 """Files of kind `cable`: a line on its own."""
 
+from collections.abc import Iterator
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
 from rov_sim_core.files.document import Document, or_file
-from rov_sim_core.files.fields import ORIGIN, Block, Direction, FieldError, Number, Positive, Vector
+from rov_sim_core.files.fields import ORIGIN, Block, Direction, FieldError, Number, Place, Positive, Vector
 from rov_sim_core.files.motion import MotionOrFile
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.site import Site
@@ -59,6 +60,9 @@ class Cable(LineMakeUp, Document):
     """The end at which the first section begins."""
     end: CableEnd
     """The other end."""
+
+    def _doubts(self) -> Iterator[tuple[Place, str]]:
+        return self.section_doubts()
 
     @model_validator(mode="after")
     def _check_ends(self) -> Self:

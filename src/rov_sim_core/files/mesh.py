@@ -66,7 +66,8 @@ def _read(path: Path) -> dict[str, Any]:
         raise FieldError(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB. Simplify it")
     try:
         loaded = trimesh.load_mesh(path, skip_materials=True)
-        mesh = trimesh.Trimesh(loaded.vertices, loaded.faces, validate=True)
+        mesh = trimesh.Trimesh(loaded.vertices, loaded.faces)  # which joins equal corners
+        mesh.update_faces(mesh.nondegenerate_faces())
     except Exception as error:  # each of trimesh's readers fails in its own way
         raise FieldError(f"{path} cannot be read as a mesh ({str(error)[:80]}). Export it again") from None
     if len(mesh.faces) > MOST_TRIANGLES:

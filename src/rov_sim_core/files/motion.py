@@ -17,6 +17,7 @@ from rov_sim_core.files.fields import ORIGIN, Block, FieldError, NonNegative, Nu
 from rov_sim_core.files.yaml_text import read_text
 
 MOST_ROWS = 200_000
+EASE_S = 1.0
 
 
 class Motion(Block):
@@ -33,7 +34,8 @@ class Motion(Block):
     times_s: Annotated[tuple[Number, ...] | None, Field(min_length=2, max_length=MOST_ROWS)] = None
     """A record's times, rising. The run starts at the first."""
     positions_m: tuple[Vector, ...] | None = None
-    """The position at each. The end moves as they move from the first, on a smooth curve, and stops at the last."""
+    """The position at each. The end moves as they move from the first, on a smooth curve. It gathers
+    way over the first few seconds, and coasts to a stop after the last."""
 
     def displacement(self, time_s: float) -> Array:
         s = min(time_s / self.ramp_s, 1.0) if self.ramp_s else 1.0
@@ -41,7 +43,19 @@ class Motion(Block):
         if self.amplitude_m and self.period_s:
             angle, axes = math.tau * time_s / self.period_s, zip(self.amplitude_m, self.phase_deg, strict=True)
             return np.array([eased * size * math.sin(angle + math.radians(phase)) for size, phase in axes])
-        return eased * self._recorded(time_s)
+        assert self.times_s
+        assert self.positions_m
+        times, positions = self.times_s, self.positions_m
+        # A record that starts or ends on the move would give the line a jolt that the ship never did.
+        moved = self._recorded(time_s)
+        if not self.ramp_s and time_s < 20 * EASE_S:
+            moved -= (
+                np.subtract(positions[1], positions[0]) / (times[1] - times[0]) * time_s * math.exp(-time_s / EASE_S)
+            )
+        if (past_s := times[0] + time_s - times[-1]) > 0:
+            speed = np.subtract(positions[-1], positions[-2]) / (times[-1] - times[-2])
+            moved -= speed * EASE_S * math.expm1(-past_s / EASE_S)
+        return eased * moved
 
     def _recorded(self, time_s: float) -> Array:
         """A cubic through the rows: straight lines would jerk the end at each."""

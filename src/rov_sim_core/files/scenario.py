@@ -162,12 +162,10 @@ class Scenario(Document):
             yield ("demo",), f"the vehicle has no joint {name}, so the demo leaves it out. {suggest(name, joints)}"
         for index, vehicle in enumerate(self.vehicles):
             model, place = vehicle.model, ("vehicles", index)
-            for number, section in enumerate(vehicle.tether.sections if vehicle.tether else ()):
-                if section.diameter_m > min(model.size_m):
-                    yield (
-                        (*place, "tether", "sections", number, "diameter_m"),
-                        "thicker than the vehicle. Check its unit",
-                    )
+            if vehicle.tether:
+                yield from (((*place, "tether", *inner), text) for inner, text in vehicle.tether.section_doubts())
+                if np.linalg.norm(vehicle.tether.attachment_m) > 3 * max(model.size_m):
+                    yield (*place, "tether", "attachment_m"), "far outside the hull. Check its unit"
             displaced_kg = model.total_volume_m3 * self.ocean.density_kg_m3
             hangs = vehicle.tether and not model.thrusters
             if not hangs and not 0.5 < displaced_kg / model.total_mass_kg < 2:

@@ -1,5 +1,6 @@
 """Lines: what they are made of, and a vehicle's tether."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Annotated, Self
 
@@ -14,6 +15,7 @@ from rov_sim_core.files.fields import (
     Direction,
     FieldError,
     NonNegative,
+    Place,
     Positive,
     TopicName,
     Vector,
@@ -119,6 +121,13 @@ class LineMakeUp(Block):
         while counts.sum() < self.segments:
             counts[np.argmax(lengths / counts)] += 1
         return counts.tolist()
+
+    def section_doubts(self) -> Iterator[tuple[Place, str]]:
+        for index, section in enumerate(self.sections):
+            density = section.mass_kg_m / (np.pi * section.diameter_m**2 / 4 + 1e-300)
+            if not 20 < density < 25_000:
+                advice = "Check the units of mass_kg_m and diameter_m"
+                yield ("sections", index), f"its density would be {density:.3g} kg/m^3. {advice}"
 
     def refuse_too_short(self, length_m: float, start: ArrayLike, end: ArrayLike, *place: str | int) -> None:
         span_m = sum(float(np.linalg.norm(np.subtract(b, a))) for a, b in pairwise([start, *self.route_m, end]))
