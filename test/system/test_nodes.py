@@ -110,7 +110,7 @@ def test_other_peoples_nodes_read_and_steer_it_with_either_qos(tmp_path):
             )
             assert ([field.name for field in clouds[0].fields], clouds[0].width) == (
                 ["x", "y", "z", "tension", "twist", "piece"],
-                168,
+                201,
             )
             client = user.node.create_client(ListParameters, "/hydrodynamics/list_parameters")
             user.spin_until(client.service_is_ready, "the parameter service")

@@ -3,6 +3,7 @@
 import csv
 import math
 import os
+import re
 from bisect import bisect_right
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -109,6 +110,9 @@ def _read_rows(path: Path) -> list[list[float]]:
         try:
             row = [float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")) for cell in cells]
         except ValueError:
+            if len(cells) > 3 and re.search(r"(?i)north.*east|down|depth", line):
+                message = "the columns are read as time, east, north and up, which this header contradicts"
+                raise ScenarioError(f"{path}:{number}: {message}. Convert them.") from None
             if not rows and sum(cell.lstrip("+-")[:1].isdigit() for cell in cells) < 3:
                 continue
             row = [math.nan]

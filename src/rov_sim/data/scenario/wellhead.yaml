@@ -16,7 +16,7 @@ vehicles:
       attachment_m: [-0.06, 0, 0.98]
       attachment_direction: [0, 0, 1]
       winch: {paid_out_m: 75, max_rate_m_s: 0.8, max_tension_n: 9000}
-      segments: 200
+      segments: 240               # of which 200 are out at the start
       sections:
         - length_m: 90
           diameter_m: 0.035

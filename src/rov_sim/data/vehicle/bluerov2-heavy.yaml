@@ -1,6 +1,5 @@
-# Mass, volume, inertia, added mass and drag are from von Benzon et al. (2022), "An Open-Source
-# Benchmark Simulator: Control of a BlueROV2 Underwater Robot", typed as printed. They are known to
-# overstate drag at low speed. Thrust is from Blue Robotics' 2019 bollard test of the T200 at 16 V.
+# Mass, volume, inertia, added mass and drag are from von Benzon et al. (2022), in their
+# frame. Thrust is from Blue Robotics' 2019 bollard test of the T200 at 16 V.
 schema_version: 1
 kind: vehicle
 name: bluerov2-heavy
