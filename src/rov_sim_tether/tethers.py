@@ -13,7 +13,7 @@ from rov_sim_core.signals import LINE_READINGS, NODE_COLUMNS, TETHER_BUTTONS, Pi
 from rov_sim_tether.coupling import add_loads, advance_with_bodies, loads_at
 from rov_sim_tether.obstacles import Surroundings
 from rov_sim_tether.records import NO_BODY
-from rov_sim_tether.vehicle_tether import VehicleTether, start_pose
+from rov_sim_tether.vehicle_tether import VehicleTether
 from rov_sim_tether.wraps import axis_records, count_wraps
 
 COUNT_WRAPS_EVERY_S = 0.2
@@ -35,7 +35,7 @@ class Tethers:
 
     def reset(self, rng: np.random.Generator) -> TetherState:
         count, step_s = len(self._points), self._scenario.step_s
-        poses = np.array([start_pose(self._scenario, index) for index in range(count)])
+        poses = np.array([vehicle.start_pose for vehicle in self._scenario.vehicles])
         at_rest, immovable = np.zeros((count, 6)), np.tile(1e-6 * np.eye(6), (count, 1, 1))
         self.restore(self._start)
         for tether in self._tethers:  # a trial step compiles the kernels before the clock starts

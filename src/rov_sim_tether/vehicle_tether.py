@@ -33,11 +33,6 @@ _PANEL = (
 )
 
 
-def start_pose(scenario: Scenario, index: int) -> Array:
-    vehicle = scenario.vehicles[index]
-    return np.array([*vehicle.position_m, *frames.quaternion_from_rpy_deg(vehicle.rpy_deg)])
-
-
 class VehicleTether:
     def __init__(self, scenario: Scenario, index: int, surroundings: Surroundings) -> None:
         vehicle = scenario.vehicles[index]
@@ -77,10 +72,10 @@ class VehicleTether:
                 line.hulls["exempt_m"][end["body"], side] = (
                     np.linalg.norm(half + np.abs(end["point"])) if inside else 1e-9
                 )
-        pose = start_pose(scenario, index)
+        pose = vehicle.start_pose
         self.panel = dict.fromkeys(_PANEL, 0.0) | {"yaw_rad": _yaw_rad(pose)}
         if tether.dock and tether.dock.latched:
-            yaw_rad = relative_yaw_rad(start_pose(scenario, self.carrier), pose)
+            yaw_rad = relative_yaw_rad(scenario.vehicles[self.carrier].start_pose, pose)
             self.panel |= {"latch_wanted": 1.0, "latched": 1.0, "dock_yaw_rad": yaw_rad}
 
     def take(self, tick: int, demand: Demand) -> None:

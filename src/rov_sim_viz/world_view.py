@@ -59,7 +59,7 @@ class WorldView:
         self.vehicles = [
             VehicleView(
                 vehicle,
-                np.array([*vehicle.position_m, *frames.quaternion_from_rpy_deg(vehicle.rpy_deg)]),
+                vehicle.start_pose,
                 np.zeros(6),
                 np.array([joint.stow for joint in vehicle.model.joints.values()]),
                 *np.zeros((2, len(vehicle.model.thrusters))),

@@ -53,6 +53,11 @@ class Deployment(Block):
     tether: Tether | None = None
     """Its tether, if it has one."""
 
+    @property
+    def start_pose(self) -> Array:
+        """Position and quaternion."""
+        return np.array([*self.position_m, *frames.quaternion_from_rpy_deg(self.rpy_deg)])
+
     def to_world(self, point_m: Vector) -> Array:
         """Where a point of the body is at the start."""
         return np.array(self.position_m) + frames.rotation_from_rpy_deg(self.rpy_deg) @ point_m
