@@ -28,17 +28,23 @@ setup(
     ],
     entry_points={"console_scripts": ["rov-sim = rov_sim_cli.main:main"]},
     install_requires=[
+        "fast-simplification>=0.1.9",
+        "manifold3d>=3.2",
         "mcap>=1.6",
         "mujoco-core==4.2.0",  # its `discrete` integrator may change between releases
         "numba>=0.61",
         "numpy>=1.26",
         f"open3d-cpu>=0.20; {LINUX_PC}",
         "open3d>=0.20; sys_platform != 'linux' or platform_machine != 'x86_64'",
+        "openpyxl>=3.1",
+        "pillow>=10",  # trimesh reads no material without it
         "plotly>=5.20",
         "pydantic>=2.7",
         "pygame-ce>=2.5",
+        "rich>=13",
         "rosbags>=0.11",
         "ruamel.yaml>=0.18",
+        "scipy>=1.11",
         "transforms3d>=0.4.2",
         "trimesh>=4.6",
         "typer>=0.16",
@@ -49,7 +55,16 @@ setup(
             f"ros-rclpy[fastrtps]==9.1.2; {LINUX_PC}",
             *(f"ros-{name}-msgs==5.5.1; {LINUX_PC}" for name in ROS_MESSAGES),
         ],
+        "cad": [
+            "cadquery-ocp-novtk>=8",
+            "cascadio>=0.1.1",
+            "coacd>=1.0.7",
+            "pycollada>=0.9",
+            "rasterio>=1.4",
+            "xacro>=2.1",
+        ],
         "dev": [
+            "capytaine",
             "cyclonedds; python_version < '3.14'",
             "hypothesis",
             "import-linter",
@@ -60,7 +75,6 @@ setup(
             "pytest",
             "pytest-xdist",
             "ruff",
-            "scipy",
         ],
     },
 )

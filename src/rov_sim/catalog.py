@@ -9,9 +9,10 @@ from rov_sim_core.files.pilot import Pilot
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.site import Site
 from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_import import importer
 
 DEFAULT_SCENARIO = "wellhead"
-LIBRARY = Library(Path(__file__).with_name("data"))
+LIBRARY = Library(Path(__file__).with_name("data"), importer)
 KINDS: dict[str, type[Document]] = {model.KIND: model for model in (Scenario, Vehicle, Site, Joystick, Pilot, Cable)}
 
 

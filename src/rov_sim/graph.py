@@ -1,11 +1,8 @@
 """The components and their wiring, once, for both runners."""
 
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-
-import numpy as np
 
 from rov_sim_core.component import Component
 from rov_sim_core.files.scenario import Scenario
@@ -28,9 +25,6 @@ class Stage:
         module, _, name = self.implementation.partition(":")
         make: Callable[[Scenario], Component] = getattr(import_module(module), name)
         return make(scenario)
-
-    def rng(self, seed: int) -> np.random.Generator:
-        return np.random.default_rng([seed, zlib.crc32(self.name.encode())])
 
 
 GRAPH = (

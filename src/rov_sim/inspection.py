@@ -9,6 +9,7 @@ from rov_sim.catalog import KINDS, LIBRARY, builtins
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files.cable import Cable
 from rov_sim_core.files.document import Document
+from rov_sim_core.files.fields import ORIGIN, FieldError
 from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.pilot import Pilot
@@ -20,7 +21,7 @@ from rov_sim_core.signals import AXES
 Facts = dict[str, Any]
 
 
-def inspect(name: str) -> tuple[Facts, list[str]]:
+def inspect(name: str, units: str | None = None) -> tuple[Facts, list[str]]:
     """The facts and the warnings. `name` is a path or a built-in's name."""
     kinds = builtins()
     path = LIBRARY.builtin(kinds[name], name) if name in kinds else Path(name)
@@ -28,6 +29,16 @@ def inspect(name: str) -> tuple[Facts, list[str]]:
         raise ScenarioError(f"There is no file or built-in called {name!r}. {suggest(name, kinds)}")
     if path.is_dir() or path.suffix == ".mcap" or path.name == "metadata.yaml":
         return _bag(Bag(path))
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        from rov_sim_import.describing import describe
+
+        try:
+            if described := describe(path, units, LIBRARY):
+                return described
+        except FieldError as error:
+            raise ScenarioError(f"{path}: {error}") from None
+    if units:
+        raise ScenarioError(f"--units goes with a mesh or a table. In {name}, the keys say the units.")
     return inspect_document(LIBRARY.read(path, KINDS))
 
 
@@ -45,9 +56,10 @@ def _facts(document: Document) -> Facts:
             Tethers(document)
             return {
                 "step_s": document.step_s,
-                "depth_m": document.ocean.depth_m,
+                "depth_m": -document.ocean.terrain.height_at(ORIGIN),
                 "current_m_s": list(document.ocean.current_m_s),
                 "vehicles": [f"{vehicle.name} ({vehicle.model.name})" for vehicle in document.vehicles],
+                "objects": [body.name for body in document.objects],
                 "tether_lengths_m": [vehicle.tether.length_m for vehicle in document.vehicles if vehicle.tether],
                 "structures": [structure.name for structure in document.site.structures],
             }
@@ -78,6 +90,13 @@ def _vehicle(vehicle: Vehicle) -> Facts:
         "mass_with_arms_kg": vehicle.total_mass_kg,
         "volume_m3": vehicle.total_volume_m3,
         "net_buoyancy_n": (vehicle.total_volume_m3 * sea.density_kg_m3 - vehicle.total_mass_kg) * sea.gravity_m_s2,
+        "size_m": list(vehicle.size_m),
+        "center_of_gravity_m": list(vehicle.center_of_gravity_m),
+        "center_of_buoyancy_m": list(vehicle.center_of_buoyancy_m),
+        "parts": [
+            {"name": part.name, "mass_kg": share.mass_kg, "volume_m3": share.volume_m3}
+            for part, share in zip(vehicle.parts, vehicle.derived.shares if vehicle.derived else (), strict=True)
+        ],
         "thrusters": [thruster.name for thruster in vehicle.thrusters],
         "controlled_axes": [axis for axis, controlled in zip(AXES, allocator.controls, strict=True) if controlled],
         "joints": list(vehicle.joints),

@@ -67,7 +67,7 @@ class Observation:
     def joints(self) -> dict[str, float]:
         """Positions by name, in rad or m."""
         positions = self._plant.joint_position[self._scenario.joint_slices[self._index]]
-        return dict(zip(self._scenario.vehicles[self._index].model.joints, positions.tolist(), strict=True))
+        return dict(zip(self._scenario.bodies[self._index].model.joints, positions.tolist(), strict=True))
 
     @cached_property
     def thrust_n(self) -> Array:
@@ -93,7 +93,7 @@ class Observation:
     @property
     def saturated(self) -> bool:
         """Whether the allocator had to scale the wrench down."""
-        return bool(self._signals[ThrusterDemand].delivered[self._index] < SATURATED_BELOW)
+        return bool((self._signals[ThrusterDemand].delivered[self._index : self._index + 1] < SATURATED_BELOW).any())
 
     @property
     def warnings(self) -> list[str]:

@@ -21,7 +21,7 @@ class Runner:
 
     def reset(self, seed: int) -> None:
         self.epoch, self.tick = self.epoch + 1, 0
-        self.signals = {stage.writes: component.reset(stage.rng(seed)) for stage, component in self._components}
+        self.signals = {stage.writes: component.reset(seed) for stage, component in self._components}
 
     def step(self, latch: Latch) -> None:
         tick, signals = self.tick + 1, self.signals | {Latch: latch}

@@ -21,7 +21,7 @@ class Simulation:
         self._scenario, self._seed = load_scenario(scenario), checked_seed(seed)
         for warning in self._scenario.warnings():
             logging.getLogger("rov_sim").warning("%s", warning)
-        self._indices = {vehicle.name: index for index, vehicle in enumerate(self._scenario.vehicles)}
+        self._indices = {body.name: index for index, body in enumerate(self._scenario.bodies)}
         self._runner: Runner | None = Runner(self._scenario, self._seed)
         self._failure: SimulationError | None = None
 
@@ -45,7 +45,7 @@ class Simulation:
         """
         runner, vehicles = self._sound(), self._scenario.vehicles
         if isinstance(command, Mapping):
-            latch = latch_for([(vehicles[self._index(name)], one) for name, one in command.items()])
+            latch = latch_for([(vehicles[self._index(name, len(vehicles))], one) for name, one in command.items()])
         else:
             latch = latch_for([] if command is None else [(vehicles[0], command)])
         try:
@@ -56,7 +56,7 @@ class Simulation:
         return Observation(self._scenario, 0, runner.tick, runner.signals)
 
     def observe(self, name: str | None = None) -> Observation:
-        """A vehicle as it is now: the first, unless one is named."""
+        """A vehicle or a loose object as it is now: the first vehicle, unless one is named."""
         runner = self._open()
         return Observation(self._scenario, 0 if name is None else self._index(name), runner.tick, runner.signals)
 
@@ -80,9 +80,9 @@ class Simulation:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _index(self, name: str) -> int:
-        if name not in self._indices:
-            raise ScenarioError(f"There is no vehicle called {name!r}. {suggest(name, self._indices)}")
+    def _index(self, name: str, among: int | None = None) -> int:
+        if name not in (names := list(self._indices)[:among]):
+            raise ScenarioError(f"There is no vehicle called {name!r}. {suggest(name, names)}")
         return self._indices[name]
 
     def _open(self) -> Runner:

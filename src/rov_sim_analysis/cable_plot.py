@@ -26,7 +26,10 @@ def as_html(result: CableStudy, title: str) -> str:
         )
         figure.add_trace(Scatter(x=points[:, 0], y=points[:, 1], **(style | {"showlegend": False})), 1, 2)
     heights = np.concatenate([nodes[:, 2] for _, nodes in result.shapes])
-    for level, name in ((0.0, "surface"), (-result.cable.ocean.depth_m, "seabed")):
+    for level, name in (
+        (0.0, "surface"),
+        (result.cable.ocean.terrain.height_at(result.shapes[0][1][-1, :3]), "seabed"),
+    ):
         if np.abs(heights - level).min() < 0.15 * result.cable.length_m:
             figure.add_hline(level, line={"color": "grey", "dash": "dot"}, annotation_text=name, row=1, col=1)
     for column, name, color in ((1, "start", _START), (2, "end", _END)):

@@ -10,15 +10,24 @@ from rov_sim_cli.output import Report, refuse_overwrite, write_whole
 from rov_sim_core.errors import ScenarioError, suggest
 
 
-def check(name: str, report: Report) -> None:
+def check(name: str, units: str | None, report: Report) -> None:
     from rov_sim_analysis.cable_study import load_cable
 
     path = Path(name)
-    moordyn = path.suffix.lower() not in (".yaml", ".yml", ".mcap") and is_moordyn(path)
-    facts, warnings = inspect_document(load_cable(path)) if moordyn else inspect(name)
+    moordyn = path.suffix.lower() in ("", ".txt", ".dat", ".inp", ".in", ".md") and is_moordyn(path)
+    facts, warnings = inspect_document(load_cable(path)) if moordyn else inspect(name, units)
     report.fields |= {"file": name, "valid": True} | facts | {"warnings": warnings}
     report.say(f"{name} is a valid {facts['kind']}.")
-    report.table((key, _shown(value)) for key, value in facts.items() if key != "kind")
+    listed = {
+        key: value for key, value in facts.items() if value and isinstance(value, list) and isinstance(value[0], dict)
+    }
+    report.table((key, _shown(value)) for key, value in facts.items() if key != "kind" and key not in listed)
+    for key, items in listed.items():
+        report.say(f"  {key}:")
+        report.table(
+            ("  " + str(item.get("name", "-")), _shown({k: v for k, v in item.items() if k != "name"}))
+            for item in items
+        )
     for warning in warnings:
         report.say(f"Warning: {warning}")
 
@@ -26,7 +35,9 @@ def check(name: str, report: Report) -> None:
 def _shown(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(_shown, value)) or "none"
-    return f"{value:.6g}" if isinstance(value, float) else str(value)
+    if isinstance(value, dict):
+        return "; ".join(f"{key} {_shown(inner)}" for key, inner in value.items())
+    return f"{round(value, 15):z.6g}" if isinstance(value, float) else "none" if value is None else str(value)
 
 
 def list_builtins(report: Report) -> None:

@@ -95,13 +95,36 @@ def replay(
 
 @app.command()
 def check(
-    file: Annotated[str, Argument(help="A YAML file, a bag, or a built-in's name.")], as_json: Json = False
+    file: Annotated[str, Argument(help="A YAML, mesh, CAD, URDF or table file, a bag, or a built-in's name.")],
+    units: Annotated[
+        str | None, Option(metavar="UNIT", help="Where the file does not say: mm, kgf, degrees...")
+    ] = None,
+    as_json: Json = False,
 ) -> None:
     """Validate an input, and say what was read."""
     with reporting(as_json) as report:
         from rov_sim_cli import files
 
-        files.check(file, report)
+        files.check(file, units, report)
+
+
+@app.command()
+def design(
+    vehicles: Annotated[list[str], Argument(metavar="VEHICLE...", help="Vehicles or scenarios: names or files.")],
+    output: Annotated[Path | None, Option("--output", "-o", metavar="F.html", help="Write a page with plots.")] = None,
+    density: Annotated[float | None, Option(metavar="KG/M3", help="Of the water. Fresh is 1000.")] = None,
+    depth: Annotated[float | None, Option(metavar="M", help="At which it holds against the current.")] = None,
+    tether_length: Annotated[float | None, Option(metavar="M", help="Paid out there.")] = None,
+    tether_diameter: Annotated[float | None, Option(metavar="M", help="Of that tether.")] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Report trim, stability, top speeds and thruster authority."""
+    with reporting(as_json) as report:
+        from rov_sim_analysis.design.study import Conditions
+        from rov_sim_cli import designs
+
+        designs.design(vehicles, output, Conditions(density, depth, tether_length, tether_diameter), force, report)
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """The protocol that every model follows, so that either runner can host it."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -33,10 +34,15 @@ class State:
         return State(physical, cache)
 
 
+def random_stream(seed: int, name: str) -> np.random.Generator:
+    """From the run's seed. Each use has a name of its own, so that adding one moves no other."""
+    return np.random.default_rng([seed, zlib.crc32(name.encode())])
+
+
 class Component(Protocol):
     """A model that knows no ROS, clock, thread or file."""
 
-    def reset(self, rng: np.random.Generator) -> Signal:
+    def reset(self, seed: int) -> Signal:
         """Go to the scenario's start, and return the output at time zero."""
 
     def step(self, tick: int, inputs: Inputs) -> Signal:

@@ -78,11 +78,24 @@ def cross_matrix(vector: ArrayLike) -> Array:
     return np.array([[0.0, -z, y], [z, 0.0, -x], [-y, x, 0.0]])
 
 
+def rigid_mass_matrix(mass_kg: float, center_m: ArrayLike, inertia_kg_m2: Array) -> Array:
+    """6 x 6 about the origin, from the inertia about the center."""
+    lever = cross_matrix(center_m)
+    return np.block(
+        [[mass_kg * np.eye(3), -mass_kg * lever], [mass_kg * lever, inertia_kg_m2 - mass_kg * lever @ lever]]
+    )
+
+
 def flip_frd(values: ArrayLike) -> Array:
     """FRD to FLU, or back: a vector, roll-pitch-yaw angles, or a 3x3 or 6x6 matrix."""
     array = np.asarray(values, dtype=float)
     signs = np.resize(_FLIP, len(array))
     return array * (signs if array.ndim == 1 else np.outer(signs, signs)) + 0.0  # no -0.0
+
+
+def placement_from_frd(position: ArrayLike, rpy_deg: ArrayLike) -> tuple[Array, Array]:
+    """The position and rotation in FLU of something placed in FRD, whose own axes stay as they are."""
+    return flip_frd(position), _FLIP[:, None] * rotation_from_rpy_deg(rpy_deg)
 
 
 def compass_deg(yaw_rad: float) -> float:

@@ -35,12 +35,15 @@ def _cache_directory(package: Path) -> Path:
     numba's own cache misses a change to a callee in another file, and would run stale code.
     """
     digest = hashlib.sha256()
-    for path in (*sorted(package.rglob("*.py")), Path(__file__).with_name("vectors.py")):
+    for path in sorted({*package.rglob("*.py"), *Path(__file__).parent.glob("*.py")}):
         source = path.read_bytes()
         if b"@kernel" in source:
             digest.update(source)
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return home / "rov-sim" / f"{package.name}-{digest.hexdigest()[:16]}"
+    return cache_home() / f"{package.name}-{digest.hexdigest()[:16]}"
+
+
+def cache_home() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rov-sim"
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

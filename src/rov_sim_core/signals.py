@@ -1,7 +1,8 @@
 """What the components tell each other: one signal from each, every tick.
 
 Arrays list the whole world: a row for each vehicle, and the thrusters or joints of all vehicles
-end to end, in the scenario's order. Six-vectors are linear then angular.
+end to end, in the scenario's order. Bodies are the vehicles and then the loose objects.
+Six-vectors are linear then angular.
 """
 
 from dataclasses import dataclass, field
@@ -63,12 +64,12 @@ class JointSetPoints(Signal):
 class TetherState(Signal):
     """From tether."""
 
-    force_n: Array  # (vehicles, 3), world frame, to be applied throughout the tick
-    point_m: Array  # (vehicles, 3), where it acts, body frame
-    moment_n_m: Array  # (vehicles, 3), world frame, about that point
-    dead: Array  # (vehicles,), 1 once a line that powers it has parted
-    latched: Array  # (vehicles,)
-    dock_yaw_rad: Array  # (vehicles,), the heading at which it is held, relative to its dock
+    force_n: Array  # (bodies, 3), world frame, to be applied throughout the tick
+    point_m: Array  # (bodies, 3), where it acts, body frame
+    moment_n_m: Array  # (bodies, 3), world frame, about that point
+    dead: Array  # (bodies,), 1 once a line that powers it has parted
+    latched: Array  # (bodies,)
+    dock_yaw_rad: Array  # (bodies,), the heading at which it is held, relative to its dock
     readings: Array  # (lines, LINE_READINGS)
     wraps: Array  # (lines, structures), anticlockwise about the structure's axis from the top down
     node_counts: Array  # (lines,)
@@ -86,12 +87,12 @@ class TetherState(Signal):
 class PlantState(Signal):
     """From hydrodynamics: the ground truth at the end of the tick."""
 
-    pose: Array  # (vehicles, 7): position and quaternion
-    twist: Array  # (vehicles, 6), body frame, over ground
-    acceleration: Array  # (vehicles, 6), inertial, in the body's axes, mean over the tick
-    forces: Array  # (vehicles, FORCES, 6), body frame, about the origin, mean over the tick
-    free_acceleration: Array  # (vehicles, 6), body axes: the latest, less the tether's share
-    mobility: Array  # (vehicles, 6, 6), body frame: the inverse of the total mass matrix
+    pose: Array  # (bodies, 7): position and quaternion
+    twist: Array  # (bodies, 6), body frame, over ground
+    acceleration: Array  # (bodies, 6), inertial, in the body's axes, mean over the tick
+    forces: Array  # (bodies, FORCES, 6), body frame, about the origin, mean over the tick
+    free_acceleration: Array  # (bodies, 6), body axes: the latest, less the tether's share
+    mobility: Array  # (bodies, 6, 6), body frame: the inverse of the total mass matrix
     joint_position: Array  # (joints,)
     joint_velocity: Array
     joint_effort: Array

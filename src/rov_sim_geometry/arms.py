@@ -1,14 +1,15 @@
 """Arms as trees of frames: one description for MuJoCo, TF, URDF and the viewer."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.arm import Joint
+from rov_sim_core.files.arm import Arm, Follower, Joint, Link
 from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_geometry.drawn import convex_shapes, mesh_shapes
 from rov_sim_geometry.shapes import DARK, ORANGE, STEEL, WHITE, Shape, box, disc, rod
 
 BASE_LINK = "base_link"
@@ -17,18 +18,22 @@ _ALONG = np.array([1.0, 0.0, 0.0])
 
 @dataclass(frozen=True)
 class LinkFrame:
-    """A moving link. A gripper gives two, its jaws, of which the second mirrors the first."""
+    """A link of an arm. A gripper gives two, its jaws, of which the second follows the first."""
 
     joint_name: str
     parent: str
     arm: str
-    joint: Joint
-    index: int
-    """Of the joint that drives it, among the vehicle's joints."""
+    link: Link
     origin: Array
     quaternion: Array
-    axis: Array
-    mirrors: str | None = None
+    joint: Joint | None = None
+    """None for an arm's base, which does not move."""
+    axis: Array = field(default_factory=_ALONG.copy)
+    index: int = 0
+    """Of the joint that drives it, among the vehicle's joints."""
+    follows: str | None = None
+    ratio: float = 1.0
+    offset: float = 0.0
 
     @property
     def name(self) -> str:
@@ -37,11 +42,16 @@ class LinkFrame:
     @property
     def share(self) -> float:
         """Of the mass and volume that the file gives for the link."""
-        return 0.5 if self.joint.type == "gripper" else 1.0
+        return 0.5 if self.joint and self.joint.type == "gripper" else 1.0
+
+    def travel(self, joint_positions: Array) -> float:
+        return self.offset + self.ratio * float(joint_positions[self.index])
 
     def pose(self, joint_positions: Array) -> tuple[Array, Array]:
         """Position and quaternion in the parent's frame."""
-        travel = float(joint_positions[self.index])
+        if self.joint is None:
+            return self.origin, self.quaternion
+        travel = self.travel(joint_positions)
         if self.joint.slides:
             return self.origin + frames.rotation_from_quaternion(self.quaternion) @ self.axis * travel, self.quaternion
         return self.origin, frames.compose(self.quaternion, frames.quaternion_about(self.axis, travel))
@@ -50,27 +60,48 @@ class LinkFrame:
 def link_frames(vehicle: Vehicle) -> list[LinkFrame]:
     """Parents come before their children."""
     links: list[LinkFrame] = []
-    index = 0
     for arm in vehicle.arms:
-        parent, tip = BASE_LINK, np.zeros(3)
-        mount, turned = np.array(arm.position_m), frames.rotation_from_rpy_deg(arm.rpy_deg)
-        for name, joint in zip(arm.joint_names, arm.joints, strict=True):
-            origin = mount + turned @ (tip if joint.position_m is None else joint.position_m)
-            rotation = turned @ frames.rotation_from_rpy_deg(joint.rpy_deg)
-            quaternion, axis = frames.quaternion_from_rotation(rotation), frames.unit(joint.axis)
-            if joint.type == "gripper":
-                aside = rotation @ np.cross(axis, _ALONG) * joint.link.radius_m
-                links += [
-                    LinkFrame(name, parent, arm.name, joint, index, origin + aside, quaternion, axis),
-                    LinkFrame(
-                        f"{name}/mirror", parent, arm.name, joint, index, origin - aside, quaternion, -axis, name
-                    ),
-                ]
-            else:
-                links.append(LinkFrame(name, parent, arm.name, joint, index, origin, quaternion, axis))
-            parent, tip = links[-1].name, _ALONG * joint.link.length_m
-            mount, turned, index = np.zeros(3), np.eye(3), index + 1
+        if arm.base:
+            attitude = frames.quaternion_from_rpy_deg(arm.rpy_deg)
+            links.append(
+                LinkFrame(f"{arm.name}/base", BASE_LINK, arm.name, arm.base, np.array(arm.position_m), attitude)
+            )
+        links += _carried_by(None, arm, list(vehicle.joints))
     return links
+
+
+def stowed(vehicle: Vehicle) -> Array:
+    return np.array([joint.stow for joint in vehicle.joints.values()])
+
+
+def _carried_by(carrier: Joint | None, arm: Arm, driven: list[str]) -> Iterator[LinkFrame]:
+    if carrier:
+        parent, mount, turned = f"{arm.name}_{carrier.name}_link", np.zeros(3), np.eye(3)
+        tip = carrier.link.center + frames.unit(carrier.link.direction) * carrier.link.length_m / 2
+    else:
+        parent, mount, turned = BASE_LINK, np.array(arm.position_m), frames.rotation_from_rpy_deg(arm.rpy_deg)
+        tip = np.zeros(3)
+    for joint in (*arm.joints, *arm.followers):
+        if arm.parents[joint.name] != (carrier and carrier.name):
+            continue
+        name, rotation = f"{arm.name}_{joint.name}", turned @ frames.rotation_from_rpy_deg(joint.rpy_deg)
+        origin, axis = mount + turned @ (tip if joint.position_m is None else joint.position_m), frames.unit(joint.axis)
+        link = LinkFrame(
+            name, parent, arm.name, joint.link, origin, frames.quaternion_from_rotation(rotation), joint, axis
+        )
+        if isinstance(joint, Follower):
+            leader = f"{arm.name}_{joint.follows}"
+            yield replace(link, index=driven.index(leader), follows=leader, ratio=joint.ratio, offset=joint.offset)
+        elif joint.type == "gripper":
+            aside, link = (
+                rotation @ np.cross(axis, _ALONG) * joint.link.radius_m,
+                replace(link, index=driven.index(name)),
+            )
+            yield replace(link, origin=origin + aside)
+            yield replace(link, joint_name=f"{name}/mirror", origin=origin - aside, axis=-axis, follows=name)
+        else:
+            yield replace(link, index=driven.index(name))
+        yield from _carried_by(joint, arm, driven)
 
 
 def link_poses(
@@ -85,10 +116,22 @@ def link_poses(
     return poses
 
 
+def link_colliders(link: Link) -> list[Shape]:
+    return convex_shapes(link.mesh) if link.mesh else [_as_rod(link)]
+
+
+def _as_rod(link: Link) -> Shape:
+    return disc(link.center, link.direction, link.radius_m, link.length_m, STEEL, "capsule")
+
+
 def link_shapes(link: LinkFrame) -> Iterator[Shape]:
     """How the link is drawn, in its own frame."""
-    length, radius = link.joint.link.length_m, link.joint.link.radius_m
-    if link.joint.type == "gripper":
+    length, radius = link.link.length_m, link.link.radius_m
+    if link.link.mesh:
+        yield from mesh_shapes(link.link.mesh, None, STEEL)
+    elif link.joint is None or link.link.center_m or link.link.direction != (1, 0, 0):
+        yield _as_rod(link.link)
+    elif link.joint.type == "gripper":
         yield disc(np.zeros(3), link.axis, radius * 1.3, radius * 3.4, DARK)
         yield box([length * 0.7, radius * 2, radius * 2.6], _ALONG * length * 0.35, ORANGE, "block")
         yield box([length * 0.4, radius * 1.6, radius * 1.6], _ALONG * (length * 0.8 + radius), STEEL, "block")

@@ -1,4 +1,4 @@
-"""An open-frame ROV, drawn to fit a vehicle's size and thrusters."""
+"""A hull's shapes: its parts, or else an open-frame ROV drawn to fit its size and thrusters."""
 
 import math
 from collections.abc import Iterator
@@ -10,17 +10,34 @@ import numpy as np
 from rov_sim_core import frames
 from rov_sim_core.files.thruster import Thruster
 from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_geometry.drawn import mesh_shapes, simple_shapes
 from rov_sim_geometry.shapes import DARK, ORANGE, STEEL, WHITE, Shape, box, disc, placed, rod, sphere
 
 _FRAME = (0.3, 0.33, 0.37)
 
 
 def hull_shapes(vehicle: Vehicle) -> list[Shape]:
-    parts = (_top_hat,) if vehicle.look == "tms" else (_frame, _float_block, _equipment)
-    shapes = [shape for part in parts for shape in part(vehicle)]
+    if vehicle.drawn_as:
+        shapes = list(mesh_shapes(vehicle.drawn_as, None, vehicle.color))
+    elif not (shapes := _part_shapes(vehicle, colliding=False)):
+        makers = (_top_hat,) if vehicle.look == "tms" else (_frame, _float_block, _equipment)
+        shapes = placed((shape for make in makers for shape in make(vehicle)), vehicle.center_m, np.eye(3))
     for thruster in vehicle.thrusters:
         rotation = frames.rotation_with_z_along(thruster.direction)
         shapes += placed(_thruster(duct_radius(vehicle, thruster)), thruster.position_m, rotation)
+    return shapes
+
+
+def hull_colliders(vehicle: Vehicle) -> list[Shape]:
+    return _part_shapes(vehicle, colliding=True) or [box(vehicle.size_m, vehicle.center_m, vehicle.color)]
+
+
+def _part_shapes(vehicle: Vehicle, colliding: bool) -> list[Shape]:
+    shapes = []
+    for part, share in zip(vehicle.parts, vehicle.derived.shares if vehicle.derived else (), strict=False):
+        usual = vehicle.color if share.mass_kg < 800 * share.volume_m3 else STEEL
+        own = simple_shapes(part, part.color, usual, colliding)
+        shapes += placed(own, part.position_m, frames.rotation_from_rpy_deg(part.rpy_deg))
     return shapes
 
 

@@ -58,20 +58,41 @@ def lathe(profile: ArrayLike, color: ArrayLike, sides: int = 14) -> Mesh:
 
 def shape_mesh(shape: Shape) -> Mesh:
     if shape.corners is not None:
-        return _faceted(shape.corners, shape.color).moved(shape.position, shape.rotation)
-    mesh = _block(shape) if shape.kind in ("box", "block") else _round(shape)
+        sides = [shape.corners] if shape.closed else [shape.corners, shape.corners[:, ::-1]]
+        return joined(_creased(corners, shape.color) for corners in sides).moved(shape.position, shape.rotation)
+    mesh = (
+        _tiled_wall(shape)
+        if shape.kind == "wall"
+        else _block(shape)
+        if shape.kind in ("box", "block")
+        else _round(shape)
+    )
     if shape.glows:
         mesh.normals[:] = 0.0
     return mesh.moved(shape.position, shape.rotation)
 
 
-def _faceted(corners: Array, color: ArrayLike) -> Mesh:
-    """Both sides of each triangle: a user's mesh may be open, or inside out."""
-    both = np.concatenate([corners, corners[:, ::-1]])
-    normals = np.cross(both[:, 1] - both[:, 0], both[:, 2] - both[:, 0])
+def _creased(corners: Array, color: ArrayLike) -> Mesh:
+    """Triangles share a vertex, and its normal, only where they face much the same way."""
+    vectors = np.repeat(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), 3, axis=0)
+    facing = np.round(1.3 * vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-300))
+    keys, shared = np.unique(np.hstack([corners.reshape(-1, 3), facing]) + 0.0, axis=0, return_inverse=True)
+    normals: Array = np.column_stack([np.bincount(shared.ravel(), axis) for axis in vectors.T])
     normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-300
-    triangles = np.arange(3 * len(both), dtype=np.int32).reshape(-1, 3)
-    return Mesh(both.reshape(-1, 3), np.repeat(normals, 3, axis=0), np.tile(color, (3 * len(both), 1)), triangles)
+    return Mesh(keys[:, :3], normals, np.tile(color, (len(keys), 1)), shared.reshape(-1, 3).astype(np.int32))
+
+
+def _tiled_wall(shape: Shape) -> Mesh:
+    """Two vertices at each joint give each tile one colour up to its edge. A dark band runs round the top."""
+    tile_m = max(0.5, shape.size[1] / 40, shape.size[2] / 20)
+    across, up = (
+        np.linspace(-size / 2, size / 2, max(round(size / tile_m), 1) + 1).repeat(2)[1:-1] for size in shape.size[1:]
+    )
+    rows, columns = np.indices((len(up), len(across))).reshape(2, -1)
+    colors = np.outer(0.95 + 0.07 * ((rows // 2 + columns // 2) % 2), shape.color)
+    colors[rows >= len(up) - 2] *= (0.25, 0.35, 0.6)
+    vertices = np.column_stack([np.full(len(rows), shape.size[0] / 2), across[columns], up[rows]])
+    return Mesh(vertices, np.tile([1.0, 0.0, 0.0], (len(rows), 1)), colors, grid_triangles(len(up), len(across)))
 
 
 def _round(shape: Shape) -> Mesh:

@@ -11,7 +11,7 @@ from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 
 Color = tuple[float, float, float]
-Kind = Literal["box", "block", "cylinder", "capsule", "duct", "sphere", "mesh"]
+Kind = Literal["box", "block", "cylinder", "capsule", "duct", "sphere", "mesh", "convex", "wall"]
 
 STEEL = (0.62, 0.65, 0.68)
 DARK = (0.13, 0.14, 0.16)
@@ -24,7 +24,8 @@ class Shape:
     """A solid centered on `position`. Round ones have their axis along their own z.
 
     A block is a box with bevelled edges, and a duct is a hollow cylinder: both matter only in
-    pictures. `size` is the whole extent on each axis, but for a capsule's two round ends.
+    pictures. A wall is a box of which only the face towards its own +x is drawn. A convex shape is the hull of
+    its `corners`, and only collides. `size` is the whole extent on each axis, but for a capsule's two round ends.
     """
 
     kind: Kind
@@ -37,6 +38,8 @@ class Shape:
     glows: bool = False
     corners: Array | None = None
     """A mesh's triangles, n x 3 x 3, in its own frame. `size` is then that of the box round them."""
+    closed: bool = False
+    """A closed mesh is drawn from outside only."""
 
 
 def box(size: ArrayLike, position: ArrayLike, color: Color, kind: Kind = "box") -> Shape:

@@ -1,76 +1,69 @@
 """A site's structures, as shapes in the world."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.mesh import TriangleMesh
+from rov_sim_core.files.fields import Size
 from rov_sim_core.files.site import Site, Structure
-from rov_sim_geometry.shapes import Color, Shape, box, disc, placed, rod, sphere
+from rov_sim_core.terrain import Terrain
+from rov_sim_geometry.drawn import mesh_shapes, simple_shapes
+from rov_sim_geometry.shapes import Color, Shape, box, placed, rod
 from rov_sim_geometry.wellhead import wellhead
 
-
-def site_shapes(site: Site, depth_m: float) -> list[tuple[str, Shape]]:
-    """Every shape, with the name of its structure."""
-    return [(structure.name, shape) for structure in site.structures for shape in structure_shapes(structure, depth_m)]
+_GREY, _TILES = (0.55, 0.57, 0.6), (0.72, 0.88, 0.92)
+_WALL_M = 0.4
 
 
-def structure_shapes(structure: Structure, depth_m: float) -> list[Shape]:
-    return _in_place(_shapes(structure), structure, depth_m)
+def site_shapes(site: Site, terrain: Terrain, colliding: bool = False) -> list[tuple[str, Shape]]:
+    """Every shape, with the name of its structure. With `colliding`, meshes give their convex pieces."""
+    return [(one.name, shape) for one in site.structures for shape in structure_shapes(one, terrain, colliding)]
 
 
-def structure_axes(structure: Structure, depth_m: float) -> list[tuple[Array, Array, float]]:
+def structure_shapes(structure: Structure, terrain: Terrain, colliding: bool = False) -> list[Shape]:
+    return _in_place(_shapes(structure, colliding), structure, terrain)
+
+
+def structure_axes(structure: Structure, terrain: Terrain) -> list[tuple[Array, Array, float]]:
     """What a line can be wrapped round: a center, a rotation whose z is the axis, and a length.
 
     Each solid member counts, along its longest side too, and so does a wellhead as a whole. Axes point upwards.
     """
-    members = [shape for shape in _shapes(structure) if shape.solid]
+    members = [shape for shape in _shapes(structure) if shape.solid and shape.kind != "wall"]
     if frame := structure.wellhead_m:
-        members.append(box([frame.width / 9, frame.width / 9, frame.height], [0, 0, frame.height / 2], structure.color))
+        members.append(box([frame.width / 9, frame.width / 9, frame.height], [0, 0, frame.height / 2], _GREY))
     axes = []
-    for shape in _in_place(members, structure, depth_m):
+    for shape in _in_place(members, structure, terrain):
         for side in sorted({2, int(np.argmax(shape.size))} if shape.kind in ("box", "block", "mesh") else {2}):
             direction = shape.rotation[:, side] * (1 if shape.rotation[2, side] >= 0 else -1)
             axes.append((shape.position, frames.rotation_with_z_along(direction), shape.size[side]))
     return axes
 
 
-def _in_place(shapes: list[Shape], structure: Structure, depth_m: float) -> list[Shape]:
-    position = np.add(structure.position_m, [0.0, 0.0, -depth_m])
+def _in_place(shapes: list[Shape], structure: Structure, terrain: Terrain) -> list[Shape]:
+    position = np.add(structure.position_m, [0.0, 0.0, terrain.height_at(structure.position_m)])
     return placed(shapes, position, frames.rotation_from_rpy_deg(structure.rpy_deg))
 
 
-def _pieces(mesh: TriangleMesh, color: Color) -> Iterator[Shape]:
-    """One shape for each set of triangles that share corners."""
-    triangles, vertices = np.array(mesh.triangles), mesh.vertices_m
-    labels = np.arange(len(vertices))
-    while np.ptp(labels[triangles], axis=1).any():
-        np.minimum.at(labels, labels[triangles], labels[triangles].min(axis=1, keepdims=True))
-        while (labels[labels] != labels).any():
-            labels = labels[labels]
-    for label in np.unique(labels[triangles]):
-        corners = vertices[triangles[labels[triangles[:, 0]] == label]]
-        low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
-        yield replace(
-            box(np.maximum(high - low, 1e-3), (low + high) / 2, color, "mesh"), corners=corners - (low + high) / 2
-        )
+def _walls(inside_m: Size, color: Color) -> Iterator[Shape]:
+    length, width, height = inside_m
+    for yaw_deg, across, along in ((0, length, width), (90, width, length), (180, length, width), (270, width, length)):
+        wall = box([_WALL_M, along + 2 * _WALL_M, height], [-(across + _WALL_M) / 2, 0, height / 2], color, "wall")
+        yield from placed([wall], np.zeros(3), frames.rotation_from_rpy_deg([0, 0, yaw_deg]))
 
 
-def _shapes(structure: Structure) -> list[Shape]:
-    origin, color = np.zeros(3), structure.color
-    if structure.box_m:
-        return [box(structure.box_m, origin, color)]
-    if cylinder := structure.cylinder_m:
-        return [disc(origin, (0, 0, 1), cylinder.radius, cylinder.length, color)]
-    if structure.sphere_m:
-        return [sphere(structure.sphere_m.radius, origin, color)]
+def _shapes(structure: Structure, colliding: bool = False) -> list[Shape]:
     if pipe := structure.pipe_m:
-        return [rod(start, end, pipe.radius, color, "capsule") for start, end in pairwise(pipe.points)]
-    if structure.mesh:
-        return list(_pieces(structure.mesh, color))
-    assert structure.wellhead_m
-    return wellhead(structure.wellhead_m.width, structure.wellhead_m.height)
+        return [
+            rod(start, end, pipe.radius, structure.color or _GREY, "capsule") for start, end in pairwise(pipe.points)
+        ]
+    if structure.wellhead_m:
+        return wellhead(structure.wellhead_m.width, structure.wellhead_m.height)
+    if structure.walls_m:
+        return list(_walls(structure.walls_m, structure.color or _TILES))
+    if structure.mesh and not colliding:
+        return list(mesh_shapes(structure.mesh, structure.color, _GREY, apart=True))
+    return simple_shapes(structure, structure.color, _GREY, colliding)

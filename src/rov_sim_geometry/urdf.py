@@ -10,51 +10,63 @@ from rov_sim_core import frames
 from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_geometry.arms import BASE_LINK, link_frames, link_shapes
 from rov_sim_geometry.hull import hull_shapes
-from rov_sim_geometry.shapes import Shape
+from rov_sim_geometry.shapes import Shape, box, disc
 
 
 def urdf(vehicle: Vehicle, prefix: str = "") -> str:
     """`prefix` starts every link's name, as it starts the names of the TF frames."""
     robot = Element("robot", name=vehicle.name)
     base = _link(robot, prefix + BASE_LINK, hull_shapes(vehicle))
-    SubElement(SubElement(SubElement(base, "collision"), "geometry"), "box", size=_numbers(vehicle.size_m))
+    _collision(base, box(vehicle.size_m, vehicle.center_m, vehicle.color))
     for link in link_frames(vehicle):
+        rod = link.link
         element = _link(robot, prefix + link.name, link_shapes(link))
-        collision, rod = SubElement(element, "collision"), link.joint.link
-        SubElement(collision, "origin", xyz=_numbers([rod.length_m / 2, 0, 0]), rpy=_numbers([0, np.pi / 2, 0]))
-        SubElement(SubElement(collision, "geometry"), "cylinder", radius=str(rod.radius_m), length=str(rod.length_m))
-        joint = SubElement(robot, "joint", name=link.joint_name, type="prismatic" if link.joint.slides else "revolute")
+        _collision(element, disc(rod.center, rod.direction, rod.radius_m, rod.length_m, vehicle.color))
+        kind = "fixed" if link.joint is None else "prismatic" if link.joint.slides else "revolute"
+        joint = SubElement(robot, "joint", name=link.joint_name, type=kind)
         SubElement(joint, "parent", link=prefix + link.parent)
         SubElement(joint, "child", link=prefix + link.name)
         SubElement(
             joint, "origin", xyz=_numbers(link.origin), rpy=_numbers(frames.rpy_from_quaternion(link.quaternion))
         )
-        SubElement(joint, "axis", xyz=_numbers(link.axis))
-        lower, upper = link.joint.limits
-        limits = {"lower": lower, "upper": upper, "effort": link.joint.max_effort, "velocity": link.joint.max_rate}
-        SubElement(joint, "limit", {key: _numbers([value]) for key, value in limits.items()})
-        if link.mirrors:
-            SubElement(joint, "mimic", joint=link.mirrors)
+        if link.joint:
+            SubElement(joint, "axis", xyz=_numbers(link.axis))
+            lower, upper = link.joint.limits
+            limits = {"lower": lower, "upper": upper, "effort": link.joint.max_effort, "velocity": link.joint.max_rate}
+            SubElement(joint, "limit", {key: _numbers([value]) for key, value in limits.items()})
+        if link.follows:
+            SubElement(
+                joint, "mimic", joint=link.follows, multiplier=_numbers([link.ratio]), offset=_numbers([link.offset])
+            )
     indent(robot)
     return tostring(robot, encoding="unicode")
 
 
 def _link(robot: Element, name: str, shapes: Iterable[Shape]) -> Element:
+    """URDF can only name a mesh's file, so meshes are left to the markers."""
     link = SubElement(robot, "link", name=name)
     for shape in shapes:
-        visual = SubElement(link, "visual")
-        rpy = frames.rpy_from_rotation(shape.rotation)
-        SubElement(visual, "origin", xyz=_numbers(shape.position), rpy=_numbers(rpy))
-        geometry, radius = SubElement(visual, "geometry"), _numbers([shape.size[0] / 2])
-        if shape.kind in ("box", "block"):
-            SubElement(geometry, "box", size=_numbers(shape.size))
-        elif shape.kind == "sphere":
-            SubElement(geometry, "sphere", radius=radius)
-        else:
-            SubElement(geometry, "cylinder", radius=radius, length=_numbers([shape.size[2]]))
-        material = SubElement(visual, "material", name="".join(f"{round(255 * part):02x}" for part in shape.color))
-        SubElement(material, "color", rgba=_numbers([*shape.color, 1]))
+        if shape.corners is None:
+            visual = _described(SubElement(link, "visual"), shape)
+            material = SubElement(visual, "material", name="".join(f"{round(255 * part):02x}" for part in shape.color))
+            SubElement(material, "color", rgba=_numbers([*shape.color, 1]))
     return link
+
+
+def _collision(link: Element, shape: Shape) -> None:
+    _described(SubElement(link, "collision"), shape)
+
+
+def _described(element: Element, shape: Shape) -> Element:
+    SubElement(element, "origin", xyz=_numbers(shape.position), rpy=_numbers(frames.rpy_from_rotation(shape.rotation)))
+    geometry, radius = SubElement(element, "geometry"), _numbers([shape.size[0] / 2])
+    if shape.kind in ("box", "block"):
+        SubElement(geometry, "box", size=_numbers(shape.size))
+    elif shape.kind == "sphere":
+        SubElement(geometry, "sphere", radius=radius)
+    else:
+        SubElement(geometry, "cylinder", radius=radius, length=_numbers([shape.size[2]]))
+    return element
 
 
 def _numbers(values: ArrayLike) -> str:

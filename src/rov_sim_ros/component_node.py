@@ -54,7 +54,7 @@ class ComponentNode:
 
     def _run_ticks(self) -> None:
         component, member = self._stage.build(self._plan.scenario), self._member
-        output = component.reset(self._stage.rng(self._plan.seed))
+        output = component.reset(self._plan.seed)
         gc.freeze()
         member.wait_until(self._connected, or_told="finish")
         member.report("ready")

@@ -36,7 +36,7 @@ class JoyTeleop:
         for device in self._devices.values():
             self._arrays |= device.arrays
 
-    def reset(self, rng: np.random.Generator) -> PilotDemand:
+    def reset(self, seed: int) -> PilotDemand:
         for values in self._arrays.values():
             values[:] = 0.0
         self._panel[_ARMED], self._panel[_GAIN] = 1.0, FIRST_GAIN

@@ -19,7 +19,7 @@ def cable_at_rest(cable: Cable) -> Line:
         for end, sense in ((cable.start, 1), (cable.end, -1))
     ]
     try:
-        line = Line(cable, cable.ocean, Surroundings(cable.site, cable.ocean.depth_m), holders)
+        line = Line(cable, cable.ocean, Surroundings(cable.site, cable.ocean.terrain), holders)
     except BlockedError as error:
         raise cable.error(str(error), "route_m" if cable.route_m else "start") from None
     line.twist_by(math.radians(cable.end.twist_deg - cable.start.twist_deg))
@@ -36,6 +36,7 @@ def run_cable(cable: Cable) -> Iterator[tuple[float, Line]]:
         time_s = tick * cable.step_s
         for target, center, motion in driven:
             np.add(center, motion.displacement(time_s), out=target)
+        line.feel(time_s, cable.step_s)
         if not line.advance(cable.step_s):
             raise DivergenceError("tether", time_s, "its solve did not converge")
         yield time_s, line

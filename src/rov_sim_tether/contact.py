@@ -197,10 +197,10 @@ def settle_contacts(line: Record, nodes: Records, hulls: Records, contacts: Reco
             store(node.stuck_m, 0, scale(-STICK_M / node.grip_n, rubbing))
             if node.grip_body != NO_BODY:
                 _push_hull(hulls[node.grip_body], load(node.x, 0), scale(-1.0, rubbing))
-        grip = line.friction * seabed_force(node, line.seabed_z)[0]
+        grip = line.friction * seabed_force(node)[0]
         if grip > 0.0 or node.grip_n > 0.0:
             node.grip_n, node.grip_body = grip, NO_BODY
-            store(node.grip_normal, 0, (0.0, 0.0, 1.0 if grip > 0.0 else 0.0))
+            store(node.grip_normal, 0, load(node.floor_normal, 0) if grip > 0.0 else ZERO)
             store(node.grip_velocity, 0, ZERO)
     for k in range(line.contacts):
         contact = contacts[k]

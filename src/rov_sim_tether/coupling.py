@@ -120,8 +120,9 @@ def _place_hull(hull: Record, pose: Array, twist: Array, mobility: Array, step_s
         x, y, z = hull.rotation[0, i], hull.rotation[1, i], hull.rotation[2, i] = rotate(pose, _UNITS[i])
         extent = add_scaled(extent, hull.half[i], (abs(x), abs(y), abs(z)))
     store(hull.center, 0, load(pose, 0))
-    store(hull.lower, 0, add_scaled(load(pose, 0), -1.0, extent))
-    store(hull.upper, 0, add(load(pose, 0), extent))
+    middle = add(load(pose, 0), rotate(pose, load(hull.offset, 0)))
+    store(hull.lower, 0, add_scaled(middle, -1.0, extent))
+    store(hull.upper, 0, add(middle, extent))
     store(hull.velocity, 0, rotate(pose, load(twist, 0)))
     store(hull.spin, 0, rotate(pose, load(twist, 3)))
     # The hull does not yield within the solve, so a contact is made as soft as the hull would be.

@@ -34,9 +34,9 @@ SHORTEST_REACH = 0.5
 
 
 @kernel
-def seabed_force(node: Record, seabed_z: float) -> tuple[float, float]:
+def seabed_force(node: Record) -> tuple[float, float]:
     """The normal force, and its stiffness."""
-    sunk = seabed_z + node.radius_m - node.x[2]
+    sunk = node.floor_offset_m + node.radius_m - dot(load(node.floor_normal, 0), load(node.x, 0))
     stiffness = SEABED_STIFFNESS_PA_M * 2.0 * node.radius_m * node.lumped[SPAN] if sunk > 0.0 else 0.0
     return stiffness * sunk, stiffness
 
@@ -57,18 +57,18 @@ def friction(node: Record, step_s: float) -> tuple[Vector, float]:
 
 @kernel
 def add_node_forces(line: Record, nodes: Records, c: float) -> None:
-    """Inertia, weight, buoyancy, Morison's drag across and along, the seabed and friction. It starts the sums."""
-    current, per_c = load(line.current, 0), 1.0 / c
+    """Inertia, weight, buoyancy, Morison's inertia and drag, the seabed and friction. It starts the sums."""
+    per_c = 1.0 / c
     for i in range(len(nodes) - 1, -1, -1):
         node = nodes[i]
         v, tangent, lumped = load(node.v, 0), load(node.tangent, 0), node.lumped
         wet, vertical = 1.0, 0.0
         extent = 2.0 * node.radius_m + abs(tangent[2]) * lumped[SPAN]
-        if node.x[2] > -0.5 * extent:
-            wet = max(0.5 - node.x[2] / extent, 0.0)
+        if node.x[2] - node.surface_z > -0.5 * extent:
+            wet = max(0.5 - (node.x[2] - node.surface_z) / extent, 0.0)
             vertical = c * lumped[BUOYANCY] / extent if wet > 0.0 else 0.0
 
-        flow = subtract(v, current)
+        flow = subtract(v, load(node.water_v, 0))
         speed_along = dot(flow, tangent)
         across = add_scaled(flow, -speed_along, tangent)
         speed_across = math.sqrt(dot(across, across) + 1e-20)
@@ -81,10 +81,15 @@ def add_node_forces(line: Record, nodes: Records, c: float) -> None:
         block = plus_outer(isotropic(inertia + normal), 2.0 * tangential - normal - added, tangent, tangent)
         block = plus_outer(block, wet * lumped[NORMAL_DRAG] / speed_across, across, across)
 
-        support, stiffness = seabed_force(node, line.seabed_z)
-        store(node.residual, 0, (force[0], force[1], force[2] + wet * lumped[BUOYANCY] - lumped[WEIGHT] + support))
+        force = add_scaled(force, wet, load(node.water_push, 0))
+        support, stiffness = seabed_force(node)
+        if stiffness > 0.0:
+            floor = load(node.floor_normal, 0)
+            force, block = add_scaled(force, support, floor), plus_outer(block, c * stiffness, floor, floor)
+        lift = wet * node.density_ratio * lumped[BUOYANCY] - lumped[WEIGHT]
+        store(node.residual, 0, (force[0], force[1], force[2] + lift))
         store_block(node.diagonal, block)
-        node.diagonal[2, 2] += vertical + c * stiffness
+        node.diagonal[2, 2] += vertical
         store_block(node.to_second, isotropic(0.0))
         if node.grip_n > 0.0:
             rubbing, damping = friction(node, line.whole_step_s)

@@ -13,6 +13,7 @@ from rov_sim_core.component import State
 from rov_sim_core.files.fields import ORIGIN
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.tether import LineMakeUp
+from rov_sim_core.sea import Sea
 from rov_sim_core.signals import NODE_COLUMNS
 from rov_sim_tether.contact import CONTACT
 from rov_sim_tether.make_up import lump, node_records
@@ -22,6 +23,7 @@ from rov_sim_tether.records import LINE, NODE
 from rov_sim_tether.static_shape import settle
 from rov_sim_tether.stepping import advance
 from rov_sim_tether.torsion import frame_angle
+from rov_sim_tether.water import in_still_sea, sample
 from rov_sim_tether.winch import wind
 
 _PHYSICAL_OF_NODES = ("x", "v", "rest_m", "parted")
@@ -67,7 +69,9 @@ class Line:
         self.end_force_n: Array = self.record["end_force"]
         """On what holds each end."""
         record = self.record
-        record["current"], record["seabed_z"] = ocean.current_m_s, -ocean.depth_m
+        self.sea, self._terrain = Sea(ocean), ocean.terrain
+        self._varies = self.sea.varies or not self._terrain.is_flat
+        in_still_sea(self._whole, self.sea, self._terrain)
         record["friction"], record["slip_at_n"] = ocean.seabed_friction, math.inf
         self._put_on_drum(make_up.length_m - paid_out_m)
         self.nodes: Records = self._whole[record["top"] :]
@@ -82,7 +86,15 @@ class Line:
                 math.inf if holder.clamped else 0,
             )
         lump(record, self.nodes, 0, len(self.nodes))
-        self.settled = settle(record, self.nodes, self.shear_rows, surroundings, self.contacts, make_up.route_m)
+        self.settled = settle(
+            record,
+            self.nodes,
+            self.shear_rows,
+            surroundings,
+            self.contacts,
+            make_up.route_m,
+            lambda: self.feel(0.0, 0.0),
+        )
         if all(section.torsional_stiffness_n_m2 for section in make_up.sections) and not any(h.free for h in holders):
             shares = [section.length_m / section.torsional_stiffness_n_m2 for section in make_up.sections]
             record["twist_damping_s"] = np.average(
@@ -106,6 +118,11 @@ class Line:
         """The first arguments of `advance`."""
         around = self.surroundings
         return self.record, self.nodes, self.shear_rows, around.obstacles, around.tree, self.hulls, self.contacts
+
+    def feel(self, time_s: float, step_s: float) -> None:
+        """Call before the step that ends at `time_s`, and after `wind`."""
+        if self._varies:
+            sample(self.nodes, self.sea, self._terrain, time_s, step_s)
 
     def wind(self, wanted_m_s: float, acceleration_m_s2: float, step_s: float) -> None:
         """Call before a step. Positive pays out."""
@@ -137,12 +154,15 @@ class Line:
             nodes = {f"nodes/{key}": self.nodes[key].astype(float) for key in of_nodes}
             return nodes | {key: np.array(self.record[key], dtype=float) for key in of_line}
 
-        return State(copies(_PHYSICAL_OF_NODES, _PHYSICAL), copies(_CACHE_OF_NODES, _CACHE))
+        return State(
+            copies(_PHYSICAL_OF_NODES, _PHYSICAL), copies(_CACHE_OF_NODES, _CACHE) | {"sea_seed": self.sea.seed_words}
+        )
 
     def restore(self, state: State) -> None:
         self._whole["rest_m"], self._whole["parted"] = self._whole["whole_m"], 0
         self.nodes = self._whole[int(state.physical["top"]) :]
         saved = state.physical | state.cache
+        self.sea.restore(saved["sea_seed"])
         for key in (*_PHYSICAL_OF_NODES, *_CACHE_OF_NODES):
             self.nodes[key] = saved[f"nodes/{key}"]
         for key in (*_PHYSICAL, *_CACHE):

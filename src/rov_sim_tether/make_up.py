@@ -26,7 +26,7 @@ def node_records(make_up: LineMakeUp, ocean: Ocean) -> Records:
         own["per_metre"] = (
             *(1.0, section.mass_kg_m, section.normal_added_mass * displaced),
             *(section.mass_kg_m * gravity, displaced * gravity),
-            *(section.normal_drag * frontal, section.tangential_drag * math.pi * frontal),
+            *(section.normal_drag * frontal, section.tangential_drag * math.pi * frontal, displaced),
         )
         own["whole_m"] = own["rest_m"] = length
         own["radius_m"], own["axial_n"] = section.diameter_m / 2, section.axial_stiffness_n
@@ -45,7 +45,7 @@ def node_records(make_up: LineMakeUp, ocean: Ocean) -> Records:
         shares = np.maximum(1 - np.abs(np.arange(len(nodes)) - place), 0)
         drag, lift = density * fitting.drag_area_m2 / 2, density * fitting.volume_m3 * gravity
         totals = (0.0, fitting.mass_kg + fitting.added_mass_kg, 0.0, fitting.mass_kg * gravity, lift, drag, drag)
-        nodes["fitting"] += np.outer(shares, totals)
+        nodes["fitting"] += np.outer(shares, (*totals, density * fitting.volume_m3 + fitting.added_mass_kg))
     return nodes
 
 

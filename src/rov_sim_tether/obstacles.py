@@ -7,7 +7,9 @@ import numpy as np
 
 from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.files.site import Site
+from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_core.kernels import kernel
+from rov_sim_core.terrain import Terrain
 from rov_sim_core.vectors import (
     Vector,
     add_scaled,
@@ -27,7 +29,15 @@ from rov_sim_geometry.sites import structure_shapes
 from rov_sim_tether.records import NO_BODY
 
 BOX, CYLINDER, CAPSULE, TRIANGLE = range(4)
-_KINDS = {"box": BOX, "block": BOX, "cylinder": CYLINDER, "duct": CYLINDER, "capsule": CAPSULE, "sphere": CAPSULE}
+_KINDS = {
+    "box": BOX,
+    "block": BOX,
+    "wall": BOX,
+    "cylinder": CYLINDER,
+    "duct": CYLINDER,
+    "capsule": CAPSULE,
+    "sphere": CAPSULE,
+}
 
 OBSTACLE = np.dtype(
     [
@@ -41,6 +51,7 @@ OBSTACLE = np.dtype(
         ("friction", float),
         # Only for a hull.
         ("body", np.int64),
+        ("offset", float, 3),  # of its box from `center`, which is its origin, in its own frame
         ("velocity", float, 3),
         ("spin", float, 3),
         ("stiffness_limit_n_m", float),
@@ -58,11 +69,11 @@ BRANCH = np.dtype([("lower", float, 3), ("upper", float, 3), ("skip", np.int64),
 class Surroundings:
     """A site's solids, in a tree of bounding boxes."""
 
-    def __init__(self, site: Site, depth_m: float) -> None:
+    def __init__(self, site: Site, terrain: Terrain) -> None:
         self.names = [structure.name for structure in site.structures]
         parts = [np.zeros(0, OBSTACLE)]
         for index, structure in enumerate(site.structures):
-            for shape in structure_shapes(structure, depth_m):
+            for shape in structure_shapes(structure, terrain):
                 if shape.solid:
                     parts.append(_obstacles_of(shape))
                     parts[-1]["structure"], parts[-1]["friction"] = index, structure.friction
@@ -71,9 +82,10 @@ class Surroundings:
         self.tree = _tree(self.obstacles["lower"].copy(), self.obstacles["upper"].copy())
 
 
-def hull_obstacles(sizes_m: Sequence[Vector], friction: float) -> Records:
-    hulls: Records = np.zeros(len(sizes_m), OBSTACLE)
-    hulls["half"], hulls["body"], hulls["friction"] = np.reshape(sizes_m, (-1, 3)) / 2, range(len(hulls)), friction
+def hull_obstacles(models: Sequence[Vehicle], friction: float) -> Records:
+    hulls: Records = np.zeros(len(models), OBSTACLE)
+    hulls["half"], hulls["offset"] = np.divide([one.size_m for one in models], 2), [one.center_m for one in models]
+    hulls["body"], hulls["friction"] = range(len(hulls)), friction
     return hulls
 
 
@@ -114,7 +126,9 @@ def distance_to(obstacle: Record, point: Vector) -> tuple[float, Vector]:
     if obstacle.kind == TRIANGLE:
         away = _from_triangle(obstacle.rotation, point)
         return norm(away), direction_of(away)
-    x, y, z = apply_transposed(obstacle.rotation, subtract(point, load(obstacle.center, 0)))
+    x, y, z = subtract(
+        apply_transposed(obstacle.rotation, subtract(point, load(obstacle.center, 0))), load(obstacle.offset, 0)
+    )
     half = obstacle.half
     if obstacle.kind == CAPSULE:
         away = (x + 1e-12, y, z - min(max(z, -half[2]), half[2]))

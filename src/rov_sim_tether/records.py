@@ -2,8 +2,11 @@
 
 import numpy as np
 
-SPAN, MASS, ADDED_MASS, WEIGHT, BUOYANCY, NORMAL_DRAG, TANGENTIAL_DRAG = range(7)
-"""What is lumped at a node. The drags are rho C_d A / 2."""
+SPAN, MASS, ADDED_MASS, WEIGHT, BUOYANCY, NORMAL_DRAG, TANGENTIAL_DRAG, WATER_MASS = range(8)
+"""What is lumped at a node. The drags are rho C_d A / 2.
+
+The water's acceleration pushes on `WATER_MASS` in any direction, and on `ADDED_MASS` across the line.
+"""
 
 NO_BODY = -1
 
@@ -34,7 +37,14 @@ NODE = np.dtype(
         ("grip_n", float),  # the limit of friction, from the step before
         ("twist_force", float, 3),  # likewise
         ("tangent", float, 3),
-        ("lumped", float, 7),
+        ("lumped", float, 8),
+        # The sea and the seabed there.
+        ("water_v", float, 3),
+        ("water_push", float, 3),  # Morison's inertia term
+        ("surface_z", float),
+        ("density_ratio", float),
+        ("floor_normal", float, 3),
+        ("floor_offset_m", float),
         # Its row of the system.
         ("residual", float, 3),
         ("diagonal", float, (3, 3)),
@@ -56,8 +66,8 @@ NODE = np.dtype(
         # What the segment is made of.
         ("parted", np.int64),
         ("whole_m", float),
-        ("per_metre", float, 7),
-        ("fitting", float, 7),
+        ("per_metre", float, 8),
+        ("fitting", float, 8),
         ("axial_n", float),
         ("axial_damping_n_s", float),
         ("bending_n_m2", float),
@@ -69,8 +79,6 @@ NODE = np.dtype(
 
 LINE = np.dtype(
     [
-        ("current", float, 3),
-        ("seabed_z", float),
         ("friction", float),
         ("step_s", float),  # of the solve under way, which may be a piece of the step
         ("whole_step_s", float),

@@ -1,6 +1,6 @@
 """The shape in which a line rests."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -23,17 +23,24 @@ class BlockedError(ValueError):
 
 
 def settle(
-    line: Record, nodes: Records, shear_rows: Records, around: Surroundings, contacts: Records, route: Sequence[Vector]
+    line: Record,
+    nodes: Records,
+    shear_rows: Records,
+    around: Surroundings,
+    contacts: Records,
+    route: Sequence[Vector],
+    feel: Callable[[], None],
 ) -> bool:
     """Put the line at rest in equilibrium between its targets. Returns whether it got there.
 
     It starts from an arc of the right length. If it has a route, or that arc meets a structure, it
-    starts pulled tight instead, and sags on to whatever is in the way.
+    starts pulled tight instead, and sags on to whatever is in the way. `feel` samples the sea at the nodes.
     """
 
     def lay(points: Array) -> str | None:
         """Returns the name of a structure that the line then passes through."""
         nodes["x"] = nodes["x_before"] = points
+        feel()
         nodes["director"][:-1] = np.diff(points, axis=0) / (np.diff(_distances(points))[:, None] + 1e-12)
         find_contacts(line, nodes, around.obstacles, around.tree, around.obstacles[:0], contacts, 0.0)
         found = contacts[: line["contacts"]]
@@ -41,10 +48,12 @@ def settle(
         return around.names[through[0]] if len(through) else None
 
     tight = _spread(nodes, np.array([line["target"][0], *route, line["target"][1]]))
+    nodes["x"] = tight
+    feel()
     if (route or lay(_first_guess(line, nodes))) and (name := lay(tight)):
         advice = "Move it clear" if route else "Move its ends clear, or lead it round with route_m"
         raise BlockedError(f"the line starts inside {name}. {advice}")
-    settled = _relax(line, nodes, shear_rows, around, contacts)
+    settled = _relax(line, nodes, shear_rows, around, contacts, feel)
     nodes["v"] = nodes["v_before"] = 0.0
     nodes["x_before"] = nodes["x"]
     settle_contacts(line, nodes, around.obstacles[:0], contacts)
@@ -52,7 +61,9 @@ def settle(
     return settled
 
 
-def _relax(line: Record, nodes: Records, shear_rows: Records, around: Surroundings, contacts: Records) -> bool:
+def _relax(
+    line: Record, nodes: Records, shear_rows: Records, around: Surroundings, contacts: Records, feel: Callable[[], None]
+) -> bool:
     """Implicit steps from rest, each longer than the last while Newton's method keeps up.
 
     Friction is left out, so that the shape does not depend on the way there.
@@ -61,6 +72,7 @@ def _relax(line: Record, nodes: Records, shear_rows: Records, around: Surroundin
     for attempt in range(_MOST_STEPS):
         nodes["x_hat"] = nodes["x_before"] = nodes["x"]
         nodes["v"], directors, line["step_s"], line["crowded"] = 0.0, nodes["director"].copy(), 1e12, 0
+        feel()
         find_contacts(line, nodes, around.obstacles, around.tree, around.obstacles[:0], contacts, margin_m)
         iterations = newton(line, nodes, shear_rows, contacts, step_s, 1e-6 * shortest_m / step_s)
         moved_m = farthest_move(nodes) if iterations else 0.0
@@ -87,12 +99,16 @@ def _first_guess(line: Record, nodes: Records) -> Array:
     straight, bulge = start + share * chord, 4 * share * (1 - share)
 
     axis = frames.unit(chord) if np.linalg.norm(chord) > 1e-9 else np.array([0.0, 0.0, 1.0])
-    flow = line["current"] - (line["current"] @ axis) * axis
+    current, floor = nodes["water_v"].mean(axis=0), nodes["floor_normal"]
+    flow = current - (current @ axis) * axis
     load = nodes["lumped"][:, NORMAL_DRAG].sum() * np.linalg.norm(flow) * flow
     load[2] += (nodes["lumped"][:, BUOYANCY] - nodes["lumped"][:, WEIGHT]).sum() - 1e-9
     sideways = np.cross(axis, [0.0, 0.0, 1.0]) if abs(axis[2]) < 0.999 else np.array([1.0, 0.0, 0.0])
-    sideways = frames.unit(sideways) * (1.0 if sideways @ line["current"] >= 0 else -1.0)
-    lowest = min(line["seabed_z"] + nodes["radius_m"].max(), start[2], end[2])
+    sideways = frames.unit(sideways) * (1.0 if sideways @ current >= 0 else -1.0)
+    seabed = (nodes["floor_offset_m"] - (floor[:, :2] * nodes["x"][:, :2]).sum(axis=1)) / floor[:, 2]
+    lowest = np.repeat(seabed, 8) + nodes["radius_m"].max()
+    lowest[[0, -1]] = np.minimum(lowest[[0, -1]], [start[2], end[2]])
+    lowest = np.minimum(lowest, min(start[2], end[2])) if np.ptp(seabed) == 0 else lowest
     highest = np.maximum(straight[:, 2], 0.0)
 
     def curve(size: float) -> Array:

@@ -23,26 +23,29 @@ class Tethers:
     """Every line in the world."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self._scenario, count, site = scenario, len(scenario.vehicles), scenario.site
-        surroundings = Surroundings(site, scenario.ocean.depth_m) if scenario.tethered else None
+        self._scenario, count, site = scenario, len(scenario.bodies), scenario.site
+        surroundings = Surroundings(site, scenario.ocean.terrain) if scenario.tethered else None
         self._tethers = [VehicleTether(scenario, index, surroundings) for index in scenario.tethered if surroundings]
         self._by_name = {tether.name: tether for tether in self._tethers}
-        self._axes, self._wraps_every = axis_records(site, scenario.ocean.depth_m), scenario.ticks(COUNT_WRAPS_EVERY_S)
+        self._axes, self._wraps_every = axis_records(site, scenario.ocean.terrain), scenario.ticks(COUNT_WRAPS_EVERY_S)
         self._wraps, self._points = np.zeros((len(self._tethers), len(site.structures))), np.zeros((count, 3))
         for tether in self._tethers:
             self._points[tether.index] = tether.ends["point"][1]
         self._start = self.save()
 
-    def reset(self, rng: np.random.Generator) -> TetherState:
+    def reset(self, seed: int) -> TetherState:
         count, step_s = len(self._points), self._scenario.step_s
-        poses = np.array([vehicle.start_pose for vehicle in self._scenario.vehicles])
+        poses = np.array([body.start_pose for body in self._scenario.bodies])
         at_rest, immovable = np.zeros((count, 6)), np.tile(1e-6 * np.eye(6), (count, 1, 1))
         self.restore(self._start)
         for tether in self._tethers:  # a trial step compiles the kernels before the clock starts
             tether.line.wind(0.0, 1.0, step_s)
+            tether.line.feel(0.0, 0.0)
             bodies = poses, at_rest, at_rest, immovable, at_rest.copy()
             advance_with_bodies(*tether.line.solver_arguments, step_s, tether.ends, *bodies)
         self.restore(self._start)
+        for tether in self._tethers:
+            tether.line.sea.reseed(seed)
         unsettled = [tether.name for tether in self._tethers if not tether.line.settled]
         warnings = [f"{name}: its tether starts near equilibrium, not in it" for name in unsettled]
         return self._output(0, self._latest_loads(), poses, warnings)

@@ -61,17 +61,15 @@ class VehicleTether:
             line = self.line = Line(tether, scenario.ocean, surroundings, holders, tether.paid_out_m)
         except BlockedError as error:
             raise scenario.error(str(error), "vehicles", index, "tether") from None
-        line.hulls = hull_obstacles([other.model.size_m for other in scenario.vehicles], HULL_FRICTION)
+        line.hulls = hull_obstacles([body.model for body in scenario.bodies], HULL_FRICTION)
         line.record["slip_at_n"] = (tether.winch and tether.winch.max_tension_n) or math.inf
         for side, (end, turn) in enumerate(zip(self.ends, turns, strict=True)):
             end["axis"], end["reference"] = line.record["axis"][side] @ turn, line.record["reference"][side] @ turn
             end["force"] = [*line.end_force_n[side], *np.cross(turn @ end["point"], line.end_force_n[side])]
             if end["body"] != NO_BODY:  # from a point inside the hull, the line is led out by whatever way it takes
-                half = line.hulls["half"][end["body"]]
-                inside = np.all(np.abs(end["point"]) < half)
-                line.hulls["exempt_m"][end["body"], side] = (
-                    np.linalg.norm(half + np.abs(end["point"])) if inside else 1e-9
-                )
+                half, away = line.hulls["half"][end["body"]], np.abs(end["point"] - line.hulls["offset"][end["body"]])
+                inside = np.all(away < half)
+                line.hulls["exempt_m"][end["body"], side] = np.linalg.norm(half + away) if inside else 1e-9
         pose = vehicle.start_pose
         self.panel = dict.fromkeys(_PANEL, 0.0) | {"yaw_rad": _yaw_rad(pose)}
         if tether.dock and tether.dock.latched:
@@ -118,6 +116,7 @@ class VehicleTether:
                 warnings.append(f"the latch is set, but has not caught: {why}")
             else:
                 panel |= {"latched": 1.0, "dock_yaw_rad": relative_yaw_rad(*plant.pose[[self.carrier, self.index]])}
+        line.feel(tick * self._step_s, self._step_s)
         bodies = plant.pose, plant.twist, plant.free_acceleration, plant.mobility
         pieces, bounce_rad = advance_with_bodies(*line.solver_arguments, self._step_s, self.ends, *bodies, loads)
         if not pieces:

@@ -5,17 +5,18 @@ import numpy as np
 from rov_sim_core.arrays import Array, Records
 from rov_sim_core.files.site import Site
 from rov_sim_core.kernels import kernel
+from rov_sim_core.terrain import Terrain
 from rov_sim_core.vectors import Vector, apply_transposed, load, subtract
 from rov_sim_geometry.sites import structure_axes
 
 AXIS = np.dtype([("structure", np.int64), ("center", float, 3), ("rotation", float, (3, 3)), ("half_m", float)])
 
 
-def axis_records(site: Site, depth_m: float) -> Records:
+def axis_records(site: Site, terrain: Terrain) -> Records:
     rows = [
         (index, center, rotation, length_m / 2)
         for index, structure in enumerate(site.structures)
-        for center, rotation, length_m in structure_axes(structure, depth_m)
+        for center, rotation, length_m in structure_axes(structure, terrain)
     ]
     return np.array(rows, AXIS)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
+from rov_sim_core.terrain import Terrain
 from rov_sim_viz.world_view import VehicleView
 
 MODES = ("follow", "orbit", "on board")
@@ -15,8 +16,8 @@ VERTICAL_FIELD_RAD = math.radians(45)
 class Camera:
     """`follow` turns with the vehicle; `orbit` stays where it is put; `on board` looks out over the arms."""
 
-    def __init__(self, view: VehicleView, seabed_z: float) -> None:
-        self.mode, self._view, self._seabed_z = MODES[0], view, seabed_z
+    def __init__(self, view: VehicleView, terrain: Terrain) -> None:
+        self.mode, self._view, self._terrain = MODES[0], view, terrain
         self._size = np.array(view.deployment.model.size_m)
         self._azimuth, self._elevation, self._distance = math.radians(-108), math.radians(15), 3.6 * self._size.max()
         self._yaw = float(frames.rpy_from_quaternion(view.pose[3:])[2])
@@ -44,19 +45,20 @@ class Camera:
 
     def update(self, elapsed_s: float) -> None:
         view, up = self._view, np.array([0.0, 0.0, 1.0])
+        middle = view.pose[:3] + view.rotation @ view.deployment.model.center_m
         if self.mode != "orbit":
             yaw = frames.rpy_from_quaternion(view.pose[3:])[2]
             self._yaw += frames.wrap_angle(yaw - self._yaw) * -math.expm1(-1.5 * elapsed_s)
             ahead = np.array([math.cos(self._yaw), math.sin(self._yaw), 0.0])
-            self.focus = view.pose[:3] + 0.55 * self._size[0] * ahead
+            self.focus = middle + 0.55 * self._size[0] * ahead
         if self.mode == "on board":
-            self.eye = view.pose[:3] + view.rotation @ (self._size * [0.49, 0.0, 0.66])
+            self.eye = middle + view.rotation @ (self._size * [0.49, 0.0, 0.66])
             forward, up = view.rotation @ frames.unit([1.0, 0.0, -0.62]), view.rotation[:, 2]
         else:
             around, rise = self._yaw + self._azimuth, self._elevation
             away = np.array([math.cos(around) * math.cos(rise), math.sin(around) * math.cos(rise), math.sin(rise)])
             self.eye = self.focus + self._distance * away
-            self.eye[2] = max(self.eye[2], self._seabed_z + 0.1 * self._size[2])
+            self.eye[2] = max(self.eye[2], self._terrain.height_at(self.eye) + 0.1 * self._size[2])
             forward = frames.unit(self.focus - self.eye)
         right = frames.unit(np.cross(forward, up))
         self.rotation = np.array([right, np.cross(forward, right), forward])

@@ -1,23 +1,29 @@
 """The site, tether and thrust as RViz markers."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rov_sim_core import frames
-from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.files.scenario import Body, Deployment, Scenario
 from rov_sim_core.link import Link
+from rov_sim_core.terrain import Terrain
 from rov_sim_core.wire import cdr, messages, topics
+from rov_sim_geometry.arms import BASE_LINK, link_frames, link_shapes
+from rov_sim_geometry.hull import hull_shapes
+from rov_sim_geometry.meshes import grid_triangles
 from rov_sim_geometry.shapes import Shape, box
 from rov_sim_geometry.sites import site_shapes
 from rov_sim_viz.scales import THRUST_COLOR, full_tension_n, tension_colors, thrust_arrows
 from rov_sim_viz.world_view import VehicleView, WorldView
 
 _ARROW, _CUBE, _SPHERE, _CYLINDER, _LINE_STRIP = range(5)
+_TRIANGLE_LIST = 11
 _ADD, _DELETE = 0, 2
-_KINDS = {"box": _CUBE, "block": _CUBE, "sphere": _SPHERE}
+_KINDS = {"box": _CUBE, "block": _CUBE, "wall": _CUBE, "sphere": _SPHERE}
 _SITE_EVERY = 20
 """Updates between repeats of the site: RViz forgets its markers when the clock goes back."""
 
@@ -26,10 +32,9 @@ class MarkerPublisher:
     def __init__(self, scenario: Scenario, link: Link) -> None:
         self._scenario, self._link, self._world = scenario, link, WorldView(scenario)
         self._topics = [names.markers for names in topics.vehicle_topics(scenario)]
-        depth_m = scenario.ocean.depth_m
-        shapes = [("seabed", box([400, 400, 0.1], [0, 0, -depth_m - 0.05], (0.4, 0.38, 0.3)))]
-        shapes += site_shapes(scenario.site, depth_m)
+        shapes = [("seabed", _seabed(scenario.ocean.terrain)), *site_shapes(scenario.site, scenario.ocean.terrain)]
         self._site = [_solid(name, index, shape) for index, (name, shape) in enumerate(shapes)]
+        self._site += [marker for body in scenario.bodies for marker in _carried(scenario, body)]
         self._updates = 0
 
     def update(self) -> None:
@@ -55,8 +60,34 @@ class MarkerPublisher:
             yield line
 
 
+def _seabed(terrain: Terrain) -> Shape:
+    plain = box([400, 400, 0.1], [0, 0, terrain.lowest_m - 0.05], (0.4, 0.38, 0.3))
+    if terrain.is_flat:
+        return plain
+    across = np.linspace(-1, 1, 41) ** 3 * terrain.extent_m / 2  # finest round the origin
+    points = np.column_stack([axis.ravel() for axis in np.meshgrid(across, across, [0.0])])
+    points[:, 2] = terrain.under(points)[0]
+    return replace(plain, kind="mesh", position=np.zeros(3), corners=points[grid_triangles(len(across), len(across))])
+
+
+def _carried(scenario: Scenario, body: Body) -> Iterator[Any]:
+    """What `robot_description` leaves out: a vehicle's meshes, and the whole of a loose object."""
+    shapes = {BASE_LINK: hull_shapes(body.model)} | {
+        link.name: list(link_shapes(link)) for link in link_frames(body.model)
+    }
+    for link, own in shapes.items():
+        for index, shape in enumerate(own):
+            if shape.corners is not None or not isinstance(body, Deployment):
+                marker = _solid(f"{body.name}/{link}", index, shape)
+                marker.header.frame_id, marker.frame_locked = scenario.frame(body, link), True
+                yield marker
+
+
 def _solid(name: str, index: int, shape: Shape) -> Any:
-    marker = _marker(name, index, _KINDS.get(shape.kind, _CYLINDER), shape.size, shape.color)
+    if shape.corners is None:
+        marker = _marker(name, index, _KINDS.get(shape.kind, _CYLINDER), shape.size, shape.color)
+    else:
+        marker = _marker(name, index, _TRIANGLE_LIST, (1, 1, 1), shape.color, shape.corners.reshape(-1, 3))
     marker.pose = messages.pose(shape.position, frames.quaternion_from_rotation(shape.rotation))
     return marker
 

@@ -69,7 +69,7 @@ def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView,
         ),
         ("HEADING", f"{round(frames.compass_deg(yaw)) % 360:03d}°", 92),
         ("DEPTH", f"{-view.pose[2]:z.1f} m", 106),
-        ("ALTITUDE", f"{view.pose[2] + scenario.ocean.depth_m:z.1f} m", 100),
+        ("ALTITUDE", f"{view.pose[2] - scenario.ocean.terrain.height_at(view.pose):z.1f} m", 100),
         ("SPEED", f"{np.linalg.norm(view.twist[:3]):.2f} m/s", 114),
         ("PITCH, ROLL", f"{-math.degrees(pitch):+z.0f}°  {math.degrees(roll):+z.0f}°", 116),
         ("GAIN", f"{float(values.get('gain', 0.5)):.0%}", 80),
@@ -111,6 +111,9 @@ def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView,
     return _picture(bar)
 
 
+FORCE_ROWS = [("", "FORCES"), ("Green", "buoyancy"), ("Violet", "weight"), ("Red", "drag")]
+
+
 def key_rows(scenario: Scenario, selected_arm: str, camera_mode: str, replay: bool) -> list[Row]:
     """Keys and what they do. A row with no keys is a heading."""
     profile, arms, rows = scenario.keyboard, scenario.vehicles[0].model.arms, list[Row]()
@@ -140,6 +143,7 @@ def key_rows(scenario: Scenario, selected_arm: str, camera_mode: str, replay: bo
         ("Drag", "orbit; right: pan"),
         ("Wheel", "zoom"),
         ("F2", f"camera: {camera_mode}"),
+        ("F3", "buoyancy and drag"),
         ("F1", "hide this"),
         ("Esc", "end"),
     ]

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from rov_sim_core.arrays import Array
+from rov_sim_core.terrain import Terrain
 from rov_sim_geometry.meshes import Mesh, grid_triangles
 from rov_sim_geometry.shapes import Shape
 from rov_sim_viz.camera import Camera
@@ -17,8 +18,8 @@ _FINE_CELLS = 44
 class Seabed:
     """Fine cells round the focus, and ever larger ones out to the horizon."""
 
-    def __init__(self, seabed_z: float, tiled: bool, cell_m: float, structures: list[Shape]) -> None:
-        self._z, self._tiled = seabed_z, tiled
+    def __init__(self, terrain: Terrain, tiled: bool, cell_m: float, structures: list[Shape]) -> None:
+        self._terrain, self._tiled = terrain, tiled
         self._cell_m = self._finest_m = 0.25 if tiled else cell_m
         fine = _FINE_CELLS * 2 // 3 if tiled else _FINE_CELLS
         outward = np.concatenate([np.arange(1, fine + 1), fine + np.cumsum(np.round(1.5 ** np.arange(1, 16)))])
@@ -29,7 +30,9 @@ class Seabed:
             )
         self._triangles = grid_triangles(len(self._steps), len(self._steps))
         self._pattern = _tiles() if tiled else _sand()
-        self._low = [shape for shape in structures if shape.solid and shape.position[2] < seabed_z + 5]
+        self._low = [
+            shape for shape in structures if shape.solid and shape.position[2] < terrain.height_at(shape.position) + 5
+        ]
         self._center: tuple[float, ...] | None = None
         self._mesh: Mesh
 
@@ -46,7 +49,8 @@ class Seabed:
 
     def _lay(self, center: tuple[float, ...]) -> Mesh:
         east, north = (values.ravel() for values in np.meshgrid(self._steps + center[0], self._steps + center[1]))
-        vertices = np.column_stack([east * self._cell_m, north * self._cell_m, np.full(len(east), self._z)])
+        vertices = np.column_stack([east * self._cell_m, north * self._cell_m, np.zeros(len(east))])
+        vertices[:, 2], normals = self._terrain.under(vertices)
         colors = self._pattern[np.floor(east).astype(int) % _PATTERN, np.floor(north).astype(int) % _PATTERN]
         coarse = np.maximum(np.abs(east - center[0]), np.abs(north - center[1])) / np.abs(self._steps[15])
         blur = np.clip(4 * coarse - 3, 0, 1)[:, None]
@@ -57,7 +61,7 @@ class Seabed:
             shade = np.maximum(shade, np.exp(-np.linalg.norm(outside, axis=1) / (1.5 * min(*shape.size, 0.6))))
         return Mesh(
             vertices,
-            np.tile([0.0, 0.0, 1.0], (len(vertices), 1)),
+            normals,
             colors * (1 - 0.55 * shade[:, None]),
             self._triangles,
         )
@@ -65,7 +69,7 @@ class Seabed:
     def _shadow_and_lamps(self, vertices: Array, view: VehicleView) -> Array:
         """A soft shadow straight below, which tells the pilot the altitude, and a pool of light ahead."""
         size, rotation = view.deployment.model.size_m, view.rotation
-        altitude = max(view.pose[2] - self._z - size[2] / 2, 0.0)
+        altitude = max(view.pose[2] - self._terrain.height_at(view.pose) - size[2] / 2, 0.0)
         ahead, aside = ((vertices[:, :2] - view.pose[:2]) @ rotation[:2, :2]).T
         spread = 0.15 * altitude + self._cell_m / 2
         under = (ahead / (size[0] / 2 + spread)) ** 2 + (aside / (size[1] / 2 + spread)) ** 2

@@ -19,22 +19,22 @@ _INSTRUMENTS_EVERY_S = 0.2
 _MARGIN_PX = 12
 
 
-def show(scenario: Scenario, title: str, replay: bool, link: Link, stopping: Callable[[], bool]) -> bool:
+def show(scenario: Scenario, seed: int, title: str, replay: bool, link: Link, stopping: Callable[[], bool]) -> bool:
     """Returns True if the user closed the window."""
     prefer_x11()
     if problem := open3d_problem():
         raise RovSimError(f"No viewer: {problem}")
-    return _Viewer(scenario, title, replay, link).run(stopping)
+    return _Viewer(scenario, seed, title, replay, link).run(stopping)
 
 
 class _Viewer:
-    def __init__(self, scenario: Scenario, title: str, replay: bool, link: Link) -> None:
+    def __init__(self, scenario: Scenario, seed: int, title: str, replay: bool, link: Link) -> None:
         from rov_sim_viz.window import Window
 
         self._scenario, self._title, self._replay, self._link = scenario, title, replay, link
         self._world = WorldView(scenario)
-        self._camera = Camera(self._world.vehicles[0], -scenario.ocean.depth_m)
-        self._scene = Scene(scenario, self._world)
+        self._camera = Camera(self._world.vehicles[0], scenario.ocean.terrain)
+        self._scene = Scene(scenario, seed, self._world)
         self._held, self._key_list_shown = set[str](), True
         self._rows: list[panels.Row] = []
         self._warnings: list[str] = []
@@ -65,6 +65,8 @@ class _Viewer:
             self._key_list_shown ^= down
         elif key == "F2" and down:
             self._camera.next_mode()
+        elif key == "F3":
+            self._scene.shows_forces ^= down
         elif key in KEYS:
             (self._held.add if down else self._held.discard)(key)
             self._send_keys()  # at once, so that a tap within one frame is not lost
@@ -76,6 +78,7 @@ class _Viewer:
         window, world, (width, height) = self._window, self._world, self._window.size
         window.set_picture("bar", panels.instrument_bar(width, self._scenario, self._title, world, self._replay))
         rows = panels.key_rows(self._scenario, world.values.get("selected_arm", ""), self._camera.mode, self._replay)
+        rows += panels.FORCE_ROWS if self._scene.shows_forces else []
         rows = rows if self._key_list_shown else []
         if resized or rows != self._rows:
             window.set_picture(

@@ -23,7 +23,7 @@ class Water:
         """For the sine of each line of sight's elevation."""
         return np.column_stack([np.interp(rise, _ELEVATIONS, channel) for channel in self.shades.T])
 
-    def seen(self, mesh: Mesh, eye: Array, clear_m: float) -> Array:
+    def seen(self, mesh: Mesh, eye: Array, clear_m: float, surface_z: float) -> Array:
         """The colours that reach `eye`. The haze begins beyond `clear_m`, so that zooming out still shows the work."""
         sight = mesh.vertices - eye
         distance = np.sqrt(np.einsum("ij,ij->i", sight, sight)) + 1e-9
@@ -34,8 +34,8 @@ class Water:
         depth = np.maximum(distance - clear_m, 0.0) / (self.visibility_m + 0.5 * clear_m)
         through = np.exp(-depth[:, None] * (np.array([2.0, 1.15, 1.0]) + 2.2 * depth[:, None]))
         haze = self.color(sight[:, 2] / distance)
-        if eye[2] > 0:  # from the air, what is under water is veiled, and the rest stands against the sky
-            through[mesh.vertices[:, 2] < 0] *= 0.6
+        if eye[2] > surface_z:  # from the air, what is under water is veiled, and the rest stands against the sky
+            through[mesh.vertices[:, 2] < surface_z] *= 0.6
             haze[sight[:, 2] >= 0] = _SKY
         return np.clip(mesh.colors * light[:, None] * through + haze * (1 - through), 0, 1)
 

@@ -11,13 +11,14 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.files.scenario import Deployment, Scenario
 from rov_sim_core.link import Topic
 from rov_sim_core.wire import cdr, messages, topics
+from rov_sim_geometry.arms import stowed
 
 WARNING_SHOWN_S = 3.0
 
 
 def watched_topics(scenario: Scenario, whole: bool = True) -> list[Topic]:
     """Without `whole`, only what the markers are made from."""
-    watched = [topics.DIAGNOSTICS] if whole else []
+    watched = [topics.DIAGNOSTICS, *map(topics.odometry, scenario.objects)] if whole else []
     for vehicle, names in zip(scenario.vehicles, topics.vehicle_topics(scenario), strict=True):
         watched += [names.thrusters_state, *([names.tether_points] if vehicle.tether else [])]
         watched += [names.odom, names.joint_states, *([names.tether_status] if vehicle.tether else [])] if whole else []
@@ -61,11 +62,16 @@ class WorldView:
                 vehicle,
                 vehicle.start_pose,
                 np.zeros(6),
-                np.array([joint.stow for joint in vehicle.model.joints.values()]),
+                stowed(vehicle.model),
                 *np.zeros((2, len(vehicle.model.thrusters))),
             )
             for vehicle in scenario.vehicles
         ]
+        self.objects = [
+            VehicleView(Deployment.model_construct(**dict(body)), body.start_pose, np.zeros(6), *np.zeros((3, 0)))
+            for body in scenario.objects
+        ]
+        self._objects = dict(zip(map(topics.odometry, scenario.objects), self.objects, strict=True))
         self._owners = {
             topic: (view, names)
             for view, names in zip(self.vehicles, topics.vehicle_topics(scenario), strict=True)
@@ -92,6 +98,9 @@ class WorldView:
             else:
                 latest[topic] = data
         for topic, data in latest.items():
+            if loose := self._objects.get(topic):
+                loose.pose, loose.twist = messages.read_odometry(cdr.decode(topic, data))
+                continue
             (view, names), message = self._owners[topic], cdr.decode(topic, data)
             if topic == names.odom:
                 view.pose, view.twist = messages.read_odometry(message)

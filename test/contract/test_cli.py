@@ -105,7 +105,7 @@ def test_the_launch_files_defaults_give_the_same_nodes_as_the_commands(tmp_path)
 @pytest.mark.parametrize("suffix", ["stl", "obj", "ply", "glb"])
 def test_a_mesh_loads_without_the_libraries_that_only_the_tests_install(tmp_path, suffix):
     trimesh.creation.box([1, 1, 4]).export(tmp_path / f"pile.{suffix}")
-    for name in ("scipy", "networkx", "PIL"):
+    for name in ("networkx", "pandas", "xarray"):
         (tmp_path / f"{name}.py").write_text("raise ImportError")
     site = f"site: {{structures: [{{name: pile, mesh: pile.{suffix}}}]}}"
     (tmp_path / "s.yaml").write_text((EXAMPLES / "scenario.yaml").read_text().replace("vehicle.yaml", "rexrov") + site)

@@ -142,7 +142,7 @@ def test_a_vehicle_collides_with_each_piece_of_a_mesh_and_flies_between_them(tmp
     posts = [trimesh.creation.box([200, 200, 4000]).apply_translation([0, y, 0]) for y in (-1000, 1000)]
     trimesh.util.concatenate(posts).export(tmp_path / "gate.stl")
     gate = {"name": "gate", "position_m": [3, 0, 500], "mesh": {"file": tmp_path / "gate.stl"}}
-    with pytest.raises(rov_sim.ScenarioError, match=r"4000 m long\. Add `units: mm`"):
+    with pytest.raises(rov_sim.ScenarioError, match=r"4000 m long, and STL has no unit\. Add `units: mm`"):
         simulation(ROV, site={"structures": [gate]})
     gate["mesh"]["units"] = "mm"
     for north, reached in ((0, lambda x: x > 5), (1, lambda x: x == approx(2.9 - 0.25, abs=0.01))):

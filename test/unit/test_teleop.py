@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -20,7 +19,7 @@ class Desk:
     def __init__(self, profile="gamepad"):
         world = load_scenario(scenario("work-class") | {"joystick": profile})
         self.teleop, self.tick, self.joints = JoyTeleop(world), 0, list(world.vehicles[0].model.joints)
-        self.teleop.reset(np.random.default_rng(0))
+        self.teleop.reset(0)
 
     def send(self, *samples):
         self.tick += 1

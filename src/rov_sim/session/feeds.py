@@ -63,13 +63,15 @@ def recorded_topics(scenario: Scenario) -> list[Topic]:
 def _all_feeds(scenario: Scenario) -> Iterator[Feed]:
     rates = scenario.topics
     state, display, forces = (scenario.ticks(1 / hz) for hz in (rates.state_hz, rates.display_hz, rates.forces_hz))
-    vehicles = [_VehicleFeeds(scenario, index) for index in range(len(scenario.vehicles))]
+    vehicles = [_VehicleFeeds(scenario, index) for index in range(len(scenario.bodies))]
 
     def transforms(time_ns: int, plant: PlantState) -> bytes:
         return messages.transforms(time_ns, (pose for vehicle in vehicles for pose in vehicle.transforms(plant)))
 
     yield Feed(topics.TF, PlantState, display, transforms)
-    for index, (vehicle, names) in enumerate(zip(vehicles, topics.vehicle_topics(scenario), strict=True)):
+    for loose, own in zip(scenario.objects, vehicles[len(scenario.vehicles) :], strict=True):
+        yield Feed(topics.odometry(loose), PlantState, display, own.odometry)
+    for index, (vehicle, names) in enumerate(zip(vehicles, topics.vehicle_topics(scenario), strict=False)):
         yield Feed(names.odom, PlantState, state, vehicle.odometry)
         yield Feed(names.accel, PlantState, state, vehicle.acceleration)
         yield Feed(names.joint_states, PlantState, display, vehicle.joints)
@@ -99,7 +101,7 @@ def _tether_points(line: int, time_ns: int, tether: TetherState) -> bytes:
 
 class _VehicleFeeds:
     def __init__(self, scenario: Scenario, index: int) -> None:
-        vehicle = scenario.vehicles[index]
+        vehicle = scenario.bodies[index]
         self._index, self._frame, self._prefix = index, scenario.frame(vehicle), scenario.frame(vehicle, "")
         self._joints, self._thrusters = scenario.joint_slices[index], scenario.thruster_slices[index]
         self._joint_names, self._links = list(vehicle.model.joints), link_frames(vehicle.model)

@@ -32,7 +32,7 @@ def _viewer(plan: Plan, link: Link, stopping: Stopping) -> int:
     from rov_sim_viz.viewer import show
 
     os.nice(10)  # software rendering must not starve the physics
-    return WINDOW_CLOSED if show(plan.scenario, plan.name, plan.replay, link, stopping) else 0
+    return WINDOW_CLOSED if show(plan.scenario, plan.seed, plan.name, plan.replay, link, stopping) else 0
 
 
 def _joystick(plan: Plan, link: Link, stopping: Stopping) -> int:

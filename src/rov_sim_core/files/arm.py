@@ -1,15 +1,18 @@
 """A manipulator in a vehicle file."""
 
 import math
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, model_validator
 
+from rov_sim_core.errors import suggest
+from rov_sim_core.files.document import imported
 from rov_sim_core.files.fields import (
     ORIGIN,
     Block,
     Direction,
     FieldError,
+    Matrix3,
     NonNegative,
     Number,
     Positive,
@@ -18,6 +21,7 @@ from rov_sim_core.files.fields import (
     Vector,
     refuse_repeats,
 )
+from rov_sim_core.files.mesh import TriangleMesh
 
 _TURNING_KEYS = ("range_deg", "max_rate_deg_s", "max_torque_n_m", "stow_deg")
 _SLIDING_KEYS = ("range_m", "max_rate_m_s", "max_force_n", "stow_m")
@@ -38,6 +42,18 @@ class Link(Block):
     """Cross-flow drag coefficient, on diameter x length."""
     added_mass: NonNegative = 1.0
     """Added mass over displaced mass, in every direction."""
+    center_m: Vector | None = None
+    """The rod's middle and center of gravity, in the joint's frame. Half its length along +x, if left out."""
+    direction: Direction = (1.0, 0.0, 0.0)
+    """The way that the rod lies, in the joint's frame."""
+    inertia_kg_m2: Matrix3 | None = None
+    """About that center, in place of the rod's."""
+    mesh: TriangleMesh | None = None
+    """What is drawn and collides in place of the rod."""
+
+    @property
+    def center(self) -> Vector:
+        return self.center_m or (self.length_m / 2, 0.0, 0.0)
 
 
 class Gains(Block):
@@ -58,6 +74,8 @@ class Joint(Block):
     """Outside the file, the joint is called `<arm>_<name>`."""
     type: Literal["revolute", "prismatic", "gripper"] = "revolute"
     """A gripper is a revolute jaw and its mirror image, closed at 0. It comes last."""
+    parent: TopicName | None = None
+    """The joint whose link carries it, or the arm's name for the mount. The joint before, if left out."""
     axis: Direction
     """In the frame of the link before."""
     position_m: Vector | None = None
@@ -130,8 +148,30 @@ class Joint(Block):
         return self
 
 
-class Arm(Block):
-    """A serial chain on the hull."""
+class Follower(Joint):
+    """A joint that is geared to another, and has no servo of its own."""
+
+    follows: TopicName
+    """The joint that drives it."""
+    ratio: Number = 1.0
+    """Its travel over that joint's, in radians or metres."""
+    offset: Number = 0.0
+    """Its position when that joint is at 0."""
+
+
+class UrdfSource(Block):
+    """How a URDF or xacro file is read."""
+
+    urdf: str | None = None
+    """A URDF or xacro file."""
+    urdf_args: dict[str, str | bool | int | float] = {}
+    """A xacro file's arguments, or its macro's parameters."""
+    urdf_macro: TopicName | None = None
+    """The macro to call, in a xacro file that only defines macros."""
+
+
+class Arm(UrdfSource):
+    """A chain of joints on the hull, which may branch into fingers. Give `joints` or `urdf`."""
 
     name: TopicName
     """Its name in topics and frames."""
@@ -139,8 +179,34 @@ class Arm(Block):
     """Its mount, in the body frame."""
     rpy_deg: Vector = ORIGIN
     """The mount's attitude."""
-    joints: Annotated[tuple[Joint, ...], Field(min_length=1, max_length=12)]
+    joints: Annotated[tuple[Joint, ...], Field(min_length=1, max_length=16)]
     """From the shoulder out."""
+    followers: Annotated[tuple[Follower, ...], Field(max_length=16)] = ()
+    """Joints that others drive, as URDF's `mimic` has them."""
+    base: Link | None = None
+    """What is fixed to the hull, in the mount's frame."""
+    stow_deg: dict[str, Number] = {}
+    """With `urdf`: where its revolute joints start and stow, by name."""
+    notes: tuple[str, ...] = ()
+    """What was assumed. Set on loading."""
+
+    @property
+    def links(self) -> list[Link]:
+        return [*([self.base] if self.base else []), *(joint.link for joint in (*self.joints, *self.followers))]
+
+    @property
+    def parents(self) -> dict[str, str | None]:
+        """For each joint and follower, the joint that carries it, or None for the mount."""
+        before = [None, *(joint.name for joint in self.joints)]
+        usual = dict(zip(before[1:], before, strict=False))
+        usual |= {follower.name: usual.get(follower.follows) for follower in self.followers}
+        named = {joint.name: joint.parent or usual[joint.name] for joint in (*self.joints, *self.followers)}
+        return {name: None if parent == self.name and parent not in named else parent for name, parent in named.items()}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_file(cls, data: Any, info: ValidationInfo) -> Any:
+        return imported("arm", data, info, "urdf") if isinstance(data, dict) else data
 
     @property
     def joint_names(self) -> list[str]:
@@ -148,7 +214,20 @@ class Arm(Block):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        refuse_repeats((joint.name for joint in self.joints), "joints", "name")
+        refuse_repeats((joint.name for joint in (*self.joints, *self.followers)), "joints", "name")
+        if self.stow_deg:
+            raise FieldError("goes with `urdf`. Give each joint its own stow_deg", "stow_deg")
+        parents, driven = self.parents, [joint.name for joint in self.joints]
+        for index, follower in enumerate(self.followers):
+            if follower.follows not in driven:
+                advice = suggest(follower.follows, driven)
+                raise FieldError(f"there is no joint {follower.follows}. {advice}", "followers", index, "follows")
+        for name in parents:
+            above: str | None = name
+            for _ in parents:
+                above = above and parents.get(above, above)
+            if above is not None:
+                raise FieldError(f"{name} does not lead back to the mount. Check each `parent`", "joints")
         for index, joint in enumerate(self.joints[:-1]):
             if joint.type == "gripper":
                 raise FieldError("a gripper must be the arm's last joint. Move it there", "joints", index, "type")

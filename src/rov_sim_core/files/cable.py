@@ -62,7 +62,8 @@ class Cable(LineMakeUp, Document):
     """The other end."""
 
     def _doubts(self) -> Iterator[tuple[Place, str]]:
-        return self.section_doubts()
+        yield from self.section_doubts()
+        yield from self.ocean.doubts()
 
     @model_validator(mode="after")
     def _check_ends(self) -> Self:
@@ -71,6 +72,6 @@ class Cable(LineMakeUp, Document):
         if self.duration_s / self.step_s > MOST_STEPS:
             raise FieldError(f"takes more than {MOST_STEPS:,} steps. Shorten it, or lengthen step_s", "duration_s")
         for key in ("start", "end"):
-            self.ocean.refuse_buried(getattr(self, key).position_m[2], key, "position_m")
+            self.ocean.refuse_buried(getattr(self, key).position_m, key, "position_m")
         self.refuse_too_short(self.length_m, self.start.position_m, self.end.position_m, "sections")
         return self

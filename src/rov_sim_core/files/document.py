@@ -1,9 +1,10 @@
 """Whole files: finding them, checking them, and saying where they are wrong."""
 
+import glob
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self, TypeVar
 
@@ -13,9 +14,11 @@ from pydantic_core import ErrorDetails
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files import yaml_text
 from rov_sim_core.files.fields import Block, FieldError, Place
+from rov_sim_core.files.importing import Importer, Job
 
 SCHEMA_VERSION = 1
 MOST_ERRORS_SHOWN = 8
+_PATHS = "A path starts from the folder of the file that names it"
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,7 @@ class Library:
     """Loads documents by a built-in's name, by a path relative to `folder`, or from a mapping."""
 
     builtins: Path
+    importer: Importer
     folder: Path = Path()
 
     def names(self, kind: str) -> list[str]:
@@ -98,6 +102,15 @@ class Library:
                 raise FieldError(f"{name} is a {other.parent.name}, not a {kind}. Choose from: {', '.join(names)}.")
         raise FieldError(f"there is no file or built-in {kind} called {str(name)!r}. {suggest(name, names)}")
 
+    def file(self, name: str) -> Path:
+        """A file of another program's."""
+        path = self.folder / os.path.expanduser(name)
+        if not os.path.isfile(path):
+            beside = [other.name for other in path.parent.glob(f"*{glob.escape(path.suffix)}")] if path.suffix else []
+            advice = suggest(path.name, sorted(beside)[:20]) if beside else _PATHS
+            raise FieldError(f"there is no file {path}. {advice}")
+        return path
+
     def load(self, model: type[Loaded], reference: Reference) -> Loaded:
         if isinstance(reference, Mapping):
             return _validate(model, reference, Source(model.KIND), self)
@@ -118,7 +131,7 @@ class Library:
             model = _model_for(data, kinds)
         except FieldError as error:
             raise ScenarioError(source.describe(error.place, str(error))) from None
-        return _validate(model, data, source, Library(self.builtins, path.parent))
+        return _validate(model, data, source, replace(self, folder=path.parent))
 
 
 def restore(model: type[Loaded], resolved: Mapping[str, Any], label: str) -> Loaded:
@@ -132,7 +145,7 @@ def _validate(model: type[Loaded], data: Mapping[str, Any], source: Source, libr
     except ValidationError as failure:
         # A list also counts as too short when its items fail.
         faults = [fault for fault in failure.errors() if fault["type"] != "too_short"] or failure.errors()
-        lines = dict.fromkeys(source.describe(*_explain(fault)) for fault in faults[:MOST_ERRORS_SHOWN])
+        lines = dict.fromkeys(source.describe(*explain(fault)) for fault in faults[:MOST_ERRORS_SHOWN])
         raise ScenarioError("\n".join(lines)) from None
 
 
@@ -151,6 +164,20 @@ def or_file(model: type[Document]) -> BeforeValidator:
 def folder_of(info: ValidationInfo) -> Path:
     """Where the paths in the document being checked start from."""
     return _library_of(info).folder
+
+
+def imported(job: Job, data: Any, info: ValidationInfo, key: str = "file", always: bool = False) -> Any:
+    """A block's keys, with the file that `key` names read into them. A path alone stands for that key."""
+    keys = {key: data} if isinstance(data, str | os.PathLike) else data
+    if not isinstance(keys, Mapping) or (keys.get(key) is None and not always):
+        return keys
+    library, name = _library_of(info), keys.get(key)
+    if not isinstance(name, str | os.PathLike | None):
+        raise FieldError("expected a file's path", key)
+    try:
+        return library.importer(job, {**keys, key: name and os.fspath(name)}, library)
+    except ScenarioError as error:  # said at the key that names the file
+        raise FieldError(str(error)) from None
 
 
 def _library_of(info: ValidationInfo) -> Library:
@@ -183,7 +210,7 @@ def _model_for(data: Any, kinds: Mapping[str, type[Loaded]]) -> type[Loaded]:
     return kinds[data["kind"]]
 
 
-def _explain(fault: ErrorDetails) -> tuple[Place, str]:
+def explain(fault: ErrorDetails) -> tuple[Place, str]:
     place, value, context = fault["loc"], fault["input"], fault.get("ctx", {})
     shown = "nothing" if value is None else repr(value)[:60]
     cause = context.get("error")

@@ -1,6 +1,5 @@
 """How an end of a line is moved: a sine, or a record such as a ship's."""
 
-import csv
 import math
 import os
 import re
@@ -12,10 +11,9 @@ import numpy as np
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.document import folder_of
 from rov_sim_core.files.fields import ORIGIN, Block, FieldError, NonNegative, Number, Positive, Vector, check_columns
-from rov_sim_core.files.yaml_text import read_text
+from rov_sim_core.files.table import read_tables
 
 MOST_ROWS = 200_000
 EASE_S = 1.0
@@ -93,37 +91,21 @@ def _from_csv(value: Any, info: ValidationInfo) -> Any:
 
 
 def read_motion(path: Path) -> dict[str, Any]:
-    rows = _read_rows(path)
-    return {"times_s": [row[0] for row in rows], "positions_m": [row[1:] for row in rows]}
-
-
-def _read_rows(path: Path) -> list[list[float]]:
-    """Time, east, north and up. Titles and a header above the numbers, and empty rows, are passed over."""
-    lines = read_text(path, 20_000_000).splitlines()
-    sample = next((line for line in reversed(lines) if any(map(str.isdigit, line))), "")
-    separator = next((mark for mark in ";\t," if mark in sample), " ")
-    rows: list[list[float]] = []
-    for number, line in enumerate(lines, start=1):
-        cells = [cell.strip() for cell in next(csv.reader([line[:1000]], delimiter=separator, skipinitialspace=True))]
-        while cells and not cells[-1]:
-            cells.pop()
-        try:
-            row = [float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")) for cell in cells]
-        except ValueError:
-            if len(cells) > 3 and re.search(r"(?i)north.*east|down|depth", line):
-                message = "the columns are read as time, east, north and up, which this header contradicts"
-                raise ScenarioError(f"{path}:{number}: {message}. Convert them.") from None
-            if not rows and sum(cell.lstrip("+-")[:1].isdigit() for cell in cells) < 3:
-                continue
-            row = [math.nan]
-        if row and (len(row) != 4 or not all(map(math.isfinite, row))):
-            raise ScenarioError(f"{path}:{number}: expected four numbers: time in s, then east, north and up in m.")
-        if row and rows and row[0] <= rows[-1][0]:
-            raise ScenarioError(f"{path}:{number}: time {row[0]:g} follows {rows[-1][0]:g}. List the rows in order.")
-        rows += [row] if row else []
-    if len(rows) < 2:
-        raise ScenarioError(f"{path}: expected at least two rows of time in s, then east, north and up in m.")
-    return rows
+    """Time, east, north and up."""
+    table = read_tables(path)[0]
+    if len(table.header) > 3 and re.search(r"north.*east|down|depth", " ".join(table.header)):
+        raise table.error(
+            "the columns are read as time, east, north and up, which this header contradicts. Convert them"
+        )
+    given = np.isfinite(table.values)
+    for row in np.flatnonzero((given.sum(axis=1) != 4) | (given[:, :4].sum(axis=1) != 4)):
+        raise table.error("expected four numbers: time in s, then east, north and up in m", row)
+    times = table.values[:, 0]
+    for row in np.flatnonzero(np.diff(times) <= 0):
+        raise table.error(f"time {times[row + 1]:g} follows {times[row]:g}. List the rows in order", row + 1)
+    if len(times) < 2:
+        raise table.error("expected at least two rows of time in s, then east, north and up in m")
+    return {"times_s": times.tolist(), "positions_m": table.values[:, 1:4].tolist()}
 
 
 MotionOrFile = Annotated[Motion, BeforeValidator(_from_csv)]

@@ -1,27 +1,69 @@
 """The water and the seabed, in a scenario or cable file."""
 
-from typing import Annotated
+import math
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Annotated, Any
 
-from pydantic import Field
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import BeforeValidator, Field
 
-from rov_sim_core.files.fields import ORIGIN, Block, FieldError, NonNegative, Positive, Vector
+from rov_sim_core.files.fields import ORIGIN, Block, FieldError, NonNegative, Place, Positive, Vector
+from rov_sim_core.files.seabed import Seabed
+from rov_sim_core.files.water import MOST_WAVE_TRAINS, Current, DensityProfile, Gusts, Waves
+from rov_sim_core.terrain import Terrain
+
+SEA_WATER_KG_M3 = 1025.0
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, Mapping) else value
 
 
 class Ocean(Block):
-    """A steady, uniform sea over a flat seabed."""
+    """One sea, for hulls, arms, thrusters, tethers and loose objects alike."""
 
     depth_m: Annotated[Positive, Field(le=12_000)] = 100.0
-    """The seabed is at z = -depth."""
-    density_kg_m3: Positive = 1025.0
+    """The seabed is at z = -depth, unless `seabed` names a survey."""
+    density_kg_m3: Positive = SEA_WATER_KG_M3
     """Fresh water is 1000."""
+    density_profile: DensityProfile | None = None
+    """For buoyancy, in place of that."""
     current_m_s: Vector = ORIGIN
-    """The way the water flows: east, north, up."""
+    """The way the water flows everywhere: east, north, up."""
+    current: Current | None = None
+    """Added to that."""
+    gusts: Gusts | None = None
+    """Added too."""
+    waves: Annotated[tuple[Waves, ...], BeforeValidator(_listed), Field(max_length=MOST_WAVE_TRAINS)] = ()
+    """One train, or a list, such as a swell and a wind sea."""
+    seabed: Seabed | None = None
+    """Its relief."""
     gravity_m_s2: NonNegative = 9.81
     """The acceleration of gravity."""
     seabed_friction: NonNegative = 0.5
     """Coulomb coefficient, for vehicles and tethers."""
 
-    def refuse_buried(self, z_m: float, *place: str | int) -> None:
-        if z_m < -self.depth_m:
-            advice = f"which is at z = {-self.depth_m:g}. Raise it, or set ocean.depth_m"
-            raise FieldError(f"z = {z_m:g} is under the seabed, {advice}", *place)
+    @cached_property
+    def terrain(self) -> Terrain:
+        if self.seabed:
+            return Terrain(self.seabed.heights_m(self.depth_m), self.seabed.extent_m)
+        return Terrain(np.full((2, 2), -self.depth_m), 1.0)
+
+    def refuse_buried(self, point_m: ArrayLike, *place: str | int) -> None:
+        z_m, floor_m = np.asarray(point_m)[2], self.terrain.height_at(point_m)
+        if z_m < floor_m:
+            advice = "Raise it, or move it" if self.seabed else "Raise it, or set ocean.depth_m"
+            raise FieldError(f"z = {z_m:g} is under the seabed, which is at z = {floor_m:.6g}. {advice}", *place)
+
+    def doubts(self) -> Iterator[tuple[Place, str]]:
+        if not 900 < self.density_kg_m3 < 1300:
+            yield ("ocean", "density_kg_m3"), "unlike any water. Sea water is 1025"
+        yield from ((("ocean", "seabed"), note) for note in (self.seabed.notes if self.seabed else ()))
+        if self.seabed and self.seabed.z_m and "depth_m" in self.model_fields_set:
+            yield ("ocean", "depth_m"), "not used, since the seabed has heights of its own"
+        for index, waves in enumerate(self.waves):
+            length_m = self.gravity_m_s2 * waves.period_s**2 / math.tau
+            if waves.height_m > min(length_m / 7, -0.78 * self.terrain.height_at(ORIGIN)):
+                yield ("ocean", "waves", index, "height_m"), "so steep a wave would break; linear theory does not hold"

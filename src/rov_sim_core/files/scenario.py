@@ -33,10 +33,10 @@ from rov_sim_core.files.vehicle import Vehicle
 RESERVED_NAMES = ("internal", "session")
 
 
-class Deployment(Block):
-    """One vehicle in the water."""
+class Body(Block):
+    """A loose object, such as a tool or a float. Its model is a vehicle file with no thrusters or arms."""
 
-    name: TopicName = "rov"
+    name: TopicName
     """Its namespace: topics are under `/<name>/`."""
     model: Annotated[Vehicle, or_file(Vehicle)]
     """A built-in's name, a path, or the mapping itself."""
@@ -48,10 +48,6 @@ class Deployment(Block):
     """Body frame, over ground."""
     angular_velocity_rad_s: Vector = ORIGIN
     """Body frame."""
-    autopilots: tuple[Literal["heading", "depth", "attitude"], ...] = ()
-    """Those engaged at the start."""
-    tether: Tether | None = None
-    """Its tether, if it has one."""
 
     @property
     def start_pose(self) -> Array:
@@ -67,6 +63,17 @@ class Deployment(Block):
         if self.name in RESERVED_NAMES:
             raise FieldError(f"rov-sim's own topics are under /{self.name}. Choose another name", "name")
         return self
+
+
+class Deployment(Body):
+    """One vehicle in the water."""
+
+    name: TopicName = "rov"
+    """Its namespace: topics are under `/<name>/`."""
+    autopilots: tuple[Literal["heading", "depth", "attitude"], ...] = ()
+    """Those engaged at the start."""
+    tether: Tether | None = None
+    """Its tether, if it has one."""
 
 
 class Topics(Block):
@@ -99,6 +106,8 @@ class Scenario(Document):
     """A built-in's name, a path, or the mapping itself."""
     vehicles: Annotated[tuple[Deployment, ...], Field(min_length=1, max_length=32)]
     """The sticks fly the first."""
+    objects: Annotated[tuple[Body, ...], Field(max_length=64)] = ()
+    """Loose things that float, sink and can be pushed."""
     joystick: Annotated[Joystick, or_file(Joystick)] = Field(default="gamepad", validate_default=True)
     """The profile for `/joy`."""
     keyboard: Annotated[Joystick, or_file(Joystick)] = Field(default="keyboard", validate_default=True)
@@ -109,17 +118,26 @@ class Scenario(Document):
     """Rates of the public topics."""
 
     @property
+    def bodies(self) -> tuple[Body, ...]:
+        """The vehicles and then the objects, as the rows of signals list them."""
+        return (*self.vehicles, *self.objects)
+
+    def place_of(self, name: str) -> Place:
+        index = self.index_of(name)
+        return ("vehicles", index) if index < len(self.vehicles) else ("objects", index - len(self.vehicles))
+
+    @property
     def joints(self) -> list[Joint]:
         """The joints of all vehicles, end to end, as signals list them."""
         return [joint for vehicle in self.vehicles for joint in vehicle.model.joints.values()]
 
     @property
     def joint_slices(self) -> list[slice]:
-        return _slices(len(vehicle.model.joints) for vehicle in self.vehicles)
+        return _slices(len(body.model.joints) for body in self.bodies)
 
     @property
     def thruster_slices(self) -> list[slice]:
-        return _slices(len(vehicle.model.thrusters) for vehicle in self.vehicles)
+        return _slices(len(body.model.thrusters) for body in self.bodies)
 
     @property
     def tethered(self) -> list[int]:
@@ -127,7 +145,7 @@ class Scenario(Document):
         return [index for index, vehicle in enumerate(self.vehicles) if vehicle.tether]
 
     def index_of(self, name: str) -> int:
-        return [vehicle.name for vehicle in self.vehicles].index(name)
+        return [body.name for body in self.bodies].index(name)
 
     def top_of(self, tether: Tether) -> Array:
         """Where a tether's top end is at the start."""
@@ -144,9 +162,9 @@ class Scenario(Document):
     def time_ns(self, tick: int) -> int:
         return round(tick * self.step_s * 1e9)
 
-    def frame(self, vehicle: Deployment, link: str = "base_link") -> str:
-        """A TF frame's name. With several vehicles, it starts with the vehicle's."""
-        return link if len(self.vehicles) == 1 else f"{vehicle.name}/{link}"
+    def frame(self, body: Body, link: str = "base_link") -> str:
+        """A TF frame's name. It starts with the body's, unless that is the only vehicle."""
+        return link if len(self.vehicles) == 1 and body.name == self.vehicles[0].name else f"{body.name}/{link}"
 
     def warnings(self) -> list[str]:
         filed = [text for _, part in self._parts() if part.has_own_file for text in part.warnings()]
@@ -154,14 +172,13 @@ class Scenario(Document):
 
     def _parts(self) -> Iterator[tuple[Place, Document]]:
         yield from (((key,), getattr(self, key)) for key in ("site", "joystick", "keyboard"))
-        yield from ((("vehicles", index, "model"), vehicle.model) for index, vehicle in enumerate(self.vehicles))
+        yield from (((*self.place_of(body.name), "model"), body.model) for body in self.bodies)
 
     def _doubts(self) -> Iterator[tuple[Place, str]]:
         for outer, part in self._parts():
             if not part.has_own_file:
                 yield from (((*outer, *inner), text) for inner, text in part._doubts())
-        if not 900 < self.ocean.density_kg_m3 < 1300:
-            yield ("ocean", "density_kg_m3"), "unlike any water. Sea water is 1025"
+        yield from self.ocean.doubts()
         joints = self.vehicles[0].model.joints
         for name in dict.fromkeys(name for step in self.demo.steps for name in step.joints if name not in joints):
             yield ("demo",), f"the vehicle has no joint {name}, so the demo leaves it out. {suggest(name, joints)}"
@@ -179,14 +196,20 @@ class Scenario(Document):
                     f"it weighs {model.total_mass_kg:g} kg and displaces {displaced_kg:g} kg, so it cannot hover. "
                     "Check the units of mass_kg and volume_m3",
                 )
-            if vehicle.position_m[2] > 0:
+            if vehicle.position_m[2] > max(model.size_m) / 2 and not vehicle.tether:
                 yield (*place, "position_m"), "it starts above the water. Under water, z is negative"
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         refuse_repeats((vehicle.name for vehicle in self.vehicles), "vehicles", "name")
+        for index, body in enumerate(self.objects):
+            if self.index_of(body.name) != len(self.vehicles) + index:
+                raise FieldError(f"{body.name} is used twice. Each needs its own name", "objects", index, "name")
+            if body.model.thrusters or body.model.arms:
+                raise FieldError("this has thrusters or arms. List it under `vehicles`", "objects", index, "model")
+        for body in self.bodies:
+            self.ocean.refuse_buried(body.position_m, *self.place_of(body.name), "position_m")
         for index, vehicle in enumerate(self.vehicles):
-            self.ocean.refuse_buried(vehicle.position_m[2], "vehicles", index, "position_m")
             if vehicle.tether:
                 self._check_tether(vehicle, vehicle.tether, "vehicles", index, "tether")
         return self
@@ -197,7 +220,7 @@ class Scenario(Document):
             advice = suggest(tether.top_on, others)
             raise FieldError(f"there is no other vehicle called {tether.top_on}. {advice}", *place, "top_on")
         top = self.top_of(tether)
-        self.ocean.refuse_buried(top[2], *place, "top_m")
+        self.ocean.refuse_buried(top, *place, "top_m")
         short = ("winch", "paid_out_m") if tether.winch else ("sections",)
         tether.refuse_too_short(tether.paid_out_m, top, vehicle.to_world(tether.attachment_m), *place, *short)
         if tether.top_on and tether.dock and tether.dock.latched:

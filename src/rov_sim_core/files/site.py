@@ -1,7 +1,7 @@
 """Files of kind `site`: what stands on the seabed."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -19,23 +19,8 @@ from rov_sim_core.files.fields import (
     Vector,
     refuse_repeats,
 )
-from rov_sim_core.files.mesh import TriangleMesh
-
-
-class Cylinder(Block):
-    """Centered on its position, with its axis along its own z."""
-
-    radius: Positive
-    """In metres."""
-    length: Positive
-    """In metres."""
-
-
-class Sphere(Block):
-    """Centered on its position."""
-
-    radius: Positive
-    """In metres."""
+from rov_sim_core.files.mesh import TriangleMesh, Units
+from rov_sim_core.files.solids import Cylinder, Sphere, units_into_mesh
 
 
 class Pipe(Block):
@@ -64,16 +49,16 @@ class Wellhead(Block):
 
 
 class Structure(Block):
-    """A fixed solid. Give one of the six shapes."""
+    """A fixed solid. Give one shape."""
 
     name: Label
     """Its name in messages."""
     position_m: Vector = ORIGIN
-    """East, north, and height above the seabed."""
+    """East, north, and height above the seabed there."""
     rpy_deg: Vector = ORIGIN
     """Its attitude."""
-    color: Color = (0.55, 0.57, 0.6)
-    """Red, green and blue."""
+    color: Color | None = None
+    """Red, green and blue. If left out: a mesh's own colours, or grey."""
     box_m: Size | None = None
     """The sides of a box centered on its position."""
     cylinder_m: Cylinder | None = None
@@ -84,14 +69,23 @@ class Structure(Block):
     """A run of pipe."""
     wellhead_m: Wellhead | None = None
     """A wellhead."""
+    walls_m: Size | None = None
+    """Four walls, such as a pool's: the length, width and height of the space inside them."""
     mesh: TriangleMesh | None = None
-    """A mesh, or just its file's path."""
+    """A mesh or CAD file, or just its path."""
+    units: Units | None = None
+    """The mesh's."""
     friction: NonNegative = 0.3
     """Coulomb coefficient, for tethers."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _take_units(cls, data: Any) -> Any:
+        return units_into_mesh(data)
+
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self.one_of("box_m", "cylinder_m", "sphere_m", "pipe_m", "wellhead_m", "mesh")
+        self.one_of("box_m", "cylinder_m", "sphere_m", "pipe_m", "wellhead_m", "walls_m", "mesh")
         return self
 
 
@@ -117,6 +111,9 @@ class Site(Document):
         for index, structure in enumerate(self.structures):
             if structure.position_m[2] < -2 and not (structure.pipe_m or structure.mesh):
                 yield ("structures", index, "position_m"), "this is under the seabed: a site's heights start from it"
+            yield from (
+                (("structures", index, "mesh"), note) for note in (structure.mesh.notes if structure.mesh else ())
+            )
 
     @model_validator(mode="after")
     def _check(self) -> Self:

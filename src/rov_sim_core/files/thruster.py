@@ -1,10 +1,11 @@
 """A thruster in a vehicle file."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, model_validator
 
+from rov_sim_core.files.document import imported
 from rov_sim_core.files.fields import (
     Block,
     Count,
@@ -31,8 +32,19 @@ def demand_from_pwm(pwm_us: float) -> float:
     return 0.0 if pwm_us == 0 else min(max((pwm_us - NEUTRAL_PWM_US) / PWM_SPAN_US, -1.0), 1.0)
 
 
-class ThrustTable(Block):
-    """Measured bollard thrust. It is interpolated linearly, and held beyond its ends."""
+class ThrustTableSource(Block):
+    """How a maker's table is read."""
+
+    file: str | None = None
+    """A CSV file or a workbook, with a column for the pulse width or demand and one for the force."""
+    voltage_v: Positive | None = None
+    """Picks among the file's voltages, or interpolates between two."""
+    force_unit: Literal["n", "kgf", "gf", "lbf"] | None = None
+    """Where the column's heading does not say."""
+
+
+class ThrustTable(ThrustTableSource):
+    """Measured bollard thrust, or just its file's path. It is interpolated linearly, and held beyond its ends."""
 
     pwm_us: Annotated[
         tuple[Annotated[float, Field(ge=1100, le=1900)], ...] | None, Field(min_length=2, max_length=MOST_POINTS)
@@ -46,6 +58,11 @@ class ThrustTable(Block):
     @property
     def demands(self) -> tuple[float, ...]:
         return self.demand or tuple(map(demand_from_pwm, self.pwm_us or ()))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_file(cls, data: Any, info: ValidationInfo) -> Any:
+        return imported("thrust_table", data, info)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -1,15 +1,15 @@
 """Files of kind `vehicle`."""
 
 from collections.abc import Iterator
-from typing import Annotated, ClassVar, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 import numpy as np
-from pydantic import Field, ValidatorFunctionWrapHandler, model_validator
+from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, model_validator
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.arm import Arm, Joint
-from rov_sim_core.files.document import Document
+from rov_sim_core.files.arm import Arm, Joint, UrdfSource
+from rov_sim_core.files.document import Document, imported
 from rov_sim_core.files.fields import (
     NO_MATRIX,
     ORIGIN,
@@ -28,8 +28,13 @@ from rov_sim_core.files.fields import (
     square,
     triple,
 )
+from rov_sim_core.files.mesh import TriangleMesh
+from rov_sim_core.files.part import MOST_PARTS, Derived, Part
+from rov_sim_core.files.sensor import Sensor
 from rov_sim_core.files.thruster import Thruster
 
+FROM_GEOMETRY = "from_geometry"
+GIVEN_BY_PARTS = ("mass_kg", "inertia_kg_m2", "volume_m3")
 AnyBlock = TypeVar("AnyBlock", bound=Block)
 
 
@@ -42,8 +47,8 @@ class Handling(Block):
     """With auto depth on."""
 
 
-class Vehicle(Document):
-    """A hull described by its coefficients, with its thrusters and arms."""
+class Vehicle(UrdfSource, Document):
+    """A hull, with its thrusters and arms. Its coefficients are typed, or follow from its parts; typed ones win."""
 
     KIND: ClassVar[str] = "vehicle"
 
@@ -55,10 +60,18 @@ class Vehicle(Document):
     """One line, for `rov-sim list`."""
     frame: Literal["flu", "frd"] = "flu"
     """The body frame of every vector and matrix in this file."""
+    parts: Annotated[tuple[Part, ...], Field(max_length=MOST_PARTS)] = ()
+    """What it is built from. They are drawn, and they collide."""
+    each_thruster: dict[str, Any] = {}
+    """Keys that every thruster takes, unless it has its own: with `urdf`, at least how hard it pushes."""
     size_m: Size = (0.5, 0.4, 0.3)
-    """Length, width and height of the box round the origin that collides, and that is drawn."""
+    """Length, width and height of the hull's box. With parts, it is the box round them."""
+    center_m: Vector = ORIGIN
+    """The middle of that box."""
+    drawn_as: TriangleMesh | None = None
+    """A mesh, in FLU, that is drawn in place of the hull. It changes nothing else."""
     look: Literal["rov", "tms"] = "rov"
-    """How it is drawn."""
+    """How it is drawn, if it has no parts."""
     color: Color = (0.98, 0.76, 0.05)
     """Of the float block: red, green and blue."""
     mass_kg: Positive
@@ -72,17 +85,24 @@ class Vehicle(Document):
     center_of_buoyancy_m: Vector = ORIGIN
     """Where the buoyancy acts."""
     added_mass: Matrix6 = NO_MATRIX
-    """About the origin, in the order u v w p q r. Its symmetric part is used."""
+    """About the origin, in the order u v w p q r. Its symmetric part is used. Also `from_geometry`, for the
+    whole matrix or for terms of its diagonal; or `{wamit: FILE, length_m: 1, period_s: 0, origin_m: [0, 0, 0]}`."""
+    added_mass_in_kg_m3: Positive | None = None
+    """The density for which `added_mass` holds. If it is given, the added mass scales with the water's."""
     linear_drag: Matrix6 = NO_MATRIX
     """D in the force -D nu, with nu relative to the water."""
     quadratic_drag: Matrix6 = NO_MATRIX
-    """D in the force -D (nu |nu|), taken element by element."""
+    """D in the force -D (nu |nu|), taken element by element. Also `from_geometry`, whole or by axis."""
     thrusters: Annotated[tuple[Thruster, ...], Field(max_length=32)] = ()
     """In the order of `thrusters/cmd`."""
     arms: Annotated[tuple[Arm, ...], Field(max_length=4)] = ()
     """Its manipulators."""
+    sensors: Annotated[tuple[Sensor, ...], Field(max_length=32)] = ()
+    """Its sensors."""
     handling: Handling = Handling()
     """Rates under the autopilots."""
+    derived: Derived | None = None
+    """Set on loading."""
 
     @property
     def joints(self) -> dict[str, Joint]:
@@ -90,11 +110,11 @@ class Vehicle(Document):
 
     @property
     def total_mass_kg(self) -> float:
-        return self.mass_kg + sum(joint.link.mass_kg for joint in self.joints.values())
+        return self.mass_kg + sum(link.mass_kg for arm in self.arms for link in arm.links)
 
     @property
     def total_volume_m3(self) -> float:
-        return self.volume_m3 + sum(joint.link.volume_m3 for joint in self.joints.values())
+        return self.volume_m3 + sum(link.volume_m3 for arm in self.arms for link in arm.links)
 
     @property
     def inertia(self) -> Array:
@@ -104,18 +124,39 @@ class Vehicle(Document):
     def added_mass_matrix(self) -> Array:
         return _symmetric(np.array(self.added_mass))
 
+    def added_mass_in(self, density_kg_m3: float) -> Array:
+        return self.added_mass_matrix * (density_kg_m3 / (self.added_mass_in_kg_m3 or density_kg_m3))
+
+    @property
+    def patches(self) -> tuple[Array, Array]:
+        """The centers and the areas, as `Derived` has them."""
+        derived = self.derived or Derived()
+        count = len(derived.patch_centers_m)
+        return np.reshape(derived.patch_centers_m, (count, 3)), np.reshape(
+            derived.patch_areas_m2, (count, -1 if count else 0)
+        )
+
+    def quadratic_drag_in(self, density_kg_m3: float) -> Array:
+        """With the patches' drag on each axis, for those that need a matrix."""
+        from rov_sim_core.directions import axis_drag
+
+        if not (self.derived and self.derived.patch_centers_m):
+            return np.array(self.quadratic_drag)
+        return self.quadratic_drag + np.diag(axis_drag(*self.patches, density_kg_m3) * self.derived.drag_gains)
+
     @property
     def mass_matrix(self) -> Array:
         """The hull's rigid and added mass, about the origin."""
-        mass, lever = self.mass_kg, frames.cross_matrix(self.center_of_gravity_m)
-        rigid = np.block([[mass * np.eye(3), -mass * lever], [mass * lever, self.inertia - mass * lever @ lever]])
-        return rigid + self.added_mass_matrix
+        return frames.rigid_mass_matrix(self.mass_kg, self.center_of_gravity_m, self.inertia) + self.added_mass_matrix
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         refuse_repeats((thruster.name for thruster in self.thrusters), "thrusters", "name")
         refuse_repeats((thruster.address for thruster in self.thrusters), "thrusters", "address")
         refuse_repeats((arm.name for arm in self.arms), "arms", "name")
+        refuse_repeats((sensor.name for sensor in self.sensors), "sensors", "name")
+        if self.parts and len(self.derived.shares if self.derived else ()) != len(self.parts):
+            raise FieldError("does not match the parts. Remove it", "derived")
         if len(self.joints) != sum(len(arm.joints) for arm in self.arms):
             raise FieldError("two joints get the same `<arm>_<joint>` name. Rename one", "arms")
         if self.mass_kg < 1e-3:
@@ -132,25 +173,43 @@ class Vehicle(Document):
 
     @model_validator(mode="wrap")
     @classmethod
-    def _convert_to_flu(cls, data: object, validate: ValidatorFunctionWrapHandler) -> "Vehicle":
+    def _work_out(cls, data: object, validate: ValidatorFunctionWrapHandler, info: ValidationInfo) -> "Vehicle":
+        """Fill in what follows from the geometry, and convert to FLU."""
+        if isinstance(data, dict) and _is_unresolved(data):
+            cls.refuse_unknown_keys(data)
+            data = imported("vehicle", data, info, "urdf", always=True)
         vehicle: Vehicle = validate(data)
         if vehicle.frame == "flu":
             return vehicle
         mount = ("position_m", "rpy_deg")
         arms = tuple(
-            _flipped(arm, *mount, joints=tuple(_flipped(joint, "axis", *mount) for joint in arm.joints))
+            _turned(arm)  # a link's mesh keeps its own axes, so the whole arm is turned instead
+            if any(link.center_m or link.mesh or link.inertia_kg_m2 for link in arm.links) or arm.followers or arm.base
+            else _flipped(arm, *mount, joints=tuple(_flipped(joint, "axis", *mount) for joint in arm.joints))
             for arm in vehicle.arms
         )
         return _flipped(
             vehicle,
-            *("center_of_gravity_m", "center_of_buoyancy_m", "inertia_kg_m2"),
+            *("center_m", "center_of_gravity_m", "center_of_buoyancy_m", "inertia_kg_m2"),
             *("added_mass", "linear_drag", "quadratic_drag"),
             thrusters=tuple(_flipped(thruster, "position_m", "direction") for thruster in vehicle.thrusters),
             arms=arms,
+            parts=tuple(map(_turned, vehicle.parts)),
+            sensors=tuple(_flipped(sensor, *mount) for sensor in vehicle.sensors),
             frame="flu",
         )
 
     def _doubts(self) -> Iterator[tuple[Place, str]]:
+        yield from self._import_notes()
+        if self.sensors:
+            yield ("sensors",), "this release checks sensors, but gives no readings"
+        if self.parts and not np.any(self.linear_drag) and not np.any(self.quadratic_drag) and not len(self.patches[0]):
+            yield ("parts",), "it has no drag. Add `quadratic_drag: from_geometry` and `added_mass: from_geometry`"
+        if np.linalg.norm(self.center_m) > 2 * max(self.size_m):
+            advice = "Move them with position_m, or give the mesh `centered: true`"
+            yield ("parts",), f"they lie {np.linalg.norm(self.center_m):.3g} m from the body's origin. {advice}"
+        if self.parts and max(self.size_m) > 30:
+            yield ("parts",), f"together they are {max(self.size_m):.0f} m long. Check their units"
         least, middle, most = np.linalg.eigvalsh(self.inertia)
         if most > 1.001 * (least + middle):
             yield ("inertia_kg_m2",), "no solid has one moment above the sum of the other two. Check the values"
@@ -163,8 +222,40 @@ class Vehicle(Document):
                 yield ("thrusters", index, "position_m"), "far outside the hull. Check its unit, and size_m"
             if thruster.propeller and thruster.propeller.diameter_m > reach_m:
                 yield ("thrusters", index, "propeller", "diameter_m"), "far larger than the hull. Check its unit"
-        if self.center_of_buoyancy_m[2] < self.center_of_gravity_m[2]:
-            yield ("center_of_buoyancy_m",), "below the center of gravity, so the vehicle will capsize. Check `frame`"
+        if self.center_of_buoyancy_m[2] < self.center_of_gravity_m[2] - 1e-9 and (self.thrusters or not self.parts):
+            if self.parts:
+                yield ("parts",), "they lift below where they weigh, so the vehicle will capsize. Raise its floats"
+            else:
+                yield (
+                    ("center_of_buoyancy_m",),
+                    "below the center of gravity, so the vehicle will capsize. Check `frame`",
+                )
+
+    def _import_notes(self) -> Iterator[tuple[Place, str]]:
+        yield from (((), note) for note in (self.derived.notes if self.derived else ()))
+        for index, part in enumerate(self.parts):
+            yield from ((("parts", index, "mesh"), note) for note in (part.mesh.notes if part.mesh else ()))
+        for index, arm in enumerate(self.arms):
+            yield from ((("arms", index), note) for note in arm.notes)
+
+
+def _is_unresolved(data: dict[str, Any]) -> bool:
+    asked = [data.get(key) for key in ("added_mass", "quadratic_drag")]
+    terms = [term for value in asked for term in (value if isinstance(value, list | tuple) else [value])]
+    return bool(
+        (data.get("parts") and data.get("derived") is None)
+        or data.get("urdf")
+        or data.get("each_thruster")
+        or (data.get("drawn_as") and not (isinstance(data["drawn_as"], dict) and "hulls" in data["drawn_as"]))
+        or any(isinstance(term, str | dict) for term in terms)
+    )
+
+
+def _turned(block: AnyBlock) -> AnyBlock:
+    """Placed in FLU instead of FRD, with its own axes left as they are."""
+    position, rotation = frames.placement_from_frd(getattr(block, "position_m"), getattr(block, "rpy_deg"))  # noqa: B009
+    rpy_deg = np.degrees(frames.rpy_from_rotation(rotation))
+    return block.model_copy(update={"position_m": triple(position), "rpy_deg": triple(rpy_deg)})
 
 
 def _symmetric(matrix: Array) -> Array:

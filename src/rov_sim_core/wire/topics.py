@@ -1,6 +1,6 @@
 """Every topic's name and type."""
 
-from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.files.scenario import Body, Scenario
 from rov_sim_core.link import Topic
 from rov_sim_core.signals import FORCES
 
@@ -22,6 +22,11 @@ SUMMARY = Topic("/session/summary", TEXT)
 LATCH = Topic("/internal/latch", TEXT)
 
 
+def odometry(body: Body) -> Topic:
+    """A loose object has this topic alone."""
+    return Topic(f"/{body.name}/ground_truth/odom", "nav_msgs/msg/Odometry")
+
+
 class VehicleTopics:
     """The topics under one vehicle's name."""
 
@@ -39,7 +44,7 @@ class VehicleTopics:
             arm.name: topic(f"arms/{arm.name}/joint_trajectory", "trajectory_msgs/msg/JointTrajectory")
             for arm in vehicle.model.arms
         }
-        self.odom = topic("ground_truth/odom", "nav_msgs/msg/Odometry")
+        self.odom = odometry(vehicle)
         self.accel = topic("ground_truth/accel", "geometry_msgs/msg/AccelStamped")
         self.forces = {
             kind: topic("tether/wrench" if kind == "tether" else f"forces/{kind}", WRENCH)

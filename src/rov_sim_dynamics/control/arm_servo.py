@@ -36,7 +36,7 @@ class ArmServo:
             servo["leash"] = 2 * joint.max_effort / joint.gains.kp + joint.max_rate * TIME_TO_TOP_RATE_S
         self._paths: dict[int, Array] = {}  # for each joint on a trajectory: a row of times and one of positions
 
-    def reset(self, rng: np.random.Generator) -> JointSetPoints:
+    def reset(self, seed: int) -> JointSetPoints:
         servos, idle = self._servos, np.zeros(len(self._servos))
         servos["position"] = servos["goal"] = servos["stow"]
         servos["rate"] = servos["goal_rate"] = 0.0

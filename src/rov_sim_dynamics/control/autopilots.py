@@ -17,9 +17,12 @@ HELD_AXES = ((YAW,), (HEAVE,), (ROLL, PITCH))
 class Autopilots:
     """A critically damped PID loop on each axis. While one is engaged, the stick moves its set point."""
 
-    def __init__(self, vehicle: Vehicle, allocator: Allocator, step_s: float) -> None:
+    def __init__(self, vehicle: Vehicle, allocator: Allocator, step_s: float, density_kg_m3: float) -> None:
         self._step_s, self._allocator = step_s, allocator
-        self._linear_drag, self._quadratic_drag = np.array(vehicle.linear_drag), np.array(vehicle.quadratic_drag)
+        self._linear_drag, self._quadratic_drag = (
+            np.array(vehicle.linear_drag),
+            vehicle.quadratic_drag_in(density_kg_m3),
+        )
         self._mass = np.diag(vehicle.mass_matrix)
         delay_s = max((thruster.lag_s for thruster in vehicle.thrusters), default=0.0) + 2 * step_s
         authority = np.maximum(allocator.most_positive, allocator.most_negative)
@@ -34,7 +37,7 @@ class Autopilots:
         """NaN until the axis takes its set point from the vehicle."""
         self.integral = np.zeros(6)
         self.last_stick = np.zeros(6)
-        self._awash_z = -vehicle.size_m[2] / 2
+        self._awash_z = -vehicle.size_m[2] / 2 - vehicle.center_m[2]
         self.velocity_integral = np.zeros(6)
 
     def release(self) -> None:

@@ -24,7 +24,7 @@ class _Helm:
         self._thrusters = thruster_records(vehicle.model.thrusters, scenario.ocean.density_kg_m3)
         self._allocator = Allocator(self._thrusters)
         self._uncontrolled = np.flatnonzero(~self._allocator.controls).tolist()
-        self._autopilots = Autopilots(vehicle.model, self._allocator, scenario.step_s)
+        self._autopilots = Autopilots(vehicle.model, self._allocator, scenario.step_s, scenario.ocean.density_kg_m3)
         self._stale_ticks = scenario.ticks(STALE_AFTER_S)
         self._commands = {kind: np.zeros(len(self._thrusters) if kind == "thrusters" else 6) for kind in _BY_PRIORITY}
         self._expires = np.zeros(len(_BY_PRIORITY))  # the first tick on which each command no longer holds
@@ -102,7 +102,7 @@ class ThrusterAllocation:
         self._helms = {vehicle.name: _Helm(vehicle, scenario) for vehicle in scenario.vehicles}
         self._slices = scenario.thruster_slices
 
-    def reset(self, rng: np.random.Generator) -> ThrusterDemand:
+    def reset(self, seed: int) -> ThrusterDemand:
         for helm in self._helms.values():
             helm.reset()
         return self._output(np.zeros(self._slices[-1].stop), [])

@@ -3,7 +3,8 @@
     M nu_r' + C(nu_r) nu_r + D(nu_r) nu_r = tau
 
 M holds the rigid body, the locked arms and the added mass. In a steady, uniform current the rigid
-terms may use the relative velocity nu_r too, so that drifting with the water changes nothing.
+terms may use the relative velocity nu_r too, so that drifting with the water changes nothing. A
+current that varies is held through the substep, and its rate of change enters tau.
 """
 
 from rov_sim_core.arrays import Array, Record

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from typing import Any
 
 import mujoco
 import numpy as np
@@ -12,6 +13,7 @@ from rov_sim_core.component import Inputs, State
 from rov_sim_core.errors import DivergenceError
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.latch import Latch
+from rov_sim_core.sea import Sea
 from rov_sim_core.signals import FORCES, JointSetPoints, PlantState, TetherState, ThrusterDemand
 from rov_sim_dynamics.plant.multibody import build_model, part_name, stow_arms
 from rov_sim_dynamics.plant.readout import begin_tick, read_hulls
@@ -27,16 +29,19 @@ if mujoco.get_mju_user_warning() is None:  # by default it writes a log file int
 
 
 class Hydrodynamics:
-    """Every vehicle, its thrusters and its arms, among the site's structures."""
+    """Every vehicle with its thrusters and arms, and every loose object, among the site's structures."""
 
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
-        self._names = [vehicle.name for vehicle in scenario.vehicles]
+        self._names = [body.name for body in scenario.bodies]
         self._substeps = math.ceil(scenario.step_s / LONGEST_SUBSTEP_S - 1e-9)
         self._substep_s = scenario.step_s / self._substeps
         model = self._model = build_model(scenario, self._substep_s)
         data = self._data = mujoco.MjData(model)
-        self._hulls = hull_records(scenario, model)
+        self._hulls, *surfaces = hull_records(scenario, model)
+        self._sea, self._clock_s = Sea(scenario.ocean), np.zeros(1)
+        self._masses = {"mass": model.body_mass, "inertia": model.body_inertia, "subtree_mass": model.body_subtreemass}
+        self._built_masses = {key: values.copy() for key, values in self._masses.items()}
         thrusters = [thruster for vehicle in scenario.vehicles for thruster in vehicle.model.thrusters]
         self._demand, self._rotor, self._thrust_n = np.zeros((3, len(thrusters)))
         self._constraint_sum = np.zeros(model.nv)
@@ -52,30 +57,36 @@ class Hydrodynamics:
             if vehicle.tether and vehicle.tether.dock
         }
         self._set_point, self._set_rate = data.ctrl[0::2], data.ctrl[1::2]
-        self._water = (
-            *(self._hulls, link_records(scenario, model), thruster_records(thrusters, scenario.ocean.density_kg_m3)),
+        self._water: tuple[Any, ...] = (
+            *(self._hulls, *surfaces, self._sea.record, self._clock_s),
+            *(link_records(scenario, model), thruster_records(thrusters, scenario.ocean.density_kg_m3)),
             *(self._demand, self._rotor, self._thrust_n, self._substep_s),
             *(data.M, data.qvel, data.xpos, data.xipos, data.xmat.reshape(-1, 3, 3), data.cvel, data.subtree_com),
-            *(data.qfrc_bias, data.qfrc_applied, data.xfrc_applied),
+            *(data.qfrc_bias, data.qfrc_applied, data.xfrc_applied, *self._masses.values()),
         )
 
-    def reset(self, rng: np.random.Generator) -> PlantState:
+    def reset(self, seed: int) -> PlantState:
         model, data = self._model, self._data
         mujoco.mj_resetData(model, data)
         stow_arms(self._scenario, model, data)
+        self._sea.reseed(seed)
+        self._set_masses(self._built_masses)
         self._set_point[:] = data.qpos[self._joint_qpos]
         self._demand[:] = self._rotor[:] = self._constraint_sum[:] = 0.0
-        for hull, vehicle in zip(self._hulls, self._scenario.vehicles, strict=True):
+        for hull, vehicle in zip(self._hulls, self._scenario.bodies, strict=True):
             rotation, spin = frames.rotation_from_rpy_deg(vehicle.rpy_deg), vehicle.angular_velocity_rad_s
             hull["start_velocity"] = [*(rotation @ vehicle.velocity_m_s), *spin]
-            hull["start_relative"] = [*(vehicle.velocity_m_s - rotation.T @ hull["current"]), *spin]
             data.qvel[hull["dof"] : hull["dof"] + 6] = hull["start_velocity"]
         mujoco.mj_integratePos(model, data.qpos, data.qvel, self._substep_s / 2)
         nothing = np.zeros((len(self._hulls), 3))
         begin_tick(self._hulls, nothing, nothing, nothing, self._no_wrench)
+        self._clock_s[0] = 0.0
         mujoco.mj_step1(model, data)
         if (wild := apply_water(*self._water)) >= 0:  # for the loads, mass matrix and acceleration at time zero
             raise self._runaway(0, wild, self._hulls["after"][wild])
+        for hull, body in zip(self._hulls, self._scenario.bodies, strict=True):
+            current = hull["current"] @ frames.rotation_from_rpy_deg(body.rpy_deg)
+            hull["start_relative"] = [*(body.velocity_m_s - current), *body.angular_velocity_rad_s]
         start = self._whole_state()
         mujoco.mj_factorM(model, data)
         mujoco.mj_step2(model, data)
@@ -89,6 +100,9 @@ class Hydrodynamics:
         begin_tick(self._hulls, tether.force_n, tether.point_m, tether.moment_n_m, self._external_wrench(inputs[Latch]))
         self._demand[:] = inputs[ThrusterDemand].demand
         self._constraint_sum.fill(0.0)
+        if self._sea.varies:
+            self._sea.seek(start_s := (tick - 1) * self._scenario.step_s)
+            self._clock_s[0] = start_s + self._substep_s / 2
         has_arms = len(joints.rate) > 0
         position, rate = (
             self._without_power(tether.dead, joints) if tether.dead.any() else (joints.position, joints.rate)
@@ -130,9 +144,9 @@ class Hydrodynamics:
             "servo_integral": data.act.copy(),
             "rotor": self._rotor.copy(),
         }
-        return State(
-            physical, {"mujoco": self._whole_state(), "relative_velocity": self._hulls["start_relative"].copy()}
-        )
+        cache = {"mujoco": self._whole_state(), "relative_velocity": self._hulls["start_relative"].copy()}
+        cache |= {key: values.copy() for key, values in self._masses.items()}
+        return State(physical, cache | {"sea_seed": self._sea.seed_words})
 
     def restore(self, state: State) -> None:
         mujoco.mj_resetData(self._model, self._data)
@@ -140,6 +154,13 @@ class Hydrodynamics:
         self._hulls["start_velocity"] = state.physical["world_velocity_body_spin"]
         self._hulls["start_relative"] = state.cache["relative_velocity"]
         self._rotor[:] = state.physical["rotor"]
+        self._sea.restore(state.cache["sea_seed"])
+        self._set_masses(state.cache)
+
+    def _set_masses(self, saved: dict[str, Array]) -> None:
+        """Links change theirs as they leave the water."""
+        for key, values in self._masses.items():
+            values[:] = saved[key]
 
     def _whole_state(self) -> Array:
         state = np.empty(mujoco.mj_stateSize(self._model, _WHOLE_STATE))

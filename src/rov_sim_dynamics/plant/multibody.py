@@ -4,7 +4,7 @@ MuJoCo's gravity is off: the kernels apply weight with the other loads. That let
 mass count as mass without weighing anything.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import mujoco
@@ -13,8 +13,11 @@ from numpy.typing import ArrayLike
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.scenario import Deployment, Scenario
-from rov_sim_geometry.arms import BASE_LINK, LinkFrame, link_frames
+from rov_sim_core.files.arm import Joint
+from rov_sim_core.files.ocean import Ocean
+from rov_sim_core.files.scenario import Body, Deployment, Scenario
+from rov_sim_geometry.arms import BASE_LINK, LinkFrame, link_colliders, link_frames, stowed
+from rov_sim_geometry.hull import hull_colliders
 from rov_sim_geometry.shapes import Shape
 from rov_sim_geometry.sites import site_shapes
 
@@ -26,14 +29,8 @@ _STEEL_FRICTION = "0.4"
 _MOST_OVERLAP_M = 0.02
 
 
-def part_name(vehicle: Deployment, part: str = BASE_LINK) -> str:
+def part_name(vehicle: Body, part: str = BASE_LINK) -> str:
     return f"{vehicle.name}/{part}"
-
-
-def link_mass_kg(link: LinkFrame, density_kg_m3: float) -> float:
-    """With its added mass."""
-    rod = link.joint.link
-    return link.share * (rod.mass_kg + rod.added_mass * density_kg_m3 * rod.volume_m3)
 
 
 def build_model(scenario: Scenario, substep_s: float) -> mujoco.MjModel:
@@ -53,60 +50,75 @@ def _describe(scenario: Scenario, substep_s: float) -> Element:
     SubElement(option, "flag", autoreset="disable")
     SubElement(SubElement(root, "default"), "geom", _STIFF, friction=_STEEL_FRICTION)
     world, ocean = SubElement(root, "worldbody"), scenario.ocean
-    seabed = {"name": "the seabed", "type": "plane", "size": "0 0 1", "pos": _text([0, 0, -ocean.depth_m])}
-    grip = {"friction": repr(ocean.seabed_friction)} if ocean.seabed_friction else {"condim": "1"}
-    SubElement(world, "geom", seabed | grip, priority="1")
-    for index, (name, shape) in enumerate(site_shapes(scenario.site, ocean.depth_m)):
-        if shape.corners is not None:
-            # Each corner is thickened by a millimetre, since a flat piece has no convex hull.
-            corners = np.unique(shape.corners.reshape(-1, 3), axis=0)[:, None] + 1e-3 * np.eye(4, 3)
-            SubElement(SubElement(root, "asset"), "mesh", name=f"mesh{index}", vertex=_text(corners.ravel()))
-        if shape.solid:
-            SubElement(world, "geom", _geom(shape, f"mesh{index}"), name=f"{name}\n{index}")
+    assets = SubElement(root, "asset")
+    _add_seabed(world, assets, ocean)
+    for index, (name, shape) in enumerate(site_shapes(scenario.site, ocean.terrain, colliding=True)):
+        _add_geoms(world, assets, f"{name}\n{index}", [shape])
     equalities, actuators = SubElement(root, "equality"), SubElement(root, "actuator")
     for vehicle in scenario.vehicles:
-        bodies = {BASE_LINK: _add_hull(world, vehicle)}
+        bodies, links = {BASE_LINK: _add_hull(world, assets, vehicle)}, link_frames(vehicle.model)
         if vehicle.tether and vehicle.tether.top_on and vehicle.tether.dock:
             carrier = part_name(scenario.vehicles[scenario.index_of(vehicle.tether.top_on)])
             seat = _text([*vehicle.tether.dock.position_m, 1, 0, 0, 0])
             pair = {"name": part_name(vehicle, "dock"), "body1": carrier, "body2": part_name(vehicle)}
             SubElement(equalities, "weld", _DOCK | pair, relpose=seat, active="false")
-        for link in link_frames(vehicle.model):
+        for link in links:
             bodies[link.name] = _add_link(bodies[link.parent], vehicle, link, ocean.density_kg_m3, substep_s)
-            joint = part_name(vehicle, link.joint_name)
-            if link.mirrors:
-                SubElement(equalities, "joint", _STIFF, joint1=joint, joint2=part_name(vehicle, link.mirrors))
-            else:
-                SubElement(actuators, "pid", _servo(link), joint=joint, input="pos vel")
+            _add_geoms(bodies[link.name], assets, f"{vehicle.name}\n{link.name}", link_colliders(link.link))
+            if link.follows:
+                pair = {"joint1": part_name(vehicle, link.joint_name), "joint2": part_name(vehicle, link.follows)}
+                SubElement(equalities, "joint", _STIFF | pair, polycoef=_text([link.offset, link.ratio, 0, 0, 0]))
+        for name, joint in vehicle.model.joints.items():
+            SubElement(actuators, "pid", _servo(joint), joint=part_name(vehicle, name), input="pos vel")
+    for loose in scenario.objects:
+        _add_hull(world, assets, loose)
     return root
 
 
-def _geom(shape: Shape, mesh_name: str) -> dict[str, str]:
-    half = np.array(shape.size) / 2
-    kind = {"block": "box", "duct": "cylinder"}.get(shape.kind, shape.kind)
-    size = half if kind == "box" else half[:1] if kind == "sphere" else half[[0, 2]]
-    quaternion = frames.wxyz(frames.quaternion_from_rotation(shape.rotation))
-    form = {"mesh": mesh_name} if kind == "mesh" else {"size": _text(size)}
-    return form | {"type": kind, "pos": _text(shape.position), "quat": _text(quaternion)}
+def _add_seabed(world: Element, assets: Element, ocean: Ocean) -> None:
+    terrain = ocean.terrain
+    floor = {"friction": repr(ocean.seabed_friction)} if ocean.seabed_friction else {"condim": "1"}
+    floor |= {"pos": _text([0, 0, terrain.lowest_m]), "priority": "1"}
+    SubElement(world, "geom", floor, name="the seabed", type="plane", size="0 0 1")
+    if not terrain.is_flat:
+        size, points = _text([*[terrain.extent_m / 2] * 2, np.ptp(terrain.z_m), 10]), str(len(terrain.z_m))
+        SubElement(assets, "hfield", name="relief", nrow=points, ncol=points, size=size)
+        SubElement(world, "geom", floor, name="the seabed\nrelief", type="hfield", hfield="relief")
 
 
-def _add_hull(world: Element, vehicle: Deployment) -> Element:
+def _add_geoms(body: Element, assets: Element, name: str, shapes: Iterable[Shape]) -> None:
+    """A geom's name starts with its owner's, on a line of its own."""
+    for index, shape in enumerate(shape for shape in shapes if shape.solid):
+        half = np.array(shape.size) / 2
+        kind = {"block": "box", "wall": "box", "duct": "cylinder", "convex": "mesh"}.get(shape.kind, shape.kind)
+        form = {"size": _text(half if kind == "box" else half[:1] if kind == "sphere" else half[[0, 2]])}
+        if shape.corners is not None:
+            form, corners = {"mesh": f"mesh{len(assets)}"}, shape.corners
+            if len(corners) < 4 or np.linalg.svd(corners - corners.mean(axis=0), compute_uv=False)[-1] < 1e-3:
+                corners = corners[:, None] + 1e-3 * np.eye(4, 3)  # a flat piece has no convex hull
+            SubElement(assets, "mesh", name=form["mesh"], vertex=_text(corners.ravel()))
+        pose = {
+            "pos": _text(shape.position),
+            "quat": _text(frames.wxyz(frames.quaternion_from_rotation(shape.rotation))),
+        }
+        SubElement(body, "geom", form | pose, type=kind, name=f"{name}\n{index}")
+
+
+def _add_inertial(body: Element, mass_kg: float, center_m: ArrayLike, inertia: Array) -> None:
+    moments, axes = _principal(inertia)
+    attitude = _text(frames.wxyz(frames.quaternion_from_rotation(axes)))
+    SubElement(body, "inertial", pos=_text(center_m), quat=attitude, mass=repr(mass_kg), diaginertia=_text(moments))
+
+
+def _add_hull(world: Element, assets: Element, vehicle: Body) -> Element:
     model, attitude = vehicle.model, frames.wxyz(frames.quaternion_from_rpy_deg(vehicle.rpy_deg))
     # A "simple" body keeps only the diagonal of its mass matrix, and the added mass needs all of it.
     body = SubElement(
         world, "body", name=part_name(vehicle), pos=_text(vehicle.position_m), quat=_text(attitude), simple="false"
     )
     SubElement(body, "freejoint")
-    moments, axes = _principal(model.inertia)
-    SubElement(
-        body,
-        "inertial",
-        pos=_text(model.center_of_gravity_m),
-        quat=_text(frames.wxyz(frames.quaternion_from_rotation(axes))),
-        mass=repr(model.mass_kg),
-        diaginertia=_text(moments),
-    )
-    SubElement(body, "geom", name=vehicle.name + "\nhull", type="box", size=_text(np.array(model.size_m) / 2))
+    _add_inertial(body, model.mass_kg, model.center_of_gravity_m, model.inertia)
+    _add_geoms(body, assets, vehicle.name + "\nhull", hull_colliders(model))
     if not model.arms:
         # MuJoCo damps the tumbling of a free body that has no jointed child, which would spoil our
         # own Coriolis terms. This speck, which its armature holds still, is such a child.
@@ -117,34 +129,35 @@ def _add_hull(world: Element, vehicle: Deployment) -> Element:
 
 
 def _add_link(parent: Element, vehicle: Deployment, link: LinkFrame, density: float, substep_s: float) -> Element:
-    joint, rod = link.joint, link.joint.link
+    joint, rod = link.joint, link.link
     pose = {"pos": _text(link.origin), "quat": _text(frames.wxyz(link.quaternion))}
     body = SubElement(parent, "body", pose, name=part_name(vehicle, link.name))
-    # A servo at its torque limit is no longer integrated implicitly. This much inertia of its own
-    # keeps a light link from chattering there.
-    armature = link.share * substep_s * (2 * substep_s * joint.gains.kp + joint.gains.kd / 2)
-    SubElement(
-        body,
-        "joint",
-        name=part_name(vehicle, link.joint_name),
-        type="slide" if joint.slides else "hinge",
-        axis=_text(link.axis),
-        range=_text(joint.limits),
-        armature=repr(armature),
-        solreflimit=_STIFF["solref"],
-        solimplimit=_STIFF["solimp"],
+    if joint:
+        # A servo at its torque limit is no longer integrated implicitly. This much inertia of its own
+        # keeps a light link from chattering there.
+        armature = link.share * substep_s * (2 * substep_s * joint.gains.kp + joint.gains.kd / 2)
+        SubElement(
+            body,
+            "joint",
+            name=part_name(vehicle, link.joint_name),
+            type="slide" if joint.slides else "hinge",
+            axis=_text(link.axis),
+            range=_text(joint.limits),
+            armature=repr(armature),
+            solreflimit=_STIFF["solref"],
+            solimplimit=_STIFF["solimp"],
+        )
+    mass, along = link.share * (rod.mass_kg + rod.added_mass * density * rod.volume_m3), frames.unit(rod.direction)
+    across = (3 * rod.radius_m**2 + rod.length_m**2) / 12
+    gyration = across * np.eye(3) + (rod.radius_m**2 / 2 - across) * np.outer(along, along)
+    _add_inertial(
+        body, mass, rod.center, mass * (np.divide(rod.inertia_kg_m2, rod.mass_kg) if rod.inertia_kg_m2 else gyration)
     )
-    mass = link_mass_kg(link, density)
-    across = mass * (3 * rod.radius_m**2 + rod.length_m**2) / 12
-    moments = _text([mass * rod.radius_m**2 / 2, across, across])
-    SubElement(body, "inertial", pos=_text([rod.length_m / 2, 0, 0]), mass=repr(mass), diaginertia=moments)
-    ends = _text([0, 0, 0, rod.length_m, 0, 0])
-    SubElement(body, "geom", name=f"{vehicle.name}\n{link.name}", type="capsule", fromto=ends, size=repr(rod.radius_m))
     return body
 
 
-def _servo(link: LinkFrame) -> dict[str, str]:
-    gains, effort = link.joint.gains, link.joint.max_effort
+def _servo(joint: Joint) -> dict[str, str]:
+    gains, effort = joint.gains, joint.max_effort
     servo = {"kp": repr(gains.kp), "kv": repr(gains.kd), "forcerange": _text([-effort, effort])}
     return servo | ({"ki": repr(gains.ki), "imax": repr(effort / gains.ki)} if gains.ki else {})
 
@@ -155,7 +168,10 @@ def _compile(scenario: Scenario, root: Element) -> mujoco.MjModel:
     except ValueError as error:
         cause = " ".join(str(error).split())
         raise scenario.error(f"no multibody model can be made of this ({cause}). Check it", "vehicles") from None
-    for vehicle in scenario.vehicles:
+    if model.nhfield:
+        z_m = scenario.ocean.terrain.z_m
+        model.hfield_data[:] = ((z_m - z_m.min()) / np.ptp(z_m)).ravel()
+    for vehicle in scenario.bodies:
         # The compiler evens out moments that no solid has. Fitted and published ones are kept as given.
         model.body(part_name(vehicle)).inertia = _principal(vehicle.model.inertia)[0]
     return model
@@ -164,7 +180,8 @@ def _compile(scenario: Scenario, root: Element) -> mujoco.MjModel:
 def stow_arms(scenario: Scenario, model: mujoco.MjModel, data: mujoco.MjData) -> None:
     for vehicle in scenario.vehicles:
         for link in link_frames(vehicle.model):
-            data.qpos[model.joint(part_name(vehicle, link.joint_name)).qposadr] = link.joint.stow
+            if link.joint:
+                data.qpos[model.joint(part_name(vehicle, link.joint_name)).qposadr] = link.travel(stowed(vehicle.model))
 
 
 def _pairs_that_never_collide(scenario: Scenario, model: mujoco.MjModel) -> Iterator[tuple[str, str]]:
@@ -183,9 +200,8 @@ def _pairs_that_never_collide(scenario: Scenario, model: mujoco.MjModel) -> Iter
         if model.body_rootid[bodies[0]] == model.body_rootid[bodies[1]]:
             pairs.add((model.body(bodies[0]).name, model.body(bodies[1]).name))
         elif contact.dist < -_MOST_OVERLAP_M:
-            index = [vehicle.name for vehicle in scenario.vehicles].index(owner)
             message = f"{owner} starts {-contact.dist:.2f} m inside {other}. Move it clear"
-            raise scenario.error(message, "vehicles", index, "position_m")
+            raise scenario.error(message, *scenario.place_of(owner), "position_m")
     for vehicle in scenario.vehicles:
         links = link_frames(vehicle.model)
         pairs |= {

@@ -3,11 +3,14 @@
 import mujoco
 import numpy as np
 
-from rov_sim_core.arrays import Records
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array, Records
+from rov_sim_core.directions import DIRECTIONS
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.signals import FORCES
-from rov_sim_dynamics.plant.multibody import link_mass_kg, part_name
+from rov_sim_dynamics.plant.multibody import part_name
 from rov_sim_geometry.arms import link_frames
+from rov_sim_geometry.cells import hull_cells
 
 THRUST, DRAG, BUOYANCY, WEIGHT, ADDED_MASS, CONTACT, TETHER, EXTERNAL = range(len(FORCES))
 
@@ -20,16 +23,34 @@ HULL = np.dtype(
         ("mass_entry", np.int64),
         ("thrusters", np.int64, 2),
         ("links", np.int64, 2),
+        ("cells", np.int64, 2),
+        ("patches", np.int64, 2),
         # Parameters.
         ("size", float, 3),
+        ("center", float, 3),  # of its box
+        ("reach_m", float),  # from there to its farthest cell
+        ("gravity", float),
         ("weight_n", float),
         ("center_of_gravity", float, 3),
-        ("buoyancy_n", float),
+        ("displaced_kg", float),
         ("center_of_buoyancy", float, 3),
-        ("added_mass", float, (6, 6)),
+        ("buoyancy_shift", float, 3),  # from the center of its cells to that, where it is typed
+        ("deep_added_mass", float, (6, 6)),
+        ("deep_linear_drag", float, (6, 6)),
+        ("deep_quadratic_drag", float, (6, 6)),
+        ("half_density", float),
+        ("drag_gain", float, 6),
+        ("patch_m", float),
+        # The sea round it, in the latest substep.
+        ("current", float, 3),  # in the world
+        ("current_rate", float, 3),
+        ("shear", float, (3, 3)),  # the current's gradient, in the body frame
+        ("density_ratio", float),
+        ("center_above_m", float),
+        ("surface_normal", float, 3),  # in the body frame, and as long as makes heights vertical
+        ("added_mass", float, (6, 6)),  # of what is wet
         ("linear_drag", float, (6, 6)),
         ("quadratic_drag", float, (6, 6)),
-        ("current", float, 3),
         # Held for a tick.
         ("tether_force", float, 3),
         ("tether_point", float, 3),
@@ -60,43 +81,62 @@ LINK = np.dtype(
         ("body", np.int64),
         ("length_m", float),
         ("radius_m", float),
-        ("weight_n", float),
-        ("buoyancy_n", float),
+        ("direction", float, 3),
         ("mass_kg", float),
+        ("displaced_kg", float),
+        ("added_kg", float),
+        ("gyration_m2", float, 3),  # its principal moments over its mass
         ("drag_factor", float),  # rho C_d d l / 2
     ],
     align=True,
 )
 
 
-def hull_records(scenario: Scenario, model: mujoco.MjModel) -> Records:
-    ocean, hulls, links = scenario.ocean, np.zeros(len(scenario.vehicles), HULL), 0
-    for hull, vehicle, thrusters in zip(hulls, scenario.vehicles, scenario.thruster_slices, strict=True):
-        body, spec = model.body(part_name(vehicle)), vehicle.model
+def hull_records(scenario: Scenario, model: mujoco.MjModel) -> tuple[Records, Array, Array, Array]:
+    """The hulls; and the cells, the patches' centers and the patches' areas of all, end to end."""
+    ocean, hulls, links = scenario.ocean, np.zeros(len(scenario.bodies), HULL), 0
+    cells, centers, areas = np.zeros((0, 7)), np.zeros((0, 3)), np.zeros((0, len(DIRECTIONS)))
+    for hull, placed, thrusters in zip(hulls, scenario.bodies, scenario.thruster_slices, strict=True):
+        body, spec = model.body(part_name(placed)), placed.model
         dof, count = int(body.dofadr[0]), len(link_frames(spec))
         assert list(model.M_rownnz[dof : dof + 6]) == [1, 2, 3, 4, 5, 6], "the hull's block of M must be dense"
         hull["body"], hull["qpos"], hull["dof"] = body.id, model.jnt_qposadr[body.jntadr[0]], dof
         hull["mass_entry"] = model.M_rowadr[dof]
         hull["thrusters"], hull["links"] = (thrusters.start, thrusters.stop), (links, links + count)
         links += count
-        hull["size"], hull["current"] = spec.size_m, ocean.current_m_s
+        own = hull_cells(spec)
+        hull["cells"], cells = (len(cells), len(cells) + len(own)), np.vstack([cells, own])
+        hull["buoyancy_shift"] = spec.center_of_buoyancy_m - own[:, 6] @ own[:, :3]
+        hull["reach_m"] = np.linalg.norm(np.abs(own[:, :3] - spec.center_m) + own[:, 3:6], axis=1).max()
+        if spec.derived and spec.derived.patch_centers_m:
+            hull["patches"] = len(centers), len(centers) + len(spec.patches[0])
+            centers, areas = np.vstack([centers, spec.patches[0]]), np.vstack([areas, spec.patches[1]])
+            hull["drag_gain"], hull["patch_m"] = np.sqrt(spec.derived.drag_gains), max(spec.size_m[2] / 8, 0.002)
+        hull["size"], hull["center"], hull["gravity"] = spec.size_m, spec.center_m, ocean.gravity_m_s2
+        hull["current"], hull["density_ratio"], hull["half_density"] = ocean.current_m_s, 1.0, ocean.density_kg_m3 / 2
         hull["weight_n"], hull["center_of_gravity"] = spec.mass_kg * ocean.gravity_m_s2, spec.center_of_gravity_m
-        hull["buoyancy_n"] = ocean.density_kg_m3 * spec.volume_m3 * ocean.gravity_m_s2
-        hull["center_of_buoyancy"], hull["added_mass"] = spec.center_of_buoyancy_m, spec.added_mass_matrix
-        hull["linear_drag"], hull["quadratic_drag"] = spec.linear_drag, spec.quadratic_drag
-    return hulls
+        hull["displaced_kg"], hull["center_of_buoyancy"] = (
+            ocean.density_kg_m3 * spec.volume_m3,
+            spec.center_of_buoyancy_m,
+        )
+        hull["deep_added_mass"] = spec.added_mass_in(ocean.density_kg_m3)
+        hull["deep_linear_drag"], hull["deep_quadratic_drag"] = spec.linear_drag, spec.quadratic_drag
+    return hulls, cells, centers, areas
 
 
 def link_records(scenario: Scenario, model: mujoco.MjModel) -> Records:
-    density, gravity = scenario.ocean.density_kg_m3, scenario.ocean.gravity_m_s2
+    density = scenario.ocean.density_kg_m3
     links = [(vehicle, link) for vehicle in scenario.vehicles for link in link_frames(vehicle.model)]
     records = np.zeros(len(links), LINK)
     for record, (vehicle, link) in zip(records, links, strict=True):
-        rod = link.joint.link
-        record["body"] = model.body(part_name(vehicle, link.name)).id
-        record["length_m"], record["radius_m"] = rod.length_m, rod.radius_m
-        record["weight_n"] = link.share * rod.mass_kg * gravity
-        record["buoyancy_n"] = link.share * density * rod.volume_m3 * gravity
-        record["mass_kg"] = link_mass_kg(link, density)
+        rod, body = link.link, model.body(part_name(vehicle, link.name))
+        record["body"], record["gyration_m2"] = body.id, body.inertia / body.mass
+        record["length_m"], record["radius_m"], record["direction"] = (
+            rod.length_m,
+            rod.radius_m,
+            frames.unit(rod.direction),
+        )
+        record["mass_kg"], record["displaced_kg"] = link.share * rod.mass_kg, link.share * density * rod.volume_m3
+        record["added_kg"] = rod.added_mass * record["displaced_kg"]
         record["drag_factor"] = density * rod.drag * rod.radius_m * rod.length_m
     return records

@@ -24,13 +24,20 @@ from rov_sim_core.vectors import (
     turn,
 )
 from rov_sim_dynamics.plant.fossen import advance_velocity, multiply
-from rov_sim_dynamics.plant.loads import add_hull_loads, add_link_load, add_thrust
+from rov_sim_dynamics.plant.links import add_link_load, set_link_mass
+from rov_sim_dynamics.plant.loads import add_hull_loads, add_thrust
 from rov_sim_dynamics.plant.readout import is_wild
+from rov_sim_dynamics.plant.wetting import add_buoyancy, add_patch_drag, sample_sea
 
 
 @kernel
 def apply_water(
     hulls: Records,
+    cells: Array,
+    patch_centers: Array,
+    patch_areas: Array,
+    sea: Record,
+    clock_s: Array,
     links: Records,
     thrusters: Records,
     demand: Array,
@@ -47,16 +54,23 @@ def apply_water(
     qfrc_bias: Array,
     qfrc_applied: Array,
     xfrc_applied: Array,
+    masses: Array,
+    inertias: Array,
+    subtree_masses: Array,
 ) -> int:
     """Add each hull's added mass to MuJoCo's mass matrix, and set the forces on hulls and links.
 
     Returns the index of a hull that is about to diverge, or -1. MuJoCo must not step it: it can crash.
+    `clock_s` holds the time of the substep's middle, and is moved on to the next.
     """
+    time_s = clock_s[0]
+    clock_s[0] += step_s
     for index in range(len(hulls)):
         hull = hulls[index]
-        rotation, origin, current = rotations[hull.body], row(xpos, hull.body), load(hull.current, 0)
+        rotation, origin = rotations[hull.body], row(xpos, hull.body)
+        sample_sea(hull, sea, rotation, origin, time_s)
         velocity, spin = load(qvel, hull.dof), load(qvel, hull.dof + 3)
-        relative = apply_transposed(rotation, subtract(velocity, current))
+        relative = apply_transposed(rotation, subtract(velocity, load(hull.current, 0)))
         store(hull.before, 0, turn(scale(0.5 * step_s, spin), relative))
         store(hull.before, 3, spin)
 
@@ -66,15 +80,20 @@ def apply_water(
             body = links[i].body
             center, link_spin = row(xipos, body), load(cvel[body], 0)
             moving = add(load(cvel[body], 3), cross(link_spin, subtract(center, row(subtree_com, hull.body))))
-            axis = (rotations[body, 0, 0], rotations[body, 1, 0], rotations[body, 2, 0])
-            lever, flow = subtract(center, origin), subtract(moving, current)
-            force, torque = add_link_load(hull, links[i], rotation, lever, center[2], axis, flow, link_spin, step_s)
+            axis = apply(rotations[body], load(links[i].direction, 0))
+            force, torque, wet = add_link_load(
+                hull, links[i], sea, rotation, origin, center, axis, moving, link_spin, time_s, step_s
+            )
+            set_link_mass(hull, links[i], wet, masses, inertias, subtree_masses)
             store(xfrc_applied[body], 0, force)
             store(xfrc_applied[body], 3, torque)
         for i in range(6):
             hull.link_load[i] = hull.load[i]
-        add_hull_loads(hull, rotation, origin[2])
-        add_thrust(hull, thrusters, demand, rotor, thrust_n, rotation, origin[2], step_s)
+        add_hull_loads(hull, rotation)
+        add_buoyancy(hull, cells, rotation)
+        if hull.patches[1] > hull.patches[0]:
+            add_patch_drag(hull, patch_centers, patch_areas)
+        add_thrust(hull, thrusters, demand, rotor, thrust_n, step_s)
 
         _read_rigid_mass(hull, mass_entries, rotation)
         _add_arm_reaction(hull, qfrc_bias, rotation)

@@ -1,0 +1,120 @@
+"""A study's figures in words, alike on the terminal and on the page."""
+
+import math
+from typing import Any
+
+from rov_sim_core.signals import AXES
+
+Rows = dict[str, str]
+
+
+def sections(figures: dict[str, Any]) -> dict[str, Rows]:
+    return {
+        "Trim": _trim(figures),
+        "Speed": _speed(figures),
+        "Thrusters": _thrusters(figures),
+        "Current": _current(figures),
+    }
+
+
+def amount(value: float | None, unit: str = "") -> str:
+    if value is None:
+        return "none"
+    return (
+        f"{value:z,.0f}" if abs(value) >= 1000 else f"{round(value, 9):z.3g}" if abs(value) < 100 else f"{value:.0f}"
+    ) + f" {unit}".rstrip()
+
+
+def _place(point: list[float]) -> str:
+    return ", ".join(f"{value:z.3f}" for value in point) + " m"
+
+
+def _ballast(ballast: dict[str, Any] | None) -> str:
+    if not ballast:
+        return "nothing: it is neutral"
+    mass, volume = amount(ballast["mass_kg"], "kg"), amount(1000 * ballast["volume_m3"], "litres")
+    return f"{mass} of {ballast['material']} ({volume}) at x = {ballast['x_m']:z.3f}, y = {ballast['y_m']:z.3f} m"
+
+
+def _attitude(resting: dict[str, float] | None) -> str:
+    if not resting:
+        return "any: it has no righting moment"
+    leans = [
+        f"{abs(angle):.1f}° {senses[angle > 0]}"
+        for angle, senses in (
+            (resting["roll"], ("to port", "to starboard")),
+            (resting["pitch"], ("nose up", "nose down")),
+        )
+        if abs(angle) >= 0.05
+    ]
+    return ", ".join(leans) or "level"
+
+
+def _trim(figures: dict[str, Any]) -> Rows:
+    net_n = figures["net_buoyancy_n"]
+    return {
+        "mass, volume": f"{amount(figures['mass_kg'], 'kg')}, {amount(1000 * figures['volume_m3'], 'litres')}",
+        "net buoyancy": f"{'+' * (net_n > 1e-9)}{amount(net_n, 'N')} in water of {figures['density_kg_m3']:g} kg/m³",
+        "to trim it": _ballast(figures["ballast"]),
+        "center of gravity": _place(figures["center_of_gravity_m"]),
+        "center of buoyancy": _place(figures["center_of_buoyancy_m"]),
+        "resting attitude": _attitude(figures["resting_attitude_deg"]),
+        "righting moment": f"{amount(figures['righting_moment_n_m_per_deg'], 'N m')} a degree, "
+        f"{amount(figures['greatest_righting_moment_n_m'], 'N m')} at most",
+        "added mass": ", ".join(amount(figures["added_mass"][i][i]) for i in range(3)) + " kg in surge, sway, heave",
+    }
+
+
+def _speed(figures: dict[str, Any]) -> Rows:
+    rows: Rows = {}
+    for axis, (forward, back) in {
+        "surge": ("ahead", "astern"),
+        "sway": ("to port", "to starboard"),
+        "heave": ("up", "down"),
+        "yaw": ("", ""),
+    }.items():
+        stop_s, coast_s = figures["time_to_stop_s"][axis], figures["time_to_coast_down_s"][axis]
+        if axis in figures["uncontrollable"]:
+            rows |= {axis: "cannot be driven", f"  to stop in {axis}": ""}
+            continue
+        if axis == "yaw":
+            rate, within = figures["top_yaw_rate_rad_s"], ""
+            rows[axis] = amount(rate and math.degrees(rate), "deg/s")
+        else:
+            speeds = [amount(figures[key][axis], "m/s") for key in ("top_speed_m_s", "top_reverse_speed_m_s")]
+            rows[axis], within = (
+                f"{speeds[0]} {forward}, {speeds[1]} {back}",
+                f" and {amount(figures['distance_to_stop_m'][axis], 'm')}",
+            )
+        coasting = f"; {amount(coast_s, 's')} to coast down to a tenth" if coast_s else ""
+        rows[f"  to stop in {axis}"] = f"{amount(stop_s, 's')}{within} at full reverse{coasting}" if stop_s else ""
+    return rows
+
+
+def _thrusters(figures: dict[str, Any]) -> Rows:
+    rows = {"uncontrollable": ", ".join(figures["uncontrollable"]) or "none"}
+    for index, axis in enumerate(AXES):
+        most, unit = figures["authority"][axis], "N" if index < 3 else "N m"
+        rows[f"{axis} authority"] = (
+            ""
+            if axis in figures["uncontrollable"]
+            else f"+{amount(most['positive'])}, -{amount(most['negative'], unit)}"
+        )
+    for name, loss in figures["thruster_loss"].items():
+        weaker = [
+            f"{axis} {share:.0%}"
+            for axis, share in loss["authority_left"].items()
+            if share < 0.995 and axis not in loss["axes_lost"]
+        ]
+        lost = [f"loses {' and '.join(loss['axes_lost'])}"] if loss["axes_lost"] else []
+        rows[f"without {name}"] = "; ".join([*lost, *([f"keeps {', '.join(weaker)}"] if weaker else [])]) or "no loss"
+    return rows
+
+
+def _current(figures: dict[str, Any]) -> Rows:
+    tether, current = figures["tether"], figures["strongest_current_m_s"]
+    size = f"{tether['length_m']:g} m of {1000 * tether['diameter_m']:g} mm"
+    return {
+        "tether out": f"{size}, to {tether['drop_m']:.0f} m below its top",
+        **{f"holds, from {side}": f"{speed:.2f} m/s" if speed else "none" for side, speed in current.items()},
+    }

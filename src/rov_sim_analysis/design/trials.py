@@ -1,0 +1,109 @@
+"""Speed trials, flown in the simulator itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rov_sim.catalog import load_scenario
+from rov_sim.command import Command, latch_for
+from rov_sim.runner import Runner
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.ocean import Ocean
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_core.signals import FORCES, PlantState
+
+LONGEST_S = 120.0
+_WINDOW_S, _SHOWN_S = 4.0, 12.0
+_FASTEST = 15.0
+"""In m/s or rad/s. A vehicle that passes this has too little drag to have a top speed."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    speeds: Array
+    """Along the axis, at each step of the start of the run up, and then of the stop."""
+    step_s: float
+    top_speed: float | None = None
+    steady_speed: float | None = None
+    """If it does not fly steadily at full stick, the most at which it does."""
+    stop_s: float | None = None
+    stop_distance: float | None = None
+    coast_s: float | None = None
+
+
+def open_water(vehicle: Vehicle, ocean: Ocean, **deployment: Any) -> Scenario:
+    """Deep and still, with the water of `ocean`."""
+    water = {"depth_m": 12_000, "density_kg_m3": ocean.density_kg_m3, "gravity_m_s2": ocean.gravity_m_s2}
+    return load_scenario({"ocean": water, "vehicles": [{"model": vehicle, "position_m": [0, 0, -6000]} | deployment]})
+
+
+def drag_law(vehicle: Vehicle, ocean: Ocean, axis: int) -> tuple[Array, Array]:
+    """The wrenches a and b in the drag a U + b U^2 of moving level along an axis, as the plant has it."""
+    speeds, wrenches = np.array([0.1, 0.3]), []
+    for speed in speeds:
+        scenario = open_water(vehicle, ocean, velocity_m_s=speed * np.eye(3)[axis]).model_copy(update={"step_s": 1e-4})
+        wrenches.append(Runner(scenario, 0).signals[PlantState].forces[0, FORCES.index("drag")])
+    linear, quadratic = np.linalg.solve(np.column_stack([speeds, speeds**2]), wrenches)
+    return linear, quadratic
+
+
+class _Course:
+    """One axis and sense, with the autopilots holding the others."""
+
+    def __init__(self, vehicle: Vehicle, ocean: Ocean, axis: int, sense: float) -> None:
+        held = [name for name, own in (("depth", 2), ("heading", 5), ("attitude", -1)) if own != axis]
+        self._scenario, self._axis, self._sense = open_water(vehicle, ocean, autopilots=held), axis, sense
+        self.runner, self.step_s = Runner(self._scenario, 0), self._scenario.step_s
+        self._window = round(_WINDOW_S / self.step_s)
+
+    def fly(self, stick: float, until: Callable[[list[float]], bool], longest_s: float = LONGEST_S) -> list[float]:
+        latch = latch_for([(self._scenario.vehicles[0], Command(pilot=stick * self._sense * np.eye(6)[self._axis]))])
+        speeds: list[float] = []
+        while len(speeds) * self.step_s < longest_s and not (speeds and until(speeds)):
+            self.runner.step(latch)
+            speeds.append(self._sense * float(self.runner.signals[PlantState].twist[0, self._axis]))
+        return speeds
+
+    def run_up(self, stick: float, longest_s: float = LONGEST_S) -> tuple[list[float], bool]:
+        """From rest. Also returns whether the speed came to be steady."""
+
+        def done(speeds: list[float]) -> bool:
+            return abs(speeds[-1]) > _FASTEST or (len(speeds) % 25 == 0 and self._within(speeds, 1e-3))
+
+        self.runner.reset(0)
+        speeds = self.fly(stick, done, longest_s)
+        return speeds, self._within(speeds, 0.02)
+
+    def steady_speed(self) -> float:
+        gentle, hard, speed = 0.0, 1.0, 0.0
+        for _ in range(5):
+            stick = (gentle + hard) / 2
+            speeds, steady = self.run_up(stick, LONGEST_S / 3)
+            gentle, hard, speed = (stick, hard, speeds[-1]) if steady else (gentle, stick, speed)
+        return speed
+
+    def _within(self, speeds: list[float], share: float) -> bool:
+        return len(speeds) > self._window and bool(np.ptp(speeds[-self._window :]) < share * abs(speeds[-1]))
+
+
+def fly_trial(vehicle: Vehicle, ocean: Ocean, axis: int, sense: float) -> Trial:
+    """Full stick until the speed settles; then from there, both full stick back and no stick."""
+    course = _Course(vehicle, ocean, axis, sense)
+    (speeds, steady), step_s = course.run_up(1.0), course.step_s
+    top, shown = (
+        speeds[-1] if steady else float(np.mean(speeds[len(speeds) // 2 :])),
+        speeds[: round(_SHOWN_S / step_s)],
+    )
+    if abs(speeds[-1]) > _FASTEST or top <= 0:
+        return Trial(np.array(shown), step_s, None if top > 0 else 0.0)
+    at_speed = course.runner.snapshot()
+    stop = course.fly(-1.0, lambda speeds: speeds[-1] <= 0)
+    course.runner.restore(at_speed)
+    coast = course.fly(0.0, lambda speeds: speeds[-1] <= 0.1 * top)
+    stop_s, distance = (len(stop) * step_s, sum(stop) * step_s) if stop[-1] <= 0 else (None, None)
+    coast_s = len(coast) * step_s if coast[-1] <= 0.1 * top else None
+    steady_speed = None if steady else course.steady_speed()
+    return Trial(np.array(shown + stop), step_s, top, steady_speed, stop_s, distance, coast_s)

@@ -1,0 +1,54 @@
+"""Shapes for what a file describes by a primitive or a mesh."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from rov_sim_core.arrays import Array, Indices
+from rov_sim_core.files.mesh import MeshSolid, TriangleMesh
+from rov_sim_core.files.part import Part
+from rov_sim_core.files.site import Structure
+from rov_sim_geometry.shapes import Color, Kind, Shape, box, disc, sphere
+
+
+def simple_shapes(thing: Part | Structure, color: Color | None, usual: Color, colliding: bool = False) -> list[Shape]:
+    """In its own frame. With `colliding`, a mesh gives its convex pieces."""
+    origin, paint = np.zeros(3), color or usual
+    if thing.box_m:
+        return [box(thing.box_m, origin, paint)]
+    if cylinder := thing.cylinder_m:
+        return [disc(origin, (0, 0, 1), cylinder.radius, cylinder.length, paint)]
+    if thing.sphere_m:
+        return [sphere(thing.sphere_m.radius, origin, paint)]
+    if thing.mesh:
+        return convex_shapes(thing.mesh) if colliding else list(mesh_shapes(thing.mesh, color, usual))
+    return []
+
+
+def mesh_shapes(mesh: TriangleMesh, color: Color | None, usual: Color, apart: bool = False) -> Iterator[Shape]:
+    """One for each solid; or, `apart`, for each set of its triangles that share corners."""
+    vertices, faces = mesh.vertices_m, mesh.faces
+    solids = mesh.solids or (MeshSolid(triangles=len(faces)),)
+    for solid, own in zip(solids, np.split(faces, np.cumsum([one.triangles for one in solids])), strict=False):
+        for piece in (_connected(own) if apart else [own]) if len(own) else []:
+            yield replace(_around(vertices[piece], color or solid.color or usual, "mesh"), closed=solid.closed)
+
+
+def convex_shapes(mesh: TriangleMesh) -> list[Shape]:
+    return [_around(np.array(corners), (0, 0, 0), "convex") for corners in mesh.hulls or ()]
+
+
+def _around(corners: Array, color: Color, kind: Kind) -> Shape:
+    low, high = corners.reshape(-1, 3).min(axis=0), corners.reshape(-1, 3).max(axis=0)
+    return replace(box(np.maximum(high - low, 1e-3), (low + high) / 2, color, kind), corners=corners - (low + high) / 2)
+
+
+def _connected(faces: Indices) -> list[Indices]:
+    labels = np.arange(faces.max() + 1)
+    while np.ptp(labels[faces], axis=1).any():
+        np.minimum.at(labels, labels[faces], labels[faces].min(axis=1, keepdims=True))
+        while (labels[labels] != labels).any():
+            labels = labels[labels]
+    order = np.argsort(labels[faces[:, 0]], kind="stable")
+    return np.split(faces[order], np.flatnonzero(np.diff(labels[faces[order, 0]])) + 1)

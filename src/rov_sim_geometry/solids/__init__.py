@@ -1,0 +1,1 @@
+"""From triangles to mass, buoyancy, drag and added mass."""

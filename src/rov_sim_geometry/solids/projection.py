@@ -1,0 +1,75 @@
+"""What lies in front of a point, and behind it, along one direction."""
+
+import math
+
+import numpy as np
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array, Indices, Mask
+from rov_sim_core.kernels import kernel
+from rov_sim_geometry.solids.solid import bisected
+
+IN_FRONT, BEHIND, WINDING = range(3)
+
+
+def covering(points: Array, corners: Array, direction: Array, own: bool) -> Indices:
+    """For each point: how many triangles are ahead of it along `direction`, how many behind, and its winding number.
+
+    With `own`, point i lies on triangle i, and of two triangles in one place the first covers the second.
+    """
+    turn, middle = frames.rotation_with_z_along(direction), corners[0, 0]
+    return _covering((points - middle) @ turn, ((corners - middle).reshape(-1, 3) @ turn).reshape(-1, 3, 3), own)
+
+
+def windings(points: Array, corners: Array) -> Indices:
+    """How many closed solids each point is inside."""
+    counts = np.zeros(len(points), np.int64)
+    near: Mask = ((points > corners.min(axis=(0, 1))) & (points < corners.max(axis=(0, 1)))).all(axis=1)
+    if near.any():
+        if near.sum() > 1000:  # a long, thin triangle would be tried against too many
+            corners = bisected(corners, np.ptp(corners, axis=(0, 1)).max() / 8, 2 * len(corners) + 2000)[0]
+        # A direction that no drawing has, so that no ray runs along an edge.
+        counts[near] = covering(points[near], corners, np.array([math.pi / 29, math.e / 37, 1.0]), False)[:, WINDING]
+    return counts
+
+
+@kernel
+def _covering(points: Array, corners: Array, own: bool) -> Indices:
+    """Along z. The points are sorted into a grid, and each triangle looks at the cells under it."""
+    counts, side = np.zeros((len(points), 3), np.int64), max(int(math.sqrt(len(points) / 2)), 1)
+    left, bottom = points[:, 0].min(), points[:, 1].min()
+    width, height = points[:, 0].max() - left + 1e-12, points[:, 1].max() - bottom + 1e-12
+    cells = np.minimum((points[:, 1] - bottom) / height * side, side - 1).astype(np.int64) * side
+    cells += np.minimum((points[:, 0] - left) / width * side, side - 1).astype(np.int64)
+    starts = np.zeros(side * side + 1, np.int64)
+    for cell in cells:
+        starts[cell + 1] += 1
+    starts = np.cumsum(starts)
+    order, filled = np.empty(len(points), np.int64), starts.copy()
+    for i, cell in enumerate(cells):
+        order[filled[cell]] = i
+        filled[cell] += 1
+    level = 1e-7 * max(width, height) if own else 0.0
+    for t in range(len(corners)):
+        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = corners[t, 0], corners[t, 1], corners[t, 2]
+        twice_area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
+        if abs(twice_area) <= level * level:
+            continue
+        first, last = (min(ax, bx, cx) - left) / width * side, (max(ax, bx, cx) - left) / width * side
+        low, high = (min(ay, by, cy) - bottom) / height * side, (max(ay, by, cy) - bottom) / height * side
+        if last < 0 or high < 0 or first > side or low > side:
+            continue
+        start, stop = int(min(max(first, 0), side - 1)), int(min(last, side - 1)) + 1
+        for line in range(int(min(max(low, 0), side - 1)), int(min(high, side - 1)) + 1):
+            for i in order[starts[line * side + start] : starts[line * side + stop]]:
+                x, y = points[i, 0] - ax, points[i, 1] - ay
+                u, v = (x * (cy - ay) - y * (cx - ax)) / twice_area, (y * (bx - ax) - x * (by - ay)) / twice_area
+                if min(u, v, 1.0 - u - v) < (-1e-9 if own else 0.0) or (own and i == t):
+                    continue
+                ahead = az + u * (bz - az) + v * (cz - az) - points[i, 2]
+                tied = abs(ahead) <= level and t < i
+                counts[i, IN_FRONT] += ahead > level or tied
+                counts[i, BEHIND] += ahead < -level or tied
+                if ahead > 0.0:
+                    counts[i, WINDING] += 1 if twice_area > 0.0 else -1
+    return counts

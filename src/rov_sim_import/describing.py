@@ -1,0 +1,195 @@
+"""What `rov-sim check` says of another program's file."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.files.arm import UrdfSource
+from rov_sim_core.files.document import Library
+from rov_sim_core.files.mesh import METRES
+from rov_sim_core.files.table import WORKBOOKS, Table, read_tables
+from rov_sim_import.drawings import is_drawing
+
+Description = tuple[dict[str, Any], list[str]]
+"""Facts and warnings."""
+
+_TABLES = (".csv", ".tsv", ".txt", ".dat", ".xls", ".ods", *WORKBOOKS)
+
+
+def is_urdf(path: Path) -> bool:
+    return path.suffix.lower() in (".urdf", ".xacro")
+
+
+def describe(path: Path, units: str | None, library: Library) -> Description | None:
+    """None if it is not of a kind that is imported."""
+    suffix = path.suffix.lower()
+    if is_drawing(path):
+        return _drawing(path, units, library)
+    if suffix in _TABLES:
+        return _table(path, units, library)
+    if suffix in (".tif", ".tiff", ".xyz"):
+        return _survey(path, units, library)
+    if is_urdf(path):
+        return _robot(path, library)
+    return _wamit(path) if suffix == ".1" else None
+
+
+def _chosen(units: str | None, choices: list[str]) -> str | None:
+    if units is not None and units.lower() not in choices:
+        raise ScenarioError(f"--units {units} does not suit this file. {suggest(units, choices)}")
+    return units and units.lower()
+
+
+def _drawing(path: Path, units: str | None, library: Library) -> Description:
+    from rov_sim_geometry.solids.displacement import uncovered
+    from rov_sim_geometry.solids.repair import shells
+    from rov_sim_geometry.solids.solid import areas, volume_of
+    from rov_sim_import.meshes import LONGEST_PART_M, bounds, import_mesh
+
+    keys = {"file": str(path), "units": _chosen(units, list(METRES))}
+    mesh = import_mesh(keys, library, LONGEST_PART_M, "`--units {0}` (in a file, `units: {0}`)")
+    (low, high), notes = bounds(mesh.solids), [f"{note}." for note in mesh.notes]
+    corners = np.concatenate([solid.corners for solid in mesh.solids])
+    facts: dict[str, Any] = {"kind": "mesh", "triangles": len(corners), "size_m": (high - low).tolist()}
+    facts |= {
+        "middle_m": ((low + high) / 2).tolist(),
+        "area_m2": float(areas(corners).sum()),
+        "closed": not mesh.open_solids,
+    }
+    if mesh.open_solids:
+        facts["volume_m3"] = None
+        notes.append(
+            f"{mesh.label} is open ({', '.join(mesh.open_solids)[:200]}), so it has no volume. Close it in your CAD "
+            "program; or, as a part, give it two of mass_kg, density_kg_m3 and volume_m3."
+        )
+    else:
+        whole, several = volume_of(corners), len(mesh.solids) > 1 or bool(shells(mesh.solids[0].faces).any())
+        outside = np.concatenate([solid.outside.corners for solid in mesh.solids])
+        sealed_m3 = uncovered(outside, np.eye(3), np.zeros(3), [], several)[0]
+        facts |= {
+            "volume_m3": whole.amount,
+            "center_of_volume_m": whole.center.tolist(),
+            "displaces_sealed_m3": sealed_m3,
+        }
+        if sealed_m3 < 0.99 * whole.amount:
+            notes.append(
+                f"{mesh.label}: its solids overlap. The volume adds them up; buoyancy counts what they share once."
+            )
+    facts["solids"] = [
+        {
+            "name": solid.name,
+            "volume_m3": volume_of(solid.corners).amount if solid.closed else None,
+            "color": solid.color and list(solid.color),
+        }
+        for solid in mesh.solids
+    ]
+    return facts, notes
+
+
+def _table(path: Path, units: str | None, library: Library) -> Description:
+    from rov_sim_core.files.motion import read_motion
+    from rov_sim_import import profiles, thrust_tables
+
+    tables = read_tables(path)
+    table, keys = tables[0], {"file": str(path)}
+    if any(one.find(thrust_tables.FORCE) is not None or one.find("pwm") is not None for one in tables):
+        curves = thrust_tables.read_curves(
+            path, _chosen(units, list(thrust_tables.NEWTONS)), "`--units {0}` (in a file, `force_unit: {0}`)"
+        )
+        return {
+            "kind": "thruster table",
+            "curves": [
+                {
+                    "voltage_v": volts or None,
+                    "rows": len(thrusts),
+                    "max_forward_n": thrusts.max(),
+                    "max_reverse_n": -thrusts.min(),
+                }
+                for volts, (_, thrusts) in sorted(curves.items())
+            ],
+        }, []
+    if profiles.is_profiler_export(table):
+        return _profiler(table)
+    if (table.find(r"^(lon|x\b)") is not None and table.find(r"^t") is None) or (
+        not table.header and table.values.shape[1] == 3
+    ):
+        return _survey(path, units, library)
+    if table.find(profiles.DENSITY) is not None:
+        found = profiles.density_keys(keys, library)
+        return {
+            "kind": "density profile",
+            "depths_m": _span(found["depth_m"]),
+            "densities_kg_m3": _span(found["density_kg_m3"]),
+        }, []
+    if table.find(f"{profiles.DEPTH}|speed|m ?/ ?s") is not None and table.find(r"^y\b") is None:
+        found = profiles.current_keys(keys, library)
+        fastest = float(np.hypot(found["east_m_s"], found["north_m_s"]).max())
+        return {
+            "kind": "current profile",
+            "depths_m": _span(found["depth_m"]),
+            "times_s": _span(found["times_s"]),
+            "fastest_m_s": fastest,
+        }, []
+    return {"kind": "motion record", "times_s": _span(read_motion(path)["times_s"])}, []
+
+
+def _span(values: Any) -> list[float]:
+    return [float(np.min(values)), float(np.max(values))]
+
+
+def _profiler(table: Table) -> Description:
+    facts = {
+        "kind": "profiler's export",
+        "ensembles": len(np.unique(table.values[:, 0])),
+        "bins": table.values.shape[1] - 7,
+    }
+    advice = "Add `first_bin_m:` and `bin_m:` beside its `file:` under `ocean.current`, from the instrument's set-up"
+    return facts, [f"{table.label} does not say where its bins are. {advice}."]
+
+
+def _survey(path: Path, units: str | None, library: Library) -> Description:
+    from rov_sim_import.surveys import seabed_keys
+
+    chosen = _chosen(units, ["m", "metres", "degrees"])
+    keys = {"file": str(path), "coordinates": "metres" if chosen == "m" else chosen}
+    try:
+        found = seabed_keys(keys, library)
+    except ScenarioError as error:
+        hint = " To check it, add `--units degrees` or `--units m`." if "could be degrees" in str(error) else ""
+        raise ScenarioError(f"{error}{hint}") from None
+    z_m = np.array(found["z_m"])
+    facts = {"kind": "seabed", "extent_m": found["extent_m"], "heights_m": _span(z_m)}
+    return facts | {"height_at_middle_m": z_m[len(z_m) // 2, len(z_m) // 2]}, [f"{note}." for note in found["notes"]]
+
+
+def _wamit(path: Path) -> Description:
+    from rov_sim_import.wamit import WamitSource, read_added_mass, read_periods
+
+    periods, notes = list(read_periods(path)), list[str]()
+    source = WamitSource(wamit=str(path), period_s=None if {0.0, -1.0} & set(periods) else periods[0])
+    diagonal = 1025.0 * np.diag(read_added_mass(path, source, notes))
+    return {"kind": "WAMIT file", "periods_s": periods, "added_mass_diagonal": diagonal.tolist()}, [
+        f"{note}." for note in notes
+    ]
+
+
+def _robot(path: Path, library: Library) -> Description:
+    from rov_sim_import.urdf import Robot
+    from rov_sim_import.urdf_arms import plain_names
+    from rov_sim_import.urdf_vehicles import is_thruster
+
+    robot = Robot(UrdfSource(urdf=str(path)), library)
+    rotors = list(filter(is_thruster, robot.root.children))
+    joints = [
+        group.joint.get("name", "") for group in robot.root.walk() if group.joint is not None and group not in rotors
+    ]
+    use = f"urdf: {path.name}" + (", each_thruster: {max_forward_n: 50}" if rotors else "")
+    return {
+        "kind": "URDF model",
+        "mass_kg": sum(mass.amount for group in robot.root.walk() for mass in group.masses.values()),
+        "joints": plain_names(joints),
+        "thrusters": plain_names([rotor.name for rotor in rotors]),
+        "in_a_vehicle_file": f"arms: [{{name: arm, {use}}}]" if joints and not rotors else use,
+    }, [f"{note}." for note in robot.notes]

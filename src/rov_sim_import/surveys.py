@@ -1,0 +1,143 @@
+"""A square of seabed round the origin, from a GeoTIFF or from points."""
+
+import math
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.interpolate import LinearNDInterpolator
+from scipy.spatial import QhullError, cKDTree
+
+from rov_sim_core.arrays import Array
+from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.document import Library
+from rov_sim_core.files.fields import FieldError
+from rov_sim_core.files.importing import Keys
+from rov_sim_core.files.seabed import MOST_POINTS, SeabedSource
+from rov_sim_core.files.table import read_tables
+from rov_sim_import.isolation import require
+
+RASTERS = (".tif", ".tiff")
+_MOST_SOUNDINGS = 150_000
+_WGS84_RADIUS_M, _WGS84_E2 = 6378137.0, 6.69437999014e-3
+
+
+@dataclass(frozen=True)
+class _Soundings:
+    points_m: Array
+    """East and north of the origin."""
+    values: Array
+    """NaN where the survey is empty."""
+    spacing_m: float
+    notes: list[str]
+
+
+def seabed_keys(keys: Keys, library: Library) -> Keys:
+    source = SeabedSource.model_validate(keys)
+    assert source.file
+    path = library.file(source.file)
+    found = _raster(path, source) if path.suffix.lower() in RASTERS else _points(path, source)
+    known = np.isfinite(found.values)
+    if known.sum() < 3:
+        raise ScenarioError(f"{path}: it has no soundings within extent_m of the origin. Move `origin`.")
+    points, heights = found.points_m[known], found.values[known] * (1 if source.positive == "up" else -1)
+    if heights.min() >= 0:
+        advice = (
+            "Add `positive: down` if it holds depths, or move `origin`"
+            if source.positive == "up"
+            else "Check `positive`"
+        )
+        raise ScenarioError(f"{path}: round the origin, all of it is above the water. {advice}.")
+    count = int(np.clip(2 * math.ceil(source.extent_m / found.spacing_m) + 1, 33, MOST_POINTS))
+    grid = np.stack(np.meshgrid(*[np.linspace(-source.extent_m / 2, source.extent_m / 2, count)] * 2), axis=-1)
+    distances, nearest = cKDTree(points).query(grid)
+    try:
+        z_m = LinearNDInterpolator(points, heights)(grid)
+    except QhullError:
+        raise ScenarioError(f"{path}: its points lie in a line. A seabed needs an area.") from None
+    z_m, notes = np.where(np.isnan(z_m), heights[nearest], z_m), found.notes
+    if (empty := float(np.mean(distances > 1.5 * found.spacing_m))) > 0.005:
+        notes.append(
+            f"{path.name} is empty over {empty:.0%} of the square, which is filled in from the soundings round it"
+        )
+    if found.spacing_m > source.extent_m / 4:
+        notes.append(
+            f"{path.name} has a point only every {found.spacing_m:,.0f} m, so this square of it is nearly plane"
+        )
+    if (middle := z_m[count // 2, count // 2]) > -2:
+        notes.append(f"the seabed is at z = {middle:.3g} at the origin. Set `origin` to a point in deeper water")
+    if not -12_000 <= z_m.min() <= z_m.max() <= 9000:
+        raise ScenarioError(f"{path}: it has heights that no seabed has. Remove the marks for missing values.")
+    return {"extent_m": source.extent_m, "z_m": z_m.round(3).tolist(), "notes": notes}
+
+
+def _metres_per_degree(latitude_deg: float) -> Array:
+    sine = math.sin(math.radians(latitude_deg))
+    across = _WGS84_RADIUS_M / math.sqrt(1 - _WGS84_E2 * sine**2)
+    along = across * (1 - _WGS84_E2) / (1 - _WGS84_E2 * sine**2)
+    return np.radians([across * math.cos(math.radians(latitude_deg)), along])
+
+
+def _origin(source: SeabedSource, low: Array, high: Array) -> Array:
+    if source.origin and not ((low <= source.origin) & (source.origin <= high)).all():
+        span = f"x from {low[0]:.10g} to {high[0]:.10g}, and y from {low[1]:.10g} to {high[1]:.10g}"
+        raise FieldError(f"this is outside the file, which has {span}", "origin")
+    return np.array(source.origin or (low + high) / 2)
+
+
+def _raster(path: Path, source: SeabedSource) -> _Soundings:
+    require("rasterio", f"{path}: reading it")
+    import rasterio
+    from rasterio.windows import Window
+
+    try:
+        with warnings.catch_warnings(action="ignore"), rasterio.open(path.absolute(), driver="GTiff") as raster:
+            if raster.transform.is_identity or raster.count > 2:
+                raise ScenarioError(f"{path}: this is a picture, not a map of heights. Export the heights as GeoTIFF.")
+            box = np.reshape(raster.bounds, (2, 2))
+            origin = _origin(source, box.min(axis=0), box.max(axis=0))
+            degrees = (
+                source.coordinates == "degrees" if source.coordinates or not raster.crs else raster.crs.is_geographic
+            )
+            unit_m = raster.crs.linear_units_factor[1] if raster.crs and raster.crs.is_projected else 1.0
+            scale = _metres_per_degree(origin[1]) if degrees else np.full(2, unit_m)
+            pixel_m = np.array(raster.res) * scale
+            half = np.ceil(source.extent_m / (1.4 if raster.transform.b else 2) / pixel_m) + 2
+            middle = np.floor(~raster.transform * tuple(origin))
+            first, last = np.maximum(middle - half, 0), np.minimum(middle + half + 1, (raster.width, raster.height))
+            shape = np.minimum(last - first, MOST_POINTS + 4).astype(int)
+            band = raster.read(1, window=Window(*first, *(last - first)), out_shape=tuple(shape[::-1]), masked=True)
+            steps = (last - first) / shape
+            columns, rows = np.meshgrid(*(first[i] + (np.arange(shape[i]) + 0.5) * steps[i] for i in range(2)))
+            points = np.column_stack(raster.transform * (columns.ravel(), rows.ravel()))
+            values = band.astype(float).filled(np.nan).ravel() * raster.scales[0] + raster.offsets[0]
+    except rasterio.errors.RasterioError as error:
+        raise ScenarioError(f"{path}: cannot be read as a GeoTIFF ({str(error)[-80:]}). Export it again.") from None
+    return _Soundings((points - origin) * scale, values, float((pixel_m * steps).max()), [])
+
+
+def _points(path: Path, source: SeabedSource) -> _Soundings:
+    table = read_tables(path)[0]
+    named = [table.find(pattern) for pattern in (r"^(x|lon|east)", r"^(y|lat|north)", r"^(z|depth|elev|height)")]
+    x, y, z = (index if None not in named and index is not None else i for i, index in enumerate(named))
+    points = np.column_stack([table.column(x, "x"), table.column(y, "y")])
+    if table.values.shape[1] <= z or len(points) < 3:
+        raise table.error("expected at least three rows of x, y and z")
+    low, high, notes = points.min(axis=0), points.max(axis=0), list[str]()
+    coordinates = source.coordinates or ("degrees" if table.find(r"^lon") is not None else None)
+    could_be_degrees = low[0] >= -180 and high[0] <= 360 and low[1] >= -90 and high[1] <= 90
+    if coordinates == "degrees" and not could_be_degrees:
+        raise table.error("x and y are not a longitude and a latitude. Check their order, and `coordinates`")
+    if not coordinates and could_be_degrees and table.find(r"^(east|x\b.*\bm\b|x_m)") is None:
+        raise ScenarioError(
+            f"{path}: x and y could be degrees or metres. Add `coordinates: degrees` or `coordinates: metres`."
+        )
+    origin = _origin(source, low, high)
+    points = (points - origin) * (_metres_per_degree(origin[1]) if coordinates == "degrees" else 1.0)
+    spacing_m = max(math.sqrt(np.ptp(points, axis=0).prod() / len(points)), 1e-3)
+    near = np.flatnonzero(np.abs(points).max(axis=1) <= source.extent_m / 2 + 3 * spacing_m)
+    if len(near) > _MOST_SOUNDINGS:
+        spacing_m *= 2 * math.sqrt(len(near) / _MOST_SOUNDINGS)
+        near = near[np.unique(np.floor(points[near] / (spacing_m / 2)), axis=0, return_index=True)[1]]
+    return _Soundings(points[near], table.values[near, z], spacing_m, notes)

@@ -1,0 +1,218 @@
+"""A vehicle's coefficients, from its parts."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field, ValidationError
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_core.directions import axis_drag
+from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.files.document import Library, explain
+from rov_sim_core.files.fields import (
+    ORIGIN,
+    Block,
+    FieldError,
+    NonNegative,
+    Positive,
+    Size,
+    Vector,
+    refuse_repeats,
+)
+from rov_sim_core.files.importing import Keys
+from rov_sim_core.files.ocean import SEA_WATER_KG_M3
+from rov_sim_core.files.part import MOST_PARTS, Part
+from rov_sim_core.files.solids import units_into_mesh
+from rov_sim_core.files.vehicle import FROM_GEOMETRY, Vehicle
+from rov_sim_geometry.solids.solid import combined
+from rov_sim_import.hydrodynamics import added_mass_of, buoyancy_of, patches_of
+from rov_sim_import.meshes import LONGEST_PART_M, Imported, import_mesh, stored
+from rov_sim_import.parts import PlacedPart
+from rov_sim_import.wamit import WamitSource, read_added_mass
+
+DRAWN_TRIANGLES = 16_000
+"""For all of a vehicle's meshes together. Mass, drag and added mass come from the whole ones."""
+
+
+class _Given(Block):
+    parts: Annotated[tuple[Part, ...], Field(max_length=MOST_PARTS)] = ()
+    size_m: Size = Vehicle.model_fields["size_m"].default
+    center_m: Vector = ORIGIN
+    mass_kg: Positive | None = None
+    added_mass_in_kg_m3: Positive = SEA_WATER_KG_M3
+
+
+class _Terms(Block):
+    terms: tuple[NonNegative, ...]
+
+
+@contextmanager
+def located(*place: str | int) -> Iterator[None]:
+    """Faults found within are reported at `place`."""
+    try:
+        yield
+    except FieldError as error:
+        raise FieldError(str(error), *place, *error.place) from None
+    except ScenarioError as error:
+        raise FieldError(str(error), *place) from None
+    except ValidationError as failure:
+        inner, message = explain(failure.errors()[0])
+        raise FieldError(message, *place, *inner) from None
+
+
+def vehicle_keys(keys: Keys, library: Library) -> Keys:
+    notes: list[str] = []
+    if keys.get("urdf"):
+        from rov_sim_import.urdf_vehicles import with_urdf
+
+        keys = with_urdf(keys, library, notes)
+    keys = _with_each_thruster(keys)
+    parts, meshes = _with_meshes(keys.get("parts", ()), library)
+    if isinstance(keys.get("drawn_as"), str | Mapping):
+        with located("drawn_as"):
+            keys["drawn_as"] = _drawn(keys["drawn_as"], library)
+    given = _Given.model_validate({key: keys[key] for key in _Given.model_fields if key in keys} | {"parts": parts})
+    refuse_repeats((part.name for part in given.parts), "parts", "name")
+    frd = keys.get("frame") == "frd"
+    placed = [PlacedPart.of(part, meshes[i].solids if i in meshes else [], frd) for i, part in enumerate(given.parts)]
+    derived: Keys = {"notes": notes}
+    computed = _from_parts(placed, given, derived) if placed else {}
+    box = Part(name="hull", box_m=given.size_m, position_m=given.center_m, mass_kg=0.0)
+    shapes = [one for one in placed if one.solids] or [PlacedPart.of(box, [], frd)]
+
+    if isinstance(keys.get("added_mass"), Mapping):
+        with located("added_mass"):
+            source = WamitSource.model_validate(keys.pop("added_mass"))
+            computed["added_mass"] = given.added_mass_in_kg_m3 * read_added_mass(
+                library.file(source.wamit), source, notes
+            )
+    elif (measured := _measured_terms(keys, "added_mass")) is not None:
+        matrix = given.added_mass_in_kg_m3 * added_mass_of(shapes, derived)
+        gains = np.sqrt(_gains(measured, np.diag(matrix)))
+        matrix *= np.outer(gains, gains)
+        np.fill_diagonal(matrix, np.where(np.isnan(measured), np.diag(matrix), measured))
+        computed["added_mass"] = matrix
+    if "added_mass" in computed:
+        keys["added_mass_in_kg_m3"] = given.added_mass_in_kg_m3
+    if (measured := _measured_terms(keys, "quadratic_drag")) is not None:
+        centers, areas = patches_of(shapes)
+        derived |= {"patch_centers_m": centers.tolist(), "patch_areas_m2": areas.tolist()}
+        if not np.isnan(measured).all():
+            of_patches = axis_drag(centers, areas, SEA_WATER_KG_M3)
+            derived["drag_gains"] = _gains(measured, of_patches).tolist()
+            keys["quadratic_drag"] = np.nan_to_num(measured * (of_patches < 1e-9)).tolist()
+    # Sizes have no sense to flip. All else is given in the file's frame, as the typed values are.
+    in_frame = {
+        key: frames.flip_frd(value) if frd and np.ndim(value) and key != "size_m" else value
+        for key, value in computed.items()
+    }
+    return (
+        {key: np.asarray(value).tolist() for key, value in in_frame.items()}
+        | keys
+        | {"parts": given.parts, "derived": derived}
+    )
+
+
+def _with_each_thruster(keys: Keys) -> Keys:
+    keys = dict(keys)
+    shared, thrusters = keys.pop("each_thruster", {}), keys.get("thrusters")
+    if not isinstance(shared, Mapping):
+        raise FieldError("expected a thruster's keys, such as {max_forward_n: 50}", "each_thruster")
+    if isinstance(thrusters, list | tuple):
+        curves = {"max_forward_n", "max_reverse_n", "response", "table", "propeller"}
+        keys["thrusters"] = [
+            {key: value for key, value in shared.items() if not (key in curves and curves & set(own))} | dict(own)
+            if isinstance(own, Mapping)
+            else own
+            for own in thrusters
+        ]
+    return keys
+
+
+def _mesh_keys(mesh: Any) -> Keys:
+    return dict(mesh) if isinstance(mesh, Mapping) else {"file": mesh}
+
+
+def _drawn(mesh: Any, library: Library) -> Keys:
+    keys = _mesh_keys(mesh)
+    return (
+        keys if "hulls" in keys else stored(import_mesh(keys, library, LONGEST_PART_M), DRAWN_TRIANGLES, collides=False)
+    )
+
+
+def _with_meshes(parts: Any, library: Library) -> tuple[Any, dict[int, Imported]]:
+    """The parts with their meshes read and thinned out, and the whole meshes."""
+    if not isinstance(parts, list | tuple) or len(parts) > MOST_PARTS:
+        return parts, {}
+    meshes: dict[int, Imported] = {}
+    for index, part in enumerate(parts):
+        with located("parts", index):
+            mesh = units_into_mesh(Part.refuse_unknown_keys(part)).get("mesh") if isinstance(part, Mapping) else None
+        if mesh is not None:
+            with located("parts", index, "mesh"):
+                meshes[index] = (
+                    mesh if isinstance(mesh, Imported) else import_mesh(_mesh_keys(mesh), library, LONGEST_PART_M)
+                )
+    counts = {index: sum(len(solid.faces) for solid in mesh.solids) for index, mesh in meshes.items()}
+    resolved = list(parts)
+    for index, mesh in meshes.items():
+        with located("parts", index, "mesh"):
+            light = stored(mesh, max(DRAWN_TRIANGLES * counts[index] // sum(counts.values()), 200))
+        resolved[index] = {**parts[index], "mesh": light, "units": None}
+    return resolved, meshes
+
+
+def _from_parts(placed: list[PlacedPart], given: _Given, derived: Keys) -> Keys:
+    """The values that a vehicle file could have typed, in FLU. It adds to `derived`."""
+    masses = []
+    for index, one in enumerate(placed):
+        with located("parts", index):
+            masses.append(one.mass)
+    mass = combined(masses)
+    if mass.amount <= 0:
+        raise FieldError("together they weigh nothing. Give one a mass", "parts")
+    computed: Keys = {}
+    if shaped := [one.placed for one in placed if one.solids]:
+        low, high = (pick([pick(own, axis=(0, 1)) for own in shaped], axis=0) for pick in (np.min, np.max))
+        computed |= {"size_m": np.maximum(high - low, 1e-3), "center_m": (low + high) / 2}
+    volumes, centers, cells = buoyancy_of(placed, computed.get("size_m", np.array(given.size_m)), derived["notes"])
+    derived["cells"] = cells.tolist()
+    derived["shares"] = [
+        {"mass_kg": own.amount, "volume_m3": volume, "center_of_buoyancy_m": center}
+        for own, volume, center in zip(masses, volumes.tolist(), centers.tolist(), strict=True)
+    ]
+    return computed | {
+        "mass_kg": mass.amount,
+        "inertia_kg_m2": mass.inertia * (given.mass_kg or mass.amount) / mass.amount,
+        "center_of_gravity_m": mass.center,
+        "volume_m3": volumes.sum(),
+        "center_of_buoyancy_m": volumes @ centers / volumes.sum() if volumes.any() else mass.center,
+    }
+
+
+def _measured_terms(keys: Keys, key: str) -> Array | None:
+    """If any of `key` is `from_geometry`, takes it out of `keys`, and returns its diagonal with NaN for those terms."""
+    value = keys.get(key)
+    terms = [value] * 6 if isinstance(value, str) else value if isinstance(value, list | tuple) else []
+    words = [term for term in terms if isinstance(term, str) and term[:1].isalpha()]
+    if not words:
+        return None
+    for word in words:
+        if word != FROM_GEOMETRY:
+            raise FieldError(f"{word[:40]!r} is not valid here. {suggest(word, [FROM_GEOMETRY, 'six numbers'])}", key)
+    if len(terms) != 6:
+        raise FieldError(f"expected 6 terms, each a number or {FROM_GEOMETRY}", key)
+    try:
+        numbers = _Terms(terms=tuple(0.0 if term == FROM_GEOMETRY else term for term in terms)).terms
+    except ValidationError as failure:
+        place, message = explain(failure.errors()[0])
+        raise FieldError(message, key, *place[1:]) from None
+    del keys[key]
+    return np.where([term == FROM_GEOMETRY for term in terms], np.nan, numbers)
+
+
+def _gains(measured: Array, computed: Array) -> Array:
+    return np.where(np.isnan(measured) | (computed < 1e-9), 1.0, measured / np.maximum(computed, 1e-9))

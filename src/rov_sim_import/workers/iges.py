@@ -1,0 +1,104 @@
+"""IGES to triangles, in metres, by Open CASCADE. IGES holds loose surfaces, which leak unless they are sewn first."""
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+try:
+    from OCP.BRep import BRep_Tool
+    from OCP.BRepBuilderAPI import BRepBuilderAPI_Sewing
+    from OCP.BRepMesh import BRepMesh_IncrementalMesh
+    from OCP.BRepTools import BRepTools
+    from OCP.IGESCAFControl import IGESCAFControl_Reader
+    from OCP.Quantity import Quantity_Color, Quantity_TOC_sRGB
+    from OCP.ShapeUpgrade import ShapeUpgrade_ShapeDivideArea
+    from OCP.TCollection import TCollection_ExtendedString
+    from OCP.TDataStd import TDataStd_Name
+    from OCP.TDocStd import TDocStd_Document
+    from OCP.TopAbs import TopAbs_FACE, TopAbs_REVERSED
+    from OCP.TopExp import TopExp_Explorer
+    from OCP.TopLoc import TopLoc_Location
+    from OCP.TopoDS import TopoDS
+    from OCP.XCAFDoc import XCAFDoc_ColorType, XCAFDoc_DocumentTool
+    from OCP.XCAFPrs import XCAFPrs_DocumentExplorer, XCAFPrs_DocumentExplorerFlags_OnlyLeafNodes
+except ImportError as error:
+    Path(sys.argv[1]).write_text(f"IGES needs system libraries ({error}). Run: sudo apt-get install libgl1 libx11-6")
+    sys.exit(2)
+
+
+def faces_of(shape: Any) -> Iterator[Any]:
+    explorer = TopExp_Explorer(shape, TopAbs_FACE)
+    while explorer.More():
+        yield TopoDS.Face(explorer.Current())
+        explorer.Next()
+
+
+def labelled_faces(document: Any) -> Iterator[tuple[Any, str, tuple[float, ...]]]:
+    """Each face in its place, with its part's name, and its colour or NaN."""
+    shapes, colors = (
+        XCAFDoc_DocumentTool.ShapeTool_s(document.Main()),
+        XCAFDoc_DocumentTool.ColorTool_s(document.Main()),
+    )
+    explorer = XCAFPrs_DocumentExplorer(document, XCAFPrs_DocumentExplorerFlags_OnlyLeafNodes)
+    while explorer.More():
+        node, name = explorer.Current(), TDataStd_Name()
+        named = node.RefLabel.FindAttribute(TDataStd_Name.GetID_s(), name)
+        shape = shapes.GetShape_s(node.RefLabel)
+        for face in faces_of(shape):
+            color, kinds = Quantity_Color(), (XCAFDoc_ColorType.XCAFDoc_ColorSurf, XCAFDoc_ColorType.XCAFDoc_ColorGen)
+            colored = any(colors.GetColor(part, kind, color) for part in (face, shape) for kind in kinds)
+            rgb = color.Values(Quantity_TOC_sRGB) if colored else (np.nan,) * 3
+            yield face.Moved(node.Location), name.Get().ToExtString() if named else "", rgb
+        explorer.Next()
+
+
+def corners_of(shape: Any) -> Any:
+    found = [np.zeros((0, 3, 3))]
+    for face in faces_of(shape):
+        location = TopLoc_Location()
+        if mesh := BRep_Tool.Triangulation_s(face, location):
+            move = location.Transformation()
+            points = np.array([mesh.Node(i + 1).Transformed(move).Coord() for i in range(mesh.NbNodes())])
+            triangles = np.array([mesh.Triangle(i + 1).Get() for i in range(mesh.NbTriangles())]) - 1
+            found.append(points[triangles[:, ::-1] if face.Orientation() == TopAbs_REVERSED else triangles])
+    return np.concatenate(found)
+
+
+def main(source: str, result: Path) -> int:
+    document, reader = TDocStd_Document(TCollection_ExtendedString("XmlXCAF")), IGESCAFControl_Reader()
+    faces = list(labelled_faces(document)) if reader.Perform(source, document) else []
+    for face, _, _ in faces:
+        BRepMesh_IncrementalMesh(face, 10.0, False, 0.6)
+    coarse = np.concatenate([np.zeros((0, 3, 3)), *(corners_of(face) for face, _, _ in faces)])
+    if not len(coarse):
+        result.write_text("no surface can be read from it. Export it again, as STEP if you can.")
+        return 2
+    size_mm = float(np.ptp(coarse, axis=(0, 1)).max())
+    sewing = BRepBuilderAPI_Sewing(min(size_mm / 1000, 0.1))
+    for face, _, _ in faces:
+        sewing.Add(face)
+    sewing.Perform()
+    # The mesher misses its deflection on large spline faces, by enough to lose 1 % of a thin shell's volume.
+    splitting = ShapeUpgrade_ShapeDivideArea(sewing.SewedShape())
+    splitting.MaxArea = np.linalg.norm(np.cross(*np.diff(coarse, axis=1).swapaxes(0, 1)), axis=1).sum() / 2 / 100
+    splitting.Perform()
+    BRepTools.Clean_s(splitting.Result())
+    BRepMesh_IncrementalMesh(splitting.Result(), size_mm / 2000, False, 0.2, True)
+    corners = [corners_of(splitting.GetContext().Apply(sewing.Modified(face))) / 1000 for face, _, _ in faces]
+    with result.open("wb") as file:
+        np.savez(
+            file,
+            corners=np.concatenate(corners),
+            face=np.repeat(np.arange(len(faces)), [len(own) for own in corners]),
+            names=[name for _, name, _ in faces],
+            colors=[color for _, _, color in faces],
+        )
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(os.fsdecode(sys.stdin.buffer.read()), Path(sys.argv[1])))
