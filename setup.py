@@ -29,7 +29,7 @@ setup(
     entry_points={"console_scripts": ["rov-sim = rov_sim_cli.main:main"]},
     install_requires=[
         "fast-simplification>=0.1.9",
-        "manifold3d>=3.2",
+        "manifold3d>=4",
         "mcap>=1.6",
         "mujoco-core==4.2.0",  # its `discrete` integrator may change between releases
         "numba>=0.61",

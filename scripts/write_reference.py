@@ -8,9 +8,27 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from rov_sim.catalog import KINDS
+from rov_sim_core.files.vehicle import FROM_GEOMETRY
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 _NUMBERS = {"type": "array", "items": {"type": "number"}}
+_FROM_A_FILE = ("TriangleMesh", "ThrustTable", "Current", "DensityProfile", "Seabed", "Motion")
+_FILLED_IN = {
+    "Vehicle": ("mass_kg", "inertia_kg_m2", "volume_m3"),
+    "Arm": ("joints",),
+    "ThrustTable": ("thrust_n",),
+    "Current": ("depth_m", "east_m_s", "north_m_s"),
+    "DensityProfile": ("depth_m", "density_kg_m3"),
+}
+"""Keys that parts or a file can give."""
+_COMPUTED = [
+    {"const": FROM_GEOMETRY},
+    {"type": "array", "items": {"anyOf": [{"type": "number"}, {"const": FROM_GEOMETRY}]}},
+]
+_OTHER_FORMS = {
+    "Vehicle": {"added_mass": [*_COMPUTED, {"type": "object", "required": ["wamit"]}], "quadratic_drag": _COMPUTED},
+    "Ocean": {"waves": [{"$ref": "#/$defs/Waves"}]},
+}
 
 
 def blocks_in(annotation: Any) -> list[type[BaseModel]]:
@@ -53,18 +71,27 @@ def reference() -> str:
             if key not in ("schema_version", "kind"):
                 links = [f"See [{inner.__name__}](#{inner.__name__.lower()})." for inner in blocks_in(field.annotation)]
                 meaning = " ".join([*str(field.description).split(), *links]).replace("|", "\\|")
-                lines.append(f"| `{key}` | {default_of(field)} | {meaning} |")
+                default = "required, or imported" if key in _FILLED_IN.get(block.__name__, ()) else default_of(field)
+                lines.append(f"| `{key}` | {default} | {meaning} |")
     return "\n".join(lines) + "\n"
 
 
 def as_typed(schema: Any) -> Any:
-    """Allow what the reader allows: a name or path for a document, and a diagonal for a matrix."""
+    """Allow what the reader allows: a path for a block, a diagonal for a matrix, and `from_geometry`."""
     if isinstance(schema, list):
         return [as_typed(item) for item in schema]
     if not isinstance(schema, dict):
         return schema
-    if schema.get("$ref", "").rpartition("/")[2].lower() in KINDS:
+    named = schema.get("$ref", "").rpartition("/")[2]
+    if named.lower() in KINDS or named in _FROM_A_FILE:
         return {"anyOf": [{"type": "string"}, schema]}
+    if "properties" in schema:
+        keys = schema["properties"]
+        schema["required"] = [
+            key for key in schema.get("required", ()) if key not in _FILLED_IN.get(schema["title"], ())
+        ]
+        for key, others in _OTHER_FORMS.get(schema["title"], {}).items():
+            keys[key] = {"description": keys[key]["description"], "anyOf": [keys[key], *others]}
     if schema.get("items") == _NUMBERS:
         return schema | {"items": {"anyOf": [{"type": "number"}, _NUMBERS]}}
     return {key: as_typed(value) for key, value in schema.items()}

@@ -9,6 +9,7 @@ from scipy.spatial.transform import Rotation
 import rov_sim
 from rov_sim.catalog import LIBRARY
 from rov_sim_core.files.cable import Cable
+from rov_sim_core.files.vehicle import Vehicle
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
@@ -58,3 +59,24 @@ def attitude(observation):
 
 def rpy_deg(observation):
     return attitude(observation).as_euler("xyz", degrees=True)
+
+
+FROM_GEOMETRY = {"added_mass": "from_geometry", "quadratic_drag": "from_geometry"}
+
+
+def vehicle(*parts, **keys):
+    """Parts are numbered unless they are named, and neutral unless they have a mass or a density."""
+    usual = [{} if {"mass_kg", "density_kg_m3"} & set(part) else {"density_kg_m3": RHO} for part in parts]
+    named = [{"name": f"part {index}"} | usual[index] | part for index, part in enumerate(parts)]
+    return {"parts": named} | keys
+
+
+def loaded(model):
+    return LIBRARY.load(Vehicle, model)
+
+
+def held_at(model, velocity_m_s=(0, 0, 0), angular_velocity_rad_s=(0, 0, 0), **keys):
+    """The loads on it at the start, before it has had time to slow down."""
+    heavy = model | {"mass_kg": 1e9, "inertia_kg_m2": [1e9] * 3}
+    world = scenario(heavy, 0.001, velocity_m_s=velocity_m_s, angular_velocity_rad_s=angular_velocity_rad_s, **keys)
+    return rov_sim.make(world).observe().forces

@@ -14,7 +14,7 @@ from rov_sim_core.files.fields import ORIGIN
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.water import MOST_DEPTHS, MOST_WAVE_TRAINS, Waves
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import ZERO, Vector, add, add_scaled, load, row, scale, set_row, subtract
+from rov_sim_core.vectors import ZERO, Vector, add_scaled, load, row, scale, set_row, subtract
 
 JONSWAP_WAVES = 48
 _GUST_WAVES = 24
@@ -174,15 +174,20 @@ def density_ratio_at(sea: Record, z_m: float) -> float:
 
 @kernel
 def flow_at(sea: Record, point: Vector, time_s: float) -> tuple[Vector, Vector]:
-    """The water's velocity and its rate of change. Above the mean surface, both are as they are at it."""
+    """The water's velocity u, and its acceleration du/dt + (u . grad) u. Above the mean surface, u is as it is at it.
+
+    Without the second term, a neutral body under waves would be driven steadily down.
+    """
     if not sea.varies:
         return load(sea.current[0], 0), ZERO
     low, high, share = _between(sea.depth_m, sea.depths, -point[2])
     rate = add_scaled(
         row(sea.current_rate, low), share, subtract(row(sea.current_rate, high), row(sea.current_rate, low))
     )
-    velocity = add_scaled(row(sea.current, low), share, subtract(row(sea.current, high), row(sea.current, low)))
-    velocity, z = add_scaled(velocity, time_s - sea.time_s, rate), max(min(point[2], 0.0), -sea.floor_m)
+    step = subtract(row(sea.current, high), row(sea.current, low))
+    velocity = add_scaled(add_scaled(row(sea.current, low), share, step), time_s - sea.time_s, rate)
+    by_x, by_y, by_z = ZERO, ZERO, scale(1.0 / (sea.depth_m[low] - sea.depth_m[high]), step) if 0 < share < 1 else ZERO
+    z = max(min(point[2], 0.0), -sea.floor_m)
     for i in range(sea.waves):
         k, omega, east, north = sea.wavenumber[i], sea.omega[i], sea.east[i], sea.north[i]
         if k * z < -_FADED:
@@ -191,17 +196,17 @@ def flow_at(sea: Record, point: Vector, time_s: float) -> tuple[Vector, Vector]:
         fading, speed = math.exp(k * z), sea.amplitude_m[i] * omega / (1.0 - sea.echo[i])
         along, up = speed * (fading + sea.echo[i] / fading), speed * (fading - sea.echo[i] / fading)
         angle = k * (east * point[0] + north * point[1]) - omega * time_s + sea.phase[i]
-        cos, sin = math.cos(angle), math.sin(angle)
-        orbit, turning = (
-            (along * cos * east, along * cos * north, up * sin),
-            (along * sin * east, along * sin * north, -up * cos),
-        )
-        eased, easing = ease(time_s, sea.ramp_s[i])
+        cos, sin, (eased, easing) = math.cos(angle), math.sin(angle), ease(time_s, sea.ramp_s[i])
+        orbit = (along * cos * east, along * cos * north, up * sin)
+        by_angle = scale(eased, (-along * sin * east, -along * sin * north, up * cos))
         velocity, rate = (
             add_scaled(velocity, eased, orbit),
-            add(add_scaled(rate, eased * omega, turning), scale(easing, orbit)),
+            add_scaled(add_scaled(rate, -omega, by_angle), easing, orbit),
         )
-    return velocity, rate
+        by_x, by_y = add_scaled(by_x, k * east, by_angle), add_scaled(by_y, k * north, by_angle)
+        if z == point[2]:
+            by_z = add_scaled(by_z, k * eased, (up * cos * east, up * cos * north, along * sin))
+    return velocity, add_scaled(add_scaled(add_scaled(rate, velocity[0], by_x), velocity[1], by_y), velocity[2], by_z)
 
 
 @kernel

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 import rov_sim_geometry
+from rov_sim_core import directions
 from rov_sim_core.kernels import cache_home
 from rov_sim_import.progress import progress_bar
 
@@ -42,7 +43,7 @@ def cached(doing: str, inputs: Iterable[Any], work: Work) -> Arrays:
 
 @cache
 def _source_digest() -> bytes:
+    """Of the code that the results come from."""
     folders = Path(__file__).parent, Path(rov_sim_geometry.__file__).with_name("solids")
-    return hashlib.sha256(
-        b"".join(path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py")))
-    ).digest()
+    paths = [Path(directions.__file__), *(path for folder in folders for path in sorted(folder.rglob("*.py")))]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()

@@ -112,7 +112,7 @@ def _table(path: Path, units: str | None, library: Library) -> Description:
         }, []
     if profiles.is_profiler_export(table):
         return _profiler(table)
-    if (table.find(r"^(lon|x\b)") is not None and table.find(r"^t") is None) or (
+    if (table.find(r"^(lon|easting|x\b)") is not None and table.find(r"^t") is None) or (
         not table.header and table.values.shape[1] == 3
     ):
         return _survey(path, units, library)

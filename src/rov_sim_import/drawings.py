@@ -120,8 +120,7 @@ def _converted(worker: str, module: str, path: Path) -> io.BytesIO:
             "bytes": np.frombuffer(run_worker(worker, str(path), _CAD_LIMIT_S, os.fsencode(path.absolute())), np.uint8)
         }
 
-    script = Path(__file__).with_name("workers") / f"{worker}.py"
-    return io.BytesIO(cached(f"Meshing {path.name}", [script.read_bytes(), path.read_bytes()], convert)["bytes"])
+    return io.BytesIO(cached(f"Meshing {path.name}", [worker, path.read_bytes()], convert)["bytes"])
 
 
 def _step(path: Path) -> Iterator[Solid]:

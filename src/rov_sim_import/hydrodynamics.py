@@ -51,11 +51,11 @@ def patches_of(parts: list[PlacedPart]) -> tuple[Array, Array]:
     def work(progress: Callable[[float], None]) -> Keys:
         from rov_sim_geometry.solids.patches import drag_patches
 
-        return dict(zip(("centers", "areas"), drag_patches(corners, coefficients, progress), strict=True))
+        return dict(zip(("boxes", "areas"), drag_patches(corners, coefficients, progress), strict=True))
 
     result = cached("Working out the drag", [corners, coefficients], work)
     digits = 6 - int(np.log10(result["areas"].max(initial=1e-30)))  # which keeps a bag's manifest small
-    return result["centers"].round(9), result["areas"].round(digits)
+    return result["boxes"].round(9), result["areas"].round(digits)
 
 
 def added_mass_of(parts: list[PlacedPart], derived: Keys) -> Array:

@@ -94,7 +94,7 @@ class PlacedPart:
             shape = Spread(0.0, np.zeros(3), (3 * (stated or 0.0) / (4 * math.pi)) ** (2 / 3) / 5 * np.eye(3))
         volume = shape.amount if stated is None else stated
         mass_kg = (part.density_kg_m3 or 0.0) * volume if part.mass_kg is None else part.mass_kg
-        if part.density_kg_m3 and (part.volume_m3 or self.closed):
+        if part.mass_kg and part.density_kg_m3 and (part.volume_m3 or self.closed):
             room = part.volume_m3 or volume_of(self.outside).amount
             solid_through = part.volume_m3 and (part.flooded or not self.solids)
             filled = mass_kg / part.density_kg_m3 / room

@@ -98,10 +98,10 @@ def vehicle_keys(keys: Keys, library: Library) -> Keys:
     if "added_mass" in computed:
         keys["added_mass_in_kg_m3"] = given.added_mass_in_kg_m3
     if (measured := _measured_terms(keys, "quadratic_drag")) is not None:
-        centers, areas = patches_of(shapes)
-        derived |= {"patch_centers_m": centers.tolist(), "patch_areas_m2": areas.tolist()}
+        boxes, areas = patches_of(shapes)
+        derived |= {"patches": boxes.tolist(), "patch_areas_m2": areas.tolist()}
         if not np.isnan(measured).all():
-            of_patches = axis_drag(centers, areas, SEA_WATER_KG_M3)
+            of_patches = axis_drag(boxes[:, :3], areas, SEA_WATER_KG_M3)
             derived["drag_gains"] = _gains(measured, of_patches).tolist()
             keys["quadratic_drag"] = np.nan_to_num(measured * (of_patches < 1e-9)).tolist()
     # Sizes have no sense to flip. All else is given in the file's frame, as the typed values are.

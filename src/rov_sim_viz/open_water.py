@@ -30,10 +30,11 @@ class OpenWater:
         east, north = sheet.vertices[:, :2].T * 40 / self._box_m
         ripple = np.sin(east + 0.6 * north + time_s) * np.sin(0.8 * north - 0.5 * east - 0.7 * time_s)
         light = 0.9 + 0.1 * ripple + 0.2 * heights / (np.abs(heights).max() + 0.05)
-        return Mesh(sheet.vertices, sheet.normals, sheet.colors * light[:, None], sheet.triangles)
+        triangles = sheet.triangles if eye[2] < heights[0] else sheet.triangles[:0]
+        return Mesh(sheet.vertices, sheet.normals, sheet.colors * light[:, None], triangles)
 
     def particles(self, camera: Camera, time_s: float) -> tuple[Array, Array]:
-        """Positions and colours. From the air, foam shows where the surface is."""
+        """Positions and colours. From the air, foam shows the waves."""
         corner, elapsed_s, self._time_s = camera.focus - self._box_m / 2, time_s - self._time_s, time_s
         self._specks = (
             corner + (self._specks + elapsed_s * self._sea.velocities(self._specks, time_s) - corner) % self._box_m
@@ -45,7 +46,7 @@ class OpenWater:
         sight = points - camera.eye
         distance = np.linalg.norm(sight, axis=1)
         colors = self._water.color(sight[:, 2] / distance) + 0.36 * np.exp(-distance / self._box_m)[:, None]
-        if camera.eye[2] < self._sea.surface_m(camera.eye[None], time_s)[0]:
+        if not self._sea.record["waves"] or camera.eye[2] < self._sea.surface_m(camera.eye[None], time_s)[0]:
             return points, colors
         foam = corner + (self._foam - corner) % self._box_m
         foam[:, 2] = self._sea.surface_m(foam, time_s)

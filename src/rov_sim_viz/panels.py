@@ -143,7 +143,7 @@ def key_rows(scenario: Scenario, selected_arm: str, camera_mode: str, replay: bo
         ("Drag", "orbit; right: pan"),
         ("Wheel", "zoom"),
         ("F2", f"camera: {camera_mode}"),
-        ("F3", "buoyancy and drag"),
+        ("F3", "show forces"),
         ("F1", "hide this"),
         ("Esc", "end"),
     ]

@@ -1,6 +1,7 @@
 import json
 import re
 import runpy
+import shutil
 
 import jsonschema
 import pytest
@@ -13,6 +14,8 @@ from rov_sim.catalog import LIBRARY, load_scenario
 from rov_sim.inspection import inspect
 from rov_sim.session.feeds import recorded_topics
 from rov_sim.session.intake import Intake
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.files.vehicle import Vehicle
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 MANUAL = "\n".join(PAGES.values())
@@ -39,7 +42,11 @@ def test_the_manuals_python_runs_and_its_files_load(tmp_path):
     assert files
     for program in programs:
         exec(program, {})
+    shutil.copy(EXAMPLES / "scout.step", tmp_path)
     for text in files:
+        if not text.startswith("schema_version"):  # a few keys, which name files of the reader's own
+            assert set(YAML(typ="safe", pure=True).load(text)) <= {*Vehicle.model_fields, *Scenario.model_fields}
+            continue
         (tmp_path / "file.yaml").write_text(text)
         assert inspect(str(tmp_path / "file.yaml"))[1] == []
 
@@ -55,7 +62,7 @@ def test_every_topic_and_option_is_in_the_manual():
     for topic in (*recorded_topics(world), *Intake(world, None).topics):
         name = re.sub(r"arms/\w+/", "arms/<arm>/", topic.name.removeprefix("/rov/"))
         assert f"`{name}`" in MANUAL
-    for command in ("run", "replay", "new", "tether"):
+    for command in ("run", "replay", "new", "tether", "check", "design"):
         for option in set(re.findall(r"--[a-z-]+", rov_sim(command, "--help").stdout)) - {"--help"}:
             assert option in MANUAL
 

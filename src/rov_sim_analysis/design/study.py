@@ -10,7 +10,7 @@ import numpy as np
 from rov_sim.catalog import KINDS, LIBRARY, builtins
 from rov_sim_analysis.design.authority import authority, losses
 from rov_sim_analysis.design.station_keeping import Station, strongest_current, usual_station
-from rov_sim_analysis.design.trials import Trial, drag_law, fly_trial
+from rov_sim_analysis.design.trials import Trial, drag_law, fly_trial, unaided_speed
 from rov_sim_analysis.design.trim import Trim
 from rov_sim_core import frames
 from rov_sim_core.errors import ScenarioError
@@ -128,6 +128,10 @@ def study(layout: Layout, progress: Callable[[float], None]) -> Study:
     figures |= {
         "top_speed_m_s": by_axis("top_speed", undriven=0.0),
         "top_reverse_speed_m_s": by_axis("top_speed", -1, undriven=0.0),
+        "top_speed_without_autopilots_m_s": {
+            axis: unaided_speed(vehicle, ocean, index) if (axis, 1) in runs else 0.0
+            for index, axis in enumerate(AXES[:3])
+        },
         "top_yaw_rate_rad_s": turn.top_speed if turn else 0.0,
         "time_to_stop_s": by_axis("stop_s") | {"yaw": turn and turn.stop_s},
         "distance_to_stop_m": by_axis("stop_distance"),
@@ -150,9 +154,9 @@ def _trial_warnings(runs: dict[tuple[str, int], Trial]) -> Iterator[str]:
     if endless := dict.fromkeys(axis for (axis, _), trial in runs.items() if trial.top_speed is None):
         yield f"It has too little drag to have a top speed in {', '.join(endless)}."
     for (axis, sense), trial in runs.items():
+        full = f"At full stick in {'+' if sense > 0 else '-'}{axis}"
         if trial.steady_speed is not None:
-            yield (
-                f"At full stick in {'+' if sense > 0 else '-'}{axis} it swings or tumbles, so that top speed is a mean. "
-                f"It is steady up to {trial.steady_speed:.2f} {'rad/s' if axis == 'yaw' else 'm/s'}. "
-                "Put the thrust in line with the drag, or part the floats and the ballast further."
-            )
+            steady = f"{trial.steady_speed:.2f} {'rad/s' if axis == 'yaw' else 'm/s'}"
+            yield f"{full} it swings or tumbles, at least once it is disturbed. It is steady up to {steady}."
+        elif trial.tilt_deg > 10:
+            yield f"{full} it flies tilted by {trial.tilt_deg:.0f}°."

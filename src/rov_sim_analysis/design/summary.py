@@ -6,6 +6,7 @@ from typing import Any
 from rov_sim_core.signals import AXES
 
 Rows = dict[str, str]
+_SENSES = {"surge": ("ahead", "astern"), "sway": ("to port", "to starboard"), "heave": ("up", "down")}
 
 
 def sections(figures: dict[str, Any]) -> dict[str, Rows]:
@@ -67,26 +68,27 @@ def _trim(figures: dict[str, Any]) -> Rows:
 
 def _speed(figures: dict[str, Any]) -> Rows:
     rows: Rows = {}
-    for axis, (forward, back) in {
-        "surge": ("ahead", "astern"),
-        "sway": ("to port", "to starboard"),
-        "heave": ("up", "down"),
-        "yaw": ("", ""),
-    }.items():
-        stop_s, coast_s = figures["time_to_stop_s"][axis], figures["time_to_coast_down_s"][axis]
-        if axis in figures["uncontrollable"]:
-            rows |= {axis: "cannot be driven", f"  to stop in {axis}": ""}
-            continue
-        if axis == "yaw":
-            rate, within = figures["top_yaw_rate_rad_s"], ""
-            rows[axis] = amount(rate and math.degrees(rate), "deg/s")
-        else:
-            speeds = [amount(figures[key][axis], "m/s") for key in ("top_speed_m_s", "top_reverse_speed_m_s")]
-            rows[axis], within = (
-                f"{speeds[0]} {forward}, {speeds[1]} {back}",
-                f" and {amount(figures['distance_to_stop_m'][axis], 'm')}",
+    for axis in (*_SENSES, "yaw"):
+        top, unaided, within = (
+            amount(figures["top_yaw_rate_rad_s"] and math.degrees(figures["top_yaw_rate_rad_s"]), "deg/s"),
+            "",
+            "",
+        )
+        if axis in _SENSES:
+            forward, back, alone = (
+                amount(figures[f"top_{key}_m_s"][axis], "m/s")
+                for key in ("speed", "reverse_speed", "speed_without_autopilots")
             )
+            top, unaided = f"{forward} {_SENSES[axis][0]}, {back} {_SENSES[axis][1]}", f"{alone} {_SENSES[axis][0]}"
+            within = f" and {amount(figures['distance_to_stop_m'][axis], 'm')}"
+        stop_s, coast_s, driven = (
+            figures["time_to_stop_s"][axis],
+            figures["time_to_coast_down_s"][axis],
+            axis not in figures["uncontrollable"],
+        )
         coasting = f"; {amount(coast_s, 's')} to coast down to a tenth" if coast_s else ""
+        rows[axis] = top if driven else "cannot be driven"
+        rows[f"  {axis} with no autopilot"] = unaided if driven else ""
         rows[f"  to stop in {axis}"] = f"{amount(stop_s, 's')}{within} at full reverse{coasting}" if stop_s else ""
     return rows
 

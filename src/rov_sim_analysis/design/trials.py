@@ -1,5 +1,6 @@
 """Speed trials, flown in the simulator itself."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 from rov_sim.catalog import load_scenario
 from rov_sim.command import Command, latch_for
 from rov_sim.runner import Runner
+from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.scenario import Scenario
@@ -17,6 +19,7 @@ from rov_sim_core.signals import FORCES, PlantState
 
 LONGEST_S = 120.0
 _WINDOW_S, _SHOWN_S = 4.0, 12.0
+_NUDGE_RAD_S = 0.02
 _FASTEST = 15.0
 """In m/s or rad/s. A vehicle that passes this has too little drag to have a top speed."""
 
@@ -32,6 +35,8 @@ class Trial:
     stop_s: float | None = None
     stop_distance: float | None = None
     coast_s: float | None = None
+    tilt_deg: float = 0.0
+    """From upright, at its top speed."""
 
 
 def open_water(vehicle: Vehicle, ocean: Ocean, **deployment: Any) -> Scenario:
@@ -53,8 +58,8 @@ def drag_law(vehicle: Vehicle, ocean: Ocean, axis: int) -> tuple[Array, Array]:
 class _Course:
     """One axis and sense, with the autopilots holding the others."""
 
-    def __init__(self, vehicle: Vehicle, ocean: Ocean, axis: int, sense: float) -> None:
-        held = [name for name, own in (("depth", 2), ("heading", 5), ("attitude", -1)) if own != axis]
+    def __init__(self, vehicle: Vehicle, ocean: Ocean, axis: int, sense: float, aided: bool = True) -> None:
+        held = [name for name, own in (("depth", 2), ("heading", 5), ("attitude", -1)) if aided and own != axis]
         self._scenario, self._axis, self._sense = open_water(vehicle, ocean, autopilots=held), axis, sense
         self.runner, self.step_s = Runner(self._scenario, 0), self._scenario.step_s
         self._window = round(_WINDOW_S / self.step_s)
@@ -77,11 +82,23 @@ class _Course:
         speeds = self.fly(stick, done, longest_s)
         return speeds, self._within(speeds, 0.02)
 
+    def nudge(self) -> None:
+        """Turn it by a little on every axis. A symmetric vehicle may otherwise fly on, balanced on a knife's edge."""
+        vehicle = self._scenario.vehicles[0]
+        kick = np.diag(vehicle.model.mass_matrix) * np.repeat([0.0, _NUDGE_RAD_S / self.step_s], 3)
+        self.runner.step(latch_for([(vehicle, Command(external_wrench=kick))]))
+
+    def recovers(self, stick: float, speed: float) -> bool:
+        self.nudge()
+        speeds = self.fly(stick, lambda speeds: False, 4 * _WINDOW_S)
+        return self._within(speeds, 0.02) and abs(speeds[-1] - speed) < 0.03 * abs(speed)
+
     def steady_speed(self) -> float:
         gentle, hard, speed = 0.0, 1.0, 0.0
         for _ in range(5):
             stick = (gentle + hard) / 2
             speeds, steady = self.run_up(stick, LONGEST_S / 3)
+            steady = steady and self.recovers(stick, speeds[-1])
             gentle, hard, speed = (stick, hard, speeds[-1]) if steady else (gentle, stick, speed)
         return speed
 
@@ -89,21 +106,41 @@ class _Course:
         return len(speeds) > self._window and bool(np.ptp(speeds[-self._window :]) < share * abs(speeds[-1]))
 
 
+def unaided_speed(vehicle: Vehicle, ocean: Ocean, axis: int) -> float | None:
+    """At full stick with no autopilot, after a nudge."""
+    course = _Course(vehicle, ocean, axis, 1.0, aided=False)
+    course.nudge()
+    speeds = course.fly(1.0, lambda speeds: abs(speeds[-1]) > _FASTEST, LONGEST_S / 2)
+    return None if abs(speeds[-1]) > _FASTEST else _later_mean(speeds)
+
+
+def _later_mean(speeds: list[float]) -> float:
+    return float(np.mean(speeds[len(speeds) // 2 :]))
+
+
 def fly_trial(vehicle: Vehicle, ocean: Ocean, axis: int, sense: float) -> Trial:
     """Full stick until the speed settles; then from there, both full stick back and no stick."""
     course = _Course(vehicle, ocean, axis, sense)
     (speeds, steady), step_s = course.run_up(1.0), course.step_s
-    top, shown = (
-        speeds[-1] if steady else float(np.mean(speeds[len(speeds) // 2 :])),
-        speeds[: round(_SHOWN_S / step_s)],
-    )
+    top, shown = speeds[-1] if steady else _later_mean(speeds), speeds[: round(_SHOWN_S / step_s)]
     if abs(speeds[-1]) > _FASTEST or top <= 0:
         return Trial(np.array(shown), step_s, None if top > 0 else 0.0)
+    up = frames.rotation_from_quaternion(course.runner.signals[PlantState].pose[0, 3:])[2]
     at_speed = course.runner.snapshot()
     stop = course.fly(-1.0, lambda speeds: speeds[-1] <= 0)
     course.runner.restore(at_speed)
     coast = course.fly(0.0, lambda speeds: speeds[-1] <= 0.1 * top)
     stop_s, distance = (len(stop) * step_s, sum(stop) * step_s) if stop[-1] <= 0 else (None, None)
     coast_s = len(coast) * step_s if coast[-1] <= 0.1 * top else None
-    steady_speed = None if steady else course.steady_speed()
-    return Trial(np.array(shown + stop), step_s, top, steady_speed, stop_s, distance, coast_s)
+    course.runner.restore(at_speed)
+    steady_speed = None if steady and course.recovers(1.0, top) else course.steady_speed()
+    return Trial(
+        np.array(shown + stop),
+        step_s,
+        top,
+        steady_speed,
+        stop_s,
+        distance,
+        coast_s,
+        math.degrees(math.acos(np.clip(up[2], -1, 1))),
+    )

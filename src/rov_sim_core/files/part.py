@@ -99,8 +99,8 @@ class Derived(Block):
     """One for each part."""
     cells: Annotated[tuple[tuple[float, float, float, float, float, float, float], ...], Field(max_length=5000)] = ()
     """The displaced water in small boxes: the center, sides and volume of each."""
-    patch_centers_m: Annotated[tuple[tuple[float, float, float], ...], Field(max_length=1000)] = ()
-    """Where each patch of the surface takes its drag."""
+    patches: Annotated[tuple[tuple[float, float, float, float, float, float], ...], Field(max_length=1000)] = ()
+    """The surface in patches: the center and sides of each."""
     patch_areas_m2: tuple[
         Annotated[
             tuple[Annotated[float, Field(ge=0)], ...], Field(min_length=len(DIRECTIONS), max_length=len(DIRECTIONS))
@@ -115,6 +115,6 @@ class Derived(Block):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if len(self.patch_areas_m2) != len(self.patch_centers_m):
-            raise FieldError("needs one row for each of patch_centers_m", "patch_areas_m2")
+        if len(self.patch_areas_m2) != len(self.patches):
+            raise FieldError("needs one row for each of the patches", "patch_areas_m2")
         return self

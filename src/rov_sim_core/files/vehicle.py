@@ -8,6 +8,7 @@ from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, model_
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
+from rov_sim_core.directions import DIRECTIONS, axis_drag
 from rov_sim_core.files.arm import Arm, Joint, UrdfSource
 from rov_sim_core.files.document import Document, imported
 from rov_sim_core.files.fields import (
@@ -34,7 +35,6 @@ from rov_sim_core.files.sensor import Sensor
 from rov_sim_core.files.thruster import Thruster
 
 FROM_GEOMETRY = "from_geometry"
-GIVEN_BY_PARTS = ("mass_kg", "inertia_kg_m2", "volume_m3")
 AnyBlock = TypeVar("AnyBlock", bound=Block)
 
 
@@ -131,16 +131,11 @@ class Vehicle(UrdfSource, Document):
     def patches(self) -> tuple[Array, Array]:
         """The centers and the areas, as `Derived` has them."""
         derived = self.derived or Derived()
-        count = len(derived.patch_centers_m)
-        return np.reshape(derived.patch_centers_m, (count, 3)), np.reshape(
-            derived.patch_areas_m2, (count, -1 if count else 0)
-        )
+        return np.reshape(derived.patches, (-1, 6))[:, :3], np.reshape(derived.patch_areas_m2, (-1, len(DIRECTIONS)))
 
     def quadratic_drag_in(self, density_kg_m3: float) -> Array:
         """With the patches' drag on each axis, for those that need a matrix."""
-        from rov_sim_core.directions import axis_drag
-
-        if not (self.derived and self.derived.patch_centers_m):
+        if not (self.derived and self.derived.patches):
             return np.array(self.quadratic_drag)
         return self.quadratic_drag + np.diag(axis_drag(*self.patches, density_kg_m3) * self.derived.drag_gains)
 

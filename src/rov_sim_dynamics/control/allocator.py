@@ -11,6 +11,8 @@ from rov_sim_dynamics.thrusters import configuration_matrix
 _PRIORITY = ("surge", "heave", "yaw", "sway", "roll", "pitch")
 _LEAST_AUTHORITY = 0.05
 _REGULARIZATION = 1e-10
+_LEVELS = 2.0**36
+"""Thrusts are rounded to this many, so that round-off gives a symmetric vehicle no asymmetric push."""
 
 
 class Allocator:
@@ -107,5 +109,6 @@ def _allocate(columns: Array, to_basis: Array, lower: Array, capacity: Array, wr
             break
         side[changed] = 0.0 if side[changed] != 0.0 else 1.0 if slope[changed] > 0.0 else -1.0
     for k in range(count):
-        thrust[k] = capacity[k] * min(max(pull[k], lower[k]), 1.0)
+        level = np.rint(pull[k] * _LEVELS) / _LEVELS
+        thrust[k] = capacity[k] * min(max(level, lower[k]), 1.0)
     return share

@@ -40,7 +40,6 @@ HULL = np.dtype(
         ("deep_quadratic_drag", float, (6, 6)),
         ("half_density", float),
         ("drag_gain", float, 6),
-        ("patch_m", float),
         # The sea round it, in the latest substep.
         ("current", float, 3),  # in the world
         ("current_rate", float, 3),
@@ -93,9 +92,9 @@ LINK = np.dtype(
 
 
 def hull_records(scenario: Scenario, model: mujoco.MjModel) -> tuple[Records, Array, Array, Array]:
-    """The hulls; and the cells, the patches' centers and the patches' areas of all, end to end."""
+    """The hulls; and the cells, the patches and the patches' areas of all, end to end."""
     ocean, hulls, links = scenario.ocean, np.zeros(len(scenario.bodies), HULL), 0
-    cells, centers, areas = np.zeros((0, 7)), np.zeros((0, 3)), np.zeros((0, len(DIRECTIONS)))
+    cells, patches, areas = np.zeros((0, 7)), np.zeros((0, 6)), np.zeros((0, len(DIRECTIONS)))
     for hull, placed, thrusters in zip(hulls, scenario.bodies, scenario.thruster_slices, strict=True):
         body, spec = model.body(part_name(placed)), placed.model
         dof, count = int(body.dofadr[0]), len(link_frames(spec))
@@ -107,11 +106,13 @@ def hull_records(scenario: Scenario, model: mujoco.MjModel) -> tuple[Records, Ar
         own = hull_cells(spec)
         hull["cells"], cells = (len(cells), len(cells) + len(own)), np.vstack([cells, own])
         hull["buoyancy_shift"] = spec.center_of_buoyancy_m - own[:, 6] @ own[:, :3]
-        hull["reach_m"] = np.linalg.norm(np.abs(own[:, :3] - spec.center_m) + own[:, 3:6], axis=1).max()
-        if spec.derived and spec.derived.patch_centers_m:
-            hull["patches"] = len(centers), len(centers) + len(spec.patches[0])
-            centers, areas = np.vstack([centers, spec.patches[0]]), np.vstack([areas, spec.patches[1]])
-            hull["drag_gain"], hull["patch_m"] = np.sqrt(spec.derived.drag_gains), max(spec.size_m[2] / 8, 0.002)
+        hull["reach_m"] = np.linalg.norm(
+            np.maximum(np.abs(own[:, :3] - spec.center_m) + own[:, 3:6], np.divide(spec.size_m, 2)), axis=1
+        ).max()
+        if spec.derived and spec.derived.patches:
+            hull["patches"] = len(patches), len(patches) + len(spec.derived.patches)
+            patches, areas = np.vstack([patches, spec.derived.patches]), np.vstack([areas, spec.patches[1]])
+            hull["drag_gain"] = np.sqrt(spec.derived.drag_gains)
         hull["size"], hull["center"], hull["gravity"] = spec.size_m, spec.center_m, ocean.gravity_m_s2
         hull["current"], hull["density_ratio"], hull["half_density"] = ocean.current_m_s, 1.0, ocean.density_kg_m3 / 2
         hull["weight_n"], hull["center_of_gravity"] = spec.mass_kg * ocean.gravity_m_s2, spec.center_of_gravity_m
@@ -121,7 +122,7 @@ def hull_records(scenario: Scenario, model: mujoco.MjModel) -> tuple[Records, Ar
         )
         hull["deep_added_mass"] = spec.added_mass_in(ocean.density_kg_m3)
         hull["deep_linear_drag"], hull["deep_quadratic_drag"] = spec.linear_drag, spec.quadratic_drag
-    return hulls, cells, centers, areas
+    return hulls, cells, patches, areas
 
 
 def link_records(scenario: Scenario, model: mujoco.MjModel) -> Records:

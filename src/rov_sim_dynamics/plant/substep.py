@@ -34,7 +34,7 @@ from rov_sim_dynamics.plant.wetting import add_buoyancy, add_patch_drag, sample_
 def apply_water(
     hulls: Records,
     cells: Array,
-    patch_centers: Array,
+    patches: Array,
     patch_areas: Array,
     sea: Record,
     clock_s: Array,
@@ -92,7 +92,7 @@ def apply_water(
         add_hull_loads(hull, rotation)
         add_buoyancy(hull, cells, rotation)
         if hull.patches[1] > hull.patches[0]:
-            add_patch_drag(hull, patch_centers, patch_areas)
+            add_patch_drag(hull, patches, patch_areas)
         add_thrust(hull, thrusters, demand, rotor, thrust_n, step_s)
 
         _read_rigid_mass(hull, mass_entries, rotation)

@@ -77,21 +77,27 @@ def add_buoyancy(hull: Record, cells: Array, rotation: Array) -> None:
 
 
 @kernel
+def _wet_part(hull: Record, boxes: Array, i: int) -> tuple[float, Vector]:
+    """The share of a box that is wet, and the center of that. A tilted box counts as an upright one of like spread."""
+    normal, center = load(hull.surface_normal, 0), row(boxes, i)
+    rises = (normal[0] * boxes[i, 3], normal[1] * boxes[i, 4], normal[2] * boxes[i, 5])
+    extent = max(math.sqrt(dot(rises, rises)), 1e-4)
+    share = wet_share(height_above_water(hull, center), extent)
+    return share, add_scaled(center, -0.5 * (1.0 - share) * extent, normal)
+
+
+@kernel
 def _wet_cells(hull: Record, cells: Array) -> tuple[float, Vector]:
-    """The share of the volume that is wet, and its center. A tilted cell counts as an upright one of like spread."""
-    normal, wet, moment = load(hull.surface_normal, 0), 0.0, ZERO
+    """The share of the volume that is wet, and its center."""
+    wet, moment = 0.0, ZERO
     for i in range(hull.cells[0], hull.cells[1]):
-        center = row(cells, i)
-        rises = (normal[0] * cells[i, 3], normal[1] * cells[i, 4], normal[2] * cells[i, 5])
-        extent = math.sqrt(dot(rises, rises)) + 1e-12
-        share = wet_share(height_above_water(hull, center), extent)
-        wet += share * cells[i, 6]
-        moment = add_scaled(moment, share * cells[i, 6], add_scaled(center, -0.5 * (1.0 - share) * extent, normal))
+        share, center = _wet_part(hull, cells, i)
+        wet, moment = wet + share * cells[i, 6], add_scaled(moment, share * cells[i, 6], center)
     return wet, add_scaled(load(hull.buoyancy_shift, 0), 1.0 / (wet + 1e-300), moment)
 
 
 @kernel
-def add_patch_drag(hull: Record, centers: Array, areas: Array) -> None:
+def add_patch_drag(hull: Record, patches: Array, areas: Array) -> None:
     """Each patch pulls with -k v, where v is its own velocity through the water and k = rho C_d A |v| / 2.
 
     The sum goes into the hull's linear drag, as sum of k J' J with J = [I, -S(p)], so that it is
@@ -100,10 +106,9 @@ def add_patch_drag(hull: Record, centers: Array, areas: Array) -> None:
     velocity, spin = load(hull.before, 0), load(hull.before, 3)
     total, first, squares, products, force, moment = 0.0, ZERO, ZERO, ZERO, ZERO, ZERO
     for i in range(hull.patches[0], hull.patches[1]):
-        point = row(centers, i)
+        wet, point = _wet_part(hull, patches, i) if hull.center_above_m > -hull.reach_m else (1.0, row(patches, i))
         shear = water_shear(hull, point)
-        k = hull.half_density * swept_m3_s(areas, i, subtract(add(velocity, cross(spin, point)), shear))
-        k *= wet_share(height_above_water(hull, point), hull.patch_m)
+        k = wet * hull.half_density * swept_m3_s(areas, i, subtract(add(velocity, cross(spin, point)), shear))
         x, y, z = point
         total, first = total + k, add_scaled(first, k, point)
         squares, products = (

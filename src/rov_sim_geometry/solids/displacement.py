@@ -6,7 +6,7 @@ import numpy as np
 
 from rov_sim_core.arrays import Array
 from rov_sim_geometry.solids.projection import windings
-from rov_sim_geometry.solids.solid import areas, bisected, volume_of
+from rov_sim_geometry.solids.solid import areas, bisected, boxes_of, volume_of
 
 _GRID = 48
 _DIVISORS = np.array([1, 2, 3, 4, 6, 8, 12])
@@ -55,11 +55,9 @@ def cells_of(
     wanted = size / (np.abs(rotation.T) @ cell_m)
     counts = _DIVISORS[np.abs(_DIVISORS - wanted[:, None]).argmin(axis=1)]
     keys = np.ravel_multi_index(np.minimum((points - low) / size * counts, counts - 1).astype(int).T, counts)
-    cell, points = np.unique(keys, return_inverse=True)[1], points @ rotation.T
-    totals = np.bincount(cell, weights)[:, None]
-    centers = np.column_stack([np.bincount(cell, weights * axis) for axis in points.T]) / totals
-    variances = np.column_stack([np.bincount(cell, weights * axis**2) for axis in (points - centers[cell]).T]) / totals
-    return np.hstack([centers + position, np.sqrt(12 * variances + rotation**2 @ grain**2), totals / totals.sum()])
+    cell = np.unique(keys, return_inverse=True)[1]
+    boxes = boxes_of(points @ rotation.T + position, weights, cell, rotation**2 @ grain**2)
+    return np.column_stack([boxes, np.bincount(cell, weights) / weights.sum()])
 
 
 def _clear(points: Array, others: Sequence[Array]) -> Array:

@@ -7,14 +7,14 @@ import numpy as np
 from rov_sim_core.arrays import Array, Indices
 from rov_sim_core.directions import DIRECTIONS
 from rov_sim_geometry.solids.projection import BEHIND, IN_FRONT, covering
-from rov_sim_geometry.solids.solid import area_vectors, bisected
+from rov_sim_geometry.solids.solid import area_vectors, bisected, boxes_of
 
 MOST_PATCHES = 320
 _SAMPLES = 36_000
 
 
 def drag_patches(corners: Array, coefficients: Array, progress: Callable[[float], None]) -> tuple[Array, Array]:
-    """Each patch's center, and its drag coefficient x area as seen from each of `DIRECTIONS`.
+    """Each patch's center and sides, and its drag coefficient x area as seen from each of `DIRECTIONS`.
 
     A triangle counts for a direction of travel if nothing lies ahead of it. So the areas add up to
     the silhouette's, whether the mesh is closed or open, and whichever way its triangles face.
@@ -31,11 +31,11 @@ def drag_patches(corners: Array, coefficients: Array, progress: Callable[[float]
     weights = shown.sum(axis=0, dtype=float)
     seen = weights > 1e-12 * weights.max()
     if not seen.any():
-        return np.zeros((0, 3)), np.zeros((0, len(DIRECTIONS)))
+        return np.zeros((0, 6)), np.zeros((0, len(DIRECTIONS)))
     patch = _clusters(centers[seen] - corners.min(axis=(0, 1)), vectors[seen], size)
-    middles = np.column_stack([np.bincount(patch, axis * weights[seen]) for axis in centers[seen].T])
+    grain = ((corners - centers[:, None]) ** 2).sum(axis=1)
     areas: Array = np.column_stack([np.bincount(patch, row[seen]) for row in shown])
-    return middles / np.bincount(patch, weights[seen])[:, None], areas
+    return boxes_of(centers[seen], weights[seen], patch, grain[seen]), areas
 
 
 def _clusters(places: Array, vectors: Array, size: Array) -> Indices:

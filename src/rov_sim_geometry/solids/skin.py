@@ -17,14 +17,18 @@ _BEFORE_REFINING = 3200
 
 def union_panels(solids: Sequence[Solid]) -> Array | None:
     """The union's own surface. None if a solid is not a clean one, or if the detail cannot be thinned out."""
+    if not all(solid.closed for solid in solids):
+        return None
     bodies = []
     for solid in (solid.outside for solid in solids):
         for own in by_label(shells(solid.faces)):
             used, faces = np.unique(solid.faces[own], return_inverse=True)
-            body = manifold3d.Manifold(manifold3d.Mesh64(solid.vertices[used], faces.reshape(-1, 3).astype(np.uint64)))
-            if not solid.closed or body.status() != manifold3d.Error.NoError:
+            try:
+                bodies.append(
+                    manifold3d.Manifold(manifold3d.Mesh64(solid.vertices[used], faces.reshape(-1, 3).astype(np.uint64)))
+                )
+            except manifold3d.ManifoldError:
                 return None
-            bodies.append(body)
     union = manifold3d.Manifold.batch_boolean(bodies, manifold3d.OpType.Add)
     union = manifold3d.Manifold.batch_boolean(
         [piece for piece in union.decompose() if piece.volume() > 0], manifold3d.OpType.Add

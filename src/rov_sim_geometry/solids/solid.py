@@ -66,6 +66,20 @@ def combined(spreads: list[Spread]) -> Spread:
     return Spread(total, center, covariance)
 
 
+def boxes_of(points: Array, weights: Array, groups: Indices, grain_m2: Array) -> Array:
+    """For each group, the center and sides of the upright box that spreads as its points do.
+
+    `grain_m2` is twelve times the variance of what one point stands for.
+    """
+
+    def means(values: Array) -> Array:
+        return np.column_stack([np.bincount(groups, weights * axis) for axis in values.T]) / totals
+
+    totals = np.bincount(groups, weights)[:, None]
+    centers = means(points)
+    return np.hstack([centers, np.sqrt(means(12 * (points - centers[groups]) ** 2 + grain_m2))])
+
+
 def area_vectors(corners: Array) -> Array:
     return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
 
