@@ -1,7 +1,9 @@
 """`doctor`."""
 
 import platform
+from ctypes.util import find_library
 from importlib import import_module
+from importlib.util import find_spec
 
 from rov_sim_cli.output import Report
 from rov_sim_core import VERSION
@@ -18,6 +20,7 @@ def examine(report: Report) -> None:
         "ros": (ros is None, ros or ros_source()),
         "viewer": (viewer is None, viewer or "Open3D and a display are there"),
         "joystick": _joystick(),
+        "cad": _cad(),
     }
     report.fields |= {"version": VERSION, "python": platform.python_version()}
     report.fields |= {name: {"ok": ok, "detail": detail} for name, (ok, detail) in findings.items()}
@@ -32,6 +35,22 @@ def _physics() -> tuple[bool, str]:
         return True, ", ".join(f"{name} {import_module(name).__version__}" for name in ("mujoco", "numba"))
     except (ImportError, OSError) as error:
         return False, f"{error}. Install again with: pip install ."
+
+
+def _cad() -> tuple[bool, str]:
+    needs = {
+        "STEP": "cascadio",
+        "IGES": "OCP",
+        "COLLADA": "collada",
+        "xacro": "xacro",
+        "GeoTIFF": "rasterio",
+        "concave meshes": "coacd",
+    }
+    if missing := [job for job, module in needs.items() if not find_spec(module)]:
+        return False, f"cannot read {', '.join(missing)}. Install the extra with: pip install '.[cad]'"
+    if not find_library("GL"):
+        return False, "cannot read IGES. On Debian or Ubuntu: sudo apt-get install libgl1 libx11-6"
+    return True, ", ".join(needs)
 
 
 def _joystick() -> tuple[bool, str]:

@@ -70,8 +70,10 @@ class Sea:
         """The seed as two numbers, for a snapshot: one float cannot hold it."""
         return np.array(divmod(self._seed, 2**32), dtype=float)
 
-    def restore(self, seed_words: Array) -> None:
-        self.reseed(int(seed_words[0]) * 2**32 + int(seed_words[1]))
+    def restore(self, seed_words: Array | None) -> None:
+        """Without them, the sea stays that of the run's seed."""
+        if seed_words is not None:
+            self.reseed(int(seed_words[0]) * 2**32 + int(seed_words[1]))
 
     def reseed(self, seed: int) -> None:
         self._seed, ocean, record = seed, self._ocean, self.record

@@ -7,12 +7,11 @@ import numpy as np
 
 from rov_sim_core.arrays import Array, Indices
 from rov_sim_core.files.mesh import MeshSolid, TriangleMesh
-from rov_sim_core.files.part import Part
-from rov_sim_core.files.site import Structure
+from rov_sim_core.files.solids import Shaped
 from rov_sim_geometry.shapes import Color, Kind, Shape, box, disc, sphere
 
 
-def simple_shapes(thing: Part | Structure, color: Color | None, usual: Color, colliding: bool = False) -> list[Shape]:
+def simple_shapes(thing: Shaped, color: Color | None, usual: Color, colliding: bool = False) -> list[Shape]:
     """In its own frame. With `colliding`, a mesh gives its convex pieces."""
     origin, paint = np.zeros(3), color or usual
     if thing.box_m:

@@ -162,7 +162,7 @@ class Line:
         self._whole["rest_m"], self._whole["parted"] = self._whole["whole_m"], 0
         self.nodes = self._whole[int(state.physical["top"]) :]
         saved = state.physical | state.cache
-        self.sea.restore(saved["sea_seed"])
+        self.sea.restore(saved.get("sea_seed"))
         for key in (*_PHYSICAL_OF_NODES, *_CACHE_OF_NODES):
             self.nodes[key] = saved[f"nodes/{key}"]
         for key in (*_PHYSICAL, *_CACHE):

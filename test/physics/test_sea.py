@@ -178,7 +178,7 @@ def test_hulls_lines_and_structures_all_lie_on_the_same_rough_seabed():
     assert above.min() > 0
     assert np.median(above[above < 0.015]) == approx(0.01, abs=0.001)
     assert np.mean(above < 0.015) > 0.3
-    with pytest.raises(rov_sim.ScenarioError, match="starts .* inside post"):
+    with pytest.raises(rov_sim.ScenarioError, match=r"starts .* inside post"):
         simulation(
             hull(),
             ocean=ocean,

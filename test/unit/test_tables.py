@@ -58,6 +58,33 @@ def test_tables_as_people_save_them_read_as_clean_ones_do(tmp_path, save):
     assert ocean_of(seabed=seabed).terrain.height_at([16, 5, 0]) == approx(-22.5, abs=1e-3)
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        '0,"1,020.5"\n"1,500","1,034.125"',
+        "0;1.020,5\n1.500;1.034,125",
+        "0;1 020,5\n1 500;1 034,125",
+        "0 1'020.5\n1'500 1'034.125",
+    ],
+)
+def test_a_tables_other_numbers_tell_thousands_from_decimals(tmp_path, rows):
+    separator = next(mark for mark in "; ," if mark in rows)
+    profile = ocean_of(density_profile=written(tmp_path, f"depth{separator}density\n{rows}")).density_profile
+    assert (profile.depth_m, profile.density_kg_m3) == ((0, 1500), (1020.5, 1034.125))
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("0\t1020\n1,500\t1034", "table.csv:3: the comma in 1,500 may mark"),
+        ("0\t\n40\t1027\n50\t1028", "table.csv:2: expected a number for density"),
+    ],
+)
+def test_a_doubtful_or_missing_number_is_never_guessed(tmp_path, rows, message):
+    with pytest.raises(rov_sim.ScenarioError, match=message):
+        ocean_of(density_profile=written(tmp_path, f"depth\tdensity\n{rows}"))
+
+
 def test_a_workbook_is_picked_from_by_voltage(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Read me first"])

@@ -24,7 +24,8 @@ def link(name, mass_kg, center="0 0 0", shape='<box size="0.04 0.04 0.04"/>'):
 def joint(name, kind, parent, child, xyz="0 0 0", rpy="0 0 0", axis="0 1 0", span=1.6, more=""):
     return (
         f'<joint name="{name}" type="{kind}"><parent link="{parent}"/><child link="{child}"/><axis xyz="{axis}"/>'
-        f'<origin xyz="{xyz}" rpy="{rpy}"/><limit lower="{-span}" upper="{span}" effort="200" velocity="1"/>{more}</joint>'
+        f'<origin xyz="{xyz}" rpy="{rpy}"/>'
+        f'<limit lower="{-span}" upper="{span}" effort="200" velocity="1"/>{more}</joint>'
     )
 
 
@@ -91,7 +92,7 @@ def test_a_vehicle_gets_its_mass_buoyancy_thrusters_and_arm(tmp_path):
         joint("spin", "continuous", "base", "propeller", xyz="-0.3 0 0", rpy="0 1.5707963268 0", axis="0 0 1"),
     ]
     (path := tmp_path / "rov.urdf").write_text(f'<robot name="rov">{"".join(body)}</robot>')
-    with pytest.raises(rov_sim.ScenarioError, match="has 1 thrusters, .* Add `each_thruster"):
+    with pytest.raises(rov_sim.ScenarioError, match=r"has 1 thrusters, .* Add `each_thruster"):
         loaded({"urdf": path})
     model = {"urdf": path, "each_thruster": {"max_forward_n": 41}}
     pushed = fly(simulation(model, ocean={"gravity_m_s2": 0}), 0.2, pilot=[1, 0, 0, 0, 0, 0])[-1]

@@ -1,48 +1,26 @@
 """A vehicle's parts, and what loading works out from them."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from rov_sim_core.directions import DIRECTIONS
 from rov_sim_core.files.fields import (
-    ORIGIN,
     Block,
-    Color,
     FieldError,
-    Label,
     Matrix3,
     NonNegative,
     Positive,
-    Size,
     Vector,
 )
-from rov_sim_core.files.mesh import TriangleMesh, Units
-from rov_sim_core.files.solids import Cylinder, Sphere, units_into_mesh
+from rov_sim_core.files.solids import SHAPES, Shaped
 
 MOST_PARTS = 200
-SHAPES = ("box_m", "cylinder_m", "sphere_m", "mesh")
 
 
-class Part(Block):
+class Part(Shaped):
     """Any two of mass, density and volume fix a part. A shape gives its volume."""
 
-    name: Label
-    """Its name in reports."""
-    position_m: Vector = ORIGIN
-    """Of its shape's origin, in the body frame."""
-    rpy_deg: Vector = ORIGIN
-    """Its attitude."""
-    box_m: Size | None = None
-    """The sides of a box centered on its position."""
-    cylinder_m: Cylinder | None = None
-    """A cylinder."""
-    sphere_m: Sphere | None = None
-    """A sphere."""
-    mesh: TriangleMesh | None = None
-    """A mesh or CAD file, or just its path."""
-    units: Units | None = None
-    """The mesh's."""
     mass_kg: NonNegative | None = None
     """In air."""
     density_kg_m3: Positive | None = None
@@ -55,17 +33,10 @@ class Part(Block):
     """About its center, in its own axes. If left out, its mass is spread evenly through its shape."""
     drag_coefficient: NonNegative | None = None
     """On the area that it shows to the flow. If left out: 0.47 for a sphere, and 1 for the rest."""
-    color: Color | None = None
-    """Red, green and blue. If left out: the file's colours, or one that tells floats from the rest."""
 
     @property
     def shape_key(self) -> str | None:
         return next((key for key in SHAPES if getattr(self, key) is not None), None)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _take_units(cls, data: Any) -> Any:
-        return units_into_mesh(data)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -1,7 +1,7 @@
 """Files of kind `site`: what stands on the seabed."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -9,9 +9,7 @@ from rov_sim_core.files.document import Document
 from rov_sim_core.files.fields import (
     ORIGIN,
     Block,
-    Color,
     FieldError,
-    Label,
     NonNegative,
     Place,
     Positive,
@@ -19,8 +17,7 @@ from rov_sim_core.files.fields import (
     Vector,
     refuse_repeats,
 )
-from rov_sim_core.files.mesh import TriangleMesh, Units
-from rov_sim_core.files.solids import Cylinder, Sphere, units_into_mesh
+from rov_sim_core.files.solids import SHAPES, Shaped
 
 
 class Pipe(Block):
@@ -48,44 +45,23 @@ class Wellhead(Block):
     """Of the guard frame, in metres."""
 
 
-class Structure(Block):
+class Structure(Shaped):
     """A fixed solid. Give one shape."""
 
-    name: Label
-    """Its name in messages."""
     position_m: Vector = ORIGIN
     """East, north, and height above the seabed there."""
-    rpy_deg: Vector = ORIGIN
-    """Its attitude."""
-    color: Color | None = None
-    """Red, green and blue. If left out: a mesh's own colours, or grey."""
-    box_m: Size | None = None
-    """The sides of a box centered on its position."""
-    cylinder_m: Cylinder | None = None
-    """A cylinder."""
-    sphere_m: Sphere | None = None
-    """A sphere."""
     pipe_m: Pipe | None = None
     """A run of pipe."""
     wellhead_m: Wellhead | None = None
     """A wellhead."""
     walls_m: Size | None = None
     """Four walls, such as a pool's: the length, width and height of the space inside them."""
-    mesh: TriangleMesh | None = None
-    """A mesh or CAD file, or just its path."""
-    units: Units | None = None
-    """The mesh's."""
     friction: NonNegative = 0.3
     """Coulomb coefficient, for tethers."""
 
-    @model_validator(mode="before")
-    @classmethod
-    def _take_units(cls, data: Any) -> Any:
-        return units_into_mesh(data)
-
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self.one_of("box_m", "cylinder_m", "sphere_m", "pipe_m", "wellhead_m", "walls_m", "mesh")
+        self.one_of(*SHAPES, "pipe_m", "wellhead_m", "walls_m")
         return self
 
 

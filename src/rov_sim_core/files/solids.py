@@ -1,9 +1,12 @@
-"""The simple shapes of parts and structures."""
+"""What parts and structures have in common: a shape in a place."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from rov_sim_core.files.fields import Block, FieldError, Positive
+from pydantic import model_validator
+
+from rov_sim_core.files.fields import ORIGIN, Block, Color, FieldError, Label, Positive, Size, Vector
+from rov_sim_core.files.mesh import TriangleMesh, Units
 
 
 class Cylinder(Block):
@@ -20,6 +23,35 @@ class Sphere(Block):
 
     radius: Positive
     """In metres."""
+
+
+SHAPES = ("box_m", "cylinder_m", "sphere_m", "mesh")
+
+
+class Shaped(Block):
+    name: Label
+    """Its name in messages and reports."""
+    position_m: Vector = ORIGIN
+    """Of its shape's origin."""
+    rpy_deg: Vector = ORIGIN
+    """Its attitude."""
+    color: Color | None = None
+    """Red, green and blue. If left out: a mesh's own colours, or a plain one."""
+    box_m: Size | None = None
+    """The sides of a box centered on its position."""
+    cylinder_m: Cylinder | None = None
+    """A cylinder."""
+    sphere_m: Sphere | None = None
+    """A sphere."""
+    mesh: TriangleMesh | None = None
+    """A mesh or CAD file, or just its path."""
+    units: Units | None = None
+    """The mesh's."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_units(cls, data: Any) -> Any:
+        return units_into_mesh(data)
 
 
 def units_into_mesh(data: Any) -> Any:

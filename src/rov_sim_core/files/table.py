@@ -5,6 +5,7 @@ import math
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import SupportsIndex
@@ -19,6 +20,10 @@ MOST_BYTES = 50_000_000
 MOST_CELLS = 6_000_000
 WORKBOOKS = (".xlsx", ".xlsm")
 _UNIT = re.compile(r"[(\[].*[)\]]|[-%nmsavw]|[uµμ]s|kg ?f?|lbf?|c?m/s|kn|deg|°|rpm|g/w|")
+_GROUPED = re.compile(
+    r"[-+]?[1-9]\d{0,2}(?P<mark>[., '\u202f\u2009])\d{3}(?:(?P=mark)\d{3})*(?P<rest>(?!(?P=mark))[.,]\d+)?"
+)
+_FRACTION = re.compile(r"[-+\u2212]?[\d., '\u202f\u2009]*(?P<mark>[.,])\d+(?:[eE][-+]?\d+)?")
 
 Cells = list[str]
 
@@ -62,23 +67,48 @@ def read_tables(path: Path) -> list[Table]:
     else:
         lines = read_text(path, MOST_BYTES).splitlines()
         separator = _separator([line for line in lines[-200:] if line.strip()])
-        found = [_table(str(path), "", (_split(line, separator) for line in lines))]
+        found = [_table(str(path), "", (_split(line, separator) for line in lines), separator)]
     tables = [table for table in found if table]
     if not tables:
         raise ScenarioError(f"{path}: there are no rows of numbers in it.")
     return tables
 
 
-def _number(cell: str) -> float | None:
+def _number(cell: str, decimal: str = "") -> float | None:
+    """With no `decimal` mark given, it is the last point or comma in the cell."""
+    if decimal != "," or "." not in cell:
+        with suppress(ValueError):
+            return float(cell)
+    text = cell.replace("\N{MINUS SIGN}", "-")
+    if grouped := _GROUPED.fullmatch(text):
+        mark = grouped["mark"]
+        if mark not in ".," or text.count(mark) > 1 or grouped["rest"] or decimal not in ("", mark):
+            text = text.replace(mark, "")
     try:
-        return float(cell)
+        return float(text.replace(",", "."))
     except ValueError:
-        text = cell.replace("\N{MINUS SIGN}", "-")
-        grouping = "." if text.rfind(",") > text.rfind(".") else ","
-        try:
-            return float(text.replace(grouping, "").replace(",", "."))
-        except ValueError:
-            return None
+        return None
+
+
+def _decimal_mark(label: str, rows: list[Cells], separator: str) -> str:
+    """1,200 can be read two ways, so the table's other numbers decide. Failing those, semicolons mean decimal commas."""
+    doubtful = None
+    for line, cells in enumerate(rows, start=1):
+        for cell in cells:
+            if found := _FRACTION.fullmatch(cell):
+                grouped = _GROUPED.fullmatch(cell.replace("\N{MINUS SIGN}", "-"))
+                if not grouped or grouped["rest"]:
+                    return found["mark"]
+                if cell.count(found["mark"]) == 1 and found["mark"] == ",":
+                    doubtful = doubtful or (line, cell)
+    if doubtful and separator == ";":
+        return ","
+    if doubtful:
+        line, cell = doubtful
+        raise ScenarioError(
+            f"{label}:{line}: the comma in {cell} may mark decimals or thousands. Save it with neither, or with a decimal point."
+        )
+    return "."
 
 
 def _split(line: str, separator: str) -> Cells:
@@ -99,26 +129,28 @@ def _separator(lines: list[str]) -> str:
     return max(";\t, ", key=score)
 
 
-def _table(label: str, sheet: str, rows: Iterable[Cells]) -> Table | None:
-    above: list[tuple[int, Cells]] = []
-    numbers: list[list[float]] = []
-    lines: list[int] = []
-    cells_read = 0
-    for line, row in enumerate(rows, start=1):
-        cells = [cell.strip() for cell in row]
+def _table(label: str, sheet: str, rows: Iterable[Cells], separator: str = "") -> Table | None:
+    read, widest = list[Cells](), 0
+    for row in rows:
+        read.append(cells := [cell.strip() for cell in row])
         while cells and not cells[-1]:
             cells.pop()
-        values = [_number(cell) if cell else None for cell in cells]
-        count, filled = len(values) - values.count(None), len(cells) - cells.count("")
-        # Once the numbers have begun, a row with even one is meant as a row of the table. Notes have none.
-        if (count and numbers) or (count > 1 and 2 * count > filled):
-            numbers.append([math.nan if value is None else value for value in values])
-            lines.append(line)
-        elif filled and not numbers:
-            above.append((line, [" ".join(cell.lower().split()) for cell in cells]))
-        cells_read = max(cells_read + len(cells), len(numbers) * len(cells))
-        if cells_read > MOST_CELLS:
+        widest = max(widest, len(cells))
+        if len(read) * max(widest, 1) > MOST_CELLS:
             raise ScenarioError(f"{label}: more than the limit of {MOST_CELLS:,} cells. Cut it down.")
+    decimal = _decimal_mark(label, read, separator)
+    values = [[_number(cell, decimal) if cell else None for cell in cells] for cells in read]
+    counts = [
+        (len(own) - own.count(None), len(cells) - cells.count("")) for own, cells in zip(values, read, strict=True)
+    ]
+    first = next((i for i, (count, filled) in enumerate(counts) if count > 1 and 2 * count > filled), len(read))
+    # Between the header and the end, a row with even one number is meant as a row of the table. Notes have none.
+    header_at = max((i for i in range(first) if counts[i][1] > 1 and not counts[i][0]), default=first)
+    if all(count or not filled for count, filled in counts[header_at + 1 : first]):
+        first = min(header_at + 1, first)
+    above = [(i + 1, [" ".join(cell.lower().split()) for cell in read[i]]) for i in range(first) if read[i]]
+    lines = [i + 1 for i in range(first, len(read)) if counts[i][0]]
+    numbers = [[math.nan if value is None else value for value in values[line - 1]] for line in lines]
     if not numbers:
         return None
     width = max(map(len, numbers))

@@ -154,8 +154,8 @@ class Hydrodynamics:
         self._hulls["start_velocity"] = state.physical["world_velocity_body_spin"]
         self._hulls["start_relative"] = state.cache["relative_velocity"]
         self._rotor[:] = state.physical["rotor"]
-        self._sea.restore(state.cache["sea_seed"])
-        self._set_masses(state.cache)
+        self._sea.restore(state.cache.get("sea_seed"))
+        self._set_masses(self._built_masses | state.cache)
 
     def _set_masses(self, saved: dict[str, Array]) -> None:
         """Links change theirs as they leave the water."""
