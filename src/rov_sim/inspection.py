@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from rov_sim.bags.reader import Bag
 from rov_sim.catalog import KINDS, LIBRARY, builtins
 from rov_sim_core.errors import ScenarioError, suggest
@@ -43,7 +45,9 @@ def inspect(name: str, units: str | None = None) -> tuple[Facts, list[str]]:
 
 
 def inspect_document(document: Document) -> tuple[Facts, list[str]]:
-    return {"kind": document.KIND} | _facts(document), document.warnings()
+    sea = Ocean()
+    why = isinstance(document, Vehicle) and document.why_it_cannot_hover(sea.density_kg_m3, sea.gravity_m_s2)
+    return {"kind": document.KIND} | _facts(document), document.warnings() + ([f"In sea water, {why}."] if why else [])
 
 
 def _facts(document: Document) -> Facts:
@@ -56,8 +60,7 @@ def _facts(document: Document) -> Facts:
             Tethers(document)
             return {
                 "step_s": document.step_s,
-                "depth_m": -document.ocean.terrain.height_at(ORIGIN),
-                "current_m_s": list(document.ocean.current_m_s),
+                **_sea(document.ocean),
                 "vehicles": [f"{vehicle.name} ({vehicle.model.name})" for vehicle in document.vehicles],
                 "objects": [body.name for body in document.objects],
                 "tether_lengths_m": [vehicle.tether.length_m for vehicle in document.vehicles if vehicle.tether],
@@ -76,6 +79,19 @@ def _facts(document: Document) -> Facts:
     assert isinstance(document, Cable)
     segments = len(cable_at_rest(document).nodes) - 1
     return {"length_m": document.length_m, "segments": segments, "duration_s": document.duration_s}
+
+
+def _sea(ocean: Ocean) -> Facts:
+    facts: Facts = {"depth_m": -ocean.terrain.height_at(ORIGIN), "current_m_s": list(ocean.current_m_s)}
+    if current := ocean.current:
+        fastest = float(np.hypot(current.east_m_s, current.north_m_s).max())
+        facts["current"] = {"depths": len(current.depth_m), "times": len(current.times_s), "fastest_m_s": fastest}
+    if profile := ocean.density_profile:
+        facts["densities_kg_m3"] = [min(profile.density_kg_m3), max(profile.density_kg_m3)]
+    if ocean.seabed:
+        facts["seabed_heights_m"] = [ocean.terrain.lowest_m, float(ocean.terrain.z_m.max())]
+    waves = [one.model_dump(include={"type", "height_m", "period_s", "from_deg"}) for one in ocean.waves]
+    return facts | ({"gusts": ocean.gusts.model_dump()} if ocean.gusts else {}) | {"waves": waves}
 
 
 def _vehicle(vehicle: Vehicle) -> Facts:

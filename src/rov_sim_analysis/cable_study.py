@@ -47,12 +47,12 @@ class CableStudy:
     figures: dict[str, Any]
 
 
-def study(cable: Cable, progress: Callable[[float], None] = lambda time_s: None) -> CableStudy:
+def study(cable: Cable, progress: Callable[[float], None] = lambda time_s: None, seed: int = 0) -> CableStudy:
     steps = round(cable.duration_s / cable.step_s)
     table, shapes, every = np.empty((steps + 1, 3)), [], max(math.ceil(steps / _SHAPES_KEPT), 1)
     least, peak, least_bend_m = np.array(math.inf), np.array(0.0), math.inf
     warnings: dict[str, float] = {}
-    for step, (time_s, line) in enumerate(run_cable(cable)):
+    for step, (time_s, line) in enumerate(run_cable(cable, seed)):
         nodes = line.read()[0]
         table[step] = time_s, nodes[0, 3], nodes[-1, 3]
         least, peak = np.minimum(least, nodes[:, 3]), np.maximum(peak, nodes[:, 3])

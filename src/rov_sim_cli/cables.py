@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from rov_sim.session.progress import progress_line
+from rov_sim.simulation import checked_seed
 from rov_sim_analysis.cable_study import as_csv, load_cable, study
 from rov_sim_cli.output import Report, refuse_overwrite, write_whole
 from rov_sim_core.errors import ScenarioError
@@ -15,6 +16,7 @@ def analyse(
     motion: Path | None,
     duration_s: float | None,
     step_s: float | None,
+    seed: int,
     force: bool,
     report: Report,
 ) -> None:
@@ -25,7 +27,7 @@ def analyse(
         if path:
             refuse_overwrite(path, force)
     with progress_line(cable.duration_s) as progress:
-        result = study(cable, progress)
+        result = study(cable, progress, checked_seed(seed))
     if output:
         write_whole(output, as_csv(result).encode())
     if plot:

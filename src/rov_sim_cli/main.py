@@ -15,6 +15,7 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object, and all els
 Force = Annotated[bool, Option("--force", help="Replace what is already there.")]
 Headless = Annotated[bool, Option("--headless", help="Open no window.")]
 InProcess = Annotated[bool, Option("--in-process", help="Run without ROS.")]
+Seed = Annotated[int, Option(metavar="N", help="Seeds the waves and gusts.")]
 Speed = Annotated[str, Option(metavar="X|max", help="Times real time.")]
 
 
@@ -39,7 +40,7 @@ def run(
     headless: Headless = False,
     duration: Annotated[float | None, Option(metavar="S", help="Simulated seconds to run.")] = None,
     speed: Speed = "1",
-    seed: Annotated[int, Option(metavar="N", help="Seeds every random stream.")] = 0,
+    seed: Seed = 0,
     pilot: Annotated[str | None, Option(metavar="demo|idle|FILE", help="A scripted pilot.")] = None,
     record: Annotated[
         Path | None, Option(metavar="DIR", help="The bag's folder. By default, a new one in bags/.")
@@ -135,6 +136,7 @@ def tether(
     motion: Annotated[Path | None, Option(metavar="F.csv", help="Drive the end: time, east, north, up.")] = None,
     duration: Annotated[float | None, Option(metavar="S", help="In place of the file's.")] = None,
     step: Annotated[float | None, Option(metavar="S", help="In place of the file's.")] = None,
+    seed: Seed = 0,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -142,7 +144,7 @@ def tether(
     with reporting(as_json) as report:
         from rov_sim_cli import cables
 
-        cables.analyse(case, output, plot, motion, duration, step, force, report)
+        cables.analyse(case, output, plot, motion, duration, step, seed, force, report)
 
 
 @app.command("list")

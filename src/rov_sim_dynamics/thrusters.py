@@ -45,11 +45,11 @@ def thruster_records(thrusters: Sequence[Thruster], density_kg_m3: float) -> Rec
         record["lag_s"], record["deadband"] = thruster.lag_s, thruster.deadband
         record["torque_per_thrust_m"] = thruster.torque_per_thrust_m
         record["spin"] = 1.0 if thruster.spin == "right" else -1.0
+        record["forward_n"], record["reverse_n"] = thruster.limits_n(density_kg_m3)
         if table := thruster.table:
             record["model"], record["points"] = TABLE, len(table.thrust_n)
             record["abscissa"][: record["points"]] = table.demands
             record["thrust_curve"][: record["points"]] = table.thrust_n
-            record["forward_n"], record["reverse_n"] = max(table.thrust_n), -min(table.thrust_n)
         elif propeller := thruster.propeller:
             diameter, rps, points = propeller.diameter_m, propeller.max_rpm / 60, len(propeller.kt)
             record["model"], record["points"], record["exponent"] = PROPELLER, points, 2.0
@@ -60,13 +60,8 @@ def thruster_records(thrusters: Sequence[Thruster], density_kg_m3: float) -> Rec
             record["density"], record["diameter_m"], record["max_rps"] = density_kg_m3, diameter, rps
             record["inflow_share"] = 1 - propeller.wake_fraction
             record["locked_kt"] = math.pi / 8 * propeller.locked_drag
-            record["forward_n"] = density_kg_m3 * diameter**4 * propeller.kt[0] * rps**2
-            record["reverse_n"] = record["forward_n"] * propeller.reverse_ratio
         else:
             record["model"], record["exponent"] = LIMITS, 1.0 if thruster.response == "linear" else 2.0
-            assert thruster.max_forward_n
-            record["forward_n"] = thruster.max_forward_n
-            record["reverse_n"] = thruster.max_forward_n if thruster.max_reverse_n is None else thruster.max_reverse_n
     return records
 
 

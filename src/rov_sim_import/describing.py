@@ -95,7 +95,7 @@ def _table(path: Path, units: str | None, library: Library) -> Description:
     tables = read_tables(path)
     table, keys = tables[0], {"file": str(path)}
     if any(one.find(thrust_tables.FORCE) is not None or one.find("pwm") is not None for one in tables):
-        curves = thrust_tables.read_curves(
+        curves, notes = thrust_tables.read_curves(
             path, _chosen(units, list(thrust_tables.NEWTONS)), "`--units {0}` (in a file, `force_unit: {0}`)"
         )
         return {
@@ -109,7 +109,7 @@ def _table(path: Path, units: str | None, library: Library) -> Description:
                 }
                 for volts, (_, thrusts) in sorted(curves.items())
             ],
-        }, []
+        }, [f"{note}." for note in notes]
     if profiles.is_profiler_export(table):
         return _profiler(table)
     if (table.find(r"^(lon|easting|x\b)") is not None and table.find(r"^t") is None) or (

@@ -12,11 +12,17 @@ from rov_sim_core.files.fields import Block, FieldError
 from rov_sim_core.files.importing import Keys
 from rov_sim_core.files.table import Table, read_tables
 from rov_sim_core.files.water import MOST_DEPTHS, MOST_TIMES, CurrentSource
+from rov_sim_import import quantities
+from rov_sim_import.quantities import BEARING, SPEED, TIME, find, measured
 
 DEPTH, DENSITY = r"depth|^z\b", r"density|^rho"
-_EAST, _NORTH, _SPEED, _DIRECTION = r"east|^u\b", r"north|^v\b", r"speed|magnitude", r"direction|^dir|towards|from"
-_SPEED_UNITS = {r"cm ?/? ?s": 0.01, r"mm ?/? ?s": 0.001, r"kn(ots?)?|kts?": 1852 / 3600}
-_TIME_UNITS = {r"min(utes?)?": 60.0, r"h(ours?|rs?)?": 3600.0, r"days?": 86400.0}
+_EAST, _NORTH, _SPEED, _DIRECTION = (
+    r"east|^u(\b|_)",
+    r"north|^v(\b|_)",
+    r"speed|magnitude",
+    r"direction|^dir|towards|from",
+)
+_TIME = r"time|^t\b"
 _ENSEMBLE = ("sensordepth", "waterspeed", "waterdirection")
 
 Profile = tuple[float, Array, Array]
@@ -29,7 +35,7 @@ class _DensitySource(Block):
 
 def density_keys(keys: Keys, library: Library) -> Keys:
     table = read_tables(library.file(_DensitySource.model_validate(keys).file))[0]
-    depths, densities = _depths(table), _named(table, DENSITY, "Density")
+    depths, densities = _depths(table), measured(table, DENSITY, "Density", quantities.DENSITY)
     levels, level = np.unique(depths, return_inverse=True)  # a cast passes each depth going down and coming up
     kept = _thinned(levels)
     means = np.interp(kept, levels, np.bincount(level, densities) / np.bincount(level))
@@ -68,17 +74,8 @@ def _thinned(depths: Array) -> Array:
     return depths[np.unique(np.linspace(0, len(depths) - 1, MOST_DEPTHS).round().astype(int))]
 
 
-def _named(table: Table, pattern: str, name: str, units: dict[str, float] | None = None) -> Array:
-    index = table.find(pattern)
-    if index is None:
-        raise table.error(f"no column is headed {name}. Add it, or mend its heading")
-    heading = table.header[index].replace("_", " ")
-    factor = next((size for words, size in (units or {}).items() if re.search(rf"\b({words})\b", heading)), 1.0)
-    return table.column(index, name.lower()) * factor
-
-
 def _depths(table: Table) -> Array:
-    depths = _named(table, DEPTH, "Depth", {r"ft|feet": 0.3048})
+    depths = measured(table, DEPTH, "Depth", quantities.DEPTH)
     return np.abs(depths) if (depths <= 0).all() else np.maximum(depths, 0.0)
 
 
@@ -87,21 +84,18 @@ def _flow(speeds: Array, compass_deg: Array, comes_from: bool) -> Array:
 
 
 def _tabulated(table: Table, source: CurrentSource) -> list[Profile]:
-    if (table.find(_EAST) is not None and table.find(_SPEED) in (None, table.find(_EAST))) or table.find(
-        _DIRECTION
-    ) is None:
-        if table.find(_EAST) is None:
-            raise table.error("a current needs columns headed East and North, or Speed and Direction, beside Depth")
-        flows = _named(table, _EAST, "East", _SPEED_UNITS) + 1j * _named(table, _NORTH, "North", _SPEED_UNITS)
+    east, direction = find(table, _EAST), find(table, _DIRECTION)
+    if east is not None and (east != direction and find(table, _NORTH) not in (None, direction)):
+        flows = measured(table, _EAST, "East", SPEED) + 1j * measured(table, _NORTH, "North", SPEED)
+    elif direction is not None:
+        says_from = bool(re.search(r"from(?! (true )?north)", table.header[direction]))
+        speeds, bearings = measured(table, _SPEED, "Speed", SPEED), measured(table, _DIRECTION, "Direction", BEARING)
+        flows = _flow(speeds, bearings, source.directions == "from" if source.directions else says_from)
     else:
-        heading = table.header[table.find(_DIRECTION) or 0]
-        comes_from = (
-            source.directions == "from" if source.directions else bool(re.search(r"from(?! (true )?north)", heading))
-        )
-        flows = _flow(_named(table, _SPEED, "Speed", _SPEED_UNITS), _named(table, _DIRECTION, "Direction"), comes_from)
-    timed = table.find(r"time|^t\b") is not None
-    times = _named(table, r"time|^t\b", "Time", _TIME_UNITS) if timed else np.zeros(len(flows))
-    depths = np.zeros(len(flows)) if timed and table.find(DEPTH) is None else _depths(table)
+        raise table.error("a current needs columns headed East and North, or Speed and Direction, beside Depth")
+    timed = find(table, _TIME) is not None
+    times = measured(table, _TIME, "Time", TIME) if timed else np.zeros(len(flows))
+    depths = np.zeros(len(flows)) if timed and find(table, DEPTH) is None else _depths(table)
     order = np.lexsort((depths, times))
     for row in order[1:][(np.diff(times[order]) == 0) & (np.diff(depths[order]) == 0)]:
         raise table.error(f"depth {depths[row]:g} is given twice. Keep one row, or add a column headed Time", row)
@@ -139,7 +133,7 @@ def _ensembles(table: Table, source: CurrentSource) -> list[Profile]:
         depths = sensor[0] + (source.first_bin_m + source.bin_m * np.arange(len(speeds))) * (
             -1 if source.looks == "up" else 1
         )
-        good = np.flatnonzero((depths >= 0) & (np.abs(speeds) < 15) & np.isfinite(directions))
+        good = np.flatnonzero((depths >= 0) & (np.abs(speeds) < 15) & (np.abs(directions) <= 360))
         if len(good := good[np.argsort(depths[good])]):
             profiles.append((time_s, depths[good], _flow(speeds[good], directions[good], source.directions == "from")))
     if not profiles:

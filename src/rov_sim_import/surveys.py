@@ -1,9 +1,11 @@
 """A square of seabed round the origin, from a GeoTIFF or from points."""
 
 import math
+import re
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.interpolate import LinearNDInterpolator
@@ -14,11 +16,14 @@ from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.document import Library
 from rov_sim_core.files.fields import FieldError
 from rov_sim_core.files.importing import Keys
+from rov_sim_core.files.mesh import METRES
 from rov_sim_core.files.seabed import MOST_POINTS, SeabedSource
 from rov_sim_core.files.table import read_tables
 from rov_sim_import.isolation import require
+from rov_sim_import.quantities import FEET, LENGTH, unit_of
 
 RASTERS = (".tif", ".tiff")
+_MISSING = (9999, 32767, 32768, 99999, 999999)
 _MOST_SOUNDINGS = 150_000
 _WGS84_RADIUS_M, _WGS84_E2 = 6378137.0, 6.69437999014e-3
 
@@ -31,6 +36,7 @@ class _Soundings:
     """NaN where the survey is empty."""
     spacing_m: float
     notes: list[str]
+    says_depth: bool = False
 
 
 def seabed_keys(keys: Keys, library: Library) -> Keys:
@@ -41,13 +47,10 @@ def seabed_keys(keys: Keys, library: Library) -> Keys:
     known = np.isfinite(found.values)
     if known.sum() < 3:
         raise ScenarioError(f"{path}: it has no soundings within extent_m of the origin. Move `origin`.")
-    points, heights = found.points_m[known], found.values[known] * (1 if source.positive == "up" else -1)
+    deep = source.positive == "down" if source.positive else found.says_depth and np.median(found.values[known]) > 0
+    points, heights = found.points_m[known], found.values[known] * (-1 if deep else 1)
     if heights.min() >= 0:
-        advice = (
-            "Add `positive: down` if it holds depths, or move `origin`"
-            if source.positive == "up"
-            else "Check `positive`"
-        )
+        advice = "Add `positive: down` if it holds depths, or move `origin`" if not deep else "Check `positive`"
         raise ScenarioError(f"{path}: round the origin, all of it is above the water. {advice}.")
     count = int(np.clip(2 * math.ceil(source.extent_m / found.spacing_m) + 1, 33, MOST_POINTS))
     grid = np.stack(np.meshgrid(*[np.linspace(-source.extent_m / 2, source.extent_m / 2, count)] * 2), axis=-1)
@@ -79,6 +82,22 @@ def _metres_per_degree(latitude_deg: float) -> Array:
     return np.radians([across * math.cos(math.radians(latitude_deg)), along])
 
 
+def _metres_per_unit(crs: Any, origin: Array) -> Array:
+    """On the ground. A survey's grid is taken at its word, but a projection such as Mercator's can be far off."""
+    from rasterio.warp import transform
+
+    if not (crs and crs.is_projected):
+        return np.ones(2)
+    degrees = np.transpose(transform(crs, "EPSG:4326", *(origin + np.eye(3, 2, -1)).T))
+    true = np.linalg.norm((degrees[1:] - degrees[0]) * _metres_per_degree(degrees[0, 1]), axis=1)
+    nominal = np.full(2, crs.linear_units_factor[1])
+    return nominal if np.allclose(true, nominal, rtol=0.005) else true
+
+
+def _unmarked(values: Array) -> Array:
+    return np.where(np.isin(np.abs(values), _MISSING) | (np.abs(values) > 1e30), np.nan, values)
+
+
 def _origin(source: SeabedSource, low: Array, high: Array) -> Array:
     if source.origin and not ((low <= source.origin) & (source.origin <= high)).all():
         span = f"x from {low[0]:.10g} to {high[0]:.10g}, and y from {low[1]:.10g} to {high[1]:.10g}"
@@ -100,8 +119,7 @@ def _raster(path: Path, source: SeabedSource) -> _Soundings:
             degrees = (
                 source.coordinates == "degrees" if source.coordinates or not raster.crs else raster.crs.is_geographic
             )
-            unit_m = raster.crs.linear_units_factor[1] if raster.crs and raster.crs.is_projected else 1.0
-            scale = _metres_per_degree(origin[1]) if degrees else np.full(2, unit_m)
+            scale = _metres_per_degree(origin[1]) if degrees else _metres_per_unit(raster.crs, origin)
             pixel_m = np.array(raster.res) * scale
             half = np.ceil(source.extent_m / (1.4 if raster.transform.b else 2) / pixel_m) + 2
             middle = np.floor(~raster.transform * tuple(origin))
@@ -111,7 +129,13 @@ def _raster(path: Path, source: SeabedSource) -> _Soundings:
             steps = (last - first) / shape
             columns, rows = np.meshgrid(*(first[i] + (np.arange(shape[i]) + 0.5) * steps[i] for i in range(2)))
             points = np.column_stack(raster.transform * (columns.ravel(), rows.ravel()))
-            values = band.astype(float).filled(np.nan).ravel() * raster.scales[0] + raster.offsets[0]
+            values = _unmarked(band.astype(float).filled(np.nan).ravel()) * raster.scales[0] + raster.offsets[0]
+            in_feet = re.fullmatch(FEET, (raster.units[0] or "").lower())
+            if not (source.heights_in or raster.units[0]) and raster.crs and "foot" in raster.crs.linear_units:
+                raise ScenarioError(
+                    f"{path}: it is mapped in feet, and its heights have no unit. Add `heights_in: ft` or `m`."
+                )
+            values *= METRES[source.heights_in or ("ft" if in_feet else "m")]
     except rasterio.errors.RasterioError as error:
         raise ScenarioError(f"{path}: cannot be read as a GeoTIFF ({str(error)[-80:]}). Export it again.") from None
     return _Soundings((points - origin) * scale, values, float((pixel_m * steps).max()), [])
@@ -124,20 +148,34 @@ def _points(path: Path, source: SeabedSource) -> _Soundings:
     points = np.column_stack([table.column(x, "x"), table.column(y, "y")])
     if table.values.shape[1] <= z or len(points) < 3:
         raise table.error("expected at least three rows of x, y and z")
-    low, high, notes = points.min(axis=0), points.max(axis=0), list[str]()
+    low, high = points.min(axis=0), points.max(axis=0)
     coordinates = source.coordinates or ("degrees" if table.find(r"^lon") is not None else None)
     could_be_degrees = low[0] >= -180 and high[0] <= 360 and low[1] >= -90 and high[1] <= 90
     if coordinates == "degrees" and not could_be_degrees:
         raise table.error("x and y are not a longitude and a latitude. Check their order, and `coordinates`")
-    if not coordinates and could_be_degrees and table.find(r"^(east|x\b.*\bm\b|x_m)") is None:
+    if not coordinates and could_be_degrees and table.find(r"^(east|x[ _(\[]+(m|ft)\b)") is None:
         raise ScenarioError(
             f"{path}: x and y could be degrees or metres. Add `coordinates: degrees` or `coordinates: metres`."
         )
-    origin = _origin(source, low, high)
-    points = (points - origin) * (_metres_per_degree(origin[1]) if coordinates == "degrees" else 1.0)
+    if coordinates == "degrees" and np.ptp(points[:, 0] % 360) < np.ptp(points[:, 0]) - 1:  # it spans the date line
+        points[:, 0] %= 360
+        source = source.model_copy(update={"origin": source.origin and (source.origin[0] % 360, source.origin[1])})
+    origin = _origin(source, points.min(axis=0), points.max(axis=0))
+    scale = (
+        _metres_per_degree(origin[1])
+        if coordinates == "degrees"
+        else np.array([unit_of(table, i, LENGTH) for i in (x, y)])
+    )
+    points = (points - origin) * scale
     spacing_m = max(math.sqrt(np.ptp(points, axis=0).prod() / len(points)), 1e-3)
     near = np.flatnonzero(np.abs(points).max(axis=1) <= source.extent_m / 2 + 3 * spacing_m)
     if len(near) > _MOST_SOUNDINGS:
         spacing_m *= 2 * math.sqrt(len(near) / _MOST_SOUNDINGS)
         near = near[np.unique(np.floor(points[near] / (spacing_m / 2)), axis=0, return_index=True)[1]]
-    return _Soundings(points[near], table.values[near, z], spacing_m, notes)
+    values = _unmarked(table.values[near, z]) * (
+        METRES[source.heights_in] if source.heights_in else unit_of(table, z, LENGTH)
+    )
+    notes = (
+        [f"{path.name}: {missing} point(s) with no height are left out"] if (missing := np.isnan(values).sum()) else []
+    )
+    return _Soundings(points[near], values, spacing_m, notes, table.find("^depth") == z)

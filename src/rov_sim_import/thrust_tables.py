@@ -25,7 +25,7 @@ def table_keys(keys: Keys, library: Library) -> Keys:
     source = ThrustTableSource.model_validate(keys)
     assert source.file
     path = library.file(source.file)
-    curves, volts = read_curves(path, source.force_unit), source.voltage_v
+    (curves, notes), volts = read_curves(path, source.force_unit), source.voltage_v
     known = sorted(voltage for voltage in curves if voltage)
     if volts is None and len(curves) > 1:
         raise FieldError(f"{path.name} has curves for {', '.join(f'{v:g}' for v in known)} V. Add `voltage_v:`")
@@ -37,13 +37,16 @@ def table_keys(keys: Keys, library: Library) -> Keys:
     if len(demands) > MOST_POINTS:
         demands = np.unique(np.r_[0.0, demands[np.linspace(0, len(demands) - 1, MOST_POINTS - 1).round().astype(int)]])
     thrusts = np.sum([weight * np.interp(demands, *curves[v]) for v, weight in weights.items()], axis=0)
-    return {"demand": demands.tolist(), "thrust_n": thrusts.tolist()}
+    return {"demand": demands.tolist(), "thrust_n": thrusts.tolist(), "notes": notes}
 
 
-def read_curves(path: Path, unit: str | None, unit_key: str = "`force_unit: {}`") -> dict[float, Curve]:
-    """By voltage, which is 0 where the file names none."""
+def read_curves(
+    path: Path, unit: str | None, unit_key: str = "`force_unit: {}`"
+) -> tuple[dict[float, Curve], list[str]]:
+    """By voltage, which is 0 where the file names none; and notes."""
     tables = read_tables(path)
     curves: dict[float, Curve] = {}
+    notes: list[str] = []
     for table in [table for table in tables if table.find(FORCE) is not None] or tables[:1]:
         forces = [index for index, name in enumerate(table.header) if re.search(FORCE, name) and "/" not in name]
         if not forces:
@@ -52,6 +55,15 @@ def read_curves(path: Path, unit: str | None, unit_key: str = "`force_unit: {}`"
             )
         by_voltage = {voltage: index for index in reversed(forces) if (voltage := _voltage_in(table.header[index]))}
         demands = _demands(table)
+        if np.abs(demands).max() > 1.001:
+            notes.append(
+                f"{path.name}: full demand is 1100 and 1900 microseconds, so the rows beyond those are not used"
+            )
+        if len(forces) > 1 and not by_voltage:
+            used = table.header[forces[0]]
+            notes.append(
+                f"{path.name}: of its columns of force, only {used!r} is used. Reverse goes in rows below neutral"
+            )
         for voltage, index in (by_voltage or {0.0: forces[0]}).items():
             name = table.header[index].replace("_", " ")
             stated = next((key for key, words in _SPELLINGS.items() if re.search(rf"\b({words})\b", name)), None)
@@ -67,7 +79,7 @@ def read_curves(path: Path, unit: str | None, unit_key: str = "`force_unit: {}`"
                 if volts in curves:
                     raise ScenarioError(f"{table.label}: a second curve for the same voltage. Keep one in the file.")
                 curves[volts] = _curve(table, demands, thrusts, rows)
-    return curves
+    return curves, list(dict.fromkeys(notes))
 
 
 def _voltage_in(text: str) -> float:
@@ -109,7 +121,7 @@ def _curve(table: Table, demands: Array, thrusts: Array, rows: Indices) -> Curve
     if (thrusts >= 0).all():  # some makers print reverse thrust without its sign
         thrusts = thrusts * np.sign(demands)
     for row in rows[(demands * thrusts < 0) & (np.abs(thrusts) > 0.02 * np.abs(thrusts).max())]:
-        raise table.error("thrust must be negative below neutral, and positive above", row)
+        raise table.error("thrust must be negative below neutral (1500 microseconds, or 0), and positive above", row)
     kept = np.unique(np.r_[np.clip(demands, -1, 1), 0.0])
     found = np.interp(kept, demands, thrusts)
     return kept, np.where(kept * found > 0, found, 0.0)  # a load cell's noise about neutral

@@ -65,7 +65,7 @@ def chain_keys(robot: Robot, arm: str, shoulders: list[Group], mount: Placement)
     typed = [group.joint.get("name", "") for group in groups if group.joint is not None]
     names = dict(zip(typed, plain_names(typed), strict=True))
     parents = {child: name for group, name in zip(groups, names.values(), strict=False) for child in group.children}
-    found: Keys = {"joints": [], "followers": []}
+    found: Keys = {"frame": "flu", "joints": [], "followers": []}
     for group, name in zip(groups, names.values(), strict=False):
         assert group.joint is not None
         origin, mimic = group.origin if group in parents else mount.then(group.origin), group.joint.find("mimic")
@@ -77,7 +77,7 @@ def chain_keys(robot: Robot, arm: str, shoulders: list[Group], mount: Placement)
         }
         keys |= _limits(group, robot, name)
         if mimic is None:
-            found["joints"].append(keys)
+            found["joints"].append(keys | {"finger": bool(re.search("finger|grip|jaw|claw", name.lower()))})
         else:
             gearing = {"ratio": robot.number(mimic, "multiplier", 1.0), "offset": robot.number(mimic, "offset")}
             found["followers"].append(

@@ -35,6 +35,11 @@ def with_urdf(keys: Keys, library: Library, notes: list[str]) -> Keys:
         raise FieldError(
             f"{robot.path.name} has {len(rotors)} thrusters, but URDF cannot say how hard they push. {advice}", "urdf"
         )
+    if keys.get("each_thruster") and not rotors and "thrusters" not in keys:
+        rule = "an end link named thruster, prop or rotor, on a joint that turns"
+        raise FieldError(
+            f"{robot.path.name} has no thruster, which is {rule}. List them under `thrusters`", "each_thruster"
+        )
     masses, drawn = dict(hull.masses), list(hull.drawn)
     for rotor in rotors:
         at = rotor.origin
@@ -52,7 +57,8 @@ def with_urdf(keys: Keys, library: Library, notes: list[str]) -> Keys:
         }
         for name, mass in masses.items()
     ]
-    for name, solids in hull.colliding.items():
+    shapes = hull.colliding if any(hull.colliding.values()) else {hull.name: hull.drawn}
+    for name, solids in shapes.items():
         if solids:
             closed = all(solid.closed for solid in solids)
             shape = {"name": f"{name} shape", "mesh": Imported(solids, [], name), "mass_kg": 0.0}
@@ -62,10 +68,11 @@ def with_urdf(keys: Keys, library: Library, notes: list[str]) -> Keys:
                 if closed or "volume_m3" in keys
                 else [f"{name} has an open shape, which gives no buoyancy. Add volume_m3"]
             )
-    if "volume_m3" not in keys:
-        notes.append(
-            f"{robot.path.name}: the buoyancy is that of its collision shapes. `volume_m3` gives a measured one"
-        )
+    if "volume_m3" not in keys and not hull.drawn:
+        notes.append(f"{robot.path.name} has no shapes, and so no buoyancy. Add volume_m3")
+    elif "volume_m3" not in keys:
+        kind = "collision" if shapes is hull.colliding else "visual"
+        notes.append(f"{robot.path.name}: the buoyancy is that of its {kind} shapes. `volume_m3` gives a measured one")
     chains = [group for group in hull.children if group not in rotors]
     names = ["arm"] if len(chains) == 1 else [f"arm{index + 1}" for index in range(len(chains))]
     arms = [

@@ -26,6 +26,7 @@ from rov_sim_core.files.importing import Keys
 from rov_sim_core.files.ocean import SEA_WATER_KG_M3
 from rov_sim_core.files.part import MOST_PARTS, Part
 from rov_sim_core.files.solids import units_into_mesh
+from rov_sim_core.files.thruster import Thruster
 from rov_sim_core.files.vehicle import FROM_GEOMETRY, Vehicle
 from rov_sim_geometry.solids.solid import combined
 from rov_sim_import.hydrodynamics import added_mass_of, buoyancy_of, patches_of
@@ -69,7 +70,7 @@ def vehicle_keys(keys: Keys, library: Library) -> Keys:
         from rov_sim_import.urdf_vehicles import with_urdf
 
         keys = with_urdf(keys, library, notes)
-    keys = _with_each_thruster(keys)
+    keys = _with_each_thruster(keys, library)
     parts, meshes = _with_meshes(keys.get("parts", ()), library)
     if isinstance(keys.get("drawn_as"), str | Mapping):
         with located("drawn_as"):
@@ -116,15 +117,22 @@ def vehicle_keys(keys: Keys, library: Library) -> Keys:
     )
 
 
-def _with_each_thruster(keys: Keys) -> Keys:
+def _with_each_thruster(keys: Keys, library: Library) -> Keys:
     keys = dict(keys)
     shared, thrusters = keys.pop("each_thruster", {}), keys.get("thrusters")
     if not isinstance(shared, Mapping):
         raise FieldError("expected a thruster's keys, such as {max_forward_n: 50}", "each_thruster")
+    models = {"max_forward_n", "table", "propeller"}
+    if models & set(shared):
+        with located("each_thruster"):
+            checked = Thruster.model_validate(
+                {"name": "each", "position_m": ORIGIN, "direction": (1, 0, 0), **shared}, context=library
+            )
+        shared = {key: getattr(checked, key) for key in shared}
     if isinstance(thrusters, list | tuple):
-        curves = {"max_forward_n", "max_reverse_n", "response", "table", "propeller"}
+        curves = {*models, "max_reverse_n", "response"}
         keys["thrusters"] = [
-            {key: value for key, value in shared.items() if not (key in curves and curves & set(own))} | dict(own)
+            {key: value for key, value in shared.items() if not (key in curves and models & set(own))} | dict(own)
             if isinstance(own, Mapping)
             else own
             for own in thrusters

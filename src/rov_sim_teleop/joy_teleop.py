@@ -29,7 +29,7 @@ class JoyTeleop:
         self._devices = {name: Device(name, profile, stale_ticks) for name, profile in profiles.items()}
         self._joint_names = list(model.joints)
         self._arms = [[self._joint_names.index(name) for name in arm.joint_names] for arm in model.arms]
-        self._grippers = [arm.joints[-1].type == "gripper" for arm in model.arms]
+        self._grips = [arm.grip for arm in model.arms]
         self._panel = np.zeros(3)
         self._script_axes, self._script_rates = np.zeros(_WINCH + 1), np.zeros(len(scenario.joints))
         self._arrays = {"panel": self._panel, "script/axes": self._script_axes, "script/rates": self._script_rates}
@@ -106,10 +106,11 @@ class JoyTeleop:
                 axes[AXES.index(axis)] += self._panel[_GAIN] * device.value(binding)
             axes[_WINCH] += device.value(profile.winch) if profile.winch else 0.0
         if arm is not None:
-            joints, has_gripper = self._arms[arm], self._grippers[arm]
-            for joint, binding in zip(joints[: len(joints) - has_gripper], profile.joints, strict=False):
+            joints, grip = self._arms[arm], self._grips[arm]
+            others = (joint for index, joint in enumerate(joints) if index not in grip)
+            for joint, binding in zip(others, profile.joints, strict=False):
                 rates[joint] += device.value(binding)
-            if has_gripper and profile.gripper:
-                rates[joints[-1]] += device.value(profile.gripper)
+            for index, sense in grip.items():
+                rates[joints[index]] += sense * device.value(profile.gripper) if profile.gripper else 0.0
         np.clip(axes, -1.0, 1.0, out=axes)
         np.clip(rates, -1.0, 1.0, out=rates)

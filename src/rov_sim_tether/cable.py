@@ -26,9 +26,10 @@ def cable_at_rest(cable: Cable) -> Line:
     return line
 
 
-def run_cable(cable: Cable) -> Iterator[tuple[float, Line]]:
+def run_cable(cable: Cable, seed: int = 0) -> Iterator[tuple[float, Line]]:
     """The time and the line, at the start and after every step."""
     line = cable_at_rest(cable)
+    line.sea.reseed(seed)
     ends = zip(line.targets, (cable.start, cable.end), strict=True)
     driven = [(target, target.copy(), end.motion) for target, end in ends if end.motion]
     yield 0.0, line

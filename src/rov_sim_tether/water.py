@@ -22,6 +22,9 @@ def sample(nodes: Records, sea: Sea, terrain: Terrain, time_s: float, step_s: fl
     if not terrain.is_flat:
         points = nodes["x"].copy()
         points[:, 2], normals = terrain.under(points)
+        if step_s == 0:  # the static shape leaves friction out, so each node gets a level shelf instead of sliding off
+            points[:, 2] += nodes["radius_m"] * (1 / normals[:, 2] - 1)
+            normals[:] = (0.0, 0.0, 1.0)
         nodes["floor_normal"], nodes["floor_offset_m"] = normals, (normals * points).sum(axis=1)
 
 

@@ -131,7 +131,7 @@ def key_rows(scenario: Scenario, selected_arm: str, camera_mode: str, replay: bo
             rows += [row for row in (winch, tether.dock and latch, zero) if isinstance(row, tuple)]
         if arms:
             arm = next((arm for arm in arms if arm.name == selected_arm), arms[0])
-            joints = [joint for joint in arm.joints if joint.type != "gripper"]
+            joints = [joint for index, joint in enumerate(arm.joints) if index not in arm.grip]
             rows += [("", f"{arm.name.upper()} ARM" + ("" if selected_arm else ", KEYS ONLY"))]
             rows += [
                 (_keys(keys), joint.name.replace("_", " ")) for keys, joint in zip(profile.joints, joints, strict=False)

@@ -75,6 +75,13 @@ def test_a_hull_that_the_munk_moment_upsets_is_told_its_steady_speed(tmp_path):
     assert "+surge it swings or tumbles" in found["warnings"][0]
 
 
+def test_a_vehicle_too_heavy_to_climb_is_told_so(tmp_path):
+    found = figures_of(written(tmp_path / "heavy.yaml", PLAIN | {"mass_kg": 25}))
+    assert found["top_speed_m_s"]["heave"] == found["top_speed_without_autopilots_m_s"]["heave"] == 0
+    assert found["strongest_current_m_s"]["ahead"] == 0
+    assert "weighs 49.05 N in water, and its thrusters give at most 40 N up" in found["warnings"][0]
+
+
 def test_it_rests_as_reported_and_the_ballast_makes_it_neutral_and_level(tmp_path):
     parts = [
         {"box_m": [0.4, 0.3, 0.1], "position_m": [0, 0, 0.1], "density_kg_m3": 300},

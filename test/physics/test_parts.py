@@ -133,3 +133,17 @@ def test_a_vehicle_stands_on_its_parts_and_not_on_their_box():
 def test_a_part_that_cannot_be_says_why(part, message):
     with pytest.raises(rov_sim.ScenarioError, match=message):
         loaded(vehicle(part))
+
+
+@pytest.mark.parametrize(
+    ("part", "doubt"),
+    [
+        (
+            {"mass_kg": 1, "density_kg_m3": 11340, "position_m": [0, 0, -110]},
+            "parts[1].position_m: far outside the hull",
+        ),
+        ({"mass_kg": 1, "density_kg_m3": 11.34}, "parts[1].density_kg_m3: lighter than any foam"),
+    ],
+)
+def test_a_slip_of_the_unit_gets_a_warning(part, doubt):
+    assert doubt in " ".join(loaded(vehicle({"box_m": [0.2] * 3}, part)).warnings())

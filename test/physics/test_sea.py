@@ -191,3 +191,12 @@ def test_a_generated_seabed_has_its_relief_and_slope_about_the_depth():
     hills = Ocean(depth_m=50, seabed={"relief_m": 2, "wavelength_m": 40}).terrain
     assert (hills.height_at([0, 0, 0]), hills.z_m.std()) == approx((-50, 2))
     assert Ocean(depth_m=500, seabed={"slope": [0.1, -0.2]}).terrain.height_at([30, 10, 0]) == approx(-499)
+
+
+def test_a_line_laid_over_hills_starts_without_a_jolt():
+    ocean = {"depth_m": 20, "seabed": {"relief_m": 2, "wavelength_m": 15, "extent_m": 200}, "current_m_s": [0, 0.2, 0]}
+    line = cable(
+        [section(75, 12, 0.03, normal_drag=1.2)], [0, 0, -19.9], [60, 0, -10], ocean, segments=60, duration_s=2
+    )
+    pulls = np.array([np.linalg.norm(line.end_force_n[1]) for _, line in run_cable(line)])
+    assert pulls.max() == approx(pulls[0], rel=0.05)

@@ -6,6 +6,7 @@ from pytest import approx
 
 import rov_sim
 from builders import FROM_GEOMETRY, RHO, G, fly, held_at, hull, loaded, rpy_deg, scenario, section, simulation, vehicle
+from rov_sim.catalog import load_scenario
 
 BARGE = {"box_m": [2.0, 1.0, 0.5], "density_kg_m3": 410}
 DRAFT_M = 0.5 * 410 / RHO
@@ -127,3 +128,26 @@ def test_loose_objects_float_sink_and_can_be_pushed():
     assert sim.observe("neutral").truth.velocity_m_s[0] == approx(30 / 150, rel=0.01)
     with pytest.raises(rov_sim.ScenarioError, match="no vehicle called 'float'"):
         sim.step({"float": rov_sim.Command()})
+
+
+def test_a_light_board_shares_its_momentum_with_the_water_that_it_hits():
+    board = vehicle({"box_m": [1, 1, 0.02], "mass_kg": 0.6}, added_mass=[0, 0, 400, 0, 0, 0])
+    sim = simulation(board, ocean={"gravity_m_s2": 0}, position_m=[0, 0, 0.05], velocity_m_s=[0, 0, -1.4])
+    for seen in fly(sim, 1)[10:]:
+        wet = (0.01 - seen.truth.position_m[2]) / 0.02
+        assert (0.6 + 400 * wet) * seen.truth.velocity_m_s[2] == approx(-0.6 * 1.4, rel=0.02)
+
+
+def test_a_latched_pair_hangs_still_on_a_short_stiff_umbilical():
+    world = load_scenario("deepwater").model_dump()
+    rov, tms = world["vehicles"]
+    world["ocean"] = {"depth_m": 100}
+    rov["position_m"], tms["position_m"] = np.add(rov["position_m"], [0, 0, 5]) - tms["position_m"], [0, 0, 5]
+    tms["tether"] |= {"top_m": [0, 0, 10], "top_motion": None, "segments": 600}
+    tms["tether"]["winch"]["paid_out_m"] = 3.95
+    (advice,) = [text for text in load_scenario(world).warnings() if "will jolt its line" in text]
+    tms["tether"]["winch"]["paid_out_m"] = float(advice.split()[-2])
+    sim = rov_sim.make(world)
+    fly(sim, 8)
+    pulls = [(sim.step(), sim.observe("tms").tether.tension_n)[1] for _ in range(100)]
+    assert pulls == approx([G * sum(one.model.total_mass_kg for one in load_scenario(world).vehicles)] * 100, rel=0.02)

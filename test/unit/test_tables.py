@@ -146,6 +146,62 @@ def test_a_current_table_may_have_times_units_and_directions_from(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Depth (ft),East (cm/sec),North (cm s-1)", "32.8084,50,0"),
+        ("depth_m,u_m_s,v_m_s", "10,0.5,0"),
+        ("Depth [fathoms],Speed (km/h),Direction (rad)", "5.46807,1.8,1.570796"),
+        ("Depth,Speed (ft/s),Direction (deg from north)", "10,1.64042,90"),
+        (
+            "Depth,Wind speed,Sound speed,Wind direction,Current speed (knots),Current direction",
+            "10,4,1500,10,0.971922,90",
+        ),
+    ],
+)
+def test_a_headings_unit_is_honoured(tmp_path, header, row):
+    current = ocean_of(current=written(tmp_path, f"{header}\n{row}")).current
+    assert (current.depth_m[0], current.east_m_s[0][0], current.north_m_s[0][0]) == approx((10, 0.5, 0), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            CURRENT.replace("m/s", "furlongs/fortnight"),
+            "table.csv:1: the unit 'furlongs/fortnight' in column 2 is not known",
+        ),
+        (CURRENT.replace("180", "999"), "table.csv:3: direction 999 is not from -180 to 360"),
+        ("Time,Depth,East,North\n10:00,0,0.1,0\n", "not a date or clock time"),
+    ],
+)
+def test_a_current_that_cannot_be_meant_is_refused(tmp_path, text, message):
+    with pytest.raises(rov_sim.ScenarioError, match=message):
+        ocean_of(current=written(tmp_path, text))
+
+
+def test_a_survey_in_feet_with_a_missing_sounding(tmp_path):
+    rows = "".join(
+        f"{x},{y},{-9999 if x == y == 0 else 100 + x / 10}\n" for x in (-200, 0, 200) for y in (-200, 0, 200)
+    )
+    ocean = ocean_of(
+        seabed={"file": written(tmp_path, "Easting (ft),Northing (ft),Depth (ft)\n" + rows), "extent_m": 100}
+    )
+    assert ocean.terrain.height_at([10, 0, 0]) == approx(-31.48, abs=1e-3)
+    assert "1 point(s) with no height" in ocean.seabed.notes[0]
+
+
+def test_a_mercator_map_is_shrunk_to_the_ground(tmp_path):
+    grid = {"width": 41, "height": 41, "count": 1, "dtype": "float64", "crs": "EPSG:3857"}
+    with rasterio.open(
+        tmp_path / "bed.tif", "w", transform=rasterio.Affine(10, 0, 0, 0, -10, 8_399_943), **grid
+    ) as file:
+        file.write(np.tile(-100.0 + np.arange(41), (41, 1)), 1)  # at 60 degrees north, where a pixel is 5 m
+        file.units = ["ft"]
+    terrain = ocean_of(seabed={"file": tmp_path / "bed.tif", "extent_m": 100}).terrain
+    assert terrain.height_at([30, 0, 0]) == approx(-74 * 0.3048, abs=0.01)
+
+
 def test_a_profilers_bins_are_counted_from_its_head(tmp_path):
     lines = [f"Num,Year,Month,Day,Hour,Min,Sec,{name}" for name in ("SensorDepth", "WaterSpeed", "WaterDirection")]
     for number, when in ((7, "2022,10,01,23,55,00.5"), (8, "2022,10,02,00,05,00.5")):

@@ -123,3 +123,22 @@ def test_a_bad_model_says_why(tmp_path, body, message):
     (tmp_path / "a.xacro").write_text(XACRO.format(body))
     with pytest.raises(rov_sim.ScenarioError, match=message):
         loaded({"urdf": tmp_path / "a.xacro"})
+
+
+def test_an_arm_stands_upright_on_a_vehicle_typed_in_frd(arm):
+    model = loaded(hull(frame="frd", arms=[arm | {"position_m": [0.6, 0.1, 0.2]}]))
+    poses = link_poses(link_frames(model), np.zeros(3), np.zeros(3), np.eye(3))
+    assert poses["arm_wrist_link"][0] == approx([0.6, -0.1, 0.2], abs=1e-9)
+    assert model.arms[0].grip == {2: 1.0}
+
+
+def test_a_mistyped_argument_is_refused(arm):
+    with pytest.raises(
+        rov_sim.ScenarioError, match=r"it has no argument rech\. Choose from: .*reach|Invalid parameter"
+    ):
+        loaded(hull(arms=[arm | {"urdf_args": {"rech": 0.5}}]))
+
+
+def test_with_no_collision_shapes_the_visual_ones_give_the_buoyancy(tmp_path):
+    (tmp_path / "a.urdf").write_text(f"<robot>{link('a', 1).replace('collision', 'visual')}</robot>")
+    assert loaded({"urdf": tmp_path / "a.urdf"}).volume_m3 == approx(0.04**3)

@@ -69,7 +69,7 @@ def _row(name: str, cells: list[str]) -> str:
 
 def _parts(study: Study) -> dict[str, str]:
     return {
-        part["name"]: f"{amount(part['mass_kg'], 'kg')}, lifts {amount(part['buoyancy_n'], 'N')}"
+        part["name"]: f"{amount(part['mass_kg'], 'kg')}, buoyancy {amount(part['buoyancy_n'], 'N')}"
         for part in study.figures["parts"]
     }
 

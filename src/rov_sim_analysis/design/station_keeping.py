@@ -67,6 +67,8 @@ def strongest_current(
         allocator = Allocator(moving)
         return bool(allocator.controls[axis]) and allocator.allocate(-load)[1] >= SATURATED_BELOW
 
+    if not holds(0.0):
+        return 0.0
     weak, strong = 0.0, STRONGEST_M_S
     for _ in range(11):
         middle = (weak + strong) / 2

@@ -146,7 +146,9 @@ def study(layout: Layout, progress: Callable[[float], None]) -> Study:
         "diameter_m": station.tether.sections[-1].diameter_m,
         "drop_m": float(station.top_m[2] - station.position_m[2] - station.tether.attachment_m[2]),
     }
-    figures["warnings"] = [*layout.warnings, *_trial_warnings(runs)]
+    why = vehicle.why_it_cannot_hover(ocean.density_kg_m3, ocean.gravity_m_s2)
+    said = not why or any(why in text for text in layout.warnings)
+    figures["warnings"] = [*layout.warnings, *([] if said else [f"In this water, {why}."]), *_trial_warnings(runs)]
     return Study(layout, trim, {axis: trial for (axis, sense), trial in runs.items() if sense > 0}, figures)
 
 

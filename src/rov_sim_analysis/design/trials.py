@@ -27,7 +27,7 @@ _FASTEST = 15.0
 @dataclass(frozen=True)
 class Trial:
     speeds: Array
-    """Along the axis, at each step of the start of the run up, and then of the stop."""
+    """Along the axis, or the vertical for heave, at each step of the start of the run up, and then of the stop."""
     step_s: float
     top_speed: float | None = None
     steady_speed: float | None = None
@@ -69,7 +69,11 @@ class _Course:
         speeds: list[float] = []
         while len(speeds) * self.step_s < longest_s and not (speeds and until(speeds)):
             self.runner.step(latch)
-            speeds.append(self._sense * float(self.runner.signals[PlantState].twist[0, self._axis]))
+            plant: PlantState = self.runner.signals[PlantState]
+            climb = (
+                frames.rotation_from_quaternion(plant.pose[0, 3:])[2] @ plant.twist[0, :3] if self._axis == 2 else None
+            )
+            speeds.append(self._sense * float(plant.twist[0, self._axis] if climb is None else climb))
         return speeds
 
     def run_up(self, stick: float, longest_s: float = LONGEST_S) -> tuple[list[float], bool]:
@@ -111,7 +115,7 @@ def unaided_speed(vehicle: Vehicle, ocean: Ocean, axis: int) -> float | None:
     course = _Course(vehicle, ocean, axis, 1.0, aided=False)
     course.nudge()
     speeds = course.fly(1.0, lambda speeds: abs(speeds[-1]) > _FASTEST, LONGEST_S / 2)
-    return None if abs(speeds[-1]) > _FASTEST else _later_mean(speeds)
+    return None if abs(speeds[-1]) > _FASTEST else max(_later_mean(speeds), 0.0)
 
 
 def _later_mean(speeds: list[float]) -> float:
@@ -130,7 +134,7 @@ def fly_trial(vehicle: Vehicle, ocean: Ocean, axis: int, sense: float) -> Trial:
     stop = course.fly(-1.0, lambda speeds: speeds[-1] <= 0)
     course.runner.restore(at_speed)
     coast = course.fly(0.0, lambda speeds: speeds[-1] <= 0.1 * top)
-    stop_s, distance = (len(stop) * step_s, sum(stop) * step_s) if stop[-1] <= 0 else (None, None)
+    stop_s, distance = (len(stop) * step_s, max(sum(stop), 0.0) * step_s) if stop[-1] <= 0 else (None, None)
     coast_s = len(coast) * step_s if coast[-1] <= 0.1 * top else None
     course.runner.restore(at_speed)
     steady_speed = None if steady and course.recovers(1.0, top) else course.steady_speed()

@@ -74,6 +74,8 @@ class Joint(Block):
     """Outside the file, the joint is called `<arm>_<name>`."""
     type: Literal["revolute", "prismatic", "gripper"] = "revolute"
     """A gripper is a revolute jaw and its mirror image, closed at 0. It comes last."""
+    finger: bool = False
+    """The gripper's keys move it, with any other fingers. It opens towards the stop that is farther from 0."""
     parent: TopicName | None = None
     """The joint whose link carries it, or the arm's name for the mount. The joint before, if left out."""
     axis: Direction
@@ -175,6 +177,8 @@ class Arm(UrdfSource):
 
     name: TopicName
     """Its name in topics and frames."""
+    frame: Literal["flu"] | None = None
+    """Its joints and links are in FLU, whatever the vehicle's frame. `urdf` sets this."""
     position_m: Vector = ORIGIN
     """Its mount, in the body frame."""
     rpy_deg: Vector = ORIGIN
@@ -193,6 +197,12 @@ class Arm(UrdfSource):
     @property
     def links(self) -> list[Link]:
         return [*([self.base] if self.base else []), *(joint.link for joint in (*self.joints, *self.followers))]
+
+    @property
+    def grip(self) -> dict[int, float]:
+        """The joints that the gripper's keys move, by their place in `joints`, and the sense in which each opens."""
+        fingers = ((index, joint) for index, joint in enumerate(self.joints) if joint.finger or joint.type == "gripper")
+        return {index: 1.0 if joint.type == "gripper" or sum(joint.limits) >= 0 else -1.0 for index, joint in fingers}
 
     @property
     def parents(self) -> dict[str, str | None]:

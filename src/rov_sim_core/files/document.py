@@ -180,6 +180,15 @@ def imported(job: Job, data: Any, info: ValidationInfo, key: str = "file", alway
         raise FieldError(str(error)) from None
 
 
+def refuse_beside_file(block: type[Block], data: Any) -> Any:
+    """A block's own keys give its content, and those of its base say how to read that from a file instead."""
+    if isinstance(data, Mapping) and data.get("file") is not None:
+        for key in block.refuse_unknown_keys(data):
+            if key in block.__annotations__:
+                raise FieldError("cannot go with `file`. Remove one of them", key)
+    return data
+
+
 def _library_of(info: ValidationInfo) -> Library:
     if not isinstance(info.context, Library):
         raise FieldError("a stored scenario cannot name other files")
@@ -227,7 +236,8 @@ def explain(fault: ErrorDetails) -> tuple[Place, str]:
             advice = "Write decimals with a point, and no thousands separator" if comma else "The unit is in the key"
             return place, f"expected a number, not {shown}. {advice if isinstance(value, str) else ''}".strip()
         case "model_type" | "dict_type":
-            return place, f"expected keys and values, not {shown}. Check the indentation below it"
+            advice = "Check the indentation below it" if value is None else "Write them as {key: value, ...}"
+            return place, f"expected keys and values, not {shown}. {advice}"
         case "tuple_type":
             return place, f"expected a list, not {shown}. Start each item with `- `, or put them in [ ]"
         case "string_type":

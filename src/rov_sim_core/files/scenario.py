@@ -196,8 +196,31 @@ class Scenario(Document):
                     f"it weighs {model.total_mass_kg:g} kg and displaces {displaced_kg:g} kg, so it cannot hover. "
                     "Check the units of mass_kg and volume_m3",
                 )
+            elif why := model.why_it_cannot_hover(self.ocean.density_kg_m3, self.ocean.gravity_m_s2):
+                yield (*place, "model"), why
+            yield from self._launch_doubts(vehicle, place)
             if vehicle.position_m[2] > max(model.size_m) / 2 and not vehicle.tether:
                 yield (*place, "position_m"), "it starts above the water. Under water, z is negative"
+
+    def _launch_doubts(self, vehicle: Deployment, place: Place) -> Iterator[tuple[Place, str]]:
+        """A vehicle in the air hangs at rest only if its line starts stretched by its weight."""
+        tether = vehicle.tether
+        if not tether or tether.top_on or vehicle.position_m[2] < vehicle.model.size_m[2] / 2:
+            return
+        below = [
+            one
+            for one in self.vehicles
+            if one.tether and one.tether.top_on == vehicle.name and one.tether.dock and one.tether.dock.latched
+        ]
+        weight_n = sum(one.model.total_mass_kg for one in (vehicle, *below)) * self.ocean.gravity_m_s2
+        gap_m = float(np.linalg.norm(self.top_of(tether) - vehicle.to_world(tether.attachment_m)))
+        resting_m = gap_m / (1 + weight_n / tether.sections[-1].axial_stiffness_n)
+        if abs(tether.paid_out_m - resting_m) > 0.2 * (gap_m - resting_m) + 1e-6:
+            key = ("winch", "paid_out_m") if tether.winch else ("sections",)
+            yield (
+                (*place, "tether", *key),
+                f"it starts in the air, and will jolt its line. To hang it at rest, make this {resting_m:.6f} m",
+            )
 
     @model_validator(mode="after")
     def _check(self) -> Self:

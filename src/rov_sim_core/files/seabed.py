@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.document import imported
+from rov_sim_core.files.document import imported, refuse_beside_file
 from rov_sim_core.files.fields import Block, Count, FieldError, NonNegative, Number, Positive
 
 MOST_POINTS = 257
@@ -23,8 +23,10 @@ class SeabedSource(Block):
     """The point of the file that becomes the world's origin: east then north, in its coordinates. Or its middle."""
     coordinates: Literal["metres", "degrees"] | None = None
     """Of x and y, where the file does not say."""
-    positive: Literal["up", "down"] = "up"
-    """Whether the file holds heights or depths."""
+    positive: Literal["up", "down"] | None = None
+    """Whether the file holds heights or depths. If left out: heights, unless the column is headed Depth."""
+    heights_in: Literal["m", "ft"] | None = None
+    """If left out: what the file says, or else metres."""
     extent_m: Annotated[Positive, Field(ge=1, le=50_000)] = 1000.0
     """The side of the square round the origin that has relief. Beyond it, the seabed is flat, at its deepest."""
 
@@ -62,7 +64,7 @@ class Seabed(SeabedSource):
     @model_validator(mode="before")
     @classmethod
     def _read_file(cls, data: Any, info: ValidationInfo) -> Any:
-        return imported("seabed", data, info)
+        return imported("seabed", refuse_beside_file(cls, data), info)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

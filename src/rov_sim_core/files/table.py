@@ -91,7 +91,7 @@ def _number(cell: str, decimal: str = "") -> float | None:
 
 
 def _decimal_mark(label: str, rows: list[Cells], separator: str) -> str:
-    """1,200 can be read two ways, so the table's other numbers decide. Failing those, semicolons mean decimal commas."""
+    """1,200 can be read two ways, so the other numbers decide. Failing those, semicolons mean decimal commas."""
     doubtful = None
     for line, cells in enumerate(rows, start=1):
         for cell in cells:
@@ -105,9 +105,8 @@ def _decimal_mark(label: str, rows: list[Cells], separator: str) -> str:
         return ","
     if doubtful:
         line, cell = doubtful
-        raise ScenarioError(
-            f"{label}:{line}: the comma in {cell} may mark decimals or thousands. Save it with neither, or with a decimal point."
-        )
+        advice = "Save the table with decimal points, and no thousands separator"
+        raise ScenarioError(f"{label}:{line}: the comma in {cell} may mark decimals or thousands. {advice}.")
     return "."
 
 

@@ -212,7 +212,7 @@ class Tether(LineMakeUp):
         *_, before, last = (section.length_m / count for section, count in pieces for _ in range(min(count, 2)))
         if not last + before / 2 <= self.paid_out_m * (1 + 1e-9) <= self.length_m * (1 + 2e-9):
             raise FieldError(
-                f"choose from {last + before / 2:.3g} (a segment and a half) to {self.length_m:g}",
+                f"choose from {last + before / 2:.3g} (a segment and a half) to {self.length_m:g}, or raise `segments`",
                 "winch",
                 "paid_out_m",
             )

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
-from rov_sim_core.files.document import imported
+from rov_sim_core.files.document import imported, refuse_beside_file
 from rov_sim_core.files.fields import (
     Block,
     Count,
@@ -54,6 +54,8 @@ class ThrustTable(ThrustTableSource):
     """Demands from -1 to 1, rising, instead of `pwm_us`."""
     thrust_n: Column
     """Thrust at each, negative in reverse."""
+    notes: tuple[str, ...] = ()
+    """What was left out of the file. Set on loading."""
 
     @property
     def demands(self) -> tuple[float, ...]:
@@ -62,7 +64,7 @@ class ThrustTable(ThrustTableSource):
     @model_validator(mode="before")
     @classmethod
     def _read_file(cls, data: Any, info: ValidationInfo) -> Any:
-        return imported("thrust_table", data, info)
+        return imported("thrust_table", refuse_beside_file(cls, data), info)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -138,6 +140,16 @@ class Thruster(Block):
     """Reaction torque over thrust, where no `kq` gives it."""
     spin: Literal["right", "left"] = "right"
     """A right-handed rotor turns positively about `direction`, and the hull feels the opposite."""
+
+    def limits_n(self, density_kg_m3: float) -> tuple[float, float]:
+        """The most that it gives at the bollard, ahead and in reverse."""
+        if self.table:
+            return max(self.table.thrust_n), -min(self.table.thrust_n)
+        if screw := self.propeller:
+            forward_n = density_kg_m3 * screw.diameter_m**4 * screw.kt[0] * (screw.max_rpm / 60) ** 2
+            return forward_n, forward_n * screw.reverse_ratio
+        assert self.max_forward_n
+        return self.max_forward_n, self.max_forward_n if self.max_reverse_n is None else self.max_reverse_n
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -1,7 +1,7 @@
 """Files of kind `vehicle`."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, model_validator
@@ -26,16 +26,14 @@ from rov_sim_core.files.fields import (
     Size,
     Vector,
     refuse_repeats,
-    square,
-    triple,
 )
+from rov_sim_core.files.frd import MOUNT, arm_in_flu, flipped, turned
 from rov_sim_core.files.mesh import TriangleMesh
 from rov_sim_core.files.part import MOST_PARTS, Derived, Part
 from rov_sim_core.files.sensor import Sensor
 from rov_sim_core.files.thruster import Thruster
 
 FROM_GEOMETRY = "from_geometry"
-AnyBlock = TypeVar("AnyBlock", bound=Block)
 
 
 class Handling(Block):
@@ -176,30 +174,36 @@ class Vehicle(UrdfSource, Document):
         vehicle: Vehicle = validate(data)
         if vehicle.frame == "flu":
             return vehicle
-        mount = ("position_m", "rpy_deg")
-        arms = tuple(
-            _turned(arm)  # a link's mesh keeps its own axes, so the whole arm is turned instead
-            if any(link.center_m or link.mesh or link.inertia_kg_m2 for link in arm.links) or arm.followers or arm.base
-            else _flipped(arm, *mount, joints=tuple(_flipped(joint, "axis", *mount) for joint in arm.joints))
-            for arm in vehicle.arms
-        )
-        return _flipped(
+        return flipped(
             vehicle,
             *("center_m", "center_of_gravity_m", "center_of_buoyancy_m", "inertia_kg_m2"),
             *("added_mass", "linear_drag", "quadratic_drag"),
-            thrusters=tuple(_flipped(thruster, "position_m", "direction") for thruster in vehicle.thrusters),
-            arms=arms,
-            parts=tuple(map(_turned, vehicle.parts)),
-            sensors=tuple(_flipped(sensor, *mount) for sensor in vehicle.sensors),
+            thrusters=tuple(flipped(thruster, "position_m", "direction") for thruster in vehicle.thrusters),
+            arms=tuple(map(arm_in_flu, vehicle.arms)),
+            parts=tuple(map(turned, vehicle.parts)),
+            sensors=tuple(flipped(sensor, *MOUNT) for sensor in vehicle.sensors),
             frame="flu",
         )
+
+    def why_it_cannot_hover(self, density_kg_m3: float, gravity_m_s2: float) -> str | None:
+        """Even with every thruster doing its most, level."""
+        net_n = (self.total_volume_m3 * density_kg_m3 - self.total_mass_kg) * gravity_m_s2
+        against = [-np.sign(net_n) * frames.unit(thruster.direction)[2] for thruster in self.thrusters]
+        most_n = sum(
+            abs(share) * one.limits_n(density_kg_m3)[int(share < 0)]
+            for share, one in zip(against, self.thrusters, strict=True)
+        )
+        if not 1e-6 < most_n < abs(net_n):
+            return None
+        load, way = (f"floats by {net_n:.4g} N", "down") if net_n > 0 else (f"weighs {-net_n:.4g} N in water", "up")
+        return f"it {load}, and its thrusters give at most {most_n:.4g} N {way}, so it cannot hover"
 
     def _doubts(self) -> Iterator[tuple[Place, str]]:
         yield from self._import_notes()
         if self.sensors:
             yield ("sensors",), "this release checks sensors, but gives no readings"
         if self.parts and not np.any(self.linear_drag) and not np.any(self.quadratic_drag) and not len(self.patches[0]):
-            yield ("parts",), "it has no drag. Add `quadratic_drag: from_geometry` and `added_mass: from_geometry`"
+            yield (), "it has no drag. Add `quadratic_drag: from_geometry` and `added_mass: from_geometry`"
         if np.linalg.norm(self.center_m) > 2 * max(self.size_m):
             advice = "Move them with position_m, or give the mesh `centered: true`"
             yield ("parts",), f"they lie {np.linalg.norm(self.center_m):.3g} m from the body's origin. {advice}"
@@ -212,6 +216,15 @@ class Vehicle(UrdfSource, Document):
         if np.abs(added - added.T).max() > 0.05 * np.abs(added).max():
             yield ("added_mass",), "far from symmetric; its symmetric part is used. Check for a mistyped term"
         reach_m = 3 * max(self.size_m)
+        if self.parts and most > self.mass_kg * reach_m**2:
+            yield (), "its inertia is far too large for its size. Check the units"
+        if self.derived and np.diag(added)[:3].max() > 1025 * reach_m**3:
+            yield ("added_mass",), "far too large for the hull's size. Check the units, and length_m"
+        for index, part in enumerate(self.parts):
+            if not part.shape_key and np.linalg.norm(np.subtract(part.position_m, self.center_m)) > reach_m:
+                yield ("parts", index, "position_m"), "far outside the hull. Check its unit"
+            if part.density_kg_m3 and part.density_kg_m3 < 23:
+                yield ("parts", index, "density_kg_m3"), "lighter than any foam. 1 g/cm3 is 1000 kg/m3"
         for index, thruster in enumerate(self.thrusters):
             if np.linalg.norm(thruster.position_m) > reach_m:
                 yield ("thrusters", index, "position_m"), "far outside the hull. Check its unit, and size_m"
@@ -230,6 +243,8 @@ class Vehicle(UrdfSource, Document):
         yield from (((), note) for note in (self.derived.notes if self.derived else ()))
         for index, part in enumerate(self.parts):
             yield from ((("parts", index, "mesh"), note) for note in (part.mesh.notes if part.mesh else ()))
+        tables = dict.fromkeys(note for one in self.thrusters if one.table for note in one.table.notes)
+        yield from ((("thrusters",), note) for note in tables)
         for index, arm in enumerate(self.arms):
             yield from ((("arms", index), note) for note in arm.notes)
 
@@ -246,20 +261,5 @@ def _is_unresolved(data: dict[str, Any]) -> bool:
     )
 
 
-def _turned(block: AnyBlock) -> AnyBlock:
-    """Placed in FLU instead of FRD, with its own axes left as they are."""
-    position, rotation = frames.placement_from_frd(getattr(block, "position_m"), getattr(block, "rpy_deg"))  # noqa: B009
-    rpy_deg = np.degrees(frames.rpy_from_rotation(rotation))
-    return block.model_copy(update={"position_m": triple(position), "rpy_deg": triple(rpy_deg)})
-
-
 def _symmetric(matrix: Array) -> Array:
     return (matrix + matrix.T) / 2
-
-
-def _flipped(block: AnyBlock, *keys: str, **replaced: object) -> AnyBlock:
-    for key in keys:
-        if (value := getattr(block, key)) is not None:
-            flipped = frames.flip_frd(value)
-            replaced[key] = triple(flipped) if flipped.ndim == 1 else square(flipped)
-    return block.model_copy(update=replaced)

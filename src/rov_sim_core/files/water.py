@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, model_validator
 
-from rov_sim_core.files.document import imported
+from rov_sim_core.files.document import imported, refuse_beside_file
 from rov_sim_core.files.fields import Block, FieldError, NonNegative, Number, Positive, check_columns
 
 MOST_DEPTHS = 128
@@ -75,7 +75,11 @@ class Current(CurrentSource):
     @model_validator(mode="before")
     @classmethod
     def _read_file(cls, data: Any, info: ValidationInfo) -> Any:
-        keys = imported("current", data, info)
+        if isinstance(data, list | tuple | int | float):
+            raise FieldError(
+                "takes a file, or a table by depth. For a uniform current, use `current_m_s: [east, north, up]`"
+            )
+        keys = imported("current", refuse_beside_file(cls, data), info)
         if not isinstance(keys, dict):
             return keys
         flat = [key for key in ("east_m_s", "north_m_s") if isinstance(keys.get(key), list | tuple) and keys[key]]

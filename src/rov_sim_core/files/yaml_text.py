@@ -119,6 +119,8 @@ def _describe(error: MarkedYAMLError, text: str, label: str) -> str:
         advice = "Use spaces, not tabs."
     elif "```" in lines[line]:
         advice = "Remove the ``` lines that came with the pasted text."
+    elif "alias" in f"{error.problem} {error.context}":
+        advice = "If the text starts with *, put it in quotes."
     elif unclosed:
         advice = "Check that every bracket and quote opened here is closed, with commas between the items."
     elif "constructor" in str(error.problem):

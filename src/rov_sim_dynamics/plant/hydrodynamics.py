@@ -15,6 +15,7 @@ from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.latch import Latch
 from rov_sim_core.sea import Sea
 from rov_sim_core.signals import FORCES, JointSetPoints, PlantState, TetherState, ThrusterDemand
+from rov_sim_dynamics.plant.docking import move_as_one
 from rov_sim_dynamics.plant.multibody import build_model, part_name, stow_arms
 from rov_sim_dynamics.plant.readout import begin_tick, read_hulls
 from rov_sim_dynamics.plant.records import hull_records, link_records
@@ -56,6 +57,10 @@ class Hydrodynamics:
             for index, vehicle in enumerate(scenario.vehicles)
             if vehicle.tether and vehicle.tether.dock
         }
+        tethers = enumerate(vehicle.tether for vehicle in scenario.vehicles)
+        self._carriers = {
+            index: scenario.index_of(tether.top_on) for index, tether in tethers if tether and tether.top_on
+        }
         self._set_point, self._set_rate = data.ctrl[0::2], data.ctrl[1::2]
         self._water: tuple[Any, ...] = (
             *(self._hulls, *surfaces, self._sea.record, self._clock_s),
@@ -80,7 +85,7 @@ class Hydrodynamics:
         mujoco.mj_integratePos(model, data.qpos, data.qvel, self._substep_s / 2)
         nothing = np.zeros((len(self._hulls), 3))
         begin_tick(self._hulls, nothing, nothing, nothing, self._no_wrench)
-        self._clock_s[0] = 0.0
+        self._clock_s[0], self._hulls["wet"] = 0.0, 1.0
         mujoco.mj_step1(model, data)
         if (wild := apply_water(*self._water)) >= 0:  # for the loads, mass matrix and acceleration at time zero
             raise self._runaway(0, wild, self._hulls["after"][wild])
@@ -146,7 +151,7 @@ class Hydrodynamics:
         }
         cache = {"mujoco": self._whole_state(), "relative_velocity": self._hulls["start_relative"].copy()}
         cache |= {key: values.copy() for key, values in self._masses.items()}
-        return State(physical, cache | {"sea_seed": self._sea.seed_words})
+        return State(physical, cache | {"sea_seed": self._sea.seed_words, "wet": self._hulls["wet"].copy()})
 
     def restore(self, state: State) -> None:
         mujoco.mj_resetData(self._model, self._data)
@@ -156,6 +161,7 @@ class Hydrodynamics:
         self._rotor[:] = state.physical["rotor"]
         self._sea.restore(state.cache.get("sea_seed"))
         self._set_masses(self._built_masses | state.cache)
+        self._hulls["wet"] = state.cache.get("wet", 1.0)
 
     def _set_masses(self, saved: dict[str, Array]) -> None:
         """Links change theirs as they leave the water."""
@@ -194,6 +200,9 @@ class Hydrodynamics:
         rates = data.qvel[self._joint_dof]
         positions = data.qpos[self._joint_qpos] - (self._substep_s / 2) * rates
         pose, twist, acceleration, forces, free_acceleration, mobility = hulls
+        for index, weld in self._docks.items():
+            if data.eq_active[weld]:
+                move_as_one(self._hulls, (self._carriers[index], index), pose, mobility, free_acceleration)
         return PlantState(
             *(pose, twist, acceleration, forces, free_acceleration, mobility),
             *(positions, rates, data.actuator_force.copy(), self._rotor.copy(), self._thrust_n.copy()),

@@ -47,6 +47,7 @@ HULL = np.dtype(
         ("density_ratio", float),
         ("center_above_m", float),
         ("surface_normal", float, 3),  # in the body frame, and as long as makes heights vertical
+        ("wet", float),  # the share of its volume
         ("added_mass", float, (6, 6)),  # of what is wet
         ("linear_drag", float, (6, 6)),
         ("quadratic_drag", float, (6, 6)),

@@ -90,7 +90,7 @@ def apply_water(
         for i in range(6):
             hull.link_load[i] = hull.load[i]
         add_hull_loads(hull, rotation)
-        add_buoyancy(hull, cells, rotation)
+        add_buoyancy(hull, cells, rotation, step_s)
         if hull.patches[1] > hull.patches[0]:
             add_patch_drag(hull, patches, patch_areas)
         add_thrust(hull, thrusters, demand, rotor, thrust_n, step_s)

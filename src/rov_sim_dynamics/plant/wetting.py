@@ -26,7 +26,7 @@ from rov_sim_core.vectors import (
     subtract,
 )
 from rov_sim_dynamics.plant.loads import GAUSS_POINT, add_load, height_above_water, water_shear, wet_share
-from rov_sim_dynamics.plant.records import BUOYANCY, DRAG
+from rov_sim_dynamics.plant.records import ADDED_MASS, BUOYANCY, DRAG
 
 
 @kernel
@@ -55,10 +55,11 @@ def sample_sea(hull: Record, sea: Record, rotation: Array, origin: Vector, time_
 
 
 @kernel
-def add_buoyancy(hull: Record, cells: Array, rotation: Array) -> None:
+def add_buoyancy(hull: Record, cells: Array, rotation: Array, step_s: float) -> None:
     """The pressure on what is wet, rho V (g + du/dt), and the added mass's share of Morison's inertia term.
 
-    It also scales the added mass and the drag matrices by the share of the volume that is wet.
+    It also scales the added mass and the drag matrices by the share of the volume that is wet. Water
+    that joins the added mass takes its momentum from the hull (von Karman 1929); water that leaves keeps its own.
     """
     wet, center = 1.0, load(hull.center_of_buoyancy, 0)
     if hull.center_above_m > hull.reach_m:
@@ -68,8 +69,12 @@ def add_buoyancy(hull: Record, cells: Array, rotation: Array) -> None:
     rate = apply_transposed(rotation, load(hull.current_rate, 0))
     pressure_gradient = add_scaled(rate, hull.gravity * hull.density_ratio, row(rotation, 2))
     add_load(hull, BUOYANCY, scale(wet * hull.displaced_kg, pressure_gradient), center, ZERO)
+    wetting, hull.wet = max(wet - hull.wet, 0.0) / step_s, wet
     for i in range(6):
         for j in range(6):
+            slam = -wetting * hull.deep_added_mass[i, j] * hull.before[j]
+            hull.load[i] += slam
+            hull.forces[ADDED_MASS, i] += slam
             hull.added_mass[i, j] = wet * hull.deep_added_mass[i, j]
             hull.linear_drag[i, j] = wet * hull.deep_linear_drag[i, j]
             hull.quadratic_drag[i, j] = wet * hull.deep_quadratic_drag[i, j]

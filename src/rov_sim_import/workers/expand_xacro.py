@@ -3,6 +3,7 @@
 import ast
 import io
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -65,6 +66,13 @@ def main(request: dict[str, Any], result: Path) -> int:
         if macro:
             xacro.init_stacks(str(path))
             xacro.process_doc(document := calling(path, macro, request["args"]), mappings=dict(request["args"]))
+        texts = " ".join(Path(name).read_text(errors="replace") for name in (path, *xacro.all_includes))
+        known = re.findall(r"(?:<xacro:arg\s+name=[\"']|\$\(arg )(\w+)", texts)
+        known += re.findall(r"\w+(?=:=|\s|$)", " ".join(re.findall(r"params=[\"']([^\"']*)", texts))) if macro else []
+        for name in set(request["args"]) - set(known):
+            raise xacro.XacroException(
+                f"it has no argument {name}. Choose from: {', '.join(sorted(set(known))) or 'none'}"
+            )
     except Exception as error:  # the library passes on whatever an expression or a parser raises
         while isinstance(getattr(error, "exc", None), xacro.XacroException):
             error = getattr(error, "exc")  # noqa: B009
