@@ -16,11 +16,11 @@ vehicles:
     position_m: [0, 0, -1]
     autopilots: [heading, depth, attitude]
     tether:
-      top_m: [-4, 0, 0.5]
+      top_m: [-4, 0, 0]
       attachment_m: [-0.15, 0, 0.04]
       segments: 60
       sections:
-        - {length_m: 15, diameter_m: 0.0076, mass_kg_m: 0.046, axial_stiffness_n: 5e4, normal_drag: 1.2}
+        - {length_m: 10, diameter_m: 0.0076, mass_kg_m: 0.05, axial_stiffness_n: 5e4, normal_drag: 1.2}
 objects:
   - name: float
     position_m: [1.2, 0.8, 0]

@@ -27,6 +27,7 @@ _COMPUTED = [
 ]
 _OTHER_FORMS = {
     "Vehicle": {"added_mass": [*_COMPUTED, {"type": "object", "required": ["wamit"]}], "quadratic_drag": _COMPUTED},
+    "Current": {"east_m_s": [_NUMBERS], "north_m_s": [_NUMBERS]},
     "Ocean": {"waves": [{"$ref": "#/$defs/Waves"}]},
 }
 

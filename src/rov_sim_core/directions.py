@@ -1,13 +1,8 @@
-"""A function of direction, tabulated on a 5 x 5 grid on each face of a cube, and the drag that is looked up so."""
+"""Directions on a 5 x 5 grid on each face of a cube."""
 
-import math
 from itertools import product
 
 import numpy as np
-
-from rov_sim_core.arrays import Array
-from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import Vector
 
 _ON_CUBE = [point for point in product(range(5), repeat=3) if 0 in point or 4 in point]
 DIRECTIONS = (np.array(_ON_CUBE) - 2.0) / 2
@@ -15,63 +10,5 @@ DIRECTIONS = (np.array(_ON_CUBE) - 2.0) / 2
 
 _INDEX = np.zeros((5, 5, 5), np.int64)
 _INDEX[tuple(np.transpose(_ON_CUBE))] = range(len(_ON_CUBE))
-_FACES = np.array([np.take(_INDEX, side, axis) for axis in range(3) for side in (0, 4)])
-_LENGTHS = np.linalg.norm(DIRECTIONS, axis=1)
-
-
-@kernel
-def swept_m3_s(areas_m2: Array, patch: int, velocity: Vector) -> float:
-    """A patch's area seen along `velocity`, times the speed.
-
-    For a flat patch that is A n . v, which is linear in v. So it is interpolated without error
-    on the cube's faces, except across the directions in which the patch turns edge on.
-    """
-    x, y, z = velocity
-    if abs(x) >= abs(y) and abs(x) >= abs(z):
-        face, main, first, second = 0, x, y, z
-    elif abs(y) >= abs(z):
-        face, main, first, second = 2, y, x, z
-    else:
-        face, main, first, second = 4, z, x, y
-    size = abs(main)
-    if not 1e-12 < size < math.inf or math.isnan(first + second):
-        return 0.0
-    face += main > 0.0
-    u, w = 2.0 + 2.0 * first / size, 2.0 + 2.0 * second / size
-    i, j = min(int(u), 3), min(int(w), 3)
-    total = 0.0
-    for di in range(2):
-        for dj in range(2):
-            at = _FACES[face, i + di, j + dj]
-            total += abs(1 - di - (u - i)) * abs(1 - dj - (w - j)) * areas_m2[patch, at] * _LENGTHS[at]
-    return size * total
-
-
-@kernel
-def patch_drag(areas_m2: Array, velocities: Array, density_kg_m3: float) -> Array:
-    """The force on each patch, for its velocity through the water: -rho C_d A |v| v / 2."""
-    forces = np.empty_like(velocities)
-    for patch in range(len(velocities)):
-        velocity = (velocities[patch, 0], velocities[patch, 1], velocities[patch, 2])
-        damping = 0.5 * density_kg_m3 * swept_m3_s(areas_m2, patch, velocity)
-        for axis in range(3):
-            forces[patch, axis] = -damping * velocity[axis]
-    return forces
-
-
-def drag_wrench(centers_m: Array, areas_m2: Array, twist: Array, density_kg_m3: float) -> Array:
-    """On all the patches together, about the origin."""
-    forces = patch_drag(areas_m2, twist[:3] + np.cross(twist[3:], centers_m), density_kg_m3)
-    return np.concatenate([forces.sum(axis=0), np.cross(centers_m, forces).sum(axis=0)])
-
-
-def axis_drag(centers_m: Array, areas_m2: Array, density_kg_m3: float) -> Array:
-    """The quadratic drag coefficient on each of the six axes: the mean of its two senses."""
-    return np.array(
-        [
-            np.mean(
-                [-sense * drag_wrench(centers_m, areas_m2, sense * unit, density_kg_m3) @ unit for sense in (1, -1)]
-            )
-            for unit in np.eye(6)
-        ]
-    )
+FACES = np.array([np.take(_INDEX, side, axis) for axis in range(3) for side in (0, 4)])
+"""For -x, +x, -y, +y, -z and +z: the place in `DIRECTIONS` of each of that face's points."""

@@ -102,8 +102,9 @@ def _limits(group: Group, robot: Robot, name: str) -> Keys:
 
 def _link(group: Group, robot: Robot, frame: Placement) -> Keys:
     """URDF has no volume or drag. The collision shapes give the one, and a rod fitted to them the other."""
+    name = next(iter(group.masses), group.name)
     if not group.masses:
-        robot.notes.append(f"{group.name} has no mass, so it gets 10 g")
+        robot.notes.append(f"{name} has no mass, so it gets 10 g")
     mass = combined(list(group.masses.values())).moved(frame.position, frame.rotation) if group.masses else None
     mass_kg = mass.amount if mass else 0.01
     link: Keys = {
@@ -127,10 +128,10 @@ def _link(group: Group, robot: Robot, frame: Placement) -> Keys:
     if closed := [solid.outside.corners for solid in colliding if solid.closed]:
         volume = uncovered(np.concatenate(closed), np.eye(3), np.zeros(3), [], len(closed) > 1)[0]
     if len(closed) < len(colliding):
-        robot.notes.append(f"{group.name} has an open shape, which gives no buoyancy")
+        robot.notes.append(f"{name} has an open shape, which gives no buoyancy")
     if volume > mass_kg / _LEAST_DENSITY_KG_M3:
         volume = mass_kg / _LEAST_DENSITY_KG_M3
-        robot.notes.append(f"{group.name} would float by its collision shapes, so it is made neutral")
+        robot.notes.append(f"{name} would float by its collision shapes, so it is made neutral")
     mesh = stored(Imported(drawn, [], group.name), _LINK_TRIANGLES, collides=False)
     mesh["hulls"] = stored(Imported(colliding, [], group.name, concave=False), 48)["hulls"]
     rod = {"length_m": length, "radius_m": (thin + wide) / 4, "direction": axes[:, 2].tolist(), "drag": 1.0}

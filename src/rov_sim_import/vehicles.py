@@ -9,7 +9,6 @@ from pydantic import Field, ValidationError
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.directions import axis_drag
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files.document import Library, explain
 from rov_sim_core.files.fields import (
@@ -28,6 +27,7 @@ from rov_sim_core.files.part import MOST_PARTS, Part
 from rov_sim_core.files.solids import units_into_mesh
 from rov_sim_core.files.thruster import Thruster
 from rov_sim_core.files.vehicle import FROM_GEOMETRY, Vehicle
+from rov_sim_core.patch_drag import axis_drag
 from rov_sim_geometry.solids.solid import combined
 from rov_sim_import.hydrodynamics import added_mass_of, buoyancy_of, patches_of
 from rov_sim_import.meshes import LONGEST_PART_M, Imported, import_mesh, stored

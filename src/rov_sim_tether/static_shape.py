@@ -11,9 +11,10 @@ from rov_sim_tether.contact import find_contacts, settle_contacts
 from rov_sim_tether.obstacles import Surroundings
 from rov_sim_tether.readings import measure
 from rov_sim_tether.records import BUOYANCY, NORMAL_DRAG, WEIGHT
-from rov_sim_tether.stepping import LEAST_MARGIN_M, farthest_move, newton
+from rov_sim_tether.stepping import LEAST_MARGIN_M, advance, farthest_move, newton
 
 _MOST_STEPS = 1500
+_DAMPED_STEP_S = 0.1
 _AT_REST_M_S = 1e-7
 _NEARLY_AT_REST_M_S = 1e-4
 
@@ -54,6 +55,8 @@ def settle(
         advice = "Move it clear" if route else "Move its ends clear, or lead it round with route_m"
         raise BlockedError(f"the line starts inside {name}. {advice}")
     settled = _relax(line, nodes, shear_rows, around, contacts, feel)
+    if (nodes["floor_normal"][:, 2] < 1).any():
+        settled = _come_to_rest(line, nodes, shear_rows, around, contacts, feel) or settled
     nodes["v"] = nodes["v_before"] = 0.0
     nodes["x_before"] = nodes["x"]
     settle_contacts(line, nodes, around.obstacles[:0], contacts)
@@ -89,6 +92,23 @@ def _relax(
         # Drag follows the line's direction one step late, which can keep very long steps swinging.
         step_s = min(step_s * (2.0 if iterations < 10 else 1.2), max(1e3 * 0.98 ** max(attempt - 100, 0), 2.5))
     return False
+
+
+def _come_to_rest(
+    line: Record, nodes: Records, shear_rows: Records, around: Surroundings, contacts: Records, feel: Callable[[], None]
+) -> bool:
+    """Damped steps with friction. Without it, a line on hills rocks for ever in the creases between their facets."""
+    breaking_n, nodes["breaking_n"], at_rest = nodes["breaking_n"].copy(), np.inf, False
+    nodes["v"] = 0.0
+    for _ in range(_MOST_STEPS):
+        nodes["v"] = nodes["v_before"] = 0.9 * nodes["v"]
+        nodes["x_before"] = nodes["x"] - _DAMPED_STEP_S * nodes["v"]
+        feel()
+        advance(line, nodes, shear_rows, around.obstacles, around.tree, around.obstacles[:0], contacts, _DAMPED_STEP_S)
+        if at_rest := bool(line["fastest_m_s"] < 10 * _NEARLY_AT_REST_M_S):
+            break
+    nodes["breaking_n"] = breaking_n
+    return at_rest
 
 
 def _first_guess(line: Record, nodes: Records) -> Array:

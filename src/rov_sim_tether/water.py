@@ -4,7 +4,7 @@ from rov_sim_core.arrays import Record, Records
 from rov_sim_core.kernels import kernel
 from rov_sim_core.sea import Sea, density_ratio_at, flow_at, surface_near
 from rov_sim_core.terrain import Terrain
-from rov_sim_core.vectors import add_scaled, dot, load, scale, store
+from rov_sim_core.vectors import add_scaled, dot, load, scale, store, subtract
 from rov_sim_tether.records import ADDED_MASS, SPAN, WATER_MASS
 
 
@@ -22,23 +22,29 @@ def sample(nodes: Records, sea: Sea, terrain: Terrain, time_s: float, step_s: fl
     if not terrain.is_flat:
         points = nodes["x"].copy()
         points[:, 2], normals = terrain.under(points)
-        if step_s == 0:  # the static shape leaves friction out, so each node gets a level shelf instead of sliding off
-            points[:, 2] += nodes["radius_m"] * (1 / normals[:, 2] - 1)
-            normals[:] = (0.0, 0.0, 1.0)
         nodes["floor_normal"], nodes["floor_offset_m"] = normals, (normals * points).sum(axis=1)
 
 
 @kernel
 def _sample_sea(nodes: Records, sea: Record, time_s: float, step_s: float) -> None:
-    for i in range(len(nodes)):
+    """The flow is worked out a dozen times along the shortest wave, and interpolated between."""
+    last, spacing_m = len(nodes) - 1, 0.5 / sea.wavenumber[sea.waves - 1] if sea.waves else 0.0
+    known, since_m = 0, 0.0
+    for i in range(last + 1):
         node = nodes[i]
-        point, along = (
-            add_scaled(load(node.x, 0), step_s, load(node.v, 0)),
-            load(nodes[min(i, len(nodes) - 2)].along, 0),
-        )
-        velocity, rate = flow_at(sea, point, time_s)
-        across = add_scaled(rate, -dot(rate, along), along)
-        store(node.water_v, 0, velocity)
-        store(node.water_push, 0, add_scaled(scale(node.lumped[WATER_MASS], rate), node.lumped[ADDED_MASS], across))
+        point = add_scaled(load(node.x, 0), step_s, load(node.v, 0))
         node.surface_z = surface_near(sea, point, node.lumped[SPAN], time_s)
         node.density_ratio = density_ratio_at(sea, point[2])
+        since_m += node.rest_m
+        if i in (0, last) or since_m > spacing_m or node.parted or nodes[i - 1].parted:
+            velocity, rate = flow_at(sea, point, time_s)
+            for j in range(min(known + 1, i), i + 1):
+                back, behind = (i - j) / max(i - known, 1), nodes[known]
+                store(nodes[j].water_v, 0, add_scaled(velocity, back, subtract(load(behind.water_v, 0), velocity)))
+                store(nodes[j].water_push, 0, add_scaled(rate, back, subtract(load(behind.water_push, 0), rate)))
+            known, since_m = i, node.rest_m
+    for i in range(last + 1):  # from the water's acceleration to its push
+        node, along = nodes[i], load(nodes[min(i, last - 1)].along, 0)
+        rate = load(node.water_push, 0)
+        across = add_scaled(rate, -dot(rate, along), along)
+        store(node.water_push, 0, add_scaled(scale(node.lumped[WATER_MASS], rate), node.lumped[ADDED_MASS], across))

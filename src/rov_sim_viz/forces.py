@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.directions import patch_drag
+from rov_sim_core.patch_drag import patch_drag
 from rov_sim_core.sea import Sea
 from rov_sim_geometry.meshes import Mesh
 from rov_sim_viz.arrows import arrows

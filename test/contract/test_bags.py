@@ -185,8 +185,9 @@ def test_a_bag_of_rosbag2s_own_is_recognised_as_not_ours(reference_data):
     assert "not a bag that rov-sim recorded" in done.stderr
 
 
-def test_a_stored_version_1_bag_opens_and_its_snapshot_carries_on():
-    bag = Bag(ROOT / "test/samples/v1/bag")
+@pytest.mark.parametrize("folder", ["bag", "at_sea/bag"])
+def test_a_stored_version_1_bag_opens_and_its_snapshot_carries_on(folder):
+    bag = Bag(ROOT / "test/samples/v1" / folder)
     runner, recorded = Runner(bag.scenario, bag.seed), list(bag.messages())
     first, last = (
         snapshot_from_json(edges.decode_json(data), bag.scenario)
@@ -200,11 +201,13 @@ def test_a_stored_version_1_bag_opens_and_its_snapshot_carries_on():
     flown = runner.signals[PlantState].pose
     runner.restore(last)
     assert flown == approx(runner.signals[PlantState].pose, abs=1e-4)
+    speeds = np.linalg.norm(runner.signals[PlantState].twist[:, :3], axis=1)
     runner.step(Latch())
-    assert runner.signals[PlantState].pose == approx(flown, abs=0.01)
+    moved = np.linalg.norm((runner.signals[PlantState].pose - flown)[:, :3], axis=1)
+    assert moved == approx(speeds * bag.scenario.step_s, abs=1e-3)
     assert not bag.cut_off
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "test/samples/v1").glob("*.yaml")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted((ROOT / "test/samples/v1").rglob("[!m]*.yaml")), ids=lambda path: path.name)
 def test_a_stored_version_1_file_opens(path):
     assert inspect(str(path))[0]["kind"] == path.stem

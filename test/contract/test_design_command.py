@@ -1,4 +1,5 @@
 import math
+import re
 
 import numpy as np
 import pytest
@@ -71,8 +72,9 @@ def test_a_hull_that_the_munk_moment_upsets_is_told_its_steady_speed(tmp_path):
     long = PLAIN | {"added_mass": [5, 5, 25, 0, 0, 0], "linear_drag": [0, 0, 0, 5, 5, 5]}
     found = figures_of(written(tmp_path / "long.yaml", long))
     assert found["top_speed_m_s"]["surge"] == approx(math.sqrt(80 / 50), rel=2e-3)
-    assert found["top_speed_without_autopilots_m_s"]["surge"] < 0.9 * math.sqrt(80 / 50)
-    assert "+surge it swings or tumbles" in found["warnings"][0]
+    assert found["top_speed_without_autopilots_m_s"]["surge"] < 0.99 * math.sqrt(80 / 50)
+    steady = re.search(r"\+surge it swings or tumbles.* up to ([\d.]+) m/s", found["warnings"][0])
+    assert float(steady[1]) == approx(math.sqrt(20 * G * 0.05 / (25 - 5)), rel=0.1)  # Munk against righting moment
 
 
 def test_a_vehicle_too_heavy_to_climb_is_told_so(tmp_path):

@@ -1,6 +1,7 @@
 """The node stack, from outside."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -35,6 +36,17 @@ def test_nodes_and_in_process_give_the_same_bits_and_the_same_bag(tmp_path):
     assert theirs.keys() == ours.keys()
     for topic in ours:
         assert sorted(data for _, data in theirs[topic]) == sorted(data for _, data in ours[topic]), topic
+
+
+def test_a_vehicle_from_cad_in_a_seeded_sea_runs_as_nodes_and_replays_without_its_drawing(tmp_path):
+    for name in ("scout.step", "scout.yaml", "scout_at_sea.yaml"):
+        shutil.copy(EXAMPLES / name, tmp_path)
+    options = ("--headless", "--pilot", "demo", "--duration", 3, "--speed", "max", "--seed", 5)
+    result_of("run", tmp_path / "scout_at_sea.yaml", *options, "--record", tmp_path / "bag")
+    (tmp_path / "scout.step").unlink()
+    assert result_of("replay", tmp_path / "bag", "--verify")["identical"]
+    heights = [message.pose.pose.position.z for _, message in read_bag(tmp_path / "bag")["/float/ground_truth/odom"]]
+    assert 0.01 < max(heights) - min(heights) < 0.6
 
 
 def test_a_session_flown_through_joy_ends_cleanly_on_ctrl_c_and_verifies(tmp_path):

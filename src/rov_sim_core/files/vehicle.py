@@ -8,7 +8,7 @@ from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, model_
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.directions import DIRECTIONS, axis_drag
+from rov_sim_core.directions import DIRECTIONS
 from rov_sim_core.files.arm import Arm, Joint, UrdfSource
 from rov_sim_core.files.document import Document, imported
 from rov_sim_core.files.fields import (
@@ -135,6 +135,8 @@ class Vehicle(UrdfSource, Document):
         """With the patches' drag on each axis, for those that need a matrix."""
         if not (self.derived and self.derived.patches):
             return np.array(self.quadratic_drag)
+        from rov_sim_core.patch_drag import axis_drag  # which loads numba
+
         return self.quadratic_drag + np.diag(axis_drag(*self.patches, density_kg_m3) * self.derived.drag_gains)
 
     @property

@@ -7,8 +7,8 @@ to samples at its Gauss points, so that the cost does not depend on the number o
 import math
 
 from rov_sim_core.arrays import Array, Record
-from rov_sim_core.directions import swept_m3_s
 from rov_sim_core.kernels import kernel
+from rov_sim_core.patch_drag import swept_m3_s
 from rov_sim_core.sea import density_ratio_at, flow_at, surface_near
 from rov_sim_core.vectors import (
     ZERO,

@@ -1,9 +1,9 @@
 schema_version: 1
 kind: site
-description: A tiled pool, 16 by 10 m and 4 m deep, with gates and props built from pipe
+description: A tiled pool, 25 by 15 m and 4 m deep, with gates and props built from pipe
 floor: tiles
 structures:
-  - {name: walls, position_m: [4.9, 0, 0], walls_m: [16, 10, 4.3]}
+  - {name: walls, position_m: [2, 0, 0], walls_m: [25, 15, 4.3]}
   - name: first gate
     position_m: [2.5, 0, 0]
     color: [0.95, 0.45, 0.1]
