@@ -22,7 +22,9 @@ def kernel(function: Function) -> Function:
     package = Path(inspect.getfile(function)).parents[function.__module__.count(".") - 1]
     numba.config.CACHE_DIR = str(_cache_directory(package))
     try:
-        compile_later = numba.njit(cache=True, fastmath={"contract"}, error_model="numpy")
+        # No fastmath, not even fused multiply-adds: with them, the run that compiles a kernel gets
+        # other bits than those that load it from the cache, and its bag does not verify.
+        compile_later = numba.njit(cache=True, error_model="numpy")
         return cast(Function, compile_later(function))
     finally:
         numba.config.CACHE_DIR = users_directory
