@@ -18,7 +18,7 @@ setup(
     python_requires=">=3.11",
     package_dir={"": "src"},
     packages=find_packages("src"),
-    package_data={"rov_sim": ["py.typed", "data/*/*.yaml"], "rov_sim_ros": ["fastdds.xml"]},
+    package_data={"rov_sim": ["py.typed", "data/*/*.yaml"], "rov_sim_ros": ["fastdds.xml"], "rov_sim_viz.cameras": ["*.glsl"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/rov_sim"]),
         ("share/rov_sim", ["package.xml"]),
@@ -31,6 +31,7 @@ setup(
         "fast-simplification>=0.1.9",
         "manifold3d>=4",
         "mcap>=1.6",
+        "moderngl>=5.12",
         "mujoco-core==4.2.0",  # its `discrete` integrator may change between releases
         "numba>=0.61",
         "numpy>=1.26",
@@ -71,7 +72,9 @@ setup(
             "jsonschema",
             "moordyn",
             "mypy",
+            "opencv-python-headless",
             "psutil",
+            "pycocotools",
             "pytest",
             "pytest-xdist",
             "ruff",

@@ -30,12 +30,26 @@ def demand_fault(demand: Demand, vehicle: Deployment) -> str | None:
         if not getattr(vehicle.tether, part, None):
             return f"{vehicle.name} has no {part}. Add one to its tether in the scenario"
         return _numbers_fault(demand.values) if len(demand.values) == 1 else "it takes one value"
+    if demand.kind in ("lamps", "pan_tilt"):
+        return _rig_fault(demand, vehicle) or _numbers_fault(demand.values)
     if demand.kind == "thrusters" and len(demand.values) != len(vehicle.model.thrusters):
         names = ", ".join(thruster.name for thruster in vehicle.model.thrusters)
         return f"it has {len(demand.values)} values, but needs {len(vehicle.model.thrusters)}: {names}"
     if demand.kind != "thrusters" and len(demand.values) != 6:
         return f"it has {len(demand.values)} values, but needs 6: surge, sway, heave, roll, pitch, yaw"
     return _numbers_fault(demand.values)
+
+
+def _rig_fault(demand: Demand, vehicle: Deployment) -> str | None:
+    if demand.kind == "lamps":
+        names = [lamp.name for lamp in vehicle.model.lamps]
+    else:
+        names = [f"{camera.name} {axis}" for camera in vehicle.model.panning_cameras for axis in ("pan", "tilt")]
+    if not names:
+        return f"{vehicle.name} has no {'lamps' if demand.kind == 'lamps' else 'camera with a pan_tilt'}"
+    if len(demand.values) == len(names) or (demand.kind == "lamps" and len(demand.values) == 1):
+        return None
+    return f"it has {len(demand.values)} values, but needs {len(names)}: {', '.join(names)}"
 
 
 def trajectory_fault(trajectory: Trajectory, vehicle: Deployment) -> str | None:

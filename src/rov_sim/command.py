@@ -33,6 +33,10 @@ class Command:
     """Positive pays out. The winch runs up to this rate within its own limits."""
     latch: bool | None = None
     """True sets the TMS's latch, which catches when the vehicle is in its seat. False lets go."""
+    lamps: ArrayLike | None = None
+    """From 0 to 1: one level for all, or one for each. They stay so."""
+    pan_tilt: ArrayLike | None = None
+    """Pan to port and tilt up, in rad, for each camera that has a unit. It goes there at its top rate, and stays."""
     external_wrench: ArrayLike | None = None
     """N and N m on the hull at its origin, for this step, as if from outside."""
 
@@ -47,7 +51,7 @@ def latch_for(commands: list[tuple[Deployment, Command]]) -> Latch:
     for vehicle, command in commands:
         if not isinstance(command, Command):
             raise ScenarioError(f"step() takes a rov_sim.Command, not {type(command).__name__}.")
-        for kind in (*_DRIVES, "external_wrench", "winch", "latch"):
+        for kind in (*_DRIVES, "external_wrench", "winch", "latch", "lamps", "pan_tilt"):
             key = "winch_m_s" if kind == "winch" else kind
             if (given := getattr(command, key)) is not None:
                 demand = Demand(vehicle.name, kind, _numbers(key, given), once=True)

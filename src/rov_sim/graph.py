@@ -6,7 +6,15 @@ from importlib import import_module
 
 from rov_sim_core.component import Component
 from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.signals import JointSetPoints, PilotDemand, PlantState, Signal, TetherState, ThrusterDemand
+from rov_sim_core.signals import (
+    JointSetPoints,
+    PilotDemand,
+    PlantState,
+    SensorState,
+    Signal,
+    TetherState,
+    ThrusterDemand,
+)
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,8 @@ class Stage:
     reads: tuple[type[Signal], ...] = ()
     reads_previous: tuple[type[Signal], ...] = ()
     """What flows backwards: as it was at the end of the tick before."""
+    steps_at_zero: bool = False
+    """Its output at time zero depends on the others', so `reset` is followed by a step at tick 0."""
 
     def build(self, scenario: Scenario) -> Component:
         module, _, name = self.implementation.partition(":")
@@ -34,7 +44,7 @@ GRAPH = (
         "rov_sim_dynamics.control.thruster_allocation:ThrusterAllocation",
         ThrusterDemand,
         reads=(PilotDemand,),
-        reads_previous=(PlantState,),
+        reads_previous=(SensorState,),
     ),
     Stage(
         "arm_servo",
@@ -49,6 +59,13 @@ GRAPH = (
         "rov_sim_dynamics.plant.hydrodynamics:Hydrodynamics",
         PlantState,
         reads=(ThrusterDemand, JointSetPoints, TetherState),
+    ),
+    Stage(
+        "sensors",
+        "rov_sim_sensors.sensors:Sensors",
+        SensorState,
+        reads=(PlantState, TetherState, PilotDemand),
+        steps_at_zero=True,
     ),
 )
 """In the order in which a tick runs them."""

@@ -22,6 +22,9 @@ class Runner:
     def reset(self, seed: int) -> None:
         self.epoch, self.tick = self.epoch + 1, 0
         self.signals = {stage.writes: component.reset(seed) for stage, component in self._components}
+        for stage, component in self._components:
+            if stage.steps_at_zero:
+                self.signals[stage.writes] = component.step(0, self.signals | {Latch: Latch()})
 
     def step(self, latch: Latch) -> None:
         tick, signals = self.tick + 1, self.signals | {Latch: latch}

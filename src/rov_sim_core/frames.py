@@ -14,6 +14,10 @@ from rov_sim_core.arrays import Array
 
 ENU_TO_NED_XYZW = (math.sqrt(0.5), math.sqrt(0.5), 0.0, 0.0)
 FLU_TO_FRD_XYZW = (1.0, 0.0, 0.0, 0.0)
+X_DOWN_XYZW = (0.0, math.sqrt(0.5), 0.0, math.sqrt(0.5))
+"""A `Range` is measured along its frame's x."""
+FLU_TO_OPTICAL_XYZW = (-0.5, 0.5, -0.5, 0.5)
+"""To x right, y down and z ahead."""
 _FLIP = np.array([1.0, -1.0, -1.0])
 
 
@@ -53,6 +57,11 @@ def quaternion_from_rotation(rotation: Array) -> Array:
 
 def quaternion_about(axis: ArrayLike, angle_rad: float) -> Array:
     return xyzw(quaternions.axangle2quat(axis, angle_rad))
+
+
+def rotation_vector(quaternion: ArrayLike) -> Array:
+    axis, angle_rad = quaternions.quat2axangle(wxyz(quaternion))
+    return np.asarray(axis * angle_rad)
 
 
 def compose(first: ArrayLike, second: ArrayLike) -> Array:

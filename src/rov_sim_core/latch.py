@@ -8,7 +8,9 @@ from typing import Literal
 
 STALE_AFTER_S = 0.5
 
-DemandKind = Literal["thrusters", "wrench", "velocity", "pilot", "external_wrench", "winch", "latch"]
+DemandKind = Literal[
+    "thrusters", "wrench", "velocity", "pilot", "external_wrench", "winch", "latch", "lamps", "pan_tilt"
+]
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,8 @@ class JoySample:
     device: str
     axes: tuple[float, ...]
     buttons: tuple[int, ...]
+    model: str = ""
+    """What the driver calls it, which picks its profile."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Controls:
     winch: float = 0.0
     joint_rates: dict[str, float] = field(default_factory=dict)
     press: tuple[str, ...] = ()
+    pan_tilt: tuple[float, float] = (0.0, 0.0)
+    lamps: float = 0.0
 
 
 @dataclass(frozen=True)

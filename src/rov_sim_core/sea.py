@@ -221,6 +221,23 @@ def surface_at(sea: Record, point: Vector, time_s: float) -> float:
 
 
 @kernel
+def head_at(sea: Record, point: Vector, time_s: float) -> float:
+    """The pressure above the air's, in metres of water of the ocean's `density_kg_m3`."""
+    head, slices = 0.0, 32 if sea.layers > 1 else 1
+    for i in range(slices):
+        head -= point[2] * density_ratio_at(sea, point[2] * (i + 0.5) / slices) / slices
+    z = max(min(point[2], 0.0), -sea.floor_m)
+    for i in range(sea.waves):
+        k = sea.wavenumber[i]
+        if k * z < -_FADED:
+            break
+        felt = (math.exp(k * z) + sea.echo[i] * math.exp(-k * z)) / (1.0 + sea.echo[i])  # cosh k(z + h) / cosh k h
+        angle = k * (sea.east[i] * point[0] + sea.north[i] * point[1]) - sea.omega[i] * time_s + sea.phase[i]
+        head += ease(time_s, sea.ramp_s[i])[0] * sea.amplitude_m[i] * felt * math.cos(angle)
+    return max(head, 0.0)
+
+
+@kernel
 def surface_near(sea: Record, point: Vector, reach_m: float, time_s: float) -> float:
     """The surface's height, if it can come within reach of the point; or else its mean, which serves as well."""
     return surface_at(sea, point, time_s) if abs(point[2]) < sea.highest_m + reach_m else 0.0

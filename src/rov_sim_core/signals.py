@@ -10,7 +10,10 @@ from dataclasses import dataclass, field
 from rov_sim_core.arrays import Array
 
 AXES = ("surge", "sway", "heave", "roll", "pitch", "yaw")
-AUTOPILOTS = ("heading", "depth", "attitude")
+AUTOPILOTS = ("heading", "depth", "attitude", "altitude", "station")
+SET_POINTS = ("east_m", "north_m", "up_m", "yaw_rad", "altitude_m")
+SILT_COLUMNS = ("x", "y", "z", "radius", "extinction")
+"""A Gaussian cloud. `extinction` is in 1/m at its center."""
 FORCES = ("thrust", "drag", "buoyancy", "weight", "added_mass", "contact", "tether", "external")
 TETHER_BUTTONS = ("latch", "zero_turns")
 LINE_READINGS = (
@@ -41,6 +44,12 @@ class PilotDemand(Signal):
     armed: Array  # ()
     gain: Array  # ()
     selected_arm: Array  # (), the arm that the arm controls move, or -1
+    tool_rates: Array  # (its arms, 6), -1 to 1: each gripper's motion, in the body's axes
+    cartesian: Array  # (its arms,)
+    frozen: Array  # (its arms,)
+    step: Array  # (2,), steps ahead and to port asked for on this tick
+    pan_tilt: Array  # (2,), -1 to 1
+    lamps: Array  # (), -1 to 1, positive brightens
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,7 @@ class ThrusterDemand(Signal):
     demand: Array  # (thrusters,), -1 to 1
     delivered: Array  # (vehicles,), the share of the wanted wrench that fits: under 1 when saturated
     engaged: Array  # (vehicles, AUTOPILOTS)
+    set_points: Array  # (vehicles, SET_POINTS), NaN where none is held
 
 
 @dataclass(frozen=True)
@@ -98,3 +108,14 @@ class PlantState(Signal):
     joint_effort: Array
     rotor: Array  # (thrusters,), the lagged demand, -1 to 1
     thrust_n: Array
+
+
+@dataclass(frozen=True)
+class SensorState(Signal):
+    """From sensors."""
+
+    samples: Array  # (navigation sensors, SAMPLE), the latest to have arrived from each
+    estimates: Array  # (vehicles, ESTIMATE)
+    pan_tilt: Array  # (cameras, 2), rad
+    lamps: Array  # (lamps,), 0 to 1
+    silt: Array  # (clouds, SILT_COLUMNS)

@@ -108,6 +108,18 @@ def turn(rotation_vector: Vector, a: Vector) -> Vector:
 
 
 @kernel
+def turn_quaternion(quaternion: Array, rotation_vector: Vector) -> None:
+    """Turn it further, about its own axes."""
+    half = 0.5 * norm(rotation_vector)
+    axis, w = scale(math.sin(half), direction_of(rotation_vector)), math.cos(half)
+    old, old_w = load(quaternion, 0), quaternion[3]
+    new, new_w = add_scaled(add_scaled(cross(old, axis), old_w, axis), w, old), old_w * w - dot(old, axis)
+    size = math.sqrt(dot(new, new) + new_w * new_w)
+    store(quaternion, 0, scale(1.0 / size, new))
+    quaternion[3] = new_w / size
+
+
+@kernel
 def rotate(pose: Array, a: Vector) -> Vector:
     """Body to world, for a pose of x, y, z and a quaternion."""
     axis = load(pose, 3)

@@ -11,6 +11,7 @@ from rov_sim_core.files.fields import Size
 from rov_sim_core.files.site import Site, Structure
 from rov_sim_core.terrain import Terrain
 from rov_sim_geometry.drawn import mesh_shapes, simple_shapes
+from rov_sim_geometry.marker import marker_shapes
 from rov_sim_geometry.shapes import Color, Shape, box, placed, rod
 from rov_sim_geometry.wellhead import wellhead
 
@@ -62,6 +63,8 @@ def _shapes(structure: Structure, colliding: bool = False) -> list[Shape]:
         ]
     if structure.wellhead_m:
         return wellhead(structure.wellhead_m.width, structure.wellhead_m.height)
+    if structure.marker_m:
+        return marker_shapes(structure.marker_m)
     if structure.walls_m:
         return list(_walls(structure.walls_m, structure.color or _TILES))
     if structure.mesh and not colliding:

@@ -59,10 +59,13 @@ class ComponentNode:
         member.wait_until(self._connected, or_told="finish")
         member.report("ready")
         member.wait_until(lambda: False, or_told="go")
-        tick, snapshot = 0, True
+        tick, snapshot, inputs = 0, True, dict[type, Any]()
+        if self._stage.steps_at_zero:
+            inputs = {kind: self._await(kind, topic, 0) for kind, topic, _ in self._sources if kind is not Latch}
+            output = component.step(0, inputs | {Latch: Latch()})
         while True:
             self._link.send(self._edge, edges.encode_signal((EPOCH, tick), output))
-            self._broadcast.publish(tick, output)
+            self._broadcast.publish(tick, inputs | {self._stage.writes: output})
             if snapshot:
                 member.report("state", tick=tick, part=Part.of(component, output).to_json())
             if tick % _SERVE_EVERY_TICKS == 0 and member.told("finish"):

@@ -1,6 +1,7 @@
 """One input device, read through its profile."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,7 +10,7 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.files.joystick import Binding, Joystick, button_index
 from rov_sim_core.latch import STALE_AFTER_S, JoySample
 
-_HEARD, _READY = range(2)
+_HEARD, _READY, _PROFILE, _SHIFTED = range(4)
 
 
 def shape(value: float, dead_zone: float, expo: float) -> float:
@@ -24,17 +25,31 @@ class Reading:
     warnings: list[str] = field(default_factory=list)
 
 
+def _counts(profile: Joystick) -> tuple[int, int]:
+    """The axes and buttons that it needs."""
+    controls = [control for binding in profile.bindings for control in binding.controls]
+    buttons = [*profile.actions.values(), *profile.shifted_actions.values(), profile.shift]
+    buttons += [key for what, key in controls if what == "button"]
+    axes = 1 + max((int(index) for what, index in controls if what == "axis"), default=-1)
+    return axes, 1 + max((button_index(button) for button in buttons if button is not None), default=-1)
+
+
 class Device:
     """Gives no demand until it has been seen with every control centered, nor once it falls silent."""
 
-    def __init__(self, name: str, profile: Joystick, stale_ticks: int) -> None:
-        self.name, self.profile, self._stale_ticks = name, profile, stale_ticks
-        axes = [index for binding in profile.bindings for index in (binding.axis, *(binding.triggers or ()))]
-        buttons = [*profile.actions.values(), *(key for binding in profile.bindings for key in binding.buttons or ())]
-        self._axes = np.zeros(1 + max((index for index in axes if index is not None), default=-1))
-        self._buttons = np.zeros(1 + max(map(button_index, buttons), default=-1))
+    def __init__(self, name: str, usual: Joystick, by_model: Sequence[Joystick], stale_ticks: int) -> None:
+        self.name, self._profiles, self._stale_ticks = name, [usual, *by_model], stale_ticks
+        self._counts = list(map(_counts, self._profiles))
+        self._taken = [
+            {("button", key) for key in profile.shifted_actions.values()}.union(
+                *(binding.controls for binding in profile.bindings if binding.shifted)
+            )
+            for profile in self._profiles
+        ]
+        """What the shift button takes over."""
+        self._axes, self._buttons = (np.zeros(count) for count in np.max(self._counts, axis=0))
         self._rest = np.zeros_like(self._axes)
-        self._status = np.zeros(2)  # the tick on which it was last heard, or 0; and whether it passed the check
+        self._status = np.zeros(4)  # the first is the tick on which it was last heard, or 0
         self.arrays: dict[str, Array] = {
             f"{name}/{key}": values
             for key, values in zip(
@@ -45,46 +60,72 @@ class Device:
         }
 
     @property
-    def ready(self) -> bool:
-        return bool(self._status[_READY])
+    def profile(self) -> Joystick:
+        return self._profiles[int(self._status[_PROFILE])]
+
+    @property
+    def heard(self) -> bool:
+        return bool(self._status[_HEARD])
+
+    @property
+    def active(self) -> bool:
+        """Whether it is trusted, and anything on it is away from zero."""
+        return bool(self._status[_READY] and (self._buttons.any() or self._axes.any() or self._rest.any()))
 
     def check_neutral_again(self) -> None:
-        self._status[_READY] = self._status[_HEARD] > 0 and self._centered()
+        self._status[_READY] = self.heard and self._centered()
 
     def take(self, tick: int, sample: JoySample, reading: Reading) -> None:
-        if len(sample.axes) < len(self._axes) or len(sample.buttons) < len(self._buttons):
+        chosen = next((index for index, one in enumerate(self._profiles) if one.suits(sample.model)), 0)
+        if chosen != self._status[_PROFILE] or not (sample.axes or sample.buttons):
+            self._forget()
+            self._status[_PROFILE] = chosen
+        if not (sample.axes or sample.buttons):  # which is how our driver says that it is gone
+            reading.warnings.append(f"{self.name} is unplugged; its demand is now zero")
+            return
+        axes, buttons = self._counts[chosen]
+        if len(sample.axes) < axes or len(sample.buttons) < buttons:
             reading.warnings.append(
                 f"{self.name} has {len(sample.axes)} axes and {len(sample.buttons)} buttons, but its profile needs "
-                f"{len(self._axes)} and {len(self._buttons)}. Choose the device's profile; `rov-sim list` shows them"
+                f"{axes} and {buttons}. Choose the device's profile from `rov-sim list`, or make one with `rov-sim map`"
             )
             return
-        if self._status[_HEARD]:  # a button already held when the device appears is not a press
-            reading.pressed += [
-                action
-                for action, button in self.profile.actions.items()
-                if sample.buttons[button_index(button)] and not self._buttons[button_index(button)]
-            ]
-        self._axes[:] = np.clip(sample.axes[: len(self._axes)], -1.0, 1.0)
-        self._buttons[:] = np.not_equal(sample.buttons[: len(self._buttons)], 0)
+        profile, before = self.profile, self._buttons.tolist()
+        self._axes[:axes] = np.clip(sample.axes[:axes], -1.0, 1.0)
+        self._buttons[:buttons] = np.not_equal(sample.buttons[:buttons], 0)
         np.maximum(self._rest, self._axes, out=self._rest)
+        shift = profile.shift is not None and bool(self._buttons[button_index(profile.shift)])
+        if self.heard and before != self._buttons.tolist():  # a button held when the device appears is not a press
+            actions = [
+                pair for pair in profile.actions.items() if not (shift and ("button", pair[1]) in self._taken[chosen])
+            ]
+            for action, button in [*actions, *(profile.shifted_actions.items() if shift else ())]:
+                if self._buttons[button_index(button)] and not before[button_index(button)]:
+                    reading.pressed.append(action)
+        # A control that is still held when shift is let go must not start on its other job.
+        self._status[_SHIFTED] = shift or (self._status[_SHIFTED] and self._holds(self._taken[chosen]))
         self._status[_HEARD] = tick
-        if not self.ready:
+        if not self._status[_READY]:
             self.check_neutral_again()
-        if not self.ready:
-            wait = (
-                "its controls are centered. If they are, check its profile"
-                if len(self._axes)
-                else "its keys are let go"
-            )
+        if not self._status[_READY]:
+            wait = "its controls are centered. If they are, check its profile" if axes else "its keys are let go"
             reading.warnings.append(f"{self.name} is ignored until {wait}")
 
     def watch(self, tick: int, reading: Reading) -> None:
-        if self._status[_HEARD] and tick - self._status[_HEARD] >= self._stale_ticks:
-            reading.warnings.append(f"{self.name} has been silent for {STALE_AFTER_S} s; its demand is now zero")
-            for values in self.arrays.values():
-                values[:] = 0.0
+        if self.heard and tick - self._status[_HEARD] >= self._stale_ticks:
+            if len(self._axes) or self._buttons.any():  # a window that is slow to draw, with no key down, is no news
+                reading.warnings.append(f"{self.name} has been silent for {STALE_AFTER_S} s; its demand is now zero")
+            self._forget()
 
-    def value(self, binding: Binding) -> float:
+    def value(self, binding: Binding | None) -> float:
+        shifted = bool(self._status[_SHIFTED])
+        if binding is None or (binding.shifted and not shifted):
+            return 0.0
+        if shifted and not binding.shifted and binding.controls & self._taken[int(self._status[_PROFILE])]:
+            return 0.0
+        return self._deflection(binding)
+
+    def _deflection(self, binding: Binding) -> float:
         if binding.axis is not None:
             raw = float(self._axes[binding.axis])
         elif binding.triggers:
@@ -92,7 +133,7 @@ class Device:
         else:
             positive, negative = (float(self._buttons[button_index(button)]) for button in binding.buttons or ())
             raw = positive - negative
-        return shape(-raw if binding.invert else raw, self.profile.dead_zone, self.profile.expo)
+        return raw and shape(-raw if binding.invert else raw, self.profile.dead_zone, self.profile.expo)
 
     def _trigger(self, axis: int) -> float:
         """0 to 1. A trigger rests at 0 or at +1, by driver, and may read 0 until first touched.
@@ -101,5 +142,12 @@ class Device:
         """
         return float((self._rest[axis] - self._axes[axis]) / (self._rest[axis] + 1))
 
+    def _holds(self, controls: set[tuple[str, int | str]]) -> bool:
+        return any(self._deflection(binding) for binding in self.profile.bindings if binding.controls & controls)
+
     def _centered(self) -> bool:
-        return not any(map(self.value, self.profile.bindings))
+        return not any(map(self._deflection, self.profile.bindings))
+
+    def _forget(self) -> None:
+        for values in self.arrays.values():
+            values[:] = 0.0

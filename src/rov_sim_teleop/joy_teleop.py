@@ -5,34 +5,56 @@ import numpy as np
 from rov_sim_core.arrays import Array
 from rov_sim_core.component import Inputs, State
 from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_core.latch import STALE_AFTER_S, Controls, Latch
 from rov_sim_core.signals import AUTOPILOTS, AXES, TETHER_BUTTONS, PilotDemand
 from rov_sim_teleop.device import Device, Reading
 
 GAINS = (0.25, 0.5, 0.75, 1.0)
 FIRST_GAIN = 0.5
+TOOL_AXES = ("sway", "surge", "heave", "pitch", "yaw", "roll")
+"""What a profile's `joints` do in Cartesian mode."""
 _ARMED, _GAIN, _MODE = range(3)
-_WINCH = len(AXES)  # the winch's stick travels after the six axes
-_BUTTONS = (*(f"auto_{name}" for name in AUTOPILOTS), *TETHER_BUTTONS)
+_WINCH, _PAN, _TILT, _LAMPS = range(len(AXES), len(AXES) + 4)  # these sticks travel after the six axes
+_BUTTONS = (
+    *(f"auto_{name}" for name in AUTOPILOTS),
+    *TETHER_BUTTONS,
+    "step_ahead",
+    "step_port",
+    "step_astern",
+    "step_starboard",
+)
+_TETHER, _STEPS = len(AUTOPILOTS), len(AUTOPILOTS) + len(TETHER_BUTTONS)
+
+
+def arm_on(side: str, vehicle: Vehicle) -> int | None:
+    """The arm of that name, or else the one that is farthest to that side."""
+    names, sense = [arm.name for arm in vehicle.arms], 1 if side == "left" else -1
+    if side in names:
+        return names.index(side)
+    return max(range(len(names)), key=lambda index: sense * vehicle.arms[index].position_m[1], default=None)
 
 
 class JoyTeleop:
-    """Adds up the joystick, the keyboard and a scripted pilot into one demand.
+    """Adds up three joysticks, the keys and a scripted pilot into one demand.
 
-    Mode 0 is flying, and mode k moves the k-th arm. A device that is not modal always flies, and
-    its arm controls move the first arm in mode 0.
+    An arm's own joystick always moves that arm. For the others, mode 0 is flying, and mode k moves the
+    k-th arm. A device that is not modal always flies, and its arm controls move the first arm in mode 0.
     """
 
     def __init__(self, scenario: Scenario) -> None:
         stale_ticks, model = scenario.ticks(STALE_AFTER_S), scenario.vehicles[0].model
-        profiles = {"joy": scenario.joystick, "keyboard": scenario.keyboard}
-        self._devices = {name: Device(name, profile, stale_ticks) for name, profile in profiles.items()}
+        self._own_arms = {f"joy_{side}_arm": arm_on(side, model) for side in ("right", "left")}
+        sticks = {"joy": scenario.joystick} | dict.fromkeys(self._own_arms, scenario.arm_joystick)
+        self._devices = {name: Device(name, usual, scenario.joysticks, stale_ticks) for name, usual in sticks.items()}
+        self._devices |= {name: Device(name, scenario.keyboard, (), stale_ticks) for name in ("keyboard", "console")}
         self._joint_names = list(model.joints)
         self._arms = [[self._joint_names.index(name) for name in arm.joint_names] for arm in model.arms]
         self._grips = [arm.grip for arm in model.arms]
-        self._panel = np.zeros(3)
-        self._script_axes, self._script_rates = np.zeros(_WINCH + 1), np.zeros(len(scenario.joints))
+        self._panel, (self._cartesian, self._frozen) = np.zeros(3), np.zeros((2, len(model.arms)))
+        self._script_axes, self._script_rates = np.zeros(_LAMPS + 1), np.zeros(len(scenario.joints))
         self._arrays = {"panel": self._panel, "script/axes": self._script_axes, "script/rates": self._script_rates}
+        self._arrays |= {"cartesian": self._cartesian, "frozen": self._frozen}
         for device in self._devices.values():
             self._arrays |= device.arrays
 
@@ -44,25 +66,32 @@ class JoyTeleop:
 
     def step(self, tick: int, inputs: Inputs) -> PilotDemand:
         latch: Latch = inputs[Latch]
-        stow, toggles, warnings = np.zeros(len(self._script_rates)), np.zeros(len(_BUTTONS)), list[str]()
+        stow, buttons, warnings = np.zeros(len(self._script_rates)), np.zeros(len(_BUTTONS)), list[str]()
         if latch.controls:
-            self._follow(latch.controls, stow, toggles)
-        for name, device in self._devices.items():
+            self._follow(latch.controls, stow, buttons)
+        devices = [device for device in self._devices.values() if latch.joy or device.heard]
+        for device in devices:
             reading = Reading(warnings=warnings)
             for sample in latch.joy:
-                if sample.device == name:
+                if sample.device == device.name:
                     device.take(tick, sample, reading)
             device.watch(tick, reading)
             for action in reading.pressed:
-                self._press(action, device, stow, toggles)
-        axes, rates = self._script_axes.copy(), self._script_rates.copy()
-        for device in self._devices.values():
-            if device.ready and self._panel[_ARMED]:
-                self._add_sticks(device, axes, rates)
+                self._press(action, device, stow, buttons)
+        axes, rates, tools = self._script_axes.copy(), self._script_rates.copy(), np.zeros((len(self._arms), 6))
+        for device in devices:
+            if device.active and self._panel[_ARMED]:
+                self._add_sticks(device, axes, rates, tools)
+        for arm, frozen in enumerate(self._frozen.tolist()):
+            if frozen:
+                rates[self._arms[arm]] = stow[self._arms[arm]] = tools[arm] = 0.0
         armed, gain, mode = self._panel.tolist()
-        panel = np.array(armed), np.array(gain), np.array(mode - 1)
-        autos, tether = toggles[: len(AUTOPILOTS)], (np.array(axes[_WINCH]), toggles[len(AUTOPILOTS) :])
-        return PilotDemand(axes[:_WINCH], rates, stow, autos, *tether, *panel, warnings=tuple(warnings))
+        return PilotDemand(
+            *(axes[:_WINCH], rates, stow, buttons[:_TETHER], np.array(axes[_WINCH]), buttons[_TETHER:_STEPS]),
+            *(np.array(armed), np.array(gain), np.array(mode - 1), tools, self._cartesian.copy(), self._frozen.copy()),
+            *(buttons[_STEPS : _STEPS + 2] - buttons[_STEPS + 2 :], axes[_PAN:_LAMPS], np.array(axes[_LAMPS])),
+            warnings=tuple(warnings),
+        )
 
     def save(self) -> State:
         return State({key: values.copy() for key, values in self._arrays.items()})
@@ -72,45 +101,69 @@ class JoyTeleop:
             values[:] = state.physical[key]
 
     def _arm_of(self, device: Device) -> int | None:
+        if device.name in self._own_arms:
+            return self._own_arms[device.name]
         mode = int(self._panel[_MODE])
         return None if not self._arms or (mode == 0 and device.profile.modal) else max(mode - 1, 0)
 
-    def _follow(self, controls: Controls, stow: Array, toggles: Array) -> None:
-        self._script_axes[:] = (*controls.axes, controls.winch)
+    def _follow(self, controls: Controls, stow: Array, buttons: Array) -> None:
+        self._script_axes[:] = (*controls.axes, controls.winch, *controls.pan_tilt, controls.lamps)
         self._script_rates[: len(self._joint_names)] = [controls.joint_rates.get(name, 0) for name in self._joint_names]
         stow[: len(self._joint_names)] = "stow" in controls.press
-        toggles[:] = [name in controls.press for name in _BUTTONS]
+        buttons[:] = [name in controls.press for name in _BUTTONS]
 
-    def _press(self, action: str, device: Device, stow: Array, toggles: Array) -> None:
+    def _press(self, action: str, device: Device, stow: Array, buttons: Array) -> None:
         arm = self._arm_of(device)
+        arms = list(range(len(self._arms))) if arm is None else [arm]
+        if device.name in self._own_arms:  # the arm's operator has no say in the flying
+            action = {"next_mode": "cartesian", "arm": "freeze"}.get(action, action)
+            if action not in ("stow", "cartesian", "freeze"):
+                return
         if action in _BUTTONS:
-            toggles[_BUTTONS.index(action)] = 1.0
+            buttons[_BUTTONS.index(action)] = 1.0
         elif action.startswith("gain_"):
             index = GAINS.index(self._panel[_GAIN]) + (1 if action == "gain_up" else -1)
             self._panel[_GAIN] = GAINS[min(max(index, 0), len(GAINS) - 1)]
         elif action == "stow":
-            stow[slice(len(self._joint_names)) if arm is None else self._arms[arm]] = 1.0
+            stow[[joint for one in arms for joint in self._arms[one]]] = 1.0
         else:
-            if action == "arm":
-                self._panel[_ARMED] = not self._panel[_ARMED]
-            else:
-                self._panel[_MODE] = ((0 if arm is None else arm + 1) + 1) % (len(self._arms) + 1)
-            for other in self._devices.values():  # a held stick must not start moving something else
-                if action == "arm" or other.profile.modal:
-                    other.check_neutral_again()
+            self._switch(action, arm, arms)
 
-    def _add_sticks(self, device: Device, axes: Array, rates: Array) -> None:
+    def _switch(self, action: str, arm: int | None, arms: list[int]) -> None:
+        """A held stick must not start moving something else, so those that are affected have to center first."""
+        affected = list(self._devices.values())
+        if action == "arm":
+            self._panel[_ARMED] = not self._panel[_ARMED]
+        elif action == "next_mode":
+            self._panel[_MODE] = ((0 if arm is None else arm + 1) + 1) % (len(self._arms) + 1)
+            affected = [other for other in affected if other.profile.modal and other.name not in self._own_arms]
+        else:
+            switches = self._cartesian if action == "cartesian" else self._frozen
+            switches[arms] = not switches[arms].all()
+            affected = [
+                one
+                for one in affected
+                if self._arm_of(one) in arms and (one.profile.modal or one.name in self._own_arms)
+            ]
+        for other in affected:
+            other.check_neutral_again()
+
+    def _add_sticks(self, device: Device, axes: Array, rates: Array, tools: Array) -> None:
         profile, arm = device.profile, self._arm_of(device)
-        if arm is None or not profile.modal:
+        if device.name not in self._own_arms and (arm is None or not profile.modal):
             for axis, binding in profile.fly.items():
                 axes[AXES.index(axis)] += self._panel[_GAIN] * device.value(binding)
-            axes[_WINCH] += device.value(profile.winch) if profile.winch else 0.0
+            axes[_WINCH] += device.value(profile.winch)
+        for slot, optional in ((_PAN, profile.pan), (_TILT, profile.tilt), (_LAMPS, profile.lamps)):
+            if optional and (optional.shifted or not profile.modal or arm is None):
+                axes[slot] += device.value(optional)
         if arm is not None:
             joints, grip = self._arms[arm], self._grips[arm]
-            others = (joint for index, joint in enumerate(joints) if index not in grip)
-            for joint, binding in zip(others, profile.joints, strict=False):
-                rates[joint] += device.value(binding)
+            others = [joint for index, joint in enumerate(joints) if index not in grip]
+            moved, places = (tools[arm], list(map(AXES.index, TOOL_AXES))) if self._cartesian[arm] else (rates, others)
+            for place, binding in zip(places, profile.joints, strict=False):
+                moved[place] += device.value(binding)
             for index, sense in grip.items():
-                rates[joints[index]] += sense * device.value(profile.gripper) if profile.gripper else 0.0
-        np.clip(axes, -1.0, 1.0, out=axes)
-        np.clip(rates, -1.0, 1.0, out=rates)
+                rates[joints[index]] += sense * device.value(profile.gripper)
+        for values in (axes, rates, tools):
+            np.clip(values, -1.0, 1.0, out=values)

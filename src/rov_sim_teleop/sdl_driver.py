@@ -1,20 +1,49 @@
 """Gamepads and joysticks through SDL, laid out as ROS's joy nodes lay them out."""
 
 import os
+from contextlib import suppress
 from typing import Any
 
 _CONTROLLER_AXES, _CONTROLLER_BUTTONS = 6, 21
 _PYGAME_BUTTONS = 15  # SDL's first fifteen; the rest are paddles and the like
 
+Controls = tuple[list[float], list[int]]
+"""Axes and buttons."""
 
-class SdlDriver:
-    """Follows the first device plugged in.
 
-    One that SDL knows as a game controller is read as `game_controller_node` reads it. Any other is
+class Stick:
+    """One that SDL knows as a game controller is read as `game_controller_node` reads it. Any other is
     read as `joy_node` reads it: its axes, then two for each hat. Left and up are positive in both.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, joystick: Any, controller: Any) -> None:
+        self._joystick, self._controller = joystick, controller
+        self.name, self.instance, self.is_gamepad = (
+            str(joystick.get_name()),
+            joystick.get_instance_id(),
+            bool(controller),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.name} ({'as a gamepad' if self.is_gamepad else 'with its own axis order'})"
+
+    def read(self) -> Controls:
+        if pad := self._controller:
+            axes = [min(-pad.get_axis(axis) / 32767, 1.0) for axis in range(_CONTROLLER_AXES)]
+            buttons = [int(pad.get_button(button)) for button in range(_PYGAME_BUTTONS)]
+            return axes, buttons + [0] * (_CONTROLLER_BUTTONS - _PYGAME_BUTTONS)
+        stick = self._joystick
+        axes = [-stick.get_axis(axis) for axis in range(stick.get_numaxes())]
+        for hat in range(stick.get_numhats()):
+            right, up = stick.get_hat(hat)
+            axes += [-float(right), float(up)]
+        return axes, [int(stick.get_button(button)) for button in range(stick.get_numbuttons())]
+
+
+class SdlDriver:
+    """Seats devices as they are plugged in. Each keeps its seat, and one that comes back gets its old seat."""
+
+    def __init__(self, seats: int) -> None:
         os.environ.update(
             SDL_VIDEODRIVER="dummy",
             SDL_NO_SIGNAL_HANDLERS="1",
@@ -28,41 +57,30 @@ class SdlDriver:
         pygame.display.init()
         pygame.joystick.init()
         controller.init()
-        self._joystick: Any = None
-        self._controller: Any = None
+        self._seated: list[Stick | None] = [None] * seats
+        self._last_names, self._waiting, self._looked = [""] * seats, set[int](), False
 
-    @property
-    def device(self) -> str | None:
-        """The device's name and layout, if there is one."""
-        if self._joystick is None:
-            return None
-        return f"{self._joystick.get_name()} ({'as a gamepad' if self._controller else 'with its own axis order'})"
-
-    def read(self) -> tuple[list[float], list[int]] | None:
-        """Axes and buttons, or None with no device. Unplugging gives one last, centered reading."""
-        pygame = self._pygame
+    def poll(self) -> list[Stick | None]:
+        """Who is in each seat, with their controls brought up to date."""
+        pygame, added = self._pygame, not self._looked
         for event in pygame.event.get():
-            if event.type == pygame.JOYDEVICEREMOVED and self._joystick and event.instance_id == self._instance:
-                self._joystick = self._controller = None
-                return [0.0] * len(self._last[0]), [0] * len(self._last[1])
-        if self._joystick is None:
-            if not pygame.joystick.get_count():
-                return None
-            self._joystick = pygame.joystick.Joystick(0)
-            self._instance: int = self._joystick.get_instance_id()
-            self._controller = self._controllers.Controller(0) if self._controllers.is_controller(0) else None
-        self._last: tuple[list[float], list[int]] = self._as_controller() if self._controller else self._as_joystick()
-        return self._last
+            added |= event.type == pygame.JOYDEVICEADDED
+            if event.type == pygame.JOYDEVICEREMOVED:
+                self._seated = [None if one and one.instance == event.instance_id else one for one in self._seated]
+        for index in range(pygame.joystick.get_count() if added else 0):
+            with suppress(pygame.error):  # it went again before it could be opened
+                self._seat(index)
+        self._looked = True
+        return list(self._seated)
 
-    def _as_controller(self) -> tuple[list[float], list[int]]:
-        axes = [min(-self._controller.get_axis(axis) / 32767, 1.0) for axis in range(_CONTROLLER_AXES)]
-        buttons = [int(self._controller.get_button(button)) for button in range(_PYGAME_BUTTONS)]
-        return axes, buttons + [0] * (_CONTROLLER_BUTTONS - _PYGAME_BUTTONS)
-
-    def _as_joystick(self) -> tuple[list[float], list[int]]:
-        stick = self._joystick
-        axes = [-stick.get_axis(axis) for axis in range(stick.get_numaxes())]
-        for hat in range(stick.get_numhats()):
-            right, up = stick.get_hat(hat)
-            axes += [-float(right), float(up)]
-        return axes, [int(stick.get_button(button)) for button in range(stick.get_numbuttons())]
+    def _seat(self, index: int) -> None:
+        joystick = self._pygame.joystick.Joystick(index)
+        instance, free = joystick.get_instance_id(), [seat for seat, one in enumerate(self._seated) if one is None]
+        if instance in self._waiting or any(one and one.instance == instance for one in self._seated):
+            return
+        if not free:  # it must not take over later, unasked
+            self._waiting.add(instance)
+            return
+        stick = Stick(joystick, self._controllers.Controller(index) if self._controllers.is_controller(index) else None)
+        seat = min(free, key=lambda one: self._last_names[one] != stick.name)
+        self._seated[seat], self._last_names[seat] = stick, stick.name

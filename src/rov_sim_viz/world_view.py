@@ -109,7 +109,7 @@ class WorldView:
             elif topic == names.thrusters_state and len(message.effort) == len(view.thrust_n):
                 view.rotor, view.thrust_n = message.position, message.effort
             elif topic == names.tether_points:
-                view.tether = messages.read_tether_cloud(message)
+                view.tether = messages.read_cloud(message)
             elif topic == names.tether_status:
                 view.tether_status = {pair.key: pair.value for status in message.status for pair in status.values}
         self.time_ns = max((cdr.time_ns_of(*item) for item in latest.items()), default=self.time_ns)

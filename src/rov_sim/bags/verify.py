@@ -12,7 +12,7 @@ from rov_sim.snapshot import snapshot_from_json
 from rov_sim_core import VERSION
 from rov_sim_core.errors import DivergenceError, ScenarioError
 from rov_sim_core.link import Topic
-from rov_sim_core.signals import PlantState, TetherState
+from rov_sim_core.signals import PlantState, SensorState, TetherState
 from rov_sim_core.wire import cdr, edges, topics
 
 
@@ -56,7 +56,9 @@ class _Rerun:
     def __init__(self, bag: Bag) -> None:
         self._scenario = bag.scenario
         self.runner, self.comparison = Runner(bag.scenario, bag.seed), _Comparison()
-        self._feeds = [feed for signal in (PlantState, TetherState) for feed in feeds(bag.scenario, signal)]
+        self._feeds = [
+            feed for signal in (PlantState, TetherState, SensorState) for feed in feeds(bag.scenario, signal)
+        ]
         self._compared = {feed.topic for feed in self._feeds}
         self.diverged, self.ended, self.failed = False, False, False
         self._digests = {0: self.runner.snapshot().state_digest}
@@ -97,13 +99,12 @@ class _Rerun:
     def _publish(self) -> None:
         tick, time_ns = self.runner.tick, self._scenario.time_ns(self.runner.tick)
         for feed in self._feeds:
-            if tick % feed.every == 0:
-                data = feed.encode(time_ns, self.runner.signals[feed.source])
+            if data := feed.message(tick, time_ns, self.runner.signals, lambda topic: True):
                 self.comparison.add(feed.topic.name, False, data, time_ns)
 
 
 def verify(bag: Bag, progress: Callable[[float], None] = lambda time_s: None) -> Verdict:
-    """Compares every snapshot, and every byte of the ground truth, force and tether topics."""
+    """Compares every snapshot, and every byte of the ground truth, force, tether and sensor topics."""
     rerun, difference = _Rerun(bag), None
     for topic, time_ns, data in bag.messages():
         try:

@@ -1,12 +1,22 @@
 """Tells the outside what one component has done."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from rov_sim.session.feeds import feeds
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.link import Link, Topic
-from rov_sim_core.signals import AUTOPILOTS, SATURATED_BELOW, PilotDemand, Signal, ThrusterDemand
+from rov_sim_core.readings import ESTIMATE, KNOWN, as_records
+from rov_sim_core.signals import (
+    AUTOPILOTS,
+    SATURATED_BELOW,
+    SET_POINTS,
+    PilotDemand,
+    SensorState,
+    Signal,
+    ThrusterDemand,
+)
 from rov_sim_core.wire import messages, topics
 
 _log = logging.getLogger("rov_sim")
@@ -54,16 +64,18 @@ class Broadcast:
 
     def __init__(self, scenario: Scenario, name: str, source: type[Signal], link: Link) -> None:
         self._scenario, self._link, self._feeds = scenario, link, feeds(scenario, source)
-        self._diagnostics = Diagnostics(scenario, name, link)
+        self._source, self._diagnostics = source, Diagnostics(scenario, name, link)
 
     @property
     def topics(self) -> list[Topic]:
         return [topics.DIAGNOSTICS, *(feed.topic for feed in self._feeds)]
 
-    def publish(self, tick: int, signal: Signal) -> None:
+    def publish(self, tick: int, signals: Mapping[type, Any]) -> None:
+        """`signals` has the component's output, and what it read."""
+        signal, time_ns = signals[self._source], self._scenario.time_ns(tick)
         for feed in self._feeds:
-            if tick % feed.every == 0 and self._link.wants(feed.topic):
-                self._link.send(feed.topic, feed.encode(self._scenario.time_ns(tick), signal))
+            if data := feed.message(tick, time_ns, signals, self._link.wants):
+                self._link.send(feed.topic, data)
         self._diagnostics.warn(tick, signal.warnings)
         if self._diagnostics.due(tick):
             self._diagnostics.publish(tick, self._values(signal))
@@ -72,8 +84,14 @@ class Broadcast:
         vehicles = self._scenario.vehicles
         if isinstance(signal, PilotDemand):
             arm = vehicles[0].model.arms[int(signal.selected_arm)].name if signal.selected_arm >= 0 else ""
-            return {"armed": str(bool(signal.armed)).lower(), "gain": f"{signal.gain:g}", "selected_arm": arm}
+            values = {"armed": str(bool(signal.armed)).lower(), "gain": f"{signal.gain:g}", "selected_arm": arm}
+            for one, cartesian, frozen in zip(vehicles[0].model.arms, signal.cartesian, signal.frozen, strict=True):
+                values[f"arms/{one.name}"] = "frozen" if frozen else "cartesian" if cartesian else "joint"
+            return values
         values = {}
+        if isinstance(signal, SensorState):
+            for vehicle, known in zip(vehicles, as_records(signal.estimates, ESTIMATE)["known"], strict=True):
+                values[f"{vehicle.name}/known"] = ",".join(name for name, on in zip(KNOWN, known, strict=True) if on)
         if isinstance(signal, ThrusterDemand):
             for vehicle, engaged, delivered in zip(vehicles, signal.engaged, signal.delivered, strict=True):
                 values[f"{vehicle.name}/autopilots"] = ",".join(
@@ -81,4 +99,8 @@ class Broadcast:
                 )
                 values[f"{vehicle.name}/saturated"] = str(delivered < SATURATED_BELOW).lower()
                 values[f"{vehicle.name}/delivered"] = f"{delivered:.2f}"
+            for vehicle, set_points in zip(vehicles, signal.set_points.tolist(), strict=True):
+                values |= {
+                    f"{vehicle.name}/set/{key}": f"{at:z.3f}" for key, at in zip(SET_POINTS, set_points, strict=True)
+                }
         return values

@@ -1,33 +1,21 @@
 """The public topics: which signal each is made from, and how often."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import json
+from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from rov_sim_core import frames
+from rov_sim.session.feed import Feed
+from rov_sim.session.sensor_feeds import sensor_feeds
+from rov_sim.session.transforms import MovingTransforms, fixed_transforms
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.link import Topic
-from rov_sim_core.signals import FORCES, PlantState, Signal, TetherState
+from rov_sim_core.signals import FORCES, NODE_COLUMNS, PlantState, SensorState, Signal, TetherState
 from rov_sim_core.wire import cdr, messages, topics
-from rov_sim_core.wire.messages import WORLD_FRAME, Transform
-from rov_sim_geometry.arms import link_frames
+from rov_sim_core.wire.messages import WORLD_FRAME
 from rov_sim_geometry.urdf import urdf
-
-ODOM_FRAME = "odom"
-_HERE, _UNTURNED = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0)
-
-
-@dataclass(frozen=True)
-class Feed:
-    topic: Topic
-    source: type[Signal]
-    every: int
-    """In ticks."""
-    encode: Callable[[int, Any], bytes]
-    """From the time in nanoseconds, and the signal."""
+from rov_sim_geometry.world import object_names
 
 
 def feeds(scenario: Scenario, source: type[Signal]) -> list[Feed]:
@@ -36,24 +24,18 @@ def feeds(scenario: Scenario, source: type[Signal]) -> list[Feed]:
 
 def fixed_messages(scenario: Scenario) -> dict[Topic, bytes]:
     """Sent once, and latched."""
-    fixed: list[Transform] = [
-        (WORLD_FRAME, ODOM_FRAME, _HERE, _UNTURNED),
-        (WORLD_FRAME, f"{WORLD_FRAME}_ned", _HERE, frames.ENU_TO_NED_XYZW),
-    ]
-    descriptions = {}
+    fixed = {topics.TF_STATIC: messages.transforms(0, fixed_transforms(scenario))}
+    fixed[topics.OBJECT_NAMES] = cdr.encode(topics.TEXT, json.dumps(object_names(scenario)))
     for vehicle, names in zip(scenario.vehicles, topics.vehicle_topics(scenario), strict=True):
-        fixed.append((scenario.frame(vehicle), scenario.frame(vehicle, "base_link_fsd"), _HERE, frames.FLU_TO_FRD_XYZW))
-        descriptions[names.robot_description] = cdr.encode(
-            topics.TEXT, urdf(vehicle.model, scenario.frame(vehicle, ""))
-        )
-    return {topics.TF_STATIC: messages.transforms(0, fixed)} | descriptions
+        fixed[names.robot_description] = cdr.encode(topics.TEXT, urdf(vehicle.model, scenario.frame(vehicle, "")))
+    return fixed
 
 
 def public_topics(scenario: Scenario) -> list[Topic]:
     """All that a session publishes for others, and that a replay publishes again."""
     descriptions = [names.robot_description for names in topics.vehicle_topics(scenario)]
     fed = [feed.topic for feed in _all_feeds(scenario)]
-    return [topics.CLOCK, topics.TF_STATIC, topics.DIAGNOSTICS, *descriptions, *fed]
+    return [topics.CLOCK, topics.TF_STATIC, topics.OBJECT_NAMES, topics.DIAGNOSTICS, *descriptions, *fed]
 
 
 def recorded_topics(scenario: Scenario) -> list[Topic]:
@@ -64,11 +46,8 @@ def _all_feeds(scenario: Scenario) -> Iterator[Feed]:
     rates = scenario.topics
     state, display, forces = (scenario.ticks(1 / hz) for hz in (rates.state_hz, rates.display_hz, rates.forces_hz))
     vehicles = [_VehicleFeeds(scenario, index) for index in range(len(scenario.bodies))]
-
-    def transforms(time_ns: int, plant: PlantState) -> bytes:
-        return messages.transforms(time_ns, (pose for vehicle in vehicles for pose in vehicle.transforms(plant)))
-
-    yield Feed(topics.TF, PlantState, display, transforms)
+    yield Feed(topics.TF, SensorState, display, MovingTransforms(scenario).encode, also=(PlantState,))
+    yield from sensor_feeds(scenario)
     for loose, own in zip(scenario.objects, vehicles[len(scenario.vehicles) :], strict=True):
         yield Feed(topics.odometry(loose), PlantState, display, own.odometry)
     for index, (vehicle, names) in enumerate(zip(vehicles, topics.vehicle_topics(scenario), strict=False)):
@@ -96,15 +75,15 @@ def _tether_status(scenario: Scenario, index: int, time_ns: int, tether: TetherS
 
 
 def _tether_points(line: int, time_ns: int, tether: TetherState) -> bytes:
-    return messages.tether_cloud(time_ns, tether.nodes_of(line))
+    return messages.cloud(time_ns, WORLD_FRAME, NODE_COLUMNS, tether.nodes_of(line))
 
 
 class _VehicleFeeds:
     def __init__(self, scenario: Scenario, index: int) -> None:
         vehicle = scenario.bodies[index]
-        self._index, self._frame, self._prefix = index, scenario.frame(vehicle), scenario.frame(vehicle, "")
+        self._index, self._frame = index, scenario.frame(vehicle)
         self._joints, self._thrusters = scenario.joint_slices[index], scenario.thruster_slices[index]
-        self._joint_names, self._links = list(vehicle.model.joints), link_frames(vehicle.model)
+        self._joint_names = list(vehicle.model.joints)
         self._thruster_names = [thruster.name for thruster in vehicle.model.thrusters]
         propellers = [thruster.propeller for thruster in vehicle.model.thrusters]
         self._top_rad_s = np.array([propeller.max_rpm * np.pi / 30 if propeller else 0.0 for propeller in propellers])
@@ -125,9 +104,3 @@ class _VehicleFeeds:
     def thrusters(self, time_ns: int, plant: PlantState) -> bytes:
         rotor, thrust_n = plant.rotor[self._thrusters], plant.thrust_n[self._thrusters]
         return messages.joint_state(time_ns, self._thruster_names, rotor, rotor * self._top_rad_s, thrust_n)
-
-    def transforms(self, plant: PlantState) -> Iterator[Transform]:
-        pose, positions = plant.pose[self._index], plant.joint_position[self._joints]
-        yield ODOM_FRAME, self._frame, pose[:3], pose[3:]
-        for link in self._links:
-            yield self._prefix + link.parent, self._prefix + link.name, *link.pose(positions)

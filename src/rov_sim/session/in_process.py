@@ -50,8 +50,8 @@ class _LocalEngine:
         self._broadcasts = {stage.writes: Broadcast(plan.scenario, stage.name, stage.writes, link) for stage in GRAPH}
 
     def start(self) -> PlantState:
-        for signal, broadcast in self._broadcasts.items():
-            broadcast.publish(self._runner.tick, self._runner.signals[signal])
+        for broadcast in self._broadcasts.values():
+            broadcast.publish(self._runner.tick, self._runner.signals)
         plant: PlantState = self._runner.signals[PlantState]
         return plant
 

@@ -31,13 +31,18 @@ class Intake:
         self._scenario, self._now_s = scenario, 0.0
         self._script = controls_by_tick(pilot, scenario) if pilot else {}
         self._readers: dict[Topic, Callable[[Any], JoySample | Demand | Trajectory]] = {
-            topics.JOY: partial(_joy, "joy"),
+            **{topic: partial(_joy, device) for device, topic in topics.JOYSTICKS.items()},
+            topics.CONSOLE_KEYS: partial(_joy, "console"),
             topics.KEYBOARD: partial(_joy, "keyboard"),
         }
         for vehicle, names in zip(scenario.vehicles, topics.vehicle_topics(scenario), strict=True):
             self._readers[names.cmd_wrench] = partial(self._wrench, vehicle)
             self._readers[names.cmd_vel] = partial(self._velocity, vehicle)
-            self._readers[names.thrusters_cmd] = partial(self._thrusters, vehicle)
+            self._readers[names.thrusters_cmd] = partial(_numbers, vehicle, "thrusters")
+            if vehicle.model.lamps:
+                self._readers[names.lamps_cmd] = partial(_numbers, vehicle, "lamps")
+            if vehicle.model.panning_cameras:
+                self._readers[names.pan_tilt_cmd] = partial(_numbers, vehicle, "pan_tilt")
             if vehicle.tether:
                 self._readers[names.winch_cmd] = partial(_single, vehicle, "winch")
                 self._readers[names.latch_cmd] = partial(_single, vehicle, "latch")
@@ -89,9 +94,6 @@ class Intake:
             message = message.twist
         return _demand(vehicle, "velocity", xyz(message.linear, message.angular))
 
-    def _thrusters(self, vehicle: Deployment, message: Any) -> Demand:
-        return _demand(vehicle, "thrusters", tuple(message.data.tolist()))
-
     def _trajectory(self, vehicle: Deployment, arm: Arm, message: Any) -> Trajectory:
         full_names = {joint.name: name for joint, name in zip(arm.joints, arm.joint_names, strict=True)}
         trajectory = Trajectory(
@@ -116,9 +118,14 @@ class Intake:
 
 
 def _joy(device: str, message: Any) -> JoySample:
-    sample = JoySample(device, tuple(message.axes.tolist()), tuple(message.buttons.tolist()))
+    model = "" if message.header.frame_id == "joy" else message.header.frame_id[:100]
+    sample = JoySample(device, tuple(message.axes.tolist()), tuple(message.buttons.tolist()), model)
     _drop_for(joy_fault(sample))
     return sample
+
+
+def _numbers(vehicle: Deployment, kind: DemandKind, message: Any) -> Demand:
+    return _demand(vehicle, kind, tuple(message.data.tolist()))
 
 
 def _single(vehicle: Deployment, kind: DemandKind, message: Any) -> Demand:

@@ -78,7 +78,7 @@ def _number(value: Any) -> Any:
     return value
 
 
-def _of_length(length: int) -> Callable[[Any], Any]:
+def of_length(length: int) -> Callable[[Any], Any]:
     def check(value: Any) -> Any:
         items = value.tolist() if isinstance(value, np.ndarray) else value
         if not isinstance(items, list | tuple):
@@ -153,11 +153,11 @@ NonNegative = Annotated[float, Field(ge=0), BeforeValidator(_number)]
 Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(_number)]
 Deflection = Annotated[float, Field(ge=-1, le=1), BeforeValidator(_number)]
 Count = Annotated[int, Field(ge=0), BeforeValidator(_number)]
-Vector = Annotated[tuple[Number, Number, Number], BeforeValidator(_of_length(3))]
-Size = Annotated[tuple[Positive, Positive, Positive], BeforeValidator(_of_length(3))]
-Color = Annotated[tuple[Fraction, Fraction, Fraction], BeforeValidator(_of_length(3))]
+Vector = Annotated[tuple[Number, Number, Number], BeforeValidator(of_length(3))]
+Size = Annotated[tuple[Positive, Positive, Positive], BeforeValidator(of_length(3))]
+Color = Annotated[tuple[Fraction, Fraction, Fraction], BeforeValidator(of_length(3))]
 Direction = Annotated[Vector, AfterValidator(_not_zero)]
-Range = Annotated[tuple[Number, Number], BeforeValidator(_of_length(2)), AfterValidator(_rising)]
+Range = Annotated[tuple[Number, Number], BeforeValidator(of_length(2)), AfterValidator(_rising)]
 Matrix = tuple[tuple[Number, ...], ...]
 Matrix3 = Annotated[Matrix, BeforeValidator(_square(3)), AfterValidator(_positive_diagonal)]
 Matrix6 = Annotated[Matrix, BeforeValidator(_square(6)), AfterValidator(_positive_diagonal)]

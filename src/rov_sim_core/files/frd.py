@@ -23,6 +23,11 @@ def flipped(block: AnyBlock, *keys: str, **replaced: object) -> AnyBlock:
     return block.model_copy(update=replaced)
 
 
+def mount_in_flu(block: AnyBlock) -> AnyBlock:
+    """What rides on a link is placed in that link's frame already."""
+    return block if getattr(block, "link", None) else flipped(block, *MOUNT)
+
+
 def turned(block: Placed) -> Placed:
     """With its own axes left as they are, as a mesh needs."""
     position, rotation = frames.placement_from_frd(block.position_m, block.rpy_deg)

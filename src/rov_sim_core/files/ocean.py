@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BeforeValidator, Field
 
-from rov_sim_core.files.fields import ORIGIN, Block, FieldError, NonNegative, Place, Positive, Vector
+from rov_sim_core.files.fields import ORIGIN, Block, FieldError, NonNegative, Number, Place, Positive, Vector, of_length
 from rov_sim_core.files.seabed import Seabed
 from rov_sim_core.files.water import MOST_WAVE_TRAINS, Current, DensityProfile, Gusts, Waves
 from rov_sim_core.terrain import Terrain
@@ -44,6 +44,23 @@ class Ocean(Block):
     """The acceleration of gravity."""
     seabed_friction: NonNegative = 0.5
     """Coulomb coefficient, for vehicles and tethers."""
+    air_pressure_pa: NonNegative = 101_325.0
+    """At the surface."""
+    magnetic_field_t: Vector = (0.0, 2.0e-5, -4.5e-5)
+    """East, north, up. The default is typical of northern mid-latitudes, with no declination."""
+    water_type: Literal["IB", "II", "III", "1C", "3C", "5C"] = "IB"
+    """Jerlov's, from clear ocean to murky coast."""
+    daylight_lux: Annotated[NonNegative, Field(le=200_000)] = 20_000.0
+    """On the surface. Full sun is 100,000, and night 0."""
+    sun_deg: Annotated[tuple[Number, Annotated[Number, Field(ge=0, le=90)]], BeforeValidator(of_length(2))] = (
+        150.0,
+        55.0,
+    )
+    """Its compass bearing and elevation."""
+    particles: Annotated[NonNegative, Field(le=10)] = 1.0
+    """How thick the drifting specks are, against the usual."""
+    silt: Annotated[NonNegative, Field(le=10)] = 1.0
+    """How much the thrusters raise from a sandy seabed, against the usual."""
 
     @cached_property
     def terrain(self) -> Terrain:
@@ -60,6 +77,8 @@ class Ocean(Block):
     def doubts(self) -> Iterator[tuple[Place, str]]:
         if not 900 < self.density_kg_m3 < 1300:
             yield ("ocean", "density_kg_m3"), "unlike any water. Sea water is 1025"
+        if not 1e-5 < math.hypot(*self.magnetic_field_t) < 1e-4:
+            yield ("ocean", "magnetic_field_t"), "unlike the Earth's, which is 2.5e-5 to 6.5e-5 T"
         yield from ((("ocean", "seabed"), note) for note in (self.seabed.notes if self.seabed else ()))
         if self.seabed and self.seabed.z_m and "depth_m" in self.model_fields_set:
             yield ("ocean", "depth_m"), "not used, since the seabed has heights of its own"

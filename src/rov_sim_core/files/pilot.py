@@ -6,6 +6,7 @@ from pydantic import Field
 
 from rov_sim_core.files.document import Document
 from rov_sim_core.files.fields import Block, Deflection, Positive
+from rov_sim_core.files.joystick import Press
 
 
 class PilotStep(Block):
@@ -27,10 +28,17 @@ class PilotStep(Block):
     """Turn to port."""
     winch: Deflection = 0.0
     """Pay out, as a share of the winch's top rate."""
+    pan: Deflection = 0.0
+    """Turn the camera to port, as a share of its top rate."""
+    tilt: Deflection = 0.0
+    """Tilt it up."""
+    lamps: Deflection = 0.0
+    """Brighten the lamps. Full deflection takes them from off to full in 2 s."""
     joints: dict[str, Deflection] = {}
     """Rates by joint name, as shares of each joint's top rate."""
-    press: tuple[Literal["auto_heading", "auto_depth", "auto_attitude", "stow", "latch", "zero_turns"], ...] = ()
-    """Buttons pressed once, as the step begins. `stow` stows every arm."""
+    press: tuple[Press, ...] = ()
+    """Buttons pressed once, as the step begins: those of a joystick that are not about the joystick
+    itself. `stow` stows every arm."""
 
 
 class Pilot(Document):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
-from typing import Annotated, ClassVar, Literal, Self
+from types import UnionType
+from typing import Annotated, ClassVar, Literal, Self, TypeVar, cast
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -26,15 +27,17 @@ from rov_sim_core.files.fields import (
 from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.pilot import Pilot
+from rov_sim_core.files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, Mounted, knowable
 from rov_sim_core.files.site import Site
 from rov_sim_core.files.tether import Tether
 from rov_sim_core.files.vehicle import Vehicle
 
 RESERVED_NAMES = ("internal", "session")
+Fitting = TypeVar("Fitting", bound=Mounted)
 
 
 class Body(Block):
-    """A loose object, such as a tool or a float. Its model is a vehicle file with no thrusters or arms."""
+    """A loose object, such as a tool or a float. Its model is a vehicle file with no thrusters, arms or sensors."""
 
     name: TopicName
     """Its namespace: topics are under `/<name>/`."""
@@ -70,10 +73,20 @@ class Deployment(Body):
 
     name: TopicName = "rov"
     """Its namespace: topics are under `/<name>/`."""
-    autopilots: tuple[Literal["heading", "depth", "attitude"], ...] = ()
-    """Those engaged at the start."""
+    autopilots: tuple[Literal["heading", "depth", "attitude", "altitude", "station"], ...] = ()
+    """Those engaged at the start. `station` brings heading with it, and depth unless `altitude` is on."""
     tether: Tether | None = None
     """Its tether, if it has one."""
+
+    @model_validator(mode="after")
+    def _check_autopilots(self) -> Self:
+        if {"depth", "altitude"} <= set(self.autopilots):
+            raise FieldError("depth and altitude cannot both be held. Keep one", "autopilots")
+        for index, name in enumerate(self.autopilots):
+            if AUTOPILOT_NEEDS[name] not in knowable(self.model.sensors):
+                needed = SENSORS_FOR[AUTOPILOT_NEEDS[name]]
+                raise FieldError(f"{name} needs {needed}. Add that to the vehicle's sensors", "autopilots", index)
+        return self
 
 
 class Topics(Block):
@@ -110,10 +123,16 @@ class Scenario(Document):
     """Loose things that float, sink and can be pushed."""
     joystick: Annotated[Joystick, or_file(Joystick)] = Field(default="gamepad", validate_default=True)
     """The profile for `/joy`."""
+    arm_joystick: Annotated[Joystick, or_file(Joystick)] = Field(default="gamepad", validate_default=True)
+    """The profile for `/joy_left_arm` and `/joy_right_arm`."""
+    joysticks: Annotated[tuple[Annotated[Joystick, or_file(Joystick)], ...], Field(max_length=32)] = ()
+    """Profiles that take the place of those two for the `devices` that they name. A session adds the built-ins."""
     keyboard: Annotated[Joystick, or_file(Joystick)] = Field(default="keyboard", validate_default=True)
-    """The profile for the viewer's keys."""
+    """The profile for the keys of the console and the viewer."""
     demo: Annotated[Pilot, or_file(Pilot)] = Field(default="shakedown", validate_default=True)
     """What `--pilot demo` flies."""
+    usbl_head_m: Vector = (0.0, 0.0, -2.0)
+    """Where the ship's USBL transceiver is."""
     topics: Topics = Topics()
     """Rates of the public topics."""
 
@@ -138,6 +157,19 @@ class Scenario(Document):
     @property
     def thruster_slices(self) -> list[slice]:
         return _slices(len(body.model.thrusters) for body in self.bodies)
+
+    def fitted(self, kind: type[Fitting] | UnionType) -> list[tuple[int, Fitting]]:
+        """The sensors or lamps of one kind, as signals list them, each with the index of its vehicle."""
+        return [
+            (index, cast(Fitting, thing))
+            for index, vehicle in enumerate(self.vehicles)
+            for thing in (*vehicle.model.sensors, *vehicle.model.lamps)
+            if isinstance(thing, kind)
+        ]
+
+    def fitted_slices(self, kind: type[Mounted] | UnionType) -> list[slice]:
+        owners = [index for index, _ in self.fitted(kind)]
+        return _slices(map(owners.count, range(len(self.bodies))))
 
     @property
     def tethered(self) -> list[int]:
@@ -171,7 +203,8 @@ class Scenario(Document):
         return list(dict.fromkeys([*super().warnings(), *filed]))
 
     def _parts(self) -> Iterator[tuple[Place, Document]]:
-        yield from (((key,), getattr(self, key)) for key in ("site", "joystick", "keyboard"))
+        yield from (((key,), getattr(self, key)) for key in ("site", "joystick", "arm_joystick", "keyboard"))
+        yield from ((("joysticks", index), profile) for index, profile in enumerate(self.joysticks))
         yield from (((*self.place_of(body.name), "model"), body.model) for body in self.bodies)
 
     def _doubts(self) -> Iterator[tuple[Place, str]]:
@@ -228,11 +261,19 @@ class Scenario(Document):
         for index, body in enumerate(self.objects):
             if self.index_of(body.name) != len(self.vehicles) + index:
                 raise FieldError(f"{body.name} is used twice. Each needs its own name", "objects", index, "name")
-            if body.model.thrusters or body.model.arms:
-                raise FieldError("this has thrusters or arms. List it under `vehicles`", "objects", index, "model")
+            if body.model.thrusters or body.model.arms or body.model.sensors or body.model.lamps:
+                message = "this has thrusters, arms, sensors or lamps. List it under `vehicles`"
+                raise FieldError(message, "objects", index, "model")
         for body in self.bodies:
             self.ocean.refuse_buried(body.position_m, *self.place_of(body.name), "position_m")
         for index, vehicle in enumerate(self.vehicles):
+            for sensor in vehicle.model.sensors:
+                if sensor.rate_hz * self.step_s > 1 + 1e-6:
+                    raise FieldError(
+                        f"its sensor {sensor.name} runs at {sensor.rate_hz:g} Hz, and there are only "
+                        f"{1 / self.step_s:.4g} ticks a second. Lower its rate_hz, or shorten step_s",
+                        *("vehicles", index, "model"),
+                    )
             if vehicle.tether:
                 self._check_tether(vehicle, vehicle.tether, "vehicles", index, "tether")
         return self

@@ -9,6 +9,7 @@ from rov_sim_core.files.document import Document
 from rov_sim_core.files.fields import (
     ORIGIN,
     Block,
+    Count,
     FieldError,
     NonNegative,
     Place,
@@ -45,6 +46,27 @@ class Wellhead(Block):
     """Of the guard frame, in metres."""
 
 
+class Marker(Block):
+    """A black square with a code in it, on a white board that faces its own -x. Give `aruco_id` or `cells`."""
+
+    side: Positive
+    """Of the black square, in metres. Its face is at the structure's position."""
+    aruco_id: Annotated[Count, Field(le=1023)] | None = None
+    """In the original ArUco dictionary, which is OpenCV's DICT_ARUCO_ORIGINAL."""
+    cells: Annotated[tuple[str, ...], Field(min_length=2, max_length=16)] | None = None
+    """Any other code: its rows inside the black border, from the top, with `#` for black and `.` for white."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        self.one_of("aruco_id", "cells")
+        for index, row in enumerate(self.cells or ()):
+            if len(row) != len(self.cells or ()) or set(row) - {"#", "."}:
+                raise FieldError(
+                    "each row needs a `#` or a `.` for each column, and the code is square", "cells", index
+                )
+        return self
+
+
 class Structure(Shaped):
     """A fixed solid. Give one shape."""
 
@@ -56,12 +78,14 @@ class Structure(Shaped):
     """A wellhead."""
     walls_m: Size | None = None
     """Four walls, such as a pool's: the length, width and height of the space inside them."""
+    marker_m: Marker | None = None
+    """A fiducial marker, for vision software."""
     friction: NonNegative = 0.3
     """Coulomb coefficient, for tethers."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self.one_of(*SHAPES, "pipe_m", "wellhead_m", "walls_m")
+        self.one_of(*SHAPES, "pipe_m", "wellhead_m", "walls_m", "marker_m")
         return self
 
 

@@ -27,10 +27,11 @@ from rov_sim_core.files.fields import (
     Vector,
     refuse_repeats,
 )
-from rov_sim_core.files.frd import MOUNT, arm_in_flu, flipped, turned
+from rov_sim_core.files.frd import arm_in_flu, flipped, mount_in_flu, turned
+from rov_sim_core.files.imaging import Camera, Lamp
 from rov_sim_core.files.mesh import TriangleMesh
 from rov_sim_core.files.part import MOST_PARTS, Derived, Part
-from rov_sim_core.files.sensor import Sensor
+from rov_sim_core.files.payload import AnySensor, check_payload
 from rov_sim_core.files.thruster import Thruster
 
 FROM_GEOMETRY = "from_geometry"
@@ -42,7 +43,11 @@ class Handling(Block):
     turn_rate_deg_s: Positive = 30.0
     """With auto heading on."""
     climb_rate_m_s: Positive = 0.5
-    """With auto depth on."""
+    """With auto depth or altitude on."""
+    cruise_m_s: Positive = 0.5
+    """With station keeping on."""
+    step_m: Annotated[Positive, Field(le=100)] = 1.0
+    """How far one step move goes."""
 
 
 class Vehicle(UrdfSource, Document):
@@ -95,8 +100,10 @@ class Vehicle(UrdfSource, Document):
     """In the order of `thrusters/cmd`."""
     arms: Annotated[tuple[Arm, ...], Field(max_length=4)] = ()
     """Its manipulators."""
-    sensors: Annotated[tuple[Sensor, ...], Field(max_length=32)] = ()
-    """Its sensors."""
+    sensors: Annotated[tuple[AnySensor, ...], Field(max_length=64)] = ()
+    """Its sensors, cameras and sonars. The first camera is the pilot's."""
+    lamps: Annotated[tuple[Lamp, ...], Field(max_length=8)] = ()
+    """Those listed first cast the shadows."""
     handling: Handling = Handling()
     """Rates under the autopilots."""
     derived: Derived | None = None
@@ -105,6 +112,10 @@ class Vehicle(UrdfSource, Document):
     @property
     def joints(self) -> dict[str, Joint]:
         return {name: joint for arm in self.arms for name, joint in zip(arm.joint_names, arm.joints, strict=True)}
+
+    @property
+    def panning_cameras(self) -> list[Camera]:
+        return [sensor for sensor in self.sensors if isinstance(sensor, Camera) and sensor.pan_tilt]
 
     @property
     def total_mass_kg(self) -> float:
@@ -149,7 +160,7 @@ class Vehicle(UrdfSource, Document):
         refuse_repeats((thruster.name for thruster in self.thrusters), "thrusters", "name")
         refuse_repeats((thruster.address for thruster in self.thrusters), "thrusters", "address")
         refuse_repeats((arm.name for arm in self.arms), "arms", "name")
-        refuse_repeats((sensor.name for sensor in self.sensors), "sensors", "name")
+        check_payload(self.sensors, self.lamps, self.joints)
         if self.parts and len(self.derived.shares if self.derived else ()) != len(self.parts):
             raise FieldError("does not match the parts. Remove it", "derived")
         if len(self.joints) != sum(len(arm.joints) for arm in self.arms):
@@ -183,7 +194,8 @@ class Vehicle(UrdfSource, Document):
             thrusters=tuple(flipped(thruster, "position_m", "direction") for thruster in vehicle.thrusters),
             arms=tuple(map(arm_in_flu, vehicle.arms)),
             parts=tuple(map(turned, vehicle.parts)),
-            sensors=tuple(flipped(sensor, *MOUNT) for sensor in vehicle.sensors),
+            sensors=tuple(map(mount_in_flu, vehicle.sensors)),
+            lamps=tuple(map(mount_in_flu, vehicle.lamps)),
             frame="flu",
         )
 
@@ -202,8 +214,6 @@ class Vehicle(UrdfSource, Document):
 
     def _doubts(self) -> Iterator[tuple[Place, str]]:
         yield from self._import_notes()
-        if self.sensors:
-            yield ("sensors",), "this release checks sensors, but gives no readings"
         if self.parts and not np.any(self.linear_drag) and not np.any(self.quadratic_drag) and not len(self.patches[0]):
             yield (), "it has no drag. Add `quadratic_drag: from_geometry` and `added_mass: from_geometry`"
         if np.linalg.norm(self.center_m) > 2 * max(self.size_m):
@@ -227,9 +237,11 @@ class Vehicle(UrdfSource, Document):
                 yield ("parts", index, "position_m"), "far outside the hull. Check its unit"
             if part.density_kg_m3 and part.density_kg_m3 < 23:
                 yield ("parts", index, "density_kg_m3"), "lighter than any foam. 1 g/cm3 is 1000 kg/m3"
+        for key in ("thrusters", "sensors", "lamps"):
+            for index, thing in enumerate(getattr(self, key)):
+                if np.linalg.norm(thing.position_m) > reach_m:
+                    yield (key, index, "position_m"), "far outside the hull. Check its unit, and size_m"
         for index, thruster in enumerate(self.thrusters):
-            if np.linalg.norm(thruster.position_m) > reach_m:
-                yield ("thrusters", index, "position_m"), "far outside the hull. Check its unit, and size_m"
             if thruster.propeller and thruster.propeller.diameter_m > reach_m:
                 yield ("thrusters", index, "propeller", "diameter_m"), "far larger than the hull. Check its unit"
         if self.center_of_buoyancy_m[2] < self.center_of_gravity_m[2] - 1e-9 and (self.thrusters or not self.parts):

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.signals import NODE_COLUMNS
 from rov_sim_core.wire import topics
 from rov_sim_core.wire.cdr import encode, header, message, stamp
 
@@ -33,12 +32,12 @@ def point(values: ArrayLike) -> Any:
     return message("geometry_msgs/msg/Point", *_floats(values))
 
 
-def _quaternion(values: ArrayLike) -> Any:
+def quaternion_of(values: ArrayLike) -> Any:
     return message("geometry_msgs/msg/Quaternion", *_floats(values))
 
 
 def pose(position: ArrayLike, quaternion: ArrayLike) -> Any:
-    return message("geometry_msgs/msg/Pose", point(position), _quaternion(quaternion))
+    return message("geometry_msgs/msg/Pose", point(position), quaternion_of(quaternion))
 
 
 def _six(type_name: str, values: Array) -> Any:
@@ -53,13 +52,15 @@ def clock(time_ns: int) -> bytes:
     return encode(topics.CLOCK.type, stamp(time_ns))
 
 
-def odometry(time_ns: int, frame: str, body_pose: Array, twist: Array) -> bytes:
+def odometry(
+    time_ns: int, frame: str, body_pose: Array, twist: Array, covariances: Sequence[Array] = (_EXACT, _EXACT)
+) -> bytes:
     return encode(
-        "nav_msgs/msg/Odometry",
+        topics.ODOMETRY,
         header(time_ns, WORLD_FRAME),
         frame,
-        message("geometry_msgs/msg/PoseWithCovariance", pose(body_pose[:3], body_pose[3:]), _EXACT),
-        message("geometry_msgs/msg/TwistWithCovariance", _six("geometry_msgs/msg/Twist", twist), _EXACT),
+        message("geometry_msgs/msg/PoseWithCovariance", pose(body_pose[:3], body_pose[3:]), covariances[0]),
+        message("geometry_msgs/msg/TwistWithCovariance", _six("geometry_msgs/msg/Twist", twist), covariances[1]),
     )
 
 
@@ -89,35 +90,35 @@ def transforms(time_ns: int, poses: Iterable[Transform]) -> bytes:
             "geometry_msgs/msg/TransformStamped",
             header(time_ns, parent),
             child,
-            message("geometry_msgs/msg/Transform", vector(position), _quaternion(quaternion)),
+            message("geometry_msgs/msg/Transform", vector(position), quaternion_of(quaternion)),
         )
         for parent, child, position, quaternion in poses
     ]
     return encode(topics.TF.type, stamped)
 
 
-def tether_cloud(time_ns: int, nodes: Array) -> bytes:
-    """The `NODE_COLUMNS` as float32, which is what RViz and PCL read."""
+def cloud(time_ns: int, frame: str, columns: Sequence[str], rows: Array) -> bytes:
+    """As float32, which is what RViz and PCL read."""
     return encode(
-        "sensor_msgs/msg/PointCloud2",
-        header=header(time_ns, WORLD_FRAME),
+        topics.CLOUD,
+        header=header(time_ns, frame),
         height=1,
-        width=len(nodes),
-        fields=[message("sensor_msgs/msg/PointField", name, 4 * i, _FLOAT32, 1) for i, name in enumerate(NODE_COLUMNS)],
+        width=len(rows),
+        fields=[message("sensor_msgs/msg/PointField", name, 4 * i, _FLOAT32, 1) for i, name in enumerate(columns)],
         is_bigendian=False,
-        point_step=4 * len(NODE_COLUMNS),
-        row_step=4 * nodes.size,
-        data=nodes.astype("<f4").view(np.uint8).ravel(),
+        point_step=4 * len(columns),
+        row_step=4 * rows.size,
+        data=np.ascontiguousarray(rows, "<f4").view(np.uint8).ravel(),
         is_dense=True,
     )
 
 
-def read_tether_cloud(cloud: Any) -> Array:
-    return np.frombuffer(cloud.data.tobytes(), "<f4").reshape(-1, len(NODE_COLUMNS)).astype(float)
+def read_cloud(points: Any) -> Array:
+    return np.frombuffer(points.data.tobytes(), "<f4").reshape(-1, len(points.fields)).astype(float)
 
 
-def joy(axes: Sequence[float], buttons: Sequence[int]) -> bytes:
-    return encode(topics.JOY.type, header(0, "joy"), np.array(axes, np.float32), np.array(buttons, np.int32))
+def joy(axes: Sequence[float], buttons: Sequence[int], device: str = "joy") -> bytes:
+    return encode(topics.JOY.type, header(0, device), np.array(axes, np.float32), np.array(buttons, np.int32))
 
 
 def diagnostics(time_ns: int, name: str, warnings: Sequence[str], values: Mapping[str, str]) -> bytes:

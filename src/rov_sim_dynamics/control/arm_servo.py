@@ -10,8 +10,11 @@ from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.kernels import kernel
 from rov_sim_core.latch import Latch, Trajectory
 from rov_sim_core.signals import JointSetPoints, PilotDemand, PlantState
+from rov_sim_dynamics.control.cartesian import CartesianArm
 
 TIME_TO_TOP_RATE_S = 0.2
+_HALT = 1e-300
+"""A stick that takes its joint over, and asks for no motion."""
 
 _SERVO = np.dtype(
     [(name, float) for name in ("lower", "upper", "stow", "max_rate", "leash", "position", "rate", "goal", "goal_rate")]
@@ -23,6 +26,7 @@ class ArmServo:
     """Moves each set point towards its goal within the joint's range, rate and acceleration.
 
     The goal comes from a trajectory or from stowing. A deflected stick takes the joint over.
+    A frozen arm stops, and takes no goal.
     """
 
     def __init__(self, scenario: Scenario) -> None:
@@ -35,12 +39,15 @@ class ArmServo:
             servo["stow"], servo["max_rate"] = joint.stow, joint.max_rate
             servo["leash"] = 2 * joint.max_effort / joint.gains.kp + joint.max_rate * TIME_TO_TOP_RATE_S
         self._paths: dict[int, Array] = {}  # for each joint on a trajectory: a row of times and one of positions
+        model = scenario.vehicles[0].model
+        self._tool_rates = np.zeros((len(model.arms), 6))
+        self._arms = [CartesianArm(model, arm, scenario.step_s) for arm in model.arms]
 
     def reset(self, seed: int) -> JointSetPoints:
         servos, idle = self._servos, np.zeros(len(self._servos))
         servos["position"] = servos["goal"] = servos["stow"]
         servos["rate"] = servos["goal_rate"] = 0.0
-        self._paths = {}
+        self._paths, self._tool_rates[:] = {}, 0.0
         return self._advance(idle, idle, servos["stow"].copy(), ())
 
     def step(self, tick: int, inputs: Inputs) -> JointSetPoints:
@@ -48,23 +55,46 @@ class ArmServo:
         now_s, warnings = tick * self._step_s, list[str]()
         for trajectory in inputs[Latch].trajectories:
             self._begin(trajectory, now_s - self._step_s, warnings)
+        sticks = self._sticks(pilot, warnings)
         for index, (times, positions) in list(self._paths.items()):
             goal, before = np.interp([now_s, now_s - self._step_s], times, positions)
             running = now_s < times[-1]
             self._servos["goal"][index] = goal
             self._servos["goal_rate"][index] = (goal - before) / self._step_s if running else 0.0
-            if not running or pilot.joint_rates[index] or pilot.stow[index]:
+            if not running or sticks[index] or pilot.stow[index]:
                 del self._paths[index]
-        return self._advance(pilot.joint_rates, pilot.stow, inputs[PlantState].joint_position, tuple(warnings))
+        return self._advance(sticks, pilot.stow, inputs[PlantState].joint_position, tuple(warnings))
 
     def save(self) -> State:
         paths = {f"path/{index}": path.copy() for index, path in self._paths.items()}
-        return State({key: self._servos[key].copy() for key in _STATE} | paths)
+        return State({key: self._servos[key].copy() for key in _STATE} | paths | {"tool": self._tool_rates.copy()})
 
     def restore(self, state: State) -> None:
         for key in _STATE:
             self._servos[key] = state.physical[key]
+        self._tool_rates[:] = state.physical["tool"]
         self._paths = {int(index): path.copy() for index, path in state.under("path/").physical.items()}
+
+    def _sticks(self, pilot: PilotDemand, warnings: list[str]) -> Array:
+        """Each joint's stick, with those that Cartesian control and freezing come to."""
+        sticks = pilot.joint_rates
+        if not (pilot.tool_rates.any() or self._tool_rates.any() or pilot.frozen.any()):
+            return sticks
+        sticks, change = sticks.copy(), self._step_s / (1.5 * TIME_TO_TOP_RATE_S)
+        for arm, now, asked, frozen in zip(self._arms, self._tool_rates, pilot.tool_rates, pilot.frozen, strict=True):
+            if frozen:
+                if any(index in self._paths for index in arm.all_joints):
+                    warnings.append(f"the {arm.name} arm is frozen, so its trajectory is dropped")
+                now[:], sticks[arm.all_joints] = 0.0, _HALT
+                continue
+            gap = asked - now  # eased as a whole, so that no joint's own limit on acceleration bends the path
+            now[:] = asked if np.abs(gap).max() <= change else now + gap * change / np.abs(gap).max()
+            if now.any():
+                rates = arm.rates(now, self._servos["position"])
+                sticks[arm.joints] = np.where(rates, rates, _HALT)
+                if not rates.any():
+                    warnings.append(f"the {arm.name} arm cannot go further that way")
+        return sticks
 
     def _begin(self, trajectory: Trajectory, start_s: float, warnings: list[str]) -> None:
         for column, name in enumerate(trajectory.joints):

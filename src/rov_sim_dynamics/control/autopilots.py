@@ -1,17 +1,21 @@
-"""Auto heading, depth and attitude, and velocity control, with gains from the vehicle's model."""
+"""The autopilots and velocity control, on estimated state, with gains from the vehicle's model."""
 
 import math
 
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_core.arrays import Array
+from rov_sim_core.arrays import Array, Record
 from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_core.readings import KNOWN
 from rov_sim_dynamics.control.allocator import Allocator
+from rov_sim_dynamics.control.selector import ALTITUDE, STATION
+from rov_sim_dynamics.control.station import StationKeeping
 
-HEAVE, ROLL, PITCH, YAW = 2, 3, 4, 5
-HELD_AXES = ((YAW,), (HEAVE,), (ROLL, PITCH))
-"""The axes of each of `AUTOPILOTS`."""
+SURGE, SWAY, HEAVE, ROLL, PITCH, YAW = range(6)
+HELD_AXES = ((YAW,), (HEAVE,), (ROLL, PITCH), (HEAVE,), ())
+"""The axes that each of `AUTOPILOTS` holds one by one."""
+_ATTITUDE, _DEPTH, _VELOCITY = map(KNOWN.index, ("attitude", "depth", "velocity"))
 
 
 class Autopilots:
@@ -33,50 +37,107 @@ class Autopilots:
         # The Munk moment turns a hull across the flow, like a negative spring of this stiffness over U^2.
         self._munk = float(np.ptp(np.diag(vehicle.added_mass_matrix)[:3]))
         self._loops = list(zip(self._mass.tolist(), self._bandwidth.tolist(), authority.tolist(), strict=True))
+        self._awash_z = -vehicle.size_m[2] / 2 - vehicle.center_m[2]
+        self._station = StationKeeping(vehicle.handling, self._loops[:2], step_s)
+        self._fading = np.exp(-self._bandwidth * step_s).tolist()
         self.set_point = np.full(6, np.nan)
         """NaN until the axis takes its set point from the vehicle."""
-        self.integral = np.zeros(6)
-        self.last_stick = np.zeros(6)
-        self._awash_z = -vehicle.size_m[2] / 2 - vehicle.center_m[2]
-        self.velocity_integral = np.zeros(6)
+        self.integral, self.last_stick, self.velocity_integral, self._last_wrench, self._handover = np.zeros((5, 6))
+        self._over_seabed = np.zeros(1)
+        self.arrays = {
+            "set_point": self.set_point,
+            "last_stick": self.last_stick,
+            "integral": self.integral,
+            "velocity_integral": self.velocity_integral,
+            "last_wrench": self._last_wrench,
+            "handover": self._handover,
+            "over_seabed": self._over_seabed,
+            "station": self._station.state,
+        }
+
+    @property
+    def set_points(self) -> list[float]:
+        """As `SET_POINTS` lists them."""
+        _, _, height, _, _, yaw = self.set_point.tolist()
+        up, altitude = (math.nan, height) if self._over_seabed[0] else (height, math.nan)
+        return [*self._station.goal.tolist(), up, yaw, altitude]
 
     def release(self) -> None:
         """Forget the set points, while something else flies."""
-        self.set_point[:], self.integral[:] = np.nan, 0.0
+        self.set_point[:], self.integral[:], self._last_wrench[:] = np.nan, 0.0, 0.0
+        self._station.release()
 
-    def fly(self, sticks: Array, engaged: Array, pose: Array, twist: Array) -> Array:
+    def fly(self, sticks: Array, steps: complex, engaged: list[float], estimate: Record, saturated: bool) -> Array:
         """The wrench for these stick positions. Full stick is the most that the thrusters give on that axis."""
         wrench = sticks * np.where(sticks > 0, self._allocator.most_positive, self._allocator.most_negative)
-        held = [axis for axes, on in zip(HELD_AXES, engaged.tolist(), strict=True) if on for axis in axes]
+        held = [axis for axes, on in zip(HELD_AXES, engaged, strict=True) if on for axis in axes]
         for axis in (HEAVE, ROLL, PITCH, YAW):
             if axis not in held:
                 self.set_point[axis], self.integral[axis] = np.nan, 0.0
-        if not held:
-            return wrench
-        rotation = frames.rotation_from_quaternion(pose[3:])
-        up, speeds = rotation[2], twist.tolist()
-        values = [0.0, 0.0, float(pose[2]), *frames.rpy_from_rotation(rotation).tolist()]
-        speeds[HEAVE] = float(up @ twist[:3])
-        munk = self._munk * float(twist[:3] @ twist[:3])
-        for axis in held:
-            if self._allocator.controls[axis]:
-                wrench[axis] = self._hold(axis, float(sticks[axis]), values[axis], speeds[axis], munk)
-        if HEAVE in held and up[2] < 0:
-            wrench[HEAVE] *= -1
+        if engaged[ALTITUDE] != self._over_seabed[0]:
+            self.set_point[HEAVE], self._over_seabed[0] = np.nan, engaged[ALTITUDE]
+        if not engaged[STATION]:
+            self._station.release()
+        if any(engaged):
+            self._hold_all(wrench, sticks.tolist(), steps, held, bool(engaged[STATION]), estimate, saturated)
+        self._last_wrench[:] = wrench
         return wrench
 
-    def follow_velocity(self, wanted: Array, twist: Array, saturated: bool) -> Array:
-        """The wrench that brings the body-frame velocity over ground to `wanted`."""
-        error = (wanted - twist) * self._allocator.controls
+    def follow_velocity(self, wanted: Array, estimate: Record, saturated: bool) -> Array:
+        """The wrench that brings the body-frame velocity over ground to `wanted`.
+
+        On an axis that no sensor measures, it is just the drag at that speed.
+        """
+        known = estimate["known"]
+        measured = [known[_VELOCITY]] * 2 + [max(known[_VELOCITY], known[_DEPTH])] + [known[_ATTITUDE]] * 3
+        error = (wanted - estimate["twist"]) * self._allocator.controls * measured
         if not saturated:
             self.velocity_integral += self._mass * self._bandwidth**2 * error * self._step_s / 2
         else:
             self.velocity_integral *= 1 - self._step_s
+        self.velocity_integral *= measured
         drag = self._linear_drag @ wanted + self._quadratic_drag @ (wanted * np.abs(wanted))
         wrench: Array = drag + 2 * self._mass * self._bandwidth * error + self.velocity_integral
         return wrench * self._allocator.controls
 
-    def _hold(self, axis: int, stick: float, value: float, speed: float, munk: float) -> float:
+    def _hold_all(
+        self,
+        wrench: Array,
+        sticks: list[float],
+        steps: complex,
+        held: list[int],
+        on_station: bool,
+        estimate: Record,
+        saturated: bool,
+    ) -> None:
+        pose, twist = estimate["pose"], estimate["twist"]
+        rotation = frames.rotation_from_quaternion(pose[3:])
+        (east, north, up), velocity = pose[:3].tolist(), (rotation @ twist[:3]).tolist()
+        height = float(estimate["altitude_m"]) if self._over_seabed[0] else up
+        values, speeds = [0.0, 0.0, height, *frames.rpy_from_rotation(rotation).tolist()], twist.tolist()
+        speeds[HEAVE], speed_squared = velocity[2], math.hypot(*velocity) ** 2
+        if not estimate["known"][_VELOCITY]:  # the speed that the sticks will come to
+            drags = (self._quadratic_drag[axis, axis] or math.inf for axis in (SURGE, SWAY))
+            speed_squared += sum(abs(force) / drag for force, drag in zip(wrench.tolist(), drags, strict=False))
+        for axis in held:
+            if self._allocator.controls[axis]:
+                engaging, room = math.isnan(self.set_point[axis]), self._awash_z - up
+                effort = self._hold(axis, sticks[axis], values[axis], speeds[axis], self._munk * speed_squared, room)
+                wrench[axis] = self._eased(axis, -effort if axis == HEAVE and rotation[2, 2] < 0 else effort, engaging)
+        if on_station:
+            engaging = math.isnan(self._station.state[0])
+            place = complex(east, north), complex(*velocity[:2]), values[YAW]
+            force = self._station.hold(complex(*sticks[:2]), steps, *place, saturated)
+            wrench[:2] = self._eased(SURGE, force.real, engaging), self._eased(SWAY, force.imag, engaging)
+
+    def _eased(self, axis: int, effort: float, engaging: bool) -> float:
+        """An autopilot starts from the force that the pilot left, and lets the difference fade."""
+        left = float(self._last_wrench[axis] - effort if engaging else self._handover[axis] * self._fading[axis])
+        self._handover[axis], authority = left, self._loops[axis][2]
+        return min(max(effort + left, -authority), authority)
+
+    def _hold(self, axis: int, stick: float, value: float, speed: float, munk: float, room_m: float) -> float:
+        """`room_m` is how far the vehicle can rise before it is awash."""
         mass, bandwidth, authority = self._loops[axis]
         if bandwidth == 0:
             return 0.0
@@ -93,7 +154,7 @@ class Autopilots:
             if error * self.last_stick[axis] > abs(speed) / bandwidth:
                 error = math.copysign(speed / bandwidth, error)
             if axis == HEAVE:
-                error = min(error, self._awash_z - value)
+                error = min(error, room_m)
         self.last_stick[axis] = stick
         if abs(error) * stiffness < authority or error * rate < 0:  # the set point waits for the vehicle
             error += rate * self._step_s

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from rov_sim_core.arrays import Array
+from rov_sim_core.arrays import Array, Record
 from rov_sim_core.component import Inputs, State
 from rov_sim_core.files.scenario import Deployment, Scenario
 from rov_sim_core.latch import STALE_AFTER_S, Demand, Latch
-from rov_sim_core.signals import AUTOPILOTS, AXES, SATURATED_BELOW, PilotDemand, PlantState, ThrusterDemand
+from rov_sim_core.readings import ESTIMATE, KNOWN, as_records
+from rov_sim_core.signals import AXES, SATURATED_BELOW, PilotDemand, SensorState, ThrusterDemand
 from rov_sim_dynamics.control.allocator import Allocator
 from rov_sim_dynamics.control.autopilots import Autopilots
+from rov_sim_dynamics.control.selector import STATION, Selector
 from rov_sim_dynamics.thrusters import demands_for, thruster_records
 
 _BY_PRIORITY = ("thrusters", "wrench", "velocity", "pilot")
@@ -24,22 +26,20 @@ class _Helm:
         self._thrusters = thruster_records(vehicle.model.thrusters, scenario.ocean.density_kg_m3)
         self._allocator = Allocator(self._thrusters)
         self._uncontrolled = np.flatnonzero(~self._allocator.controls).tolist()
-        self._autopilots = Autopilots(vehicle.model, self._allocator, scenario.step_s, scenario.ocean.density_kg_m3)
+        self.autopilots = Autopilots(vehicle.model, self._allocator, scenario.step_s, scenario.ocean.density_kg_m3)
         self._stale_ticks = scenario.ticks(STALE_AFTER_S)
         self._commands = {kind: np.zeros(len(self._thrusters) if kind == "thrusters" else 6) for kind in _BY_PRIORITY}
         self._expires = np.zeros(len(_BY_PRIORITY))  # the first tick on which each command no longer holds
         self._watched = np.zeros(len(_BY_PRIORITY))
-        self.engaged = np.zeros(len(AUTOPILOTS))
+        self.selector = Selector(vehicle, scenario, self._allocator.controls)
         self.delivered = np.ones(1)
         self.arrays = {
-            "engaged": self.engaged,
+            "engaged": self.selector.engaged,
+            "alarm_until": self.selector.alarm_until,
             "delivered": self.delivered,
             "command_expires": self._expires,
             "command_watched": self._watched,
-            "set_point": self._autopilots.set_point,
-            "last_stick": self._autopilots.last_stick,
-            "integral": self._autopilots.integral,
-            "velocity_integral": self._autopilots.velocity_integral,
+            **self.autopilots.arrays,
             **{f"command_{kind}": values for kind, values in self._commands.items()},
         }
         demands_for(self._thrusters, np.zeros(len(self._thrusters)), np.zeros(len(self._thrusters)))  # compiles it
@@ -47,9 +47,9 @@ class _Helm:
     def reset(self) -> None:
         for values in self.arrays.values():
             values[:] = 0.0
-        self._autopilots.release()
+        self.autopilots.release()
         self.delivered[0] = 1.0
-        self.engaged[:] = [name in self._vehicle.autopilots for name in AUTOPILOTS]
+        self.selector.reset()
 
     def take(self, tick: int, demand: Demand, warnings: list[str]) -> None:
         slot = _BY_PRIORITY.index(demand.kind)
@@ -62,8 +62,13 @@ class _Helm:
         self._expires[slot] = tick + (1 if demand.once else self._stale_ticks)
         self._watched[slot] = not demand.once
 
-    def steer(self, tick: int, sticks: Array, pose: Array, twist: Array, demand: Array, warnings: list[str]) -> None:
-        name, kind = self._vehicle.name, None
+    def steer(self, tick: int, pilot: PilotDemand | None, estimate: Record, demand: Array, warnings: list[str]) -> None:
+        name, kind, known = self._vehicle.name, None, estimate["known"].tolist()
+        sticks, steps = (pilot.axes, complex(*pilot.step.tolist())) if pilot else (_CENTERED, 0j)
+        self.selector.step(tick, pilot.toggles.tolist() if pilot else [], known, warnings)
+        engaged, saturated = self.selector.engaged.tolist(), self.delivered[0] < SATURATED_BELOW
+        if steps and not engaged[STATION]:
+            warnings.append(f"{name}: step moves need station keeping on")
         for slot, expires in enumerate(self._expires.tolist()):
             if tick < expires:
                 kind = kind or _BY_PRIORITY[slot]
@@ -74,18 +79,20 @@ class _Helm:
         else:
             asked = self._commands[kind]
         if kind != "pilot":
-            self._autopilots.release()
+            self.autopilots.release()
         if kind != "velocity":
-            self._autopilots.velocity_integral.fill(0.0)
+            self.autopilots.velocity_integral.fill(0.0)
         if kind == "thrusters":
             demand[:], self.delivered[0] = asked, 1.0
             return
         if missing := [AXES[axis] for axis in self._uncontrolled if asked[axis] != 0]:
             warnings.append(f"{name}: its thrusters cannot control {' or '.join(missing)}")
         if kind == "pilot":
-            wrench = self._autopilots.fly(asked, self.engaged, pose, twist)
+            wrench = self.autopilots.fly(asked, steps, engaged, estimate, saturated)
         elif kind == "velocity":
-            wrench = self._autopilots.follow_velocity(asked, twist, self.delivered[0] < SATURATED_BELOW)
+            wrench = self.autopilots.follow_velocity(asked, estimate, saturated)
+            if not known[KNOWN.index("velocity")]:
+                warnings.append(f"{name}: no DVL has bottom lock, so cmd_vel's surge and sway are open loop")
         else:
             wrench = asked
         thrust_n, share = self._allocator.allocate(wrench)
@@ -109,16 +116,13 @@ class ThrusterAllocation:
 
     def step(self, tick: int, inputs: Inputs) -> ThrusterDemand:
         pilot: PilotDemand = inputs[PilotDemand]
-        plant: PlantState = inputs[PlantState]
+        estimates = as_records(inputs[SensorState].estimates, ESTIMATE)
         demand, warnings = np.empty(self._slices[-1].stop), list[str]()
         for command in inputs[Latch].demands:
             if command.kind in _BY_PRIORITY:
                 self._helms[command.vehicle].take(tick, command, warnings)
         for index, helm in enumerate(self._helms.values()):
-            if index == 0:
-                np.not_equal(helm.engaged, pilot.toggles, out=helm.engaged)
-            sticks = pilot.axes if index == 0 else _CENTERED
-            helm.steer(tick, sticks, plant.pose[index], plant.twist[index], demand[self._slices[index]], warnings)
+            helm.steer(tick, None if index else pilot, estimates[index], demand[self._slices[index]], warnings)
         return self._output(demand, warnings)
 
     def save(self) -> State:
@@ -133,5 +137,7 @@ class ThrusterAllocation:
 
     def _output(self, demand: Array, warnings: list[str]) -> ThrusterDemand:
         helms = self._helms.values()
-        delivered, engaged = np.array([helm.delivered[0] for helm in helms]), np.array([helm.engaged for helm in helms])
-        return ThrusterDemand(demand, delivered, engaged, warnings=tuple(warnings))
+        delivered = np.array([helm.delivered[0] for helm in helms])
+        engaged = np.array([helm.selector.engaged for helm in helms])
+        set_points = np.array([helm.autopilots.set_points for helm in helms])
+        return ThrusterDemand(demand, delivered, engaged, set_points, warnings=tuple(warnings))

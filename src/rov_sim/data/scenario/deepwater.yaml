@@ -6,6 +6,7 @@ ocean:
   depth_m: 1200
   current_m_s: [0.1, 0.12, 0]
 site: subsea-well
+usbl_head_m: [-30, -18, -6]
 vehicles:
   - name: rov
     model: work-class

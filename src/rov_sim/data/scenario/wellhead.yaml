@@ -4,6 +4,7 @@ description: The work-class ROV at a wellhead in 80 m of water, on its tether, i
 ocean:
   depth_m: 80
   current_m_s: [0.15, 0.2, 0]     # east, north, up
+  water_type: II
 site: subsea-well
 vehicles:
   - name: rov

@@ -29,3 +29,5 @@ structures:
     position_m: [0, -3.2, 0.04]
     color: [0.85, 0.15, 0.12]
     pipe_m: {radius: 0.04, points: [[0, 0, 0], [3, 0, 0], [4, -0.8, 0], [8, -0.8, 0], [9.5, 0.7, 0], [9.5, 0.7, 0.6]]}
+  - {name: marker, position_m: [6.5, -0.6, 0.9], marker_m: {side: 0.4, aruco_id: 7}}
+  - {name: marker post, position_m: [6.55, -0.6, 0.45], cylinder_m: {radius: 0.02, length: 0.9}, color: [0.9, 0.9, 0.9]}

@@ -36,4 +36,22 @@ thrusters:
   - {name: vertical_aft_starboard, address: 7, position_m: [-0.12, 0.218, 0], direction: [0, 0, 1], spin: left, <<: *t200}
   - {name: vertical_aft_port, address: 8, position_m: [-0.12, -0.218, 0], direction: [0, 0, 1], <<: *t200}
 
+# The pressure noise is that of a vehicle at rest, in a log of clydemcqueen/ardusub_log_tools. The rest
+# are estimates, typical of a calibrated MEMS IMU, with an echo sounder and a scanning sonar added.
+sensors:
+  - {name: imu, type: imu, rate_hz: 50, position_m: [0.05, 0, 0], orientation: false,
+     accel_noise_m_s2: 0.028, accel_bias_m_s2: 0.01, accel_drift_m_s2: 0.005,
+     gyro_noise_rad_s: 0.0024, gyro_bias_rad_s: 2e-4, gyro_drift_rad_s: 1e-4}
+  - {name: mag, type: magnetometer, rate_hz: 10, noise_t: 2e-7, bias_t: 5e-8, drift_t: 5e-8}
+  - {name: pressure, type: pressure, rate_hz: 10, latency_s: 0.02, position_m: [-0.15, 0, 0], noise_pa: 28, drift_pa: 30}
+  - {name: altimeter, type: altimeter, rate_hz: 5, latency_s: 0.06, position_m: [-0.1, 0, 0.05], beam_deg: 25,
+     min_range_m: 0.3, noise_m: 0.015}
+  - {name: front, type: camera, rate_hz: 25, position_m: [0.24, 0, -0.01], noise: 0.015,
+     pan_tilt: {pan_deg: [-0.01, 0.01], tilt_deg: [-45, 45], rate_deg_s: 45}}
+  - {name: sonar, type: scanning_sonar, position_m: [0.15, 0, -0.17], sweep_s: 5, min_range_m: 0.5, max_range_m: 15,
+     vertical_fov_deg: 25, noise_m: 0.01, speckle: 0.8}
+lamps:
+  - {name: port, position_m: [0.25, -0.21, -0.03], rpy_deg: [0, -8, 0], lumens: 1500, beam_deg: 110}
+  - {name: starboard, position_m: [0.25, 0.21, -0.03], rpy_deg: [0, -8, 0], lumens: 1500, beam_deg: 110}
+
 handling: {turn_rate_deg_s: 60, climb_rate_m_s: 0.5}

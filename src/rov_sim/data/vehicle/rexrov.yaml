@@ -40,3 +40,10 @@ thrusters:
   - {name: aft_starboard, position_m: [-0.4121, -0.5054, 0.129], direction: [1, -1, 0], <<: *rotor}
   - {name: front_port, position_m: [0.4121, 0.5054, 0.129], direction: [-1, 1, 0], <<: *rotor}
   - {name: front_starboard, position_m: [0.4121, -0.5054, 0.129], direction: [-1, -1, 0], <<: *rotor}
+
+# Estimates. With no navigation sensors, its autopilots fly on ground truth.
+sensors:
+  - {name: front, type: camera, rate_hz: 25, position_m: [1.36, 0, 0.1], noise: 0.01, pan_tilt: {start_deg: [0, -12]}}
+lamps:
+  - {name: port, position_m: [1.4, 0.54, 0.18], rpy_deg: [0, 14, 0], lumens: 8000}
+  - {name: starboard, position_m: [1.4, -0.54, 0.18], rpy_deg: [0, 14, 0], lumens: 8000}

@@ -13,3 +13,7 @@ volume_m3: 0.8
 added_mass: [1800, 1800, 1500, 400, 400, 200]
 linear_drag: [40, 40, 40, 300, 300, 300]
 quadratic_drag: [1600, 1600, 1300, 800, 800, 400]
+sensors:                          # looking down at the vehicle as it comes in to dock
+  - {name: dock, type: camera, position_m: [-1.1, -1.1, -0.3], rpy_deg: [0, 62, 45], horizontal_fov_deg: 95, noise: 0.01}
+lamps:
+  - {name: dock, position_m: [-1.1, 0.9, -0.3], rpy_deg: [0, 62, -40], lumens: 6000, beam_deg: 100}

@@ -1,0 +1,30 @@
+"""One public topic, and how it is made from the signals."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rov_sim_core.link import Topic
+from rov_sim_core.signals import Signal
+
+
+@dataclass(frozen=True)
+class Feed:
+    topic: Topic
+    source: type[Signal]
+    """Whose component publishes it."""
+    every: int
+    """In ticks."""
+    encode: Callable[..., bytes | None]
+    """From the time in nanoseconds, the signal, and any in `also`. None if there is nothing to say."""
+    also: tuple[type[Signal], ...] = ()
+    """Signals of the same tick, from among those that the component reads."""
+    is_due: Callable[[int], bool] | None = None
+    """For a rate that is not a whole number of ticks."""
+
+    def message(
+        self, tick: int, time_ns: int, signals: Mapping[type, Any], wants: Callable[[Topic], bool]
+    ) -> bytes | None:
+        if tick % self.every or (self.is_due and not self.is_due(tick)) or not wants(self.topic):
+            return None
+        return self.encode(time_ns, signals[self.source], *(signals[other] for other in self.also))

@@ -1,0 +1,63 @@
+"""The TF tree."""
+
+from collections.abc import Iterator
+
+from rov_sim_core import frames
+from rov_sim_core.files.imaging import Camera, Carried
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.signals import PlantState, SensorState
+from rov_sim_core.wire import messages
+from rov_sim_core.wire.messages import WORLD_FRAME, Transform
+from rov_sim_geometry.arms import BASE_LINK, link_frames
+from rov_sim_geometry.world import mount_pose
+
+ODOM_FRAME = "odom"
+_HERE, _UNTURNED = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0)
+_FSD, _DOWN = {"link_fsd": frames.FLU_TO_FRD_XYZW}, {"down": frames.X_DOWN_XYZW}
+_LEAVES = {"imu": _FSD, "dvl": _FSD | _DOWN, "altimeter": _DOWN, "camera": {"optical": frames.FLU_TO_OPTICAL_XYZW}}
+
+
+def _carrier(sensor: object) -> str:
+    return f"{sensor.link}_link" if isinstance(sensor, Carried) and sensor.link else BASE_LINK
+
+
+def fixed_transforms(scenario: Scenario) -> Iterator[Transform]:
+    yield WORLD_FRAME, ODOM_FRAME, _HERE, _UNTURNED
+    yield WORLD_FRAME, f"{WORLD_FRAME}_ned", _HERE, frames.ENU_TO_NED_XYZW
+    for vehicle in scenario.vehicles:
+        prefix = scenario.frame(vehicle, "")
+        yield prefix + BASE_LINK, f"{prefix}{BASE_LINK}_fsd", _HERE, frames.FLU_TO_FRD_XYZW
+        yield prefix + BASE_LINK, f"{prefix}{BASE_LINK}_down", _HERE, frames.X_DOWN_XYZW
+        for sensor in vehicle.model.sensors:
+            own = f"{prefix}{sensor.name}_link"
+            if sensor not in vehicle.model.panning_cameras:
+                yield prefix + _carrier(sensor), own, sensor.position_m, frames.quaternion_from_rpy_deg(sensor.rpy_deg)
+            for leaf, quaternion in _LEAVES.get(sensor.type, {}).items():
+                yield own, f"{prefix}{sensor.name}_{leaf}", _HERE, quaternion
+
+
+class MovingTransforms:
+    def __init__(self, scenario: Scenario) -> None:
+        self._bodies = [
+            (scenario.frame(body, ""), link_frames(body.model), joints)
+            for body, joints in zip(scenario.bodies, scenario.joint_slices, strict=True)
+        ]
+        self._cameras = scenario.fitted(Camera)
+
+    def encode(self, time_ns: int, sensors: SensorState, plant: PlantState) -> bytes:
+        return messages.transforms(time_ns, self._all(sensors, plant))
+
+    def _all(self, sensors: SensorState, plant: PlantState) -> Iterator[Transform]:
+        for (prefix, links, joints), pose in zip(self._bodies, plant.pose, strict=True):
+            yield ODOM_FRAME, prefix + BASE_LINK, pose[:3], pose[3:]
+            for link in links:
+                yield prefix + link.parent, prefix + link.name, *link.pose(plant.joint_position[joints])
+        for (body, camera), angles in zip(self._cameras, sensors.pan_tilt, strict=True):
+            if camera.pan_tilt:
+                prefix, (position, rotation) = self._bodies[body][0], mount_pose(camera, angles)
+                yield (
+                    prefix + _carrier(camera),
+                    f"{prefix}{camera.name}_link",
+                    position,
+                    frames.quaternion_from_rotation(rotation),
+                )

@@ -1,0 +1,54 @@
+"""A vehicle's sensors and lamps, as a whole."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Annotated, Any, get_args
+
+from pydantic import BeforeValidator, Field
+
+from rov_sim_core.errors import suggest
+from rov_sim_core.files.fields import FieldError, refuse_repeats
+from rov_sim_core.files.imaging import Camera, Carried, ImagingSonar, Lamp, ScanningSonar
+from rov_sim_core.files.sensor import NavigationSensor, Sensor
+
+_Choices = NavigationSensor | Camera | ImagingSonar | ScanningSonar
+_BY_TYPE = {get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(_Choices)}
+_TAKEN = (
+    *("arms", "base", "cmd_vel", "cmd_wrench", "depth", "forces", "ground_truth", "joint_states", "lamps", "latch"),
+    *("markers", "navigation", "pan_tilt", "robot_description", "tether", "thrusters", "winch"),
+)
+
+
+def _by_type(data: Any) -> Any:
+    """So that a fault is reported against the one kind of sensor that was meant."""
+    if isinstance(data, Sensor):
+        return data
+    if not isinstance(data, Mapping):
+        raise FieldError("expected keys and values, such as {name: imu, type: imu}")
+    if "type" not in data:
+        if near := [str(key) for key in data if suggest(key, ["type"]).startswith("Did")]:
+            raise FieldError("unknown key. Did you mean type?", near[0])
+        raise FieldError(f"type is missing. Choose from: {', '.join(_BY_TYPE)}")
+    if not isinstance(data["type"], str) or data["type"] not in _BY_TYPE:
+        raise FieldError(f"{str(data['type'])[:60]!r} is not valid here. Choose from: {', '.join(_BY_TYPE)}", "type")
+    return _BY_TYPE[data["type"]].model_validate(data)
+
+
+AnySensor = Annotated[_Choices, Field(discriminator="type"), BeforeValidator(_by_type)]
+
+
+def check_payload(sensors: Sequence[Sensor], lamps: Sequence[Lamp], joints: Collection[str]) -> None:
+    refuse_repeats((sensor.name for sensor in sensors), "sensors", "name")
+    refuse_repeats((lamp.name for lamp in lamps), "lamps", "name")
+    for index, sensor in enumerate(sensors):
+        # A pressure sensor's own topic is the bare name, so `depth` is free for it.
+        taken = sensor.name in _TAKEN and (sensor.name, getattr(sensor, "type", "")) != ("depth", "pressure")
+        if taken or sensor.name in joints:
+            raise FieldError(f"{sensor.name} is taken by a topic or frame. Choose another", "sensors", index, "name")
+    cameras: list[str] = []
+    for key, things in (("sensors", sensors), ("lamps", lamps)):
+        for index, thing in enumerate(things):
+            if isinstance(thing, Carried) and thing.link and thing.link not in (carriers := [*joints, *cameras]):
+                message = f"there is no joint, or camera listed before this, called {thing.link}"
+                raise FieldError(f"{message}. {suggest(thing.link, carriers)}", key, index, "link")
+            if isinstance(thing, Camera):
+                cameras.append(thing.name)

@@ -1,0 +1,109 @@
+"""Everything that a camera or a sonar can see, and where it is at a moment."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.imaging import Camera, Carried
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.moment import Moment
+from rov_sim_geometry.arms import BASE_LINK, link_frames, link_poses, link_shapes
+from rov_sim_geometry.hull import hull_shapes
+from rov_sim_geometry.shapes import Shape
+from rov_sim_geometry.sites import structure_shapes
+
+WATER, SEABED, FIRST_STRUCTURE = range(3)
+"""Object ids. Those of the bodies follow the structures', and those of the tethers come last."""
+
+Pose = tuple[Array, Array]
+"""Position and rotation."""
+Finish = Literal["clean", "used", "weathered"]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Shapes that move as one."""
+
+    object_id: int
+    shapes: list[Shape]
+    finish: Finish
+    body: int | None = None
+    """None for a structure, whose shapes are in the world's frame."""
+    link: str = BASE_LINK
+
+
+def object_names(scenario: Scenario) -> list[str]:
+    """By id."""
+    things = [thing.name for thing in (*scenario.site.structures, *scenario.bodies)]
+    return ["water", "seabed", *things, *(f"{scenario.vehicles[index].name} tether" for index in scenario.tethered)]
+
+
+def first_body_id(scenario: Scenario) -> int:
+    return FIRST_STRUCTURE + len(scenario.site.structures)
+
+
+def structure_pieces(scenario: Scenario) -> list[Piece]:
+    indoors = scenario.site.floor == "tiles"
+    return [
+        Piece(
+            number, structure_shapes(one, scenario.ocean.terrain), "clean" if indoors or one.marker_m else "weathered"
+        )
+        for number, one in enumerate(scenario.site.structures, FIRST_STRUCTURE)
+    ]
+
+
+def body_pieces(scenario: Scenario) -> list[Piece]:
+    pieces = []
+    for index, body in enumerate(scenario.bodies):
+        links = {link.name: list(link_shapes(link)) for link in link_frames(body.model)}
+        for name, shapes in ({BASE_LINK: hull_shapes(body.model)} | links).items():
+            pieces.append(Piece(first_body_id(scenario) + index, shapes, "used", index, name))
+    return pieces
+
+
+def mount_pose(thing: Carried, pan_tilt_rad: Array | None = None) -> Pose:
+    """In the frame of what carries it."""
+    rotation = frames.rotation_from_rpy_deg(thing.rpy_deg)
+    if pan_tilt_rad is not None:
+        pan, tilt = np.degrees(pan_tilt_rad)
+        rotation = rotation @ frames.rotation_from_rpy_deg([0.0, -tilt, pan])
+    return np.array(thing.position_m), rotation
+
+
+class Layout:
+    """Finds the frames of every body."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._links = [link_frames(body.model) for body in scenario.bodies]
+        self._joints, self._cameras = scenario.joint_slices, scenario.fitted(Camera)
+        self._latest: tuple[Moment, list[dict[str, Pose]]] | None = None
+
+    def at(self, moment: Moment) -> list[dict[str, Pose]]:
+        """For each body, the pose in the world of its hull, links and cameras, by the names of their frames."""
+        if self._latest is None or self._latest[0] is not moment:
+            poses = [
+                link_poses(links, moment.joint_position[own], pose[:3], frames.rotation_from_quaternion(pose[3:]))
+                for links, own, pose in zip(self._links, self._joints, moment.pose, strict=True)
+            ]
+            for (body, camera), angles in zip(self._cameras, moment.pan_tilt, strict=True):
+                poses[body][f"{camera.name}_link"] = _carried(poses[body], camera, angles)
+            self._latest = moment, poses
+        return self._latest[1]
+
+    def pose_of(self, moment: Moment, body: int, thing: Carried) -> Pose:
+        poses = self.at(moment)[body]
+        return (isinstance(thing, Camera) and poses.get(f"{thing.name}_link")) or _carried(poses, thing)
+
+
+def _carried(poses: dict[str, Pose], thing: Carried, pan_tilt_rad: Array | None = None) -> Pose:
+    origin, turned = poses[f"{thing.link}_link" if thing.link else BASE_LINK]
+    position, rotation = mount_pose(thing, pan_tilt_rad)
+    return origin + turned @ position, turned @ rotation
+
+
+def unbroken(nodes: Array) -> list[Array]:
+    """A line, or once it has parted, what there is of each side."""
+    return [piece for piece in np.split(nodes, np.flatnonzero(np.diff(nodes[:, 5])) + 1) if len(piece) > 1]

@@ -1,0 +1,107 @@
+"""The sensors component."""
+
+import numpy as np
+
+from rov_sim_core.arrays import Array
+from rov_sim_core.component import Inputs, State, random_stream
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.files.sensor import NavigationSensor
+from rov_sim_core.latch import Latch
+from rov_sim_core.readings import ESTIMATE, SAMPLE, as_records
+from rov_sim_core.sea import Sea
+from rov_sim_core.signals import PilotDemand, PlantState, SensorState, TetherState
+from rov_sim_geometry.world import structure_pieces
+from rov_sim_sensors.estimator import FILTER, estimate, starting_filters
+from rov_sim_sensors.instruments import take_samples
+from rov_sim_sensors.rays import floor_of, tree_of
+from rov_sim_sensors.records import ALTIMETER, CHANNELS, instrument_records, surroundings_record
+from rov_sim_sensors.rig import Rig
+from rov_sim_sensors.silt import Silt
+
+
+class Sensors:
+    """Every vehicle's navigation sensors and estimate, and the state that its cameras' pictures depend on."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario, self._sea = scenario, Sea(scenario.ocean)
+        instruments = self._instruments = instrument_records(scenario)
+        self._queue, self._latest = (
+            np.zeros((rows, SAMPLE.itemsize // 8)) for rows in (instruments["queue_length"].sum(), len(instruments))
+        )
+        self._filters = starting_filters(scenario, instruments)
+        self._estimates = np.zeros((len(scenario.vehicles), ESTIMATE.itemsize // 8))
+        self._rig, self._silt = Rig(scenario), Silt(scenario, self._sea)
+        site = tree_of(structure_pieces(scenario) if (instruments["kind"] >= ALTIMETER).any() else [])
+        world, floor = surroundings_record(scenario), floor_of(scenario.ocean.terrain)
+        self._for_sampling = (
+            *(instruments, as_records(self._queue, SAMPLE), self._queue, self._latest),
+            *(world, self._sea.record, site, floor),
+        )
+        self._for_estimating = (self._filters, instruments, as_records(self._latest, SAMPLE), world, floor)
+        self._results = as_records(self._estimates, ESTIMATE)
+        poses = np.array([body.start_pose for body in scenario.bodies])
+        at_rest = np.zeros((len(poses), 6))  # a trial compiles the kernels before the clock starts
+        self._measure(0, poses, at_rest, at_rest, np.zeros(len(poses)))
+        self._sea.velocities(np.zeros((1, 3)), 0.0)
+
+    def reset(self, seed: int) -> SensorState:
+        """Nothing has been sampled yet: that takes a step at tick 0."""
+        scenario = self._scenario
+        fitted: list[tuple[int, NavigationSensor]] = scenario.fitted(NavigationSensor)
+        for one, (vehicle, sensor) in zip(self._instruments, fitted, strict=True):
+            stream = random_stream(seed, f"sensors/{scenario.vehicles[vehicle].name}/{sensor.name}")
+            one["key"], one["force_sum"] = stream.integers(2**52), 0.0
+            one["bias"] = one["bias_size"] * stream.standard_normal(CHANNELS)
+            one["drift"] = one["drift_size"] * stream.standard_normal(CHANNELS)
+        self._queue[:] = self._latest[:] = np.nan
+        self._filters[:] = starting_filters(scenario, self._instruments)
+        self._sea.reseed(seed)
+        self._rig.reset()
+        self._silt.clouds = self._silt.clouds[:0]
+        return self._output([], np.zeros(0))
+
+    def step(self, tick: int, inputs: Inputs) -> SensorState:
+        plant: PlantState = inputs[PlantState]
+        dead, warnings = inputs[TetherState].dead, list[str]()
+        for demand in inputs[Latch].demands:
+            if demand.kind in ("lamps", "pan_tilt"):
+                self._rig.take(demand, warnings)
+        self._rig.step(inputs[PilotDemand])
+        self._silt.step(tick, plant)
+        self._measure(tick, plant.pose, plant.twist, plant.acceleration, dead)
+        return self._output(warnings, dead)
+
+    def save(self) -> State:
+        physical = {key: self._instruments[key].copy() for key in ("bias", "drift", "force_sum")}
+        physical |= {f"filter/{key}": self._filters[key].copy() for key in FILTER.names or ()}
+        physical |= {"pan_tilt": self._rig.pan_tilt.copy(), "pan_tilt_goal": self._rig.goal.copy()}
+        physical |= {"lamps": self._rig.levels.copy(), "silt": self._silt.clouds.copy()}
+        cache = {"key": self._instruments["key"].copy(), "queue": self._queue.copy(), "latest": self._latest.copy()}
+        return State(physical, cache | {"sea_seed": self._sea.seed_words})
+
+    def restore(self, state: State) -> None:
+        saved = state.physical | state.cache
+        for key in ("bias", "drift", "force_sum", "key"):
+            self._instruments[key] = saved[key]
+        for key in FILTER.names or ():
+            self._filters[key] = saved[f"filter/{key}"]
+        self._queue[:], self._latest[:] = saved["queue"], saved["latest"]
+        self._rig.pan_tilt, self._rig.goal = saved["pan_tilt"].copy(), saved["pan_tilt_goal"].copy()
+        self._rig.levels, self._silt.clouds = saved["lamps"].copy(), saved["silt"].copy()
+        self._sea.restore(saved["sea_seed"])
+
+    def _measure(self, tick: int, pose: Array, twist: Array, acceleration: Array, dead: Array) -> None:
+        if len(self._latest):
+            if self._sea.varies:
+                self._sea.seek(tick * self._scenario.step_s)
+            take_samples(*self._for_sampling, tick, pose, twist, acceleration, dead)
+        estimate(*self._for_estimating, tick, pose, twist, self._results)
+
+    def _output(self, warnings: list[str], dead: Array) -> SensorState:
+        levels = self._rig.levels
+        if any(dead.tolist()):
+            levels = levels * [not dead[vehicle] for vehicle in self._rig.lamp_owners]
+        return SensorState(
+            *(self._latest.copy(), self._estimates.copy(), self._rig.pan_tilt, levels, self._silt.clouds),
+            warnings=tuple(warnings),
+        )

@@ -1,0 +1,210 @@
+"""Imaging and scanning sonars, by ray casting.
+
+Each beam is a fan of rays. A surface sends back its reflectivity times the cosine of the incidence
+(Lambert), and the loss with range is taken as made up by the receiver. There is no multipath, side lobe
+or echo from the sea's surface.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array, Indices
+from rov_sim_core.component import random_stream
+from rov_sim_core.files.imaging import ImagingSonar, ScanningSonar
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.kernels import kernel
+from rov_sim_core.moment import Moment
+from rov_sim_core.readings import Ping
+from rov_sim_core.vectors import apply, apply_transposed, dot, load, row, subtract
+from rov_sim_geometry.world import SEABED, WATER, Layout, body_pieces, structure_pieces, unbroken
+from rov_sim_sensors.rays import Floor, Tree, floor_of, hit_site, hit_tree, tree_of
+
+SPAN_DB = 55.0
+"""From black to white. White is a hard wall that fills the beam."""
+DETECTED_DB = -30.0
+_SEABED_REFLECTIVITY = 0.12
+_NOISE_FLOOR_DB = -56.0
+_RAYS_A_DEGREE, _COLUMNS = 1.2, 2
+"""Up each beam, and across it."""
+
+
+@dataclass
+class _Hits:
+    range_m: Array
+    cosine: Array
+    object_id: Indices
+
+
+class Sonars:
+    """A sonar does not hear its own vehicle, but does hear that vehicle's tether."""
+
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        self._scenario, self.seed, self._layout = scenario, seed, Layout(scenario)
+        self._site, self._floor = tree_of(structure_pieces(scenario)), floor_of(scenario.ocean.terrain)
+        self._pieces = [(piece, tree_of([piece])) for piece in body_pieces(scenario)] if scenario.bodies[1:] else []
+        tethers = (vehicle.tether for vehicle in scenario.vehicles)
+        self._diameters_m = [max(one.diameter_m for one in tether.sections) for tether in tethers if tether]
+
+    def ping(self, moment: Moment, body: int, sonar: ImagingSonar | ScanningSonar, since: int | None = None) -> Ping:
+        """A scanning sonar gives the beams that it has passed since that tick: by default, since its last sample."""
+        bearings, step_rad = self._bearings(sonar, moment.tick, since)
+        origin, rotation = self._layout.pose_of(moment, body, sonar)
+        name, time_s = f"{self._scenario.vehicles[body].name}/{sonar.name}", moment.tick * self._scenario.step_s
+        energy, nearest_m = (
+            np.zeros((len(bearings), sonar.range_bins)),
+            np.full((len(bearings), sonar.range_bins), np.inf),
+        )
+        stream = random_stream(self.seed, f"sonar/{name}/{moment.tick}")
+        errors_m = self._offset_m(name, sonar, time_s) + sonar.noise_m * stream.standard_normal(len(bearings))
+        if origin[2] < 0 and len(bearings):
+            half_rad, bin_m = math.radians(sonar.vertical_fov_deg) / 2, sonar.max_range_m / sonar.range_bins
+            rays = _fans(bearings, step_rad, half_rad)
+            hits = self._cast(moment, body, origin, rays.reshape(-1, 3) @ rotation.T, sonar.max_range_m)
+            fans = (values.reshape(rays.shape[:3]) for values in (hits.range_m, hits.cosine, hits.object_id))
+            _gather(*fans, errors_m, bin_m, energy, nearest_m)
+            for beam, range_m, strength in self._tether_echoes(moment, body, sonar, bearings, step_rad):
+                range_m = range_m + errors_m[beam]
+                cell = beam, (range_m / bin_m).astype(int).clip(0, sonar.range_bins - 1)
+                np.add.at(energy, cell, strength)
+                np.minimum.at(nearest_m, cell, range_m)
+            energy[:, : math.floor(sonar.min_range_m / bin_m)] = 0.0
+        if sonar.speckle:
+            energy += sonar.speckle * 10 ** (_NOISE_FLOOR_DB / 10)
+            energy *= 1 + sonar.speckle * (stream.standard_exponential(energy.shape) - 1)
+        level_db = 10 * np.log10(energy + 1e-12)
+        # The strongest echo in each beam, taken from where it first rises to within 6 dB of its peak.
+        peak_db = level_db.max(axis=1, initial=-np.inf)
+        first = ((level_db > peak_db[:, None] - 6.0) & np.isfinite(nearest_m)).argmax(axis=1)
+        ranges_m = np.where(peak_db > DETECTED_DB, nearest_m[np.arange(len(first)), first], np.inf)
+        image = (255 * (1 + level_db.T / SPAN_DB)).clip(0, 255).astype(np.uint8)
+        return Ping(self._scenario.time_ns(moment.tick) / 1e9, image, bearings, step_rad, ranges_m, sonar.max_range_m)
+
+    def _bearings(self, sonar: ImagingSonar | ScanningSonar, tick: int, since: int | None) -> tuple[Array, float]:
+        if isinstance(sonar, ImagingSonar):
+            step_rad = math.radians(sonar.horizontal_fov_deg) / sonar.beams
+            return (np.arange(sonar.beams) - (sonar.beams - 1) / 2) * step_rad, step_rad
+        step_s, step_rad = self._scenario.step_s, math.tau / sonar.beams
+        since = sonar.sampled_at(tick - 1, step_s) if since is None else since
+        before, now = (math.floor(one * step_s * sonar.beams / sonar.sweep_s + 1e-9) for one in (since, tick))
+        first = max(before + 1, now + 1 - sonar.beams, 0)
+        return frames.wrap_angle(first * step_rad) + np.arange(now + 1 - first) * step_rad, step_rad
+
+    def _offset_m(self, name: str, sonar: ImagingSonar | ScanningSonar, time_s: float) -> float:
+        """Its bias and drift. The drift is a sum of sines, so that a ping depends on no other."""
+        stream = random_stream(self.seed, f"sonar/{name}")
+        omega = np.tan(stream.random(16) * 0.45 * math.pi) / sonar.drift_time_s
+        drift = np.sin(omega * time_s + math.tau * stream.random(16)).sum() / math.sqrt(8)
+        return float(sonar.bias_m * stream.standard_normal() + sonar.drift_m * drift)
+
+    def _cast(self, moment: Moment, body: int, origin: Array, directions: Array, most_m: float | Array) -> _Hits:
+        hits = _Hits(np.full(len(directions), most_m, float), np.zeros(len(directions)), np.zeros(len(directions), int))
+        found = (hits.range_m, hits.cosine, hits.object_id)
+        _cast_site(self._site, self._floor, origin, directions, *found)
+        for piece, tree in self._pieces:
+            if piece.body is not None and piece.body != body:
+                position, rotation = self._layout.at(moment)[piece.body][piece.link]
+                _cast_piece(tree, position, np.ascontiguousarray(rotation), origin, directions, *found)
+        return hits
+
+    def _tether_echoes(
+        self, moment: Moment, body: int, sonar: ImagingSonar | ScanningSonar, bearings: Array, step_rad: float
+    ) -> Iterator[tuple[Indices, Array, Array]]:
+        """A line is thinner than the gaps between rays, so each short piece of it gives an echo of its own."""
+        origin, rotation = self._layout.pose_of(moment, body, sonar)
+        height_rad = math.radians(sonar.vertical_fov_deg)
+        for nodes, diameter_m in zip(moment.lines, self._diameters_m, strict=True):
+            for piece in unbroken(nodes):
+                points, spans = _short_pieces(piece[:, :3] - origin, step_rad / 2, sonar.max_range_m)
+                range_m = np.linalg.norm(points, axis=1) + 1e-9
+                ahead, port, up = (points @ rotation).T
+                beam = np.rint((np.arctan2(port, ahead) - bearings[0] + step_rad / 2) % math.tau / step_rad - 0.5)
+                seen = (beam < len(bearings)) & (np.abs(up) < range_m * math.sin(height_rad / 2))
+                seen = np.flatnonzero(seen & (range_m < sonar.max_range_m) & (points[:, 2] < -origin[2]))
+                directions = points[seen] / range_m[seen, None]
+                clear = self._cast(moment, body, origin, directions, range_m[seen] - diameter_m).object_id == WATER
+                area_m2 = diameter_m * np.linalg.norm(np.cross(spans[seen], directions), axis=1)
+                share = np.minimum(area_m2 / (range_m[seen] ** 2 * step_rad * height_rad), 1.0)
+                yield beam[seen][clear].astype(int), range_m[seen][clear], share[clear]
+
+
+def _fans(bearings: Array, step_rad: float, half_rad: float) -> Array:
+    """Unit vectors by beam, column and height, from the lowest up. The columns are staggered."""
+    count = max(round(math.degrees(2 * half_rad) * _RAYS_A_DEGREE), 3)
+    stagger = (np.arange(_COLUMNS)[:, None] + 0.5) / _COLUMNS
+    across, up = (
+        bearings[:, None, None] + step_rad * (stagger - 0.5),
+        half_rad * (2 * (np.arange(count) + stagger) / count - 1),
+    )
+    return np.stack(np.broadcast_arrays(np.cos(up) * np.cos(across), np.cos(up) * np.sin(across), np.sin(up)), axis=-1)
+
+
+def _short_pieces(nodes: Array, angle_rad: float, most_m: float) -> tuple[Array, Array]:
+    """The middles and spans of pieces that each fill about this angle, seen from the origin."""
+    spans = np.diff(nodes, axis=0)
+    length_m, range_m = np.linalg.norm(spans, axis=1), np.linalg.norm(nodes[1:] - spans / 2, axis=1)
+    counts = np.ceil(length_m / (angle_rad * np.maximum(range_m - length_m / 2, 1.0))).clip(1, 400).astype(int)
+    counts[range_m - length_m / 2 > most_m] = 0
+    owner = np.repeat(np.arange(len(spans)), counts)
+    share = (np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner] + 0.5) / counts[owner]
+    return nodes[owner] + share[:, None] * spans[owner], spans[owner] / counts[owner, None]
+
+
+@kernel
+def _cast_site(
+    site: Tree, floor: Floor, origin: Array, directions: Array, range_m: Array, cosine: Array, object_id: Indices
+) -> None:
+    for i in range(len(directions)):
+        direction = row(directions, i)
+        wet_m = -origin[2] / direction[2] if direction[2] > 0.0 else math.inf
+        range_m[i], normal, object_id[i] = hit_site(site, floor, load(origin, 0), direction, min(range_m[i], wet_m))
+        cosine[i] = abs(dot(normal, direction))
+
+
+@kernel
+def _cast_piece(
+    tree: Tree,
+    position: Array,
+    rotation: Array,
+    origin: Array,
+    directions: Array,
+    range_m: Array,
+    cosine: Array,
+    object_id: Indices,
+) -> None:
+    """The rays are moved into the piece's frame, so that its tree is built only once."""
+    start = apply_transposed(rotation, subtract(load(origin, 0), load(position, 0)))
+    for i in range(len(directions)):
+        direction = row(directions, i)
+        nearer_m, normal, found = hit_tree(tree, start, apply_transposed(rotation, direction), range_m[i])
+        if found != WATER:
+            range_m[i], cosine[i], object_id[i] = nearer_m, abs(dot(apply(rotation, normal), direction)), found
+
+
+@kernel
+def _gather(
+    range_m: Array, cosine: Array, object_id: Indices, errors_m: Array, bin_m: float, energy: Array, nearest_m: Array
+) -> None:
+    """Sort the echoes into bins. Where neighbouring rays lie on one surface, the echo is spread between them."""
+    beams, columns, count = range_m.shape
+    for beam in range(beams):
+        for column in range(columns):
+            ranges, cosines, ids = range_m[beam, column], cosine[beam, column], object_id[beam, column]
+            for i in range(count):
+                if ids[i] == WATER:
+                    continue
+                near = far = ranges[i]
+                if i + 1 < count and ids[i + 1] == ids[i]:
+                    # On one surface the step in range is about r tan(incidence) times the angle between the rays.
+                    if abs(ranges[i + 1] - near) * min(cosines[i], cosines[i + 1]) < 0.02 * max(near, ranges[i + 1]):
+                        near, far = min(near, ranges[i + 1]), max(near, ranges[i + 1])
+                elif i + 1 < count and ids[i] == SEABED:  # it runs on, to what stands on it or out of range
+                    far = max(near, min(ranges[i + 1], near / max(1.0 - 0.015 / cosines[i], 0.2)))
+                first, last = int((near + errors_m[beam]) / bin_m), int((far + errors_m[beam]) / bin_m)
+                echo = cosines[i] * (_SEABED_REFLECTIVITY if ids[i] == SEABED else 1.0) / (columns * count)
+                for cell in range(max(first, 0), min(max(last, first + 1), energy.shape[1])):
+                    energy[beam, cell] += echo / max(last - first, 1)
+                    nearest_m[beam, cell] = min(nearest_m[beam, cell], max(near + errors_m[beam], cell * bin_m))
