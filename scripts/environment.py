@@ -18,7 +18,8 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 STAMP = VENV / "rov-sim-installed.json"
 
-VIEWER_LIBRARIES = {"EGL": "libegl1", "GL": "libgl1", "gomp": "libgomp1", "usb-1.0": "libusb-1.0-0", "X11": "libx11-6"}
+CAMERA_LIBRARIES = {"EGL": "libegl1", "GL": "libgl1", "EGL_mesa": "libegl-mesa0"}
+VIEWER_LIBRARIES = {"gomp": "libgomp1", "usb-1.0": "libusb-1.0-0", "X11": "libx11-6"}
 TEST_PROGRAMS = {"Xvfb": "xvfb", "xdotool": "xdotool", "xwd": "x11-apps", "ip": "iproute2"}
 
 
@@ -33,9 +34,9 @@ def succeeds(*command: object, **environment: str) -> bool:
 
 def missing_packages(testing: bool) -> list[str]:
     packages = [] if importlib.util.find_spec("ensurepip") else [f"python3.{sys.version_info.minor}-venv"]
-    if testing or os.environ.get("DISPLAY"):
-        packages += [package for library, package in VIEWER_LIBRARIES.items() if not ctypes.util.find_library(library)]
-        packages += ["libgl1-mesa-dri"] if "libgl1" in packages else []
+    libraries = CAMERA_LIBRARIES | (VIEWER_LIBRARIES if testing or os.environ.get("DISPLAY") else {})
+    packages += [package for library, package in libraries.items() if not ctypes.util.find_library(library)]
+    packages += ["libgl1-mesa-dri"] if {"libgl1", "libegl-mesa0"} & set(packages) else []
     if testing:
         packages += [package for program, package in TEST_PROGRAMS.items() if not shutil.which(program)]
     return packages

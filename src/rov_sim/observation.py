@@ -1,13 +1,28 @@
 """What a Python program sees of a vehicle."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
+from rov_sim.imaging import Imager, Sampled
 from rov_sim_core.arrays import Array
+from rov_sim_core.errors import suggest
+from rov_sim_core.files.imaging import ImagingSensor
 from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.signals import FORCES, SATURATED_BELOW, PlantState, TetherState, ThrusterDemand
+from rov_sim_core.files.sensor import NavigationSensor
+from rov_sim_core.readings import ESTIMATE, KNOWN, as_records, read_sample
+from rov_sim_core.signals import (
+    AUTOPILOTS,
+    FORCES,
+    SATURATED_BELOW,
+    PlantState,
+    SensorState,
+    TetherState,
+    ThrusterDemand,
+)
 
 
 @dataclass(frozen=True)
@@ -46,10 +61,65 @@ class TetherView:
     latched: bool
 
 
+@dataclass(frozen=True)
+class Navigation:
+    """What the vehicle makes of its sensors, which is what its autopilots fly on."""
+
+    position_m: Array
+    quaternion_xyzw: Array
+    velocity_m_s: Array
+    angular_velocity_rad_s: Array
+    altitude_m: float
+    known: frozenset[str]
+    """Which of attitude, depth, altitude, velocity and position its sensors are giving."""
+    autopilots: frozenset[str]
+    """Those that are engaged."""
+
+
+Pictures = tuple[Imager, int, tuple[tuple[Sampled, ...], ...]]
+"""With the seed, and what `Shutters` holds."""
+
+
+class _Samples(Mapping[str, Any]):
+    """The latest sample to have arrived from each sensor, or None. Each is worked out when it is first asked for."""
+
+    def __init__(self, scenario: Scenario, index: int, tick: int, state: SensorState, pictures: Pictures) -> None:
+        self._scenario, self._index, self._tick, self._state, self._pictures = scenario, index, tick, state, pictures
+        self._sensors = {sensor.name: sensor for sensor in scenario.bodies[index].model.sensors}
+        self._read: dict[str, Any] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._sensors)
+
+    def __len__(self) -> int:
+        return len(self._sensors)
+
+    def __repr__(self) -> str:
+        return f"<samples of {', '.join(self._sensors) or 'no sensors'}>"
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._sensors:
+            raise KeyError(f"There is no sensor called {name!r}. {suggest(name, self._sensors)}")
+        if name not in self._read:
+            sensor, (imager, seed, held) = self._sensors[name], self._pictures
+            kind = NavigationSensor if isinstance(sensor, NavigationSensor) else ImagingSensor
+            row = [(owner, one.name) for owner, one in self._scenario.fitted(kind)].index((self._index, name))
+            if isinstance(sensor, NavigationSensor):
+                self._read[name] = read_sample(sensor, self._state.samples[row])
+            else:
+                latest = self._tick - sensor.latency_ticks(self._scenario.step_s)
+                arrived = [sampled for sampled in held[row] if sampled[0] <= latest]
+                self._read[name] = imager.sample(seed, arrived[-1], self._index, sensor) if arrived else None
+        return self._read[name]
+
+
 class Observation:
     """One vehicle at the end of a step. Its arrays are yours: changing them changes nothing else."""
 
-    def __init__(self, scenario: Scenario, index: int, tick: int, signals: Mapping[type, Any]) -> None:
+    def __init__(
+        self, scenario: Scenario, index: int, tick: int, signals: Mapping[type, Any], pictures: Pictures
+    ) -> None:
+        self._tick, self._pictures = tick, pictures
         self._scenario, self._index, self._signals = scenario, index, signals
         self._plant: PlantState = signals[PlantState]
         self.time_s: float = scenario.time_ns(tick) / 1e9
@@ -62,6 +132,24 @@ class Observation:
         plant = self._plant
         pose, twist, accel = (values[self._index].copy() for values in (plant.pose, plant.twist, plant.acceleration))
         return Truth(pose[:3], pose[3:], twist[:3], twist[3:], accel[:3], accel[3:])
+
+    @cached_property
+    def sensors(self) -> Mapping[str, Any]:
+        """By name, the latest sample to have arrived, in the sensor's own frame; None before the first."""
+        return _Samples(self._scenario, self._index, self._tick, self._signals[SensorState], self._pictures)
+
+    @cached_property
+    def navigation(self) -> Navigation | None:
+        """None for a loose object."""
+        if self._index >= len(self._scenario.vehicles):
+            return None
+        estimate = as_records(self._signals[SensorState].estimates.copy(), ESTIMATE)[self._index]
+        known = frozenset(compress(KNOWN, estimate["known"]))
+        engaged = frozenset(compress(AUTOPILOTS, self._signals[ThrusterDemand].engaged[self._index]))
+        pose, twist, altitude_m = estimate["pose"], estimate["twist"], float(estimate["altitude_m"])
+        return Navigation(
+            pose[:3], pose[3:], twist[:3], twist[3:], altitude_m if "altitude" in known else math.inf, known, engaged
+        )
 
     @cached_property
     def joints(self) -> dict[str, float]:

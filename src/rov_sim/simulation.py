@@ -3,10 +3,12 @@
 import logging
 import operator
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Self
 
 from rov_sim.catalog import DEFAULT_SCENARIO, load_scenario
 from rov_sim.command import Command, latch_for
+from rov_sim.imaging import Imager, Shutters
 from rov_sim.observation import Observation
 from rov_sim.runner import Runner
 from rov_sim.snapshot import Snapshot
@@ -24,6 +26,9 @@ class Simulation:
         self._indices = {body.name: index for index, body in enumerate(self._scenario.bodies)}
         self._runner: Runner | None = Runner(self._scenario, self._seed)
         self._failure: SimulationError | None = None
+        self._imager, self._shutters = Imager(self._scenario), Shutters(self._scenario)
+        self._picture_seed = self._seed
+        self._shutters.restart(0, self._runner.signals)
 
     @property
     def step_s(self) -> float:
@@ -34,7 +39,8 @@ class Simulation:
         """Go back to the start, with a new seed if one is given."""
         self._seed = self._seed if seed is None else checked_seed(seed)
         self._open().reset(self._seed)
-        self._failure = None
+        self._failure, self._picture_seed = None, self._seed
+        self._shutters.restart(0, self._open().signals)
         return self.observe()
 
     def step(self, command: Command | Mapping[str, Command] | None = None) -> Observation:
@@ -53,22 +59,25 @@ class Simulation:
         except SimulationError as failure:
             self._failure = failure
             raise
-        return Observation(self._scenario, 0, runner.tick, runner.signals)
+        self._shutters.note(runner.tick, runner.signals)
+        return self.observe()
 
     def observe(self, name: str | None = None) -> Observation:
         """A vehicle or a loose object as it is now: the first vehicle, unless one is named."""
-        runner = self._open()
-        return Observation(self._scenario, 0 if name is None else self._index(name), runner.tick, runner.signals)
+        runner, index = self._open(), 0 if name is None else self._index(name)
+        pictures = self._imager, self._picture_seed, self._shutters.held
+        return Observation(self._scenario, index, runner.tick, runner.signals, pictures)
 
     def snapshot(self) -> Snapshot:
-        return self._sound().snapshot()
+        return replace(self._sound().snapshot(), _pictures=(self._picture_seed, self._shutters.held))
 
     def restore(self, snapshot: Snapshot) -> Observation:
         """Go back to `snapshot`. The same commands then give the same results, bit for bit."""
         if not isinstance(snapshot, Snapshot):
             raise ScenarioError(f"restore() takes what snapshot() returned, not {type(snapshot).__name__}.")
         self._open().restore(snapshot)
-        self._failure = None
+        self._failure, (self._picture_seed, held) = None, snapshot._pictures or (self._seed, None)
+        self._shutters.restart(snapshot._tick, self._open().signals, held)
         return self.observe()
 
     def close(self) -> None:

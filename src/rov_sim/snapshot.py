@@ -56,6 +56,8 @@ class Snapshot:
     _scenario: str
     _tick: int
     _parts: dict[str, Part] = field(repr=False)
+    _pictures: tuple[int, Any] | None = field(default=None, repr=False)
+    """The seed, and the ticks that the cameras and sonars last sampled. A bag does not store these."""
 
     @property
     def state_digest(self) -> str:

@@ -14,10 +14,13 @@ from rov_sim_viz.display import display_problem, open3d_problem
 
 def examine(report: Report) -> None:
     ros = ros_problem()
-    viewer = open3d_problem() or display_problem()
+    display = display_problem()
+    viewer = open3d_problem() or display
     findings = {
         "physics": _physics(),
         "ros": (ros is None, ros or ros_source()),
+        "cameras": _cameras(),
+        "console": (display is None, display or "a display is there"),
         "viewer": (viewer is None, viewer or "Open3D and a display are there"),
         "joystick": _joystick(),
         "cad": _cad(),
@@ -57,8 +60,16 @@ def _joystick() -> tuple[bool, str]:
     from rov_sim_teleop.sdl_driver import SdlDriver
 
     try:
-        driver = SdlDriver()
-        driver.read()
+        sticks = [str(stick) for stick in SdlDriver(seats=3).poll() if stick]
     except (ImportError, RuntimeError) as error:
         return False, f"SDL does not start ({error}). Install again with: pip install ."
-    return driver.device is not None, driver.device or "none is plugged in; the viewer's keys work without one"
+    return bool(sticks), "; ".join(sticks) or "none is plugged in; the keys work without one"
+
+
+def _cameras() -> tuple[bool, str]:
+    from rov_sim_viz.cameras.context import driver, in_software, opengl
+
+    try:
+        return True, f"{driver(opengl())}, {'in software' if in_software(opengl()) else 'on the GPU'}"
+    except RovSimError as error:
+        return False, str(error)

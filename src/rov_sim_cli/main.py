@@ -15,7 +15,11 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object, and all els
 Force = Annotated[bool, Option("--force", help="Replace what is already there.")]
 Headless = Annotated[bool, Option("--headless", help="Open no window.")]
 InProcess = Annotated[bool, Option("--in-process", help="Run without ROS.")]
-Seed = Annotated[int, Option(metavar="N", help="Seeds the waves and gusts.")]
+Seed = Annotated[int, Option(metavar="N", help="Seeds all that is random.")]
+ConsoleLayout = Annotated[
+    str, Option(metavar="tiled|windows|off", help="The pilot's displays: in one window, or four.")
+]
+NoViewer = Annotated[bool, Option("--no-viewer", help="Show no outside view.")]
 Speed = Annotated[str, Option(metavar="X|max", help="Times real time.")]
 
 
@@ -46,8 +50,13 @@ def run(
         Path | None, Option(metavar="DIR", help="The bag's folder. By default, a new one in bags/.")
     ] = None,
     no_record: Annotated[bool, Option("--no-record", help="Write no bag.")] = False,
+    record_images: Annotated[bool, Option("--record-images", help="Put camera and sonar images into the bag.")] = False,
     in_process: InProcess = False,
-    joystick: Annotated[str | None, Option(metavar="PROFILE", help="The profile for /joy: a name or a file.")] = None,
+    console: ConsoleLayout = "tiled",
+    no_viewer: NoViewer = False,
+    joystick: Annotated[
+        list[str] | None, Option(metavar="PROFILE", help="A name or a file. It can be repeated.")
+    ] = None,
     no_joystick_driver: Annotated[
         bool, Option("--no-joystick-driver", help="Leave the gamepad to a ROS joy node.")
     ] = False,
@@ -69,7 +78,10 @@ def run(
             record=record,
             no_record=no_record,
             force=force,
-            joystick=joystick,
+            record_images=record_images,
+            console=console,
+            viewer=not no_viewer,
+            joysticks=tuple(joystick or ()),
             joystick_driver=not no_joystick_driver,
         )
         sessions.run(options, in_process, report)
@@ -82,16 +94,19 @@ def replay(
     headless: Headless = False,
     speed: Speed = "1",
     in_process: InProcess = False,
+    console: ConsoleLayout = "tiled",
+    no_viewer: NoViewer = False,
     as_json: Json = False,
 ) -> None:
-    """Show a recorded session in the viewer and on the topics."""
+    """Show a recorded session on the console, in the viewer and on the topics."""
     with reporting(as_json) as report:
+        from rov_sim.session.plan import plan_replay
         from rov_sim_cli import sessions
 
         if verify:
             sessions.verify(bag, report)
         else:
-            sessions.replay(bag, headless, speed, in_process, report)
+            sessions.replay(plan_replay(bag, headless, speed, console, not no_viewer), in_process, report)
 
 
 @app.command()
@@ -145,6 +160,48 @@ def tether(
         from rov_sim_cli import cables
 
         cables.analyse(case, output, plot, motion, duration, step, seed, force, report)
+
+
+@app.command()
+def dataset(
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write.")],
+    scenario: Annotated[str, Argument(help="A built-in's name, or a file.")] = "pool",
+    count: Annotated[int, Option(metavar="N", help="Images to render.")] = 100,
+    seed: Seed = 0,
+    camera: Annotated[str | None, Option(metavar="NAME", help="By default, the pilot's.")] = None,
+    size: Annotated[str | None, Option(metavar="WxH", help="In pixels. By default, the camera's.")] = None,
+    target: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A structure or object to aim at and box. By default, all.")
+    ] = None,
+    keep: Annotated[
+        list[str] | None, Option(metavar="color|shadow|lamps|water", help="Leave this as the scenario has it.")
+    ] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Render images with masks and COCO boxes, to train or test vision software."""
+    with reporting(as_json) as report:
+        from rov_sim_analysis.dataset.writing import Order
+
+        from rov_sim_cli import datasets
+
+        order = Order(scenario, count, seed, camera, size, tuple(target or ()), tuple(keep or ()))
+        datasets.render(order, output, force, report)
+
+
+@app.command("map")
+def map_joystick(
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The profile to write.")] = Path(
+        "joystick.yaml"
+    ),
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Make a profile for a joystick, by moving each control when asked."""
+    with reporting(as_json) as report:
+        from rov_sim_cli import joysticks
+
+        joysticks.map_device(output, force, report)
 
 
 @app.command("list")

@@ -11,7 +11,7 @@ from rov_sim.bags.reader import Bag
 from rov_sim.session.conductor import Summary
 from rov_sim.session.in_process import run_in_process
 from rov_sim.session.logbook import describe
-from rov_sim.session.plan import Plan, RunOptions, plan_replay, plan_run
+from rov_sim.session.plan import Plan, RunOptions, plan_run
 from rov_sim.session.progress import progress_line
 from rov_sim_cli.output import Report
 from rov_sim_core.errors import SimulationError
@@ -39,9 +39,9 @@ def run(options: RunOptions, in_process: bool, report: Report) -> None:
         raise SimulationError(summary["error"])
 
 
-def replay(bag: Path, headless: bool, speed: str, in_process: bool, report: Report) -> None:
-    summary = _carry_out(plan_replay(bag, headless, speed), in_process)
-    report.fields |= summary | {"bag": str(bag.absolute())}
+def replay(plan: Plan, in_process: bool, report: Report) -> None:
+    summary = _carry_out(plan, in_process)
+    report.fields |= summary | {"bag": plan.bag and str(plan.bag.absolute())}
     if summary["error"]:
         raise SimulationError(summary["error"])
     report.say(f"Replayed {summary['sim_time_s']:g} s of {summary['scenario']}: {summary['messages']:,} messages.")

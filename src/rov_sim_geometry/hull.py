@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from rov_sim_core import frames
+from rov_sim_core.files.imaging import Camera, Lamp
 from rov_sim_core.files.thruster import Thruster
 from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_geometry.drawn import mesh_shapes, simple_shapes
@@ -22,6 +23,7 @@ def hull_shapes(vehicle: Vehicle) -> list[Shape]:
     elif not (shapes := _part_shapes(vehicle, colliding=False)):
         makers = (_top_hat,) if vehicle.look == "tms" else (_frame, _float_block, _equipment)
         shapes = placed((shape for make in makers for shape in make(vehicle)), vehicle.center_m, np.eye(3))
+        shapes += _housings(vehicle)
     for thruster in vehicle.thrusters:
         rotation = frames.rotation_with_z_along(thruster.direction)
         shapes += placed(_thruster(duct_radius(vehicle, thruster)), thruster.position_m, rotation)
@@ -86,18 +88,23 @@ def _equipment(vehicle: Vehicle) -> Iterator[Shape]:
     for side in (-1, 1):
         center = np.array([-length * 0.02, side * width * 0.13, -height * 0.3])
         yield disc(center, (1, 0, 0), unit * 0.12, length * 0.42, STEEL if side > 0 else ORANGE, "capsule")
-        lamp = np.array([length / 2, side * width * 0.36, height * 0.11])
-        yield disc(lamp, (1, 0, 0), unit * 0.05, unit * 0.1, DARK)
-        lens = disc(lamp + np.array([unit * 0.05, 0, 0]), (1, 0, 0), unit * 0.042, unit * 0.012, (1.0, 0.98, 0.85))
-        yield replace(lens, glows=True)
     yield box([length * 0.3, width * 0.3, height * 0.25], [0, 0, height * 0.03], _FRAME, "block")
-    camera = np.array([length * 0.46, 0, height * 0.05])
-    yield disc(camera, (1, 0, 0), unit * 0.07, unit * 0.2, STEEL)
-    yield sphere(unit * 0.06, camera + np.array([unit * 0.1, 0, 0]), (0.05, 0.1, 0.2))
     yield disc([-length * 0.02, 0, height * 0.53], (0, 0, 1), unit * 0.06, height * 0.08, STEEL)
     for arm in vehicle.arms:
         radius = arm.joints[0].link.radius_m
         yield box([radius * 4, radius * 3, radius * 1.2], np.add(arm.position_m, [-radius, 0, -radius * 1.7]), _FRAME)
+
+
+def _housings(vehicle: Vehicle) -> Iterator[Shape]:
+    """Each lies behind its lamp or round its camera, which cannot see a solid from inside."""
+    unit = min(vehicle.size_m)
+    for thing in (*vehicle.lamps, *vehicle.sensors):
+        if isinstance(thing, Lamp) and not thing.link:
+            lens = disc([-0.012 * unit, 0, 0], (1, 0, 0), unit * 0.042, unit * 0.012, (1.0, 0.98, 0.85))
+            lamp = [disc([-0.06 * unit, 0, 0], (1, 0, 0), unit * 0.05, unit * 0.1, DARK), replace(lens, glows=True)]
+            yield from placed(lamp, thing.position_m, frames.rotation_from_rpy_deg(thing.rpy_deg))
+        elif isinstance(thing, Camera) and not thing.link:
+            yield sphere(unit * 0.055, thing.position_m, (0.05, 0.1, 0.2))
 
 
 def _top_hat(vehicle: Vehicle) -> Iterator[Shape]:

@@ -23,17 +23,19 @@ Number = TypeVar("Number", int, float)
 RVIZ_TOPICS = ("robot_description", "markers", "tether/points", "tether/wrench")
 _SHARED = {
     "viewer": ("true", "Open the Open3D viewer, if there is a display."),
+    "console": ("tiled", "The pilot's console, if there is a display: tiled, windows or off."),
     "rviz": ("false", "Open RViz."),
     "speed": ("1", "Times real time, or max."),
 }
 TRAINING_ARGUMENTS = {
     "scenario": ("wellhead", "A built-in's name, or a file."),
     "record": ("true", "The bag's folder; true for a new one in bags/; false for none."),
+    "record_images": ("false", "Put the cameras' and sonars' images into the bag, compressed."),
     "force": ("false", "Replace a bag that is already there."),
     "duration": ("", "Simulated seconds to run."),
     "seed": ("0", "Seeds every random stream."),
     "pilot": ("idle", "demo, idle, or a pilot file."),
-    "joystick": ("", "The profile for /joy: a name or a file."),
+    "joystick": ("", "Joystick profiles: names or files, with commas between."),
     "joystick_driver": ("true", "Read the gamepad ourselves. false leaves it to a ROS joy node."),
 } | _SHARED
 REPLAY_ARGUMENTS = {"bag": ("", "The folder that a session recorded.")} | _SHARED
@@ -44,7 +46,9 @@ def training_plan(arguments: Arguments) -> Plan:
     return plan_run(
         RunOptions(
             scenario=arguments["scenario"],
-            headless=not _flag(arguments, "viewer"),
+            console=_console(arguments),
+            viewer=_flag(arguments, "viewer"),
+            record_images=_flag(arguments, "record_images"),
             duration_s=_number(arguments, "duration", float) if arguments["duration"] else None,
             speed=arguments["speed"],
             seed=_number(arguments, "seed", int),
@@ -52,7 +56,7 @@ def training_plan(arguments: Arguments) -> Plan:
             record=None if record.lower() in ("", "true", "false") else Path(record).expanduser(),
             no_record=record.lower() == "false",
             force=_flag(arguments, "force"),
-            joystick=arguments["joystick"] or None,
+            joysticks=tuple(filter(None, arguments["joystick"].split(","))),
             joystick_driver=_flag(arguments, "joystick_driver"),
         )
     )
@@ -61,7 +65,8 @@ def training_plan(arguments: Arguments) -> Plan:
 def replay_plan(arguments: Arguments) -> Plan:
     if not arguments["bag"]:
         raise ScenarioError("Name the bag to play, with bag:=FOLDER.")
-    return plan_replay(Path(arguments["bag"]).expanduser(), not _flag(arguments, "viewer"), arguments["speed"])
+    windows = _console(arguments), _flag(arguments, "viewer")
+    return plan_replay(Path(arguments["bag"]).expanduser(), False, arguments["speed"], *windows)
 
 
 def launch_description(declared: Mapping[str, tuple[str, str]], make_plan: Callable[[Arguments], Plan]) -> Any:
@@ -136,6 +141,11 @@ def _actions(plan: Plan, rviz: bool) -> list[Any]:
             )
         )
     return actions
+
+
+def _console(arguments: Arguments) -> str:
+    choice = arguments["console"].lower()
+    return {"true": "tiled", "1": "tiled", "false": "off", "0": "off"}.get(choice, choice)
 
 
 def _flag(arguments: Arguments, name: str) -> bool:

@@ -10,11 +10,10 @@ from rov_sim.graph import GRAPH
 from rov_sim.session.feeds import public_topics
 from rov_sim.session.observers import OBSERVERS, observe
 from rov_sim.session.plan import Plan
-from rov_sim.session.player import play
+from rov_sim.session.player import KEYS_OF, play
 from rov_sim.session.processes import become_child
 from rov_sim.session.progress import progress_line
 from rov_sim_core.link import Topic
-from rov_sim_core.wire import topics
 from rov_sim_ros.component_node import ComponentNode
 from rov_sim_ros.conductor_node import ConductorNode
 from rov_sim_ros.dds_link import DdsLink
@@ -33,7 +32,7 @@ class _OnDemandLink(DdsLink):
     def receive(self) -> list[tuple[Topic, bytes]]:
         watched = any(map(self.listeners, self._publishers))
         if watched and not self._following:
-            self.subscribe(self._reads, depth=1, reliable=False)
+            self.subscribe(self._reads, depth=25, reliable=False)
         elif self._following and not watched:
             self.unsubscribe(self._reads)
         self._following = watched
@@ -60,8 +59,8 @@ def _lead(name: str, plan: Plan, plan_file: Path, link: DdsLink, stop: Event) ->
         if name == CONDUCTOR:
             result = ConductorNode(plan, link, stop).run(progress)
         else:
-            link.advertise(public_topics(plan.scenario))
-            link.subscribe([topics.KEYBOARD], depth=1, reliable=False)
+            link.advertise(public_topics(plan.scenario, images=True))
+            link.subscribe(KEYS_OF.values(), depth=1, reliable=False)
             time.sleep(_DISCOVERY_S)  # for subscribers that are already running to find us
             result = play(plan, link, lambda: link.serve() or stop.is_set(), progress)  # type: ignore[func-returns-value]
             link.flush(2.0)
@@ -74,7 +73,7 @@ def main(arguments: list[str]) -> int:
     stop = become_child()
     name, plan_file, *ros_arguments = arguments
     plan, stages = Plan.read(Path(plan_file)), {stage.name: stage for stage in GRAPH}
-    link = (_OnDemandLink if name == "markers" else DdsLink)(name, ros_arguments)
+    link = (_OnDemandLink if name in OBSERVERS and OBSERVERS[name].on_demand else DdsLink)(name, ros_arguments)
     try:
         if name in (CONDUCTOR, PLAYER):
             return _lead(name, plan, Path(plan_file), link, stop)

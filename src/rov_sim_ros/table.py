@@ -7,6 +7,7 @@ from typing import Any
 from rov_sim.graph import GRAPH
 from rov_sim.session.observers import OBSERVERS
 from rov_sim.session.plan import Plan
+from rov_sim_core.files.imaging import ImagingSensor
 
 NODE_MODULE = "rov_sim_ros.node"
 CONDUCTOR, RECORDER, PLAYER = "conductor", "recorder", "player"
@@ -16,7 +17,10 @@ def node_names(plan: Plan) -> list[str]:
     """The first leads: when it ends, the session is over."""
     if plan.replay:
         return [PLAYER, "markers", *plan.observers]
-    return [CONDUCTOR, *(stage.name for stage in GRAPH), *([RECORDER] if plan.bag else []), "markers", *plan.observers]
+    observers = dict.fromkeys(
+        ["markers", *(["imaging"] if plan.scenario.fitted(ImagingSensor) else []), *plan.observers]
+    )
+    return [CONDUCTOR, *(stage.name for stage in GRAPH), *([RECORDER] if plan.bag else []), *observers]
 
 
 def is_observer(name: str) -> bool:

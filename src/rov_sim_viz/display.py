@@ -4,7 +4,12 @@ import ctypes
 import os
 from importlib import import_module
 
+from rov_sim_core.errors import RovSimError
+
 SYSTEM_LIBRARIES = "libegl1 libgl1 libgl1-mesa-dri libgomp1 libusb-1.0-0 libx11-6"
+
+Place = tuple[int, int, int, int]
+"""Left, top, width and height."""
 
 
 def display_problem() -> str | None:
@@ -22,6 +27,20 @@ def display_problem() -> str | None:
         return f"the display {os.environ['DISPLAY']} does not answer."
     x11.XCloseDisplay(ctypes.c_void_p(connection))
     return None
+
+
+def window_places() -> tuple[Place, Place]:
+    """Of the tiled console, and of the viewer beside it. On a small screen the console covers part of the viewer."""
+    x11 = ctypes.CDLL("libX11.so.6")
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    connection = ctypes.c_void_p(x11.XOpenDisplay(None))
+    if not connection:
+        raise RovSimError("The display no longer answers.")
+    width, height = x11.XDisplayWidth(connection, 0), x11.XDisplayHeight(connection, 0)
+    x11.XCloseDisplay(connection)
+    wide = min(max(width - 640, 1280), 1600, width)
+    aside = min(max(width - wide, 640), 1280, width)
+    return (0, 0, wide, min(wide * 5 // 8, height - 70)), (min(wide, width - aside), 0, aside, min(aside * 3 // 4, 720))
 
 
 def open3d_problem() -> str | None:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rov_sim_core import frames
-from rov_sim_core.files.joystick import Binding
 from rov_sim_core.files.scenario import Scenario
+from rov_sim_viz.key_help import Row
 from rov_sim_viz.scales import full_tension_n, tension_colors
 from rov_sim_viz.world_view import VehicleView, WorldView
 
@@ -19,21 +19,10 @@ import pygame
 
 Picture = NDArray[np.uint8]
 Ink = tuple[int, int, int]
-Row = tuple[str, str]
 
 BAR_HEIGHT = 60
 _GROUND, _RULE, _DIM, _TEXT = (11, 21, 30), (36, 56, 70), (128, 156, 172), (232, 241, 246)
 _ON, _ALERT, _KEY = (86, 222, 160), (255, 184, 66), (120, 214, 240)
-_KEY_NAMES = {"Minus": "-", "Equal": "=", "Comma": ",", "Period": "."}
-_FLYING = {
-    "surge": "ahead, astern",
-    "sway": "port, starboard",
-    "heave": "up, down",
-    "yaw": "turn left, right",
-    "pitch": "nose down, up",
-    "roll": "roll right, left",
-}
-_ACTIONS = {"next_mode": "next arm", "arm": "arm, disarm", "stow": "stow arm", "latch": "latch, unlatch"}
 
 
 @cache
@@ -98,7 +87,13 @@ def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView,
         else ("DISARMED", _ALERT),
         *(
             (label, _ON if auto in autopilots else None)
-            for label, auto in (("HDG", "heading"), ("DEP", "depth"), ("ATT", "attitude"))
+            for label, auto in (
+                ("HDG", "heading"),
+                ("DEP", "depth"),
+                ("ALT", "altitude"),
+                ("STN", "station"),
+                ("ATT", "attitude"),
+            )
         ),
         ("SAT", _ALERT if values.get(f"{name}/saturated") == "true" else None),
     ]
@@ -114,48 +109,16 @@ def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView,
 FORCE_ROWS = [("", "FORCES"), ("Green", "buoyancy"), ("Violet", "weight"), ("Red", "drag")]
 
 
-def key_rows(scenario: Scenario, selected_arm: str, camera_mode: str, replay: bool) -> list[Row]:
-    """Keys and what they do. A row with no keys is a heading."""
-    profile, arms, rows = scenario.keyboard, scenario.vehicles[0].model.arms, list[Row]()
-    if not replay:
-        rows += [("", "FLY"), *((_keys(binding), _FLYING[axis]) for axis, binding in profile.fly.items())]
-        actions = {
-            action: (_key(key), _ACTIONS.get(action, action.replace("_", " ")))
-            for action, key in profile.actions.items()
-        }
-        for_arms = [actions.pop(action) for action in ("next_mode", "stow") if action in actions]
-        latch, zero = (actions.pop(action, None) for action in ("latch", "zero_turns"))
-        rows += actions.values()
-        if tether := scenario.vehicles[0].tether:
-            winch = tether.winch and profile.winch and (_keys(profile.winch), "pay out, haul in")
-            rows += [row for row in (winch, tether.dock and latch, zero) if isinstance(row, tuple)]
-        if arms:
-            arm = next((arm for arm in arms if arm.name == selected_arm), arms[0])
-            joints = [joint for index, joint in enumerate(arm.joints) if index not in arm.grip]
-            rows += [("", f"{arm.name.upper()} ARM" + ("" if selected_arm else ", KEYS ONLY"))]
-            rows += [
-                (_keys(keys), joint.name.replace("_", " ")) for keys, joint in zip(profile.joints, joints, strict=False)
-            ]
-            if profile.gripper and len(joints) < len(arm.joints):
-                rows.append((_keys(profile.gripper), "open, close"))
-            rows += for_arms
-    view = [
+def view_rows(camera_mode: str, escape: str) -> list[Row]:
+    return [
+        ("", "VIEW"),
         ("Drag", "orbit; right: pan"),
         ("Wheel", "zoom"),
         ("F2", f"camera: {camera_mode}"),
         ("F3", "show forces"),
         ("F1", "hide this"),
-        ("Esc", "end"),
+        ("Esc", escape),
     ]
-    return [*rows, ("", "VIEW"), *view]
-
-
-def _key(button: int | str) -> str:
-    return _KEY_NAMES.get(str(button), str(button).removeprefix("Digit"))
-
-
-def _keys(binding: Binding) -> str:
-    return "  ".join(map(_key, (binding.buttons or ("?",))[:: -1 if binding.invert else 1]))
 
 
 def tether_rows(view: VehicleView) -> list[Row]:

@@ -14,6 +14,7 @@ from rov_sim_geometry.hull import hull_shapes
 from rov_sim_geometry.meshes import Mesh, joined, lathe, shape_mesh, tube
 from rov_sim_geometry.shapes import DARK, ORANGE, disc
 from rov_sim_geometry.sites import site_shapes
+from rov_sim_geometry.world import unbroken
 from rov_sim_viz.arrows import arrows
 from rov_sim_viz.camera import Camera
 from rov_sim_viz.forces import Forces
@@ -52,12 +53,8 @@ class _VehicleModel:
         feet, vectors = np.reshape(thrust_arrows(model, view.rotor), (-1, 2, 3)).swapaxes(0, 1)
         yield arrows(feet, vectors, 0.035 * max(model.size_m), THRUST_COLOR).moved(view.pose[:3], rotation)
         if view.tether is not None and (tether := view.deployment.tether):
-            for piece in view.tether_pieces:
+            for piece in unbroken(view.tether_now):
                 nodes = piece[np.unique(np.linspace(0, len(piece) - 1, _MOST_TETHER_POINTS).round().astype(int))]
-                if piece[-1, 5] == view.tether[-1, 5]:
-                    # The line comes less often than the pose, so its last metres are drawn to where the vehicle is now.
-                    gap = view.pose[:3] + rotation @ tether.attachment_m - nodes[-1, :3]
-                    nodes[:, :3] += gap * np.linspace(0, 1, len(nodes))[:, None] ** 6
                 least = 0.0022 * np.linalg.norm(nodes[:, :3] - eye, axis=1)
                 colors = tension_colors(nodes[:, 3] / full_tension_n(view.deployment))
                 yield tube(nodes[:, :3], np.maximum(tether.sections[-1].diameter_m / 2, least), colors)

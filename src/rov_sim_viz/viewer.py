@@ -10,7 +10,8 @@ from rov_sim_core.link import Link
 from rov_sim_core.wire import messages, topics
 from rov_sim_viz import panels
 from rov_sim_viz.camera import Camera
-from rov_sim_viz.display import open3d_problem, prefer_x11
+from rov_sim_viz.display import open3d_problem, prefer_x11, window_places
+from rov_sim_viz.key_help import key_rows
 from rov_sim_viz.scene import Scene
 from rov_sim_viz.world_view import WorldView
 
@@ -19,26 +20,31 @@ _INSTRUMENTS_EVERY_S = 0.2
 _MARGIN_PX = 12
 
 
-def show(scenario: Scenario, seed: int, title: str, replay: bool, link: Link, stopping: Callable[[], bool]) -> bool:
-    """Returns True if the user closed the window."""
+def show(
+    scenario: Scenario, seed: int, title: str, replay: bool, beside: bool, link: Link, stopping: Callable[[], bool]
+) -> bool:
+    """Returns True if the user closed the window. `beside` the console, it is smaller and plainer."""
     prefer_x11()
     if problem := open3d_problem():
         raise RovSimError(f"No viewer: {problem}")
-    return _Viewer(scenario, seed, title, replay, link).run(stopping)
+    return _Viewer(scenario, seed, title, replay, beside, link).run(stopping)
 
 
 class _Viewer:
-    def __init__(self, scenario: Scenario, seed: int, title: str, replay: bool, link: Link) -> None:
+    def __init__(self, scenario: Scenario, seed: int, title: str, replay: bool, beside: bool, link: Link) -> None:
         from rov_sim_viz.window import Window
 
         self._scenario, self._title, self._replay, self._link = scenario, title, replay, link
         self._world = WorldView(scenario)
         self._camera = Camera(self._world.vehicles[0], scenario.ocean.terrain)
         self._scene = Scene(scenario, seed, self._world)
-        self._held, self._key_list_shown = set[str](), True
+        self._held, self._key_list_shown = set[str](), not beside
+        self._beside = beside
         self._rows: list[panels.Row] = []
         self._warnings: list[str] = []
-        self._window = Window(f"rov-sim: {title}", self._camera, self._on_key)
+        self._window = Window(
+            f"rov-sim: {title}", window_places()[1] if beside else (0, 0, 1280, 720), self._camera, self._on_key
+        )
 
     def run(self, stopping: Callable[[], bool]) -> bool:
         previous = instruments_due = time.monotonic()
@@ -77,18 +83,19 @@ class _Viewer:
     def _update_panels(self, resized: bool) -> None:
         window, world, (width, height) = self._window, self._world, self._window.size
         window.set_picture("bar", panels.instrument_bar(width, self._scenario, self._title, world, self._replay))
-        rows = panels.key_rows(self._scenario, world.values.get("selected_arm", ""), self._camera.mode, self._replay)
+        rows = [] if self._replay else key_rows(self._scenario, world.values, whole=False)
+        rows += panels.view_rows(self._camera.mode, "close this" if self._beside else "end")
         rows += panels.FORCE_ROWS if self._scene.shows_forces else []
         rows = rows if self._key_list_shown else []
         if resized or rows != self._rows:
             window.set_picture(
                 "keys", panels.key_list(rows) if rows else None, _MARGIN_PX, panels.BAR_HEIGHT + _MARGIN_PX
             )
-        if readings := panels.tether_rows(world.vehicles[0]):
+        if readings := (panels.tether_rows(world.vehicles[0]) if width > 800 else []):
             sheet = panels.key_list(readings)
             window.set_picture("tether", sheet, width - sheet.shape[1] - _MARGIN_PX, panels.BAR_HEIGHT + _MARGIN_PX)
         if resized or world.warnings != self._warnings:
-            picture = panels.warning_list(world.warnings, width - 500) if world.warnings else None
+            picture = panels.warning_list(world.warnings, width - 500) if world.warnings and not self._beside else None
             tall, wide = (0, 0) if picture is None else picture.shape[:2]
             window.set_picture("warnings", picture, (width - wide) // 2, height - tall - _MARGIN_PX)
         self._rows, self._warnings = rows, world.warnings

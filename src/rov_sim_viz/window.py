@@ -17,7 +17,7 @@ from rov_sim_core.errors import RovSimError
 from rov_sim_core.files.joystick import KEYS
 from rov_sim_geometry.meshes import Mesh
 from rov_sim_viz.camera import VERTICAL_FIELD_RAD, Camera
-from rov_sim_viz.display import SYSTEM_LIBRARIES
+from rov_sim_viz.display import SYSTEM_LIBRARIES, Place
 from rov_sim_viz.panels import Picture
 from rov_sim_viz.scene import HORIZON_M
 
@@ -29,10 +29,10 @@ _OPEN3DS_OWN_KEYS = "[]/;'\\`"
 
 
 class Window:
-    def __init__(self, title: str, camera: Camera, on_key: Callable[[str, bool], None]) -> None:
+    def __init__(self, title: str, place: Place, camera: Camera, on_key: Callable[[str, bool], None]) -> None:
         o3d.utility.set_verbosity_level(o3d.utility.VerbosityLevel.Error)
         self._camera, self._viewer = camera, o3d.visualization.VisualizerWithKeyCallback()
-        if not self._viewer.create_window(title, 1280, 720, 0, 0):
+        if not self._viewer.create_window(title, *place[2:], *place[:2]):
             raise RovSimError(
                 "Open3D could not open a window: the display has no OpenGL 3.3. "
                 f"On Debian or Ubuntu: sudo apt-get install {SYSTEM_LIBRARIES}"

@@ -10,8 +10,10 @@ from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.files.scenario import Deployment, Scenario
 from rov_sim_core.link import Topic
+from rov_sim_core.signals import NODE_COLUMNS
 from rov_sim_core.wire import cdr, messages, topics
 from rov_sim_geometry.arms import stowed
+from rov_sim_geometry.world import unbroken
 
 WARNING_SHOWN_S = 3.0
 
@@ -39,12 +41,17 @@ class VehicleView:
 
     @property
     def tether_pieces(self) -> list[Array]:
-        """The line, or once it has parted, what there is to draw of each side."""
-        if self.tether is None:
-            return []
-        return [
-            piece for piece in np.split(self.tether, np.flatnonzero(np.diff(self.tether[:, 5])) + 1) if len(piece) > 1
-        ]
+        return [] if self.tether is None else unbroken(self.tether)
+
+    @property
+    def tether_now(self) -> Array:
+        """The line comes less often than the pose, so here its last metres are drawn to where the vehicle is."""
+        if self.tether is None or not self.deployment.tether:
+            return np.zeros((0, len(NODE_COLUMNS)))
+        nodes, last = self.tether.copy(), self.tether[:, 5] == self.tether[-1, 5]
+        gap = self.pose[:3] + self.rotation @ self.deployment.tether.attachment_m - nodes[-1, :3]
+        nodes[last, :3] += gap * np.linspace(0, 1, last.sum())[:, None] ** 6
+        return nodes
 
     @property
     def rotation(self) -> Array:

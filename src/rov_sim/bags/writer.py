@@ -65,6 +65,7 @@ class BagWriter:
                 )
             details = {"offered_qos_profiles": _yaml([_qos(topic)]), "topic_type_hash": cdr.type_hash(topic.type)}
             self._channels[topic] = self._mcap.register_channel(topic.name, "cdr", schemas[topic.type], details)
+        self.topics = frozenset(self._channels)
 
     def write(self, topic: Topic, data: bytes) -> None:
         self._latest_ns = max(self._latest_ns, cdr.time_ns_of(topic, data))

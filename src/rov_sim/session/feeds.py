@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from rov_sim.session.feed import Feed
+from rov_sim.session.pictures import picture_topics
 from rov_sim.session.sensor_feeds import sensor_feeds
 from rov_sim.session.transforms import MovingTransforms, fixed_transforms
 from rov_sim_core.files.scenario import Scenario
@@ -31,15 +32,16 @@ def fixed_messages(scenario: Scenario) -> dict[Topic, bytes]:
     return fixed
 
 
-def public_topics(scenario: Scenario) -> list[Topic]:
+def public_topics(scenario: Scenario, images: bool = False) -> list[Topic]:
     """All that a session publishes for others, and that a replay publishes again."""
     descriptions = [names.robot_description for names in topics.vehicle_topics(scenario)]
     fed = [feed.topic for feed in _all_feeds(scenario)]
-    return [topics.CLOCK, topics.TF_STATIC, topics.OBJECT_NAMES, topics.DIAGNOSTICS, *descriptions, *fed]
+    pictures = picture_topics(scenario, recorded=True) if images else []
+    return [topics.CLOCK, topics.TF_STATIC, topics.OBJECT_NAMES, topics.DIAGNOSTICS, *descriptions, *fed, *pictures]
 
 
-def recorded_topics(scenario: Scenario) -> list[Topic]:
-    return [topics.MANIFEST, topics.LATCH, topics.SNAPSHOT, topics.SUMMARY, *public_topics(scenario)]
+def recorded_topics(scenario: Scenario, images: bool = False) -> list[Topic]:
+    return [topics.MANIFEST, topics.LATCH, topics.SNAPSHOT, topics.SUMMARY, *public_topics(scenario, images)]
 
 
 def _all_feeds(scenario: Scenario) -> Iterator[Feed]:

@@ -10,10 +10,11 @@ from rov_sim.bags.writer import BagWriter
 from rov_sim.graph import GRAPH
 from rov_sim.runner import Runner
 from rov_sim.session.broadcast import Broadcast
-from rov_sim.session.conductor import Summary, conduct
+from rov_sim.session.conductor import EPOCH, Summary, conduct
 from rov_sim.session.feeds import recorded_topics
-from rov_sim.session.observers import OBSERVERS, ends_session
-from rov_sim.session.pipe import PipeLink
+from rov_sim.session.observers import ends_session
+from rov_sim.session.pictures import SOURCES
+from rov_sim.session.pipe import PipeLink, piped_topics
 from rov_sim.session.plan import Plan
 from rov_sim.session.player import play
 from rov_sim.session.processes import Children, stop_requests
@@ -22,6 +23,7 @@ from rov_sim.snapshot import Snapshot
 from rov_sim_core.latch import Latch
 from rov_sim_core.link import Link, Topic
 from rov_sim_core.signals import PlantState
+from rov_sim_core.wire import edges
 
 
 class _Fanout:
@@ -29,29 +31,37 @@ class _Fanout:
 
     def __init__(self, pipes: list[PipeLink], bag: BagWriter | None) -> None:
         self._pipes, self._bag = pipes, bag
+        self._recorded = bag.topics if bag else frozenset()
 
     def wants(self, topic: Topic) -> bool:
-        return self._bag is not None or any(pipe.wants(topic) for pipe in self._pipes)
+        return topic in self._recorded or any(pipe.wants(topic) for pipe in self._pipes)
 
     def send(self, topic: Topic, data: bytes) -> None:
-        if self._bag:
+        if self._bag and topic in self._recorded:
             self._bag.write(topic, data)
         for pipe in self._pipes:
             if pipe.wants(topic):
                 pipe.send(topic, data)
 
     def receive(self) -> list[tuple[Topic, bytes]]:
-        return [arrived for pipe in self._pipes for arrived in pipe.receive()]
+        """Images go straight into the bag."""
+        arrived = [one for pipe in self._pipes for one in pipe.receive()]
+        for topic, data in arrived:
+            if self._bag and topic in self._recorded:
+                self._bag.write(topic, data)
+        return [one for one in arrived if one[0] not in self._recorded]
 
 
 class _LocalEngine:
     def __init__(self, plan: Plan, runner: Runner, link: Link) -> None:
-        self._runner = runner
+        self._runner, self._link, self._imaging = runner, link, "imaging" in plan.observers
         self._broadcasts = {stage.writes: Broadcast(plan.scenario, stage.name, stage.writes, link) for stage in GRAPH}
 
     def start(self) -> PlantState:
         for broadcast in self._broadcasts.values():
             broadcast.publish(self._runner.tick, self._runner.signals)
+        for topic, signal in SOURCES.items() if self._imaging else ():
+            self._link.send(topic, edges.encode_signal((EPOCH, self._runner.tick), self._runner.signals[signal]))
         plant: PlantState = self._runner.signals[PlantState]
         return plant
 
@@ -68,7 +78,7 @@ def run_in_process(plan: Plan, progress: Progress) -> Summary:
     with _observed(plan) as (pipes, stopping), ExitStack() as stack:
         if runner is None:
             return play(plan, _Fanout(pipes, None), stopping, progress)
-        bag = BagWriter(plan.bag, recorded_topics(plan.scenario)) if plan.bag else None
+        bag = BagWriter(plan.bag, recorded_topics(plan.scenario, plan.record_images)) if plan.bag else None
         if bag:
             stack.callback(bag.close)
         link = _Fanout(pipes, bag)
@@ -87,10 +97,7 @@ def _observed(plan: Plan) -> Iterator[tuple[list[PipeLink], Callable[[], bool]]]
             with theirs:
                 arguments = [name, str(plan_file), str(theirs.fileno())]
                 children.start(name, "rov_sim.session.pipe", arguments, [theirs.fileno()])
-            observer = OBSERVERS[name]
-            pipes.append(
-                PipeLink(stack.enter_context(ours), observer.reads(plan.scenario), observer.writes(plan.scenario))
-            )
+            pipes.append(PipeLink(stack.enter_context(ours), *piped_topics(name, plan.scenario)))
 
         def stopping() -> bool:
             for name, code in children.reap().items():

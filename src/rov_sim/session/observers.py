@@ -4,18 +4,24 @@ import logging
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
+from rov_sim.session.pictures import SOURCES, PicturePublisher, picture_topics
 from rov_sim.session.plan import Plan
 from rov_sim.session.processes import describe_exit
 from rov_sim_core.errors import RovSimError
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.link import Link, Topic
 from rov_sim_core.wire import messages, topics
+from rov_sim_viz.console.telemetry import console_topics
 from rov_sim_viz.world_view import watched_topics
 
 WINDOW_CLOSED = 3
-"""The viewer's exit status when the user closes it, which ends the session."""
+"""The exit status of the console when the user closes it, or of a viewer on its own. It ends the session."""
+WINDOWS = ("console", "viewer")
+_POLL_S, _REPEAT_S = 0.01, 0.05
 
 Stopping = Callable[[], bool]
 _log = logging.getLogger("rov_sim")
@@ -26,26 +32,65 @@ class Observer:
     run: Callable[[Plan, Link, Stopping], int]
     reads: Callable[[Scenario], list[Topic]]
     writes: Callable[[Scenario], list[Topic]]
+    on_demand: bool = False
+    """It has nothing to do until someone listens to what it writes."""
+
+
+def _give_way(niceness: int) -> None:
+    """Software rendering must not starve the physics."""
+    os.nice(niceness)
+    if os.getsid(0) == os.getpid():  # Linux may share the CPU out by session first, and this one is ours alone
+        with suppress(OSError):
+            Path("/proc/self/autogroup").write_text(str(niceness))
 
 
 def _viewer(plan: Plan, link: Link, stopping: Stopping) -> int:
     from rov_sim_viz.viewer import show
 
-    os.nice(10)  # software rendering must not starve the physics
-    return WINDOW_CLOSED if show(plan.scenario, plan.seed, plan.name, plan.replay, link, stopping) else 0
+    _give_way(17)
+    beside = "console" in plan.observers
+    closed = show(plan.scenario, plan.seed, plan.name, plan.replay, beside, link, stopping)
+    return WINDOW_CLOSED if closed and not beside else 0
+
+
+def _console(plan: Plan, link: Link, stopping: Stopping) -> int:
+    from rov_sim_sensors.sonar import Sonars
+    from rov_sim_viz.console.console import Console
+
+    _give_way(6)
+    console = Console(plan.scenario, plan.seed, plan.name, plan.replay, plan.console == "windows", link)
+    return WINDOW_CLOSED if console.run(Sonars(plan.scenario, plan.seed).ping, stopping) else 0
+
+
+def _imaging(plan: Plan, link: Link, stopping: Stopping) -> int:
+    _give_way(8)
+    publisher = PicturePublisher(plan.scenario, plan.seed, link)
+    while not stopping():
+        if not publisher.update():
+            time.sleep(0.01 if publisher.in_use else 0.2)
+    return 0
 
 
 def _joystick(plan: Plan, link: Link, stopping: Stopping) -> int:
-    from rov_sim_teleop.sdl_driver import SdlDriver
+    """Sends each device's controls when they change, and often enough besides not to seem silent."""
+    from rov_sim_teleop.sdl_driver import Controls, SdlDriver, Stick
 
-    driver, device = SdlDriver(), None
+    seats = list(topics.JOYSTICKS.values())
+    driver, before, sent = SdlDriver(len(seats)), dict[Topic, Stick | None](), dict[Topic, tuple[Controls, float]]()
     while not stopping():
-        if reading := driver.read():
-            link.send(topics.JOY, messages.joy(*reading))
-        if driver.device != device:
-            device = driver.device
-            _log.info("Joystick: %s.", device or "unplugged")
-        time.sleep(0.02 if device else 0.2)
+        now = time.monotonic()
+        for topic, stick in zip(seats, driver.poll(), strict=True):
+            if stick is not (old := before.get(topic)):
+                _log.info("Joystick on %s: %s.", topic.name, stick or "unplugged")
+                before[topic] = stick
+                if old:
+                    link.send(topic, messages.joy([], []))
+            if stick:
+                controls, (last, when) = stick.read(), sent.get(topic, (None, 0.0))
+                if controls != last or now - when > _REPEAT_S:
+                    link.send(topic, messages.joy(*controls, stick.name))
+                    sent[topic] = controls, now
+        time.sleep(_POLL_S if any(before.values()) else 0.2)
     return 0
 
 
@@ -61,11 +106,14 @@ def _markers(plan: Plan, link: Link, stopping: Stopping) -> int:
 
 OBSERVERS = {
     "viewer": Observer(_viewer, watched_topics, lambda scenario: [topics.KEYBOARD]),
-    "joystick": Observer(_joystick, lambda scenario: [], lambda scenario: [topics.JOY]),
+    "console": Observer(_console, console_topics, lambda scenario: [topics.CONSOLE_KEYS]),
+    "imaging": Observer(_imaging, lambda scenario: list(SOURCES), picture_topics, on_demand=True),
+    "joystick": Observer(_joystick, lambda scenario: [], lambda scenario: list(topics.JOYSTICKS.values())),
     "markers": Observer(
         _markers,
         lambda scenario: watched_topics(scenario, whole=False),
         lambda scenario: [names.markers for names in topics.vehicle_topics(scenario)],
+        on_demand=True,
     ),
 }
 
@@ -81,7 +129,7 @@ def observe(name: str, plan: Plan, link: Link, stopping: Stopping) -> int:
 
 def ends_session(name: str, code: int) -> bool:
     """What to make of an observer's exit."""
-    if name == "viewer" and code == WINDOW_CLOSED:
+    if name in WINDOWS and code == WINDOW_CLOSED:
         return True
     if code != 0:
         _log.warning("The %s process %s. The session goes on without it; Ctrl-C ends it.", name, describe_exit(code))

@@ -1,5 +1,6 @@
 """Observers without ROS: a link over a local socket pair. As a module, it hosts one."""
 
+import select
 import socket
 import struct
 import sys
@@ -8,44 +9,66 @@ from contextlib import suppress
 from pathlib import Path
 
 from rov_sim.session.observers import OBSERVERS, observe
+from rov_sim.session.pictures import picture_topics
 from rov_sim.session.plan import Plan
 from rov_sim.session.processes import become_child
+from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.link import Topic
 
-_INDEX = struct.Struct("<H")
-_LARGEST = 1 << 18
+_HEAD = struct.Struct("<HHH")
+_PART = 1 << 16
+_PATIENCE_S = 1.0
 
 
 class PipeLink:
-    """Each packet is a topic's index, then its bytes. When the other end is slow or gone, packets are dropped."""
+    """Each packet is a topic's index, a part's number and the count of parts, then that part of the message.
 
-    def __init__(self, connection: socket.socket, sends: Sequence[Topic], receives: Sequence[Topic]) -> None:
-        self._connection, self._receives = connection, receives
-        self._prefixes = {topic: _INDEX.pack(index) for index, topic in enumerate(sends)}
-        self._buffer = memoryview(bytearray(_LARGEST))
+    When the other end is slow or gone, messages are dropped. A `patient` end waits a little first.
+    """
+
+    def __init__(
+        self, connection: socket.socket, sends: Sequence[Topic], receives: Sequence[Topic], patient: bool = False
+    ) -> None:
+        self._connection, self._receives, self._patient = connection, receives, patient
+        self._indices = {topic: index for index, topic in enumerate(sends)}
+        self._buffer, self._parts = memoryview(bytearray(_HEAD.size + _PART)), list[bytes]()
         connection.setblocking(False)
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 22)  # or as much of that as is allowed
 
     def wants(self, topic: Topic) -> bool:
-        return topic in self._prefixes
+        return topic in self._indices
 
     def send(self, topic: Topic, data: bytes) -> None:
+        count = -(-len(data) // _PART)
         with suppress(OSError):
-            self._connection.send(self._prefixes[topic] + data)
+            for part in range(count):
+                if self._patient:
+                    select.select([], [self._connection], [], _PATIENCE_S)
+                self._connection.send(_HEAD.pack(self._indices[topic], part, count) + data[part * _PART :][:_PART])
 
     def receive(self) -> list[tuple[Topic, bytes]]:
         arrived = []
         with suppress(OSError):
             while size := self._connection.recv_into(self._buffer):
-                topic = self._receives[_INDEX.unpack_from(self._buffer)[0]]
-                arrived.append((topic, bytes(self._buffer[_INDEX.size : size])))
+                index, part, count = _HEAD.unpack_from(self._buffer)
+                self._parts = [*self._parts[:part], bytes(self._buffer[_HEAD.size : size])]
+                if part + 1 == count:
+                    arrived.append((self._receives[index], b"".join(self._parts)))
         return arrived
 
 
-def main(name: str, plan_file: str, descriptor: str) -> int:
-    stop, plan, observer = become_child(), Plan.read(Path(plan_file)), OBSERVERS[name]
-    link = PipeLink(
-        socket.socket(fileno=int(descriptor)), observer.writes(plan.scenario), observer.reads(plan.scenario)
+def piped_topics(name: str, scenario: Scenario) -> tuple[list[Topic], list[Topic]]:
+    """What an observer reads and writes. With no ROS, the only use for images is the bag."""
+    observer = OBSERVERS[name]
+    return observer.reads(scenario), picture_topics(scenario, recorded=True) if name == "imaging" else observer.writes(
+        scenario
     )
+
+
+def main(name: str, plan_file: str, descriptor: str) -> int:
+    stop, plan = become_child(), Plan.read(Path(plan_file))
+    reads, writes = piped_topics(name, plan.scenario)
+    link = PipeLink(socket.socket(fileno=int(descriptor)), writes, reads, patient=name == "imaging")
     return observe(name, plan, link, stop.is_set)
 
 

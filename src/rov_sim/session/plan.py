@@ -16,12 +16,14 @@ from rov_sim.bags.writer import check_folder
 from rov_sim.catalog import DEFAULT_SCENARIO, LIBRARY, load_scenario
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.document import Source
+from rov_sim_core.files.imaging import ImagingSensor
 from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.pilot import Pilot
-from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.files.scenario import MOST_JOYSTICKS, Scenario
 from rov_sim_teleop.script import check_joints
 from rov_sim_viz.display import display_problem
 
+CONSOLES = ("tiled", "windows", "off")
 _log = logging.getLogger("rov_sim")
 
 
@@ -43,7 +45,9 @@ class Plan(BaseModel):
     bag: Path | None = None
     """To record into, or to play."""
     replay: bool = False
+    record_images: bool = False
     observers: tuple[str, ...] = ()
+    console: str = "tiled"
 
     @property
     def duration_s(self) -> float | None:
@@ -75,8 +79,11 @@ class RunOptions:
     record: Path | None = None
     no_record: bool = False
     force: bool = False
-    joystick: str | None = None
+    record_images: bool = False
+    joysticks: tuple[str, ...] = ()
     joystick_driver: bool = True
+    console: str = "tiled"
+    viewer: bool = True
 
 
 def plan_run(options: RunOptions) -> Plan:
@@ -86,23 +93,26 @@ def plan_run(options: RunOptions) -> Plan:
         raise ScenarioError(f"The duration must be a number of seconds above 0, not {options.duration_s:g}.")
     if options.record and options.no_record:
         raise ScenarioError("Give either --record or --no-record, not both.")
-    speed, seed, scenario = _speed(options.speed), checked_seed(options.seed), load_scenario(options.scenario)
-    if options.joystick:
-        scenario = scenario.model_copy(update={"joystick": LIBRARY.load(Joystick, options.joystick)})
+    if options.record_images and options.no_record:
+        raise ScenarioError("Give either --record-images or --no-record, not both.")
+    speed, seed, windows = _speed(options.speed), checked_seed(options.seed), _windows(options.console, options.viewer)
+    scenario = _with_joysticks(load_scenario(options.scenario), options)
+    if options.record_images and not scenario.fitted(ImagingSensor):
+        raise scenario.error("it has no camera or sonar, so there are no images to record")
     for warning in scenario.warnings():
         _log.warning("%s", warning)
     name = Path(options.scenario).stem
     if options.record:
         check_folder(options.record, options.force)
 
-    windowed = not options.headless and _has_display()
+    windowed = bool(windows) and not options.headless and _has_display()
     # With nobody at the controls and no end set, show the product. A timed headless run is for programs.
-    unattended = not windowed and not (options.headless and options.duration_s)
+    unattended = not windowed and not ((options.headless or not windows) and options.duration_s)
     pilot = _pilot(options.pilot or ("demo" if unattended else "idle"), scenario)
     if unattended and not options.pilot:
         _log.info("Flying the scripted demo. To wait for commands instead, add --pilot idle.")
     duration_s = options.duration_s or (pilot.duration_s if pilot and not windowed else None)
-    observers = ("viewer", "joystick") if options.joystick_driver else ("viewer",)
+    observers = (*windows, *(["joystick"] if options.joystick_driver else [])) if windowed else ()
     return Plan(
         scenario=scenario,
         source=scenario.source,
@@ -112,19 +122,38 @@ def plan_run(options: RunOptions) -> Plan:
         ticks=None if duration_s is None else scenario.ticks(duration_s),
         speed=speed,
         bag=None if options.no_record else options.record or _new_folder(name),
-        observers=observers if windowed else (),
+        record_images=options.record_images,
+        observers=(*observers, "imaging") if options.record_images else observers,
+        console=options.console,
     )
 
 
-def plan_replay(path: Path, headless: bool, speed: str) -> Plan:
-    pace, bag = _speed(speed), Bag(path)
-    observers = ("viewer",) if not headless and _has_display() else ()
-    return Plan(scenario=bag.scenario, name=bag.name, speed=pace, bag=path, replay=True, observers=observers)
+def plan_replay(path: Path, headless: bool, speed: str, console: str = "tiled", viewer: bool = True) -> Plan:
+    pace, windows, bag = _speed(speed), _windows(console, viewer), Bag(path)
+    shown = {"observers": windows if windows and not headless and _has_display() else (), "console": console}
+    return Plan(scenario=bag.scenario, name=bag.name, seed=bag.seed, speed=pace, bag=path, replay=True).model_copy(
+        update=shown
+    )
+
+
+def _windows(console: str, viewer: bool) -> tuple[str, ...]:
+    if console not in CONSOLES:
+        raise ScenarioError(f"The console cannot be {console!r}. Choose from: {', '.join(CONSOLES)}.")
+    return (*(["console"] if console != "off" else []), *(["viewer"] if viewer else []))
+
+
+def _with_joysticks(scenario: Scenario, options: RunOptions) -> Scenario:
+    """A profile that names no devices is for `/joy`. So is the first, when another driver, which names none, reads it."""
+    given = [LIBRARY.load(Joystick, name) for name in options.joysticks]
+    built_in = (LIBRARY.load(Joystick, name) for name in LIBRARY.names(Joystick.KIND))
+    usual = next((one for one in given if not (one.devices and options.joystick_driver)), scenario.joystick)
+    by_device = tuple(one for one in (*given, *scenario.joysticks, *built_in) if one.devices)
+    return scenario.model_copy(update={"joystick": usual, "joysticks": by_device[:MOST_JOYSTICKS]})
 
 
 def _has_display() -> bool:
     if problem := display_problem():
-        _log.info("No viewer: %s", problem)
+        _log.info("No windows: %s", problem)
     return problem is None
 
 

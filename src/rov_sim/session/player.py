@@ -11,17 +11,21 @@ from rov_sim.session.pacing import Pacer
 from rov_sim.session.plan import Plan
 from rov_sim.session.progress import Progress
 from rov_sim_core.link import Link
+from rov_sim_core.wire import topics
 
-_VIEWER_START_S = 15.0
+KEYS_OF = {"viewer": topics.KEYBOARD, "console": topics.CONSOLE_KEYS}
+"""A window shows that it is open by sending its keys."""
+_WINDOW_START_S = 20.0
 
 
 def play(plan: Plan, link: Link, stopping: Callable[[], bool], progress: Progress) -> Summary:
     """The bag's own /clock is played with the rest, so there is one clock source."""
     assert plan.bag
-    deadline = time.monotonic() + _VIEWER_START_S * ("viewer" in plan.observers)
-    while time.monotonic() < deadline and not stopping() and not link.receive():  # an open viewer sends its keys
+    deadline, silent = time.monotonic() + _WINDOW_START_S, {KEYS_OF[name] for name in plan.observers}
+    while time.monotonic() < deadline and not stopping() and silent:
+        silent -= {topic for topic, _ in link.receive()}
         time.sleep(0.05)
-    bag, public = Bag(plan.bag), set(public_topics(plan.scenario))
+    bag, public = Bag(plan.bag), set(public_topics(plan.scenario, images=True))
     logging.getLogger("rov_sim").info("Replaying %s.", plan.bag)
     pacer, now_ns, count = Pacer(plan.speed), 0, 0
     for topic, time_ns, data in bag.messages():

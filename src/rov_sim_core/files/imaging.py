@@ -3,8 +3,10 @@
 import math
 from typing import Annotated, Literal, Self
 
+import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
+from rov_sim_core.arrays import Array
 from rov_sim_core.files.fields import (
     Block,
     Color,
@@ -14,6 +16,7 @@ from rov_sim_core.files.fields import (
     Number,
     Positive,
     Range,
+    Size,
     TopicName,
     of_length,
 )
@@ -64,14 +67,21 @@ class Camera(Carried, Sensor):
     max_range_m: Reach = 100.0
     """Of the range and object images."""
     exposure_lux: Positive | None = None
-    """The light in which a white card reads full scale. If left out, each frame is metered."""
+    """The light in which a white card would read full scale. If left out, each frame is metered."""
+    white_balance: Size = (1.0, 1.0, 1.0)
+    """Gains on red, green and blue."""
+    antialiasing: bool = False
+    """Smooth the colour image's edges. Without a GPU, this doubles a frame's cost."""
     noise: Fraction = 0.0
     """Grain, as a share of full scale."""
     pan_tilt: PanTilt | None = None
     """The unit that carries it."""
 
-    def focal_px(self, width_px: int) -> float:
-        return width_px / 2 / math.tan(math.radians(self.horizontal_fov_deg) / 2)
+    def matrix(self, size_px: tuple[int, int]) -> Array:
+        """As `CameraInfo.k`. The middle of the first pixel is (0, 0)."""
+        (width, height), slope = size_px, math.tan(math.radians(self.horizontal_fov_deg) / 2)
+        focal = width / 2 / slope
+        return np.array([[focal, 0.0, (width - 1) / 2], [0.0, focal, (height - 1) / 2], [0.0, 0.0, 1.0]])
 
 
 class Sonar(Carried, Ranging):
@@ -103,6 +113,9 @@ class ScanningSonar(Sonar):
     """In a whole turn."""
     sweep_s: Annotated[Positive, Field(le=600)] = 6.0
     """The time for that turn."""
+
+
+ImagingSensor = Camera | ImagingSonar | ScanningSonar
 
 
 class Lamp(Carried):

@@ -48,8 +48,8 @@ class Ocean(Block):
     """At the surface."""
     magnetic_field_t: Vector = (0.0, 2.0e-5, -4.5e-5)
     """East, north, up. The default is typical of northern mid-latitudes, with no declination."""
-    water_type: Literal["IB", "II", "III", "1C", "3C", "5C"] = "IB"
-    """Jerlov's, from clear ocean to murky coast."""
+    water_type: Literal["IB", "II", "III", "1C", "3C", "5C", "pool"] = "IB"
+    """Jerlov's, from clear ocean to murky coast; or a pool's filtered water."""
     daylight_lux: Annotated[NonNegative, Field(le=200_000)] = 20_000.0
     """On the surface. Full sun is 100,000, and night 0."""
     sun_deg: Annotated[tuple[Number, Annotated[Number, Field(ge=0, le=90)]], BeforeValidator(of_length(2))] = (

@@ -7,10 +7,10 @@ from pydantic import BeforeValidator, Field
 
 from rov_sim_core.errors import suggest
 from rov_sim_core.files.fields import FieldError, refuse_repeats
-from rov_sim_core.files.imaging import Camera, Carried, ImagingSonar, Lamp, ScanningSonar
+from rov_sim_core.files.imaging import Camera, Carried, ImagingSensor, Lamp
 from rov_sim_core.files.sensor import NavigationSensor, Sensor
 
-_Choices = NavigationSensor | Camera | ImagingSonar | ScanningSonar
+_Choices = NavigationSensor | ImagingSensor
 _BY_TYPE = {get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(_Choices)}
 _TAKEN = (
     *("arms", "base", "cmd_vel", "cmd_wrench", "depth", "forces", "ground_truth", "joint_states", "lamps", "latch"),

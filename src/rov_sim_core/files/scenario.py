@@ -33,6 +33,7 @@ from rov_sim_core.files.tether import Tether
 from rov_sim_core.files.vehicle import Vehicle
 
 RESERVED_NAMES = ("internal", "session")
+MOST_JOYSTICKS = 32
 Fitting = TypeVar("Fitting", bound=Mounted)
 
 
@@ -125,7 +126,7 @@ class Scenario(Document):
     """The profile for `/joy`."""
     arm_joystick: Annotated[Joystick, or_file(Joystick)] = Field(default="gamepad", validate_default=True)
     """The profile for `/joy_left_arm` and `/joy_right_arm`."""
-    joysticks: Annotated[tuple[Annotated[Joystick, or_file(Joystick)], ...], Field(max_length=32)] = ()
+    joysticks: Annotated[tuple[Annotated[Joystick, or_file(Joystick)], ...], Field(max_length=MOST_JOYSTICKS)] = ()
     """Profiles that take the place of those two for the `devices` that they name. A session adds the built-ins."""
     keyboard: Annotated[Joystick, or_file(Joystick)] = Field(default="keyboard", validate_default=True)
     """The profile for the keys of the console and the viewer."""

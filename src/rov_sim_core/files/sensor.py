@@ -51,6 +51,10 @@ class Sensor(Mounted):
         """The tick of the latest sample, which is negative before the first."""
         return math.ceil((self.samples_by(tick, step_s) - 1e-9) / (step_s * self.rate_hz))
 
+    def sampled_after(self, tick: int, step_s: float) -> int:
+        """The tick of the next sample."""
+        return max(math.ceil((self.samples_by(tick, step_s) + 1 - 1e-9) / (step_s * self.rate_hz)), tick + 1)
+
     def latency_ticks(self, step_s: float) -> int:
         return math.ceil(self.latency_s / step_s - 1e-9)
 

@@ -5,6 +5,7 @@ step_s: 0.01
 ocean:
   depth_m: 4
   density_kg_m3: 1000
+  water_type: pool
   particles: 0.15
 site: pool-gates
 vehicles:

@@ -5,6 +5,7 @@ ocean:
   depth_m: 80
   current_m_s: [0.15, 0.2, 0]     # east, north, up
   water_type: II
+  daylight_lux: 8000
 site: subsea-well
 vehicles:
   - name: rov

@@ -46,8 +46,8 @@ sensors:
   - {name: pressure, type: pressure, rate_hz: 10, latency_s: 0.02, position_m: [-0.15, 0, 0], noise_pa: 28, drift_pa: 30}
   - {name: altimeter, type: altimeter, rate_hz: 5, latency_s: 0.06, position_m: [-0.1, 0, 0.05], beam_deg: 25,
      min_range_m: 0.3, noise_m: 0.015}
-  - {name: front, type: camera, rate_hz: 25, position_m: [0.24, 0, -0.01], noise: 0.015,
-     pan_tilt: {pan_deg: [-0.01, 0.01], tilt_deg: [-45, 45], rate_deg_s: 45}}
+  - {name: front, type: camera, rate_hz: 25, position_m: [0.24, 0, -0.01], noise: 0.01,
+     white_balance: [2.2, 1, 0.85], pan_tilt: {pan_deg: [-0.01, 0.01], tilt_deg: [-45, 45], rate_deg_s: 45}}
   - {name: sonar, type: scanning_sonar, position_m: [0.15, 0, -0.17], sweep_s: 5, min_range_m: 0.5, max_range_m: 15,
      vertical_fov_deg: 25, noise_m: 0.01, speckle: 0.8}
 lamps:

@@ -1,0 +1,124 @@
+"""Cameras and sonars. Each picture is a function of one tick's state, and is made only when it is looked at."""
+
+import math
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.imaging import Camera, ImagingSensor
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.moment import Moment
+from rov_sim_core.readings import Ping
+from rov_sim_geometry.world import object_names
+
+if TYPE_CHECKING:
+    from rov_sim_sensors.sonar import Sonars
+    from rov_sim_viz.cameras.renderer import Renderer
+    from rov_sim_viz.cameras.shot import Shot
+
+Sampled = tuple[int, Mapping[type, Any]]
+"""A tick, and its signals."""
+
+
+class Imager:
+    """Loads OpenGL, or builds the sonars' world, when the first picture is asked for."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self._renderer: Renderer | None = None
+        self._sonars: Sonars | None = None
+
+    def renderer(self, seed: int) -> "Renderer":
+        from rov_sim_viz.cameras.renderer import Renderer
+
+        self._renderer = self._renderer or Renderer(self.scenario, seed)
+        self._renderer.seed = seed
+        return self._renderer
+
+    def sonars(self, seed: int) -> "Sonars":
+        from rov_sim_sensors.sonar import Sonars
+
+        self._sonars = self._sonars or Sonars(self.scenario, seed)
+        self._sonars.seed = seed
+        return self._sonars
+
+    def sample(self, seed: int, sampled: Sampled, body: int, sensor: ImagingSensor) -> "Frame | Ping":
+        moment = Moment.of(self.scenario, *sampled)
+        if isinstance(sensor, Camera):
+            return Frame(self, seed, moment, body, sensor)
+        return self.sonars(seed).ping(moment, body, sensor)
+
+
+class Frame:
+    """Its images are drawn on first use, which raises `SimulationError` if there is no OpenGL."""
+
+    def __init__(self, imager: Imager, seed: int, moment: Moment, body: int, camera: Camera) -> None:
+        self._imager, self._seed, self._moment, self._body, self._camera = imager, seed, moment, body, camera
+        self.time_s: float = imager.scenario.time_ns(moment.tick) / 1e9
+
+    def __repr__(self) -> str:
+        return f"Frame(time_s={self.time_s}, size_px={self._camera.size_px})"
+
+    @cached_property
+    def rgb(self) -> NDArray[np.uint8]:
+        renderer, shot = self._prepared()
+        pixels = renderer.color(self._moment, shot, renderer.exposure_lux(self._moment, shot))
+        return np.ascontiguousarray(pixels[..., :3])
+
+    @property
+    def range_m(self) -> NDArray[np.float32]:
+        """Along each pixel's ray, and infinite where there is only water."""
+        return self._labels[0]
+
+    @property
+    def object_ids(self) -> NDArray[np.uint16]:
+        return self._labels[1]
+
+    @property
+    def object_names(self) -> list[str]:
+        """By id."""
+        return object_names(self._imager.scenario)
+
+    @property
+    def camera_matrix(self) -> Array:
+        return self._camera.matrix(self._camera.size_px)
+
+    @cached_property
+    def _labels(self) -> tuple[NDArray[np.float32], NDArray[np.uint16]]:
+        renderer, shot = self._prepared()
+        return renderer.labels(self._moment, shot)
+
+    def _prepared(self) -> tuple["Renderer", "Shot"]:
+        renderer = self._imager.renderer(self._seed)
+        return renderer, renderer.shot(self._moment, self._body, self._camera)
+
+
+class Shutters:
+    """Holds on to the ticks on which each camera and sonar sampled, until a later sample has arrived."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._step_s = scenario.step_s
+        self._sensors: list[ImagingSensor] = [sensor for _, sensor in scenario.fitted(ImagingSensor)]
+        self._kept = [math.ceil((one.latency_s + self._step_s) * one.rate_hz) + 1 for one in self._sensors]
+        self.held: tuple[tuple[Sampled, ...], ...] = ()
+        """For each sensor, oldest first. Replaced, never changed."""
+        self._next: list[int] = []
+
+    def restart(
+        self, tick: int, signals: Mapping[type, Any], held: tuple[tuple[Sampled, ...], ...] | None = None
+    ) -> None:
+        self.held = held or (((tick, signals),),) * len(self._sensors)
+        self._next = [sensor.sampled_after(tick, self._step_s) for sensor in self._sensors]
+
+    def note(self, tick: int, signals: Mapping[type, Any]) -> None:
+        if tick in self._next:
+            held = list(self.held)
+            for index, sensor in enumerate(self._sensors):
+                if tick == self._next[index]:
+                    held[index] = (*held[index][-self._kept[index] :], (tick, signals))
+                    self._next[index] = sensor.sampled_after(tick, self._step_s)
+            self.held = tuple(held)

@@ -1,0 +1,1 @@
+"""Underwater cameras, on OpenGL with no window."""

@@ -1,0 +1,56 @@
+"""The one OpenGL context of a process."""
+
+import ctypes
+import logging
+from functools import cache
+from typing import Any
+
+from rov_sim_core.errors import SimulationError
+
+_MOST_DEVICES = 8
+_IN_SOFTWARE = ("llvmpipe", "softpipe", "swrast")
+_ADVICE = "On Debian or Ubuntu: sudo apt-get install libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri"
+_LIBRARIES = {"libegl": "libEGL.so.1", "libgl": "libGL.so.1"}
+
+
+class NoOpenGlError(SimulationError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"Cameras need OpenGL 3.3 through EGL, though no GPU or display: {cause}. {_ADVICE}")
+
+
+@cache
+def opengl() -> Any:
+    """On the first GPU that works, or else in software."""
+    try:
+        import moderngl
+
+        for library in _LIBRARIES.values():
+            ctypes.CDLL(library)
+    except (ImportError, OSError) as error:
+        raise NoOpenGlError(str(error).partition("\n")[0]) from None
+    fallback, cause = None, ""
+    for index in range(_MOST_DEVICES):
+        try:
+            context = moderngl.create_context(330, standalone=True, backend="egl", device_index=index, **_LIBRARIES)
+        except Exception as error:  # glcontext raises nothing more particular
+            cause = cause or str(error)
+            continue
+        if not in_software(context):
+            break
+        fallback = fallback or context
+    else:
+        if fallback is None:
+            raise NoOpenGlError(f"no driver answers ({cause})")
+        context = fallback
+    context.gc_mode = "context_gc"
+    logging.getLogger("rov_sim").debug("Cameras render on %s.", driver(context))
+    return context
+
+
+def driver(context: Any) -> str:
+    with context:
+        return str(context.info["GL_RENDERER"])
+
+
+def in_software(context: Any) -> bool:
+    return any(name in driver(context) for name in _IN_SOFTWARE)

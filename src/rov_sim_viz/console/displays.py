@@ -1,0 +1,172 @@
+"""The four displays."""
+
+import logging
+from itertools import pairwise
+
+import numpy as np
+from pygame import Rect, Surface
+
+from rov_sim_core.errors import SimulationError
+from rov_sim_core.files.imaging import Camera, ImagingSonar, ScanningSonar
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_viz.cameras.context import in_software, opengl
+from rov_sim_viz.cameras.renderer import Renderer
+from rov_sim_viz.console import arms, overlay
+from rov_sim_viz.console.charts import draw_charts
+from rov_sim_viz.console.drawing import ALARM, CAUTION, DIM, GROUND, KEY, PANEL, RULE, TEXT, Pen
+from rov_sim_viz.console.plot import NavigationPlot
+from rov_sim_viz.console.sonar import ZOOMS, Pinger, SonarScreen
+from rov_sim_viz.console.telemetry import Telemetry
+from rov_sim_viz.console.video import IN_SOFTWARE, LADDER, Video
+from rov_sim_viz.key_help import Row, key_rows
+
+_OWN_KEYS = [("", "CONSOLE"), ("F1", "these keys"), ("F2", "next camera"), ("F3", "next sonar"), ("F4", "sonar range")]
+_OWN_KEYS += [("F11", "full screen"), ("Esc", "end")]
+_SECOND_IS_COARSER_BY = 3
+
+
+class Displays:
+    def __init__(self, telemetry: Telemetry, seed: int, title: str, replay: bool, ping: Pinger) -> None:
+        scenario = telemetry.scenario
+        self._telemetry, self._replay, self._ping = telemetry, replay, ping
+        self._title = (("REPLAY " if replay else "") + title.upper())[:16]
+        self.videos = [Video(body, camera, scenario.step_s) for body, camera in _cameras(scenario)]
+        self._sonars = [
+            one for one in scenario.vehicles[0].model.sensors if isinstance(one, ImagingSonar | ScanningSonar)
+        ]
+        self._second = self._sonar = self._zoom = 0
+        self._screen = SonarScreen(self._sonars[0], 1.0) if self._sonars else None
+        self._plot, self._shows_keys, self._fault = NavigationPlot(telemetry), False, ""
+        self._renderer: Renderer | None = None
+        try:
+            self._renderer = Renderer(scenario, seed)
+        except SimulationError as error:
+            self._fault = str(error)
+            logging.getLogger("rov_sim").warning("%s", error)
+        self.first_rung = 0 if self._renderer and not in_software(opengl()) else IN_SOFTWARE
+        self.silent = True
+        """Whether the vehicle has not been heard from lately."""
+
+    @property
+    def second(self) -> Video | None:
+        return self.videos[1 + self._second % (len(self.videos) - 1)] if self.videos[1:] else None
+
+    @property
+    def sonar_hz(self) -> float:
+        return self._screen.sonar.rate_hz if self._screen else 5.0
+
+    def press(self, key: str) -> None:
+        self._shows_keys ^= key == "F1"
+        self._second += key == "F2"
+        self._sonar, self._zoom = self._sonar + (key == "F3"), (self._zoom + (key == "F4")) % len(ZOOMS)
+        if key in ("F3", "F4") and self._sonars:
+            self._screen = SonarScreen(self._sonars[self._sonar % len(self._sonars)], ZOOMS[self._zoom])
+
+    def film(self, video: Video, rung: int) -> None:
+        if self._renderer and not self._is_dead(video.body):
+            coarser = _SECOND_IS_COARSER_BY * (video is not self.videos[0] and rung > 0)
+            video.render(self._renderer, self._telemetry.moment(), LADDER[min(rung + coarser, len(LADDER) - 1)])
+
+    def draw_pilot(self, surface: Surface, fps: float) -> None:
+        pen = Pen(surface, min(surface.get_width() / overlay.WIDTH, surface.get_height() / overlay.HEIGHT))
+        self._show(pen, self.videos[0], surface.get_rect(), fps, pen.height - overlay.STRIP)
+        overlay.draw_overlay(pen, self._telemetry, self._title)
+        if self._shows_keys:
+            pen.veil(140, 50, pen.width - 280, pen.height - 120, 225)
+            self._keys(pen, 152, 56, pen.width - 300, pen.height - 136)
+        else:
+            pen.text("F1 keys", 10, pen.height - overlay.STRIP - 6, 15, DIM, "bottomleft")
+        if self.silent:
+            pen.veil(0, 0, pen.width, pen.height, 150, 0)
+            pen.paragraph(
+                "NO TELEMETRY" if self._telemetry.world.heard else "WAITING FOR THE VEHICLE",
+                pen.width / 2,
+                pen.height * 0.4,
+                pen.width,
+                36,
+                GROUND,
+                CAUTION,
+            )
+
+    def draw_second(self, surface: Surface, fps: float) -> None:
+        pen, has_arms = (
+            Pen(surface, min(surface.get_width() / 540, surface.get_height() / 300)),
+            bool(self._telemetry.view.deployment.model.arms),
+        )
+        surface.fill(PANEL)
+        width = pen.width - arms.WIDTH * has_arms
+        if self.second:
+            self._show(pen, self.second, pen.pixels(0, 0, width, pen.height), fps, pen.height)
+        else:
+            self._keys(pen, 14, 2, width - 20, pen.height - 8)
+        if has_arms:
+            arms.draw_arms(pen, self._telemetry)
+
+    def draw_sonar(self, surface: Surface, fps: float) -> None:
+        (width, height), screen = surface.get_size(), self._screen
+        unit, plot = max(min(width / 540, height / 480), 0.85), surface.get_rect()
+        if screen:
+            stacked = screen.is_wide and width < 1.5 * height
+            room = Rect(0, 0, width, round(0.6 * height)) if stacked else Rect(0, 0, round(0.62 * width), height)
+            plot = (
+                Rect(0, room.bottom, width, height - room.height)
+                if stacked
+                else Rect(room.right, 0, width - room.width, height)
+            )
+            if not self._is_dead(0):
+                screen.update(self._ping, self._telemetry.moment())
+            pen = Pen(surface.subsurface(room), unit)
+            screen.draw(pen)
+            pen.text(f"{fps:.0f} fps", pen.width - 8, 9, 15, DIM, "topright")
+        pen = Pen(surface.subsurface(plot), unit)
+        self._plot.draw(pen, ZOOMS[self._zoom])
+        pen.line(RULE, (0, pen.height), (0, 0), (pen.width, 0), weight=2)
+
+    def draw_charts(self, surface: Surface, fps: float) -> None:
+        draw_charts(
+            Pen(surface, max(min(surface.get_width() / 735, surface.get_height() / 400), 0.95)), self._telemetry
+        )
+
+    def _is_dead(self, body: int) -> bool:
+        return self._telemetry.world.vehicles[body].tether_status.get("dead") == "1"
+
+    def _show(self, pen: Pen, video: Video, room: Rect, fps: float, bottom: float) -> None:
+        place, name = video.place_in(room), video.camera.name.upper()[:16]
+        if place != room or self._fault or self._is_dead(video.body):
+            pen.surface.fill(GROUND, room)
+        middle, right = room.centerx / pen.unit, place.right / pen.unit - 8
+        if self._fault or self._is_dead(video.body):
+            pen.text("NO VIDEO", middle, 0.4 * pen.height, 34, ALARM, "center")
+            pen.paragraph(self._fault, middle, 0.53 * pen.height, min(room.width / pen.unit - 40, 430), 19, TEXT)
+            return
+        video.show(pen.surface, room)
+        owner = f"{self._telemetry.scenario.vehicles[video.body].name.upper()[:10]} " if video.body else ""
+        if video.camera.pan_tilt:
+            fitted = [(body, camera.name) for body, camera in self._telemetry.scenario.fitted(Camera)]
+            pan, tilt = np.degrees(self._telemetry.pan_tilt[fitted.index((video.body, video.camera.name))])
+            name += f"   pan {-pan:+z.0f}°  tilt {tilt:+z.0f}°"
+        label = f"{owner}{name}   {video.size_px[0]}x{video.size_px[1]}  {fps:.0f} fps"
+        for shift, ink in ((1, GROUND), (0, TEXT)):
+            pen.text(label, right + shift, min(bottom, place.bottom / pen.unit) - 6 + shift, 15, ink, "bottomright")
+
+    def _keys(self, pen: Pen, left: float, top: float, width: float, height: float) -> None:
+        rows: list[Row] = [
+            *([] if self._replay else key_rows(self._telemetry.scenario, self._telemetry.world.values)),
+            *_OWN_KEYS,
+        ]
+        headings = [index for index, (keys, _) in enumerate(rows) if not keys]
+        split = min(headings, key=lambda index: abs(index - len(rows) / 2)) or len(rows)
+        pitch = min(height / (max(split, len(rows) - split) + 0.5), 19.0)
+        for column, (first, last) in enumerate(pairwise((0, split, len(rows)))):
+            for line, (keys, meaning) in enumerate(rows[first:last]):
+                x, y = left + column * width / 2, top + (line + 0.5) * pitch
+                pen.text(keys, x, y, min(1.15 * pitch, 18), KEY)
+                pen.text(meaning, x + 78 * bool(keys), y, min(1.15 * pitch, 18), TEXT if keys else DIM)
+
+
+def _cameras(scenario: Scenario) -> list[tuple[int, Camera]]:
+    """The pilot's comes first. A vehicle that has none is lent one at its bow."""
+    fitted, model = scenario.fitted(Camera), scenario.vehicles[0].model
+    x, y, z = model.center_m
+    lent = Camera(name="lent_camera", type="camera", rate_hz=25, position_m=(x + 0.52 * model.size_m[0], y, z))
+    return fitted if fitted and fitted[0][0] == 0 else [(0, lent), *fitted]

@@ -1,0 +1,172 @@
+"""The instruments over the pilot's camera. They read the vehicle's sensors, not the truth."""
+
+import math
+
+from rov_sim_core import frames
+from rov_sim_viz.console.drawing import ALARM, CAUTION, DIM, GROUND, ON, RULE, SET, TEXT, Ink, Pen
+from rov_sim_viz.console.telemetry import Telemetry
+
+WIDTH, HEIGHT = 720.0, 540.0
+"""In a pen's units, at the least."""
+STRIP = 62.0
+MOST_TURNS = 3.0
+_NO_READING = "- -"
+_POINTS = {0: "N", 90: "E", 180: "S", 270: "W"}
+_AUTOS = {"heading": "HDG", "depth": "DEP", "altitude": "ALT", "attitude": "ATT", "station": "STN"}
+_GRAVE = ("parted", "dropped to manual", "breaking", "working load", "bend")
+_MOST_ALARMS = 4
+
+
+def draw_overlay(pen: Pen, telemetry: Telemetry, title: str) -> None:
+    roll, pitch, yaw = frames.rpy_from_quaternion(telemetry.pose[3:])
+    _compass(pen, telemetry, frames.compass_deg(yaw))
+    _heights(pen, telemetry)
+    _attitude(pen, telemetry, math.degrees(roll), -math.degrees(pitch))
+    minutes, seconds = divmod(int(telemetry.time_s), 60)
+    pen.veil(8, 8, 124, 40)
+    pen.text(title, 16, 13, 15, DIM)
+    pen.text(f"{minutes // 60:02d}:{minutes % 60:02d}:{seconds:02d}", 16, 27, 24)
+    middle, center = pen.width / 2, pen.height / 2
+    for side in (-1, 1):
+        pen.line(TEXT, (middle + 5 * side, center), (middle + 15 * side, center))
+    pen.veil(0, pen.height - STRIP, pen.width, STRIP + 1, 165, 0)
+    _tether(pen, telemetry)
+    _thrusters(pen, telemetry)
+    _lamps(pen, telemetry)
+    _alarms(pen, telemetry)
+
+
+def thrust_bars(width: float, height: float) -> tuple[float, float, float, float]:
+    return width / 2 - 62, height - STRIP + 19, 124, STRIP - 25
+
+
+def _compass(pen: Pen, telemetry: Telemetry, heading_deg: float) -> None:
+    middle, half, per_degree, known = pen.width / 2, 190.0, 4.0, telemetry.knows("attitude")
+    pen.veil(middle - half, 8, 2 * half, 32)
+    for mark in range(5 * math.ceil((heading_deg - 44) / 5), math.floor(heading_deg + 44) + 1, 5) if known else ():
+        x = middle + per_degree * (mark - heading_deg)
+        pen.line(TEXT, (x, 38), (x, 30 if mark % 10 == 0 else 34))
+        if mark % 10 == 0 and (mark % 30 == 0 or mark % 360 in _POINTS):
+            pen.text(_POINTS.get(mark % 360, f"{mark % 360:03d}"), x, 21, 19, TEXT, "center")
+    if not math.isnan(set_rad := telemetry.set_point("yaw_rad")):
+        wanted = frames.compass_deg(set_rad)
+        x = middle + min(max(per_degree * ((wanted - heading_deg + 180) % 360 - 180), -half), half)
+        pen.polygon(SET, (x, 39), (x - 6, 48), (x + 6, 48))
+        pen.text(f"{round(wanted) % 360:03d}", x + 10, 42, 16, SET)
+    pen.box(GROUND, middle - 31, 5, 62, 28, 4)
+    pen.text(f"{round(heading_deg) % 360:03d}" if known else _NO_READING, middle, 20, 33, TEXT, "center")
+    pen.line(CAUTION, (middle, 33), (middle, 41), weight=2)
+
+
+def _heights(pen: Pen, telemetry: Telemetry) -> None:
+    depth = (-telemetry.pose[2], telemetry.knows("depth"), -telemetry.set_point("up_m"))
+    altitude = (telemetry.altitude_m, math.isfinite(telemetry.altitude_m), telemetry.set_point("altitude_m"))
+    pen.veil(8, 56, 124, 112)
+    for top, label, (value, known, held) in ((63, "DEPTH m", depth), (117, "ALT m", altitude)):
+        pen.text(label, 16, top, 15, DIM)
+        pen.text(
+            f"{value:z.{1 if abs(value) >= 1000 else 2}f}" if known else _NO_READING,
+            124,
+            top + 14,
+            40,
+            TEXT,
+            "topright",
+        )
+        if not math.isnan(held):
+            pen.text(f"{held:z.{1 if abs(held) >= 1000 else 2}f}", 124, top - 1, 17, SET, "topright")
+
+
+def _attitude(pen: Pen, telemetry: Telemetry, roll_deg: float, pitch_deg: float) -> None:
+    """Pitch is positive nose up, and roll positive starboard side down."""
+    left, known = pen.width - 132, telemetry.knows("attitude")
+    pen.veil(left, 8, 124, 160)
+    x, y, radius = left + 62, 50.0, 34.0
+    pen.circle(DIM, x, y, radius)
+    if known:
+        cos, sin = math.cos(math.radians(roll_deg)), math.sin(math.radians(roll_deg))
+        for rung in (-20, -10, 0, 10, 20):
+            if abs(drop := (pitch_deg - rung) * 1.1) < radius - 3:
+                half = 8.0 if rung else math.sqrt(radius**2 - drop**2)
+                ends = [(x + drop * sin + side * half * cos, y + drop * cos - side * half * sin) for side in (-1, 1)]
+                pen.line(DIM if rung else ON, *ends)
+    pen.line(CAUTION, (x - 20, y), (x - 6, y), (x, y + 5), (x + 6, y), (x + 20, y), weight=2)
+    speed = f"{math.hypot(*telemetry.twist[:2]):.2f}" if telemetry.knows("velocity") else _NO_READING
+    angles = [f"{angle:+z.1f}°" if known else _NO_READING for angle in (pitch_deg, roll_deg)]
+    for row, (label, value) in enumerate(zip(("PITCH", "ROLL", "m/s"), (*angles, speed), strict=True)):
+        pen.text(label, left + 8, 98 + 23 * row, 15, DIM)
+        pen.text(value, left + 116, 94 + 23 * row, 25, TEXT, "topright")
+
+
+def _tether(pen: Pen, telemetry: Telemetry) -> None:
+    status, tether, top = telemetry.view.tether_status, telemetry.view.deployment.tether, pen.height - STRIP
+    if not (status and tether):
+        return
+    turns, tension_n = float(status["turns"]), float(status["tension_n"])
+    share = tension_n / min((one.working_load_n or math.inf) for one in tether.sections)
+    unwind = "" if abs(turns) < 0.5 else "undo to port" if turns > 0 else "undo to stbd"
+    winch = float(status["winch_m_s"])
+    doing = (
+        "paying out"
+        if winch > 0.01
+        else "hauling in"
+        if winch < -0.01
+        else "latched"
+        if status["latched"] == "1"
+        else ""
+    )
+    tension = f"{tension_n / 1000:.2f} kN" if tension_n >= 1000 else f"{tension_n:.0f} N"
+    readings: list[tuple[float, str, str, Ink, str]] = [
+        (14, "TURNS", f"{turns:+z.1f}", ALARM if abs(turns) > MOST_TURNS else TEXT, unwind),
+        (92, "TETHER OUT", f"{float(status['length_m']):.1f} m", TEXT, doing),
+        (198, "TENSION", tension, ALARM if share > 1 else CAUTION if share > 0.7 else TEXT, ""),
+    ]
+    for x, label, value, ink, note in readings:
+        pen.text(label, x, top + 7, 15, DIM)
+        pen.text(value, x, top + 22, 29, ink)
+        pen.text(note, x, top + 45, 15, CAUTION)
+    if any(one.working_load_n for one in tether.sections):
+        pen.box(RULE, 198, top + 48, 80, 4)
+        pen.box(readings[2][3], 198, top + 48, 80 * min(share, 1), 4)
+
+
+def _thrusters(pen: Pen, telemetry: Telemetry) -> None:
+    left, top, width, height = thrust_bars(pen.width, pen.height)
+    rotor, saturated = telemetry.view.rotor, telemetry.status("saturated") == "true"
+    pen.text("THRUST AT LIMIT" if saturated else "THRUST", left, top - 12, 15, CAUTION if saturated else DIM)
+    for index, level in enumerate(rotor.tolist()):
+        x, across = left + index * width / len(rotor), 0.75 * width / len(rotor)
+        pen.box(RULE, x, top, across, height)
+        pen.box(
+            CAUTION if abs(level) > 0.95 else ON,
+            x,
+            top + height / 2 * (1 - max(level, 0)),
+            across,
+            abs(level) * height / 2,
+        )
+    pen.line(DIM, (left - 2, top + height / 2), (left + width - 2, top + height / 2))
+
+
+def _lamps(pen: Pen, telemetry: Telemetry) -> None:
+    left, top, values = pen.width - 276, pen.height - STRIP, telemetry.world.values
+    engaged, armed = telemetry.status("autopilots").split(","), values.get("armed") != "false"
+    for index, (name, label) in enumerate(_AUTOS.items()):
+        pen.lamp(label, left + 44 * index, top + 9, 40, ON if name in engaged else None)
+    if any(sensor.type == "dvl" for sensor in telemetry.view.deployment.model.sensors):
+        pen.lamp("DVL", left + 226, top + 9, 40, ON if telemetry.knows("velocity") else CAUTION)
+    mode = f"{values['selected_arm'].upper()[:6]} ARM" if values.get("selected_arm") else "ARMED"
+    pen.lamp(mode if armed else "DISARMED", left, top + 35, 84, ON if armed and mode == "ARMED" else CAUTION)
+    lamps = f"   LAMPS {telemetry.own_lamps.max():.0%}" if len(telemetry.own_lamps) else ""
+    pen.text(f"GAIN {float(values.get('gain', 0.5)):.0%}{lamps}", left + 94, top + 38, 19)
+
+
+def _alarms(pen: Pen, telemetry: Telemetry) -> None:
+    own = f"{telemetry.view.deployment.name}: "
+    alarms = [text.removeprefix(own) for text in telemetry.world.warnings if "thrusters saturated" not in text]
+    top = 60.0
+    for text in sorted(alarms, key=lambda one: not _is_grave(one))[:_MOST_ALARMS]:
+        ground = ALARM if _is_grave(text) else CAUTION
+        top += pen.paragraph(text[:1].upper() + text[1:], pen.width / 2, top, pen.width - 310, 19, GROUND, ground)
+
+
+def _is_grave(text: str) -> bool:
+    return any(word in text for word in _GRAVE)

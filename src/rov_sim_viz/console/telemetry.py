@@ -1,0 +1,137 @@
+"""What the console has heard of the first vehicle, and of the world that its cameras look at."""
+
+import math
+from collections import deque
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.imaging import Camera, Lamp
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.files.sensor import Usbl
+from rov_sim_core.link import Topic
+from rov_sim_core.moment import Moment
+from rov_sim_core.signals import SILT_COLUMNS
+from rov_sim_core.wire import cdr, messages, topics
+from rov_sim_viz.world_view import WorldView, watched_topics
+
+HISTORY_S = 30.0
+CHARTED_FORCES = ("thrust", "drag", "tether", "contact")
+_CHARTED_EVERY_S, _TRACKED_EVERY_S = 0.1, 1.0
+
+
+def _own_topics(scenario: Scenario) -> dict[Topic, tuple[str, int]]:
+    """What each carries, and for which vehicle."""
+    names, model = topics.vehicle_topics(scenario), scenario.vehicles[0].model
+    own = {topics.SILT: ("silt", 0), names[0].estimate: ("estimate", 0), names[0].altitude: ("altitude", 0)}
+    own |= {names[0].accel: ("acceleration", 0)}
+    own |= {topic: (kind, 0) for kind, topic in names[0].forces.items() if kind in CHARTED_FORCES}
+    own |= {names[0].sensors[one.name]["pose"]: ("fix", 0) for one in model.sensors if isinstance(one, Usbl)}
+    for index, one in enumerate(names):
+        own |= {one.lamps_state: ("lamps", index), one.pan_tilt_state: ("pan_tilt", index)}
+    return own
+
+
+def console_topics(scenario: Scenario) -> list[Topic]:
+    return [*watched_topics(scenario), *_own_topics(scenario)]
+
+
+class Telemetry:
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.world, self._own = scenario, WorldView(scenario), _own_topics(scenario)
+        self.view, cameras = self.world.vehicles[0], scenario.fitted(Camera)
+        self.pose, self.twist, self.altitude_m = self.view.pose, np.zeros(6), math.inf
+        """As the vehicle estimates them."""
+        self.pan_tilt = np.radians([one.pan_tilt.start_deg if one.pan_tilt else (0, 0) for _, one in cameras]).reshape(
+            -1, 2
+        )
+        self.lamps = np.array([lamp.level for _, lamp in scenario.fitted(Lamp)], dtype=float)
+        self._lamps_of = scenario.fitted_slices(Lamp)
+        self._units_of = [
+            [row for row, (owner, one) in enumerate(cameras) if owner == index and one.pan_tilt]
+            for index in range(len(scenario.vehicles))
+        ]
+        self._silt, self._acceleration = np.zeros((0, len(SILT_COLUMNS))), np.zeros(3)
+        self._forces_n = dict.fromkeys(CHARTED_FORCES, 0.0)
+        self.fixes: deque[Array] = deque(maxlen=40)
+        self.track: deque[Array] = deque(maxlen=900)
+        self.history: deque[dict[str, Array]] = deque(maxlen=round(HISTORY_S / _CHARTED_EVERY_S) + 1)
+        self._charted = self._tracked = -1
+
+    @property
+    def time_s(self) -> float:
+        return self.world.time_ns / 1e9
+
+    @property
+    def own_lamps(self) -> Array:
+        return self.lamps[self._lamps_of[0]]
+
+    def status(self, key: str, usual: str = "") -> str:
+        """One of the first vehicle's diagnostics."""
+        return self.world.values.get(f"{self.view.deployment.name}/{key}", usual)
+
+    def knows(self, quantity: str) -> bool:
+        return quantity in self.status("known").split(",")
+
+    def set_point(self, key: str) -> float:
+        return float(self.status(f"set/{key}", "nan"))
+
+    def update(self, arrived: Iterable[tuple[Topic, bytes]]) -> bool:
+        """Returns whether anything came."""
+        everything = list(arrived)
+        self.world.update(one for one in everything if one[0] not in self._own)
+        for topic, data in {topic: data for topic, data in everything if topic in self._own}.items():
+            self._take(*self._own[topic], cdr.decode(topic, data))
+        if everything:
+            self._remember()
+        return bool(everything)
+
+    def moment(self) -> Moment:
+        views = [*self.world.vehicles, *self.world.objects]
+        poses, joints = np.array([view.pose for view in views]), np.concatenate([view.joints for view in views])
+        lines, tick = (
+            [views[index].tether_now for index in self.scenario.tethered],
+            round(self.time_s / self.scenario.step_s),
+        )
+        return Moment(tick, poses, joints, lines, self.pan_tilt.copy(), self.lamps.copy(), self._silt)
+
+    def _take(self, what: str, vehicle: int, message: Any) -> None:
+        if what == "estimate":
+            self.pose, self.twist = messages.read_odometry(message)
+        elif what == "altitude":
+            self.altitude_m = message.range
+        elif what == "acceleration":
+            self._acceleration = np.array(messages.xyz(message.accel.linear))
+        elif what == "fix":
+            self.fixes.append(np.array(messages.xyz(message.pose.pose.position)))
+        elif what == "silt":
+            self._silt = messages.read_cloud(message)
+        elif what == "lamps":
+            self.lamps[self._lamps_of[vehicle]] = message.position
+        elif what == "pan_tilt":
+            self.pan_tilt[self._units_of[vehicle]] = message.position.reshape(-1, 2)
+        else:
+            self._forces_n[what] = math.hypot(*messages.xyz(message.wrench.force))
+
+    def _remember(self) -> None:
+        charted, tracked = (math.floor(self.time_s / every + 1e-6) for every in (_CHARTED_EVERY_S, _TRACKED_EVERY_S))
+        if tracked != self._tracked and self.knows("position"):
+            self._tracked = tracked
+            self.track.append(self.pose[:2])
+        if charted != self._charted:
+            self._charted, (roll, pitch, _) = charted, np.degrees(frames.rpy_from_quaternion(self.pose[3:]))
+            placed, moving, deep = (1.0 if self.knows(what) else math.nan for what in ("position", "velocity", "depth"))
+            self.history.append(
+                {
+                    "time": np.array([self.time_s]),
+                    "position": (self.pose[:3] - self.view.deployment.position_m) * (placed, placed, deep),
+                    "speed": self.twist[:3] * (moving, moving, np.fmax(moving, deep)),
+                    "acceleration": self._acceleration,
+                    "attitude": np.array([roll, -pitch, -math.degrees(self.twist[5])]),
+                    "forces": np.array(list(self._forces_n.values())),
+                    "load": 100 * self.view.rotor,
+                }
+            )

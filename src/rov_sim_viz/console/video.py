@@ -1,0 +1,98 @@
+"""A camera's picture on the console, and how fine a one the machine can afford."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, replace
+
+import pygame
+from pygame import Rect, Surface
+
+from rov_sim_core.files.imaging import Camera
+from rov_sim_core.moment import Moment
+from rov_sim_viz.cameras.exposure import metered_lux
+from rov_sim_viz.cameras.renderer import Renderer
+
+LEAST_FPS = 15.0
+_ADAPTS_S = 0.4
+
+
+@dataclass(frozen=True)
+class Quality:
+    width_px: int
+    shadows: bool = False
+    smooth_edges: bool = False
+
+
+LADDER = (
+    Quality(1280, True, True),
+    Quality(640, True, True),
+    Quality(640, True),
+    Quality(480, True),
+    Quality(480),
+    Quality(400),
+    Quality(320),
+    Quality(240),
+    Quality(160),
+)
+"""No picture is drawn finer than its camera's own."""
+IN_SOFTWARE = LADDER.index(Quality(480, True))
+
+
+class Governor:
+    """Steps down when the frame rate falls short, and up when there has been time to spare for a while."""
+
+    PERIOD_S = 1.5
+
+    def __init__(self, rung: int, wanted_fps: float) -> None:
+        self.rung, self._least_fps = rung, min(LEAST_FPS + 1, 0.8 * wanted_fps)
+        self._short = self._spare = 0
+        self._patience = [3] * len(LADDER)
+
+    def judge(self, fps: float, busy: float) -> None:
+        """Once a period. `busy` is the share of it that was spent drawing."""
+        self._short = self._short + 1 if fps < self._least_fps and busy > 0.75 else 0
+        self._spare = self._spare + 1 if busy < 0.6 else 0
+        if self._short >= (1 if fps < 0.7 * self._least_fps else 2) and self.rung + 1 < len(LADDER):
+            self._patience[self.rung] *= 3  # a rung that has failed is tried again ever less often
+            self.rung, self._short = self.rung + 1, 0
+        elif self.rung and self._spare >= self._patience[self.rung - 1]:
+            self.rung, self._spare = self.rung - 1, 0
+
+
+class Video:
+    """It keeps the camera's latency, and its exposure follows the light with a lag, as a real one's does."""
+
+    def __init__(self, body: int, camera: Camera, step_s: float) -> None:
+        self.body, self.camera, self._step_s = body, camera, step_s
+        self.size_px = camera.size_px
+        self._picture: Surface | None = None
+        self._moments: deque[Moment] = deque(maxlen=512)
+        self._lux, self._shown_tick = 0.0, -1
+        self._scaled: Surface | None = None
+
+    def render(self, renderer: Renderer, moment: Moment, quality: Quality) -> None:
+        self._moments.append(moment)
+        while len(self._moments) > 1 and self._moments[1].tick <= moment.tick - self.camera.latency_ticks(self._step_s):
+            self._moments.popleft()
+        moment, (width, height) = self._moments[0], self.camera.size_px
+        scale = min(quality.width_px / width, 1.0)
+        self.size_px = round(width * scale), max(round(height * scale), 2)
+        shot = renderer.shot(moment, self.body, self.camera)
+        shot = replace(shot, size_px=self.size_px, shadows=quality.shadows, smooth_edges=quality.smooth_edges)
+        self._lux = self._lux or renderer.exposure_lux(moment, shot)
+        pixels = renderer.color(moment, shot, self._lux)
+        if not self.camera.exposure_lux:
+            share = -math.expm1(-abs(moment.tick - self._shown_tick) * self._step_s / _ADAPTS_S)
+            self._lux *= min(max(metered_lux(pixels, self._lux) / self._lux, 0.1), 10.0) ** share
+        self._picture, self._scaled = pygame.image.frombuffer(pixels, self.size_px, "RGBX"), None
+        self._shown_tick = moment.tick
+
+    def place_in(self, room: Rect) -> Rect:
+        return Rect(0, 0, *self.camera.size_px).fit(room)
+
+    def show(self, surface: Surface, room: Rect) -> None:
+        place = self.place_in(room)
+        if self._picture and place.width and place.height:
+            if self._scaled is None or self._scaled.get_size() != place.size:
+                self._scaled = pygame.transform.smoothscale(self._picture.convert(surface), place.size)
+            surface.blit(self._scaled, place)

@@ -1,0 +1,104 @@
+"""Where the four displays are: tiled in one window, or each in its own."""
+
+import os
+from collections.abc import Iterator
+
+import pygame
+from pygame import Rect, Surface
+
+from rov_sim_core.errors import RovSimError
+from rov_sim_core.files.joystick import KEYS
+from rov_sim_viz.console.drawing import GROUND
+from rov_sim_viz.display import window_places
+
+DISPLAYS = ("pilot camera", "second camera", "sonar", "charts")
+_GAP = 3
+_CENTERED_ON_MONITOR = 0x2FFF0000
+_SDL_NAMES = {"Enter": "RETURN", "Equal": "EQUALS"}
+_FUNCTION_KEYS = ("F1", "F2", "F3", "F4", "F11", "Escape")
+_BY_SCANCODE = {
+    getattr(pygame, "KSCAN_" + _SDL_NAMES.get(key, key.removeprefix("Digit").upper())): key
+    for key in (*KEYS, *_FUNCTION_KEYS)
+}
+
+
+def tiles(width: int, height: int) -> list[Rect]:
+    """The pilot's camera keeps 4:3 where it can, with the charts below it."""
+    left = round(min(0.58 * width, 0.72 * height * 4 / 3))
+    upper, second = round(min(left * 3 / 4, 0.72 * height)), round(0.385 * height)
+    return [
+        Rect(0, 0, left, upper),
+        Rect(left + _GAP, 0, width - left - _GAP, second),
+        Rect(left + _GAP, second + _GAP, width - left - _GAP, height - second - _GAP),
+        Rect(0, upper + _GAP, left, height - upper - _GAP),
+    ]
+
+
+class Windows:
+    def __init__(self, title: str, apart: bool) -> None:
+        # SDL must keep off OpenGL, which the cameras use and which may be missing.
+        os.environ.update(SDL_VIDEODRIVER="x11", SDL_FRAMEBUFFER_ACCELERATION="0", SDL_NO_SIGNAL_HANDLERS="1")
+        try:
+            pygame.display.init()
+            places = list(_apart()) if apart else [window_places()[0]]
+            names = DISPLAYS if apart else ["console"]
+            self._windows = [
+                pygame.Window(f"rov-sim {name}: {title}", place[2:], place[:2], resizable=True)
+                for name, place in zip(names, places, strict=True)
+            ]
+        except pygame.error as error:
+            raise RovSimError(f"The console could not open a window: {error}.") from None
+        for window in self._windows:
+            window.minimum_size = (320, 240) if apart else (800, 500)
+        self._changed, self._full = set[pygame.Window](), set[int]()
+
+    def surface(self, display: str) -> Surface:
+        """To draw on. It is shown by the next `present`."""
+        index = DISPLAYS.index(display)
+        window = self._windows[index % len(self._windows)]
+        self._changed.add(window)
+        whole = window.get_surface()
+        return (
+            whole
+            if len(self._windows) > 1
+            else whole.subsurface(tiles(*whole.get_size())[index].clip(whole.get_rect()))
+        )
+
+    def present(self, lazily: bool = False) -> None:
+        """Lazily, a tiled window waits for the pilot's display, which is never far behind."""
+        while self._changed and not (lazily and len(self._windows) == 1):
+            self._changed.pop().flip()
+
+    def keys(self) -> Iterator[tuple[str, bool]]:
+        """Each key that has gone down or up. Closing a window is Escape."""
+        for event in pygame.event.get():
+            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                yield "Escape", True
+            elif event.type == pygame.WINDOWSIZECHANGED and event.window:
+                event.window.get_surface().fill(GROUND)
+            elif event.type in (pygame.KEYDOWN, pygame.KEYUP) and (key := _BY_SCANCODE.get(event.scancode)):
+                if key == "F11" and event.type == pygame.KEYDOWN and event.window:
+                    self._full ^= {event.window.id}
+                    event.window.set_fullscreen(
+                        desktop=True
+                    ) if event.window.id in self._full else event.window.set_windowed()
+                yield key, event.type == pygame.KEYDOWN
+
+    def close(self) -> None:
+        pygame.display.quit()
+
+
+def _apart() -> Iterator[tuple[int, int, int, int]]:
+    """One to a monitor, as far as they go. The rest share the first."""
+    monitors = pygame.display.get_desktop_sizes()
+    for index in range(len(DISPLAYS)):
+        if 0 < index < len(monitors) or len(monitors) >= len(DISPLAYS):
+            yield (
+                _CENTERED_ON_MONITOR | index,
+                _CENTERED_ON_MONITOR | index,
+                monitors[index][0] * 9 // 10,
+                monitors[index][1] * 17 // 20,
+            )
+        else:
+            width, height = monitors[0][0] // 2, monitors[0][1] // 2
+            yield index % 2 * width, index // 2 * height, width, height

@@ -1,0 +1,74 @@
+"""What the keys do, from the scenario's keyboard profile."""
+
+from collections.abc import Mapping
+
+from rov_sim_core.files.joystick import Binding
+from rov_sim_core.files.scenario import Scenario
+
+Row = tuple[str, str]
+"""Keys and what they do. A row with no keys is a heading."""
+
+_KEY_NAMES = {"Minus": "-", "Equal": "=", "Comma": ",", "Period": "."}
+_FLYING = {
+    "surge": "ahead, astern",
+    "sway": "port, starboard",
+    "heave": "up, down",
+    "yaw": "turn left, right",
+    "pitch": "nose down, up",
+    "roll": "roll right, left",
+}
+_TOOL = ("port, starboard", "out, in", "up, down", "pitch down, up", "turn left, right", "roll right, left")
+_ACTIONS = {
+    "next_mode": "next arm",
+    "arm": "arm, disarm",
+    "stow": "stow arm",
+    "latch": "latch, unlatch",
+    "auto_station": "hold station",
+    "cartesian": "joint, Cartesian",
+    "freeze": "freeze, free",
+}
+
+
+def key_rows(scenario: Scenario, values: Mapping[str, str], whole: bool = True) -> list[Row]:
+    """`values` are the nodes' diagnostics. Unless `whole`, what only the console shows is left out."""
+    profile, vehicle = scenario.keyboard, scenario.vehicles[0]
+    model, tether = vehicle.model, vehicle.tether
+    actions: dict[str, int | str] = {action: key for action, key in profile.actions.items()}
+
+    def pressed(*names: str) -> list[Row]:
+        return [(_key(actions[name]), _ACTIONS.get(name, name.replace("_", " "))) for name in names if name in actions]
+
+    def held(binding: Binding | None, meaning: str, fitted: object = True) -> list[Row]:
+        return [(_keys(binding), meaning)] if binding and fitted else []
+
+    rows = [("", "FLY"), *((_keys(binding), _FLYING[axis]) for axis, binding in profile.fly.items())]
+    rows += pressed(
+        "gain_down", "gain_up", "arm", "auto_heading", "auto_depth", "auto_attitude", "auto_altitude", "auto_station"
+    )
+    rows += pressed("step_port", "step_astern", "step_ahead", "step_starboard") if whole else []
+    if tether:
+        rows += held(profile.winch, "pay out, haul in", tether.winch) + pressed(
+            "latch" if tether.dock else "", "zero_turns"
+        )
+    if whole and (model.panning_cameras or model.lamps):
+        rows += [("", "CAMERA"), *held(profile.pan, "pan left, right", model.panning_cameras)]
+        rows += held(profile.tilt, "tilt up, down", model.panning_cameras) + held(
+            profile.lamps, "lamps up, down", model.lamps
+        )
+    if model.arms:
+        selected = values.get("selected_arm", "")
+        arm = next((arm for arm in model.arms if arm.name == selected), model.arms[0])
+        joints = [joint.name.replace("_", " ") for index, joint in enumerate(arm.joints) if index not in arm.grip]
+        moves = _TOOL if values.get(f"arms/{arm.name}") == "cartesian" else joints
+        rows += [("", f"{arm.name.upper()} ARM" + ("" if selected else ", KEYS ONLY"))]
+        rows += [(_keys(keys), move) for keys, move in zip(profile.joints, moves, strict=False)]
+        rows += held(profile.gripper, "open, close", arm.grip) + pressed("next_mode", "cartesian", "freeze", "stow")
+    return rows
+
+
+def _key(button: int | str) -> str:
+    return _KEY_NAMES.get(str(button), str(button).removeprefix("Digit"))
+
+
+def _keys(binding: Binding) -> str:
+    return "  ".join(map(_key, (binding.buttons or ("?",))[:: -1 if binding.invert else 1]))
