@@ -18,7 +18,11 @@ setup(
     python_requires=">=3.11",
     package_dir={"": "src"},
     packages=find_packages("src"),
-    package_data={"rov_sim": ["py.typed", "data/*/*.yaml"], "rov_sim_ros": ["fastdds.xml"], "rov_sim_viz.cameras": ["*.glsl"]},
+    package_data={
+        "rov_sim": ["py.typed", "data/*/*.yaml"],
+        "rov_sim_ros": ["*.xml"],
+        "rov_sim_viz.cameras": ["*.glsl"],
+    },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/rov_sim"]),
         ("share/rov_sim", ["package.xml"]),

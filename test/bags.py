@@ -1,8 +1,16 @@
 """Opens bags with rosbags, as other people's tools do."""
 
+import re
 from collections import defaultdict
 
 from rosbags.highlevel import AnyReader
+
+from rov_sim.catalog import load_scenario
+from rov_sim.runner import Runner
+from rov_sim.session.feeds import feeds, fixed_messages
+from rov_sim_core.latch import Latch
+from rov_sim_core.signals import SensorState
+from rov_sim_core.wire import cdr
 
 
 def read_bag(folder):
@@ -15,3 +23,19 @@ def read_bag(folder):
             topic: len(messages) for topic, messages in found.items()
         }
     return found
+
+
+def heard(world, duration_s, only=""):
+    """The messages of a run with no commands, by topic, decoded by rosbags. `only` is a pattern for the topics."""
+    world, found = load_scenario(world), defaultdict(list)
+    runner, sensed = Runner(world, 0), feeds(world, SensorState)
+    for topic, data in fixed_messages(world).items():
+        found[topic.name].append(cdr.decode(topic, data))
+    for tick in range(round(duration_s / world.step_s) + 1):
+        for feed in sensed:
+            if data := feed.message(
+                tick, world.time_ns(tick), runner.signals, lambda topic: re.match(only, topic.name)
+            ):
+                found[feed.topic.name].append(cdr.decode(feed.topic, data))
+        runner.step(Latch())
+    return dict(found)

@@ -29,3 +29,13 @@ def ros_domain(request, monkeypatch):
         if problem := ros_problem():
             (pytest.fail if os.environ.get("CI") else pytest.skip)(problem)
         monkeypatch.setenv("ROS_DOMAIN_ID", str(60 + os.getpid() % 40))
+
+
+@pytest.fixture
+def without_opengl(tmp_path):
+    """An environment in which libGL and libEGL do not load."""
+    folder = tmp_path / "no-opengl"
+    folder.mkdir()
+    for library in ("libGL.so.1", "libEGL.so.1", "libGLX.so.0", "libOpenGL.so.0"):
+        (folder / library).touch()
+    return os.environ | {"LD_LIBRARY_PATH": str(folder)}

@@ -71,7 +71,12 @@ def _facts(document: Document) -> Facts:
         case Site():
             return {"structures": [structure.name for structure in document.structures]}
         case Joystick():
-            return {"flies": list(document.fly), "joints": len(document.joints), "actions": list(document.actions)}
+            return {
+                "devices": list(document.devices),
+                "flies": list(document.fly),
+                "joints": len(document.joints),
+                "actions": [*document.actions, *document.shifted_actions],
+            }
         case Pilot():
             return {"steps": len(document.steps), "duration_s": document.duration_s}
     from rov_sim_tether.cable import cable_at_rest
@@ -116,6 +121,8 @@ def _vehicle(vehicle: Vehicle) -> Facts:
         "thrusters": [thruster.name for thruster in vehicle.thrusters],
         "controlled_axes": [axis for axis, controlled in zip(AXES, allocator.controls, strict=True) if controlled],
         "joints": list(vehicle.joints),
+        "sensors": [f"{sensor.name} ({sensor.type})" for sensor in vehicle.sensors],
+        "lamps": [lamp.name for lamp in vehicle.lamps],
     }
 
 

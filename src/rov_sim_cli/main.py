@@ -182,7 +182,6 @@ def dataset(
     """Render images with masks and COCO boxes, to train or test vision software."""
     with reporting(as_json) as report:
         from rov_sim_analysis.dataset.writing import Order
-
         from rov_sim_cli import datasets
 
         order = Order(scenario, count, seed, camera, size, tuple(target or ()), tuple(keep or ()))

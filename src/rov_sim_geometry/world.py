@@ -37,7 +37,7 @@ class Piece:
 
 def object_names(scenario: Scenario) -> list[str]:
     """By id."""
-    things = [thing.name for thing in (*scenario.site.structures, *scenario.bodies)]
+    things = [*(one.name for one in scenario.site.structures), *(body.name for body in scenario.bodies)]
     return ["water", "seabed", *things, *(f"{scenario.vehicles[index].name} tether" for index in scenario.tethered)]
 
 

@@ -40,8 +40,9 @@ class DdsLink:
     """Messages are taken when asked for, with no executor: that would run Python for every message of every topic."""
 
     def __init__(self, name: str, ros_arguments: Sequence[str] = ()) -> None:
+        profile = "fastdds_images.xml" if name == "imaging" else "fastdds.xml"
         if not os.environ.keys() & {"FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"}:
-            os.environ["FASTDDS_DEFAULT_PROFILES_FILE"] = str(Path(__file__).with_name("fastdds.xml"))
+            os.environ["FASTDDS_DEFAULT_PROFILES_FILE"] = str(Path(__file__).with_name(profile))
         rclpy.init(args=[name, *ros_arguments], signal_handler_options=SignalHandlerOptions.NO)
         self._node = rclpy.create_node(name, enable_rosout=False)
         self._publishers: dict[Topic, Any] = {}

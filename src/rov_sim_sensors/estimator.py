@@ -40,6 +40,8 @@ _GYROCOMPASS_GAIN, _GRAVITY_GAIN, _COMPASS_GAIN = 2.0, 0.1, 0.3
 """In 1/s. Gravity is trusted slowly, since thrust tilts it."""
 _WANDER = (2e-5, 4e-4, 1e-5)
 """The variance gained in a second by position, velocity and offset, beyond what the IMU admits to."""
+_STEADIER = 0.05
+"""The share of the last two that is left with a gyrocompass, which lets far less of gravity leak in."""
 _UNFELT = 0.1
 """That of velocity, with no IMU."""
 _GATE, _MOST_REFUSED = 16.0, 5
@@ -51,7 +53,7 @@ FILTER = np.dtype(
         ("pose", float, 7),
         ("motion", float, (3, 3)),  # for each axis: position, velocity and offset
         ("covariance", float, (3, 3, 3)),
-        *((name, float, 3) for name in ("spin", "force", "gyro_bias")),
+        *((name, float, 3) for name in ("spin", "spin_rate", "force", "gyro_bias")),
         *((name, float) for name in ("shake", "floor_m", "sounding_until_s", "refused")),
         ("known_until_s", float, len(KNOWN)),
     ]
@@ -104,7 +106,7 @@ def _predict(state: Record, axis: int, acceleration: float, step_s: float) -> No
         spread[i, 0] += step_s * spread[i, 1]
         spread[i, 1] -= step_s * state.has_imu * spread[i, 2]
     for i in range(3):
-        spread[i, i] += step_s * _WANDER[i]
+        spread[i, i] += step_s * _WANDER[i] * (_STEADIER if i > 0 and state.has_gyrocompass else 1.0)
     spread[1, 1] += step_s * (state.shake if state.has_imu else _UNFELT)
 
 
@@ -134,6 +136,7 @@ def _take_imu(state: Record, one: Record, sample: Record, age_s: float, step_s: 
     swing = add(cross(spin, cross(spin, lever)), cross(scale(one.rate_hz, quickening), lever))
     force = subtract(apply(one.rotation, load(sample.value, 0)), swing)
     store(state.spin, 0, spin)
+    store(state.spin_rate, 0, scale(0.5, add_scaled(load(state.spin_rate, 0), one.rate_hz, quickening)))
     store(state.force, 0, force)
     state.shake = one.noise[0] ** 2 / one.rate_hz
     if one.oriented:
@@ -190,7 +193,7 @@ def _take(state: Record, one: Record, sample: Record, world: Record, time_s: flo
     elif one.kind == USBL and _take_fix(state, sample, shift) and state.has_imu and not state.has_dvl:
         until[_POSITION] = until_s
     elif one.kind == DVL:
-        spin = _spin(state)
+        spin = add_scaled(_spin(state), -age_s, load(state.spin_rate, 0))
         body = subtract(apply(one.rotation, load(sample.value, 0)), cross(spin, lever))
         velocity = rotate(state.pose, add_scaled(body, -age_s, cross(spin, body)))
         felt = _felt(state, world)

@@ -38,7 +38,7 @@ def floor_of(terrain: Terrain) -> Floor:
 def tree_of(pieces: Iterable[Piece]) -> Tree:
     meshes = [(piece.object_id, shape_mesh(shape)) for piece in pieces for shape in piece.shapes]
     corners = np.concatenate([mesh.vertices[mesh.triangles] for _, mesh in meshes] or [np.zeros((1, 3, 3))])
-    ids = np.concatenate([np.full(len(mesh.triangles), number) for number, mesh in meshes] or [[WATER]])
+    ids = np.concatenate([np.full(len(mesh.triangles), number) for number, mesh in meshes] or [np.full(1, WATER)])
     levels = max(math.ceil(math.log2(len(corners) / _LEAF)), 0)
     order = np.arange(_LEAF << levels) * len(corners) // (_LEAF << levels)  # some twice, to fill the leaves
     centers = corners.mean(axis=1)

@@ -18,7 +18,7 @@ from rov_sim_core.signals import SILT_COLUMNS, PlantState
 MOST_CLOUDS = 12
 EVERY_S = 0.2
 _LIFTS_AT_M_S = 0.5
-_RAISED = 0.35
+_RAISED = 0.25
 """Extinction gained in a second, in 1/m, for each m/s of wash beyond that."""
 _THICKEST, _THINNEST = 3.0, 0.01
 _SETTLES_S, _SPREADS_M_S, _RISES_M_S, _DRAGGED = 30.0, 0.04, 0.03, 0.6

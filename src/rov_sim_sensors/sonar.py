@@ -64,7 +64,8 @@ class Sonars:
             half_rad, bin_m = math.radians(sonar.vertical_fov_deg) / 2, sonar.max_range_m / sonar.range_bins
             rays = _fans(bearings, step_rad, half_rad)
             hits = self._cast(moment, body, origin, rays.reshape(-1, 3) @ rotation.T, sonar.max_range_m)
-            fans = (values.reshape(rays.shape[:3]) for values in (hits.range_m, hits.cosine, hits.object_id))
+            fan = rays.shape[:3]
+            fans = hits.range_m.reshape(fan), hits.cosine.reshape(fan), hits.object_id.reshape(fan)
             _gather(*fans, errors_m, bin_m, energy, nearest_m)
             for beam, range_m, strength in self._tether_echoes(moment, body, sonar, bearings, step_rad):
                 range_m = range_m + errors_m[beam]

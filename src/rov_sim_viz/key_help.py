@@ -33,7 +33,7 @@ def key_rows(scenario: Scenario, values: Mapping[str, str], whole: bool = True) 
     """`values` are the nodes' diagnostics. Unless `whole`, what only the console shows is left out."""
     profile, vehicle = scenario.keyboard, scenario.vehicles[0]
     model, tether = vehicle.model, vehicle.tether
-    actions: dict[str, int | str] = {action: key for action, key in profile.actions.items()}
+    actions = {str(action): key for action, key in profile.actions.items()}
 
     def pressed(*names: str) -> list[Row]:
         return [(_key(actions[name]), _ACTIONS.get(name, name.replace("_", " "))) for name in names if name in actions]

@@ -1,5 +1,7 @@
 """The Open3D viewer. It also reads the keyboard, and sends it as a Joy message."""
 
+import math
+import os
 import time
 from collections.abc import Callable
 
@@ -11,13 +13,14 @@ from rov_sim_core.wire import messages, topics
 from rov_sim_viz import panels
 from rov_sim_viz.camera import Camera
 from rov_sim_viz.display import open3d_problem, prefer_x11, window_places
-from rov_sim_viz.key_help import key_rows
+from rov_sim_viz.key_help import Row, key_rows
 from rov_sim_viz.scene import Scene
 from rov_sim_viz.world_view import WorldView
 
 FRAME_S = 1 / 30
 _INSTRUMENTS_EVERY_S = 0.2
 _MARGIN_PX = 12
+_LEAST_CORES = 0.22
 
 
 def show(
@@ -40,7 +43,7 @@ class _Viewer:
         self._scene = Scene(scenario, seed, self._world)
         self._held, self._key_list_shown = set[str](), not beside
         self._beside = beside
-        self._rows: list[panels.Row] = []
+        self._rows: list[Row] = []
         self._warnings: list[str] = []
         self._window = Window(
             f"rov-sim: {title}", window_places()[1] if beside else (0, 0, 1280, 720), self._camera, self._on_key
@@ -48,9 +51,11 @@ class _Viewer:
 
     def run(self, stopping: Callable[[], bool]) -> bool:
         previous = instruments_due = time.monotonic()
+        # Beside the console it leaves two cores alone, for the pilot's camera and the physics.
+        cores = max((len(os.sched_getaffinity(0)) - 2) / 2, _LEAST_CORES) if self._beside else math.inf
         try:
             while not stopping():
-                now = time.monotonic()
+                now, used_s = time.monotonic(), time.process_time()
                 self._world.update(self._link.receive())
                 self._camera.update(now - previous)
                 resized, previous = self._window.fit(), now
@@ -58,13 +63,23 @@ class _Viewer:
                 if resized or now >= instruments_due:
                     self._update_panels(resized)
                     instruments_due = now + _INSTRUMENTS_EVERY_S
-                if not self._window.draw():
+                if not self._window.draw() or not self._rest(
+                    now + max(FRAME_S, (time.process_time() - used_s) / cores)
+                ):
                     return True
-                self._send_keys()
-                time.sleep(max(now + FRAME_S - time.monotonic(), 0.0))
             return False
         finally:
             self._window.close()
+
+    def _rest(self, until: float) -> bool:
+        """The keys are still read. Returns whether the window is open."""
+        self._send_keys()
+        while (left_s := min(until - time.monotonic(), FRAME_S)) > 0:
+            time.sleep(left_s)
+            if not self._window.listen():
+                return False
+            self._send_keys()
+        return True
 
     def _on_key(self, key: str, down: bool) -> None:
         if key == "F1":

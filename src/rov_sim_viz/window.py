@@ -46,7 +46,7 @@ class Window:
         self._pictures: dict[str, Any] = {}
         self.size = (0, 0)
         self._mouse, self._dragging = (0.0, 0.0), set[int]()
-        self._listen(on_key)
+        self._register(on_key)
 
     def fit(self) -> bool:
         """Set the projection for the window's size. Returns whether that size has changed."""
@@ -93,6 +93,9 @@ class Window:
     def draw(self) -> bool:
         """Draw a frame and take in the keys and mouse. Returns whether the window is still open."""
         self._viewer.update_renderer()
+        return self.listen()
+
+    def listen(self) -> bool:
         return bool(self._viewer.poll_events())
 
     def close(self) -> None:
@@ -102,7 +105,7 @@ class Window:
     def _focal_px(height: int) -> float:
         return height / 2 / math.tan(VERTICAL_FIELD_RAD / 2)
 
-    def _listen(self, on_key: Callable[[str, bool], None]) -> None:
+    def _register(self, on_key: Callable[[str, bool], None]) -> None:
         def key_callback(key: str) -> Callable[[Any, int, int], bool]:
             def call(_: Any, action: int, modifiers: int) -> bool:
                 if action in (_RELEASE, _PRESS):

@@ -3,11 +3,14 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.spatial.transform import Rotation
 
 import rov_sim
 from builders import RHO, START, G, attitude, fly, hull, rpy_deg, simulation
 from rov_sim.catalog import LIBRARY
+from rov_sim_core.files.joystick import KEYS
 from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_core.latch import JoySample, Latch
 
 WORK_CLASS = LIBRARY.load(Vehicle, "work-class")
 NO_GRAVITY = {"gravity_m_s2": 0}
@@ -143,3 +146,55 @@ def test_an_arm_pushing_on_a_wall_pushes_the_vehicle_back():
 def test_an_unknown_joint_gets_a_suggestion():
     with pytest.raises(rov_sim.ScenarioError, match="Did you mean right_elbow"):
         simulation("work-class").step(rov_sim.Command(joints={"right_elbo": 0}))
+
+
+def gripper(sim, arm):
+    """The middle of its jaws and its attitude, in the hull's frame, from MuJoCo's own kinematics."""
+    data = next(part for stage, part in sim._runner._components if stage.name == "hydrodynamics")._data
+    body, jaws = data.body("rov/base_link"), [data.body(f"rov/{arm}_gripper{side}_link") for side in ("", "/mirror")]
+    turn = body.xmat.reshape(3, 3)
+    wrist = Rotation.from_matrix(turn.T @ data.body(f"rov/{arm}_wrist_roll_link").xmat.reshape(3, 3))
+    return (np.mean([jaw.xipos for jaw in jaws], axis=0) - body.xpos) @ turn, wrist
+
+
+def hold(sim, duration_s, *keys):
+    """The warnings meanwhile."""
+    said = set()
+    for _ in range(round(duration_s / sim.step_s)):
+        sim._runner.step(Latch(joy=(JoySample("keyboard", (), tuple(int(key in keys) for key in KEYS)),)))
+        said |= set(sim.observe().warnings)
+    return said
+
+
+@pytest.mark.parametrize(
+    ("arm", "key", "way"),
+    [("right", "Up", [1, 0, 0]), ("right", "Left", [0, 1, 0]), ("right", "H", [0, 0, -1]), ("left", "Up", [1, 0, 0])],
+)
+def test_in_cartesian_mode_a_gripper_goes_straight_and_stops_rather_than_swerve(arm, key, way):
+    sim = simulation("work-class", autopilots=["heading", "depth", "attitude"])
+    for pressed in ([], *([["Tab"], []] if arm == "left" else []), ["Enter"], []):
+        hold(sim, 0.2, *pressed)
+    (start, attitude), _ = gripper(sim, arm), hold(sim, 1.5, key)
+    place, turned = gripper(sim, arm)
+    assert (place - start) @ way == approx(0.1 * (1.92 if arm == "right" else 1.07) * 1.35, rel=0.08)
+    assert np.linalg.norm(np.cross(place - start, way)) < 0.006
+    assert arm == "left" or (turned * attitude.inv()).magnitude() < np.radians(1)
+    assert f"the {arm} arm cannot go further that way" in hold(sim, 12, key)
+    assert np.linalg.norm(np.cross(gripper(sim, arm)[0] - start, way)) < 0.03
+
+
+def test_a_gripper_turns_about_its_jaws_and_a_frozen_arm_stops_short_of_its_goal():
+    sim = simulation("work-class", autopilots=["heading", "depth", "attitude"])
+    for pressed in ([], ["Enter"], []):
+        hold(sim, 0.2, *pressed)
+    (start, attitude), _ = gripper(sim, "right"), hold(sim, 1, "U")
+    place, turned = gripper(sim, "right")
+    assert np.degrees((turned * attitude.inv()).as_rotvec()) == approx([0, 25 * 0.85, 0], abs=2)
+    assert place == approx(start, abs=0.006)
+    fly(sim, 1, joints={"right_azimuth": 1.0, "left_azimuth": 1.0})
+    hold(sim, 0.1)
+    hold(sim, 4, "P")
+    assert (sim.observe().joints["right_azimuth"] < 0.6, sim.observe().joints["left_azimuth"]) == (
+        True,
+        approx(1, abs=0.01),
+    )

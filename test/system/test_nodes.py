@@ -16,7 +16,7 @@ from ros_peer import latched, peer
 from rov_sim.bags.reader import Bag
 
 pytestmark = [pytest.mark.ros, pytest.mark.xdist_group("sessions")]
-MODELS = {"joy_teleop", "thruster_allocation", "arm_servo", "tether", "hydrodynamics"}
+MODELS = {"joy_teleop", "thruster_allocation", "arm_servo", "tether", "hydrodynamics", "sensors"}
 WAITING = ("run", "--headless", "--pilot", "idle")
 
 

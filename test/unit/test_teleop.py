@@ -1,23 +1,25 @@
+from typing import get_args
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
 from builders import scenario
-from rov_sim.catalog import load_scenario
-from rov_sim_core.files.joystick import KEYS
+from rov_sim.catalog import LIBRARY, load_scenario
+from rov_sim_core.files.joystick import KEYS, Action, Joystick
 from rov_sim_core.latch import JoySample, Latch
 from rov_sim_teleop.device import shape
 from rov_sim_teleop.joy_teleop import JoyTeleop
 
-A, B, X, Y, START, PAD_RIGHT = 0, 1, 2, 3, 6, 14
+A, B, X, Y, BACK, START, PAD_UP, PAD_RIGHT = 0, 1, 2, 3, 4, 6, 11, 14
 LEFT_X, LEFT_Y, RIGHT_X, LEFT_TRIGGER, RIGHT_TRIGGER = 0, 1, 2, 4, 5
 SURGE, SWAY, HEAVE, YAW = 0, 1, 2, 5
 
 
 class Desk:
-    def __init__(self, profile="gamepad"):
-        world = load_scenario(scenario("work-class") | {"joystick": profile})
+    def __init__(self, profile="gamepad", **keys):
+        world = load_scenario(scenario("work-class") | {"joystick": profile} | keys)
         self.teleop, self.tick, self.joints = JoyTeleop(world), 0, list(world.vehicles[0].model.joints)
         self.teleop.reset(0)
 
@@ -25,13 +27,13 @@ class Desk:
         self.tick += 1
         return self.teleop.step(self.tick, {Latch: Latch(joy=samples)})
 
-    def pad(self, axes=None, buttons=()):
+    def pad(self, axes=None, buttons=(), device="joy", model=""):
         values = tuple((axes or {}).get(index, 0.0) for index in range(8))
-        return self.send(JoySample("joy", values, tuple(int(index in buttons) for index in range(21))))
+        return self.send(JoySample(device, values, tuple(int(index in buttons) for index in range(21)), model))
 
-    def press(self, button, axes=None):
-        self.pad(axes)
-        return self.pad(axes, [button])
+    def press(self, button, axes=None, device="joy"):
+        self.pad(axes, device=device)
+        return self.pad(axes, [button], device)
 
     def keys(self, *held):
         return self.send(JoySample("keyboard", (), tuple(int(key in held) for key in KEYS)))
@@ -126,8 +128,8 @@ def test_a_stick_held_through_a_mode_change_moves_nothing(desk):
 
 
 def test_a_held_button_acts_once(desk):
-    assert desk.press(X).toggles.tolist() == [1, 0, 0]
-    assert desk.pad(buttons=[X, A]).toggles.tolist() == [0, 1, 0]
+    assert desk.press(X).toggles.tolist() == [1, 0, 0, 0, 0]
+    assert desk.pad(buttons=[X, A]).toggles.tolist() == [0, 1, 0, 0, 0]
     assert desk.press(B).stow.all()
 
 
@@ -152,3 +154,56 @@ def test_the_winch_and_latch_have_keys():
     desk.keys()
     demand = desk.keys("X", "C")
     assert (demand.winch, demand.tether_buttons.tolist()) == (-1, [1, 0])
+
+
+def test_each_arms_own_joystick_moves_only_that_arm_while_the_pilot_flies(desk):
+    for device in ("joy_left_arm", "joy_right_arm"):
+        desk.pad(device=device)
+    desk.pad({LEFT_Y: 1})
+    desk.pad({LEFT_Y: -1}, device="joy_left_arm")
+    demand = desk.pad({LEFT_X: 1}, device="joy_right_arm")
+    assert (demand.axes.tolist(), desk.moving(demand)) == (
+        [1, 0, 0, 0, 0, 0],
+        {"left_shoulder": -1, "right_azimuth": 1},
+    )
+    assert not desk.press(X, {LEFT_X: 1}, "joy_right_arm").toggles.any()
+    unplugged = desk.send(JoySample("joy_left_arm", (), ()))
+    assert (unplugged.axes[SURGE], desk.moving(unplugged)) == (1, {"right_azimuth": 1})
+    assert "joy_left_arm is unplugged" in unplugged.warnings[0]
+
+
+def test_an_arms_operator_switches_to_cartesian_freezes_and_stows_that_arm_alone(desk):
+    assert desk.press(Y, device="joy_left_arm").cartesian.tolist() == [0, 1]
+    demand = desk.pad({LEFT_Y: 1, RIGHT_TRIGGER: -1}, device="joy_left_arm")
+    assert (demand.tool_rates.tolist(), desk.moving(demand)) == ([[0] * 6, [1, 0, 0, 0, 0, 0]], {"left_gripper": -1})
+    assert [
+        name for name, stow in zip(desk.joints, desk.press(B, device="joy_left_arm").stow, strict=True) if stow
+    ] == desk.joints[7:]
+    frozen = desk.press(START, device="joy_left_arm")
+    assert (frozen.frozen.tolist(), frozen.armed) == ([0, 1], 1)
+    held = desk.pad({LEFT_Y: 1}, [B], "joy_left_arm")
+    assert not (held.tool_rates.any() or held.stow.any())
+
+
+def test_shift_lends_controls_to_the_camera_and_does_not_hand_a_held_one_back(desk):
+    shifted = desk.pad({LEFT_Y: 1, RIGHT_X: 1}, [BACK, X, PAD_UP])
+    assert (shifted.axes.tolist(), shifted.pan_tilt.tolist()) == ([1, 0, 0, 0, 0, 0], [1, 0])
+    assert (shifted.toggles.tolist(), shifted.step.tolist(), shifted.winch) == ([0, 0, 0, 0, 1], [1, 0], 0)
+    assert desk.pad({RIGHT_X: 1}).axes[YAW] == 0
+    desk.pad()
+    assert desk.pad({RIGHT_X: 1}).axes[YAW] == 1
+
+
+@pytest.mark.parametrize("name", ["gamepad", "xbox-joy-node", "keyboard", "hotas"])
+def test_one_device_reaches_everything(name):
+    profile = LIBRARY.load(Joystick, name)
+    assert {*profile.actions, *profile.shifted_actions} == set(get_args(Action))
+    assert all([profile.gripper, profile.winch, profile.pan, profile.tilt, profile.lamps, len(profile.joints) == 6])
+    assert profile.warnings() == []
+
+
+def test_a_device_gets_the_profile_that_names_it():
+    desk, stick = Desk(joysticks=["twist-stick"]), "Logitech Logitech Extreme 3D"
+    desk.pad({3: -1}, model=stick)
+    assert desk.pad({3: -1, 5: 1}, model=stick).axes.tolist() == [0, 0, 0.5, 0, 0, 0]
+    assert "centered" in desk.pad({3: -1}, model="Some pad").warnings[0]

@@ -143,7 +143,7 @@ def _windows(console: str, viewer: bool) -> tuple[str, ...]:
 
 
 def _with_joysticks(scenario: Scenario, options: RunOptions) -> Scenario:
-    """A profile that names no devices is for `/joy`. So is the first, when another driver, which names none, reads it."""
+    """A profile that names no devices is for `/joy`. So is the first, if the driver is not ours: others name none."""
     given = [LIBRARY.load(Joystick, name) for name in options.joysticks]
     built_in = (LIBRARY.load(Joystick, name) for name in LIBRARY.names(Joystick.KIND))
     usual = next((one for one in given if not (one.devices and options.joystick_driver)), scenario.joystick)

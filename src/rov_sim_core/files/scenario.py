@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from types import UnionType
-from typing import Annotated, ClassVar, Literal, Self, TypeVar, cast
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, overload
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -159,10 +159,16 @@ class Scenario(Document):
     def thruster_slices(self) -> list[slice]:
         return _slices(len(body.model.thrusters) for body in self.bodies)
 
-    def fitted(self, kind: type[Fitting] | UnionType) -> list[tuple[int, Fitting]]:
+    @overload
+    def fitted(self, kind: type[Fitting]) -> list[tuple[int, Fitting]]: ...
+
+    @overload
+    def fitted(self, kind: UnionType) -> list[tuple[int, Any]]: ...
+
+    def fitted(self, kind: type[Mounted] | UnionType) -> list[tuple[int, Any]]:
         """The sensors or lamps of one kind, as signals list them, each with the index of its vehicle."""
         return [
-            (index, cast(Fitting, thing))
+            (index, thing)
             for index, vehicle in enumerate(self.vehicles)
             for thing in (*vehicle.model.sensors, *vehicle.model.lamps)
             if isinstance(thing, kind)

@@ -21,8 +21,8 @@ def _diagonal(variance: float) -> Array:
     return (variance * np.eye(3)).ravel()
 
 
-def six_by_six(linear: ArrayLike, angular: ArrayLike = UNMEASURED) -> Array:
-    """`linear` is a 3 x 3 covariance, and `angular` the variances about each axis."""
+def six_by_six(linear: ArrayLike, angular: float = UNMEASURED) -> Array:
+    """`linear` is a 3 x 3 covariance, and `angular` the variance about each axis."""
     covariance = np.zeros((6, 6))
     covariance[:3, :3], covariance[3:, 3:] = linear, np.eye(3) * angular
     return covariance.ravel()

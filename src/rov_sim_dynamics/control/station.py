@@ -49,12 +49,13 @@ class StationKeeping:
             wanted = _at_most((goal - point) * self._bandwidth, min(self._handling.cruise_m_s, braking_m_s))
         moving += _at_most(wanted - moving, self._acceleration * step_s)
         error = point + moving * step_s - position
-        if abs(error) * self._stiffness > self._authority:  # a moving point waits for the vehicle; one at rest stays
+        overcome = abs(error) * self._stiffness > self._authority
+        if overcome:  # a moving point waits for the vehicle; one at rest stays
             error = _at_most(error, max(abs(point - position), self._authority / self._stiffness))
         behind, slow = _at_most(error, self._authority / self._stiffness) / heading, (moving - velocity) / heading
         (surge_k, surge_d), (sway_k, sway_d) = self._gains
         force = complex(surge_k * behind.real + surge_d * slow.real, sway_k * behind.imag + sway_d * slow.imag)
-        if not saturated or (integral.conjugate() * error).real < 0:
+        if not (saturated or overcome) or (integral.conjugate() * error).real < 0:
             integral += 0.15 * self._bandwidth * self._stiffness * behind * heading * step_s
         self.state.view(complex)[:] = position + error, moving, goal, _at_most(integral, self._authority)
         return force + integral / heading

@@ -14,11 +14,12 @@ from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import Vector, add_scaled, apply, direction_of, dot, load, row, subtract
 from rov_sim_viz.cameras.shot import Light, Shot
 
-GRID = (28, 21, 20)
+GRID = (24, 18, 18)
 """Across, down, and in range, which goes as the square of the index."""
 _FORWARD, _EVEN = 0.92, 0.002
 _SILT_COLOR = (0.62, 0.55, 0.42)
 _SILT_EVEN = 0.3
+_TABLE = 1024
 BLUE_IN_GREEN = 0.4
 """Daylight at depth is a band near 480 nm, which a camera's green channel sees too."""
 
@@ -64,13 +65,21 @@ def _march(
     silt: Array,
     time_s: float,
 ) -> None:
-    """The rows of `optics` are extinction, scattering and fading. Those of `lamps` are position, axis, candela, focus."""
+    """The rows of `optics` are extinction, scattering and fading. A lamp is its position, axis, candela and focus."""
     slices, rows, columns = grid.shape[:3]
     ranges = horizon_m * (np.arange(slices) / (slices - 1)) ** 2
     kept, near = np.empty((slices, 3)), np.empty(len(silt), np.bool_)
     for k in range(1, slices):
         for c in range(3):
             kept[k, c] = math.exp(-optics[0, c] * (ranges[k] - ranges[k - 1]))
+    # What is left of a light after a distance from -horizon to horizon, since exponentials are most of the work.
+    faded, per_m = np.empty((2 * _TABLE + 1, 3)), _TABLE / horizon_m
+    for k in range(len(faded)):
+        for c in range(3):
+            faded[k, c] = math.exp(-optics[2, c] * (k - _TABLE) / per_m)
+    wet_z, daylight = min(eye[2], 0.0), np.empty(3)
+    for c in range(3):
+        daylight[c] = daylight_lux * math.exp(optics[2, c] * wet_z)
     light, through, glow, lit = np.empty(3), np.empty(3), np.empty(3), np.empty(3)
     for j in range(rows):
         for i in range(columns):
@@ -90,8 +99,9 @@ def _march(
                 point = add_scaled(load(eye, 0), ranges[k] - 0.5 * step_m, ray)
                 wet = min(max(0.5 - point[2] / (abs(ray[2]) * step_m + 1e-6), 0.0), 1.0)
                 cloud = math.exp(-_silt_at(silt, near, point, step_m, time_s) * step_m) if len(silt) else 1.0
+                deeper = int((wet_z - min(point[2], 0.0)) * per_m + _TABLE + 0.5)
                 for c in range(3):
-                    lit[c] = daylight_lux * math.exp(optics[2, c] * min(point[2], 0.0))
+                    lit[c] = daylight[c] * faded[deeper, c]
                 lit[1] += BLUE_IN_GREEN * (lit[2] - lit[1])
                 for c in range(3):
                     glow[c] = skyward * lit[c]
@@ -101,11 +111,12 @@ def _march(
                     aside = lamps[n, 9] * (dot(offset, load(lamps[n], 3)) / range_m - 1.0)
                     lobe = 1.0 + _FORWARD**2 + 2.0 * _FORWARD * dot(offset, ray) / range_m
                     phase = _EVEN + 0.25 * (1.0 - _FORWARD**2) / (lobe * math.sqrt(lobe))
-                    for c in range(3):
-                        lux = clear * lamps[n, 6 + c] * math.exp(aside - optics[2, c] * range_m)
-                        lux /= range_m * range_m + 0.1 + 0.1 * step_m * step_m
-                        glow[c] += phase * lux
-                        lit[c] += lux
+                    if aside > -9.0 and range_m < horizon_m:
+                        spread = clear * math.exp(aside) / (range_m * range_m + 0.1 + 0.1 * step_m * step_m)
+                        for c in range(3):
+                            lux = spread * lamps[n, 6 + c] * faded[int(range_m * per_m + _TABLE + 0.5), c]
+                            glow[c] += phase * lux
+                            lit[c] += lux
                 for c in range(3):
                     water = wet * (1.0 - kept[k, c]) * optics[1, c] / optics[0, c] * glow[c]
                     light[c] += through[c] * clear * (water + (1.0 - cloud) * _SILT_EVEN * _SILT_COLOR[c] * lit[c])

@@ -19,11 +19,11 @@ from rov_sim_viz.cameras.context import opengl
 from rov_sim_viz.cameras.exposure import DARKEST_LUX, metered_lux
 from rov_sim_viz.cameras.haze import GRID, haze_grid
 from rov_sim_viz.cameras.programs import Material, program
-from rov_sim_viz.cameras.shot import Light, Shot, Water
+from rov_sim_viz.cameras.shot import MOST_SHADOWS, Light, Shot, Water
 from rov_sim_viz.cameras.stage import Prop, Stage
 from rov_sim_viz.cameras.views import View
 
-MOST_LIGHTS, MOST_SHADOWS = 6, 2
+MOST_LIGHTS = 6
 _SHADOW_PX, _SUN_PX, _SUN_HALF_M = 384, 768, 10.0
 _SPECKS, _SINKS_M_S = 1500, 0.006
 _TEXTURES_REPEAT_M = 120.0
@@ -72,7 +72,7 @@ class Renderer:
             camera.size_px,
             self._water,
             lights,
-            True,
+            MOST_SHADOWS,
             camera.antialiasing,
         )
 
@@ -82,7 +82,7 @@ class Renderer:
             return shot.camera.exposure_lux
         small = (64, max(round(64 * shot.size_px[1] / shot.size_px[0]), 2))
         trial = replace(
-            shot, size_px=small, shadows=False, smooth_edges=False, camera=shot.camera.model_copy(update={"noise": 0.0})
+            shot, size_px=small, shadows=0, smooth_edges=False, camera=shot.camera.model_copy(update={"noise": 0.0})
         )
         lamps_lux = sum(light.candela.max() for light in shot.lights) / 30
         lux = max(float(shot.water.daylight_at(shot.position[2]).max() + lamps_lux), DARKEST_LUX)
@@ -154,7 +154,7 @@ class Renderer:
     def _cast_shadows(self, shot: Shot, lights: list[Light], props: list[Prop]) -> tuple[tuple[int, int, bool], Array]:
         """Returns which shader that calls for, and the matrix of each map."""
         eye, water, views = shot.position, shot.water, dict[int, View]()
-        for slot, light in enumerate(lights[:MOST_SHADOWS] if shot.shadows else ()):
+        for slot, light in enumerate(lights[: shot.shadows]):
             slope = math.tan(min(0.75 * light.beam_rad, math.radians(62)))
             views[slot] = View.perspective(light.position - eye, light.rotation, (slope, slope), water.horizon_m)
         lamp_shadows = len(views)
@@ -165,6 +165,8 @@ class Renderer:
         matrices, shader = np.zeros((MOST_SHADOWS + 1, 4, 4)), program(Material.SHADOW)
         for slot, view in views.items():
             matrices[slot] = view.matrix
+            soft = shot.smooth_edges or slot == MOST_SHADOWS  # in software, this is a fifth of a frame's cost
+            self._textures[slot].filter = (self._gl.LINEAR if soft else self._gl.NEAREST,) * 2
             self._shadows[slot].use()
             self._shadows[slot].clear()
             shader.set({"projection": view.matrix})

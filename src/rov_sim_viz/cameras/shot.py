@@ -13,6 +13,7 @@ from rov_sim_core.files.ocean import Ocean
 from rov_sim_geometry.world import Pose
 
 GAMMA = 2.2
+MOST_SHADOWS = 2
 _JERLOV = {
     # Per metre, at 650, 550 and 450 nm: daylight's K_d (Jerlov 1968); absorption and scattering
     # (Williamson and Hollins 2022).
@@ -25,7 +26,6 @@ _JERLOV = {
     # Filtered water: the K_d of Jerlov's type I, with estimates for the rest.
     "pool": ((0.36, 0.063, 0.019), (0.33, 0.058, 0.017), (0.05, 0.055, 0.06)),
 }
-WATER_TYPES = tuple(_JERLOV)
 _REFRACTIVE_INDEX = 1.34
 
 
@@ -96,7 +96,8 @@ class Shot:
     size_px: tuple[int, int]
     water: Water
     lights: list[Light]
-    shadows: bool = True
+    shadows: int = MOST_SHADOWS
+    """How many lamps cast one. With any, so does the sun."""
     smooth_edges: bool = False
     tints: Mapping[int, Array] = field(default_factory=dict)
     """A 3 x 3 matrix on the colours of an object, by its id."""

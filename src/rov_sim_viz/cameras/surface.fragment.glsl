@@ -80,8 +80,9 @@ void main() {
 #elif MATERIAL == SURFACE
     // The sky shows within 48 degrees of straight up. Outside that, the surface mirrors the water.
     vec2 at = (place.xy + eye_xy) / 12.0;
-    float chop = texture(sand, at + time * vec2(0.02, 0.013)).a + texture(sand, at.yx - time * 0.016).a - 1.0;
-    vec3 seen = daylight * mix(vec3(0.1, 0.3, 0.36) * (1.0 + 1.6 * chop), vec3(1.3), smoothstep(0.6, 0.72, place.z / range + 0.35 * chop));
+    float chop = texture(steel, at + time * vec2(0.02, 0.013)).a + texture(steel, at.yx - time * 0.016).a - 0.55;
+    vec3 mirrored = vec3(0.06, 0.26, 0.34) * (1.0 + 0.7 * chop);
+    vec3 seen = daylight * mix(mirrored, vec3(1.0, 1.3, 1.5), smoothstep(0.58, 0.74, place.z / range + 0.16 * chop));
 #else
     vec3 seen = reflected(water.a);
 #endif

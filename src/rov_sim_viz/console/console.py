@@ -20,7 +20,7 @@ from rov_sim_viz.console.windows import DISPLAYS, Windows
 
 PILOT, SECOND, SONAR, CHARTS = DISPLAYS
 _MOST_FPS = {PILOT: 30.0, SECOND: 30.0, SONAR: 10.0, CHARTS: 10.0}
-_MOST_FPS_IN_SOFTWARE = {PILOT: 18.0, SECOND: 5.0, SONAR: 4.0, CHARTS: 3.0}
+_MOST_FPS_IN_SOFTWARE = {PILOT: 18.0, SECOND: 6.0, SONAR: 4.0, CHARTS: 3.0}
 _LISTENS_EVERY_S, _KEYS_EVERY_S, _SILENT_AFTER_S = 0.012, 0.1, 1.5
 _THRUST_SHOWS = 0.03
 """A change in a thruster by this much is drawn at once, without waiting for the next picture."""
@@ -46,6 +46,7 @@ class Console:
             self._governor = Governor(self._displays.first_rung, self._wanted_fps(PILOT))
             for display in DISPLAYS:  # compiles what they need, before any key is taken
                 self._draw(display)
+            self._windows.take_focus()
             while not (self._closed or stopping()):
                 self._run_a_while(stopping)
             return self._closed
@@ -110,7 +111,7 @@ class Console:
         self._displays.silent = time.monotonic() - self._heard > _SILENT_AFTER_S
 
     def _listen(self) -> None:
-        for key, down in self._windows.keys():
+        for key, down in self._windows.key_changes():
             if key in KEYS:
                 (self._held.add if down else self._held.discard)(key)
                 self._send_keys()  # at once, so that a tap within one frame is not lost

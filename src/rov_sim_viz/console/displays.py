@@ -22,7 +22,7 @@ from rov_sim_viz.key_help import Row, key_rows
 
 _OWN_KEYS = [("", "CONSOLE"), ("F1", "these keys"), ("F2", "next camera"), ("F3", "next sonar"), ("F4", "sonar range")]
 _OWN_KEYS += [("F11", "full screen"), ("Esc", "end")]
-_SECOND_IS_COARSER_BY = 3
+_SECOND_IS_COARSER_BY = 4
 
 
 class Displays:
@@ -75,7 +75,8 @@ class Displays:
             pen.veil(140, 50, pen.width - 280, pen.height - 120, 225)
             self._keys(pen, 152, 56, pen.width - 300, pen.height - 136)
         else:
-            pen.text("F1 keys", 10, pen.height - overlay.STRIP - 6, 15, DIM, "bottomleft")
+            pen.veil(8, pen.height - overlay.STRIP - 24, 58, 18)
+            pen.text("F1 keys", 37, pen.height - overlay.STRIP - 14, 15, TEXT, "center")
         if self.silent:
             pen.veil(0, 0, pen.width, pen.height, 150, 0)
             pen.paragraph(
@@ -146,8 +147,9 @@ class Displays:
             pan, tilt = np.degrees(self._telemetry.pan_tilt[fitted.index((video.body, video.camera.name))])
             name += f"   pan {-pan:+z.0f}°  tilt {tilt:+z.0f}°"
         label = f"{owner}{name}   {video.size_px[0]}x{video.size_px[1]}  {fps:.0f} fps"
-        for shift, ink in ((1, GROUND), (0, TEXT)):
-            pen.text(label, right + shift, min(bottom, place.bottom / pen.unit) - 6 + shift, 15, ink, "bottomright")
+        width, top = pen.span(label, 15) + 12, min(bottom, place.bottom / pen.unit) - 24
+        pen.veil(right - width, top, width, 18)
+        pen.text(label, right - width / 2, top + 10, 15, TEXT, "center")
 
     def _keys(self, pen: Pen, left: float, top: float, width: float, height: float) -> None:
         rows: list[Row] = [

@@ -49,6 +49,9 @@ class Pen:
             self.surface.blit(letters, letters.get_rect(**{anchor: (x * self.unit, y * self.unit)})).width / self.unit
         )
 
+    def span(self, text: str, size: float) -> float:
+        return lettering(text, max(round(size * self.unit), 8), TEXT).get_width() / self.unit
+
     def paragraph(
         self, text: str, x: float, y: float, width: float, size: float, ink: Ink, ground: Ink | None = None
     ) -> float:

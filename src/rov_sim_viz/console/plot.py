@@ -49,7 +49,8 @@ class NavigationPlot:
             for fix in at(np.reshape(telemetry.fixes, (-1, 3))).tolist():
                 pen.box(CAUTION, fix[0] - 1, fix[1] - 1, 2.5, 2.5)
             if not math.isnan(east_m := telemetry.set_point("east_m")):
-                pen.circle(SET, *at(np.array([east_m, telemetry.set_point("north_m")])).tolist(), 6)
+                x, y = at(np.array([east_m, telemetry.set_point("north_m")])).tolist()
+                pen.circle(SET, x, y, 6)
         else:
             self._rose(pen, *middle.tolist())
         length, ahead = max(self._size_m[0] * per_m, 14.0), np.array([math.cos(yaw), -math.sin(yaw)])
@@ -65,8 +66,8 @@ class NavigationPlot:
 
     def _chart(self, pen: Pen, at: Callable[[Array], Array], per_m: float) -> None:
         telemetry, step_m = self._telemetry, ring_step(max(pen.width, pen.height) / per_m, 12)
-        for offset in range(-7, 8):
-            x, y = at((np.round(telemetry.pose[:2] / step_m) + offset) * step_m).tolist()
+        for line in range(-7, 8):
+            x, y = at((np.round(telemetry.pose[:2] / step_m) + line) * step_m).tolist()
             pen.box(_GRID, x, 0, 1, pen.height)
             pen.box(_GRID, 0, y, pen.width, 1)
         outlines = at(self._outlines)
@@ -82,7 +83,7 @@ class NavigationPlot:
         for label, place in marks:
             offset = at(place) - (pen.width / 2, pen.height / 2)  # one that is off the plot stays at its edge
             offset /= max(*(np.abs(offset) / np.maximum((pen.width / 2 - 12, pen.height / 2 - 34), 1)), 1.0)
-            x, y = (offset + (pen.width / 2, pen.height / 2)).tolist()
+            x, y = np.add(offset, (pen.width / 2, pen.height / 2)).tolist()
             pen.circle(KEY, x, y, 4, filled=True)
             text = f"{label} {math.dist(place[:2], telemetry.pose[:2]):.0f} m"
             pen.text(

@@ -78,7 +78,7 @@ class SonarScreen:
             )
         size = pen.surface.get_size()
         cells = _cells(size, (x * pen.unit, y * pen.unit), radius * pen.unit, *polar.shape, self._field, self._first)
-        picture = pygame.image.frombuffer(echoes.take(cells), size, "P")
+        picture = pygame.image.frombuffer(echoes.take(cells).data, size, "P")
         picture.set_palette([*_PALETTE.astype(int).tolist(), PANEL])
         pen.surface.blit(picture, (0, 0))
 
@@ -88,13 +88,8 @@ class SonarScreen:
         step_m = ring_step(most_m, 5)
         for range_m in np.arange(step_m, most_m * 1.001, step_m).tolist():
             pen.line(_RING, *(at(half * (i / 24 - 1), range_m / most_m) for i in range(49)), weight=0)
-            pen.text(
-                f"{range_m:g}",
-                *np.add(at(-min(half, math.pi / 2), range_m / most_m), (1, 3)),
-                16,
-                TEXT,
-                "topleft" if self.is_wide else "topright",
-            )
+            left, top = at(-min(half, math.pi / 2), range_m / most_m)
+            pen.text(f"{range_m:g}", left + 1, top + 3, 16, TEXT, "topleft" if self.is_wide else "topright")
         for bearing in (math.radians(30 * spoke) for spoke in range(-5, 7)):
             if abs(bearing) <= half + 1e-6:
                 pen.line(_RING, at(bearing, 0.04), at(bearing, 1), weight=0)

@@ -19,15 +19,16 @@ _ADAPTS_S = 0.4
 @dataclass(frozen=True)
 class Quality:
     width_px: int
-    shadows: bool = False
+    shadows: int = 0
     smooth_edges: bool = False
 
 
 LADDER = (
-    Quality(1280, True, True),
-    Quality(640, True, True),
-    Quality(640, True),
-    Quality(480, True),
+    Quality(1280, 2, True),
+    Quality(640, 2, True),
+    Quality(640, 2),
+    Quality(480, 2),
+    Quality(480, 1),
     Quality(480),
     Quality(400),
     Quality(320),
@@ -35,7 +36,7 @@ LADDER = (
     Quality(160),
 )
 """No picture is drawn finer than its camera's own."""
-IN_SOFTWARE = LADDER.index(Quality(480, True))
+IN_SOFTWARE = LADDER.index(Quality(480, 2))
 
 
 class Governor:
@@ -44,7 +45,7 @@ class Governor:
     PERIOD_S = 1.5
 
     def __init__(self, rung: int, wanted_fps: float) -> None:
-        self.rung, self._least_fps = rung, min(LEAST_FPS + 1, 0.8 * wanted_fps)
+        self.rung, self._least_fps = rung, min(LEAST_FPS + 0.5, 0.8 * wanted_fps)
         self._short = self._spare = 0
         self._patience = [3] * len(LADDER)
 
@@ -84,7 +85,7 @@ class Video:
         if not self.camera.exposure_lux:
             share = -math.expm1(-abs(moment.tick - self._shown_tick) * self._step_s / _ADAPTS_S)
             self._lux *= min(max(metered_lux(pixels, self._lux) / self._lux, 0.1), 10.0) ** share
-        self._picture, self._scaled = pygame.image.frombuffer(pixels, self.size_px, "RGBX"), None
+        self._picture, self._scaled = pygame.image.frombuffer(pixels.data, self.size_px, "RGBX"), None
         self._shown_tick = moment.tick
 
     def place_in(self, room: Rect) -> Rect:

@@ -69,11 +69,16 @@ class Windows:
         while self._changed and not (lazily and len(self._windows) == 1):
             self._changed.pop().flip()
 
-    def keys(self) -> Iterator[tuple[str, bool]]:
+    def take_focus(self) -> None:
+        self._windows[0].focus()
+
+    def key_changes(self) -> Iterator[tuple[str, bool]]:
         """Each key that has gone down or up. Closing a window is Escape."""
         for event in pygame.event.get():
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 yield "Escape", True
+            elif event.type == pygame.MOUSEBUTTONDOWN and event.window:
+                event.window.focus()
             elif event.type == pygame.WINDOWSIZECHANGED and event.window:
                 event.window.get_surface().fill(GROUND)
             elif event.type in (pygame.KEYDOWN, pygame.KEYUP) and (key := _BY_SCANCODE.get(event.scancode)):

@@ -1,0 +1,164 @@
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import rov_sim
+from builders import EXAMPLES, START, attitude, fly, loaded, rpy_deg, scenario, simulation
+from rov_sim.catalog import load_scenario
+from rov_sim_core.latch import Controls, Demand, Latch
+
+LOW = {"position_m": [0, 0, -995]}
+
+
+def drive(sim, duration_s, **latched):
+    """As `fly`, with what only the pilot's desk and the topics can say. Buttons are pressed on the first tick alone."""
+    track = []
+    for tick in range(round(duration_s / sim.step_s)):
+        sim._runner.step(Latch(**{key: value for key, value in latched.items() if key != "controls" or tick == 0}))
+        track.append(sim.observe())
+    return track
+
+
+def press(sim, *buttons, for_s=0.02, axes=(0.0,) * 6):
+    return drive(sim, for_s, controls=Controls(axes=axes, press=buttons))
+
+
+def refitted(name, **changes):
+    """Each change is a sensor's name and its new keys, or None to take it off."""
+    model = loaded(name).model_dump()
+    model["sensors"] = [
+        one | changes.get(one["name"], {}) for one in model["sensors"] if changes.get(one["name"], {}) is not None
+    ]
+    return model
+
+
+@pytest.mark.parametrize(("seed", "towards_deg"), [(0, 53), (1, 90), (2, 200)])
+def test_work_class_holds_station_on_its_tether_in_half_a_metre_a_second(seed, towards_deg):
+    world = load_scenario("wellhead").model_dump()
+    world["ocean"]["current_m_s"] = [
+        0.5 * math.cos(math.radians(towards_deg)),
+        0.5 * math.sin(math.radians(towards_deg)),
+        0,
+    ]
+    world["vehicles"][0]["autopilots"] = ["station"]
+    track = fly(rov_sim.make(world, seed=seed), 120)
+    off_m = max(np.linalg.norm(at.truth.position_m - [-11, 0, -77]) for at in track)
+    off_deg = max(abs(rpy_deg(at)[2]) for at in track[::5])
+    print(f"at most {off_m:.3f} m and {off_deg:.2f} degrees off, with {track[-1].tether.tension_n:.0f} N on the tether")
+    assert (off_m < 0.5, off_deg < 3) == (True, True)
+    assert track[-1].navigation.autopilots == {"station", "heading", "depth"}
+
+
+def test_the_bluerov_holds_depth_and_heading_on_mems_sensors_in_a_current():
+    sim = simulation(
+        "bluerov2-heavy", autopilots=["heading", "depth"], rpy_deg=[0, 0, 130], ocean={"current_m_s": [0.3, 0, 0]}
+    )
+    track = fly(sim, 120)
+    off_m, off_deg = (
+        max(abs(at.truth.position_m[2] - START[2]) for at in track),
+        max(abs(rpy_deg(at)[2] - 130) for at in track[::5]),
+    )
+    print(f"at most {off_m:.3f} m and {off_deg:.2f} degrees off")
+    assert (off_m < 0.05, off_deg < 3) == (True, True)
+
+
+def test_they_fly_on_what_the_sensors_say_not_on_the_truth():
+    wrong = refitted(
+        "work-class",
+        pressure={"drift_pa": 5000, "drift_time_s": 1e4, "position_m": [0, 0, 0]},
+        imu={"orientation_bias_deg": 4},
+    )
+    sim = simulation(wrong, autopilots=["heading", "depth"])
+    end = fly(sim, 40)[-1]
+    compass_deg = math.degrees(2 * math.atan2(*end.sensors["imu"].quaternion_xyzw[2:]))
+    assert end.sensors["pressure"].depth_m == approx(500, abs=0.03)
+    assert abs(end.truth.position_m[2] - START[2]) > 0.1
+    assert compass_deg == approx(0, abs=0.5)
+    assert abs(rpy_deg(end)[2]) > 1
+
+
+def test_the_estimate_follows_a_lively_flight():
+    for name, tilt_deg, speed_m_s in (("work-class", 0.5, 0.03), ("bluerov2-heavy", 4, None)):
+        sim, rng = simulation(name, position_m=[0, 0, -975]), np.random.default_rng(3)
+        for at in (
+            at for _ in range(12) for at in fly(sim, 2, pilot=rng.uniform(-0.3, 0.3, 6) * [1, 1, 1, 0.1, 0.1, 0.5])[::5]
+        ):
+            assert at.navigation.position_m[2] == approx(at.truth.position_m[2], abs=0.04)
+            assert (
+                2 * math.degrees(math.acos(min(abs(at.navigation.quaternion_xyzw @ at.truth.quaternion_xyzw), 1)))
+                < tilt_deg
+            )
+            assert not speed_m_s or at.navigation.velocity_m_s == approx(at.truth.velocity_m_s, abs=speed_m_s)
+
+
+def test_wild_fixes_do_not_move_a_vehicle_that_holds_on_its_usbl_alone():
+    model = refitted("work-class", dvl=None, usbl={"outliers": 0.15, "outlier_m": 15})
+    track = fly(simulation(model, position_m=[0, 0, -40], autopilots=["station"]), 90)
+    assert max(np.linalg.norm(at.truth.position_m[:2]) for at in track) < 1.0
+    assert "station" in track[-1].navigation.autopilots
+
+
+def test_auto_altitude_follows_a_slope_and_takes_over_from_auto_depth():
+    sim = simulation(
+        "work-class", ocean={"seabed": {"slope": [0.15, 0], "extent_m": 300}}, autopilots=["heading", "depth"], **LOW
+    )
+    assert press(sim, "auto_altitude")[-1].navigation.autopilots == {"heading", "altitude"}
+    east, _, up = fly(sim, 40, pilot=[0.1, 0, 0, 0, 0, 0])[-1].truth.position_m
+    assert east > 15
+    assert up + 1000 - 0.15 * east == approx(5, abs=0.25)
+
+
+def test_step_moves_go_a_metre_each_in_the_vehicles_axes_and_the_stick_carries_the_point():
+    sim = simulation(
+        "work-class", autopilots=["station"], rpy_deg=[0, 0, 90], ocean={"current_m_s": [0.2, 0, 0]}, **LOW
+    )
+    press(sim, "step_ahead")
+    track = press(sim, "step_ahead", "step_port", for_s=25)
+    assert track[-1].truth.position_m[:2] == approx([-1, 2], abs=0.15)
+    assert max(at.truth.position_m[1] for at in track) < 2.2
+    assert fly(sim, 10, pilot=[0.6, 0, 0, 0, 0, 0])[-1].truth.velocity_m_s[:2] == approx([0.3, 0], abs=0.02)
+
+
+@pytest.mark.parametrize("button", ["auto_heading", "auto_depth", "auto_attitude", "auto_altitude", "auto_station"])
+def test_engaging_under_way_gives_no_bump(button):
+    sim, axes = simulation("work-class", position_m=[0, 0, -980]), (0.1, 0.05, 0.1, 0.05, 0.05, 0.05)
+    press(sim, for_s=4, axes=axes)
+    before = sim.observe().forces["thrust"]
+    engaged = press(sim, button, for_s=0.02, axes=axes)[-1]
+    assert button.removeprefix("auto_") in engaged.navigation.autopilots
+    assert engaged.forces["thrust"] == approx(before, abs=0.01 * np.abs(before).max())
+
+
+def test_held_off_by_more_than_the_thrusters_give_it_comes_back_without_winding_up():
+    sim = simulation("work-class", autopilots=["station"], position_m=[0, 0, -980])
+    assert fly(sim, 20, external_wrench=[12000, 0, 0, 0, 0, 0])[-1].truth.position_m[0] > 10
+    track = fly(sim, 90)
+    assert min(at.truth.position_m[0] for at in track) > -0.5
+    assert track[-1].truth.position_m[:2] == approx([0, 0], abs=0.3)
+
+
+def test_losing_the_bottom_drops_to_manual_with_an_alarm_and_it_will_not_engage_again():
+    model = refitted("work-class", dvl={"max_range_m": 8}, altimeter={"max_range_m": 7})
+    sim = simulation(model, autopilots=["altitude", "station"], **LOW)
+    track = fly(sim, 12, pilot=[0, 0, 0.5, 0, 0, 0])
+    said = {text for at in track for text in at.warnings}
+    assert "rov: auto altitude has dropped to manual: there is no echo from the seabed" in said
+    assert "rov: station keeping has dropped to manual: there is no bottom lock or position fix" in said
+    assert track[-1].navigation.autopilots == {"heading"}
+    assert "station keeping cannot engage" in " ".join(press(sim, "auto_station")[-1].warnings)
+
+
+def test_an_autopilot_with_no_sensor_is_refused_in_the_file_and_at_the_desk():
+    with pytest.raises(rov_sim.ScenarioError, match=r"autopilots\[0\]: station needs an imu, and a dvl or a usbl"):
+        load_scenario(scenario("bluerov2-heavy", autopilots=["station"]))
+    assert "it needs an imu, and a dvl" in press(simulation("bluerov2-heavy"), "auto_station")[-1].warnings[0]
+    assert "both surge and sway" in press(simulation(EXAMPLES / "vehicle.yaml"), "auto_station")[-1].warnings[0]
+
+
+def test_cmd_vel_without_a_dvl_runs_through_the_water_and_says_so():
+    sim = simulation("bluerov2-heavy", ocean={"current_m_s": [0.1, 0, 0]})
+    end = drive(sim, 15, demands=(Demand("rov", "velocity", (0.3, 0, 0.1, 0, 0, 0)),))[-1]
+    assert attitude(end).apply(end.truth.velocity_m_s)[[0, 2]] == approx([0.4, 0.1], abs=0.05)
+    assert "open loop" in end.warnings[0]
