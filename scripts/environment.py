@@ -20,7 +20,7 @@ STAMP = VENV / "rov-sim-installed.json"
 
 CAMERA_LIBRARIES = {"EGL": "libegl1", "GL": "libgl1", "EGL_mesa": "libegl-mesa0"}
 VIEWER_LIBRARIES = {"gomp": "libgomp1", "usb-1.0": "libusb-1.0-0", "X11": "libx11-6"}
-TEST_PROGRAMS = {"Xvfb": "xvfb", "xdotool": "xdotool", "xwd": "x11-apps", "ip": "iproute2"}
+TEST_PROGRAMS = {"Xvfb": "xvfb", "xdotool": "xdotool", "ip": "iproute2"}
 
 
 def say(text: str) -> None:

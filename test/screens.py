@@ -5,6 +5,7 @@ import shutil
 import struct
 import subprocess
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
@@ -12,16 +13,20 @@ from PIL import Image
 
 
 class Screen:
-    def __init__(self, display):
-        self.env = {"DISPLAY": display}
+    def __init__(self, display, dump):
+        self.env, self._dump = {"DISPLAY": display}, dump
 
     def xdotool(self, *words):
         subprocess.run(["xdotool", *map(str, words)], env=os.environ | self.env, check=True)
 
-    def picture(self):
-        dump = subprocess.check_output(["xwd", "-root", "-silent"], env=os.environ | self.env)
+    def live(self):
+        """The screen's own memory, which changes as it is drawn on."""
+        dump = np.memmap(self._dump, np.uint8, "r")
         width, height = struct.unpack_from(">II", dump, 16)
-        return np.frombuffer(dump[-4 * width * height :], np.uint8).reshape(height, width, 4)[..., 2::-1].astype(int)
+        return dump[-4 * width * height :].reshape(height, width, 4)[..., 2::-1]
+
+    def picture(self):
+        return np.array(self.live(), int)
 
     def keep(self, name):
         if folder := os.environ.get("ROV_SIM_SCREENSHOTS"):
@@ -29,11 +34,12 @@ class Screen:
 
 
 def start_x(*options, size="1280x720"):
-    if missing := [program for program in ("Xvfb", "xdotool", "xwd") if not shutil.which(program)]:
+    if missing := [program for program in ("Xvfb", "xdotool") if not shutil.which(program)]:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with TemporaryDirectory() as folder, subprocess.Popen([*command, "-fbdir", folder], **pipes) as server:
         try:
-            yield Screen(f":{server.stdout.readline().strip()}")
+            yield Screen(f":{server.stdout.readline().strip()}", Path(folder, "Xvfb_screen0"))
         finally:
             server.terminate()

@@ -20,7 +20,7 @@ def marker_shapes(marker: Marker) -> list[Shape]:
     corners = np.argwhere(black)[:, None] + np.array([[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]])
     down, right = (corners.reshape(-1, 2) * cell_m - marker.side / 2).T
     ink = box([1e-3, marker.side, marker.side], np.zeros(3), (0.03, 0.03, 0.03), "mesh")
-    width_m = marker.side + 2.4 * cell_m
+    width_m = 1.6 * marker.side
     return [
         box([thickness_m, width_m, width_m], [thickness_m / 2 + _PROUD_M, 0, 0], (0.95, 0.95, 0.95)),
         replace(ink, corners=np.column_stack([0 * down, -right, -down]).reshape(-1, 3, 3), closed=True, solid=False),

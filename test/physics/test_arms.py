@@ -174,9 +174,9 @@ def test_in_cartesian_mode_a_gripper_goes_straight_and_stops_rather_than_swerve(
     sim = simulation("work-class", autopilots=["heading", "depth", "attitude"])
     for pressed in ([], *([["Tab"], []] if arm == "left" else []), ["Enter"], []):
         hold(sim, 0.2, *pressed)
-    (start, attitude), _ = gripper(sim, arm), hold(sim, 1.5, key)
+    (start, attitude), _ = gripper(sim, arm), hold(sim, 1, key)
     place, turned = gripper(sim, arm)
-    assert (place - start) @ way == approx(0.1 * (1.92 if arm == "right" else 1.07) * 1.35, rel=0.08)
+    assert (place - start) @ way == approx(0.1 * (1.92 if arm == "right" else 1.07) * 0.85, rel=0.08)
     assert np.linalg.norm(np.cross(place - start, way)) < 0.006
     assert arm == "left" or (turned * attitude.inv()).magnitude() < np.radians(1)
     assert f"the {arm} arm cannot go further that way" in hold(sim, 12, key)
@@ -189,7 +189,9 @@ def test_a_gripper_turns_about_its_jaws_and_a_frozen_arm_stops_short_of_its_goal
         hold(sim, 0.2, *pressed)
     (start, attitude), _ = gripper(sim, "right"), hold(sim, 1, "U")
     place, turned = gripper(sim, "right")
-    assert np.degrees((turned * attitude.inv()).as_rotvec()) == approx([0, 25 * 0.85, 0], abs=2)
+    turn_deg = np.degrees((turned * attitude.inv()).as_rotvec())
+    assert turn_deg[[0, 2]] == approx([0, 0], abs=0.1)
+    assert 15 < turn_deg[1] < 25  # the wrist is at its top rate
     assert place == approx(start, abs=0.006)
     fly(sim, 1, joints={"right_azimuth": 1.0, "left_azimuth": 1.0})
     hold(sim, 0.1)

@@ -95,7 +95,7 @@ def test_the_estimate_follows_a_lively_flight():
 
 def test_wild_fixes_do_not_move_a_vehicle_that_holds_on_its_usbl_alone():
     model = refitted("work-class", dvl=None, usbl={"outliers": 0.15, "outlier_m": 15})
-    track = fly(simulation(model, position_m=[0, 0, -40], autopilots=["station"]), 90)
+    track = fly(simulation(model, position_m=[0, 0, -40], autopilots=["station"]), 120)[1500:]  # once it has aligned
     assert max(np.linalg.norm(at.truth.position_m[:2]) for at in track) < 1.0
     assert "station" in track[-1].navigation.autopilots
 

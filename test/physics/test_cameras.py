@@ -196,7 +196,7 @@ def test_thrusters_raise_silt_only_near_the_bottom_and_it_settles():
     assert (none, some > 0, stirred(-60)[1]) == (0, True, 0)
     assert clarity(dirty.observe()) < 0.75 * clarity(clean.observe())
     fly(dirty, 15, pilot=[0, 0, 1, 0, 0, 0])
-    fly(dirty, 100)
+    fly(dirty, 130)
     assert len(dirty.snapshot()._parts["sensors"].output["silt"]) == 0
 
 

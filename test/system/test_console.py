@@ -15,7 +15,7 @@ pytestmark = pytest.mark.xdist_group("sessions")
 TILED = {
     "pilot": np.s_[:468, :624],
     "second": np.s_[:250, 630:1100],
-    "sonar": np.s_[255:490, 630:],
+    "sonar": np.s_[255:650, 630:1030],
     "charts": np.s_[475:650, :624],
 }
 APART = {
@@ -44,7 +44,7 @@ def showing(screen, places):
             "pilot": orange.mean() > 0.002 and water.mean() > 0.2,
             "second": orange.mean() > 0.01 and water.mean() > 0.1,
             "sonar": ((red > 2 * green) & (green > 3 * blue) & (red > 40)).mean() > 0.05,
-            "charts": ((blue > 200) & (red < 150)).sum() > 150,
+            "charts": ((blue > 150) & (blue > red + 80)).sum() > 150,
         }[name]:
             seen.add(name)
         if name == "pilot" and ((green > 215) & (red < 100) & (blue > 150))[-55:].sum() > 1000:

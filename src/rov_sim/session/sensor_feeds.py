@@ -35,7 +35,7 @@ def sensor_feeds(scenario: Scenario) -> Iterator[Feed]:
             yield Feed(topic, SensorState, 1, encode, is_due=due)
     for index, (deployment, own) in enumerate(zip(scenario.vehicles, names, strict=True)):
         model, frame = deployment.model, scenario.frame(deployment)
-        if model.thrusters or any(vehicle == index for vehicle, _ in fitted):
+        if index == 0 or model.thrusters or any(vehicle == index for vehicle, _ in fitted):
             yield Feed(own.estimate, SensorState, display, partial(_estimate, index, frame))
             yield Feed(own.altitude, SensorState, scenario.ticks(_SLOW_S), partial(_altitude, index, frame))
         if model.lamps:

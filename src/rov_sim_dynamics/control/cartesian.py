@@ -13,8 +13,10 @@ SPEED_PER_REACH = 0.1
 """Full stick moves the gripper by this share of the arm's length in a second."""
 TURN_RATE_RAD_S = math.radians(25)
 _DAMPING = 0.01
-_MOST_MISS = 0.1
+_MOST_MISS = 0.03
 """The share of the asked velocity by which it may stray, before it stops instead."""
+_MOST_SLOWED = 2.0
+"""Where its joints could give only half the speed, it is close to full stretch, and stops too."""
 _LOOK_AHEAD_S = 0.15
 
 
@@ -57,7 +59,7 @@ class CartesianArm:
                 break
             free[stopped] = 0.0
         miss = np.linalg.norm(jacobian[:3] @ rates - sticks[:3])
-        return rates / slowed * (miss <= _MOST_MISS * np.linalg.norm(sticks))
+        return rates / slowed * (miss <= _MOST_MISS * np.linalg.norm(sticks) and slowed < _MOST_SLOWED)
 
     def _jacobian(self, positions: Array) -> Array:
         poses, jacobian = link_poses(self._links, positions, np.zeros(3), np.eye(3)), np.zeros((6, len(self.joints)))
@@ -77,7 +79,11 @@ def _prioritised(jacobian: Array, sticks: Array) -> Array:
         return matrix.T @ np.linalg.inv(matrix @ matrix.T + damping**2 * np.eye(3))
 
     moving, turning = jacobian[:3], jacobian[3:]
-    first = inverse(moving, _DAMPING)
-    rates, spare = first @ sticks[:3], np.eye(jacobian.shape[1]) - first @ moving
-    # Far more damping here: a joint that hardly turns the gripper must not be raced to do so.
-    return rates + inverse(turning @ spare, 5 * _DAMPING) @ (sticks[3:] - turning @ rates)
+    rates = inverse(moving, _DAMPING) @ sticks[:3]
+    spare = np.eye(jacobian.shape[1]) - np.linalg.pinv(moving, rcond=1e-6) @ moving
+    # Far more damping here: a joint that hardly turns the gripper must not be raced to do so. Going round
+    # again takes out the error that this leaves in the joints that do turn it.
+    second = inverse(turning @ spare, 5 * _DAMPING)
+    for _ in range(3):
+        rates = rates + second @ (sticks[3:] - turning @ rates)
+    return rates

@@ -22,7 +22,10 @@ def _font(size: int) -> pygame.font.Font:
 
 @lru_cache(maxsize=1024)
 def lettering(text: str, size: int, ink: Ink, wrap_px: int = 0) -> Surface:
-    return _font(size).render(text[:_LONGEST].replace("\0", ""), True, ink, None, wrap_px)
+    """Small letters are drawn large and shrunk, or they would be unevenly spaced."""
+    over = 3 if size < 20 else 1
+    letters = _font(over * size).render(text[:_LONGEST].replace("\0", ""), True, ink, None, over * wrap_px)
+    return pygame.transform.smoothscale_by(letters, 1 / over) if over > 1 else letters
 
 
 @lru_cache(maxsize=64)

@@ -65,7 +65,7 @@ class SonarScreen:
     def draw(self, pen: Pen) -> None:
         half, most_m = self._field / 2, self.sonar.max_range_m
         across, astern = math.sin(min(half, math.pi / 2)), max(-math.cos(half), 0.0)
-        radius = max(min((pen.width / 2 - 8) / across, (pen.height - 32) / (1 + astern)), 4.0)
+        radius = max(min((pen.width / 2 - 18) / across, (pen.height - 32) / (1 + astern)), 4.0)
         x, y = pen.width / 2, 12 + pen.height / 2 + radius * (1 - astern) / 2 - 4
         # Bins that are finer than a pixel are merged by their strongest, so that no thin target is lost.
         merged = max(int(self.sonar.range_bins / (radius * pen.unit) + 0.7), 1)
