@@ -96,8 +96,8 @@ def test_the_launch_files_defaults_give_the_same_nodes_as_the_commands(tmp_path)
 
     plan = training_plan(defaults(TRAINING_ARGUMENTS, record=str(tmp_path / "bag"), duration="0.1", seed="3"))
     assert (plan.ticks, plan.seed, plan.pilot) == (5, 3, None)
-    models = ["joy_teleop", "thruster_allocation", "arm_servo", "tether", "hydrodynamics"]
-    assert node_names(plan) == ["conductor", *models, "recorder", "markers"]
+    models = ["joy_teleop", "thruster_allocation", "arm_servo", "tether", "hydrodynamics", "sensors"]
+    assert node_names(plan) == ["conductor", *models, "recorder", "markers", "imaging"]
     result_of("run", "--headless", "--in-process", "--duration", 0.1, "--record", plan.bag)
     assert node_names(replay_plan(defaults(REPLAY_ARGUMENTS, bag=str(plan.bag)))) == ["player", "markers"]
 

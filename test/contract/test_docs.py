@@ -14,6 +14,7 @@ from rov_sim.catalog import LIBRARY, load_scenario
 from rov_sim.inspection import inspect
 from rov_sim.session.feeds import recorded_topics
 from rov_sim.session.intake import Intake
+from rov_sim.session.pictures import picture_topics
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.vehicle import Vehicle
 
@@ -59,10 +60,11 @@ def test_every_link_leads_somewhere():
 
 def test_every_topic_and_option_is_in_the_manual():
     world = load_scenario("wellhead")
-    for topic in (*recorded_topics(world), *Intake(world, None).topics):
+    for topic in (*recorded_topics(world), *picture_topics(world), *Intake(world, None).topics):
         name = re.sub(r"arms/\w+/", "arms/<arm>/", topic.name.removeprefix("/rov/"))
+        name = re.sub(r"^(scanning_)?sonar/", "<sonar>/", re.sub(r"^(front|wrist|rear)/", "<camera>/", name))
         assert f"`{name}`" in MANUAL
-    for command in ("run", "replay", "new", "tether", "check", "design"):
+    for command in ("run", "replay", "new", "tether", "check", "design", "dataset", "map"):
         for option in set(re.findall(r"--[a-z-]+", rov_sim(command, "--help").stdout)) - {"--help"}:
             assert option in MANUAL
 

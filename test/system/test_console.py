@@ -38,7 +38,7 @@ def showing(screen, places):
         red, green, blue = picture[place].transpose(2, 0, 1)
         orange, water = (
             (red > 150) & (red > green + 25) & (green > blue + 40),
-            (green > red + 12) & (blue > red) & (green > 45),
+            (green > red + 10) & (blue > red) & (green > 28),
         )
         if {
             "pilot": orange.mean() > 0.002 and water.mean() > 0.2,

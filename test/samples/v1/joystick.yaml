@@ -18,14 +18,27 @@ joints:
   - {buttons: [10, 9]}
 gripper: {triggers: [4, 5]}       # left opens, right closes
 winch: {buttons: [11, 12]}        # pad up pays out, down hauls in
+pan: {axis: 2, shifted: true}
+tilt: {axis: 3, shifted: true}
+lamps: {buttons: [10, 9], shifted: true}
 actions:
   auto_depth: 0                   # A
   stow: 1                         # B
   auto_heading: 2                 # X
   next_mode: 3                    # Y
-  auto_attitude: 4                # Back
   arm: 6                          # Start
   zero_turns: 7                   # left stick click
   latch: 8                        # right stick click
   gain_down: 13                   # pad left
   gain_up: 14                     # pad right
+shift: 4                          # Back
+shifted_actions:
+  auto_altitude: 0
+  freeze: 1
+  auto_station: 2
+  cartesian: 3
+  auto_attitude: 6
+  step_ahead: 11
+  step_astern: 12
+  step_port: 13
+  step_starboard: 14

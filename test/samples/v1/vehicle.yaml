@@ -85,4 +85,31 @@ arms:
          max_torque_n_m: 880,   # both jaws, each 4.4 kN at 0.1 m
          link: {length_m: 0.21, radius_m: 0.022, mass_kg: 6, volume_m3: 0.00091, drag: 1.1}}
 
+# Estimates, typical of a fibre-optic gyrocompass, a quartz depth gauge and a 600 kHz Doppler log.
+sensors:
+  - {name: imu, type: imu, rate_hz: 50, position_m: [0, 0, 0.1],
+     accel_noise_m_s2: 0.005, accel_bias_m_s2: 0.002, accel_drift_m_s2: 0.001,
+     gyro_noise_rad_s: 1e-4, gyro_bias_rad_s: 5e-6, gyro_drift_rad_s: 5e-6,
+     orientation_noise_deg: 0.03, orientation_bias_deg: 0.1, orientation_drift_deg: 0.05}
+  - {name: pressure, type: pressure, rate_hz: 10, latency_s: 0.02, position_m: [-0.8, 0, 0], noise_pa: 50, drift_pa: 30}
+  - {name: dvl, type: dvl, rate_hz: 8, latency_s: 0.1, position_m: [-1.2, 0, -0.6], min_range_m: 0.2, max_range_m: 75,
+     noise_m_s: 0.005, bias_m_s: 0.001, drift_m_s: 0.001, noise_m: 0.02, dropout: 0.01}
+  - {name: altimeter, type: altimeter, rate_hz: 5, latency_s: 0.06, position_m: [0.5, 0, -0.6], min_range_m: 0.2,
+     noise_m: 0.01}
+  - {name: usbl, type: usbl, rate_hz: 0.7, latency_s: 0.8, position_m: [-1.2, 0.7, 1.0],
+     noise_m: 0.1, noise_per_range: 0.003, drift_m: 0.1, outliers: 0.03, outlier_m: 8, dropout: 0.05}
+  - {name: front, type: camera, rate_hz: 25, position_m: [1.5, 0, 0.2], horizontal_fov_deg: 78, noise: 0.01,
+     white_balance: [1.3, 1, 1], pan_tilt: {pan_deg: [-80, 80], tilt_deg: [-80, 45], start_deg: [0, -15]}}
+  - {name: wrist, type: camera, link: right_wrist_yaw, position_m: [0, 0, 0.14], rpy_deg: [0, 12, 0], noise: 0.01}
+  - {name: rear, type: camera, position_m: [1.0, 0.45, 1.15], rpy_deg: [0, -14, 188], horizontal_fov_deg: 95,
+     noise: 0.01}
+  - {name: sonar, type: imaging_sonar, rate_hz: 5, position_m: [1.45, 0, 0.9], rpy_deg: [0, 10, 0], beams: 160,
+     min_range_m: 0.3, max_range_m: 40, vertical_fov_deg: 28, noise_m: 0.02, speckle: 0.8}
+  - {name: scanning_sonar, type: scanning_sonar, position_m: [1.2, 0, 1.0], beams: 300, sweep_s: 6,
+     min_range_m: 0.4, max_range_m: 75, vertical_fov_deg: 24, noise_m: 0.04, speckle: 0.8}
+lamps:
+  - {name: port, position_m: [1.56, 0.74, 0.72], rpy_deg: [0, 16, -3], lumens: 18000, beam_deg: 60}
+  - {name: starboard, position_m: [1.56, -0.74, 0.72], rpy_deg: [0, 16, 3], lumens: 18000, beam_deg: 60}
+  - {name: rear, position_m: [1.0, -0.8, 1.0], rpy_deg: [0, -35, 165], lumens: 2500, beam_deg: 70}
+
 handling: {turn_rate_deg_s: 25, climb_rate_m_s: 0.8}
