@@ -70,9 +70,7 @@ def measure(pushes, *options):
                 session.send_signal(signal.SIGINT)
             log, summary = session.stderr.read(), json.loads(session.stdout.read())
     print(next(line for line in log.splitlines() if line.startswith("Console")))
-    print(
-        f"Physics: {summary['real_time_factor']:.3f} x real time; {summary['late_ticks']} of {summary['ticks']} ticks late"
-    )
+    print("Physics: {real_time_factor:.3f} x real time; {late_ticks} of {ticks} ticks late".format_map(summary))
     print(
         f"Stick to thrust on screen: median {statistics.median(times_ms):.0f} ms, from {times_ms[0]:.0f} to "
         f"{times_ms[-1]:.0f}; {sum(one >= 150 for one in times_ms)} of {pushes} took 150 or more"

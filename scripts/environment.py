@@ -78,6 +78,7 @@ def make_environment(testing: bool) -> None:
     pip = [VENV / "bin/python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if not succeeds(*pip, "--constraint", ROOT / "requirements.lock", "--editable", f"{ROOT}[{extras}]"):
         sys.exit("pip failed; its message is above. Check the network connection, and run this again.")
+    succeeds(VENV / "bin/python", "-m", "compileall", "-q", ROOT / "src")  # or a dozen nodes would each do it at once
     STAMP.write_text(json.dumps(wanted | {"testing": testing}))
 
 

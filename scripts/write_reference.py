@@ -1,16 +1,22 @@
-"""Writes docs/file-reference.md and docs/schema/*.json from the models that check the files."""
+"""Writes docs/file-reference.md and docs/schema/*.json from the models that check the files.
+
+Usage: write_reference.py [FOLDER], to write them somewhere other than docs/.
+"""
 
 import json
+import os
+import sys
 from pathlib import Path
 from typing import Any, get_args
 
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
+os.environ["ROV_SIM_DESCRIBE_KEYS"] = "1"
 from rov_sim.catalog import KINDS
 from rov_sim_core.files.vehicle import FROM_GEOMETRY
 
-DOCS = Path(__file__).resolve().parent.parent / "docs"
+DOCS = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parent.parent / "docs"
 _NUMBERS = {"type": "array", "items": {"type": "number"}}
 _FROM_A_FILE = ("TriangleMesh", "ThrustTable", "Current", "DensityProfile", "Seabed", "Motion")
 _FILLED_IN = {

@@ -1,6 +1,7 @@
 """What the sensors and the estimator give: as rows of `SensorState`, and as Python objects."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,12 +38,14 @@ def as_records(rows: Array, kind: np.dtype[np.void]) -> Record:
     return rows.reshape(-1).view(kind)
 
 
+@cache
 def beam_directions(dvl: Dvl) -> Array:
     """Front port, aft port, aft starboard and front starboard."""
     lean, corners = np.radians(dvl.beam_angle_deg), np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]) / np.sqrt(2)
     return np.column_stack([np.sin(lean) * corners, np.full(4, -np.cos(lean))])
 
 
+@cache
 def four_beam_covariance(dvl: Dvl) -> Array:
     beams = beam_directions(dvl)
     shape = np.linalg.inv(beams.T @ beams)

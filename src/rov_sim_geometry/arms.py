@@ -1,7 +1,9 @@
 """Arms as trees of frames: one description for MuJoCo, TF, URDF and the viewer."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -54,7 +56,11 @@ class LinkFrame:
         travel = self.travel(joint_positions)
         if self.joint.slides:
             return self.origin + frames.rotation_from_quaternion(self.quaternion) @ self.axis * travel, self.quaternion
-        return self.origin, frames.compose(self.quaternion, frames.quaternion_about(self.axis, travel))
+        return self.origin, math.cos(travel / 2) * self.quaternion + math.sin(travel / 2) * self._half_turned
+
+    @cached_property
+    def _half_turned(self) -> Array:
+        return frames.compose(self.quaternion, [*self.axis, 0.0])
 
 
 def link_frames(vehicle: Vehicle) -> list[LinkFrame]:

@@ -78,7 +78,7 @@ def test_the_mcap_is_indexed_in_time_order_and_marks_latched_topics(dive):
         one.topic: YAML(typ="safe").load(one.metadata["offered_qos_profiles"])[0]["durability"] for one in channels
     }
     latched = {topic for topic, kind in durability.items() if kind == "transient_local"}
-    assert latched == {"/tf_static", "/rov/robot_description", "/session/manifest"}
+    assert latched == {"/tf_static", "/rov/robot_description", "/session/manifest", "/object_names"}
 
 
 def test_every_topic_and_frame_in_the_rviz_file_exists(dive):

@@ -1,7 +1,8 @@
 import json
 import re
-import runpy
 import shutil
+import subprocess
+import sys
 
 import jsonschema
 import pytest
@@ -22,9 +23,15 @@ PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md",
 MANUAL = "\n".join(PAGES.values())
 
 
-def test_the_generated_reference_is_up_to_date():
-    for path, text in runpy.run_path(ROOT / "scripts/write_reference.py")["pages"]().items():
-        assert path.read_text(encoding="utf-8") == text, "run scripts/write_reference.py"
+def test_the_generated_reference_is_up_to_date(tmp_path):
+    subprocess.run([sys.executable, ROOT / "scripts/write_reference.py", tmp_path], check=True)
+    written = list(tmp_path.rglob("*.*"))
+    assert len(written) == 7
+    for path in written:
+        text = path.read_text(encoding="utf-8")
+        assert (ROOT / "docs" / path.relative_to(tmp_path)).read_text(encoding="utf-8") == text, (
+            "run scripts/write_reference.py"
+        )
         assert "| None" not in text, "a key has no docstring"
 
 

@@ -82,7 +82,7 @@ def test_the_built_in_layouts_do_too(name):
 
 @pytest.mark.parametrize(("name", "scale"), [("work-class", 1000), ("bluerov2-heavy", 10), ("rexrov", 500)])
 def test_the_thrusters_own_curves_give_the_wrench_that_was_asked_for(name, scale):
-    model = LIBRARY.load(Vehicle, name).model_dump() | hull(1e9, inertia_kg_m2=[1e9] * 3, arms=[])
+    model = LIBRARY.load(Vehicle, name).model_dump() | hull(1e9, inertia_kg_m2=[1e9] * 3, arms=[], sensors=[])
     wrench = scale * np.array([1, -0.5, 0.8, 0.05, -0.1, 0.2])
     sim = simulation(model | {"center_of_gravity_m": [0, 0, 0]})
     assert fly(sim, 3, wrench=wrench)[-1].forces["thrust"] == approx(wrench, abs=1e-3 * scale)

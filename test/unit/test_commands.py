@@ -13,7 +13,7 @@ from rov_sim.session.intake import Intake
 from rov_sim_core.signals import PlantState, TetherState, ThrusterDemand
 from rov_sim_core.wire import cdr, messages, topics
 
-WORLD = load_scenario(scenario("work-class", ocean={"current_m_s": [0, 0.2, 0]}))
+WORLD = load_scenario(scenario("work-class", ocean={"depth_m": 540, "current_m_s": [0, 0.2, 0]}))
 NAMES = topics.VehicleTopics(WORLD, 0)
 JOINTS = list(WORLD.vehicles[0].model.joints)
 

@@ -19,12 +19,12 @@ class Feed:
     """From the time in nanoseconds, the signal, and any in `also`. None if there is nothing to say."""
     also: tuple[type[Signal], ...] = ()
     """Signals of the same tick, from among those that the component reads."""
-    is_due: Callable[[int], bool] | None = None
-    """For a rate that is not a whole number of ticks."""
+    is_due: Callable[[Any], bool] | None = None
+    """From the signal, for what comes when it comes."""
 
     def message(
         self, tick: int, time_ns: int, signals: Mapping[type, Any], wants: Callable[[Topic], bool]
     ) -> bytes | None:
-        if tick % self.every or (self.is_due and not self.is_due(tick)) or not wants(self.topic):
+        if tick % self.every or (self.is_due and not self.is_due(signals[self.source])) or not wants(self.topic):
             return None
         return self.encode(time_ns, signals[self.source], *(signals[other] for other in self.also))

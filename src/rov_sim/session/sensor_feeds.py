@@ -18,6 +18,7 @@ from rov_sim_core.wire.messages import WORLD_FRAME
 from rov_sim_core.wire.sensor_messages import UNMEASURED, six_by_six
 
 _SLOW_S = 0.2
+_FRESH = (SAMPLE.names or ()).index("fresh")
 _ATTITUDE_VARIANCE, _SPIN_VARIANCE = math.radians(1.0) ** 2, 1e-4
 """Stated for the estimate, whose complementary filter has no covariance of its own."""
 
@@ -28,11 +29,8 @@ def sensor_feeds(scenario: Scenario) -> Iterator[Feed]:
     for row, (vehicle, sensor) in enumerate(fitted):
         for key, topic in names[vehicle].sensors[sensor.name].items():
             frame = scenario.frame(scenario.vehicles[vehicle], sensor.name)
-            encode, due = (
-                partial(_reading, scenario, row, sensor, key, frame),
-                partial(sensor.arrives, step_s=scenario.step_s),
-            )
-            yield Feed(topic, SensorState, 1, encode, is_due=due)
+            encode = partial(_reading, scenario, row, sensor, key, frame)
+            yield Feed(topic, SensorState, 1, encode, is_due=partial(_is_fresh, row))
     for index, (deployment, own) in enumerate(zip(scenario.vehicles, names, strict=True)):
         model, frame = deployment.model, scenario.frame(deployment)
         if index == 0 or model.thrusters or any(vehicle == index for vehicle, _ in fitted):
@@ -49,13 +47,15 @@ def sensor_feeds(scenario: Scenario) -> Iterator[Feed]:
         yield Feed(topics.SILT, SensorState, scenario.ticks(_SLOW_S), _silt)
 
 
+def _is_fresh(row: int, state: SensorState) -> bool:
+    return bool(state.samples.item(row, _FRESH))
+
+
 def _reading(
     scenario: Scenario, row: int, sensor: NavigationSensor, key: str, name: str, _: int, state: SensorState
 ) -> bytes | None:
     """Stamped with the time of the sample, not of its arrival."""
     sample = as_records(state.samples, SAMPLE)[row]
-    if not sample["fresh"]:
-        return None
     time_ns, frame = scenario.time_ns(round(sample["time_s"] / scenario.step_s)), f"{name}_link"
     value, second = sample["value"], sample["second"]
     match sensor, key:

@@ -69,7 +69,7 @@ class Scenes:
         }
 
     def draw(self, index: int) -> Scene | None:
-        """Each aims at the targets in turn, and depends on no other. None if its target cannot be seen from anywhere."""
+        """The targets take turns, and no scene depends on another. None if its target cannot be seen."""
         rng, target = random_stream(self._seed, f"dataset/{index}"), self._targets[index % len(self._targets)]
         ocean, moment = self._ocean(rng), replace(self._start, tick=int(rng.integers(50_000)))
         water = Water.of(ocean)

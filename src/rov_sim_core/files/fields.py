@@ -1,5 +1,6 @@
 """Building blocks of the schemas."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -26,7 +27,15 @@ class FieldError(ValueError):
 class Block(BaseModel):
     """A mapping in a file. It is immutable, and an unknown key is an error."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+    # Every process of a session loads these, so each is built only if it is used on its own, and the
+    # keys' docstrings are read only for the reference.
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        defer_build=True,
+        use_attribute_docstrings="ROV_SIM_DESCRIBE_KEYS" in os.environ,
+    )
 
     @model_validator(mode="before")
     @classmethod

@@ -44,9 +44,6 @@ class Sensor(Mounted):
     def is_due(self, tick: int, step_s: float) -> bool:
         return tick >= 0 and self.samples_by(tick, step_s) != self.samples_by(tick - 1, step_s)
 
-    def arrives(self, tick: int, step_s: float) -> bool:
-        return self.is_due(tick - self.latency_ticks(step_s), step_s)
-
     def sampled_at(self, tick: int, step_s: float) -> int:
         """The tick of the latest sample, which is negative before the first."""
         return math.ceil((self.samples_by(tick, step_s) - 1e-9) / (step_s * self.rate_hz))

@@ -78,7 +78,7 @@ class ArmServo:
     def _sticks(self, pilot: PilotDemand, warnings: list[str]) -> Array:
         """Each joint's stick, with those that Cartesian control and freezing come to."""
         sticks = pilot.joint_rates
-        if not (pilot.tool_rates.any() or self._tool_rates.any() or pilot.frozen.any()):
+        if not (any(pilot.cartesian.tolist() + pilot.frozen.tolist()) or np.count_nonzero(self._tool_rates)):
             return sticks
         sticks, change = sticks.copy(), self._step_s / (1.5 * TIME_TO_TOP_RATE_S)
         for arm, now, asked, frozen in zip(self._arms, self._tool_rates, pilot.tool_rates, pilot.frozen, strict=True):
