@@ -15,5 +15,11 @@
         </propertiesPolicy>
       </rtps>
     </participant>
+    <!-- With short histories, nearly every message would carry a heartbeat that each reader answers. -->
+    <data_writer profile_name="rov_sim_writer" is_default_profile="true">
+      <qos>
+        <disable_heartbeat_piggyback>true</disable_heartbeat_piggyback>
+      </qos>
+    </data_writer>
   </profiles>
 </dds>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- As fastdds.xml, with a shared-memory segment that holds several raw images. With the usual half
+<!-- No type objects, as in fastdds.xml, and a shared-memory segment that holds several raw images. With the usual half
      megabyte, a best-effort subscriber loses most of them. -->
 <dds xmlns="http://www.eprosima.com">
   <profiles>
