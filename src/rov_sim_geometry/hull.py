@@ -97,7 +97,7 @@ def _equipment(vehicle: Vehicle) -> Iterator[Shape]:
 
 def _housings(vehicle: Vehicle) -> Iterator[Shape]:
     """Each lies behind its lamp or round its camera, which cannot see a solid from inside."""
-    unit = min(vehicle.size_m)
+    unit, deck = min(vehicle.size_m), vehicle.center_m[2] + vehicle.size_m[2] / 2
     for thing in (*vehicle.lamps, *vehicle.sensors):
         if isinstance(thing, Lamp) and not thing.link:
             lens = disc([-0.012 * unit, 0, 0], (1, 0, 0), unit * 0.042, unit * 0.012, (1.0, 0.98, 0.85))
@@ -105,6 +105,9 @@ def _housings(vehicle: Vehicle) -> Iterator[Shape]:
             yield from placed(lamp, thing.position_m, frames.rotation_from_rpy_deg(thing.rpy_deg))
         elif isinstance(thing, Camera) and not thing.link:
             yield sphere(unit * 0.055, thing.position_m, (0.05, 0.1, 0.2))
+        if isinstance(thing, Lamp | Camera) and not thing.link and thing.position_m[2] > deck + 0.08 * unit:
+            x, y, z = thing.position_m
+            yield rod((x, y, deck), (x, y, z - 0.05 * unit), 0.015 * unit, STEEL)
 
 
 def _top_hat(vehicle: Vehicle) -> Iterator[Shape]:

@@ -65,6 +65,8 @@ def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView,
     ]
     x = 16
     for label, value, span in readings:
+        if x + span > width + 16:  # beside the console, which has the rest
+            return _picture(bar)
         _write(bar, label, x, 10, 17, _DIM)
         _write(bar, value, x, 27, 31, _TEXT)
         x += span

@@ -32,7 +32,7 @@ def screen():
 
 
 def showing(screen, places):
-    """Which displays show a dive: an orange gripper in green water, amber echoes, coloured traces and lit lamps."""
+    """Which displays show a dive: an orange gripper in green water, amber echoes, coloured legends and lit lamps."""
     picture, seen = screen.picture(), set()
     for name, place in places.items():
         red, green, blue = picture[place].transpose(2, 0, 1)
@@ -117,9 +117,15 @@ def test_four_windows_show_a_replay_without_ros(tmp_path, screen):
         "--record",
         tmp_path / "bag",
     )
-    options = ("--in-process", "--console", "windows", "--no-viewer", "--speed", 0.5)
+    options = ("--in-process", "--console", "windows", "--no-viewer", "--speed", 0.8)
     with session(tmp_path, "replay", "bag", *options, env=screen.env) as running:
         wait_for(lambda: len(showing(screen, APART)) == 5, "all four displays")
+
+        def ink():
+            return (np.ptp(screen.picture()[APART["charts"]], axis=2) > 60).sum()
+
+        at_first = ink()
+        wait_for(lambda: ink() > at_first + 400, "the traces to grow", 20)
         screen.keep("four-windows.png")
         screen.xdotool("mousemove", 900, 500, "click", 1, "key", "Escape")
         assert running.finish()[0] == 0

@@ -54,7 +54,8 @@ class Marker(Block):
     aruco_id: Annotated[Count, Field(le=1023)] | None = None
     """In the original ArUco dictionary, which is OpenCV's DICT_ARUCO_ORIGINAL."""
     cells: Annotated[tuple[str, ...], Field(min_length=2, max_length=16)] | None = None
-    """Any other code: its rows inside the black border, from the top, with `#` for black and `.` for white."""
+    """Any other code: its rows inside the black border, from the top, each in quotes, with `#` for black
+    and `.` for white."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -15,7 +15,7 @@ _LIBRARIES = {"libegl": "libEGL.so.1", "libgl": "libGL.so.1"}
 
 class NoOpenGlError(SimulationError):
     def __init__(self, cause: str) -> None:
-        super().__init__(f"Cameras need OpenGL 3.3 through EGL, though no GPU or display: {cause}. {_ADVICE}")
+        super().__init__(f"Cameras need OpenGL 3.3 through EGL; software will do. {_ADVICE}\n({cause})")
 
 
 @cache
@@ -40,7 +40,7 @@ def opengl() -> Any:
         fallback = fallback or context
     else:
         if fallback is None:
-            raise NoOpenGlError(f"no driver answers ({cause})")
+            raise NoOpenGlError(f"no driver answers: {cause}")
         context = fallback
     context.gc_mode = "context_gc"
     logging.getLogger("rov_sim").debug("Cameras render on %s.", driver(context))

@@ -1,6 +1,7 @@
 """The console's loop. It also reads the keyboard, and sends it as a Joy message."""
 
 import logging
+import os
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -20,7 +21,8 @@ from rov_sim_viz.console.windows import DISPLAYS, Windows
 
 PILOT, SECOND, SONAR, CHARTS = DISPLAYS
 _MOST_FPS = {PILOT: 30.0, SECOND: 30.0, SONAR: 10.0, CHARTS: 10.0}
-_MOST_FPS_IN_SOFTWARE = {PILOT: 18.0, SECOND: 6.0, SONAR: 4.0, CHARTS: 3.0}
+_MOST_FPS_SPARING = {PILOT: 18.0, SECOND: 6.0, SONAR: 4.0, CHARTS: 3.0}
+"""With no GPU and few cores."""
 _LISTENS_EVERY_S, _KEYS_EVERY_S, _SILENT_AFTER_S = 0.012, 0.1, 1.5
 _THRUST_SHOWS = 0.03
 """A change in a thruster by this much is drawn at once, without waiting for the next picture."""
@@ -42,7 +44,8 @@ class Console:
         """Returns True if the user closed it."""
         try:
             self._displays = Displays(self._telemetry, self._seed, self._title, self._replay, ping)
-            self._most_fps = _MOST_FPS_IN_SOFTWARE if self._displays.first_rung else _MOST_FPS
+            few_cores = len(os.sched_getaffinity(0)) <= 4
+            self._most_fps = _MOST_FPS_SPARING if self._displays.first_rung and few_cores else _MOST_FPS
             self._governor = Governor(self._displays.first_rung, self._wanted_fps(PILOT))
             for display in DISPLAYS:  # compiles what they need, before any key is taken
                 self._draw(display)
