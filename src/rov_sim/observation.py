@@ -63,7 +63,7 @@ class TetherView:
 
 @dataclass(frozen=True)
 class Navigation:
-    """What the vehicle makes of its sensors, which is what its autopilots fly on."""
+    """What the vehicle makes of its sensors, which is what its autopilots fly on. What it does not know is NaN."""
 
     position_m: Array
     quaternion_xyzw: Array
@@ -146,10 +146,17 @@ class Observation:
         estimate = as_records(self._signals[SensorState].estimates.copy(), ESTIMATE)[self._index]
         known = frozenset(compress(KNOWN, estimate["known"]))
         engaged = frozenset(compress(AUTOPILOTS, self._signals[ThrusterDemand].engaged[self._index]))
-        pose, twist, altitude_m = estimate["pose"], estimate["twist"], float(estimate["altitude_m"])
-        return Navigation(
-            pose[:3], pose[3:], twist[:3], twist[3:], altitude_m if "altitude" in known else math.inf, known, engaged
-        )
+        pose, twist = estimate["pose"], estimate["twist"]
+        for values, needs in (
+            (pose[:2], {"position"}),
+            (pose[2:3], {"position", "depth"}),
+            (twist[:3], {"position", "velocity"}),
+            (pose[3:], {"attitude"}),
+            (twist[3:], {"attitude"}),
+        ):
+            values *= 1.0 if known & needs else math.nan
+        altitude_m = float(estimate["altitude_m"]) if "altitude" in known else math.inf
+        return Navigation(pose[:3], pose[3:], twist[:3], twist[3:], altitude_m, known, engaged)
 
     @cached_property
     def joints(self) -> dict[str, float]:

@@ -11,7 +11,7 @@ import numpy as np
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.sensor import knowable
+from rov_sim_core.files.sensor import DOWNWARD
 from rov_sim_core.kernels import kernel
 from rov_sim_core.readings import KNOWN
 from rov_sim_core.vectors import (
@@ -44,6 +44,8 @@ _STEADIER = 0.05
 """The share of the last two that is left with a gyrocompass, which lets far less of gravity leak in."""
 _UNFELT = 0.1
 """That of velocity, with no IMU."""
+_COASTS_S = 2.0
+"""How long it goes on from its launch without a first sample."""
 _GATE, _MOST_REFUSED = 16.0, 5
 """A fix four standard deviations out is refused, unless so many in a row have been."""
 
@@ -54,7 +56,7 @@ FILTER = np.dtype(
         ("motion", float, (3, 3)),  # for each axis: position, velocity and offset
         ("covariance", float, (3, 3, 3)),
         *((name, float, 3) for name in ("spin", "spin_rate", "force", "gyro_bias")),
-        *((name, float) for name in ("shake", "floor_m", "sounding_until_s", "refused")),
+        *((name, float) for name in ("shake", "gauge_variance", "floor_m", "sounding_until_s", "refused")),
         ("known_until_s", float, len(KNOWN)),
     ]
 )
@@ -71,9 +73,7 @@ def starting_filters(scenario: Scenario, instruments: Records) -> Records:
         state["motion"][:, :2] = np.column_stack([vehicle.position_m, rotation @ vehicle.velocity_m_s])
         state["covariance"] = [np.diag([start, 1e-4, 1e-3]) for start in (1e-3, 1e-3, 1.0)]
         state["force"] = rotation[2] * scenario.ocean.gravity_m_s2
-        state["floor_m"] = scenario.ocean.terrain.height_at(vehicle.position_m)
-        grace_s = 1.0 + scenario.step_s * own["delay_ticks"].max(initial=0)
-        state["known_until_s"] = [grace_s if name in knowable(vehicle.model.sensors) else -1.0 for name in KNOWN]
+        state["known_until_s"] = -1.0
     return filters
 
 
@@ -168,7 +168,7 @@ def _take_fix(state: Record, sample: Record, shift: Vector) -> bool:
     state.refused = state.refused + 1.0 if distance > _GATE else 0.0
     if 0.0 < state.refused <= _MOST_REFUSED:
         return False
-    for axis in range(2):
+    for axis in range(2 if state.has_pressure else 3):
         state.covariance[axis, 0, 0] *= max(distance / _GATE, 1.0)
         _correct(state, axis, 0, sample.value[axis] + shift[axis], sample.covariance[axis, axis])
     return True
@@ -185,10 +185,10 @@ def _take(state: Record, one: Record, sample: Record, world: Record, time_s: flo
         until[_ATTITUDE] = until_s
     elif one.kind == MAGNETOMETER and state.has_imu and not state.has_gyrocompass:
         _take_compass(state, one, sample, age_s, world.magnetic_field_t)
-    elif one.kind == PRESSURE:
-        _correct(
-            state, 2, 0, shift[2] - sample.value[1], one.variance[0] / (world.density_kg_m3 * world.gravity_m_s2) ** 2
-        )
+    elif one.kind == PRESSURE:  # no filter can average its bias and drift away, so they are only reported
+        weight = world.density_kg_m3 * world.gravity_m_s2
+        _correct(state, 2, 0, shift[2] - sample.value[1], (one.noise[0] / weight) ** 2)
+        state.gauge_variance = (one.variance[0] - one.noise[0] ** 2) / weight**2
         until[_DEPTH] = until_s
     elif one.kind == USBL and _take_fix(state, sample, shift) and state.has_imu and not state.has_dvl:
         until[_POSITION] = until_s
@@ -202,10 +202,12 @@ def _take(state: Record, one: Record, sample: Record, world: Record, time_s: flo
             _correct(state, axis, 1, velocity[axis] + since, sample.covariance[0, 0])
         until[_VELOCITY] = until_s
         until[_POSITION] = until_s if state.has_imu else -1.0
-    if one.kind == ALTIMETER or (one.kind == DVL and time_s > state.sounding_until_s):
-        altitude_m = shift[2] + sample.altitude_m * rotate(state.pose, apply(one.rotation, _UP))[2]
-        if state.has_pressure:
-            share = 0.5 if time_s < until[_ALTITUDE] and sample.time_s > 0.0 else 1.0
+    downward = rotate(state.pose, apply(one.rotation, _UP))[2]
+    sounds = one.kind == ALTIMETER or (one.kind == DVL and time_s > state.sounding_until_s)
+    if sounds and min(downward, one.rotation[2, 2]) > DOWNWARD:
+        altitude_m = shift[2] + sample.altitude_m * downward
+        if state.has_pressure or time_s >= until[_ALTITUDE]:
+            share = 0.5 if time_s < until[_ALTITUDE] else 1.0
             state.floor_m += share * (state.motion[2, 0] - altitude_m - state.floor_m)
         else:
             _correct(state, 2, 0, state.floor_m + altitude_m, one.variance[0 if one.kind == ALTIMETER else 4] + 1e-4)
@@ -236,12 +238,13 @@ def estimate(
             result.known.fill(1.0)
             continue
         until = state.known_until_s
+        if time_s > max(until[_ATTITUDE], _COASTS_S):
+            store(state.spin, 0, load(state.gyro_bias, 0))
         turn_quaternion(state.pose[3:], scale(step_s, _spin(state)))
         felt = _felt(state, world)
         for axis in range(3):
-            aided = time_s < max(
-                until[_VELOCITY], until[_POSITION] if axis < 2 else max(until[_DEPTH], until[_ALTITUDE])
-            )
+            aided_until_s = max(until[_VELOCITY], until[_POSITION], max(until[_DEPTH], until[_ALTITUDE]) * (axis == 2))
+            aided = time_s < max(aided_until_s, _COASTS_S)
             if not aided:  # accelerometers alone would run away within seconds
                 state.motion[axis, 1] *= 1.0 - step_s
                 state.covariance[axis, 1, 1] = 0.25
@@ -262,3 +265,4 @@ def estimate(
             result.known[i] = time_s < until[i]
         for i in range(6):
             result.variance[i] = state.covariance[i % 3, i // 3, i // 3]
+        result.variance[2] += state.gauge_variance

@@ -104,6 +104,8 @@ class Device:
                     reading.pressed.append(action)
         # A control that is still held when shift is let go must not start on its other job.
         self._status[_SHIFTED] = shift or (self._status[_SHIFTED] and self._holds(self._taken[chosen]))
+        if not (axes or self.heard):  # a key cannot be off center by mistake, so a window that stalled carries on
+            self._status[_READY] = 1.0
         self._status[_HEARD] = tick
         if not self._status[_READY]:
             self.check_neutral_again()

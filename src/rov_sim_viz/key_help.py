@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from rov_sim_core.files.joystick import Binding
 from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.files.sensor import AUTOPILOT_NEEDS, knowable
 
 Row = tuple[str, str]
 """Keys and what they do. A row with no keys is a heading."""
@@ -35,6 +36,10 @@ def key_rows(scenario: Scenario, values: Mapping[str, str], whole: bool = True) 
     model, tether = vehicle.model, vehicle.tether
     actions = {str(action): key for action, key in profile.actions.items()}
 
+    pans = any(
+        one.pan_tilt and one.pan_tilt.pan_deg[1] - one.pan_tilt.pan_deg[0] > 1 for one in model.panning_cameras[:1]
+    )
+
     def pressed(*names: str) -> list[Row]:
         return [(_key(actions[name]), _ACTIONS.get(name, name.replace("_", " "))) for name in names if name in actions]
 
@@ -42,16 +47,15 @@ def key_rows(scenario: Scenario, values: Mapping[str, str], whole: bool = True) 
         return [(_keys(binding), meaning)] if binding and fitted else []
 
     rows = [("", "FLY"), *((_keys(binding), _FLYING[axis]) for axis, binding in profile.fly.items())]
-    rows += pressed(
-        "gain_down", "gain_up", "arm", "auto_heading", "auto_depth", "auto_attitude", "auto_altitude", "auto_station"
-    )
-    rows += pressed("step_port", "step_astern", "step_ahead", "step_starboard") if whole else []
+    able = [name for name, need in AUTOPILOT_NEEDS.items() if need in knowable(model.sensors)]
+    rows += pressed("gain_down", "gain_up", "arm", *(f"auto_{name}" for name in able))
+    rows += pressed("step_port", "step_astern", "step_ahead", "step_starboard") if whole and "station" in able else []
     if tether:
         rows += held(profile.winch, "pay out, haul in", tether.winch) + pressed(
             "latch" if tether.dock else "", "zero_turns"
         )
     if whole and (model.panning_cameras or model.lamps):
-        rows += [("", "CAMERA"), *held(profile.pan, "pan left, right", model.panning_cameras)]
+        rows += [("", "CAMERA"), *held(profile.pan, "pan left, right", pans)]
         rows += held(profile.tilt, "tilt up, down", model.panning_cameras) + held(
             profile.lamps, "lamps up, down", model.lamps
         )

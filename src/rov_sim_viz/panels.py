@@ -111,7 +111,7 @@ def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView,
 FORCE_ROWS = [("", "FORCES"), ("Green", "buoyancy"), ("Violet", "weight"), ("Red", "drag")]
 
 
-def view_rows(camera_mode: str, escape: str) -> list[Row]:
+def view_rows(camera_mode: str) -> list[Row]:
     return [
         ("", "VIEW"),
         ("Drag", "orbit; right: pan"),
@@ -119,7 +119,7 @@ def view_rows(camera_mode: str, escape: str) -> list[Row]:
         ("F2", f"camera: {camera_mode}"),
         ("F3", "show forces"),
         ("F1", "hide this"),
-        ("Esc", escape),
+        ("Esc", "end"),
     ]
 
 

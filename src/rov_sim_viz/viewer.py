@@ -26,7 +26,7 @@ _LEAST_CORES = 0.22
 def show(
     scenario: Scenario, seed: int, title: str, replay: bool, beside: bool, link: Link, stopping: Callable[[], bool]
 ) -> bool:
-    """Returns True if the user closed the window. `beside` the console, it is smaller and plainer."""
+    """Returns True if the user ended the session. `beside` the console, it is plainer, and can be closed alone."""
     prefer_x11()
     if problem := open3d_problem():
         raise RovSimError(f"No viewer: {problem}")
@@ -42,7 +42,7 @@ class _Viewer:
         self._camera = Camera(self._world.vehicles[0], scenario.ocean.terrain)
         self._scene = Scene(scenario, seed, self._world)
         self._held, self._key_list_shown = set[str](), not beside
-        self._beside = beside
+        self._beside, self._escaped = beside, False
         self._rows: list[Row] = []
         self._warnings: list[str] = []
         self._window = Window(
@@ -54,7 +54,7 @@ class _Viewer:
         # Beside the console it leaves two cores alone, for the pilot's camera and the physics.
         cores = max((len(os.sched_getaffinity(0)) - 2) / 2, _LEAST_CORES) if self._beside else math.inf
         try:
-            while not stopping():
+            while not (self._escaped or stopping()):
                 now, used_s = time.monotonic(), time.process_time()
                 self._world.update(self._link.receive())
                 self._camera.update(now - previous)
@@ -66,8 +66,8 @@ class _Viewer:
                 if not self._window.draw() or not self._rest(
                     now + max(FRAME_S, (time.process_time() - used_s) / cores)
                 ):
-                    return True
-            return False
+                    return not self._beside
+            return self._escaped
         finally:
             self._window.close()
 
@@ -82,7 +82,9 @@ class _Viewer:
         return True
 
     def _on_key(self, key: str, down: bool) -> None:
-        if key == "F1":
+        if key == "Escape":
+            self._escaped = True
+        elif key == "F1":
             self._key_list_shown ^= down
         elif key == "F2" and down:
             self._camera.next_mode()
@@ -98,8 +100,8 @@ class _Viewer:
     def _update_panels(self, resized: bool) -> None:
         window, world, (width, height) = self._window, self._world, self._window.size
         window.set_picture("bar", panels.instrument_bar(width, self._scenario, self._title, world, self._replay))
-        rows = [] if self._replay else key_rows(self._scenario, world.values, whole=False)
-        rows += panels.view_rows(self._camera.mode, "close this" if self._beside else "end")
+        rows = [] if self._replay or self._beside else key_rows(self._scenario, world.values, whole=False)
+        rows += panels.view_rows(self._camera.mode)
         rows += panels.FORCE_ROWS if self._scene.shows_forces else []
         rows = rows if self._key_list_shown else []
         if resized or rows != self._rows:

@@ -23,7 +23,16 @@ from rov_sim_viz.scene import HORIZON_M
 
 _NEAR_M = 0.08
 _RELEASE, _PRESS = 0, 1
-_GLFW_CODES = {"Space": 32, "Comma": 44, "Minus": 45, "Period": 46, "Equal": 61, "Enter": 257, "Tab": 258}
+_GLFW_CODES = {
+    "Space": 32,
+    "Comma": 44,
+    "Minus": 45,
+    "Period": 46,
+    "Equal": 61,
+    "Escape": 256,
+    "Enter": 257,
+    "Tab": 258,
+}
 _GLFW_CODES |= {"Backspace": 259, "Right": 262, "Left": 263, "Down": 264, "Up": 265, "F1": 290, "F2": 291, "F3": 292}
 _OPEN3DS_OWN_KEYS = "[]/;'\\`"
 
@@ -128,7 +137,7 @@ class Window:
             self._camera.zoom(clicks)
             return False
 
-        for key in (*KEYS, "F1", "F2", "F3", *_OPEN3DS_OWN_KEYS):
+        for key in (*KEYS, "F1", "F2", "F3", "Escape", *_OPEN3DS_OWN_KEYS):
             self._viewer.register_key_action_callback(_GLFW_CODES.get(key) or ord(key[-1]), key_callback(key))
         self._viewer.register_mouse_button_callback(button)
         self._viewer.register_mouse_move_callback(move)

@@ -65,23 +65,36 @@ def test_the_bluerov_holds_depth_and_heading_on_mems_sensors_in_a_current():
 
 
 def test_they_fly_on_what_the_sensors_say_not_on_the_truth():
-    wrong = refitted(
-        "work-class",
-        pressure={"drift_pa": 5000, "drift_time_s": 1e4, "position_m": [0, 0, 0]},
-        imu={"orientation_bias_deg": 4},
-    )
-    sim = simulation(wrong, autopilots=["heading", "depth"])
-    end = fly(sim, 40)[-1]
-    compass_deg = math.degrees(2 * math.atan2(*end.sensors["imu"].quaternion_xyzw[2:]))
-    assert end.sensors["pressure"].depth_m == approx(500, abs=0.03)
-    assert abs(end.truth.position_m[2] - START[2]) > 0.1
-    assert compass_deg == approx(0, abs=0.5)
-    assert abs(rpy_deg(end)[2]) > 1
+    gauge = {"drift_pa": 8000, "drift_time_s": 600, "position_m": [0, 0, 0]}
+    wrong = refitted("work-class", pressure=gauge, imu={"orientation_drift_deg": 5, "drift_time_s": 600})
+    track = fly(simulation(wrong, autopilots=["heading", "depth"]), 120)[100::25]
+    read = [
+        (at.sensors["pressure"].depth_m, math.degrees(2 * math.atan2(*at.sensors["imu"].quaternion_xyzw[2:])))
+        for at in track
+    ]
+    true = [(at.truth.position_m[2], rpy_deg(at)[2]) for at in track]
+    assert (np.std(read, axis=0) < 0.5 * np.std(true, axis=0)).all()
+
+
+def test_a_slow_late_imu_slows_the_loops_instead_of_setting_them_swinging():
+    model = refitted("bluerov2-heavy", imu={"rate_hz": 10, "latency_s": 0.3})
+    track = fly(simulation(model, autopilots=["heading", "depth"]), 60, external_wrench=[0, 0, 0, 0, 0, 0.1])
+    assert np.ptp([rpy_deg(at)[2] for at in track[-500::10]]) < 2
+
+
+def test_only_an_echo_from_below_gives_the_altitude_and_nothing_is_known_before_it_is_measured():
+    wall = {"structures": [{"name": "wall", "box_m": [1, 40, 40], "position_m": [8, 0, 20]}]}
+    sim = simulation(refitted("work-class", altimeter={"rpy_deg": [0, -90, 0]}), site=wall, **LOW)
+    assert (sim.observe().navigation.known, sim.observe().navigation.altitude_m) == ({"attitude"}, math.inf)
+    assert np.isnan(sim.observe().navigation.position_m).all()
+    end = fly(sim, 2)[-1]
+    assert (end.sensors["altimeter"].altitude_m, end.navigation.altitude_m) == approx((7, 5), abs=0.06)
 
 
 def test_the_estimate_follows_a_lively_flight():
     for name, tilt_deg, speed_m_s in (("work-class", 0.5, 0.03), ("bluerov2-heavy", 4, None)):
         sim, rng = simulation(name, position_m=[0, 0, -975]), np.random.default_rng(3)
+        fly(sim, 0.5)
         for at in (
             at for _ in range(12) for at in fly(sim, 2, pilot=rng.uniform(-0.3, 0.3, 6) * [1, 1, 1, 0.1, 0.1, 0.5])[::5]
         ):
@@ -114,6 +127,7 @@ def test_step_moves_go_a_metre_each_in_the_vehicles_axes_and_the_stick_carries_t
     sim = simulation(
         "work-class", autopilots=["station"], rpy_deg=[0, 0, 90], ocean={"current_m_s": [0.2, 0, 0]}, **LOW
     )
+    fly(sim, 0.5)
     press(sim, "step_ahead")
     track = press(sim, "step_ahead", "step_port", for_s=25)
     assert track[-1].truth.position_m[:2] == approx([-1, 2], abs=0.15)
@@ -154,6 +168,7 @@ def test_an_autopilot_with_no_sensor_is_refused_in_the_file_and_at_the_desk():
     with pytest.raises(rov_sim.ScenarioError, match=r"autopilots\[0\]: station needs an imu, and a dvl or a usbl"):
         load_scenario(scenario("bluerov2-heavy", autopilots=["station"]))
     assert "it needs an imu, and a dvl" in press(simulation("bluerov2-heavy"), "auto_station")[-1].warnings[0]
+    assert "roll or pitch" in press(simulation(EXAMPLES / "vehicle.yaml"), "auto_attitude")[-1].warnings[0]
     assert "both surge and sway" in press(simulation(EXAMPLES / "vehicle.yaml"), "auto_station")[-1].warnings[0]
 
 

@@ -215,3 +215,12 @@ except rov_sim.SimulationError as error:
     ).stdout
     assert float(said.split()[0]) == approx(3, abs=0.02)
     assert "sudo apt-get install libegl1" in said
+
+
+def test_a_camera_inside_a_made_up_hull_sees_out_and_one_in_the_air_sees_sky_over_sea():
+    seen = simulation(hull(sensors=[CAMERA]), site={"structures": [board("wall", 2)]}).observe().sensors["eye"]
+    assert (seen.object_ids == seen.object_names.index("wall")).all()
+    for z_m in (0, 2):
+        rgb = frame(position_m=[0, 0, z_m]).rgb.astype(int)
+        assert np.ptp(rgb[:58], axis=(0, 1)).max() < 3
+        assert 40 < rgb[63:, :, 2].min() <= rgb[63:, :, 2].max() < rgb[:58, :, 2].min()

@@ -207,3 +207,11 @@ def test_a_device_gets_the_profile_that_names_it():
     desk.pad({3: -1}, model=stick)
     assert desk.pad({3: -1, 5: 1}, model=stick).axes.tolist() == [0, 0, 0.5, 0, 0, 0]
     assert "centered" in desk.pad({3: -1}, model="Some pad").warnings[0]
+
+
+def test_a_key_held_through_a_windows_stall_goes_on_working():
+    desk = Desk()
+    desk.keys()
+    desk.keys("W")
+    assert [desk.send() for _ in range(30)][-1].axes[SURGE] == 0
+    assert desk.keys("W").axes[SURGE] == 0.5

@@ -19,7 +19,7 @@ from rov_sim_viz.console.telemetry import console_topics
 from rov_sim_viz.world_view import watched_topics
 
 WINDOW_CLOSED = 3
-"""The exit status of the console when the user closes it, or of a viewer on its own. It ends the session."""
+"""The exit status of a window in which the user has ended the session."""
 WINDOWS = ("console", "viewer")
 _POLL_S, _REPEAT_S = 0.01, 0.05
 
@@ -48,9 +48,8 @@ def _viewer(plan: Plan, link: Link, stopping: Stopping) -> int:
     from rov_sim_viz.viewer import show
 
     _give_way(17)
-    beside = "console" in plan.observers
-    closed = show(plan.scenario, plan.seed, plan.name, plan.replay, beside, link, stopping)
-    return WINDOW_CLOSED if closed and not beside else 0
+    ended = show(plan.scenario, plan.seed, plan.name, plan.replay, "console" in plan.observers, link, stopping)
+    return WINDOW_CLOSED if ended else 0
 
 
 def _console(plan: Plan, link: Link, stopping: Stopping) -> int:
@@ -59,7 +58,9 @@ def _console(plan: Plan, link: Link, stopping: Stopping) -> int:
 
     _give_way(6)
     console = Console(plan.scenario, plan.seed, plan.name, plan.replay, plan.console == "windows", link)
-    return WINDOW_CLOSED if console.run(Sonars(plan.scenario, plan.seed).ping, stopping) else 0
+    return (
+        WINDOW_CLOSED if console.run(Sonars(plan.scenario, plan.seed).ping, "viewer" in plan.observers, stopping) else 0
+    )
 
 
 def _imaging(plan: Plan, link: Link, stopping: Stopping) -> int:

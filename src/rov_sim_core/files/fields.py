@@ -87,11 +87,11 @@ def _number(value: Any) -> Any:
     return value
 
 
-def of_length(length: int) -> Callable[[Any], Any]:
+def of_length(length: int, example: str = "") -> Callable[[Any], Any]:
     def check(value: Any) -> Any:
         items = value.tolist() if isinstance(value, np.ndarray) else value
         if not isinstance(items, list | tuple):
-            raise FieldError(f"expected a list of {length} numbers, such as [{', '.join('0' * length)}]")
+            raise FieldError(f"expected a list of {length} numbers, such as [{example or ', '.join('0' * length)}]")
         if len(items) != length:
             hint = ". Write decimals with a point" if len(items) > length else ""
             raise FieldError(f"expected {length} numbers, but there are {len(items)}{hint}")

@@ -60,7 +60,7 @@ class Camera(Carried, Sensor):
 
     type: Literal["camera"]
     """What it is."""
-    size_px: Annotated[tuple[Pixels, Pixels], BeforeValidator(of_length(2))] = (640, 480)
+    size_px: Annotated[tuple[Pixels, Pixels], BeforeValidator(of_length(2, "640, 480"))] = (640, 480)
     """Width and height, each from 16 to 4096."""
     horizontal_fov_deg: Annotated[Number, Field(ge=1, le=150)] = 80.0
     """In water."""

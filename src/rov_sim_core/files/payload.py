@@ -1,14 +1,15 @@
 """A vehicle's sensors and lamps, as a whole."""
 
-from collections.abc import Collection, Mapping, Sequence
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Annotated, Any, get_args
 
 from pydantic import BeforeValidator, Field
 
 from rov_sim_core.errors import suggest
-from rov_sim_core.files.fields import FieldError, refuse_repeats
-from rov_sim_core.files.imaging import Camera, Carried, ImagingSensor, Lamp
-from rov_sim_core.files.sensor import NavigationSensor, Sensor
+from rov_sim_core.files.fields import FieldError, Place, refuse_repeats
+from rov_sim_core.files.imaging import Camera, Carried, ImagingSensor, ImagingSonar, Lamp
+from rov_sim_core.files.sensor import Dvl, Magnetometer, NavigationSensor, Sensor
 
 _Choices = NavigationSensor | ImagingSensor
 _BY_TYPE = {get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(_Choices)}
@@ -52,3 +53,13 @@ def check_payload(sensors: Sequence[Sensor], lamps: Sequence[Lamp], joints: Coll
                 raise FieldError(f"{message}. {suggest(thing.link, carriers)}", key, index, "link")
             if isinstance(thing, Camera):
                 cameras.append(thing.name)
+
+
+def payload_doubts(sensors: Sequence[Sensor]) -> Iterator[tuple[Place, str]]:
+    for index, sensor in enumerate(sensors):
+        if isinstance(sensor, Dvl) and not sensor.faces_down:
+            yield ("sensors", index, "rpy_deg"), "this turns it away from the seabed. With no rpy_deg, it looks down"
+        if isinstance(sensor, Magnetometer) and sensor.variance("{}_t") > 1e-10:
+            yield ("sensors", index), "its errors swamp the Earth's field, which is about 5e-5 T. Check their unit"
+        if isinstance(sensor, Camera | ImagingSonar) and sensor.horizontal_fov_deg < math.pi:
+            yield ("sensors", index, "horizontal_fov_deg"), "very narrow. It is in degrees, not radians"

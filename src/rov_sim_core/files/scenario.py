@@ -27,7 +27,7 @@ from rov_sim_core.files.fields import (
 from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.pilot import Pilot
-from rov_sim_core.files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, Mounted, knowable
+from rov_sim_core.files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, Mounted, Usbl, knowable
 from rov_sim_core.files.site import Site
 from rov_sim_core.files.tether import Tether
 from rov_sim_core.files.vehicle import Vehicle
@@ -219,6 +219,8 @@ class Scenario(Document):
             if not part.has_own_file:
                 yield from (((*outer, *inner), text) for inner, text in part._doubts())
         yield from self.ocean.doubts()
+        if self.fitted(Usbl) and not self.ocean.terrain.height_at(self.usbl_head_m) < self.usbl_head_m[2] <= 0:
+            yield ("usbl_head_m",), "not in the water. Under water, z is negative"
         joints = self.vehicles[0].model.joints
         for name in dict.fromkeys(name for step in self.demo.steps for name in step.joints if name not in joints):
             yield ("demo",), f"the vehicle has no joint {name}, so the demo leaves it out. {suggest(name, joints)}"

@@ -17,6 +17,8 @@ from rov_sim_core.files.fields import (
     Vector,
 )
 
+DOWNWARD = 0.7
+"""The cosine of about 45 degrees."""
 Reach = Annotated[Positive, Field(le=12_000)]
 
 
@@ -27,6 +29,12 @@ class Mounted(Block):
     """In the body frame."""
     rpy_deg: Vector = ORIGIN
     """Its attitude."""
+
+    @property
+    def faces_down(self) -> bool:
+        """Whether its -z is near enough to the hull's for an echo along it to give the altitude."""
+        roll, pitch, _ = map(math.radians, self.rpy_deg)
+        return math.cos(roll) * math.cos(pitch) > DOWNWARD
 
 
 class Sensor(Mounted):
@@ -200,7 +208,7 @@ NavigationSensor = Imu | Magnetometer | Pressure | Altimeter | Dvl | Usbl
 SENSORS_FOR = {
     "attitude": "an imu",
     "depth": "a pressure sensor",
-    "altitude": "an altimeter or a dvl",
+    "altitude": "an altimeter or a dvl that looks down",
     "velocity": "a dvl",
     "position": "an imu, and a dvl or a usbl",
 }
@@ -216,11 +224,12 @@ AUTOPILOT_NEEDS = {
 
 def knowable(sensors: Iterable[Sensor]) -> set[str]:
     """With no navigation sensor at all, a vehicle flies on ground truth, and so knows everything."""
-    has = {type(sensor) for sensor in sensors if isinstance(sensor, NavigationSensor)}
+    fitted = [sensor for sensor in sensors if isinstance(sensor, NavigationSensor)]
+    has = set(map(type, fitted))
     known = {
         "attitude": Imu in has,
         "depth": Pressure in has,
-        "altitude": bool(has & {Altimeter, Dvl}),
+        "altitude": any(isinstance(sensor, Altimeter | Dvl) and sensor.faces_down for sensor in fitted),
         "velocity": Dvl in has,
         "position": Imu in has and bool(has & {Dvl, Usbl}),
     }

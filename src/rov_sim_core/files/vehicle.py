@@ -31,7 +31,7 @@ from rov_sim_core.files.frd import arm_in_flu, flipped, mount_in_flu, turned
 from rov_sim_core.files.imaging import Camera, Lamp
 from rov_sim_core.files.mesh import TriangleMesh
 from rov_sim_core.files.part import MOST_PARTS, Derived, Part
-from rov_sim_core.files.payload import AnySensor, check_payload
+from rov_sim_core.files.payload import AnySensor, check_payload, payload_doubts
 from rov_sim_core.files.thruster import Thruster
 
 FROM_GEOMETRY = "from_geometry"
@@ -214,6 +214,7 @@ class Vehicle(UrdfSource, Document):
 
     def _doubts(self) -> Iterator[tuple[Place, str]]:
         yield from self._import_notes()
+        yield from payload_doubts(self.sensors)
         if self.parts and not np.any(self.linear_drag) and not np.any(self.quadratic_drag) and not len(self.patches[0]):
             yield (), "it has no drag. Add `quadratic_drag: from_geometry` and `added_mass: from_geometry`"
         if np.linalg.norm(self.center_m) > 2 * max(self.size_m):

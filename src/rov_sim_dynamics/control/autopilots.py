@@ -6,6 +6,7 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Record
+from rov_sim_core.files.sensor import Dvl, Imu, Pressure
 from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_core.readings import KNOWN
 from rov_sim_dynamics.control.allocator import Allocator
@@ -16,6 +17,18 @@ SURGE, SWAY, HEAVE, ROLL, PITCH, YAW = range(6)
 HELD_AXES = ((YAW,), (HEAVE,), (ROLL, PITCH), (HEAVE,), ())
 """The axes that each of `AUTOPILOTS` holds one by one."""
 _ATTITUDE, _DEPTH, _VELOCITY = map(KNOWN.index, ("attitude", "depth", "velocity"))
+
+
+def _sensing_delay_s(vehicle: Vehicle, step_s: float) -> float:
+    """An IMU carries the estimate between the other sensors' samples, so with one, only its own delay counts."""
+    delays = {
+        one: one.latency_s + (1 / one.rate_hz - step_s) / 2
+        for one in vehicle.sensors
+        if isinstance(one, Imu | Pressure | Dvl)
+    }
+    return min(
+        (delay for one, delay in delays.items() if isinstance(one, Imu)), default=max(delays.values(), default=0.0)
+    )
 
 
 class Autopilots:
@@ -29,8 +42,9 @@ class Autopilots:
         )
         self._mass = np.diag(vehicle.mass_matrix)
         delay_s = max((thruster.lag_s for thruster in vehicle.thrusters), default=0.0) + 2 * step_s
+        delay_s += _sensing_delay_s(vehicle, step_s)
         authority = np.maximum(allocator.most_positive, allocator.most_negative)
-        # As fast as the thrusters' lag allows, and no faster than saturates at 0.25 m or rad of error.
+        # As fast as the thrusters' and sensors' lag allows, and no faster than saturates at 0.25 m or rad of error.
         self._bandwidth = np.minimum(min(0.25 / delay_s, 4.0), np.sqrt(authority / self._mass / 0.25))
         turn_rate = math.radians(vehicle.handling.turn_rate_deg_s)
         self._full_rate = [0.0, 0.0, vehicle.handling.climb_rate_m_s, turn_rate / 2, turn_rate / 2, turn_rate]

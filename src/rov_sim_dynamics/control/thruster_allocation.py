@@ -65,8 +65,8 @@ class _Helm:
     def steer(self, tick: int, pilot: PilotDemand | None, estimate: Record, demand: Array, warnings: list[str]) -> None:
         name, kind, known = self._vehicle.name, None, estimate["known"].tolist()
         sticks, steps = (pilot.axes, complex(*pilot.step.tolist())) if pilot else (_CENTERED, 0j)
-        self.selector.step(tick, pilot.toggles.tolist() if pilot else [], known, warnings)
-        engaged, saturated = self.selector.engaged.tolist(), self.delivered[0] < SATURATED_BELOW
+        engaged = self.selector.step(tick, pilot.toggles.tolist() if pilot else [], known, warnings)
+        saturated = self.delivered[0] < SATURATED_BELOW
         if steps and not engaged[STATION]:
             warnings.append(f"{name}: step moves need station keeping on")
         for slot, expires in enumerate(self._expires.tolist()):
@@ -91,7 +91,7 @@ class _Helm:
             wrench = self.autopilots.fly(asked, steps, engaged, estimate, saturated)
         elif kind == "velocity":
             wrench = self.autopilots.follow_velocity(asked, estimate, saturated)
-            if not known[KNOWN.index("velocity")]:
+            if not (known[KNOWN.index("velocity")] or self.selector.is_starting(tick)):
                 warnings.append(f"{name}: no DVL has bottom lock, so cmd_vel's surge and sway are open loop")
         else:
             wrench = asked

@@ -12,7 +12,8 @@ vec3 lamp_light(int i, vec3 place, out vec3 towards) {
     float squared = dot(ray, ray), inverse = inversesqrt(squared);
     towards = ray * inverse;
     float aside = -lamp_axis[i].w * (dot(towards, lamp_axis[i].xyz) + 1.0);
-    return lamp_candela[i] * exp(aside - fading * squared * inverse) / (squared + 0.1);
+    float wet = squared * inverse * step(eye_z + lamp_position[i].z, 0.0);
+    return lamp_candela[i] * exp(aside - fading * wet) / (squared + 0.1);
 }
 #endif
 

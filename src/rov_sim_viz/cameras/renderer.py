@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from rov_sim_core.arrays import Array
 from rov_sim_core.files.imaging import Camera, Lamp
 from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_core.moment import Moment
 from rov_sim_core.sea import Sea
-from rov_sim_geometry.world import Layout
+from rov_sim_geometry.world import Layout, first_body_id
 from rov_sim_viz.cameras import textures
 from rov_sim_viz.cameras.context import opengl
 from rov_sim_viz.cameras.exposure import DARKEST_LUX, metered_lux
@@ -74,6 +75,9 @@ class Renderer:
             lights,
             MOST_SHADOWS,
             camera.antialiasing,
+            looks_out_of=first_body_id(self._scenario) + body
+            if _is_inside(self._scenario.vehicles[body].model, camera)
+            else None,
         )
 
     def exposure_lux(self, moment: Moment, shot: Shot) -> float:
@@ -100,7 +104,7 @@ class Renderer:
         time_s = moment.tick * self._scenario.step_s
         with gl:
             gl.gc()
-            props = [prop for prop in self._stage.props(moment, eye, far_m) if prop.object_id not in shot.hidden]
+            props = [prop for prop in self._stage.props(moment, eye, far_m) if prop.is_in(shot)]
             self._draw_solids_only()
             variant, shadow_matrices = self._cast_shadows(shot, lights, props)
             self._haze.write(haze_grid(shot, lights, moment.silt, time_s))
@@ -139,7 +143,7 @@ class Renderer:
             target.clear()
             shader.set({"projection": view.matrix})
             for prop in view.within(self._stage.props(moment, eye, far_m), eye):
-                if prop.object_id not in shot.hidden:
+                if prop.is_in(shot):
                     shader.set({"object_id": float(prop.object_id)})
                     prop.draw(shader, eye)
             labels = np.empty((*shot.size_px[::-1], 2), np.float32)
@@ -185,6 +189,7 @@ class Renderer:
             "fading": water.fading,
             "daylight": float(water.daylight_lux),
             "sun": water.sun,
+            "sea_from_above": 0.2 * water.daylight_lux * water.scattering / (water.extinction + water.fading),
             "sunny": water.sunny(eye[2]),
             "exposure": exposure_lux / np.array(shot.camera.white_balance),
             "bounce": 0.3 if self._scenario.site.floor == "tiles" else 0.0,
@@ -220,6 +225,12 @@ def _that_matter(shot: Shot) -> list[Light]:
     lux = np.reshape([light.lux_at(probes, shot.water) for light in shot.lights], (-1, len(probes)))
     shares = (lux / (lux.sum(axis=0) + shot.water.daylight_at(shot.position[2]).min() + 1e-3)).max(axis=1, initial=0.0)
     return [shot.lights[index] for index in sorted(np.argsort(-shares)[:MOST_LIGHTS]) if shares[index] > 0.03]
+
+
+def _is_inside(vehicle: Vehicle, camera: Camera) -> bool:
+    """Of a hull whose frame and equipment are only made up to fill its box."""
+    made_up = not (vehicle.parts or vehicle.drawn_as or camera.link)
+    return made_up and bool((2 * np.abs(np.subtract(camera.position_m, vehicle.center_m)) <= vehicle.size_m).all())
 
 
 def _sunlit(shot: Shot) -> bool:

@@ -102,6 +102,8 @@ class Shot:
     tints: Mapping[int, Array] = field(default_factory=dict)
     """A 3 x 3 matrix on the colours of an object, by its id."""
     hidden: frozenset[int] = frozenset()
+    looks_out_of: int | None = None
+    """The id of a vehicle whose hull is left out, though its arms are not."""
 
     @property
     def slopes(self) -> tuple[float, float]:

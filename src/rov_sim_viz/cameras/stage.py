@@ -10,12 +10,13 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.moment import Moment
 from rov_sim_core.terrain import Terrain
+from rov_sim_geometry.arms import BASE_LINK
 from rov_sim_geometry.meshes import Mesh, grid_triangles, joined, shape_mesh, tube
 from rov_sim_geometry.shapes import box
 from rov_sim_geometry.world import SEABED, WATER, Layout, Piece, body_pieces, first_body_id, structure_pieces, unbroken
 from rov_sim_viz.cameras.context import opengl
 from rov_sim_viz.cameras.programs import Material, Program
-from rov_sim_viz.cameras.shot import GAMMA
+from rov_sim_viz.cameras.shot import GAMMA, Shot
 
 _WEAR = {"clean": 0.0, "used": 0.45, "weathered": 1.0}
 _FLOORS = {"sand": (Material.SAND, (0.7, 0.65, 0.55)), "tiles": (Material.TILES, (0.82, 0.9, 0.93))}
@@ -28,7 +29,7 @@ class Prop:
     """One mesh, kept about its own middle, so that float32 holds it well wherever it is."""
 
     def __init__(self, mesh: Mesh, object_id: int, material: int = Material.SOLID, wear: float = 0.0) -> None:
-        self.object_id, self.material, self.wear = object_id, material, wear
+        self.object_id, self.material, self.wear, self.is_hull = object_id, material, wear, False
         low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
         self._middle, self.radius_m = (low + high) / 2, float(np.linalg.norm(high - low)) / 2
         vertices = np.hstack([mesh.vertices - self._middle, mesh.normals, mesh.colors**GAMMA]).astype(np.float32)
@@ -38,6 +39,9 @@ class Prop:
         )
         self._arrays: dict[Program, Any] = {}
         self.place(np.zeros(3), _UNTURNED)
+
+    def is_in(self, shot: Shot) -> bool:
+        return self.object_id not in shot.hidden and not (self.is_hull and self.object_id == shot.looks_out_of)
 
     def place(self, position: Array, rotation: Array) -> None:
         self.center, self._rotation = position + rotation @ self._middle, rotation
@@ -93,7 +97,9 @@ class Stage:
 
 
 def _prop(piece: Piece) -> Prop:
-    return Prop(joined(map(shape_mesh, piece.shapes)), piece.object_id, wear=_WEAR[piece.finish])
+    prop = Prop(joined(map(shape_mesh, piece.shapes)), piece.object_id, wear=_WEAR[piece.finish])
+    prop.is_hull = piece.link == BASE_LINK
+    return prop
 
 
 def _sheet(color: tuple[float, float, float], facing: float) -> Mesh:

@@ -1,6 +1,6 @@
 uniform sampler3D haze;
 uniform sampler2D sand, steel;
-uniform vec3 haze_scale, haze_offset, sun;
+uniform vec3 haze_scale, haze_offset, sun, sea_from_above;
 uniform vec2 eye_xy, grain;
 uniform float sunny, wear, bounce;
 in vec3 place, facing, paint, ambient, own_place, own_facing;
@@ -76,7 +76,7 @@ void main() {
     float range = length(place);
     vec4 water = texture(haze, vec3(gl_FragCoord.xy, sqrt(range)) * haze_scale + haze_offset);
 #if MATERIAL == OPEN_WATER
-    vec3 seen = eye_z > 0.0 && place.z > 0.0 ? daylight * vec3(0.55, 0.75, 1.1) : vec3(0.0);
+    vec3 seen = eye_z >= 0.0 && place.z > 0.0 ? daylight * vec3(0.55, 0.75, 1.1) : vec3(0.0);
 #elif MATERIAL == SURFACE
     // The sky shows within 48 degrees of straight up. Outside that, the surface mirrors the water.
     vec2 at = (place.xy + eye_xy) / 12.0;
@@ -88,7 +88,12 @@ void main() {
 #endif
     float high = max(eye_z, eye_z + place.z), low = min(eye_z, eye_z + place.z);
     float wet = high <= 0.0 ? range : range * clamp(-low / (high - low + 1e-6), 0.0, 1.0);
-    vec3 value = developed(seen * water.a * exp(-extinction * wet) + water.rgb);
+#if MATERIAL == OPEN_WATER
+    if (eye_z >= 0.0 && place.z <= 0.0) wet = 1000.0;
+#endif
+    vec3 through = exp(-extinction * wet);
+    if (eye_z >= 0.0) water = vec4(sea_from_above * (1.0 - through), 1.0);  // the grid is too coarse for a horizon
+    vec3 value = developed(seen * water.a * through + water.rgb);
     uint bits = (uint(gl_FragCoord.x) + 4099u * uint(gl_FragCoord.y) + uint(grain.y)) * 2654435761u;
     bits = (bits ^ (bits >> 15)) * 2246822519u;
     pixel = vec4(value + grain.x * (float(int(bits >> 16)) / 65536.0 - 0.5), 1.0);

@@ -13,7 +13,10 @@ def draw_arms(pen: Pen, telemetry: Telemetry) -> None:
     positions = dict(zip(model.joints, telemetry.view.joints.tolist(), strict=True))
     pitch, top = min((pen.height - 6 - 34 * len(model.arms)) / max(len(positions), 1), 20.0), 8.0
     for arm in model.arms:
-        selected, (label, ink) = values.get("selected_arm") == arm.name, _MODES[values.get(f"arms/{arm.name}", "joint")]
+        selected, (label, ink) = (
+            (values.get("selected_arm") or model.arms[0].name) == arm.name,
+            _MODES[values.get(f"arms/{arm.name}", "joint")],
+        )
         pen.text(arm.name.upper()[:6], left, top + 3, 18, ON if selected else TEXT)
         pen.lamp(label, left + 52, top, 80, ink)
         top += 26

@@ -40,16 +40,18 @@ class Console:
         pen.text("Starting the cameras and sonar", pen.width / 2, pen.height / 2, 28, DIM, "center")
         self._windows.present()
 
-    def run(self, ping: Pinger, stopping: Callable[[], bool]) -> bool:
+    def run(self, ping: Pinger, beside_viewer: bool, stopping: Callable[[], bool]) -> bool:
         """Returns True if the user closed it."""
         try:
             self._displays = Displays(self._telemetry, self._seed, self._title, self._replay, ping)
             few_cores = len(os.sched_getaffinity(0)) <= 4
             self._most_fps = _MOST_FPS_SPARING if self._displays.first_rung and few_cores else _MOST_FPS
             self._governor = Governor(self._displays.first_rung, self._wanted_fps(PILOT))
-            for display in DISPLAYS:  # compiles what they need, before any key is taken
+            for video in self._displays.videos[2:4]:  # these compile what they need, before any key is taken
+                self._displays.film(video, self._governor.rung)
+            for display in DISPLAYS:
                 self._draw(display)
-            self._windows.take_focus()
+            self._windows.take_focus(beside_viewer)
             while not (self._closed or stopping()):
                 self._run_a_while(stopping)
             return self._closed

@@ -72,8 +72,8 @@ class Displays:
         self._show(pen, self.videos[0], surface.get_rect(), fps, pen.height - overlay.STRIP)
         overlay.draw_overlay(pen, self._telemetry, self._title)
         if self._shows_keys:
-            pen.veil(140, 50, pen.width - 280, pen.height - 120, 225)
-            self._keys(pen, 152, 56, pen.width - 300, pen.height - 136)
+            pen.veil(140, 50, pen.width - 280, pen.height - 140, 225)
+            self._keys(pen, 152, 56, pen.width - 300, pen.height - 154)
         else:
             pen.veil(8, pen.height - overlay.STRIP - 24, 58, 18)
             pen.text("F1 keys", 37, pen.height - overlay.STRIP - 14, 15, TEXT, "center")
@@ -107,18 +107,25 @@ class Displays:
         (width, height), screen = surface.get_size(), self._screen
         unit, plot = max(min(width / 540, height / 480), 0.85), surface.get_rect()
         if screen:
-            stacked = screen.is_wide and width < 1.5 * height
-            room = Rect(0, 0, width, round(0.6 * height)) if stacked else Rect(0, 0, round(0.62 * width), height)
+            stacked = width < (1.5 if screen.is_wide else 1.2) * height
+            room = (
+                Rect(0, 0, width, round((0.6 if screen.is_wide else 0.66) * height))
+                if stacked
+                else Rect(0, 0, round(0.62 * width), height)
+            )
             plot = (
                 Rect(0, room.bottom, width, height - room.height)
                 if stacked
                 else Rect(room.right, 0, width - room.width, height)
             )
-            if not self._is_dead(0):
-                screen.update(self._ping, self._telemetry.moment())
             pen = Pen(surface.subsurface(room), unit)
-            screen.draw(pen)
-            pen.text(f"{fps:.0f} fps", pen.width - 8, 9, 15, DIM, "topright")
+            if self._is_dead(0):
+                pen.surface.fill(GROUND)
+                pen.text("NO SONAR", pen.width / 2, pen.height / 2, 34, ALARM, "center")
+            else:
+                screen.update(self._ping, self._telemetry.moment())
+                screen.draw(pen)
+                pen.text(f"{fps:.0f} fps", pen.width - 8, 9, 15, DIM, "topright")
         pen = Pen(surface.subsurface(plot), unit)
         self._plot.draw(pen, ZOOMS[self._zoom])
         pen.line(RULE, (0, pen.height), (0, 0), (pen.width, 0), weight=2)
@@ -145,7 +152,8 @@ class Displays:
         if video.camera.pan_tilt:
             fitted = [(body, camera.name) for body, camera in self._telemetry.scenario.fitted(Camera)]
             pan, tilt = np.degrees(self._telemetry.pan_tilt[fitted.index((video.body, video.camera.name))])
-            name += f"   pan {-pan:+z.0f}°  tilt {tilt:+z.0f}°"
+            name += f"   {abs(pan):.0f}° {'left' if pan >= 0 else 'right'}" * (abs(pan) > 0.5)
+            name += f"   {abs(tilt):.0f}° {'up' if tilt >= 0 else 'down'}"
         label = f"{owner}{name}   {video.size_px[0]}x{video.size_px[1]}  {fps:.0f} fps"
         width, top = pen.span(label, 15) + 12, min(bottom, place.bottom / pen.unit) - 24
         pen.veil(right - width, top, width, 18)

@@ -3,7 +3,7 @@
 import math
 
 from rov_sim_core import frames
-from rov_sim_viz.console.drawing import ALARM, CAUTION, DIM, GROUND, ON, RULE, SET, TEXT, Ink, Pen
+from rov_sim_viz.console.drawing import ALARM, CAUTION, DIM, GROUND, KEY, ON, RULE, SET, TEXT, Ink, Pen
 from rov_sim_viz.console.telemetry import Telemetry
 
 WIDTH, HEIGHT = 720.0, 540.0
@@ -13,8 +13,9 @@ MOST_TURNS = 3.0
 _NO_READING = "- -"
 _POINTS = {0: "N", 90: "E", 180: "S", 270: "W"}
 _AUTOS = {"heading": "HDG", "depth": "DEP", "altitude": "ALT", "attitude": "ATT", "station": "STN"}
-_GRAVE = ("parted", "dropped to manual", "breaking", "working load", "bend")
+_GRAVE = ("parted", "is dead", "dropped to manual", "breaking", "working load", "bend")
 _MOST_ALARMS = 4
+_CONTACT_SHOWN_S = 1.5
 
 
 def draw_overlay(pen: Pen, telemetry: Telemetry, title: str) -> None:
@@ -52,7 +53,8 @@ def _compass(pen: Pen, telemetry: Telemetry, heading_deg: float) -> None:
         wanted = frames.compass_deg(set_rad)
         x = middle + min(max(per_degree * ((wanted - heading_deg + 180) % 360 - 180), -half), half)
         pen.polygon(SET, (x, 39), (x - 6, 48), (x + 6, 48))
-        pen.text(f"{round(wanted) % 360:03d}", x + 10, 42, 16, SET)
+        pen.veil(x + 8, 41, 26, 14, 190, 3)
+        pen.text(f"{round(wanted) % 360:03d}", x + 21, 49, 16, SET, "center")
     pen.box(GROUND, middle - 31, 5, 62, 28, 4)
     pen.text(f"{round(heading_deg) % 360:03d}" if known else _NO_READING, middle, 20, 33, TEXT, "center")
     pen.line(CAUTION, (middle, 33), (middle, 41), weight=2)
@@ -84,7 +86,7 @@ def _attitude(pen: Pen, telemetry: Telemetry, roll_deg: float, pitch_deg: float)
     pen.circle(DIM, x, y, radius)
     if known:
         cos, sin = math.cos(math.radians(roll_deg)), math.sin(math.radians(roll_deg))
-        for rung in (-20, -10, 0, 10, 20):
+        for rung in range(-90, 91, 10):
             if abs(drop := (pitch_deg - rung) * 1.1) < radius - 3:
                 half = 8.0 if rung else math.sqrt(radius**2 - drop**2)
                 ends = [(x + drop * sin + side * half * cos, y + drop * cos - side * half * sin) for side in (-1, 1)]
@@ -154,7 +156,9 @@ def _lamps(pen: Pen, telemetry: Telemetry) -> None:
     if any(sensor.type == "dvl" for sensor in telemetry.view.deployment.model.sensors):
         pen.lamp("DVL", left + 226, top + 9, 40, ON if telemetry.knows("velocity") else CAUTION)
     mode = f"{values['selected_arm'].upper()[:6]} ARM" if values.get("selected_arm") else "ARMED"
-    pen.lamp(mode if armed else "DISARMED", left, top + 35, 84, ON if armed and mode == "ARMED" else CAUTION)
+    state = (mode, ON if mode == "ARMED" else KEY) if armed else ("DISARMED", CAUTION)
+    label, ink = ("DEAD", ALARM) if telemetry.view.tether_status.get("dead") == "1" else state
+    pen.lamp(label, left, top + 35, 84, ink)
     lamps = f"   LAMPS {telemetry.own_lamps.max():.0%}" if len(telemetry.own_lamps) else ""
     pen.text(f"GAIN {float(values.get('gain', 0.5)):.0%}{lamps}", left + 94, top + 38, 19)
 
@@ -162,6 +166,7 @@ def _lamps(pen: Pen, telemetry: Telemetry) -> None:
 def _alarms(pen: Pen, telemetry: Telemetry) -> None:
     own = f"{telemetry.view.deployment.name}: "
     alarms = [text.removeprefix(own) for text in telemetry.world.warnings if "thrusters saturated" not in text]
+    alarms += ["contact"] * (telemetry.time_s < telemetry.touched_s + _CONTACT_SHOWN_S)
     top = 60.0
     for text in sorted(alarms, key=lambda one: not _is_grave(one))[:_MOST_ALARMS]:
         ground = ALARM if _is_grave(text) else CAUTION

@@ -87,8 +87,9 @@ class NavigationPlot:
             pen.circle(KEY, x, y, 4, filled=True)
             text = f"{label} {math.dist(place[:2], telemetry.pose[:2]):.0f} m"
             pen.text(
-                text, x + (8 if offset[0] <= 0 else -8), y + 1, 15, KEY, "midleft" if offset[0] <= 0 else "midright"
+                text, x + (12 if offset[0] <= 0 else -12), y + 1, 15, KEY, "midleft" if offset[0] <= 0 else "midright"
             )
+        pen.box(PANEL, 0, 0, pen.width, 24)
         pen.text(f"grid {step_m:g} m, north up", pen.width - 8, 9, 15, DIM, "topright")
 
     @staticmethod

@@ -20,6 +20,8 @@ from rov_sim_viz.world_view import WorldView, watched_topics
 
 HISTORY_S = 30.0
 CHARTED_FORCES = ("thrust", "drag", "tether", "contact")
+_FELT_M_S2 = 0.02
+"""A contact counts if it would accelerate the hull by this much."""
 _CHARTED_EVERY_S, _TRACKED_EVERY_S = 0.1, 1.0
 
 
@@ -60,6 +62,7 @@ class Telemetry:
         self.track: deque[Array] = deque(maxlen=900)
         self.history: deque[dict[str, Array]] = deque(maxlen=round(HISTORY_S / _CHARTED_EVERY_S) + 1)
         self._charted = self._tracked = -1
+        self.touched_s = -math.inf
 
     @property
     def time_s(self) -> float:
@@ -115,6 +118,8 @@ class Telemetry:
             self.pan_tilt[self._units_of[vehicle]] = message.position.reshape(-1, 2)
         else:
             self._forces_n[what] = math.hypot(*messages.xyz(message.wrench.force))
+            if what == "contact" and self._forces_n[what] > _FELT_M_S2 * self.view.deployment.model.mass_kg:
+                self.touched_s = self.time_s
 
     def _remember(self) -> None:
         charted, tracked = (math.floor(self.time_s / every + 1e-6) for every in (_CHARTED_EVERY_S, _TRACKED_EVERY_S))
@@ -130,7 +135,8 @@ class Telemetry:
                     "position": (self.pose[:3] - self.view.deployment.position_m) * (placed, placed, deep),
                     "speed": self.twist[:3] * (moving, moving, np.fmax(moving, deep)),
                     "acceleration": self._acceleration,
-                    "attitude": np.array([roll, -pitch, -math.degrees(self.twist[5])]),
+                    "attitude": np.array([roll, -pitch, -math.degrees(self.twist[5])])
+                    * (1.0 if self.knows("attitude") else math.nan),
                     "forces": np.array(list(self._forces_n.values())),
                     "load": 100 * self.view.rotor,
                 }

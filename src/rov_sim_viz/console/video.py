@@ -33,7 +33,6 @@ LADDER = (
     Quality(400),
     Quality(320),
     Quality(240),
-    Quality(160),
 )
 """No picture is drawn finer than its camera's own."""
 IN_SOFTWARE = LADDER.index(Quality(480, 2))

@@ -1,7 +1,9 @@
 """Where the four displays are: tiled in one window, or each in its own."""
 
 import os
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 import pygame
 from pygame import Rect, Surface
@@ -13,6 +15,7 @@ from rov_sim_viz.display import window_places
 
 DISPLAYS = ("pilot camera", "second camera", "sonar", "charts")
 _GAP = 3
+_VIEWER_OPENS_WITHIN_S = 12.0
 _CENTERED_ON_MONITOR = 0x2FFF0000
 _SDL_NAMES = {"Enter": "RETURN", "Equal": "EQUALS"}
 _FUNCTION_KEYS = ("F1", "F2", "F3", "F4", "F11", "Escape")
@@ -51,6 +54,7 @@ class Windows:
         for window in self._windows:
             window.minimum_size = (320, 240) if apart else (800, 500)
         self._changed, self._full = set[pygame.Window](), set[int]()
+        self._reclaims_until = 0.0
 
     def surface(self, display: str) -> Surface:
         """To draw on. It is shown by the next `present`."""
@@ -69,8 +73,10 @@ class Windows:
         while self._changed and not (lazily and len(self._windows) == 1):
             self._changed.pop().flip()
 
-    def take_focus(self) -> None:
-        self._windows[0].focus()
+    def take_focus(self, from_viewer: bool) -> None:
+        """The viewer takes the keys when it opens, so for a while they are taken back, once."""
+        _focus(self._windows[0])
+        self._reclaims_until = time.monotonic() + _VIEWER_OPENS_WITHIN_S * from_viewer
 
     def key_changes(self) -> Iterator[tuple[str, bool]]:
         """Each key that has gone down or up. Closing a window is Escape."""
@@ -78,7 +84,11 @@ class Windows:
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 yield "Escape", True
             elif event.type == pygame.MOUSEBUTTONDOWN and event.window:
-                event.window.focus()
+                _focus(event.window)
+            elif event.type == pygame.WINDOWFOCUSLOST and time.monotonic() < self._reclaims_until:
+                if not pygame.key.get_focused():
+                    self._reclaims_until = 0.0
+                    _focus(self._windows[0])
             elif event.type == pygame.WINDOWSIZECHANGED and event.window:
                 event.window.get_surface().fill(GROUND)
             elif event.type in (pygame.KEYDOWN, pygame.KEYUP) and (key := _BY_SCANCODE.get(event.scancode)):
@@ -91,6 +101,12 @@ class Windows:
 
     def close(self) -> None:
         pygame.display.quit()
+
+
+def _focus(window: pygame.Window) -> None:
+    window.focus()
+    with suppress(pygame.error):
+        window.focus(input_only=True)  # where there is no window manager to ask
 
 
 def _apart() -> Iterator[tuple[int, int, int, int]]:

@@ -5,7 +5,7 @@ rosbag2_bagfile_information:
     nanoseconds: 500000000
   starting_time:
     nanoseconds_since_epoch: 0
-  message_count: 302
+  message_count: 303
   topics_with_message_count:
   - topic_metadata:
       name: /session/manifest
@@ -190,7 +190,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_5a8a36efb05fb25070fa0fb3810290c0e6cd4862b54a8fb975a1ee8dc55a333e
-    message_count: 9
+    message_count: 10
   - topic_metadata:
       name: /rov/robot_description
       type: std_msgs/msg/String
@@ -868,7 +868,7 @@ rosbag2_bagfile_information:
       nanoseconds: 500000000
     starting_time:
       nanoseconds_since_epoch: 0
-    message_count: 302
+    message_count: 303
   custom_data:
     rov_sim_version: 0.1.0
   ros_distro: kilted
