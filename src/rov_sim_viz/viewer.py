@@ -20,7 +20,7 @@ from rov_sim_viz.world_view import WorldView
 FRAME_S = 1 / 30
 _INSTRUMENTS_EVERY_S = 0.2
 _MARGIN_PX = 12
-_LEAST_CORES = 0.22
+_LEAST_CORES, _LONGEST_FRAME_S = 0.22, 0.5
 
 
 def show(
@@ -63,9 +63,9 @@ class _Viewer:
                 if resized or now >= instruments_due:
                     self._update_panels(resized)
                     instruments_due = now + _INSTRUMENTS_EVERY_S
-                if not self._window.draw() or not self._rest(
-                    now + max(FRAME_S, (time.process_time() - used_s) / cores)
-                ):
+                is_open = self._window.draw()
+                frame_s = min(max(FRAME_S, (time.process_time() - used_s) / cores), _LONGEST_FRAME_S)
+                if not (is_open and self._rest(now + frame_s)):
                     return not self._beside
             return self._escaped
         finally:

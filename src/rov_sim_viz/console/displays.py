@@ -152,7 +152,7 @@ class Displays:
         if video.camera.pan_tilt:
             fitted = [(body, camera.name) for body, camera in self._telemetry.scenario.fitted(Camera)]
             pan, tilt = np.degrees(self._telemetry.pan_tilt[fitted.index((video.body, video.camera.name))])
-            name += f"   {abs(pan):.0f}° {'left' if pan >= 0 else 'right'}" * (abs(pan) > 0.5)
+            name += f"   {abs(pan):.0f}° {'left' if pan >= 0 else 'right'}" if abs(pan) > 0.5 else ""
             name += f"   {abs(tilt):.0f}° {'up' if tilt >= 0 else 'down'}"
         label = f"{owner}{name}   {video.size_px[0]}x{video.size_px[1]}  {fps:.0f} fps"
         width, top = pen.span(label, 15) + 12, min(bottom, place.bottom / pen.unit) - 24
