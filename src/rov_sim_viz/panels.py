@@ -101,9 +101,9 @@ def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView,
     ]
     _write(bar, "STATUS AND AUTOS", x, 10, 17, _DIM)
     for label, ink in lamps:
-        span = _font(19).size(label)[0] + 14
+        span = _font(19).size(label)[0] + 10
         pygame.draw.rect(bar, ink or _RULE, (x, 27, span, 22), border_radius=4)
-        x = _write(bar, label, x + 7, 32, 19, _GROUND if ink else _DIM) + 12
+        x = _write(bar, label, x + 5, 32, 19, _GROUND if ink else _DIM) + 8
     pygame.draw.rect(bar, _RULE, (0, BAR_HEIGHT - 1, width, 1))
     return _picture(bar)
 
@@ -149,14 +149,15 @@ def tether_rows(view: VehicleView) -> list[Row]:
 
 
 def key_list(rows: list[Row]) -> Picture:
-    sheet, y = _sheet(224, 12 + sum(18 if keys else 27 for keys, _ in rows)), 4
+    line, heading = (18, 27) if len(rows) < 30 else (15, 25)
+    sheet, y = _sheet(224, 12 + sum(line if keys else heading for keys, _ in rows)), 4
     for keys, meaning in rows:
         if keys:
             _write(sheet, keys, 14, y, 19, _KEY)
             _write(sheet, meaning, 96, y, 19, _TEXT)
         else:
             _write(sheet, meaning, 14, y + 9, 17, _DIM)
-        y += 18 if keys else 27
+        y += line if keys else heading
     return _picture(sheet)
 
 

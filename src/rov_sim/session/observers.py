@@ -47,7 +47,7 @@ def _give_way(niceness: int) -> None:
 def _viewer(plan: Plan, link: Link, stopping: Stopping) -> int:
     from rov_sim_viz.viewer import show
 
-    _give_way(17)
+    _give_way(19)
     ended = show(plan.scenario, plan.seed, plan.name, plan.replay, "console" in plan.observers, link, stopping)
     return WINDOW_CLOSED if ended else 0
 
@@ -56,7 +56,7 @@ def _console(plan: Plan, link: Link, stopping: Stopping) -> int:
     from rov_sim_sensors.sonar import Sonars
     from rov_sim_viz.console.console import Console
 
-    _give_way(6)
+    _give_way(11)
     console = Console(plan.scenario, plan.seed, plan.name, plan.replay, plan.console == "windows", link)
     return (
         WINDOW_CLOSED if console.run(Sonars(plan.scenario, plan.seed).ping, "viewer" in plan.observers, stopping) else 0
@@ -64,7 +64,7 @@ def _console(plan: Plan, link: Link, stopping: Stopping) -> int:
 
 
 def _imaging(plan: Plan, link: Link, stopping: Stopping) -> int:
-    _give_way(8)
+    _give_way(13)
     publisher = PicturePublisher(plan.scenario, plan.seed, link)
     while not stopping():
         if not publisher.update():

@@ -16,7 +16,7 @@ from rov_sim_viz.console.displays import Displays
 from rov_sim_viz.console.drawing import DIM, Pen
 from rov_sim_viz.console.sonar import Pinger
 from rov_sim_viz.console.telemetry import Telemetry
-from rov_sim_viz.console.video import LADDER, Governor
+from rov_sim_viz.console.video import IN_SOFTWARE, LADDER, Governor
 from rov_sim_viz.console.windows import DISPLAYS, Windows
 
 PILOT, SECOND, SONAR, CHARTS = DISPLAYS
@@ -49,6 +49,8 @@ class Console:
             self._governor = Governor(self._displays.first_rung, self._wanted_fps(PILOT))
             for video in self._displays.videos[2:4]:  # these compile what they need, before any key is taken
                 self._displays.film(video, self._governor.rung)
+            for rung in (IN_SOFTWARE + 1, IN_SOFTWARE + 2) if self._displays.first_rung else ():
+                self._displays.film(self._displays.videos[0], rung)
             for display in DISPLAYS:
                 self._draw(display)
             self._windows.take_focus(beside_viewer)
