@@ -11,10 +11,16 @@ from rov_sim_core import frames
 from rov_sim_core.files.imaging import Camera, Lamp
 from rov_sim_core.files.thruster import Thruster
 from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_geometry.arms import BASE_LINK, link_frames, link_shapes
 from rov_sim_geometry.drawn import mesh_shapes, simple_shapes
 from rov_sim_geometry.shapes import DARK, ORANGE, STEEL, WHITE, Shape, box, disc, placed, rod, sphere
 
 _FRAME = (0.3, 0.33, 0.37)
+
+
+def shapes_by_link(vehicle: Vehicle) -> dict[str, list[Shape]]:
+    """The hull's shapes and each arm link's, in that link's own frame."""
+    return {BASE_LINK: hull_shapes(vehicle)} | {link.name: list(link_shapes(link)) for link in link_frames(vehicle)}
 
 
 def hull_shapes(vehicle: Vehicle) -> list[Shape]:

@@ -10,8 +10,8 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.files.imaging import Camera, Carried
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.moment import Moment
-from rov_sim_geometry.arms import BASE_LINK, link_frames, link_poses, link_shapes
-from rov_sim_geometry.hull import hull_shapes
+from rov_sim_geometry.arms import BASE_LINK, link_frames, link_poses
+from rov_sim_geometry.hull import shapes_by_link
 from rov_sim_geometry.shapes import Shape
 from rov_sim_geometry.sites import structure_shapes
 
@@ -58,8 +58,7 @@ def structure_pieces(scenario: Scenario) -> list[Piece]:
 def body_pieces(scenario: Scenario) -> list[Piece]:
     pieces = []
     for index, body in enumerate(scenario.bodies):
-        links = {link.name: list(link_shapes(link)) for link in link_frames(body.model)}
-        for name, shapes in ({BASE_LINK: hull_shapes(body.model)} | links).items():
+        for name, shapes in shapes_by_link(body.model).items():
             pieces.append(Piece(first_body_id(scenario) + index, shapes, "used", index, name))
     return pieces
 

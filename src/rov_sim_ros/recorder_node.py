@@ -27,6 +27,7 @@ class RecorderNode:
     def __init__(self, plan: Plan, link: DdsLink, stop: Event) -> None:
         self._plan, self._link, self._member = plan, link, Member(RECORDER, link, stop)
         self._topics = recorded_topics(plan.scenario, plan.record_images)
+        self._awaited = recorded_topics(plan.scenario)  # not the images, which come from an observer
         self._held: list[tuple[int, bool, int, Topic, bytes]] = []
         self._arrival, self._received = count(), Counter[str]()
         link.subscribe(self._topics, DEPTH)
@@ -45,8 +46,7 @@ class RecorderNode:
         member.wait_until(lambda: False, or_told="close")
 
     def _connected(self) -> bool:
-        awaited = recorded_topics(self._plan.scenario)  # not the images, which come from an observer
-        return self._link.speakers(topics.DIAGNOSTICS) > len(GRAPH) and all(map(self._link.speakers, awaited))
+        return self._link.speakers(topics.DIAGNOSTICS) > len(GRAPH) and all(map(self._link.speakers, self._awaited))
 
     def _record(self) -> int:
         """Returns how many messages were sent but never came."""

@@ -19,16 +19,13 @@ class Rig:
 
     def __init__(self, scenario: Scenario) -> None:
         self._scenario, cameras = scenario, scenario.fitted(Camera)
-        self._units = [
-            [index for index, (owner, camera) in enumerate(cameras) if owner == vehicle and camera.pan_tilt]
-            for vehicle in range(len(scenario.vehicles))
-        ]
+        self._units = [scenario.panning_rows(vehicle) for vehicle in range(len(scenario.vehicles))]
         self._lamps, self.lamp_owners = scenario.fitted_slices(Lamp), [owner for owner, _ in scenario.fitted(Lamp)]
-        self._start, self._low, self._high, self._travel = np.zeros((4, len(cameras), 2))
+        self._start = scenario.start_pan_tilt_rad
+        self._low, self._high, self._travel = np.zeros((3, len(cameras), 2))
         for index, (_, camera) in enumerate(cameras):
             if unit := camera.pan_tilt:
                 self._low[index], self._high[index] = np.radians([unit.pan_deg, unit.tilt_deg]).T
-                self._start[index] = np.radians(unit.start_deg)
                 self._travel[index] = np.radians(unit.rate_deg_s) * scenario.step_s
         self.reset()
 

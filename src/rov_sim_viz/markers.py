@@ -12,8 +12,7 @@ from rov_sim_core.files.scenario import Body, Deployment, Scenario
 from rov_sim_core.link import Link
 from rov_sim_core.terrain import Terrain
 from rov_sim_core.wire import cdr, messages, topics
-from rov_sim_geometry.arms import BASE_LINK, link_frames, link_shapes
-from rov_sim_geometry.hull import hull_shapes
+from rov_sim_geometry.hull import shapes_by_link
 from rov_sim_geometry.meshes import grid_triangles
 from rov_sim_geometry.shapes import Shape, box
 from rov_sim_geometry.sites import site_shapes
@@ -72,10 +71,7 @@ def _seabed(terrain: Terrain) -> Shape:
 
 def _carried(scenario: Scenario, body: Body) -> Iterator[Any]:
     """What `robot_description` leaves out: a vehicle's meshes, and the whole of a loose object."""
-    shapes = {BASE_LINK: hull_shapes(body.model)} | {
-        link.name: list(link_shapes(link)) for link in link_frames(body.model)
-    }
-    for link, own in shapes.items():
+    for link, own in shapes_by_link(body.model).items():
         for index, shape in enumerate(own):
             if shape.corners is not None or not isinstance(body, Deployment):
                 marker = _solid(f"{body.name}/{link}", index, shape)

@@ -9,8 +9,8 @@ import numpy as np
 from rov_sim_core.arrays import Array
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.sea import Sea
-from rov_sim_geometry.arms import BASE_LINK, link_frames, link_poses, link_shapes
-from rov_sim_geometry.hull import hull_shapes
+from rov_sim_geometry.arms import BASE_LINK, link_frames, link_poses
+from rov_sim_geometry.hull import shapes_by_link
 from rov_sim_geometry.meshes import Mesh, joined, lathe, shape_mesh, tube
 from rov_sim_geometry.shapes import DARK, ORANGE, disc
 from rov_sim_geometry.sites import site_shapes
@@ -32,8 +32,7 @@ class _VehicleModel:
     def __init__(self, view: VehicleView, density_kg_m3: float) -> None:
         self._view, self._density, model = view, density_kg_m3, view.deployment.model
         self._links = link_frames(model)
-        shapes = {BASE_LINK: hull_shapes(model)} | {link.name: list(link_shapes(link)) for link in self._links}
-        self._parts = {name: joined(map(shape_mesh, own)) for name, own in shapes.items()}
+        self._parts = {name: joined(map(shape_mesh, own)) for name, own in shapes_by_link(model).items()}
         size, up = 0.2 * max(model.size_m), (0, 0, 1)
         self._sheave = joined(
             map(shape_mesh, [disc((0, 0, 0), up, size, size, ORANGE), disc((0, 0, 0), up, size / 4, 2 * size, DARK)])

@@ -40,9 +40,8 @@ def sensor_feeds(scenario: Scenario) -> Iterator[Feed]:
             lamps = [lamp.name for lamp in model.lamps], scenario.fitted_slices(Lamp)[index]
             yield Feed(own.lamps_state, SensorState, scenario.ticks(_SLOW_S), partial(_lamps, *lamps))
         if model.panning_cameras:
-            rows = [row for row, (owner, one) in enumerate(scenario.fitted(Camera)) if owner == index and one.pan_tilt]
             axes = [f"{camera.name}_{axis}" for camera in model.panning_cameras for axis in ("pan", "tilt")]
-            yield Feed(own.pan_tilt_state, SensorState, display, partial(_pan_tilt, axes, rows))
+            yield Feed(own.pan_tilt_state, SensorState, display, partial(_pan_tilt, axes, scenario.panning_rows(index)))
     if scenario.fitted(Camera):
         yield Feed(topics.SILT, SensorState, scenario.ticks(_SLOW_S), _silt)
 

@@ -46,13 +46,12 @@ class Scenes:
     ) -> None:
         self._scenario, self._seed, self._body, self._targets = scenario, seed, body, targets
         self._varied, self._camera, self.renderer = set(VARIED) - set(kept), camera, Renderer(scenario, seed)
-        cameras = [one.pan_tilt.start_deg if one.pan_tilt else (0, 0) for _, one in scenario.fitted(Camera)]
         self._start = Moment(
             0,
             np.array([one.start_pose for one in scenario.bodies]),
             np.array([joint.stow for joint in scenario.joints]),
             [np.zeros((0, len(NODE_COLUMNS)))] * len(scenario.tethered),
-            np.radians(cameras).reshape(-1, 2),
+            scenario.start_pan_tilt_rad,
             np.zeros(len(scenario.fitted(Lamp))),
             np.zeros((0, len(SILT_COLUMNS))),
         )

@@ -6,8 +6,8 @@ from rov_sim_analysis.design.trim import Trim
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_geometry.arms import BASE_LINK, link_frames, link_poses, link_shapes, stowed
-from rov_sim_geometry.hull import hull_shapes
+from rov_sim_geometry.arms import link_frames, link_poses, stowed
+from rov_sim_geometry.hull import shapes_by_link
 from rov_sim_geometry.meshes import Mesh, joined, shape_mesh
 
 _SIDE_PX = 400
@@ -20,7 +20,7 @@ _VIEWS = {
 
 def plan_and_side(vehicle: Vehicle, trim: Trim) -> str:
     links = link_frames(vehicle)
-    shapes = {BASE_LINK: hull_shapes(vehicle)} | {link.name: list(link_shapes(link)) for link in links}
+    shapes = shapes_by_link(vehicle)
     poses = link_poses(links, stowed(vehicle), np.zeros(3), np.eye(3))
     mesh = joined(shape_mesh(shape).moved(*poses[name]) for name, own in shapes.items() for shape in own)
     middle = (mesh.vertices.min(axis=0) + mesh.vertices.max(axis=0)) / 2

@@ -24,6 +24,7 @@ from rov_sim_core.files.fields import (
     Vector,
     refuse_repeats,
 )
+from rov_sim_core.files.imaging import Camera
 from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.pilot import Pilot
@@ -177,6 +178,16 @@ class Scenario(Document):
     def fitted_slices(self, kind: type[Mounted] | UnionType) -> list[slice]:
         owners = [index for index, _ in self.fitted(kind)]
         return _slices(map(owners.count, range(len(self.bodies))))
+
+    def panning_rows(self, vehicle: int) -> list[int]:
+        """Which of all the cameras are on this vehicle's pan-and-tilt units."""
+        return [row for row, (owner, camera) in enumerate(self.fitted(Camera)) if owner == vehicle and camera.pan_tilt]
+
+    @property
+    def start_pan_tilt_rad(self) -> Array:
+        """A row for each camera, of zeros where it is fixed."""
+        degrees = [camera.pan_tilt.start_deg if camera.pan_tilt else (0, 0) for _, camera in self.fitted(Camera)]
+        return np.radians(degrees).reshape(-1, 2)
 
     @property
     def tethered(self) -> list[int]:

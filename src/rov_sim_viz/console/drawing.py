@@ -7,7 +7,6 @@ import pygame
 from pygame import Rect, Surface
 
 Ink = tuple[int, int, int]
-Point = tuple[float, float]
 
 GROUND, PANEL, RULE, DIM, TEXT = (6, 11, 16), (12, 21, 29), (38, 56, 68), (140, 165, 180), (236, 243, 246)
 ON, CAUTION, ALARM, SET, KEY = (86, 222, 160), (255, 190, 70), (255, 88, 76), (255, 140, 235), (120, 214, 240)
@@ -29,9 +28,9 @@ def lettering(text: str, size: int, ink: Ink, wrap_px: int = 0) -> Surface:
 
 
 @lru_cache(maxsize=64)
-def _veil(size: tuple[int, int], ink: Ink, opacity: int, radius: int) -> Surface:
+def _veil(size: tuple[int, int], opacity: int, radius: int) -> Surface:
     veil = Surface(size, pygame.SRCALPHA)
-    pygame.draw.rect(veil, (*ink, opacity), veil.get_rect(), border_radius=radius)
+    pygame.draw.rect(veil, (*GROUND, opacity), veil.get_rect(), border_radius=radius)
     return veil
 
 
@@ -90,7 +89,7 @@ class Pen:
     def veil(self, left: float, top: float, width: float, height: float, opacity: int = 140, radius: int = 5) -> None:
         """Darkens the picture behind lettering."""
         place = self.pixels(left, top, width, height)
-        self.surface.blit(_veil((max(place.width, 1), max(place.height, 1)), GROUND, opacity, radius), place)
+        self.surface.blit(_veil((max(place.width, 1), max(place.height, 1)), opacity, radius), place)
 
     def lamp(self, label: str, left: float, top: float, width: float, ink: Ink | None) -> None:
         self.box(ink or RULE, left, top, width, 18, 3)

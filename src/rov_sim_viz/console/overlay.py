@@ -47,7 +47,7 @@ def _compass(pen: Pen, telemetry: Telemetry, heading_deg: float) -> None:
     for mark in range(5 * math.ceil((heading_deg - 44) / 5), math.floor(heading_deg + 44) + 1, 5) if known else ():
         x = middle + per_degree * (mark - heading_deg)
         pen.line(TEXT, (x, 38), (x, 30 if mark % 10 == 0 else 34))
-        if mark % 10 == 0 and (mark % 30 == 0 or mark % 360 in _POINTS):
+        if mark % 30 == 0:
             pen.text(_POINTS.get(mark % 360, f"{mark % 360:03d}"), x, 21, 19, TEXT, "center")
     if not math.isnan(set_rad := telemetry.set_point("yaw_rad")):
         wanted = frames.compass_deg(set_rad)

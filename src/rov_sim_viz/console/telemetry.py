@@ -9,7 +9,7 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.imaging import Camera, Lamp
+from rov_sim_core.files.imaging import Lamp
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.sensor import Usbl
 from rov_sim_core.link import Topic
@@ -44,18 +44,13 @@ def console_topics(scenario: Scenario) -> list[Topic]:
 class Telemetry:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.world, self._own = scenario, WorldView(scenario), _own_topics(scenario)
-        self.view, cameras = self.world.vehicles[0], scenario.fitted(Camera)
+        self.view = self.world.vehicles[0]
         self.pose, self.twist, self.altitude_m = self.view.pose, np.zeros(6), math.inf
         """As the vehicle estimates them."""
-        self.pan_tilt = np.radians([one.pan_tilt.start_deg if one.pan_tilt else (0, 0) for _, one in cameras]).reshape(
-            -1, 2
-        )
+        self.pan_tilt = scenario.start_pan_tilt_rad
         self.lamps = np.array([lamp.level for _, lamp in scenario.fitted(Lamp)], dtype=float)
         self._lamps_of = scenario.fitted_slices(Lamp)
-        self._units_of = [
-            [row for row, (owner, one) in enumerate(cameras) if owner == index and one.pan_tilt]
-            for index in range(len(scenario.vehicles))
-        ]
+        self._units_of = [scenario.panning_rows(index) for index in range(len(scenario.vehicles))]
         self._silt, self._acceleration = np.zeros((0, len(SILT_COLUMNS))), np.zeros(3)
         self._forces_n = dict.fromkeys(CHARTED_FORCES, 0.0)
         self.fixes: deque[Array] = deque(maxlen=40)

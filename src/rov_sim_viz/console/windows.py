@@ -93,14 +93,18 @@ class Windows:
                 event.window.get_surface().fill(GROUND)
             elif event.type in (pygame.KEYDOWN, pygame.KEYUP) and (key := _BY_SCANCODE.get(event.scancode)):
                 if key == "F11" and event.type == pygame.KEYDOWN and event.window:
-                    self._full ^= {event.window.id}
-                    event.window.set_fullscreen(
-                        desktop=True
-                    ) if event.window.id in self._full else event.window.set_windowed()
+                    self._toggle_full_screen(event.window)
                 yield key, event.type == pygame.KEYDOWN
 
     def close(self) -> None:
         pygame.display.quit()
+
+    def _toggle_full_screen(self, window: pygame.Window) -> None:
+        self._full ^= {window.id}
+        if window.id in self._full:
+            window.set_fullscreen(desktop=True)
+        else:
+            window.set_windowed()
 
 
 def _focus(window: pygame.Window) -> None:
