@@ -9,11 +9,24 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from threading import Event
+from threading import Event, Lock
 
 LAUNCHER_PID = "ROV_SIM_LAUNCHER_PID"
 _PR_SET_PDEATHSIG = 1
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+class _StopEvent(Event):
+    """Safe to set from a signal handler. A plain event deadlocks when one handler interrupts another in `set`,
+    and a launcher's death can send its children several signals at once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._first = Lock()
+
+    def set(self) -> None:
+        if self._first.acquire(blocking=False):
+            super().set()
 
 
 def child_environment() -> dict[str, str]:
@@ -24,7 +37,7 @@ def child_environment() -> dict[str, str]:
 @contextmanager
 def stop_requests() -> Iterator[Event]:
     """An event that Ctrl-C, a plain kill or a closed terminal sets, in place of an exception."""
-    asked = Event()
+    asked = _StopEvent()
     before = [signal.signal(number, lambda *_: asked.set()) for number in _STOP_SIGNALS]
     try:
         yield asked
@@ -35,7 +48,7 @@ def stop_requests() -> Iterator[Event]:
 
 def become_child() -> Event:
     """Call first in a child. The event is set by a stop signal, or by the launcher's death."""
-    asked = Event()
+    asked = _StopEvent()
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: asked.set())
     if sys.platform == "linux":

@@ -1,0 +1,20 @@
+import subprocess
+import sys
+
+INTERRUPTED = """
+import signal, threading
+from rov_sim.session.processes import become_child
+
+def notify_all(condition):  # runs while an event holds its lock
+    signal.raise_signal(signal.SIGTERM)
+
+asked = become_child()
+threading.Condition.notify_all = notify_all
+signal.raise_signal(signal.SIGTERM)
+print(asked.is_set())
+"""
+
+
+def test_a_stop_signal_that_interrupts_another_does_not_hang_the_child():
+    child = subprocess.run([sys.executable, "-c", INTERRUPTED], capture_output=True, text=True, timeout=60, check=True)
+    assert child.stdout == "True\n"
