@@ -1,11 +1,17 @@
 """The kinds of file, and the built-ins of each."""
 
+import os
+from collections.abc import Mapping
 from pathlib import Path
+from typing import cast
 
+from rov_sim_core.errors import suggest
 from rov_sim_core.files.cable import Cable
 from rov_sim_core.files.document import Document, Library, Reference
+from rov_sim_core.files.exercise import Exercise
 from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.pilot import Pilot
+from rov_sim_core.files.prop import Prop
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.site import Site
 from rov_sim_core.files.vehicle import Vehicle
@@ -13,11 +19,32 @@ from rov_sim_import import importer
 
 DEFAULT_SCENARIO = "wellhead"
 LIBRARY = Library(Path(__file__).with_name("data"), importer)
-KINDS: dict[str, type[Document]] = {model.KIND: model for model in (Scenario, Vehicle, Site, Joystick, Pilot, Cable)}
+KINDS: dict[str, type[Document]] = {
+    model.KIND: model for model in (Scenario, Exercise, Vehicle, Site, Prop, Joystick, Pilot, Cable)
+}
 
 
 def load_scenario(reference: Reference) -> Scenario:
-    return LIBRARY.load(Scenario, reference)
+    """An exercise stands for its world."""
+    return load_dive(reference)[0]
+
+
+def load_dive(reference: Reference) -> tuple[Scenario, Exercise | None]:
+    """From a scenario or an exercise."""
+    loaded: Document
+    if isinstance(reference, Mapping):
+        is_exercise = reference.get("kind") == Exercise.KIND or "objectives" in reference
+        loaded = LIBRARY.load(Exercise if is_exercise else Scenario, reference)
+    elif not isinstance(reference, str | os.PathLike) or reference in LIBRARY.names(Scenario.KIND):
+        loaded = LIBRARY.load(Scenario, reference)
+    elif reference in (exercises := LIBRARY.names(Exercise.KIND)):
+        loaded = LIBRARY.load(Exercise, reference)
+    elif os.path.exists(path := os.path.expanduser(reference)):
+        loaded = LIBRARY.read(Path(path), {kind: KINDS[kind] for kind in (Scenario.KIND, Exercise.KIND)})
+    else:  # the error offers the nearest name
+        nearly = suggest(reference, exercises).startswith("Did") and not Path(reference).suffix
+        loaded = LIBRARY.load(Exercise if nearly else Scenario, reference)
+    return (loaded.world, loaded) if isinstance(loaded, Exercise) else (cast(Scenario, loaded), None)
 
 
 def builtins() -> dict[str, str]:

@@ -65,6 +65,8 @@ class Frame:
 
     @cached_property
     def rgb(self) -> NDArray[np.uint8]:
+        if (self._body, self._camera.name) in self._moment.blind:
+            return np.zeros((*self._camera.size_px[::-1], 3), np.uint8)
         renderer, shot = self._prepared()
         pixels = renderer.color(self._moment, shot, renderer.exposure_lux(self._moment, shot))
         return np.ascontiguousarray(pixels[..., :3])

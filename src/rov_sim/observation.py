@@ -23,6 +23,18 @@ from rov_sim_core.signals import (
     TetherState,
     ThrusterDemand,
 )
+from rov_sim_geometry.world import object_names
+from rov_sim_training.referee import Score
+
+
+@dataclass(frozen=True)
+class Grip:
+    held: str | None
+    """The object or structure between its fingers."""
+    slipping: bool
+    load_n: float
+    squeeze_n: float
+    """The normal forces of all its fingers, added up."""
 
 
 @dataclass(frozen=True)
@@ -117,9 +129,17 @@ class Observation:
     """One vehicle at the end of a step. Its arrays are yours: changing them changes nothing else."""
 
     def __init__(
-        self, scenario: Scenario, index: int, tick: int, signals: Mapping[type, Any], pictures: Pictures
+        self,
+        scenario: Scenario,
+        index: int,
+        tick: int,
+        signals: Mapping[type, Any],
+        pictures: Pictures,
+        score: Score | None,
     ) -> None:
         self._tick, self._pictures = tick, pictures
+        self.score = score
+        """Of the exercise so far, if there is one."""
         self._scenario, self._index, self._signals = scenario, index, signals
         self._plant: PlantState = signals[PlantState]
         self.time_s: float = scenario.time_ns(tick) / 1e9
@@ -163,6 +183,25 @@ class Observation:
         """Positions by name, in rad or m."""
         positions = self._plant.joint_position[self._scenario.joint_slices[self._index]]
         return dict(zip(self._scenario.bodies[self._index].model.joints, positions.tolist(), strict=True))
+
+    @cached_property
+    def grips(self) -> dict[str, Grip]:
+        """By the name of each arm that has a gripper."""
+        names, rows = (
+            object_names(self._scenario),
+            zip(self._scenario.grippers, self._plant.grips.tolist(), strict=True),
+        )
+        return {
+            arm.name: Grip(names[int(held)] if held else None, bool(slipping), *forces)
+            for (owner, arm), (held, slipping, *forces) in rows
+            if owner == self._index
+        }
+
+    @property
+    def valve_deg(self) -> float | None:
+        """None unless it is a valve."""
+        valves, name = [valve.name for valve in self._scenario.valves], self._scenario.bodies[self._index].name
+        return math.degrees(self._plant.valves[valves.index(name), 0]) if name in valves else None
 
     @cached_property
     def thrust_n(self) -> Array:

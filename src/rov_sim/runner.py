@@ -25,6 +25,7 @@ class Runner:
         for stage, component in self._components:
             if stage.steps_at_zero:
                 self.signals[stage.writes] = component.step(0, self.signals | {Latch: Latch()})
+        self._start = self.snapshot()
 
     def step(self, latch: Latch) -> None:
         tick, signals = self.tick + 1, self.signals | {Latch: latch}
@@ -39,7 +40,8 @@ class Runner:
     def restore(self, snapshot: Snapshot) -> None:
         if snapshot._scenario != self._fingerprint:
             raise ScenarioError("This snapshot was taken in a different scenario. Restore it in the one it came from.")
+        parts = {name: snapshot._parts[name].over(start) for name, start in self._start._parts.items()}
         for stage, component in self._components:
-            component.restore(snapshot._parts[stage.name].state)
-        self.signals = {stage.writes: snapshot._parts[stage.name].signal(stage.writes) for stage in GRAPH}
+            component.restore(parts[stage.name].state)
+        self.signals = {stage.writes: parts[stage.name].signal(stage.writes) for stage in GRAPH}
         self.epoch, self.tick = self.epoch + 1, snapshot._tick

@@ -33,6 +33,11 @@ class Part:
     def signal(self, kind: type[Signal]) -> Signal:
         return kind(*(self.output[name].copy() for name in array_fields(kind)))
 
+    def over(self, start: "Part") -> "Part":
+        """What a snapshot from an earlier release lacks is as it is at the start."""
+        state = State(start.state.physical | self.state.physical, start.state.cache | self.state.cache)
+        return Part(state, start.output | self.output)
+
     def to_json(self) -> dict[str, Any]:
         groups = {"physical": self.state.physical, "cache": self.state.cache, "output": self.output}
         return {
@@ -56,6 +61,10 @@ class Snapshot:
     _scenario: str
     _tick: int
     _parts: dict[str, Part] = field(repr=False)
+    _training: dict[str, Any] | None = field(default=None, repr=False)
+    """The score, the faults and the events so far."""
+    _in_transit: tuple[Any, ...] | None = field(default=None, repr=False)
+    """Delayed commands, and faults that wait for the next step. A bag does not store these."""
     _pictures: tuple[int, Any] | None = field(default=None, repr=False)
     """The seed, and the ticks that the cameras and sonars last sampled. A bag does not store these."""
 
@@ -75,10 +84,11 @@ def snapshot_to_json(snapshot: Snapshot) -> dict[str, Any]:
         "tick": snapshot._tick,
         "state_digest": snapshot.state_digest,
         "components": {name: part.to_json() for name, part in snapshot._parts.items()},
+        "training": snapshot._training,
     }
 
 
 def snapshot_from_json(content: dict[str, Any], scenario: Scenario) -> Snapshot:
     """`scenario` is that of the bag that held it."""
     parts = {name: Part.from_json(part) for name, part in content["components"].items()}
-    return Snapshot(fingerprint(scenario), int(content["tick"]), parts)
+    return Snapshot(fingerprint(scenario), int(content["tick"]), parts, content.get("training"))

@@ -6,6 +6,8 @@ The latches of a run are all that is needed to run it again, so they are stored 
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rov_sim_core.files.fault import Fault
+
 STALE_AFTER_S = 0.5
 
 DemandKind = Literal[
@@ -54,12 +56,34 @@ class Trajectory:
 
 
 @dataclass(frozen=True)
+class FaultOrder:
+    """A fault that is set or cleared by hand. With no fault, all are cleared."""
+
+    fault: Fault | None = None
+    on: bool = False
+
+
+@dataclass(frozen=True)
+class ActiveFault:
+    fault: Fault
+    since_s: float
+
+
+@dataclass(frozen=True)
 class Latch:
     joy: tuple[JoySample, ...] = ()
     controls: Controls | None = None
     demands: tuple[Demand, ...] = ()
     trajectories: tuple[Trajectory, ...] = ()
+    orders: tuple[FaultOrder, ...] = ()
+    faults: tuple[ActiveFault, ...] = ()
+    """All that are on in this tick, so that no component has to remember them."""
+    current_shift: tuple[float, ...] = ()
+    """Once the current has been changed: what is added to it as the tick starts, and the rate of that."""
     warnings: tuple[str, ...] = ()
     """What was dropped instead of latched, and why."""
     snapshot: bool = False
     """Every component reports its state once it has run this tick."""
+
+    def faults_of(self, kind: str) -> list[Fault]:
+        return [one.fault for one in self.faults if one.fault.type == kind]

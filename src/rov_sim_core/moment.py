@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from rov_sim_core.arrays import Array
+from rov_sim_core.files.imaging import ImagingSensor
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.signals import PlantState, SensorState, TetherState
 
@@ -21,9 +22,19 @@ class Moment:
     pan_tilt: Array
     lamps: Array
     silt: Array
+    blind: frozenset[tuple[int, str]] = frozenset()
+    """The cameras and sonars that give no picture, by vehicle and name."""
+    visibility_m: float = 0.0
+    """Or 0 while it is the scenario's."""
 
     @classmethod
     def of(cls, scenario: Scenario, tick: int, signals: Mapping[type, Any]) -> Self:
         plant, tether, sensors = signals[PlantState], signals[TetherState], signals[SensorState]
         lines = [tether.nodes_of(line) for line in range(len(scenario.tethered))]
-        return cls(tick, plant.pose, plant.joint_position, lines, sensors.pan_tilt, sensors.lamps, sensors.silt)
+        optics = sensors.pan_tilt, sensors.lamps, sensors.silt, blind_sensors(scenario, sensors.blind)
+        return cls(tick, plant.pose, plant.joint_position, lines, *optics, float(sensors.visibility_m))
+
+
+def blind_sensors(scenario: Scenario, blind: Array) -> frozenset[tuple[int, str]]:
+    fitted = scenario.fitted(ImagingSensor) if blind.any() else []
+    return frozenset((owner, one.name) for (owner, one), lost in zip(fitted, blind, strict=False) if lost)

@@ -53,7 +53,8 @@ SEA = np.dtype(
 class Sea:
     def __init__(self, ocean: Ocean, seed: int = 0) -> None:
         self._ocean, self.record = ocean, np.zeros(1, SEA)[0]
-        self.varies = bool(ocean.current or ocean.gusts or ocean.waves or ocean.density_profile)
+        self.varies = self._own_varies = bool(ocean.current or ocean.gusts or ocean.waves or ocean.density_profile)
+        self._shift: tuple[float, Array] | None = None
         record, current, profile = self.record, ocean.current, ocean.density_profile
         depths, layers = current.depth_m if current else (0.0,), profile.depth_m if profile else (0.0,)
         record["varies"], record["depths"], record["layers"] = self.varies, len(depths), len(layers)
@@ -72,6 +73,7 @@ class Sea:
 
     def restore(self, seed_words: Array | None) -> None:
         """Without them, the sea stays that of the run's seed."""
+        self.shift((), 0.0)
         if seed_words is not None:
             self.reseed(int(seed_words[0]) * 2**32 + int(seed_words[1]))
 
@@ -95,7 +97,15 @@ class Sea:
                 columns | {"wavenumber": wavenumber, "echo": np.exp(-2 * wavenumber * floor_m)}
             ).items():
                 record[key][: len(omega)] = values
+        self.shift((), 0.0)
         self.seek(0.0)
+
+    def shift(self, added: tuple[float, ...], time_s: float) -> None:
+        """Add to the current everywhere: a velocity at this time, then its rate of change."""
+        if added or self._shift:
+            self._shift = (time_s, np.reshape(added, (2, 3))) if added else None
+            self.varies = self.record["varies"] = self._own_varies or bool(added)
+            self.seek(time_s)
 
     def seek(self, time_s: float) -> None:
         """Set the current and its rate of change, from which the kernels go on for a tick."""
@@ -112,6 +122,9 @@ class Sea:
             eased, easing = ease(time_s, gusts.time_s)
             current[:, :2] += eased * gust
             rate[:, :2] += eased * change + easing * gust
+        if self._shift:
+            since_s, (added, growing) = self._shift
+            current, rate = current + added + growing * (time_s - since_s), rate + growing
         record["time_s"], record["current"][: len(current)], record["current_rate"][: len(rate)] = time_s, current, rate
 
     def velocities(self, points_m: Array, time_s: float) -> Array:

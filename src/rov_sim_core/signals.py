@@ -22,6 +22,11 @@ LINE_READINGS = (
 )
 NODE_COLUMNS = ("x", "y", "z", "tension", "twist", "piece")
 """`twist` is in radians from the top. `piece` is 1 below a break, and 0 otherwise."""
+TOUCHING_PARTS = ("hull", "arm", "gripper")
+CONTACT_COLUMNS = ("body", "part", "other", "force_n", "speed_m_s")
+"""`other` is an object id. The force is the mean over the tick, and the closing speed the highest in it."""
+GRIP_COLUMNS = ("held", "slipping", "load_n", "squeeze_n")
+"""`held` is an object id, or 0. `squeeze_n` adds up the normal forces of all fingers."""
 SATURATED_BELOW = 0.999
 
 
@@ -108,6 +113,9 @@ class PlantState(Signal):
     joint_effort: Array
     rotor: Array  # (thrusters,), the lagged demand, -1 to 1
     thrust_n: Array
+    contacts: Array  # (any number, CONTACT_COLUMNS)
+    grips: Array  # (grippers, GRIP_COLUMNS)
+    valves: Array  # (valves, 2): the angle, and the torque on the stem
 
 
 @dataclass(frozen=True)
@@ -119,3 +127,5 @@ class SensorState(Signal):
     pan_tilt: Array  # (cameras, 2), rad
     lamps: Array  # (lamps,), 0 to 1
     silt: Array  # (clouds, SILT_COLUMNS)
+    blind: Array  # (cameras and sonars,), 1 where it gives no picture
+    visibility_m: Array  # (), or 0 while it is the scenario's

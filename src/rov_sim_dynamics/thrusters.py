@@ -20,6 +20,7 @@ THRUSTER = np.dtype(
         ("direction", float, 3),
         ("lag_s", float),
         ("deadband", float),
+        ("health", float),  # the share of its thrust and torque that a fault leaves
         ("forward_n", float),  # bollard thrust at full demand
         ("reverse_n", float),
         ("exponent", float),
@@ -42,7 +43,7 @@ def thruster_records(thrusters: Sequence[Thruster], density_kg_m3: float) -> Rec
     records: Records = np.zeros(len(thrusters), THRUSTER)
     for record, thruster in zip(records, thrusters, strict=True):
         record["position"], record["direction"] = thruster.position_m, frames.unit(thruster.direction)
-        record["lag_s"], record["deadband"] = thruster.lag_s, thruster.deadband
+        record["lag_s"], record["deadband"], record["health"] = thruster.lag_s, thruster.deadband, 1.0
         record["torque_per_thrust_m"] = thruster.torque_per_thrust_m
         record["spin"] = 1.0 if thruster.spin == "right" else -1.0
         record["forward_n"], record["reverse_n"] = thruster.limits_n(density_kg_m3)

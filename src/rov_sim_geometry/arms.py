@@ -15,6 +15,8 @@ from rov_sim_geometry.drawn import convex_shapes, mesh_shapes
 from rov_sim_geometry.shapes import DARK, ORANGE, STEEL, WHITE, Shape, box, disc, rod
 
 BASE_LINK = "base_link"
+_RAIL = 0.65
+"""The radius of each of a jaw's two rails, over that of its link."""
 _ALONG = np.array([1.0, 0.0, 0.0])
 
 
@@ -122,8 +124,58 @@ def link_poses(
     return poses
 
 
-def link_colliders(link: Link) -> list[Shape]:
-    return convex_shapes(link.mesh) if link.mesh else [_as_rod(link)]
+class ArmChain:
+    """One arm, from its mount to the point between its fingers."""
+
+    def __init__(self, vehicle: Vehicle, arm: Arm) -> None:
+        names = list(vehicle.joints)
+        self.all_joints = [names.index(name) for name in arm.joint_names]
+        self.joints = [joint for index, joint in enumerate(self.all_joints) if index not in arm.grip]
+        """Among the vehicle's: those that place the gripper."""
+        own = [vehicle.joints[names[joint]] for joint in self.joints]
+        self.top_rates = np.array([joint.max_rate for joint in own])
+        self.limits = np.reshape([joint.limits for joint in own], (-1, 2))
+        self._links = [link for link in link_frames(vehicle) if link.arm == arm.name]
+        self.fingers: list[LinkFrame] = []
+        for link in self._links:
+            if (link.joint and link.index not in self.joints) or link.parent in {one.name for one in self.fingers}:
+                self.fingers.append(link)
+        by_name = {link.name: link for link in self._links}
+        self._chain = [by_name[f"{names[self.joints[-1]]}_link"]] if self.joints else []
+        while self._chain and self._chain[-1].parent in by_name:
+            self._chain.append(by_name[self._chain[-1].parent])
+        self.palm = self._chain[0].name if self._chain else self.fingers[0].parent
+        jaws = [link for link in self._links if link.parent == self.palm and link.joint]
+        grasp = [link.origin + frames.rotation_from_quaternion(link.quaternion) @ link.link.center for link in jaws]
+        self._tool = np.mean(grasp, axis=0) if grasp else 2 * np.array(self._chain[0].link.center)
+
+    def reach(self, positions: Array) -> tuple[Array, Array, Array]:
+        """In the hull's frame: the point between the fingers, the palm's rotation, and their Jacobian on `joints`."""
+        poses, jacobian = link_poses(self._links, positions, np.zeros(3), np.eye(3)), np.zeros((6, len(self.joints)))
+        wrist, turned = poses[self.palm]
+        tool = wrist + turned @ self._tool
+        for link in self._chain:
+            if link.joint and link.index in self.joints:
+                origin, rotation = poses[link.name]
+                axis = link.ratio * rotation @ link.axis
+                column = (
+                    [*axis, 0, 0, 0] if link.joint.slides else [*frames.cross_matrix(axis) @ (tool - origin), *axis]
+                )
+                jacobian[:, self.joints.index(link.index)] += column
+        return tool, turned, jacobian
+
+
+def link_colliders(frame: LinkFrame) -> list[Shape]:
+    """A plain gripper's jaw is two rails, which keep a bar from turning. A box would touch it at one edge
+    or the other, and chatter between them."""
+    link, radius = frame.link, frame.link.radius_m
+    if link.mesh:
+        return convex_shapes(link.mesh)
+    if frame.joint and frame.joint.type == "gripper" and link.direction == (1, 0, 0) and abs(frame.axis[0]) < 1e-6:
+        face = link.center - np.cross(frame.axis, _ALONG) * (1 - _RAIL) * radius
+        rails = (face + side * radius * frame.axis for side in (-1, 1))
+        return [disc(rail, _ALONG, _RAIL * radius, link.length_m, STEEL, "capsule") for rail in rails]
+    return [_as_rod(link)]
 
 
 def _as_rod(link: Link) -> Shape:
@@ -139,7 +191,7 @@ def link_shapes(link: LinkFrame) -> Iterator[Shape]:
         yield _as_rod(link.link)
     elif link.joint.type == "gripper":
         yield disc(np.zeros(3), link.axis, radius * 1.3, radius * 3.4, DARK)
-        yield box([length * 0.7, radius * 2, radius * 2.6], _ALONG * length * 0.35, ORANGE, "block")
+        yield box([length * 0.7, radius * 2, radius * 2 * (1 + _RAIL)], _ALONG * length * 0.35, ORANGE, "block")
         yield box([length * 0.4, radius * 1.6, radius * 1.6], _ALONG * (length * 0.8 + radius), STEEL, "block")
     elif link.joint.slides:
         travel = link.axis * max(link.joint.limits[1], 1e-3)

@@ -11,6 +11,7 @@ from rov_sim_core.files.fields import Size
 from rov_sim_core.files.site import Site, Structure
 from rov_sim_core.terrain import Terrain
 from rov_sim_geometry.drawn import mesh_shapes, simple_shapes
+from rov_sim_geometry.fixtures import basket, jacket, receptacle
 from rov_sim_geometry.marker import marker_shapes
 from rov_sim_geometry.shapes import Color, Shape, box, placed, rod
 from rov_sim_geometry.wellhead import wellhead
@@ -63,6 +64,12 @@ def _shapes(structure: Structure, colliding: bool = False) -> list[Shape]:
         ]
     if structure.wellhead_m:
         return wellhead(structure.wellhead_m.width, structure.wellhead_m.height)
+    if structure.basket_m:
+        return list(basket(structure.basket_m, structure.color))
+    if structure.receptacle_m:
+        return list(receptacle(structure.receptacle_m, structure.color))
+    if structure.jacket_m:
+        return list(jacket(structure.jacket_m, structure.color))
     if structure.marker_m:
         return marker_shapes(structure.marker_m)
     if structure.walls_m:

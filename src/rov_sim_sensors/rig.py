@@ -20,7 +20,7 @@ class Rig:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario, cameras = scenario, scenario.fitted(Camera)
         self._units = [scenario.panning_rows(vehicle) for vehicle in range(len(scenario.vehicles))]
-        self._lamps, self.lamp_owners = scenario.fitted_slices(Lamp), [owner for owner, _ in scenario.fitted(Lamp)]
+        self._lamps = scenario.fitted_slices(Lamp)
         self._start = scenario.start_pan_tilt_rad
         self._low, self._high, self._travel = np.zeros((3, len(cameras), 2))
         for index, (_, camera) in enumerate(cameras):

@@ -6,12 +6,13 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.component import Inputs, State, random_stream
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.sensor import NavigationSensor
-from rov_sim_core.latch import Latch
+from rov_sim_core.latch import ActiveFault, Latch
 from rov_sim_core.readings import ESTIMATE, SAMPLE, as_records
 from rov_sim_core.sea import Sea
 from rov_sim_core.signals import PilotDemand, PlantState, SensorState, TetherState
 from rov_sim_geometry.world import structure_pieces
 from rov_sim_sensors.estimator import FILTER, estimate, starting_filters
+from rov_sim_sensors.faults import SensorFaults
 from rov_sim_sensors.instruments import take_samples
 from rov_sim_sensors.rays import floor_of, tree_of
 from rov_sim_sensors.records import ALTIMETER, CHANNELS, instrument_records, surroundings_record
@@ -30,7 +31,8 @@ class Sensors:
         )
         self._filters = starting_filters(scenario, instruments)
         self._estimates = np.zeros((len(scenario.vehicles), ESTIMATE.itemsize // 8))
-        self._rig, self._silt = Rig(scenario), Silt(scenario, self._sea)
+        self._rig, self._silt, self._faults = Rig(scenario), Silt(scenario, self._sea), SensorFaults(scenario)
+        self._all_see = self._faults.blind((), np.zeros(len(scenario.bodies)))
         site = tree_of(structure_pieces(scenario) if (instruments["kind"] >= ALTIMETER).any() else [])
         world, floor = surroundings_record(scenario), floor_of(scenario.ocean.terrain)
         self._for_sampling = (
@@ -41,7 +43,7 @@ class Sensors:
         self._results = as_records(self._estimates, ESTIMATE)
         poses = np.array([body.start_pose for body in scenario.bodies])
         at_rest = np.zeros((len(poses), 6))  # a trial compiles the kernels before the clock starts
-        self._measure(0, poses, at_rest, at_rest, np.zeros(len(poses)))
+        self._measure(0, poses, at_rest, at_rest, np.zeros(len(poses)), ())
         self._sea.velocities(np.zeros((1, 3)), 0.0)
 
     def reset(self, seed: int) -> SensorState:
@@ -58,18 +60,20 @@ class Sensors:
         self._sea.reseed(seed)
         self._rig.reset()
         self._silt.clouds = self._silt.clouds[:0]
-        return self._output([], np.zeros(0))
+        return self._output([], np.zeros(0), ())
 
     def step(self, tick: int, inputs: Inputs) -> SensorState:
         plant: PlantState = inputs[PlantState]
+        latch: Latch = inputs[Latch]
         dead, warnings = inputs[TetherState].dead, list[str]()
-        for demand in inputs[Latch].demands:
+        self._sea.shift(latch.current_shift, (tick - 1) * self._scenario.step_s)
+        for demand in latch.demands:
             if demand.kind in ("lamps", "pan_tilt"):
                 self._rig.take(demand, warnings)
         self._rig.step(inputs[PilotDemand])
         self._silt.step(tick, plant)
-        self._measure(tick, plant.pose, plant.twist, plant.acceleration, dead)
-        return self._output(warnings, dead)
+        self._measure(tick, plant.pose, plant.twist, plant.acceleration, dead, latch.faults)
+        return self._output(warnings, dead, latch.faults)
 
     def save(self) -> State:
         physical = {key: self._instruments[key].copy() for key in ("bias", "drift", "force_sum")}
@@ -90,18 +94,25 @@ class Sensors:
         self._rig.levels, self._silt.clouds = saved["lamps"].copy(), saved["silt"].copy()
         self._sea.restore(saved["sea_seed"])
 
-    def _measure(self, tick: int, pose: Array, twist: Array, acceleration: Array, dead: Array) -> None:
+    def _measure(
+        self, tick: int, pose: Array, twist: Array, acceleration: Array, dead: Array, faults: tuple[ActiveFault, ...]
+    ) -> None:
         if len(self._latest):
             if self._sea.varies:
                 self._sea.seek(tick * self._scenario.step_s)
+            before = self._latest.copy() if faults else None
             take_samples(*self._for_sampling, tick, pose, twist, acceleration, dead)
+            if before is not None:
+                self._faults.corrupt(faults, before, self._latest)
         estimate(*self._for_estimating, tick, pose, twist, self._results)
 
-    def _output(self, warnings: list[str], dead: Array) -> SensorState:
-        levels = self._rig.levels
-        if any(dead.tolist()):
-            levels = levels * [not dead[vehicle] for vehicle in self._rig.lamp_owners]
+    def _output(self, warnings: list[str], dead: Array, faults: tuple[ActiveFault, ...]) -> SensorState:
+        levels, blind = self._rig.levels, self._all_see
+        if faults or any(dead.tolist()):
+            levels, blind = levels * self._faults.lit(faults, dead), self._faults.blind(faults, dead)
+        visibility_m = min(filter(None, (one.fault.visibility_m for one in faults)), default=0.0)
         return SensorState(
             *(self._latest.copy(), self._estimates.copy(), self._rig.pan_tilt, levels, self._silt.clouds),
+            *(blind, np.array(visibility_m)),
             warnings=tuple(warnings),
         )

@@ -60,7 +60,7 @@ class Sonars:
         )
         stream = random_stream(self.seed, f"sonar/{name}/{moment.tick}")
         errors_m = self._offset_m(name, sonar, time_s) + sonar.noise_m * stream.standard_normal(len(bearings))
-        if origin[2] < 0 and len(bearings):
+        if origin[2] < 0 and len(bearings) and (body, sonar.name) not in moment.blind:
             half_rad, bin_m = math.radians(sonar.vertical_fov_deg) / 2, sonar.max_range_m / sonar.range_bins
             rays = _fans(bearings, step_rad, half_rad)
             hits = self._cast(moment, body, origin, rays.reshape(-1, 3) @ rotation.T, sonar.max_range_m)

@@ -18,7 +18,7 @@ from rov_sim_core.signals import NODE_COLUMNS
 from rov_sim_tether.contact import CONTACT
 from rov_sim_tether.make_up import lump, node_records
 from rov_sim_tether.obstacles import OBSTACLE, Surroundings
-from rov_sim_tether.readings import measure, read_nodes
+from rov_sim_tether.readings import measure, part_at, read_nodes
 from rov_sim_tether.records import LINE, NODE
 from rov_sim_tether.static_shape import settle
 from rov_sim_tether.stepping import advance
@@ -70,7 +70,6 @@ class Line:
         """On what holds each end."""
         record = self.record
         self.sea, self._terrain = Sea(ocean), ocean.terrain
-        self._varies = self.sea.varies or not self._terrain.is_flat
         in_still_sea(self._whole, self.sea, self._terrain)
         record["friction"], record["slip_at_n"] = ocean.seabed_friction, math.inf
         self._put_on_drum(make_up.length_m - paid_out_m)
@@ -121,13 +120,20 @@ class Line:
 
     def feel(self, time_s: float, step_s: float) -> None:
         """Call before the step that ends at `time_s`, and after `wind`."""
-        if self._varies:
+        if self.sea.varies or not self._terrain.is_flat:
             sample(self.nodes, self.sea, self._terrain, time_s, step_s)
 
     def wind(self, wanted_m_s: float, acceleration_m_s2: float, step_s: float) -> None:
         """Call before a step. Positive pays out."""
         wind(self.record, self._whole, wanted_m_s, acceleration_m_s2, step_s)
         self.nodes = self._whole[self.record["top"] :]
+
+    def part(self, from_end_m: float) -> None:
+        """A line parts only once."""
+        if not self.record["parted"]:
+            last = len(self.nodes) - 2
+            at = last - int(np.searchsorted(np.cumsum(self.nodes["rest_m"][last::-1]), from_end_m))
+            part_at(self.record, self.nodes, at)
 
     def advance(self, step_s: float) -> bool:
         """One step with neither end on a body. Returns whether the solve converged."""
@@ -162,7 +168,10 @@ class Line:
         self._whole["rest_m"], self._whole["parted"] = self._whole["whole_m"], 0
         self.nodes = self._whole[int(state.physical["top"]) :]
         saved = state.physical | state.cache
+        shifted = self.sea.varies
         self.sea.restore(saved.get("sea_seed"))
+        if shifted and not self.sea.varies:
+            in_still_sea(self._whole, self.sea, self._terrain)
         for key in (*_PHYSICAL_OF_NODES, *_CACHE_OF_NODES):
             self.nodes[key] = saved[f"nodes/{key}"]
         for key in (*_PHYSICAL, *_CACHE):

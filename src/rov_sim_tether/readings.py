@@ -52,9 +52,14 @@ def part_if_overloaded(line: Record, nodes: Records) -> None:
         if nodes[i].tension_n > worst * nodes[i].breaking_n:
             worst, at = nodes[i].tension_n / nodes[i].breaking_n, i
     if at >= 0:
-        at = max(at, min(2, len(nodes) - 2))  # the winch keeps a stub to pay out
-        line.parted = nodes[at].parted = 1
-        lump(line, nodes, at, at + 2)
+        part_at(line, nodes, at)
+
+
+@kernel
+def part_at(line: Record, nodes: Records, segment: int) -> None:
+    at = max(segment, min(2, len(nodes) - 2))  # the winch keeps a stub to pay out
+    line.parted = nodes[at].parted = 1
+    lump(line, nodes, at, at + 2)
 
 
 @kernel

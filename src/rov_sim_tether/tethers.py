@@ -31,6 +31,7 @@ class Tethers:
         self._wraps, self._points = np.zeros((len(self._tethers), len(site.structures))), np.zeros((count, 3))
         for tether in self._tethers:
             self._points[tether.index] = tether.ends["point"][1]
+        self._unpowered: list[int] = []
         self._start = self.save()
 
     def reset(self, seed: int) -> TetherState:
@@ -53,7 +54,9 @@ class Tethers:
     def step(self, tick: int, inputs: Inputs) -> TetherState:
         plant: PlantState = inputs[PlantState]
         pilot: PilotDemand = inputs[PilotDemand]
-        for demand in inputs[Latch].demands:
+        latch: Latch = inputs[Latch]
+        self._unpowered = [self._scenario.index_of(str(fault.vehicle)) for fault in latch.faults_of("blackout")]
+        for demand in latch.demands:
             if demand.kind in ("winch", "latch"):
                 self._by_name[demand.vehicle].take(tick, demand)
         loads, warnings, dead = self._latest_loads(), list[str](), self._dead()
@@ -62,6 +65,7 @@ class Tethers:
                 if pressed and tether.index == 0:
                     tether.press(button)
             stick = float(pilot.winch) if tether.index == 0 else 0.0
+            tether.suffer(tick, latch)
             powered = tether.carrier == NO_BODY or not dead[tether.carrier]
             warnings += [f"{tether.name}: {text}" for text in tether.step(tick, stick, powered, plant, loads)]
         return self._output(tick, loads, plant.pose, warnings)
@@ -75,14 +79,14 @@ class Tethers:
         return state
 
     def restore(self, state: State) -> None:
-        self._wraps[:] = state.cache["wraps"]
+        self._wraps[:], self._unpowered = state.cache["wraps"], []
         for tether in self._tethers:
             tether.restore(state.under(f"{tether.name}/"))
 
     def _dead(self) -> Array:
-        """Power comes down the whole chain, so a break kills every vehicle below it."""
+        """Power comes down the whole chain, so a break or a blackout kills every vehicle below it."""
         dead = np.zeros(len(self._points))
-        below = [tether.index for tether in self._tethers if tether.line.record["parted"]]
+        below = [tether.index for tether in self._tethers if tether.line.record["parted"]] + self._unpowered
         while below:
             dead[below] = 1.0
             below = [tether.index for tether in self._tethers if tether.carrier in below and not dead[tether.index]]

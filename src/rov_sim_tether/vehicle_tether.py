@@ -8,7 +8,7 @@ from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Records
 from rov_sim_core.component import State
 from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.latch import STALE_AFTER_S, Demand
+from rov_sim_core.latch import STALE_AFTER_S, Demand, Latch
 from rov_sim_core.signals import PlantState
 from rov_sim_tether.coupling import END, advance_with_bodies
 from rov_sim_tether.dock import relative_yaw_rad, why_not_caught
@@ -62,7 +62,8 @@ class VehicleTether:
         except BlockedError as error:
             raise scenario.error(str(error), "vehicles", index, "tether") from None
         line.hulls = hull_obstacles([body.model for body in scenario.bodies], HULL_FRICTION)
-        line.record["slip_at_n"] = (tether.winch and tether.winch.max_tension_n) or math.inf
+        line.record["slip_at_n"] = self._slips_at_n = (tether.winch and tether.winch.max_tension_n) or math.inf
+        self._jammed = False
         for side, (end, turn) in enumerate(zip(self.ends, turns, strict=True)):
             end["axis"], end["reference"] = line.record["axis"][side] @ turn, line.record["reference"][side] @ turn
             end["force"] = [*line.end_force_n[side], *np.cross(turn @ end["point"], line.end_force_n[side])]
@@ -93,6 +94,16 @@ class VehicleTether:
         elif button == "zero_turns":
             self.panel["turned_rad"] = 0.0
 
+    def suffer(self, tick: int, latch: Latch) -> None:
+        """Before a step. A jammed winch neither turns nor gives line."""
+        self.line.sea.shift(latch.current_shift, (tick - 1) * self._step_s)
+        if latch.faults or self._jammed:
+            self._jammed = any(fault.vehicle == self.name for fault in latch.faults_of("winch_jam"))
+            self.line.record["slip_at_n"] = math.inf if self._jammed else self._slips_at_n
+            for fault in latch.faults_of("tether_parted"):
+                if fault.vehicle == self.name:
+                    self.line.part(fault.at_m or 0.0)
+
     def step(self, tick: int, stick: float, powered: bool, plant: PlantState, loads: Array) -> list[str]:
         """Returns warnings. Without `powered`, the winch and the latch stay as they are."""
         tether, line, panel, warnings = self._tether, self.line, self.panel, list[str]()
@@ -106,7 +117,9 @@ class VehicleTether:
             wanted = stick * limit if stick or tick >= panel["winch_expires"] else panel["winch_m_s"]
             if tick == panel["winch_expires"] and panel["winch_watched"] and panel["winch_m_s"]:
                 warnings.append(f"no winch/cmd for {STALE_AFTER_S} s, so the winch stops")
-            wanted *= powered
+            wanted *= powered and not self._jammed
+            if self._jammed:
+                line.record["payout_m_s"] = 0.0
             if wanted or line.record["payout_m_s"] or line.record["slipping"]:
                 line.wind(min(max(wanted, -limit), limit), tether.winch.max_acceleration_m_s2, self._step_s)
         if tether.dock and powered and panel["latch_wanted"] != panel["latched"]:
@@ -148,6 +161,7 @@ class VehicleTether:
         for prefix, records in (("ends/", self.ends), ("hulls/", self.line.hulls)):
             for key, values in state.under(prefix).cache.items():
                 records[key] = values
+        self._jammed, self.line.record["slip_at_n"] = False, self._slips_at_n
         self.line.restore(state)
 
 

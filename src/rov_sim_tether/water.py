@@ -10,7 +10,7 @@ from rov_sim_tether.records import ADDED_MASS, SPAN, WATER_MASS
 
 def in_still_sea(nodes: Records, sea: Sea, terrain: Terrain) -> None:
     """What holds for good in a uniform current over a flat seabed."""
-    nodes["water_v"], nodes["density_ratio"] = sea.record["current"][0], 1.0
+    nodes["water_v"], nodes["water_push"], nodes["density_ratio"] = sea.record["current"][0], 0.0, 1.0
     nodes["floor_normal"], nodes["floor_offset_m"] = (0.0, 0.0, 1.0), terrain.lowest_m
 
 

@@ -27,8 +27,14 @@ class Source:
 
     label: str
     text: str | None = None
+    moved: tuple[tuple[Place, Place], ...] = ()
+    """For a document that was put together from another: how its places start, and where those were written."""
+
+    def written_at(self, place: Place) -> Place:
+        return next(((*to, *place[len(at) :]) for at, to in self.moved if place[: len(at)] == at), place)
 
     def describe(self, place: Place, message: str) -> str:
+        place = self.written_at(place)
         line = "" if self.text is None else f":{yaml_text.line_of(self.text, place)}"
         path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place).lstrip(".")
         ending = "" if message.endswith((".", "?")) else "."
@@ -70,6 +76,7 @@ class Document(Block):
 
 
 Loaded = TypeVar("Loaded", bound=Document)
+AnyBlock = TypeVar("AnyBlock", bound=Block)
 Reference = str | os.PathLike[str] | Mapping[str, Any]
 
 
@@ -99,7 +106,7 @@ class Library:
             raise FieldError(f"there is no file {path}. {suggest(path.name, beside) if beside else ''}".strip())
         for other in self.builtins.glob("*/*.yaml"):
             if other.stem == name:
-                raise FieldError(f"{name} is a {other.parent.name}, not a {kind}. Choose from: {', '.join(names)}.")
+                raise FieldError(f"{name} is {_a(other.parent.name)}, not {_a(kind)}. Choose from: {', '.join(names)}.")
         raise FieldError(f"there is no file or built-in {kind} called {str(name)!r}. {suggest(name, names)}")
 
     def file(self, name: str) -> Path:
@@ -140,8 +147,12 @@ def restore(model: type[Loaded], resolved: Mapping[str, Any], label: str) -> Loa
 
 
 def _validate(model: type[Loaded], data: Mapping[str, Any], source: Source, library: Library | None) -> Loaded:
+    return checked(model, data, source, library).attributed_to(source)
+
+
+def checked(model: type[AnyBlock], data: object, source: Source, library: Library | None = None) -> AnyBlock:
     try:
-        return model.model_validate(data, context=library).attributed_to(source)
+        return model.model_validate(data, context=library)
     except ValidationError as failure:
         # A list also counts as too short when its items fail.
         faults = [fault for fault in failure.errors() if fault["type"] != "too_short"] or failure.errors()
@@ -155,10 +166,20 @@ def or_file(model: type[Document]) -> BeforeValidator:
     def resolve(value: Any, info: ValidationInfo) -> Any:
         if not isinstance(value, str | os.PathLike):
             return value
-        library = _library_of(info)
-        return library.read(library.find(model.KIND, value), {model.KIND: model})
+        return loaded(model, value, info)
 
     return BeforeValidator(resolve)
+
+
+def loaded(model: type[Loaded], name: object, info: ValidationInfo, *place: str) -> Loaded:
+    """The built-in or the file that the document being checked names at `place`."""
+    if not isinstance(name, str | os.PathLike):
+        raise FieldError(f"expected a built-in {model.KIND}'s name, or a path", *place)
+    library = _library_of(info)
+    try:
+        return library.read(library.find(model.KIND, name), {model.KIND: model})
+    except FieldError as error:
+        raise FieldError(str(error), *place) from None
 
 
 def folder_of(info: ValidationInfo) -> Path:
@@ -189,6 +210,10 @@ def refuse_beside_file(block: type[Block], data: Any) -> Any:
     return data
 
 
+def _a(kind: str) -> str:
+    return f"an {kind}" if kind[0] in "aeiou" else f"a {kind}"
+
+
 def _library_of(info: ValidationInfo) -> Library:
     if not isinstance(info.context, Library):
         raise FieldError("a stored scenario cannot name other files")
@@ -214,7 +239,7 @@ def _model_for(data: Any, kinds: Mapping[str, type[Loaded]]) -> type[Loaded]:
             "schema_version",
         )
     if not isinstance(data["kind"], str) or data["kind"] not in kinds:
-        advice = suggest(data["kind"], kinds) if len(kinds) > 1 else f"Name a file of kind {wanted} instead"
+        advice = suggest(data["kind"], kinds) if len(kinds) > 2 else f"Name a file of kind {wanted} instead"
         raise FieldError(f"a file of kind {data['kind']!r} cannot be used here. {advice}", "kind")
     return kinds[data["kind"]]
 

@@ -3,9 +3,10 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import pairwise
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -58,6 +59,45 @@ class Block(BaseModel):
         if not given:
             raise FieldError(f"needs one of: {', '.join(keys)}")
         return given[0]
+
+
+def by_type(choices: Any, example: str) -> BeforeValidator:
+    """For a union of blocks that `type` tells apart, so that a fault is reported against the one that was meant."""
+    models = {get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(choices)}
+
+    def pick(data: Any) -> Any:
+        if isinstance(data, Block):
+            return data
+        if not isinstance(data, Mapping):
+            raise FieldError(f"expected keys and values, such as {example}")
+        if "type" not in data:
+            if near := [str(key) for key in data if suggest(key, ["type"]).startswith("Did")]:
+                raise FieldError("unknown key. Did you mean type?", near[0])
+            raise FieldError(f"type is missing. Choose from: {', '.join(models)}")
+        if not isinstance(data["type"], str) or data["type"] not in models:
+            raise FieldError(f"{str(data['type'])[:60]!r} is not valid here. Choose from: {', '.join(models)}", "type")
+        return models[data["type"]].model_validate(data)
+
+    return BeforeValidator(pick)
+
+
+def listed(value: Any) -> Any:
+    """One mapping may stand for a list of one."""
+    return [value] if isinstance(value, Mapping) else value
+
+
+@contextmanager
+def below(*place: str | int) -> Iterator[None]:
+    """Faults that are raised inside lie under this place."""
+    try:
+        yield
+    except FieldError as error:
+        raise FieldError(str(error), *place, *error.place) from None
+
+
+def refuse_unknown(name: str | None, names: Iterable[str], what: str, *place: str | int) -> None:
+    if name is not None and name not in (known := list(names)):
+        raise FieldError(f"there is no {what} called {name[:60]!r}. {suggest(name, known)}", *place)
 
 
 def refuse_repeats(values: Iterable[object], list_key: str, key: str) -> None:

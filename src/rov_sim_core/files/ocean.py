@@ -1,24 +1,31 @@
 """The water and the seabed, in a scenario or cable file."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BeforeValidator, Field
 
-from rov_sim_core.files.fields import ORIGIN, Block, FieldError, NonNegative, Number, Place, Positive, Vector, of_length
+from rov_sim_core.files.fields import (
+    ORIGIN,
+    Block,
+    FieldError,
+    NonNegative,
+    Number,
+    Place,
+    Positive,
+    Vector,
+    listed,
+    of_length,
+)
 from rov_sim_core.files.seabed import Seabed
 from rov_sim_core.files.water import MOST_WAVE_TRAINS, Current, DensityProfile, Gusts, Waves
 from rov_sim_core.terrain import Terrain
 
 SEA_WATER_KG_M3 = 1025.0
-
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, Mapping) else value
 
 
 class Ocean(Block):
@@ -36,7 +43,7 @@ class Ocean(Block):
     """Added to that."""
     gusts: Gusts | None = None
     """Added too."""
-    waves: Annotated[tuple[Waves, ...], BeforeValidator(_listed), Field(max_length=MOST_WAVE_TRAINS)] = ()
+    waves: Annotated[tuple[Waves, ...], BeforeValidator(listed), Field(max_length=MOST_WAVE_TRAINS)] = ()
     """One train, or a list, such as a swell and a wind sea."""
     seabed: Seabed | None = None
     """Its relief."""
@@ -50,6 +57,8 @@ class Ocean(Block):
     """East, north, up. The default is typical of northern mid-latitudes, with no declination."""
     water_type: Literal["IB", "II", "III", "1C", "3C", "5C", "pool"] = "IB"
     """Jerlov's, from clear ocean to murky coast; or a pool's filtered water."""
+    visibility_m: Annotated[Number, Field(ge=0.1, le=100)] | None = None
+    """The range at which a black target is lost. The water type's scattering is scaled to give it."""
     daylight_lux: Annotated[NonNegative, Field(le=200_000)] = 20_000.0
     """On the surface. Full sun is 100,000, and night 0."""
     sun_deg: Annotated[tuple[Number, Annotated[Number, Field(ge=0, le=90)]], BeforeValidator(of_length(2))] = (

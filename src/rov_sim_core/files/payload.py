@@ -1,40 +1,24 @@
 """A vehicle's sensors and lamps, as a whole."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Annotated, Any, get_args
+from collections.abc import Collection, Iterator, Sequence
+from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from rov_sim_core.errors import suggest
-from rov_sim_core.files.fields import FieldError, Place, refuse_repeats
+from rov_sim_core.files.fields import FieldError, Place, by_type, refuse_repeats
 from rov_sim_core.files.imaging import Camera, Carried, ImagingSensor, ImagingSonar, Lamp
 from rov_sim_core.files.sensor import Dvl, Magnetometer, NavigationSensor, Sensor
 
 _Choices = NavigationSensor | ImagingSensor
-_BY_TYPE = {get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(_Choices)}
 _TAKEN = (
     *("arms", "base", "cmd_vel", "cmd_wrench", "depth", "forces", "ground_truth", "joint_states", "lamps", "latch"),
     *("markers", "navigation", "pan_tilt", "robot_description", "tether", "thrusters", "winch"),
 )
 
 
-def _by_type(data: Any) -> Any:
-    """So that a fault is reported against the one kind of sensor that was meant."""
-    if isinstance(data, Sensor):
-        return data
-    if not isinstance(data, Mapping):
-        raise FieldError("expected keys and values, such as {name: imu, type: imu}")
-    if "type" not in data:
-        if near := [str(key) for key in data if suggest(key, ["type"]).startswith("Did")]:
-            raise FieldError("unknown key. Did you mean type?", near[0])
-        raise FieldError(f"type is missing. Choose from: {', '.join(_BY_TYPE)}")
-    if not isinstance(data["type"], str) or data["type"] not in _BY_TYPE:
-        raise FieldError(f"{str(data['type'])[:60]!r} is not valid here. Choose from: {', '.join(_BY_TYPE)}", "type")
-    return _BY_TYPE[data["type"]].model_validate(data)
-
-
-AnySensor = Annotated[_Choices, Field(discriminator="type"), BeforeValidator(_by_type)]
+AnySensor = Annotated[_Choices, Field(discriminator="type"), by_type(_Choices, "{name: imu, type: imu}")]
 
 
 def check_payload(sensors: Sequence[Sensor], lamps: Sequence[Lamp], joints: Collection[str]) -> None:

@@ -1,18 +1,18 @@
 """Files of kind `scenario`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate, pairwise
 from types import UnionType
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, overload
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, model_validator
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import suggest
-from rov_sim_core.files.arm import Joint
-from rov_sim_core.files.document import Document, or_file
+from rov_sim_core.files.arm import Arm, Joint
+from rov_sim_core.files.document import Document, loaded, or_file
 from rov_sim_core.files.fields import (
     ORIGIN,
     Block,
@@ -28,6 +28,7 @@ from rov_sim_core.files.imaging import Camera
 from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.pilot import Pilot
+from rov_sim_core.files.prop import Prop, Workable
 from rov_sim_core.files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, Mounted, Usbl, knowable
 from rov_sim_core.files.site import Site
 from rov_sim_core.files.tether import Tether
@@ -39,8 +40,6 @@ Fitting = TypeVar("Fitting", bound=Mounted)
 
 
 class Body(Block):
-    """A loose object, such as a tool or a float. Its model is a vehicle file with no thrusters, arms or sensors."""
-
     name: TopicName
     """Its namespace: topics are under `/<name>/`."""
     model: Annotated[Vehicle, or_file(Vehicle)]
@@ -68,6 +67,23 @@ class Body(Block):
         if self.name in RESERVED_NAMES:
             raise FieldError(f"rov-sim's own topics are under /{self.name}. Choose another name", "name")
         return self
+
+
+class WorkObject(Workable, Body):
+    """A tool, a load, a float or a valve. Give `prop`, or a `model` with no thrusters, arms or sensors."""
+
+    prop: str | None = None
+    """A built-in prop's name, or a path. It gives the keys that are left out here, and those of `valve`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_prop(cls, data: Any, info: ValidationInfo) -> Any:
+        if not isinstance(data, Mapping) or data.get("prop") is None:
+            return data
+        prop, own = loaded(Prop, data["prop"], info, "prop"), {**data, "prop": None}
+        if prop.valve and isinstance(data.get("valve"), Mapping):
+            own["valve"] = prop.valve.model_dump() | dict(data["valve"])
+        return {"model": prop.model, "valve": prop.valve, "handle_m": prop.handle_m} | own
 
 
 class Deployment(Body):
@@ -121,8 +137,8 @@ class Scenario(Document):
     """A built-in's name, a path, or the mapping itself."""
     vehicles: Annotated[tuple[Deployment, ...], Field(min_length=1, max_length=32)]
     """The sticks fly the first."""
-    objects: Annotated[tuple[Body, ...], Field(max_length=64)] = ()
-    """Loose things that float, sink and can be pushed."""
+    objects: Annotated[tuple[WorkObject, ...], Field(max_length=64)] = ()
+    """Things that float, sink, and can be pushed, carried or turned."""
     joystick: Annotated[Joystick, or_file(Joystick)] = Field(default="gamepad", validate_default=True)
     """The profile for `/joy`."""
     arm_joystick: Annotated[Joystick, or_file(Joystick)] = Field(default="gamepad", validate_default=True)
@@ -193,6 +209,15 @@ class Scenario(Document):
     def tethered(self) -> list[int]:
         """For each line, the index of its vehicle."""
         return [index for index, vehicle in enumerate(self.vehicles) if vehicle.tether]
+
+    @property
+    def grippers(self) -> list[tuple[int, Arm]]:
+        """The arms that can grasp, as signals list them, each with the index of its vehicle."""
+        return [(index, arm) for index, vehicle in enumerate(self.vehicles) for arm in vehicle.model.arms if arm.grip]
+
+    @property
+    def valves(self) -> list[WorkObject]:
+        return [thing for thing in self.objects if thing.valve]
 
     def index_of(self, name: str) -> int:
         return [body.name for body in self.bodies].index(name)

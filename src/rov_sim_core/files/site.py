@@ -46,6 +46,27 @@ class Wellhead(Block):
     """Of the guard frame, in metres."""
 
 
+class Jacket(Block):
+    """A platform's four battered legs, with horizontal and X braces in each bay."""
+
+    width: Annotated[Positive, Field(ge=2)] = 12.0
+    """Between the legs at the seabed, in metres."""
+    height: Annotated[Positive, Field(ge=2)] = 24.0
+    """In metres."""
+    bays: Annotated[Count, Field(ge=1, le=10)] = 2
+    """One above another."""
+
+
+class Receptacle(Block):
+    """A hot stab's socket. Its mouth is at the structure's position, its bore runs along its own +x, and
+    a funnel leads in."""
+
+    bore: Positive = 0.06
+    """Across its flats, in metres."""
+    depth: Positive = 0.2
+    """In metres."""
+
+
 class Marker(Block):
     """A black square with a code in it, on a white board that faces its own -x. Give `aruco_id` or `cells`."""
 
@@ -79,6 +100,12 @@ class Structure(Shaped):
     """A wellhead."""
     walls_m: Size | None = None
     """Four walls, such as a pool's: the length, width and height of the space inside them."""
+    basket_m: Size | None = None
+    """An open basket that stands on its position: the length, width and height of the space inside it."""
+    receptacle_m: Receptacle | None = None
+    """A receptacle for a hot stab."""
+    jacket_m: Jacket | None = None
+    """A platform's jacket."""
     marker_m: Marker | None = None
     """A fiducial marker, for vision software."""
     friction: NonNegative = 0.3
@@ -86,7 +113,7 @@ class Structure(Shaped):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self.one_of(*SHAPES, "pipe_m", "wellhead_m", "walls_m", "marker_m")
+        self.one_of(*SHAPES, "pipe_m", "wellhead_m", "walls_m", "basket_m", "receptacle_m", "jacket_m", "marker_m")
         return self
 
 

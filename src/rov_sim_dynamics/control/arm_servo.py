@@ -56,6 +56,8 @@ class ArmServo:
         for trajectory in inputs[Latch].trajectories:
             self._begin(trajectory, now_s - self._step_s, warnings)
         sticks = self._sticks(pilot, warnings)
+        if inputs[Latch].faults:
+            sticks = self._with_faults(sticks.copy(), pilot.stow, inputs[Latch])
         for index, (times, positions) in list(self._paths.items()):
             goal, before = np.interp([now_s, now_s - self._step_s], times, positions)
             running = now_s < times[-1]
@@ -94,6 +96,19 @@ class ArmServo:
                 sticks[arm.joints] = np.where(rates, rates, _HALT)
                 if not rates.any():
                     warnings.append(f"the {arm.name} arm cannot go further that way")
+        return sticks
+
+    def _with_faults(self, sticks: Array, stow: Array, latch: Latch) -> Array:
+        """A creeping joint obeys, but runs away whenever it is left alone."""
+        for fault in latch.faults_of("joint_creeping"):
+            index = self._index[str(fault.vehicle), str(fault.target)]
+            servo, rate = self._servos[index], fault.rate_m_s or math.radians(fault.rate)
+            coasting = rate**2 * TIME_TO_TOP_RATE_S / servo["max_rate"] + 1e-6
+            idle = not (sticks[index] or stow[index] or index in self._paths)
+            if idle and abs(servo["goal"] - servo["position"]) <= coasting:
+                sticks[index] = rate / servo["max_rate"]
+        for fault in latch.faults_of("joint_frozen"):
+            sticks[self._index[str(fault.vehicle), str(fault.target)]] = _HALT
         return sticks
 
     def _begin(self, trajectory: Trajectory, start_s: float, warnings: list[str]) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from rov_sim_core.arrays import Array
 from rov_sim_core.files.arm import Arm
 from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_geometry.arms import link_frames, link_poses
+from rov_sim_geometry.arms import ArmChain
 
 SPEED_PER_REACH = 0.1
 """Full stick moves the gripper by this share of the arm's length in a second."""
@@ -24,32 +24,16 @@ class CartesianArm:
     """Position comes first. Whatever freedom is left turns the gripper, or keeps it from turning."""
 
     def __init__(self, vehicle: Vehicle, arm: Arm, step_s: float) -> None:
-        self.name, names = arm.name, list(vehicle.joints)
-        self.all_joints = [names.index(name) for name in arm.joint_names]
-        self.joints = [joint for index, joint in enumerate(self.all_joints) if index not in arm.grip]
-        self._links = [link for link in link_frames(vehicle) if link.arm == arm.name]
-        by_name = {link.name: link for link in self._links}
-        self._chain = [by_name[f"{names[self.joints[-1]]}_link"]] if self.joints else []
-        while self._chain and self._chain[-1].parent in by_name:
-            self._chain.append(by_name[self._chain[-1].parent])
-        jaws = [link for link in self._links if self._chain and link.parent == self._chain[0].name]
-        grasp = [link.origin + link.link.center for link in jaws] or [
-            2 * np.array(link.link.center) for link in self._chain[:1]
-        ]
-        self._tool = np.mean(grasp or [np.zeros(3)], axis=0)
-        """Between the jaws, in the last link's frame."""
+        self.name, self._chain = arm.name, ArmChain(vehicle, arm)
+        self.all_joints, self.joints = self._chain.all_joints, self._chain.joints
         reach_m = sum(joint.link.length_m for joint in arm.joints)
         self._full = np.repeat([SPEED_PER_REACH * reach_m, TURN_RATE_RAD_S], 3)
-        own = [vehicle.joints[names[joint]] for joint in self.joints]
-        self._top, self._limits = (
-            np.array([joint.max_rate for joint in own]),
-            np.reshape([joint.limits for joint in own], (-1, 2)),
-        )
+        self._top, self._limits = self._chain.top_rates, self._chain.limits
         self._ahead_s = _LOOK_AHEAD_S + step_s
 
     def rates(self, sticks: Array, positions: Array) -> Array:
         """As shares of each joint's top rate. `sticks` is the gripper's motion in the hull's axes."""
-        jacobian, free = self._jacobian(positions) * self._top / self._full[:, None], np.ones(len(self.joints))
+        jacobian, free = self._chain.reach(positions)[2] * self._top / self._full[:, None], np.ones(len(self.joints))
         for _ in range(len(free) + 1):
             rates = _prioritised(jacobian * free, sticks)
             slowed = max(np.abs(rates).max(initial=0.0), 1.0)
@@ -60,16 +44,6 @@ class CartesianArm:
             free[stopped] = 0.0
         miss = np.linalg.norm(jacobian[:3] @ rates - sticks[:3])
         return rates / slowed * (miss <= _MOST_MISS * np.linalg.norm(sticks) and slowed < _MOST_SLOWED)
-
-    def _jacobian(self, positions: Array) -> Array:
-        poses, jacobian = link_poses(self._links, positions, np.zeros(3), np.eye(3)), np.zeros((6, len(self.joints)))
-        for link in self._chain:
-            if link.joint and link.index in self.joints:
-                (origin, rotation), (wrist, turned) = poses[link.name], poses[self._chain[0].name]
-                axis, lever = link.ratio * rotation @ link.axis, wrist + turned @ self._tool - origin
-                column = [*axis, 0, 0, 0] if link.joint.slides else [*np.cross(axis, lever), *axis]
-                jacobian[:, self.joints.index(link.index)] += column
-        return jacobian
 
 
 def _prioritised(jacobian: Array, sticks: Array) -> Array:

@@ -14,15 +14,22 @@ from rov_sim_core.errors import DivergenceError
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.latch import Latch
 from rov_sim_core.sea import Sea
-from rov_sim_core.signals import FORCES, JointSetPoints, PlantState, TetherState, ThrusterDemand
+from rov_sim_core.signals import FORCES, TOUCHING_PARTS, JointSetPoints, PlantState, TetherState, ThrusterDemand
+from rov_sim_dynamics.plant.contacts import Contacts
+from rov_sim_dynamics.plant.damage import Damage
 from rov_sim_dynamics.plant.docking import move_as_one
-from rov_sim_dynamics.plant.multibody import build_model, part_name, stow_arms
+from rov_sim_dynamics.plant.grips import Grips
+from rov_sim_dynamics.plant.multibody import build_model, part_name, pose_arms
 from rov_sim_dynamics.plant.readout import begin_tick, read_hulls
 from rov_sim_dynamics.plant.records import hull_records, link_records
 from rov_sim_dynamics.plant.substep import apply_water
+from rov_sim_dynamics.plant.valves import Valves
 from rov_sim_dynamics.thrusters import thruster_records
 
 LONGEST_SUBSTEP_S = 0.005
+_GRIPPER = TOUCHING_PARTS.index("gripper")
+_POSE = [0, 1, 2, 4, 5, 6, 3]
+_STILL_SEA = ("current", "current_rate", "shear", "density_ratio")
 _WHOLE_STATE = mujoco.mjtState.mjSTATE_INTEGRATION
 
 if mujoco.get_mju_user_warning() is None:  # by default it writes a log file into the working folder
@@ -43,7 +50,11 @@ class Hydrodynamics:
         self._sea, self._clock_s = Sea(scenario.ocean), np.zeros(1)
         self._masses = {"mass": model.body_mass, "inertia": model.body_inertia, "subtree_mass": model.body_subtreemass}
         self._built_masses = {key: values.copy() for key, values in self._masses.items()}
-        thrusters = [thruster for vehicle in scenario.vehicles for thruster in vehicle.model.thrusters]
+        fitted = [thruster for vehicle in scenario.vehicles for thruster in vehicle.model.thrusters]
+        thrusters = thruster_records(fitted, scenario.ocean.density_kg_m3)
+        self._damage, self._valves = Damage(scenario, self._hulls, thrusters), Valves(scenario, model)
+        self._contacts, self._grips = Contacts(scenario, model, self._substeps), Grips(scenario, model, data)
+        self._still_sea = {key: self._hulls[key].copy() for key in _STILL_SEA}
         self._demand, self._rotor, self._thrust_n = np.zeros((3, len(thrusters)))
         self._constraint_sum = np.zeros(model.nv)
         self._no_wrench = np.zeros((len(self._hulls), 6))
@@ -64,7 +75,7 @@ class Hydrodynamics:
         self._set_point, self._set_rate = data.ctrl[0::2], data.ctrl[1::2]
         self._water: tuple[Any, ...] = (
             *(self._hulls, *surfaces, self._sea.record, self._clock_s),
-            *(link_records(scenario, model), thruster_records(thrusters, scenario.ocean.density_kg_m3)),
+            *(link_records(scenario, model), thrusters),
             *(self._demand, self._rotor, self._thrust_n, self._substep_s),
             *(data.M, data.qvel, data.xpos, data.xipos, data.xmat.reshape(-1, 3, 3), data.cvel, data.subtree_com),
             *(data.qfrc_bias, data.qfrc_applied, data.xfrc_applied, *self._masses.values()),
@@ -72,8 +83,9 @@ class Hydrodynamics:
 
     def reset(self, seed: int) -> PlantState:
         model, data = self._model, self._data
-        mujoco.mj_resetData(model, data)
-        stow_arms(self._scenario, model, data)
+        self._forget()
+        self._grips.reset()
+        pose_arms(self._scenario, model, data, np.array([joint.stow for joint in self._scenario.joints]))
         self._sea.reseed(seed)
         self._set_masses(self._built_masses)
         self._set_point[:] = data.qpos[self._joint_qpos]
@@ -102,11 +114,14 @@ class Hydrodynamics:
         model, data, water = self._model, self._data, self._water
         tether: TetherState = inputs[TetherState]
         joints: JointSetPoints = inputs[JointSetPoints]
-        begin_tick(self._hulls, tether.force_n, tether.point_m, tether.moment_n_m, self._external_wrench(inputs[Latch]))
-        self._demand[:] = inputs[ThrusterDemand].demand
+        latch: Latch = inputs[Latch]
+        begin_tick(self._hulls, tether.force_n, tether.point_m, tether.moment_n_m, self._external_wrench(latch))
+        self._damage.follow(latch.faults)
+        self._demand[:] = self._damage.demands(inputs[ThrusterDemand].demand, self._demand)
         self._constraint_sum.fill(0.0)
+        self._sea.shift(latch.current_shift, start_s := (tick - 1) * self._scenario.step_s)
         if self._sea.varies:
-            self._sea.seek(start_s := (tick - 1) * self._scenario.step_s)
+            self._sea.seek(start_s)
             self._clock_s[0] = start_s + self._substep_s / 2
         has_arms = len(joints.rate) > 0
         position, rate = (
@@ -132,6 +147,8 @@ class Hydrodynamics:
                 mujoco.mj_factorM(model, data)
                 mujoco.mj_step2(model, data)
                 self._constraint_sum += data.qfrc_constraint
+                if data.ncon:
+                    self._contacts.note(data)
         except mujoco.FatalError as error:
             raise self._divergence(tick, f"the multibody solver failed ({' '.join(str(error).split())})") from None
         return self._read(tick, self._substeps)
@@ -140,7 +157,7 @@ class Hydrodynamics:
         model, data = self._model, self._data
         positions = data.qpos.copy()
         mujoco.mj_integratePos(model, positions, data.qvel, -self._substep_s / 2)
-        poses = positions[self._hulls["qpos"][:, None] + [0, 1, 2, 4, 5, 6, 3]]
+        poses = positions[self._hulls["qpos"][:, None] + _POSE]
         physical = {
             "pose": poses,
             "world_velocity_body_spin": self._hulls["start_velocity"].copy(),
@@ -148,20 +165,46 @@ class Hydrodynamics:
             "joint_velocity": data.qvel[self._joint_dof],
             "servo_integral": data.act.copy(),
             "rotor": self._rotor.copy(),
+            "thruster_demand": self._demand.copy(),
+            "valve_angle": positions[self._valves.qpos],
         }
         cache = {"mujoco": self._whole_state(), "relative_velocity": self._hulls["start_relative"].copy()}
         cache |= {key: values.copy() for key, values in self._masses.items()}
-        return State(physical, cache | {"sea_seed": self._sea.seed_words, "wet": self._hulls["wet"].copy()})
+        cache |= {"sea_seed": self._sea.seed_words, "wet": self._hulls["wet"].copy()}
+        grips = self._grips.save()
+        return State(physical | grips.physical, cache | grips.cache)
 
     def restore(self, state: State) -> None:
-        mujoco.mj_resetData(self._model, self._data)
-        mujoco.mj_setState(self._model, self._data, state.cache["mujoco"], _WHOLE_STATE)
+        self._forget()
+        if len(state.cache["mujoco"]) == mujoco.mj_stateSize(self._model, _WHOLE_STATE):
+            mujoco.mj_setState(self._model, self._data, state.cache["mujoco"], _WHOLE_STATE)
+        else:
+            self._place(state.physical)
+        self._grips.restore(state)
         self._hulls["start_velocity"] = state.physical["world_velocity_body_spin"]
         self._hulls["start_relative"] = state.cache["relative_velocity"]
-        self._rotor[:] = state.physical["rotor"]
+        self._rotor[:], self._demand[:] = state.physical["rotor"], state.physical["thruster_demand"]
         self._sea.restore(state.cache.get("sea_seed"))
         self._set_masses(self._built_masses | state.cache)
         self._hulls["wet"] = state.cache.get("wet", 1.0)
+
+    def _forget(self) -> None:
+        """Undo what earlier ticks have left behind."""
+        mujoco.mj_resetData(self._model, self._data)
+        self._damage.follow(())
+        self._contacts.take()
+        for key, values in self._still_sea.items():
+            self._hulls[key] = values
+
+    def _place(self, physical: dict[str, Array]) -> None:
+        """From the physical state alone, for a snapshot whose multibody model was laid out otherwise."""
+        model, data = self._model, self._data
+        pose_arms(self._scenario, model, data, physical["joint_position"], physical["joint_velocity"])
+        data.qpos[self._hulls["qpos"][:, None] + _POSE] = physical["pose"]
+        data.qvel[self._hulls["dof"][:, None] + np.arange(6)] = physical["world_velocity_body_spin"]
+        data.qpos[self._valves.qpos], data.act[:] = physical["valve_angle"], physical["servo_integral"]
+        self._set_point[:] = physical["joint_position"]
+        mujoco.mj_integratePos(model, data.qpos, data.qvel, self._substep_s / 2)
 
     def _set_masses(self, saved: dict[str, Array]) -> None:
         """Links change theirs as they leave the water."""
@@ -203,9 +246,12 @@ class Hydrodynamics:
         for index, weld in self._docks.items():
             if data.eq_active[weld]:
                 move_as_one(self._hulls, (self._carriers[index], index), pose, mobility, free_acceleration)
+        contacts = self._contacts.take()
+        self._grips.update(len(contacts) > 0 and _GRIPPER in contacts[:, 1])
         return PlantState(
             *(pose, twist, acceleration, forces, free_acceleration, mobility),
             *(positions, rates, data.actuator_force.copy(), self._rotor.copy(), self._thrust_n.copy()),
+            *(contacts, self._grips.rows.copy(), self._valves.read(data)),
         )
 
     def _runaway(self, tick: int, index: int, twist: Array) -> DivergenceError:

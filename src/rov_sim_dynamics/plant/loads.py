@@ -92,5 +92,5 @@ def add_thrust(
         inflow = subtract(add(velocity, cross(spin, position)), water_shear(hull, position))
         thrust, torque = thrust_and_torque(thruster, mean, dot(inflow, direction))
         wet = wet_share(height_above_water(hull, position), min(max(0.2 * hull.size[2], 0.05), 0.8))
-        thrust_n[i] = wet * thrust
-        add_load(hull, THRUST, scale(wet * thrust, direction), position, scale(wet * torque, direction))
+        thrust_n[i], torque = wet * thruster.health * thrust, wet * thruster.health * torque
+        add_load(hull, THRUST, scale(thrust_n[i], direction), position, scale(torque, direction))

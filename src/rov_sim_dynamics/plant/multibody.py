@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.arm import Joint
+from rov_sim_core.files.arm import Arm, Joint
 from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.files.scenario import Body, Deployment, Scenario
-from rov_sim_geometry.arms import BASE_LINK, LinkFrame, link_colliders, link_frames, stowed
+from rov_sim_core.files.scenario import Body, Deployment, Scenario, WorkObject
+from rov_sim_geometry.arms import BASE_LINK, ArmChain, LinkFrame, link_colliders, link_frames
 from rov_sim_geometry.hull import hull_colliders
 from rov_sim_geometry.shapes import Shape
 from rov_sim_geometry.sites import site_shapes
@@ -25,6 +25,9 @@ from rov_sim_geometry.sites import site_shapes
 _STIFF = {"solref": "0.01 1", "solimp": "0.99 0.999 0.001"}
 # A latch draws the vehicle into its seat over about a second, and then holds it hard.
 _DOCK = {"solref": "0.2 1", "solimp": "0.999 0.999 0.001"}
+_RIGID = {"solref": "0.01 1", "solimp": "0.9999 0.9999 0.001"}
+_STEM_KG_M2 = 0.5
+"""A valve's own inertia. MuJoCo's constraints give in proportion to how light the things that they join are."""
 _STEEL_FRICTION = "0.4"
 _MOST_OVERLAP_M = 0.02
 
@@ -33,9 +36,15 @@ def part_name(vehicle: Body, part: str = BASE_LINK) -> str:
     return f"{vehicle.name}/{part}"
 
 
+def grip_name(vehicle: Body, arm: Arm) -> str:
+    return part_name(vehicle, f"{arm.name}/grip")
+
+
 def build_model(scenario: Scenario, substep_s: float) -> mujoco.MjModel:
     root = _describe(scenario, substep_s)
     exclusions = SubElement(root, "contact")
+    for valve in scenario.valves:
+        SubElement(exclusions, "exclude", body1="world", body2=part_name(valve))
     for first, second in _pairs_that_never_collide(scenario, _compile(scenario, root)):
         SubElement(exclusions, "exclude", body1=first, body2=second)
     return _compile(scenario, root)
@@ -64,15 +73,33 @@ def _describe(scenario: Scenario, substep_s: float) -> Element:
             SubElement(equalities, "weld", _DOCK | pair, relpose=seat, active="false")
         for link in links:
             bodies[link.name] = _add_link(bodies[link.parent], vehicle, link, ocean.density_kg_m3, substep_s)
-            _add_geoms(bodies[link.name], assets, f"{vehicle.name}\n{link.name}", link_colliders(link.link))
+            _add_geoms(bodies[link.name], assets, f"{vehicle.name}\n{link.name}", link_colliders(link))
             if link.follows:
                 pair = {"joint1": part_name(vehicle, link.joint_name), "joint2": part_name(vehicle, link.follows)}
                 SubElement(equalities, "joint", _STIFF | pair, polycoef=_text([link.offset, link.ratio, 0, 0, 0]))
         for name, joint in vehicle.model.joints.items():
             SubElement(actuators, "pid", _servo(joint), joint=part_name(vehicle, name), input="pos vel")
+    for index, arm in scenario.grippers:
+        vehicle = scenario.vehicles[index]
+        pair = {"name": grip_name(vehicle, arm), "body1": part_name(vehicle, ArmChain(vehicle.model, arm).palm)}
+        SubElement(equalities, "weld", _RIGID | pair, active="false")
     for loose in scenario.objects:
         _add_hull(world, assets, loose)
+    for valve in scenario.valves:
+        _add_stem(world, equalities, valve)
     return root
+
+
+def _add_stem(world: Element, equalities: Element, thing: WorkObject) -> None:
+    """A valve is a free body like any other, welded to a hinge."""
+    assert thing.valve
+    name, attitude = part_name(thing, "stem"), frames.wxyz(thing.start_pose[3:])
+    stem = SubElement(world, "body", name=name, pos=_text(thing.position_m), quat=_text(attitude))
+    _add_inertial(stem, 1.0, (0, 0, 0), _STEM_KG_M2 * np.eye(3))
+    hinge = {"axis": _text(thing.valve.axis), "range": _text(np.radians(thing.valve.range_deg))}
+    stiff = {f"{key}{use}": value for key, value in _RIGID.items() for use in ("limit", "friction")}
+    SubElement(stem, "joint", hinge | stiff, name=name, frictionloss=repr(thing.valve.torque_n_m))
+    SubElement(equalities, "weld", _RIGID, body1=name, body2=part_name(thing))
 
 
 def _add_seabed(world: Element, assets: Element, ocean: Ocean) -> None:
@@ -177,11 +204,16 @@ def _compile(scenario: Scenario, root: Element) -> mujoco.MjModel:
     return model
 
 
-def stow_arms(scenario: Scenario, model: mujoco.MjModel, data: mujoco.MjData) -> None:
-    for vehicle in scenario.vehicles:
+def pose_arms(
+    scenario: Scenario, model: mujoco.MjModel, data: mujoco.MjData, positions: Array, rates: Array | None = None
+) -> None:
+    """Set every joint, with those that follow it."""
+    for vehicle, own in zip(scenario.vehicles, scenario.joint_slices, strict=False):
         for link in link_frames(vehicle.model):
             if link.joint:
-                data.qpos[model.joint(part_name(vehicle, link.joint_name)).qposadr] = link.travel(stowed(vehicle.model))
+                joint = model.joint(part_name(vehicle, link.joint_name))
+                data.qpos[joint.qposadr] = link.travel(positions[own])
+                data.qvel[joint.dofadr] = 0.0 if rates is None else link.ratio * rates[own][link.index]
 
 
 def _pairs_that_never_collide(scenario: Scenario, model: mujoco.MjModel) -> Iterator[tuple[str, str]]:
@@ -190,7 +222,7 @@ def _pairs_that_never_collide(scenario: Scenario, model: mujoco.MjModel) -> Iter
     Any other overlap at the start is the scenario's mistake.
     """
     data = mujoco.MjData(model)
-    stow_arms(scenario, model, data)
+    pose_arms(scenario, model, data, np.array([joint.stow for joint in scenario.joints]))
     mujoco.mj_fwdPosition(model, data)
     pairs = set()
     for contact in data.contact:

@@ -71,7 +71,7 @@ class Renderer:
             *self._layout.pose_of(moment, body, camera),
             camera,
             camera.size_px,
-            self._water,
+            Water.of(self._scenario.ocean, moment.visibility_m) if moment.visibility_m else self._water,
             lights,
             MOST_SHADOWS,
             camera.antialiasing,

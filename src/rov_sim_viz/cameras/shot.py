@@ -27,6 +27,8 @@ _JERLOV = {
     "pool": ((0.36, 0.063, 0.019), (0.33, 0.058, 0.017), (0.05, 0.055, 0.06)),
 }
 _REFRACTIVE_INDEX = 1.34
+_BLACK_DISC = 4.8
+"""The range at which a black target is lost, times the extinction of green light (Davies-Colley 1988)."""
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,11 @@ class Water:
     particles: float
 
     @classmethod
-    def of(cls, ocean: Ocean) -> Self:
+    def of(cls, ocean: Ocean, visibility_m: float = 0.0) -> Self:
+        """A visibility takes the place of the ocean's."""
         fading, absorption, scattering = np.array(_JERLOV[ocean.water_type])
+        if visibility_m := visibility_m or ocean.visibility_m or 0.0:
+            scattering *= max(_BLACK_DISC / visibility_m - absorption[1], 0.01) / scattering[1]
         bearing, elevation = np.radians(ocean.sun_deg)
         level = math.cos(elevation) / _REFRACTIVE_INDEX
         sun = np.array([level * math.sin(bearing), level * math.cos(bearing), math.sqrt(1 - level**2)])

@@ -1,0 +1,33 @@
+schema_version: 1
+kind: exercise
+title: Sonar approach
+description: Find a manifold 50 m off in 2 m of visibility, and stop short of it
+briefing: >-
+  Visibility is 2 m. A manifold, 4 m wide, stands about 50 m to the east. Find it on the scanning sonar
+  (F3), and close in, paying out tether as you go. Change to the imaging sonar and a shorter range (F4)
+  as you near it. Stop with your bow 1 to 3 m from its west face, and touch nothing.
+scenario: training-ground
+ocean: {visibility_m: 2}
+vehicle: {position_m: [0, 0, -58], rpy_deg: [0, 0, 50]}
+structures:
+  - {name: manifold, position_m: [51.5, -10, 1.5], box_m: [3, 4, 3], color: [0.9, 0.7, 0.1]}
+time_limit_s: 300
+show_marks: false
+objectives:
+  - {type: reach, name: Close to 25 m, position_m: [50, -10, -58], radius_m: 25, height_m: 5, within_s: 150}
+  - type: reach
+    name: Stop 1 to 3 m off, facing it
+    position_m: [46.5, -10, -58]
+    radius_m: 1
+    heading_deg: 90
+    heading_tolerance_deg: 20
+    provided: {quantity: speed_m_s, below: 0.1}
+    for_s: 5
+    points: 40
+limits:
+  - {name: Touched something, when: {quantity: contact_n, above: 0}, fail: true}
+  - {name: Tether above its working load, when: {quantity: tension_n, above: 8000}, penalty: 10}
+demo:
+  - {heading_deg: 101, tether_out_m: 78}
+  - {fly_to_m: [42, -9.5, -58], speed_m_s: 0.9, within_m: 1}
+  - {fly_to_m: [46.3, -10, -58], heading_deg: 90, speed_m_s: 0.4}

@@ -1,0 +1,1 @@
+"""Scoring, faults, demonstrations and the instructor's station."""

@@ -1,0 +1,125 @@
+"""Stick positions that take the vehicle along a straight line to a goal, and keep it there."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.fields import Vector, triple
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.signals import AUTOPILOTS, ThrusterDemand
+from rov_sim_training.situation import Situation
+
+_YAW = 5
+_SPEEDING_UP = 0.2
+"""The share of its thrust that goes into changing speed."""
+_MOST_AHEAD_M = 0.4
+_LINED_UP_RAD = math.radians(2.0)
+
+
+@dataclass
+class Course:
+    """The mark is a point that travels to the goal, and that the vehicle chases. Both are taken from `of`."""
+
+    mark_m: Vector
+    goal_m: Vector
+    mark_rad: float
+    goal_rad: float
+    of: str | None = None
+    speed_m_s: float = 0.5
+    mark_m_s: Vector = (0.0, 0.0, 0.0)
+    trims: list[float] = field(default_factory=lambda: [0.0] * 4)
+    """East, north, up and yaw: the steady effort that the current, the tether and a load call for."""
+
+
+class Flying:
+    def __init__(self, scenario: Scenario, period_s: float) -> None:
+        model, density = scenario.vehicles[0].model, scenario.ocean.density_kg_m3
+        self._period_s, self._handling, self._mass = period_s, model.handling, np.diag(model.mass_matrix)
+        self._drag = np.diag(model.linear_drag)[:3], np.diag(model.quadratic_drag_in(density))[:3]
+        self._authority = np.full(6, 1e-9)
+        for thruster in model.thrusters:
+            push = frames.unit(thruster.direction) * np.mean(thruster.limits_n(density))
+            self._authority += np.abs([*push, *np.cross(thruster.position_m, push)])
+        lag_s = max((thruster.lag_s for thruster in model.thrusters), default=0.0) + period_s
+        self._bandwidth = 0.27 / lag_s
+        self._acceleration = min(_SPEEDING_UP * (self._authority / self._mass)[:3].min(), 0.3)
+
+    @staticmethod
+    def course_here(now: Situation) -> Course:
+        here = triple(now.plant.pose[0, :3])
+        return Course(here, here, now.yaw_rad(), now.yaw_rad())
+
+    @staticmethod
+    def send(course: Course, now: Situation, goal_m: Vector, of: str | None, speed_m_s: float) -> None:
+        if of != course.of:
+            course.mark_m = triple(now.point(course.mark_m, course.of) - now.point((0, 0, 0), of))
+            course.mark_m_s = triple(course.mark_m_s + _motion(now, course.of)[0] - _motion(now, of)[0])
+        course.goal_m, course.of, course.speed_m_s = goal_m, of, speed_m_s
+
+    @staticmethod
+    def has_arrived(course: Course, now: Situation, within_m: float) -> bool:
+        return math.dist(now.plant.pose[0, :3], now.point(course.goal_m, course.of)) < within_m
+
+    @staticmethod
+    def is_lined_up(course: Course, now: Situation) -> bool:
+        return abs(frames.wrap_angle(course.goal_rad - now.yaw_rad())) < _LINED_UP_RAD
+
+    def sticks(self, course: Course, now: Situation) -> tuple[float, ...]:
+        """Where an autopilot is on, the stick asks for a rate, and elsewhere for thrust."""
+        engaged = dict(zip(AUTOPILOTS, now.signals[ThrusterDemand].engaged[0].tolist(), strict=True))
+        turn, omega, handling = (
+            frames.rotation_from_rpy_deg([0, 0, math.degrees(now.yaw_rad())]),
+            self._bandwidth,
+            self._handling,
+        )
+        error, wanted, speeding = (vector @ turn for vector in self._move_mark(course, now))
+        slow, by_rate = (
+            wanted - now.velocity(0) @ turn,
+            [engaged["station"]] * 2 + [engaged["depth"] or engaged["altitude"]],
+        )
+        force = self._mass[:3] * (speeding + omega**2 * error + 2 * omega * slow)
+        force += wanted * (self._drag[0] + self._drag[1] * np.abs(wanted)) + course.trims[:3] @ turn
+        rates = (wanted + 0.5 * omega * error) / [handling.cruise_m_s, handling.cruise_m_s, handling.climb_rate_m_s]
+        sticks = np.where(by_rate, rates, force / self._authority[:3])
+        learning = (np.abs(sticks) < 1) * np.logical_not(by_rate) * self._mass[:3] * 0.25 * omega**3 * error
+        course.trims[:3] = (course.trims[:3] + turn @ learning * self._period_s).tolist()
+        return *sticks.clip(-1, 1).tolist(), 0.0, 0.0, self._yaw_stick(course, now, bool(engaged["heading"]))
+
+    def _move_mark(self, course: Course, now: Situation) -> tuple[Array, Array, Array]:
+        """How far ahead of the vehicle it then is, its velocity, and its acceleration."""
+        gap, error = (
+            np.subtract(course.goal_m, course.mark_m),
+            now.point(course.mark_m, course.of) - now.plant.pose[0, :3],
+        )
+        distance_m = float(np.linalg.norm(gap)) + 1e-9
+        speed = min(course.speed_m_s, math.sqrt(1.6 * self._acceleration * distance_m), 1.5 * distance_m)
+        speed *= min(max(2 - error @ gap / distance_m / _MOST_AHEAD_M, 0.0), 1.0)  # it waits for a vehicle that lags
+        change = (gap * speed / distance_m - course.mark_m_s) / self._period_s
+        change /= max(float(np.linalg.norm(change)) / self._acceleration, 1.0)
+        velocity = course.mark_m_s + change * self._period_s
+        course.mark_m, course.mark_m_s = triple(course.mark_m + velocity * self._period_s), triple(velocity)
+        carried, heaving = _motion(now, course.of)
+        return error, velocity + carried, change + heaving
+
+    def _yaw_stick(self, course: Course, now: Situation, by_rate: bool) -> float:
+        top, omega = math.radians(self._handling.turn_rate_deg_s), self._bandwidth
+        rate = min(max(frames.wrap_angle(course.goal_rad - course.mark_rad), -0.6 * top), 0.6 * top)
+        error = frames.wrap_angle(course.mark_rad - now.yaw_rad())
+        course.mark_rad += rate * self._period_s
+        if by_rate:
+            return min(max((rate + 0.5 * omega * error) / top, -1.0), 1.0)
+        moment = self._mass[_YAW] * (2 * omega**2 * error + 2.5 * omega * (rate - now.plant.twist.item(0, _YAW)))
+        stick = float(moment + course.trims[3]) / float(self._authority[_YAW])
+        course.trims[3] += float((abs(stick) < 1) * self._mass[_YAW] * 0.5 * omega**3 * error * self._period_s)
+        return min(max(stick, -1.0), 1.0)
+
+
+def _motion(now: Situation, of: str | None) -> tuple[Array, Array]:
+    """The velocity and the acceleration of a vehicle that is followed. An object is taken to lie still."""
+    body = now.index(of)
+    if not 0 < body < len(now.scenario.vehicles):
+        return np.zeros(3), np.zeros(3)
+    return now.velocity(body), now.rotation(body) @ now.plant.acceleration[body, :3]

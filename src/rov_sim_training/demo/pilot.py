@@ -1,0 +1,101 @@
+"""Works through a demonstration's steps, ten times a second."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rov_sim_core.files.demonstration import DemoStep
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.latch import Controls
+from rov_sim_core.signals import SensorState
+from rov_sim_training.demo.flying import Course, Flying
+from rov_sim_training.demo.reaching import Rates, Reaching
+from rov_sim_training.referee import Referee
+from rov_sim_training.situation import Situation
+
+PERIOD_S = 0.1
+_GRIP_TAKES_S = 1.5
+_STICK_STEPS = 1000
+"""As fine as a good joystick."""
+
+
+@dataclass
+class Intent:
+    """The pilot's state."""
+
+    course: Course
+    step: int = -1
+    began_s: float = 0.0
+    relaxed: bool = False
+    tilt_deg: float | None = None
+    tether_out_m: float | None = None
+    controls: Controls | None = None
+
+
+class DemoPilot:
+    def __init__(self, scenario: Scenario, steps: Sequence[DemoStep]) -> None:
+        self._steps, self._every = steps, scenario.ticks(PERIOD_S)
+        self._flying, model = Flying(scenario, self._every * scenario.step_s), scenario.vehicles[0].model
+        self._arms = {arm.name: Reaching(model, arm) for arm in model.arms if arm.grip}
+        self._cameras = scenario.panning_rows(0)
+
+    def start(self, now: Situation, saved: Intent | None) -> None:
+        self.intent = saved or Intent(Flying.course_here(now))
+
+    def think(self, now: Situation, referee: Referee) -> None:
+        intent, press = self.intent, tuple[str, ...]()
+        if now.tick % self._every:
+            intent.controls = None
+            return
+        rates, done = (
+            self._work(self._steps[intent.step], now, referee) if 0 <= intent.step < len(self._steps) else ({}, True)
+        )
+        if done and intent.step < len(self._steps):
+            intent.step, intent.began_s, rates = intent.step + 1, now.time_s, {}
+            for step in self._steps[intent.step : intent.step + 1]:
+                press = step.press
+                self._begin(step, now)
+        axes = (0.0,) * 6 if intent.relaxed else self._flying.sticks(intent.course, now)
+        tilt = winch = 0.0
+        if intent.tilt_deg is not None:
+            tilt = (intent.tilt_deg - math.degrees(now.signals[SensorState].pan_tilt[self._cameras[0], 1])) / 15
+        if intent.tether_out_m is not None:
+            winch = intent.tether_out_m - now.tether.readings_of(0)["length_m"]
+        joints = {name: _stick(rate) for name, rate in rates.items()}
+        intent.controls = Controls(tuple(map(_stick, axes)), _stick(winch), joints, press, (0.0, _stick(tilt)))
+
+    def _begin(self, step: DemoStep, now: Situation) -> None:
+        intent = self.intent
+        if step.fly_to_m:
+            if intent.relaxed:
+                intent.course, intent.relaxed = Flying.course_here(now), False
+            Flying.send(intent.course, now, step.fly_to_m, step.of, step.speed_m_s or 0.5)
+        if step.heading_deg is not None:
+            intent.course.goal_rad = math.radians(90 - step.heading_deg)
+        intent.relaxed |= step.relax
+        intent.tilt_deg = intent.tilt_deg if step.tilt_deg is None else step.tilt_deg
+        intent.tether_out_m = step.tether_out_m or intent.tether_out_m
+
+    def _work(self, step: DemoStep, now: Situation, referee: Referee) -> tuple[Rates, bool]:
+        """The arm's sticks, and whether the step is done."""
+        course, elapsed_s, rates = self.intent.course, now.time_s - self.intent.began_s, Rates()
+        done = [
+            elapsed_s >= step.wait_s,
+            not step.fly_to_m or Flying.has_arrived(course, now, step.within_m or 0.1),
+            step.heading_deg is None or Flying.is_lined_up(course, now),
+        ]
+        arm = self._arms.get(step.arm or next(iter(self._arms), ""))
+        if arm and (step.reach_m or step.turn_deg is not None):
+            rates, there = arm.towards(now, step) if step.reach_m else arm.turning(now, step)
+            done.append(there)
+        if arm and step.grip:
+            fingers, stopped = arm.gripping(now, step.grip == "open")
+            rates |= fingers
+            done.append(stopped and elapsed_s > _GRIP_TAKES_S)
+        if step.until:
+            return rates, referee.progress_of(step.until).status in ("done", "missed")
+        return rates, all(done)
+
+
+def _stick(value: float) -> float:
+    return round(min(max(value, -1.0), 1.0) * _STICK_STEPS) / _STICK_STEPS

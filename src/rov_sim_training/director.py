@@ -1,0 +1,84 @@
+"""Stands round the graph: it puts the faults into each latch, and judges each tick's outcome."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from rov_sim_core.files.exercise import Rules
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.latch import Controls, Latch
+from rov_sim_training.demo.pilot import DemoPilot, Intent
+from rov_sim_training.faults import FaultBoard
+from rov_sim_training.journal import Journal
+from rov_sim_training.referee import Card, Referee, Score
+from rov_sim_training.situation import ClearView, Situation
+
+Signals = Mapping[type, Any]
+
+
+@dataclass
+class Saved:
+    journal: Journal
+    board: FaultBoard
+    card: Card | None = None
+    demo: Intent | None = None
+
+
+@cache
+def _adapter() -> TypeAdapter[Saved]:
+    return TypeAdapter(Saved)
+
+
+def read_saved(content: Mapping[str, Any]) -> Saved:
+    return _adapter().validate_python(content)
+
+
+class Director:
+    """All that it does follows from the latches and the signals, so a bag's latches give the same again."""
+
+    def __init__(self, scenario: Scenario, rules: Rules | None, clear_view: ClearView, demo: bool = False) -> None:
+        self.rules, self.now = rules, Situation(scenario, clear_view)
+        self._demo = DemoPilot(scenario, rules.demo) if rules and demo else None
+
+    def start(self, tick: int, signals: Signals, saved: Mapping[str, Any] | None = None) -> None:
+        """Afresh, or from what `save` gave."""
+        rules, scenario = self.rules, self.now.scenario
+        self.now.update(tick, signals)
+        planned = [fault.resolved(scenario, rules.objective_names) for fault in rules.faults] if rules else []
+        state = read_saved(saved) if saved else Saved(Journal(), FaultBoard(planned))
+        self.journal, self.board, self.referee = state.journal, state.board, Referee(rules) if rules else None
+        if self.referee and state.card:
+            self.referee.card = state.card
+        if self._demo:
+            self._demo.start(self.now, state.demo)
+
+    def before(self, latch: Latch) -> Latch:
+        return self.board.apply(latch, self.now, self.referee, self.journal)
+
+    def after(self, tick: int, signals: Signals) -> None:
+        self.now.update(tick, signals)
+        self.journal.note(self.now)
+        if self.referee:
+            self.referee.judge(self.now, self.journal)
+            if self._demo:
+                self._demo.think(self.now, self.referee)
+
+    @property
+    def controls(self) -> Controls | None:
+        """What the demonstration pilot does on the next tick, if that changes."""
+        return self._demo.intent.controls if self._demo else None
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.referee and self.referee.card.result)
+
+    @property
+    def score(self) -> Score | None:
+        return self.referee.score() if self.referee else None
+
+    def save(self) -> dict[str, Any]:
+        card, demo = self.referee.card if self.referee else None, self._demo.intent if self._demo else None
+        return dict(_adapter().dump_python(Saved(self.journal, self.board, card, demo), mode="json", exclude_none=True))

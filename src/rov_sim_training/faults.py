@@ -1,0 +1,75 @@
+"""Which faults are on, and which are waiting for their time or condition."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from rov_sim_core.files.fault import OF_THE_SEA, Fault
+from rov_sim_core.latch import ActiveFault, Latch
+from rov_sim_training.journal import Journal
+from rov_sim_training.referee import Referee, is_triggered
+from rov_sim_training.situation import Situation
+
+CURRENT_CHANGE_M_S2 = 0.05
+"""A change of current comes on at this rate: at once, it would strike like a wall."""
+MOST_WAITING = 100
+
+
+@dataclass
+class FaultBoard:
+    waiting: list[Fault] = field(default_factory=list)
+    active: tuple[ActiveFault, ...] = ()
+    added_current_m_s: tuple[float, ...] = ()
+    """Empty until the current is first changed."""
+
+    @property
+    def delay_s(self) -> float:
+        return max((one.fault.delay_s or 0.0 for one in self.active), default=0.0)
+
+    def apply(self, latch: Latch, now: Situation, referee: Referee | None, journal: Journal) -> Latch:
+        """Carry out the latch's orders, and put into it what is on for the tick that follows `now`."""
+        if not (latch.orders or self.waiting or self.active or self.added_current_m_s):
+            return latch
+        for order in latch.orders:
+            if order.fault and order.on:
+                self.waiting = [*self.waiting, order.fault][-MOST_WAITING:]
+            else:
+                self.waiting = [one for one in self.waiting if order.fault and not order.fault.covers(one)]
+                cleared = [one for one in self.active if not order.fault or order.fault.covers(one.fault)]
+                self._clear(cleared, now, journal)
+        over = [one for one in self.active if now.time_s > one.since_s + (one.fault.for_s or np.inf) - 1e-9]
+        self._clear(over, now, journal)
+        for fault in [one for one in self.waiting if is_triggered(one, now, referee)]:
+            self.waiting.remove(fault)
+            self._start(fault.model_copy(update={"after": None, "at_s": 0.0, "when": ()}), now, journal)
+        return replace(latch, faults=self.active, current_shift=self._shift_current(now.scenario.step_s))
+
+    def _start(self, fault: Fault, now: Situation, journal: Journal) -> None:
+        """It takes the place of the same fault in the same thing."""
+        others = (one for one in self.active if not (fault.covers(one.fault) or _both_of_the_sea(fault, one.fault)))
+        self.active = (*others, ActiveFault(fault, now.time_s))
+        journal.add(now.time_s, "fault", _named(fault, now))
+
+    def _clear(self, cleared: list[ActiveFault], now: Situation, journal: Journal) -> None:
+        for one in cleared:
+            if one.fault.type != "tether_parted":  # only a rewind mends that
+                self.active = tuple(other for other in self.active if other is not one)
+                journal.add(now.time_s, "cleared", _named(one.fault, now))
+
+    def _shift_current(self, step_s: float) -> tuple[float, ...]:
+        wanted = next(filter(None, (one.fault.current_m_s for one in self.active)), None)
+        if not (wanted or self.added_current_m_s):
+            return ()
+        added = np.array(self.added_current_m_s or (0.0, 0.0, 0.0))
+        gap = np.subtract(wanted or 0.0, added)
+        rate = gap / max(float(np.linalg.norm(gap)) / CURRENT_CHANGE_M_S2, step_s)
+        self.added_current_m_s = tuple((added + rate * step_s).round(12).tolist())
+        return *added.tolist(), *rate.tolist()
+
+
+def _both_of_the_sea(first: Fault, second: Fault) -> bool:
+    return first.type == second.type and first.type in OF_THE_SEA
+
+
+def _named(fault: Fault, now: Situation) -> str:
+    return fault.label if now.index(fault.vehicle) == 0 else f"{fault.vehicle}: {fault.label}"

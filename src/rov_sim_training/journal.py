@@ -1,0 +1,74 @@
+"""What has happened in a dive: its events, and its extremes."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rov_sim_core.signals import LINE_READINGS, SATURATED_BELOW, TOUCHING_PARTS, ThrusterDemand
+from rov_sim_training.situation import GRIPPER, Situation
+
+EventKind = Literal["objective", "penalty", "result", "fault", "cleared", "contact", "grip", "bookmark", "called"]
+MOST_EVENTS = 2000
+"""Past this, contacts and grips are counted but not listed."""
+_APART_S = 1.0
+"""A touch within this time of the last is the same contact."""
+_GENTLE_M_S = 0.15
+"""A gripper's touch is listed only above this."""
+_TENSIONS = [LINE_READINGS.index(key) for key in ("tension_n", "top_tension_n")]
+_TURNS, _BEND = LINE_READINGS.index("turns"), LINE_READINGS.index("least_bend_radius_m")
+
+
+@dataclass(frozen=True)
+class Event:
+    time_s: float
+    kind: EventKind
+    text: str
+    value: float = 0.0
+    """A contact's closing speed, or the points won or lost."""
+
+
+@dataclass
+class Journal:
+    """Follows the first vehicle."""
+
+    events: list[Event] = field(default_factory=list)
+    contacts: int = 0
+    hardest_contact_m_s: float = 0.0
+    peak_tension_n: float = 0.0
+    least_bend_radius_m: float | None = None
+    turns: float = 0.0
+    most_turns: float = 0.0
+    most_wraps: float = 0.0
+    saturated_s: float = 0.0
+    touched_s: dict[str, float] = field(default_factory=dict)
+    holding: dict[str, str] = field(default_factory=dict)
+
+    def add(self, time_s: float, kind: EventKind, text: str, value: float = 0.0) -> None:
+        if len(self.events) < MOST_EVENTS or kind not in ("contact", "grip"):
+            self.events.append(Event(time_s, kind, text, value))
+
+    def note(self, now: Situation) -> None:
+        for body, part, other, _, speed_m_s in now.plant.contacts.tolist():
+            if body == 0:
+                self._touch(now, int(part), now.names[int(other)], speed_m_s)
+        if now.grippers and (held := now.held()) != self.holding:
+            for arm in sorted({*held, *self.holding}):
+                if held.get(arm) != self.holding.get(arm):
+                    verb = f"grasps {held[arm]}" if arm in held else f"lets go of {self.holding[arm]}"
+                    self.add(now.time_s, "grip", f"{arm} gripper {verb}")
+            self.holding = held
+        if now.signals[ThrusterDemand].delivered.item(0) < SATURATED_BELOW:
+            self.saturated_s += now.scenario.step_s
+        if now.scenario.vehicles[0].tether:
+            readings = now.tether.readings[0].tolist()
+            self.peak_tension_n = max(self.peak_tension_n, readings[_TENSIONS[0]], readings[_TENSIONS[1]])
+            self.least_bend_radius_m = min(self.least_bend_radius_m or readings[_BEND], readings[_BEND])
+            self.turns, self.most_turns = readings[_TURNS], max(self.most_turns, abs(readings[_TURNS]))
+            self.most_wraps = max(self.most_wraps, sum(map(abs, now.tether.wraps[0].tolist())))
+
+    def _touch(self, now: Situation, part: int, other: str, speed_m_s: float) -> None:
+        text = f"{TOUCHING_PARTS[part]} touches {other}"
+        fresh = now.time_s - self.touched_s.get(text, -2 * _APART_S) > _APART_S
+        self.touched_s[text] = now.time_s
+        if fresh and (part != GRIPPER or speed_m_s > _GENTLE_M_S):
+            self.contacts, self.hardest_contact_m_s = self.contacts + 1, max(self.hardest_contact_m_s, speed_m_s)
+            self.add(now.time_s, "contact", text, speed_m_s)

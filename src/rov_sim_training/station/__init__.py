@@ -1,0 +1,1 @@
+"""The instructor's station: a web page, and the server behind it."""
