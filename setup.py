@@ -21,6 +21,7 @@ setup(
     package_data={
         "rov_sim": ["py.typed", "data/*/*.yaml"],
         "rov_sim_ros": ["*.xml"],
+        "rov_sim_training.station": ["page.*"],
         "rov_sim_viz.cameras": ["*.glsl"],
     },
     data_files=[
@@ -82,6 +83,7 @@ setup(
             "pytest",
             "pytest-xdist",
             "ruff",
+            "selenium",
         ],
     },
 )

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
 from rov_sim_core.errors import suggest
 from rov_sim_core.files.cable import Cable
-from rov_sim_core.files.document import Document, Library, Reference
+from rov_sim_core.files.document import Document, Library, Reference, checked
 from rov_sim_core.files.exercise import Exercise
 from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.pilot import Pilot
@@ -45,6 +46,18 @@ def load_dive(reference: Reference) -> tuple[Scenario, Exercise | None]:
         nearly = suggest(reference, exercises).startswith("Did") and not Path(reference).suffix
         loaded = LIBRARY.load(Exercise if nearly else Scenario, reference)
     return (loaded.world, loaded) if isinstance(loaded, Exercise) else (cast(Scenario, loaded), None)
+
+
+def load_exercise(reference: Reference, scenario: Reference | None) -> tuple[Scenario, Exercise]:
+    """A `scenario` takes the place of its own."""
+    exercise = LIBRARY.load(Exercise, reference)
+    if scenario is not None:
+        folder = Path(exercise.source.label).parent if exercise.has_own_file else Path()
+        keys = dict(exercise) | {"scenario": LIBRARY.load(Scenario, scenario)}
+        exercise = checked(Exercise, keys, exercise.source, replace(LIBRARY, folder=folder)).attributed_to(
+            exercise.source
+        )
+    return exercise.world, exercise
 
 
 def builtins() -> dict[str, str]:

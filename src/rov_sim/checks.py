@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from rov_sim_core.errors import suggest
-from rov_sim_core.files.fields import LARGEST_NUMBER
+from rov_sim_core.files.exercise import Rules
+from rov_sim_core.files.fields import LARGEST_NUMBER, FieldError
 from rov_sim_core.files.joystick import MOST_CONTROLS
 from rov_sim_core.files.scenario import Deployment, Scenario
 from rov_sim_core.latch import Demand, JoySample, Latch, Trajectory
@@ -68,12 +69,17 @@ def trajectory_fault(trajectory: Trajectory, vehicle: Deployment) -> str | None:
     return _numbers_fault(value for values in (times, *trajectory.positions) for value in values)
 
 
-def latch_fault(latch: Latch, scenario: Scenario) -> str | None:
+def latch_fault(latch: Latch, scenario: Scenario, rules: Rules | None) -> str | None:
     """For latches that come from a file."""
     vehicles = {vehicle.name: vehicle for vehicle in scenario.vehicles}
     events: tuple[Demand | Trajectory, ...] = (*latch.demands, *latch.trajectories)
     if not {event.vehicle for event in events} <= set(vehicles):
         return "it names a vehicle that the scenario lacks"
+    try:
+        for fault in (order.fault for order in latch.orders if order.on and order.fault):
+            fault.resolved(scenario, rules.objective_names if rules else ())
+    except FieldError as error:
+        return str(error)
     faults = [
         *map(joy_fault, latch.joy),
         *(demand_fault(demand, vehicles[demand.vehicle]) for demand in latch.demands),

@@ -11,10 +11,12 @@ from rov_sim.catalog import KINDS, LIBRARY, builtins
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files.cable import Cable
 from rov_sim_core.files.document import Document
+from rov_sim_core.files.exercise import Exercise
 from rov_sim_core.files.fields import ORIGIN, FieldError
 from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.pilot import Pilot
+from rov_sim_core.files.prop import Prop
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.site import Site
 from rov_sim_core.files.vehicle import Vehicle
@@ -66,6 +68,15 @@ def _facts(document: Document) -> Facts:
                 "tether_lengths_m": [vehicle.tether.length_m for vehicle in document.vehicles if vehicle.tether],
                 "structures": [structure.name for structure in document.site.structures],
             }
+        case Exercise():
+            objectives = [one.model_dump(include={"name", "type", "points"}) for one in document.objectives]
+            facts = document.model_dump(include={"title", "time_limit_s", "pass_percent"}) | {"objectives": objectives}
+            facts |= {"limits": [one.name for one in document.limits], "faults": [one.label for one in document.faults]}
+            return facts | {"demo_steps": len(document.demo)} | _facts(document.world)
+        case Prop():
+            shown = ("mass_kg", "volume_m3", "net_buoyancy_n", "size_m", "parts")
+            valve = {"valve": document.valve.model_dump(mode="json")} if document.valve else {}
+            return {key: value for key, value in _vehicle(document.model).items() if key in shown} | valve
         case Vehicle():
             return _vehicle(document)
         case Site():
@@ -131,5 +142,6 @@ def _bag(bag: Bag) -> tuple[Facts, list[str]]:
     for _, last_ns, _ in bag.messages():  # noqa: B007
         count += 1
     facts = {"kind": "bag", "scenario": bag.name, "seed": bag.seed, "rov_sim_version": bag.rov_sim_version}
+    facts |= {"exercise": bag.exercise.title, "trainee": bag.trainee or None} if bag.exercise else {}
     warnings = [f"{bag.path} is cut off or damaged after {last_ns / 1e9:.2f} s."] if bag.cut_off else []
     return facts | {"duration_s": last_ns / 1e9, "messages": count}, warnings

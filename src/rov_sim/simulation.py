@@ -31,6 +31,7 @@ class Simulation:
         self._indices = {body.name: index for index, body in enumerate(self._scenario.bodies)}
         self._dive: Dive | None = Dive(Runner(self._scenario, self._seed), director_for(self._scenario, self._rules))
         self._failure: SimulationError | None = None
+        self._delay, self._orders = DelayLine(), tuple[FaultOrder, ...]()
         self._imager, self._shutters = Imager(self._scenario), Shutters(self._scenario)
         self._start(None)
 
@@ -109,7 +110,7 @@ class Simulation:
         dive.start(snapshot)
         self._failure, (self._picture_seed, held) = None, (snapshot and snapshot._pictures) or (self._seed, None)
         self._shutters.restart(dive.runner.tick, dive.runner.signals, held)
-        self._delay, self._orders = (snapshot and snapshot._in_transit) or (DelayLine(), tuple[FaultOrder, ...]())
+        self._delay, self._orders = (snapshot and snapshot._in_transit) or (DelayLine(), ())
 
     def _order(self, label: str, content: dict[str, Any]) -> None:
         self._open()

@@ -13,6 +13,7 @@ from rov_sim_core.signals import Signal
 from rov_sim_core.wire.edges import array_fields
 
 SNAPSHOT_VERSION = 1
+SNAPSHOT_EVERY_S = 10.0
 
 
 def fingerprint(scenario: Scenario) -> str:

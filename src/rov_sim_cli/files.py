@@ -8,6 +8,7 @@ from rov_sim.inspection import inspect, inspect_document
 from rov_sim_analysis.moordyn_file import is_moordyn
 from rov_sim_cli.output import Report, refuse_overwrite, write_whole
 from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.files import yaml_text
 
 
 def check(name: str, units: str | None, report: Report) -> None:
@@ -41,11 +42,16 @@ def _shown(value: object) -> str:
 
 
 def list_builtins(report: Report) -> None:
-    for kind, model in KINDS.items():
+    for kind in KINDS:
         if names := LIBRARY.names(kind):
             report.fields[f"{kind}s"] = names
             report.say(f"{kind.capitalize()}s")
-            report.table((name, getattr(LIBRARY.load(model, name), "description", "")) for name in names)
+            report.table((name, _description(LIBRARY.builtin(kind, name))) for name in names)
+
+
+def _description(path: Path) -> str:
+    """Without loading the file, which for a prop means working out its solids."""
+    return str(yaml_text.parse(yaml_text.read_text(path), str(path)).get("description", ""))
 
 
 def new(name: str, output: Path | None, force: bool, report: Report) -> None:

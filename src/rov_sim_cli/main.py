@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work when called, so that `--help` answers at once."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,7 @@ from typer import Argument, Option
 
 from rov_sim_cli.output import reporting
 from rov_sim_core import VERSION
+from rov_sim_core.errors import ScenarioError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -20,6 +22,15 @@ ConsoleLayout = Annotated[
     str, Option(metavar="tiled|windows|off", help="The pilot's displays: in one window, or four.")
 ]
 NoViewer = Annotated[bool, Option("--no-viewer", help="Show no outside view.")]
+Duration = Annotated[float | None, Option(metavar="S", help="Simulated seconds to run.")]
+Pilot = Annotated[str | None, Option(metavar="demo|idle|FILE", help="A scripted pilot.")]
+Record = Annotated[Path | None, Option(metavar="DIR", help="The bag's folder. By default, a new one in bags/.")]
+NoRecord = Annotated[bool, Option("--no-record", help="Write no bag.")]
+Trainee = Annotated[str | None, Option(metavar="NAME", help="For the debrief.")]
+Instructor = Annotated[bool, Option("--instructor", help="Serve the instructor's station, a web page.")]
+StationAddress = Annotated[
+    str | None, Option(metavar="HOST:PORT", help="Serve it here. Off loopback, it takes a token.")
+]
 Speed = Annotated[str, Option(metavar="X|max", help="Times real time.")]
 
 
@@ -40,16 +51,22 @@ def _options(
 
 @app.command()
 def run(
-    scenario: Annotated[str, Argument(help="A built-in's name, or a file.")] = "wellhead",
+    scenario: Annotated[
+        str | None, Argument(help="A scenario or an exercise: a built-in's name, or a file. By default, wellhead.")
+    ] = None,
+    exercise: Annotated[
+        str | None, Option(metavar="NAME|FILE", help="Fly this exercise, in SCENARIO if one is given.")
+    ] = None,
+    trainee: Trainee = None,
+    instructor: Instructor = False,
+    instructor_address: StationAddress = None,
     headless: Headless = False,
-    duration: Annotated[float | None, Option(metavar="S", help="Simulated seconds to run.")] = None,
+    duration: Duration = None,
     speed: Speed = "1",
     seed: Seed = 0,
-    pilot: Annotated[str | None, Option(metavar="demo|idle|FILE", help="A scripted pilot.")] = None,
-    record: Annotated[
-        Path | None, Option(metavar="DIR", help="The bag's folder. By default, a new one in bags/.")
-    ] = None,
-    no_record: Annotated[bool, Option("--no-record", help="Write no bag.")] = False,
+    pilot: Pilot = None,
+    record: Record = None,
+    no_record: NoRecord = False,
     record_images: Annotated[bool, Option("--record-images", help="Put camera and sonar images into the bag.")] = False,
     in_process: InProcess = False,
     console: ConsoleLayout = "tiled",
@@ -65,11 +82,14 @@ def run(
 ) -> None:
     """Fly a session, and record it."""
     with reporting(as_json) as report:
-        from rov_sim.session.plan import RunOptions
+        from rov_sim.session.planning import RunOptions, plan_run
         from rov_sim_cli import sessions
 
         options = RunOptions(
             scenario=scenario,
+            exercise=exercise,
+            trainee=trainee,
+            instructor=instructor_address or ("" if instructor else None),
             headless=headless,
             duration_s=duration,
             speed=speed,
@@ -84,13 +104,23 @@ def run(
             joysticks=tuple(joystick or ()),
             joystick_driver=not no_joystick_driver,
         )
-        sessions.run(options, in_process, report)
+        sessions.run(plan_run(options), options, in_process, report)
 
 
 @app.command()
 def replay(
     bag: Annotated[Path, Argument(help="The folder that `run` recorded.")],
     verify: Annotated[bool, Option("--verify", help="Run it again from its inputs, and compare.")] = False,
+    take_over: Annotated[float | None, Option(metavar="T", help="Fly on from this time, in a new session.")] = None,
+    take: Annotated[int | None, Option(metavar="N", help="Of a dive that was rewound. By default, the last.")] = None,
+    trainee: Trainee = None,
+    instructor: Instructor = False,
+    instructor_address: StationAddress = None,
+    duration: Duration = None,
+    pilot: Pilot = None,
+    record: Record = None,
+    no_record: NoRecord = False,
+    force: Force = False,
     headless: Headless = False,
     speed: Speed = "1",
     in_process: InProcess = False,
@@ -98,15 +128,48 @@ def replay(
     no_viewer: NoViewer = False,
     as_json: Json = False,
 ) -> None:
-    """Show a recorded session on the console, in the viewer and on the topics."""
+    """Show a recorded session on the console, in the viewer and on the topics; or take it over."""
     with reporting(as_json) as report:
-        from rov_sim.session.plan import plan_replay
+        from rov_sim.session.planning import RunOptions, plan_replay, plan_take_over
         from rov_sim_cli import sessions
 
-        if verify:
+        options = RunOptions(
+            trainee=trainee,
+            instructor=instructor_address or ("" if instructor else None),
+            duration_s=duration,
+            pilot=pilot,
+            record=record,
+            no_record=no_record,
+            force=force,
+        )
+        if take_over is None and (take is not None or options != RunOptions()):
+            raise ScenarioError("Only a new session can be flown, instructed or recorded. Add --take-over T.")
+        if take_over is not None and verify:
+            raise ScenarioError("Give either --verify or --take-over, not both.")
+        if take_over is not None:
+            options = replace(options, headless=headless, speed=speed, console=console, viewer=not no_viewer)
+            sessions.run(plan_take_over(bag, take_over, take, options), options, in_process, report)
+        elif verify:
             sessions.verify(bag, report)
         else:
             sessions.replay(plan_replay(bag, headless, speed, console, not no_viewer), in_process, report)
+
+
+@app.command("report")
+def write_report(
+    bags: Annotated[list[Path], Argument(metavar="BAG...", help="One attempt, or several to set side by side.")],
+    output: Annotated[
+        list[Path], Option("--output", "-o", metavar="F.html|F.csv", help="The page, or the table. It can be repeated.")
+    ],
+    no_stills: Annotated[bool, Option("--no-stills", help="Leave out the camera's pictures.")] = False,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Write a debrief: the score and why, the timeline, the track and camera stills."""
+    with reporting(as_json) as report:
+        from rov_sim_cli import debriefs
+
+        debriefs.write(bags, output, not no_stills, force, report)
 
 
 @app.command()
@@ -205,7 +268,7 @@ def map_joystick(
 
 @app.command("list")
 def list_builtins(as_json: Json = False) -> None:
-    """List the built-in scenarios, vehicles, sites, joystick profiles and pilots."""
+    """List the built-in scenarios, exercises, vehicles, sites, props, joystick profiles and pilots."""
     with reporting(as_json) as report:
         from rov_sim_cli import files
 

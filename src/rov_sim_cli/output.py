@@ -12,14 +12,9 @@ from typing import Any
 
 import typer
 
-from rov_sim_core.errors import RovSimError, ScenarioError
+from rov_sim_core.errors import RovSimError, ScenarioError, printable
 
 BAD_INPUT, FAILED = 2, 1
-
-
-def printable(text: str) -> str:
-    """Text from a user's file must not be able to drive the terminal."""
-    return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in text)
 
 
 def refuse_overwrite(path: Path, force: bool) -> None:

@@ -11,7 +11,8 @@ from rov_sim.bags.reader import Bag
 from rov_sim.session.conductor import Summary
 from rov_sim.session.in_process import run_in_process
 from rov_sim.session.logbook import describe
-from rov_sim.session.plan import Plan, RunOptions, plan_run
+from rov_sim.session.plan import Plan
+from rov_sim.session.planning import RunOptions
 from rov_sim.session.progress import progress_line
 from rov_sim_cli.output import Report
 from rov_sim_core.errors import SimulationError
@@ -21,8 +22,7 @@ from rov_sim_ros.supervisor import run_as_nodes
 _log = logging.getLogger("rov_sim")
 
 
-def run(options: RunOptions, in_process: bool, report: Report) -> None:
-    plan = plan_run(options)
+def run(plan: Plan, options: RunOptions, in_process: bool, report: Report) -> None:
     try:
         summary = _carry_out(plan, in_process)
     finally:
@@ -35,6 +35,8 @@ def run(options: RunOptions, in_process: bool, report: Report) -> None:
         report.say("\n".join(describe(summary)))
     if bag:
         report.say(f"Watch it again: rov-sim replay {shlex.quote(str(bag))}")
+        if plan.exercise:
+            report.say(f"Debrief: rov-sim report {shlex.quote(str(bag))} -o debrief.html")
     if summary["error"]:
         raise SimulationError(summary["error"])
 

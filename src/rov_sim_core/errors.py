@@ -40,3 +40,8 @@ def suggest(wrong: object, choices: Iterable[str]) -> str:
     if nearest:
         return f"Did you mean {lowered[nearest[0]]}?"
     return f"Choose from: {', '.join(names)}." if names else "There are none to choose from."
+
+
+def printable(text: str) -> str:
+    """Text from a user's file must not be able to drive the terminal."""
+    return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in text)

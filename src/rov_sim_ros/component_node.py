@@ -4,11 +4,11 @@ import gc
 from threading import Event
 from typing import Any
 
-from rov_sim.graph import WRITER_OF, Stage
+from rov_sim.graph import GRAPH, WRITER_OF, Stage
 from rov_sim.session.broadcast import Broadcast
-from rov_sim.session.conductor import EPOCH
 from rov_sim.session.plan import Plan
-from rov_sim.snapshot import Part
+from rov_sim.snapshot import Part, Snapshot, snapshot_from_json
+from rov_sim_core.component import Component
 from rov_sim_core.errors import RovSimError, SimulationError
 from rov_sim_core.latch import Latch
 from rov_sim_core.link import Topic
@@ -25,12 +25,17 @@ class _FinishedError(Exception):
     pass
 
 
+class _RewoundError(Exception):
+    pass
+
+
 class ComponentNode:
     """Runs tick n once it holds the latch and its inputs for exactly that tick."""
 
     def __init__(self, stage: Stage, plan: Plan, link: DdsLink, stop: Event) -> None:
         self._stage, self._plan, self._link, self._member = stage, plan, link, Member(stage.name, link, stop)
         self._edge, self._broadcast = topics.edge(stage.name), Broadcast(plan.scenario, stage.name, stage.writes, link)
+        self._epoch = self._tick = 0
         # Each input's class, topic and age in ticks. The last to arrive is awaited first, to wake once a tick.
         self._sources: list[tuple[type, Topic, int]] = [
             *((signal, topics.edge(WRITER_OF[signal].name), 0) for signal in stage.reads),
@@ -53,26 +58,48 @@ class ComponentNode:
         self._member.wait_until(lambda: False, or_told="close")
 
     def _run_ticks(self) -> None:
-        component, member = self._stage.build(self._plan.scenario), self._member
-        output = component.reset(self._plan.seed)
+        stage, member = self._stage, self._member
+        component = stage.build(self._plan.scenario)
+        signals: dict[type, Any] = {stage.writes: component.reset(self._plan.seed)}
+        if self._plan.snapshot:
+            signals = self._restore(component, self._plan.snapshot)
         gc.freeze()
         member.wait_until(self._connected, or_told="finish")
         member.report("ready")
         member.wait_until(lambda: False, or_told="go")
-        tick, snapshot, inputs = 0, True, dict[type, Any]()
-        if self._stage.steps_at_zero:
-            inputs = {kind: self._await(kind, topic, 0) for kind, topic, _ in self._sources if kind is not Latch}
-            output = component.step(0, inputs | {Latch: Latch()})
+        if stage.steps_at_zero and not self._plan.snapshot:
+            signals = {kind: self._await(kind, topic, 0) for kind, topic, _ in self._sources if kind is not Latch}
+            signals[stage.writes] = component.step(0, signals | {Latch: Latch()})
+        first = snapshot = True
         while True:
-            self._link.send(self._edge, edges.encode_signal((EPOCH, tick), output))
-            self._broadcast.publish(tick, inputs | {self._stage.writes: output})
+            self._link.send(self._edge, edges.encode_signal((self._epoch, self._tick), signals[stage.writes]))
+            self._broadcast.publish(self._tick, signals, first)
             if snapshot:
-                member.report("state", tick=tick, part=Part.of(component, output).to_json())
-            if tick % _SERVE_EVERY_TICKS == 0 and member.told("finish"):
+                member.report("state", tick=self._tick, part=Part.of(component, signals[stage.writes]).to_json())
+            if self._tick % _SERVE_EVERY_TICKS == 0 and member.told("finish"):
                 return
-            tick += 1
-            inputs = {kind: self._await(kind, topic, tick - age) for kind, topic, age in self._sources}
-            output, snapshot = component.step(tick, inputs), inputs[Latch].snapshot
+            try:
+                signals = {kind: self._await(kind, topic, self._tick + 1 - age) for kind, topic, age in self._sources}
+            except _RewoundError:
+                signals, first, snapshot = self._rewind(component), True, False
+                continue
+            self._tick += 1
+            signals[stage.writes], first, snapshot = component.step(self._tick, signals), False, signals[Latch].snapshot
+
+    def _restore(self, component: Component, snapshot: Snapshot) -> dict[type, Any]:
+        component.restore(snapshot._parts[self._stage.name].state)
+        self._tick = snapshot._tick
+        return {stage.writes: snapshot._parts[stage.name].signal(stage.writes) for stage in GRAPH}
+
+    def _rewind(self, component: Component) -> dict[type, Any]:
+        member, order = self._member, self._member.orders.pop("rewind").details
+        signals = self._restore(component, snapshot_from_json(order["snapshot"], self._plan.scenario))
+        self._epoch = order["epoch"]
+        member.report("halted", epoch=self._epoch, sent=self._link.sent)
+        member.wait_until(lambda: "finish" in member.orders, or_told="resume")
+        if member.orders.pop("resume", None) is None:
+            raise _FinishedError
+        return signals
 
     def _connected(self) -> bool:
         recorded = self._broadcast.topics if self._plan.bag else []
@@ -89,11 +116,14 @@ class ComponentNode:
                     self._member.heartbeat()
                     if self._member.told("finish"):
                         raise _FinishedError
+                order = self._member.orders.get("rewind")
+                if order and order.details["after_tick"] == self._tick:
+                    raise _RewoundError
                 self._link.wait([topic, ORDERS], 0.25)
                 woken = True
                 continue
             when, value = edges.decode_latch(data) if topic is topics.LATCH else edges.decode_signal(kind, data)
-            if when == (EPOCH, tick):
+            if when == (self._epoch, tick):
                 return value
-            if when > (EPOCH, tick):
+            if when > (self._epoch, tick):
                 raise SimulationError(f"{self._stage.name} never got {topic.name} for tick {tick}.")

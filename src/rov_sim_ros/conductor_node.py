@@ -4,30 +4,33 @@ import gc
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
 from threading import Event
+from typing import Any
 
 from rov_sim.graph import GRAPH, WRITER_OF
-from rov_sim.session.conductor import EPOCH, Summary, conduct
+from rov_sim.runner import Runner
+from rov_sim.session.conductor import Conductor, Summary
 from rov_sim.session.feeds import fixed_messages
 from rov_sim.session.intake import MOST_A_TICK, Intake
 from rov_sim.session.plan import Plan
 from rov_sim.session.progress import Progress
-from rov_sim.snapshot import Part, Snapshot, fingerprint
+from rov_sim.snapshot import Part, Snapshot, fingerprint, snapshot_to_json
 from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
 from rov_sim_core.latch import Latch
-from rov_sim_core.signals import PlantState
+from rov_sim_core.signals import PlantState, SensorState, Signal, TetherState, ThrusterDemand
 from rov_sim_core.wire import edges, topics
 from rov_sim_ros.component_node import EDGE_DEPTH
 from rov_sim_ros.dds_link import DdsLink
 from rov_sim_ros.roll_call import ORDERS, REPORTS, Note, Word, hear, say
 from rov_sim_ros.table import CONDUCTOR, RECORDER
+from rov_sim_training.director import Signals
 
 STALLED_AFTER_S = 5.0
 START_WITHIN_S = 300.0
 """A first start compiles kernels in several processes at once."""
 
 _MODELS = [stage.name for stage in GRAPH]
-_PLANT = topics.edge(WRITER_OF[PlantState].name)
 
 
 class ConductorNode:
@@ -43,54 +46,90 @@ class ConductorNode:
             topics.SUMMARY,
             topics.CLOCK,
             topics.DIAGNOSTICS,
+            topics.STATUS,
+            topics.EVENTS,
         ]
         self._published += fixed_messages(plan.scenario)
-        link.advertise([*self._published, ORDERS])
-        link.subscribe([_PLANT], EDGE_DEPTH, polled=False)
+        link.advertise([*self._published, ORDERS, topics.INSTRUCTOR])
+        # The last to be written is awaited first, to wake once a tick. Only an exercise needs the cameras' state.
+        judged: list[type[Signal]] = [
+            *([SensorState] if plan.exercise else []),
+            PlantState,
+            TetherState,
+            ThrusterDemand,
+        ]
+        self._edges = {signal: topics.edge(WRITER_OF[signal].name) for signal in judged}
+        self._epoch = self._tick = 0
+        link.subscribe(self._edges.values(), EDGE_DEPTH, polled=False)
         link.subscribe([REPORTS], 100, polled=False)
-        link.subscribe(Intake(plan.scenario, None).topics, MOST_A_TICK, reliable=False)
+        link.subscribe([*Intake(plan.scenario, None).topics, topics.ORDERS], MOST_A_TICK, reliable=False)
 
     def run(self, progress: Progress) -> Summary:
         try:
+            conductor = Conductor(self._plan, self, self._link)
+            if self._plan.station:
+                self.runner.reset(self._plan.seed)  # now, so that the first rewind is as quick as the rest
             self._wait_for_all_nodes()
             gc.freeze()
             self._link.receive()  # what was sent before the start is stale
             self._order("go")
-            summary = conduct(self._plan, self, self._link, self._stop.is_set, progress)
+            summary = conductor.run(self._stop.is_set, progress)
         except RovSimError as error:
             summary = {"error": str(error), "bad_input": isinstance(error, ScenarioError)}
         problem = self._wind_down()
         return summary | {"error": summary["error"] or problem}
 
-    def start(self) -> PlantState:
-        return self.run_tick(0, Latch())
+    @cached_property
+    def runner(self) -> Runner:
+        """Flying up to 10 s here is many times quicker than across the nodes."""
+        return Runner(self._plan.scenario, self._plan.seed)
 
-    def run_tick(self, tick: int, latch: Latch) -> PlantState:
+    def start(self) -> Signals:
+        return self.run_tick(self._plan.first_tick, Latch())
+
+    def run_tick(self, tick: int, latch: Latch) -> Signals:
         if tick % 10 == 0:
             self._link.serve()
-        began = time.monotonic()
-        while True:
-            self._link.wait([_PLANT, REPORTS], 0.25)
-            if (data := self._link.take(_PLANT)) is None:
-                self._listen()
-                self._refuse_stall(began, tick)
-                continue
-            when, plant = edges.decode_signal(PlantState, data)
-            if when == (EPOCH, tick):
-                return plant
+        began, signals, self._tick = time.monotonic(), dict[type, Any](), tick
+        for kind, topic in self._edges.items():
+            woken = False
+            while kind not in signals:
+                if (data := self._link.take(topic)) is None:
+                    if woken:
+                        self._listen()
+                        self._refuse_stall(began, tick)
+                    self._link.wait([topic, REPORTS], 0.25)
+                    woken = True
+                    continue
+                when, signal = edges.decode_signal(kind, data)
+                signals |= {kind: signal} if when == (self._epoch, tick) else {}
+        return signals
 
     def snapshot(self, tick: int) -> Snapshot:
-        def missing() -> list[str]:
-            states = {name: self._notes.get(("state", name)) for name in _MODELS}
-            return [name for name, note in states.items() if note is None or note.details["tick"] != tick]
+        self._await_all("state", _MODELS, "tick", tick)
+        parts = {name: Part.from_json(self._notes.pop(("state", name)).details["part"]) for name in _MODELS}
+        return Snapshot(fingerprint(self._plan.scenario), tick, parts)
 
+    def jump(self, epoch: int, snapshot: Snapshot, log_offset_ns: int) -> None:
+        self._order("rewind", epoch=epoch, after_tick=self._tick, snapshot=snapshot_to_json(snapshot))
+        self._await_all("halted", _MODELS, "epoch", epoch)
+        if self._plan.bag:
+            self._order("turn", epoch=epoch, sent=self._sent_when("halted"), log_offset_ns=log_offset_ns)
+            self._await_all("halted", [RECORDER], "epoch", epoch)
+        self._order("resume")
+        self._epoch = epoch
+        self.run_tick(snapshot._tick, Latch())
+
+    def idle(self) -> None:
+        self._link.serve()
+        self._listen()
+
+    def _await_all(self, word: Word, names: list[str], key: str, value: int) -> None:
         began = time.monotonic()
-        while missing():
+        while self._silent_on(word, names) or any(self._notes[word, name].details[key] != value for name in names):
             self._link.wait([REPORTS], 0.25)
             self._listen()
-            self._refuse_stall(began, tick)
-        parts = {name: Part.from_json(self._notes["state", name].details["part"]) for name in _MODELS}
-        return Snapshot(fingerprint(self._plan.scenario), tick, parts)
+            self._refuse_stall(began, self._tick)
 
     def _wait_for_all_nodes(self) -> None:
         def connected() -> bool:
@@ -110,10 +149,7 @@ class ConductorNode:
         """Ends every node in order. Returns what went wrong with the bag, if anything did."""
         self._order("finish")
         self._wait(lambda: not self._silent_on("done", _MODELS), 1.5)
-        sent = Counter(self._link.sent)
-        for name in set(_MODELS) - set(self._silent_on("done", _MODELS)):
-            sent.update(self._notes["done", name].details["sent"])
-        self._order("drain", sent=sent)
+        self._order("drain", sent=self._sent_when("done"))
         began = bool(self._link.sent[topics.MANIFEST.name])
         if self._plan.bag and began:
             self._wait(lambda: ("done", RECORDER) in self._notes or self._link.listeners(topics.SUMMARY) == 0, 10.0)
@@ -127,6 +163,13 @@ class ConductorNode:
             return f"The recorder did not finish, so {self._plan.bag} may be cut short."
         lost = self._notes["done", RECORDER].details["lost"]
         return f"The recorder fell behind, and {self._plan.bag} lacks {lost} messages." if lost else None
+
+    def _sent_when(self, word: Word) -> Counter[str]:
+        """How many messages have gone out on each topic, by the nodes' latest such reports."""
+        sent = Counter(self._link.sent)
+        for name in set(_MODELS) - set(self._silent_on(word, _MODELS)):
+            sent.update(self._notes[word, name].details["sent"])
+        return sent
 
     def _order(self, word: Word, **details: object) -> None:
         say(self._link, ORDERS, CONDUCTOR, word, **details)

@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 
 from rov_sim.session.logbook import describe
 from rov_sim.session.observers import ends_session
-from rov_sim.session.plan import Plan, RunOptions, plan_replay, plan_run
+from rov_sim.session.plan import Plan
+from rov_sim.session.planning import RunOptions, plan_replay, plan_run, plan_take_over
 from rov_sim.session.processes import child_environment, describe_exit
 from rov_sim_core.errors import ScenarioError, SimulationError
 from rov_sim_ros.availability import claim_domain
@@ -27,46 +28,66 @@ _SHARED = {
     "rviz": ("false", "Open RViz."),
     "speed": ("1", "Times real time, or max."),
 }
-TRAINING_ARGUMENTS = {
-    "scenario": ("wellhead", "A built-in's name, or a file."),
+_FLOWN = {
+    "trainee": ("", "A name for the debrief."),
+    "instructor": ("false", "Serve the instructor's station: true, false, or HOST:PORT."),
     "record": ("true", "The bag's folder; true for a new one in bags/; false for none."),
     "record_images": ("false", "Put the cameras' and sonars' images into the bag, compressed."),
     "force": ("false", "Replace a bag that is already there."),
     "duration": ("", "Simulated seconds to run."),
-    "seed": ("0", "Seeds every random stream."),
     "pilot": ("idle", "demo, idle, or a pilot file."),
-    "joystick": ("", "Joystick profiles: names or files, with commas between."),
     "joystick_driver": ("true", "Read the gamepad ourselves. false leaves it to a ROS joy node."),
-} | _SHARED
-REPLAY_ARGUMENTS = {"bag": ("", "The folder that a session recorded.")} | _SHARED
+}
+TRAINING_ARGUMENTS = {
+    "scenario": ("", "A built-in's name, or a file. By default, the exercise's own, or else wellhead."),
+    "exercise": ("", "A built-in's name, or a file."),
+    "seed": ("0", "Seeds every random stream."),
+    "joystick": ("", "Joystick profiles: names or files, with commas between."),
+    **_FLOWN,
+    **_SHARED,
+}
+REPLAY_ARGUMENTS = {
+    "bag": ("", "The folder that a session recorded."),
+    "take_over": ("", "Fly on from this time, in seconds, instead of watching."),
+    "take": ("", "Which take to fly on from. By default, the last."),
+    **{name: (value, f"With take_over: {text[0].lower()}{text[1:]}") for name, (value, text) in _FLOWN.items()},
+    **_SHARED,
+}
 
 
 def training_plan(arguments: Arguments) -> Plan:
-    record = arguments["record"]
-    return plan_run(
-        RunOptions(
-            scenario=arguments["scenario"],
-            console=_console(arguments),
-            viewer=_flag(arguments, "viewer"),
-            record_images=_flag(arguments, "record_images"),
-            duration_s=_number(arguments, "duration", float) if arguments["duration"] else None,
-            speed=arguments["speed"],
-            seed=_number(arguments, "seed", int),
-            pilot=arguments["pilot"],
-            record=None if record.lower() in ("", "true", "false") else Path(record).expanduser(),
-            no_record=record.lower() == "false",
-            force=_flag(arguments, "force"),
-            joysticks=tuple(filter(None, arguments["joystick"].split(","))),
-            joystick_driver=_flag(arguments, "joystick_driver"),
-        )
-    )
+    world = {key: arguments[key] or None for key in ("scenario", "exercise")}
+    joysticks = tuple(filter(None, arguments["joystick"].split(",")))
+    return plan_run(_options(arguments, **world, seed=_number(arguments, "seed", int), joysticks=joysticks))
 
 
 def replay_plan(arguments: Arguments) -> Plan:
     if not arguments["bag"]:
         raise ScenarioError("Name the bag to play, with bag:=FOLDER.")
-    windows = _console(arguments), _flag(arguments, "viewer")
-    return plan_replay(Path(arguments["bag"]).expanduser(), False, arguments["speed"], *windows)
+    bag = Path(arguments["bag"]).expanduser()
+    if arguments["take_over"]:
+        take = _number(arguments, "take", int) if arguments["take"] else None
+        return plan_take_over(bag, _number(arguments, "take_over", float), take, _options(arguments))
+    return plan_replay(bag, False, arguments["speed"], _console(arguments), _flag(arguments, "viewer"))
+
+
+def _options(arguments: Arguments, **own: Any) -> RunOptions:
+    record, station = arguments["record"], arguments["instructor"]
+    return RunOptions(
+        trainee=arguments["trainee"] or None,
+        instructor={"true": "", "1": "", "false": None, "0": None, "": None}.get(station.lower(), station),
+        console=_console(arguments),
+        viewer=_flag(arguments, "viewer"),
+        record_images=_flag(arguments, "record_images"),
+        duration_s=_number(arguments, "duration", float) if arguments["duration"] else None,
+        speed=arguments["speed"],
+        pilot=arguments["pilot"],
+        record=None if record.lower() in ("", "true", "false") else Path(record).expanduser(),
+        no_record=record.lower() == "false",
+        force=_flag(arguments, "force"),
+        joystick_driver=_flag(arguments, "joystick_driver"),
+        **own,
+    )
 
 
 def launch_description(declared: Mapping[str, tuple[str, str]], make_plan: Callable[[Arguments], Plan]) -> Any:

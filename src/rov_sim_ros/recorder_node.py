@@ -51,25 +51,31 @@ class RecorderNode:
     def _record(self) -> int:
         """Returns how many messages were sent but never came."""
         assert self._plan.bag
-        bag, settled_ns = BagWriter(self._plan.bag, self._topics), 0
+        bag, settled_ns = self._plan.open_bag(self._topics), 0
         try:
             while not self._member.told("drain"):
+                if order := self._member.orders.pop("turn", None):
+                    self._drain(bag, order.details["sent"])
+                    bag.offset_ns, settled_ns = order.details["log_offset_ns"], 0
+                    self._member.report("halted", epoch=order.details["epoch"])
                 time.sleep(_ROUND_S)
                 newest_ns = self._gather()
                 self._write(bag, before_ns=settled_ns if newest_ns else settled_ns + 1)
                 settled_ns = max(settled_ns, newest_ns)
             order = self._member.orders.get("drain")
-            sent = Counter(
-                {topic.name: order.details["sent"].get(topic.name, 0) for topic in self._topics} if order else {}
-            )
-            deadline = time.monotonic() + _DRAIN_S
-            self._gather()
-            while sent - self._received and time.monotonic() < deadline:
-                time.sleep(0.02)
-                self._gather()
-            self._write(bag, before_ns=2**63)
+            return self._drain(bag, order.details["sent"] if order else {})
         finally:
             bag.close()
+
+    def _drain(self, bag: BagWriter, counts: dict[str, int]) -> int:
+        """Write all that has been sent. Returns how many never came."""
+        sent = Counter({topic.name: counts.get(topic.name, 0) for topic in self._topics})
+        deadline = time.monotonic() + _DRAIN_S
+        self._gather()
+        while sent - self._received and time.monotonic() < deadline:
+            time.sleep(0.02)
+            self._gather()
+        self._write(bag, before_ns=2**63)
         return (sent - self._received).total()
 
     def _gather(self) -> int:

@@ -13,10 +13,26 @@ REPORTS = Topic("/internal/reports", TEXT)
 ORDERS = Topic("/internal/orders", TEXT)
 """From the conductor to the nodes."""
 
-Word = Literal["ready", "waiting", "state", "failed", "done", "go", "finish", "drain", "close"]
+Word = Literal[
+    "ready",
+    "waiting",
+    "state",
+    "failed",
+    "done",
+    "halted",
+    "go",
+    "rewind",
+    "turn",
+    "resume",
+    "finish",
+    "drain",
+    "close",
+]
 """
 A node is `ready` and is told to `go`. It says that it is `waiting` while idle, and sends its `state` for a snapshot,
-unless it has `failed`. At the end the conductor says `finish`, and each node is `done` with a count
+unless it has `failed`. Told to `rewind`, it takes the state that it is given, and is `halted` with a count of what
+it sent. The recorder is told to `turn` to the next take once it has that many, and is `halted` too; then all `resume`.
+At the end the conductor says `finish`, and each node is `done` with a count
 of what it sent. The recorder is told to `drain` that many, and is `done` too. Then all `close`.
 """
 

@@ -86,5 +86,10 @@ class Scene:
         colors = self.water.seen(whole, eye, clear_m, float(self._sea.surface_m(eye[None], time_s)[0]))
         return Mesh(whole.vertices, whole.normals, colors, whole.triangles)
 
+    def open_water(self, camera: Camera) -> Mesh:
+        """With nothing in it."""
+        dome = self._dome.moved(camera.eye, HORIZON_M * np.eye(3))
+        return Mesh(dome.vertices, dome.normals, self.water.seen(dome, camera.eye, 0.0, 0.0), dome.triangles)
+
     def particles(self, camera: Camera) -> tuple[Array, Array]:
         return self._open_water.particles(camera, self._world.time_ns / 1e9)

@@ -5,6 +5,8 @@ import os
 import time
 from collections.abc import Callable
 
+import numpy as np
+
 from rov_sim_core.errors import RovSimError
 from rov_sim_core.files.joystick import KEYS
 from rov_sim_core.files.scenario import Scenario
@@ -13,6 +15,7 @@ from rov_sim_core.wire import messages, topics
 from rov_sim_viz import panels
 from rov_sim_viz.camera import Camera
 from rov_sim_viz.display import open3d_problem, prefer_x11, window_places
+from rov_sim_viz.exercise_text import exercise_lines
 from rov_sim_viz.key_help import Row, key_rows
 from rov_sim_viz.scene import Scene
 from rov_sim_viz.world_view import WorldView
@@ -59,7 +62,10 @@ class _Viewer:
                 self._world.update(self._link.receive())
                 self._camera.update(now - previous)
                 resized, previous = self._window.fit(), now
-                self._window.set_scene(self._scene.mesh(self._camera), *self._scene.particles(self._camera))
+                if self._locked:
+                    self._window.set_scene(self._scene.open_water(self._camera), *np.zeros((2, 0, 3)))
+                else:
+                    self._window.set_scene(self._scene.mesh(self._camera), *self._scene.particles(self._camera))
                 if resized or now >= instruments_due:
                     self._update_panels(resized)
                     instruments_due = now + _INSTRUMENTS_EVERY_S
@@ -70,6 +76,16 @@ class _Viewer:
             return self._escaped
         finally:
             self._window.close()
+
+    @property
+    def _locked(self) -> bool:
+        """Also until the session has said that it is not."""
+        return not self._replay and bool(self._world.status.get("view_locked", True))
+
+    def _notices(self) -> list[str]:
+        status = self._world.status
+        notices = ["The instructor has locked the outside view"] * bool(self._locked and status)
+        return notices if self._beside else [*notices, *exercise_lines(status, self._replay), *self._world.warnings]
 
     def _rest(self, until: float) -> bool:
         """The keys are still read. Returns whether the window is open."""
@@ -108,11 +124,13 @@ class _Viewer:
             window.set_picture(
                 "keys", panels.key_list(rows) if rows else None, _MARGIN_PX, panels.BAR_HEIGHT + _MARGIN_PX
             )
-        if readings := (panels.tether_rows(world.vehicles[0]) if width > 800 else []):
+        if self._locked:
+            window.set_picture("tether", None)
+        elif readings := (panels.tether_rows(world.vehicles[0]) if width > 800 else []):
             sheet = panels.key_list(readings)
             window.set_picture("tether", sheet, width - sheet.shape[1] - _MARGIN_PX, panels.BAR_HEIGHT + _MARGIN_PX)
-        if resized or world.warnings != self._warnings:
-            picture = panels.warning_list(world.warnings, width - 500) if world.warnings and not self._beside else None
+        if (notices := self._notices()) != self._warnings or resized:
+            picture = panels.warning_list(notices, max(width - 500, 400)) if notices else None
             tall, wide = (0, 0) if picture is None else picture.shape[:2]
             window.set_picture("warnings", picture, (width - wide) // 2, height - tall - _MARGIN_PX)
-        self._rows, self._warnings = rows, world.warnings
+        self._rows, self._warnings = rows, notices

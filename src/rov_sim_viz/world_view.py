@@ -11,7 +11,7 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.files.scenario import Deployment, Scenario
 from rov_sim_core.link import Topic
 from rov_sim_core.signals import NODE_COLUMNS
-from rov_sim_core.wire import cdr, messages, topics
+from rov_sim_core.wire import cdr, edges, messages, topics
 from rov_sim_geometry.arms import stowed
 from rov_sim_geometry.world import unbroken
 
@@ -20,7 +20,7 @@ WARNING_SHOWN_S = 3.0
 
 def watched_topics(scenario: Scenario, whole: bool = True) -> list[Topic]:
     """Without `whole`, only what the markers are made from."""
-    watched = [topics.DIAGNOSTICS, *map(topics.odometry, scenario.objects)] if whole else []
+    watched = [topics.DIAGNOSTICS, topics.STATUS, *map(topics.odometry, scenario.objects)] if whole else []
     for vehicle, names in zip(scenario.vehicles, topics.vehicle_topics(scenario), strict=True):
         watched += [names.thrusters_state, *([names.tether_points] if vehicle.tether else [])]
         watched += [names.odom, names.joint_states, *([names.tether_status] if vehicle.tether else [])] if whole else []
@@ -63,6 +63,8 @@ class WorldView:
         self.time_ns, self.heard = 0, False
         self.values: dict[str, str] = {}
         """From every node's diagnostics."""
+        self.status: dict[str, Any] = {}
+        """As `/session/status` has it."""
         self._warnings: dict[str, int] = {}
         self.vehicles = [
             VehicleView(
@@ -95,6 +97,11 @@ class WorldView:
     def warnings(self) -> list[str]:
         return [text for text, time_ns in self._warnings.items() if self._is_recent(time_ns)]
 
+    @property
+    def marks_m(self) -> list[list[list[float]]]:
+        """For each open objective that lies somewhere: a point, or a path."""
+        return [one["marks_m"] for one in self.status.get("score", {}).get("objectives", ()) if one["marks_m"]]
+
     def update(self, arrived: Iterable[tuple[Topic, bytes]]) -> bool:
         """Returns whether anything came."""
         latest, any_came = {}, False
@@ -105,6 +112,9 @@ class WorldView:
             else:
                 latest[topic] = data
         for topic, data in latest.items():
+            if topic == topics.STATUS:
+                self.status = edges.decode_json(data)
+                continue
             if loose := self._objects.get(topic):
                 loose.pose, loose.twist = messages.read_odometry(cdr.decode(topic, data))
                 continue
@@ -123,7 +133,8 @@ class WorldView:
         return any_came
 
     def _is_recent(self, time_ns: int) -> bool:
-        return abs(self.time_ns - time_ns) < WARNING_SHOWN_S * 1e9
+        """Not if the dive has been rewound to before it."""
+        return -1e9 < self.time_ns - time_ns < WARNING_SHOWN_S * 1e9
 
     def _take_diagnostics(self, array: Any, time_ns: int) -> None:
         self._warnings = {text: heard for text, heard in self._warnings.items() if self._is_recent(heard)}

@@ -1,14 +1,20 @@
 """Reads a bag that rov-sim wrote, even one that was cut off."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from mcap import records
+from mcap.reader import SeekingReader
 from mcap.stream_reader import StreamReader
 
+from rov_sim.bags.takes import Take
 from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.document import restore
+from rov_sim_core.files.document import Source, checked, restore
+from rov_sim_core.files.exercise import Rules
+from rov_sim_core.files.fields import FieldError
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.link import Topic
 from rov_sim_core.wire import edges, topics
@@ -16,11 +22,12 @@ from rov_sim_core.wire import edges, topics
 BAG_VERSION = 1
 
 
-def manifest_message(scenario: Scenario, name: str, seed: int) -> bytes:
+def manifest_message(scenario: Scenario, name: str, seed: int, exercise: Rules | None, trainee: str) -> bytes:
     """The first thing in a bag: all that is needed to start the session again."""
     resolved = scenario.model_dump(mode="json", exclude_none=True)
     content = {"bag_version": BAG_VERSION, "rov_sim_version": VERSION, "name": name, "seed": seed, "scenario": resolved}
-    return edges.encode_json(0, content)
+    rules = exercise.model_dump(mode="json", exclude_none=True) if exercise else None
+    return edges.encode_json(0, content | {"exercise": rules, "trainee": trainee})
 
 
 class Bag:
@@ -47,6 +54,46 @@ class Bag:
         if version != BAG_VERSION:
             raise ScenarioError(f"{path} is a bag of version {version}. Replay it with rov-sim {self.rov_sim_version}.")
         self.scenario = restore(Scenario, resolved, str(path))
+        self.trainee, rules = str(manifest.get("trainee") or ""), manifest.get("exercise")
+        self.exercise = checked(Rules, rules, Source(str(path))) if rules else None
+        try:
+            if self.exercise:
+                self.exercise.check(self.scenario)
+        except FieldError as error:
+            raise ScenarioError(Source(str(path)).describe(error.place, str(error))) from None
+
+    @cached_property
+    def takes(self) -> list[Take]:
+        """From its summary; or, if it was cut off, from its last snapshot and latch."""
+        wanted, last = (topics.SNAPSHOT, topics.LATCH, topics.SUMMARY), dict[Topic, bytes]()
+        for topic, _, data in self.between(wanted, None, None):
+            last[topic] = data
+        try:
+            content = edges.decode_json(last.get(topics.SUMMARY) or last[topics.SNAPSHOT])
+            takes = [Take(*(int(one[key]) for key in Take.__annotations__)) for one in content.get("takes", ())]
+            takes = takes or [Take(0, int(content.get("ticks", 0)), 0)]
+            if topics.SUMMARY not in last and topics.LATCH in last:
+                (epoch, tick), _ = edges.decode_latch(last[topics.LATCH])
+                takes[epoch].last_tick = tick
+        except (ValueError, KeyError, TypeError, IndexError):
+            raise ScenarioError(f"{self.path} is damaged, or was cut off before its first snapshot.") from None
+        return takes
+
+    def between(
+        self, wanted: Sequence[Topic], start_ns: int | None, end_ns: int | None
+    ) -> Iterator[tuple[Topic, int, bytes]]:
+        """By the bag's index; from its last instant, if there is no start. With no index, all are read."""
+        by_name = {topic.name: topic for topic in wanted}
+        with suppress(Exception), self._files[-1].open("rb") as stream:  # whatever stops it, reading it all is tried
+            reader = SeekingReader(stream, validate_crcs=True, record_size_limit=2**28)
+            summary = reader.get_summary()
+            if summary and summary.statistics and len(self._files) == 1:
+                start = summary.statistics.message_end_time if start_ns is None else max(start_ns, 0)
+                found = list(reader.iter_messages(list(by_name), start, end_ns, log_time_order=False))
+                if start_ns is not None or any(channel.topic == topics.SUMMARY.name for _, channel, _ in found):
+                    return iter([(by_name[channel.topic], one.log_time, one.data) for _, channel, one in found])
+        span = range(start_ns or 0, 2**63 if end_ns is None else end_ns)
+        return (one for one in self.messages() if one[0] in wanted and one[1] in span)
 
     def messages(self) -> Iterator[tuple[Topic, int, bytes]]:
         """Topic, log time and bytes, in the order written."""

@@ -3,9 +3,12 @@
 from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from rov_sim.bags.reader import Bag
 from rov_sim.checks import latch_fault
+from rov_sim.dive import Dive, director_for
+from rov_sim.history import History
 from rov_sim.runner import Runner
 from rov_sim.session.feeds import feeds
 from rov_sim.snapshot import snapshot_from_json
@@ -54,16 +57,21 @@ class _Comparison:
 
 class _Rerun:
     def __init__(self, bag: Bag) -> None:
-        self._scenario = bag.scenario
-        self.runner, self.comparison = Runner(bag.scenario, bag.seed), _Comparison()
+        self._scenario, self._rules, self.comparison = bag.scenario, bag.exercise, _Comparison()
+        self.runner = Runner(bag.scenario, bag.seed)
+        self._dive = Dive(self.runner, director_for(bag.scenario, bag.exercise))
         self._feeds = [
             feed for signal in (PlantState, TetherState, SensorState) for feed in feeds(bag.scenario, signal)
         ]
         self._compared = {feed.topic for feed in self._feeds}
         self.diverged, self.ended, self.failed = False, False, False
-        self._digests = {0: self.runner.snapshot().state_digest}
-        self.snapshots = 0
-        self._publish()
+        self.snapshots, self._takes = 0, 1
+        first = next((data for topic, _, data in bag.messages() if topic == topics.SNAPSHOT), None)
+        taken_over = first and cdr.time_ns_of(topics.SNAPSHOT, first) > 0
+        self._dive.start(snapshot_from_json(edges.decode_json(first), bag.scenario) if first and taken_over else None)
+        self._latest = self._dive.snapshot()
+        self.history = History(self._latest)
+        self._publish(first=True)
 
     def take(self, topic: Topic, data: bytes) -> None:
         if topic == topics.LATCH:
@@ -71,13 +79,24 @@ class _Rerun:
         elif topic in self._compared:
             self.comparison.add(topic.name, True, data, cdr.time_ns_of(topic, data))
         elif topic == topics.SNAPSHOT:
-            recorded = snapshot_from_json(edges.decode_json(data), self._scenario)
-            now = self.runner.snapshot().state_digest if recorded._tick == self.runner.tick else None
-            if self._digests.get(recorded._tick, now) != recorded.state_digest:
-                raise _DifferenceError(f"the state differs at {cdr.time_ns_of(topic, data) / 1e9:.3f} s")
-            self.snapshots += 1
+            self._compare_states(edges.decode_json(data))
         elif topic == topics.SUMMARY:
             self.ended, self.failed = True, bool(edges.decode_json(data)["error"])
+
+    def _compare_states(self, content: dict[str, Any]) -> None:
+        """The first snapshot of each further take says where the session was rewound to."""
+        recorded = snapshot_from_json(content, self._scenario)
+        if len(content.get("takes", ())) > self._takes:
+            if not self.history.first_tick <= recorded._tick <= self.history.last_tick:
+                raise ValueError
+            self.history.go_to(recorded._tick, self._dive)
+            self._takes, self._latest = self._takes + 1, self._dive.snapshot()
+            self._publish(first=True)
+        theirs, ours = ((one._training or {}) | {"demo": None} for one in (recorded, self._latest))
+        if self._latest.state_digest != recorded.state_digest or theirs != ours:
+            what = "score" if self._latest.state_digest == recorded.state_digest else "state"
+            raise _DifferenceError(f"the {what} differs at {content['time_ns'] / 1e9:.3f} s")
+        self.snapshots += 1
 
     def _step(self, data: bytes) -> None:
         (_, tick), latch = edges.decode_latch(data)
@@ -85,27 +104,32 @@ class _Rerun:
             raise _DifferenceError("the new run diverged, where the recorded one went on")
         if tick != self.runner.tick + 1:
             raise _DifferenceError(f"the inputs of tick {self.runner.tick + 1} are missing from the bag")
-        if fault := latch_fault(latch, self._scenario):
+        if fault := latch_fault(latch, self._scenario, self._rules):
             raise ValueError(fault)
         try:
-            self.runner.step(latch)
+            self._dive.step(latch)
         except DivergenceError:
             self.diverged = True
             return
+        self.history.note(tick, latch)
         if latch.snapshot:
-            self._digests[tick] = self.runner.snapshot().state_digest
+            self._latest = self._dive.snapshot()
+            self.history.keep(self._latest)
         self._publish()
 
-    def _publish(self) -> None:
+    def _publish(self, first: bool = False) -> None:
         tick, time_ns = self.runner.tick, self._scenario.time_ns(self.runner.tick)
         for feed in self._feeds:
-            if data := feed.message(tick, time_ns, self.runner.signals, lambda topic: True):
+            if data := feed.message(tick, time_ns, self.runner.signals, lambda topic: True, first):
                 self.comparison.add(feed.topic.name, False, data, time_ns)
 
 
 def verify(bag: Bag, progress: Callable[[float], None] = lambda time_s: None) -> Verdict:
     """Compares every snapshot, and every byte of the ground truth, force, tether and sensor topics."""
-    rerun, difference = _Rerun(bag), None
+    try:
+        rerun, difference = _Rerun(bag), None
+    except (ValueError, KeyError, TypeError, IndexError):
+        raise ScenarioError(f"{bag.path}: its first {topics.SNAPSHOT.name} is damaged.") from None
     for topic, time_ns, data in bag.messages():
         try:
             rerun.take(topic, data)
@@ -115,6 +139,7 @@ def verify(bag: Bag, progress: Callable[[float], None] = lambda time_s: None) ->
         except (ValueError, KeyError, TypeError, IndexError):
             raise ScenarioError(f"{bag.path}: its {topic.name} is damaged at {time_ns / 1e9:.3f} s.") from None
         progress(time_ns / 1e9)
+    rerun.history.close()
     if not difference and rerun.ended and not rerun.failed and (unmatched := rerun.comparison.unmatched()):
         difference = f"{unmatched[0]} has a different number of messages"
     if not difference and not rerun.comparison.matched:

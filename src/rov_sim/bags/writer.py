@@ -16,9 +16,12 @@ from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError, SimulationError
 from rov_sim_core.link import Topic
 from rov_sim_core.wire import cdr
+from rov_sim_core.wire.topics import COMPRESSED
 
 FLUSH_EVERY_S = 0.5
 METADATA = "metadata.yaml"
+_PICTURES = (COMPRESSED, "sensor_msgs/msg/CameraInfo", "sensor_msgs/msg/LaserScan")
+"""These come from an observer, which may not yet have heard of a rewind."""
 
 
 def check_folder(folder: Path, force: bool) -> None:
@@ -43,9 +46,10 @@ def _belongs_to_a_bag(path: Path) -> bool:
 
 
 class BagWriter:
-    """Log time is simulated time, and never goes back."""
+    """Log time is simulated time plus `offset_ns`, which grows with each rewind so that it never goes back."""
 
-    def __init__(self, folder: Path, topics: Iterable[Topic]) -> None:
+    def __init__(self, folder: Path, topics: Iterable[Topic], offset_ns: int = 0) -> None:
+        self.offset_ns = offset_ns
         self._folder, self._name = folder, f"{folder.resolve().name}_0.mcap"
         self._latest_ns, self._flushed = 0, time.monotonic()
         self.counts: Counter[Topic] = Counter()
@@ -68,7 +72,8 @@ class BagWriter:
         self.topics = frozenset(self._channels)
 
     def write(self, topic: Topic, data: bytes) -> None:
-        self._latest_ns = max(self._latest_ns, cdr.time_ns_of(topic, data))
+        if topic.type not in _PICTURES:
+            self._latest_ns = max(self._latest_ns, cdr.time_ns_of(topic, data) + self.offset_ns)
         with self._reporting():
             self._mcap.add_message(self._channels[topic], self._latest_ns, data, self._latest_ns)
             if time.monotonic() - self._flushed > FLUSH_EVERY_S:

@@ -64,20 +64,22 @@ class Broadcast:
 
     def __init__(self, scenario: Scenario, name: str, source: type[Signal], link: Link) -> None:
         self._scenario, self._link, self._feeds = scenario, link, feeds(scenario, source)
-        self._source, self._diagnostics = source, Diagnostics(scenario, name, link)
+        self._name, self._source, self._diagnostics = name, source, Diagnostics(scenario, name, link)
 
     @property
     def topics(self) -> list[Topic]:
         return [topics.DIAGNOSTICS, *(feed.topic for feed in self._feeds)]
 
-    def publish(self, tick: int, signals: Mapping[type, Any]) -> None:
-        """`signals` has the component's output, and what it read."""
+    def publish(self, tick: int, signals: Mapping[type, Any], first: bool = False) -> None:
+        """`signals` has the component's output, and what it read. `first` marks the start of a take."""
+        if first:
+            self._diagnostics = Diagnostics(self._scenario, self._name, self._link)
         signal, time_ns = signals[self._source], self._scenario.time_ns(tick)
         for feed in self._feeds:
-            if data := feed.message(tick, time_ns, signals, self._link.wants):
+            if data := feed.message(tick, time_ns, signals, self._link.wants, first):
                 self._link.send(feed.topic, data)
         self._diagnostics.warn(tick, signal.warnings)
-        if self._diagnostics.due(tick):
+        if first or self._diagnostics.due(tick):
             self._diagnostics.publish(tick, self._values(signal))
 
     def _values(self, signal: Signal) -> dict[str, str]:

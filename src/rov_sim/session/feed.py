@@ -23,8 +23,13 @@ class Feed:
     """From the signal, for what comes when it comes."""
 
     def message(
-        self, tick: int, time_ns: int, signals: Mapping[type, Any], wants: Callable[[Topic], bool]
+        self, tick: int, time_ns: int, signals: Mapping[type, Any], wants: Callable[[Topic], bool], first: bool = False
     ) -> bytes | None:
-        if tick % self.every or (self.is_due and not self.is_due(signals[self.source])) or not wants(self.topic):
+        """On the `first` tick of a take, all is sent, so that displays show it while the clock stands still."""
+        if (
+            (tick % self.every and not first)
+            or (self.is_due and not self.is_due(signals[self.source]))
+            or not wants(self.topic)
+        ):
             return None
         return self.encode(time_ns, signals[self.source], *(signals[other] for other in self.also))

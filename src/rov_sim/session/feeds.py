@@ -12,7 +12,7 @@ from rov_sim.session.sensor_feeds import sensor_feeds
 from rov_sim.session.transforms import MovingTransforms, fixed_transforms
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.link import Topic
-from rov_sim_core.signals import FORCES, NODE_COLUMNS, PlantState, SensorState, Signal, TetherState
+from rov_sim_core.signals import AXES, FORCES, NODE_COLUMNS, PilotDemand, PlantState, SensorState, Signal, TetherState
 from rov_sim_core.wire import cdr, messages, topics
 from rov_sim_core.wire.messages import WORLD_FRAME
 from rov_sim_geometry.urdf import urdf
@@ -37,7 +37,17 @@ def public_topics(scenario: Scenario, images: bool = False) -> list[Topic]:
     descriptions = [names.robot_description for names in topics.vehicle_topics(scenario)]
     fed = [feed.topic for feed in _all_feeds(scenario)]
     pictures = picture_topics(scenario, recorded=True) if images else []
-    return [topics.CLOCK, topics.TF_STATIC, topics.OBJECT_NAMES, topics.DIAGNOSTICS, *descriptions, *fed, *pictures]
+    return [
+        topics.CLOCK,
+        topics.TF_STATIC,
+        topics.OBJECT_NAMES,
+        topics.DIAGNOSTICS,
+        topics.STATUS,
+        topics.EVENTS,
+        *descriptions,
+        *fed,
+        *pictures,
+    ]
 
 
 def recorded_topics(scenario: Scenario, images: bool = False) -> list[Topic]:
@@ -49,6 +59,7 @@ def _all_feeds(scenario: Scenario) -> Iterator[Feed]:
     state, display, forces = (scenario.ticks(1 / hz) for hz in (rates.state_hz, rates.display_hz, rates.forces_hz))
     vehicles = [_VehicleFeeds(scenario, index) for index in range(len(scenario.bodies))]
     yield Feed(topics.TF, SensorState, display, MovingTransforms(scenario).encode, also=(PlantState,))
+    yield Feed(topics.STICKS, PilotDemand, forces, _sticks)
     yield from sensor_feeds(scenario)
     for loose, own in zip(scenario.objects, vehicles[len(scenario.vehicles) :], strict=True):
         yield Feed(topics.odometry(loose), PlantState, display, own.odometry)
@@ -64,6 +75,12 @@ def _all_feeds(scenario: Scenario) -> Iterator[Feed]:
                 names.tether_points, TetherState, forces, partial(_tether_points, scenario.tethered.index(index))
             )
             yield Feed(names.tether_status, TetherState, forces, partial(_tether_status, scenario, index))
+
+
+def _sticks(time_ns: int, pilot: PilotDemand) -> bytes:
+    arms = max(np.abs(rates).max(initial=0.0) for rates in (pilot.joint_rates, pilot.tool_rates))
+    positions = np.array([*pilot.axes, pilot.winch, arms])
+    return messages.joint_state(time_ns, (*AXES, "winch", "arms"), positions, np.zeros(0), np.zeros(0))
 
 
 def _tether_status(scenario: Scenario, index: int, time_ns: int, tether: TetherState) -> bytes:

@@ -10,7 +10,7 @@ from rov_sim.bags.writer import BagWriter
 from rov_sim.graph import GRAPH
 from rov_sim.runner import Runner
 from rov_sim.session.broadcast import Broadcast
-from rov_sim.session.conductor import EPOCH, Summary, conduct
+from rov_sim.session.conductor import Conductor, Summary
 from rov_sim.session.feeds import recorded_topics
 from rov_sim.session.observers import ends_session
 from rov_sim.session.pictures import SOURCES
@@ -22,8 +22,8 @@ from rov_sim.session.progress import Progress
 from rov_sim.snapshot import Snapshot
 from rov_sim_core.latch import Latch
 from rov_sim_core.link import Link, Topic
-from rov_sim_core.signals import PlantState
 from rov_sim_core.wire import edges
+from rov_sim_training.director import Signals
 
 
 class _Fanout:
@@ -53,24 +53,39 @@ class _Fanout:
 
 
 class _LocalEngine:
-    def __init__(self, plan: Plan, runner: Runner, link: Link) -> None:
-        self._runner, self._link, self._imaging = runner, link, "imaging" in plan.observers
+    def __init__(self, plan: Plan, runner: Runner, link: Link, bag: BagWriter | None) -> None:
+        self.runner, self._link, self._bag = runner, link, bag
+        self._epoch, self._imaging = 0, "imaging" in plan.observers
         self._broadcasts = {stage.writes: Broadcast(plan.scenario, stage.name, stage.writes, link) for stage in GRAPH}
+        if plan.snapshot:
+            runner.restore(plan.snapshot)
 
-    def start(self) -> PlantState:
-        for broadcast in self._broadcasts.values():
-            broadcast.publish(self._runner.tick, self._runner.signals)
-        for topic, signal in SOURCES.items() if self._imaging else ():
-            self._link.send(topic, edges.encode_signal((EPOCH, self._runner.tick), self._runner.signals[signal]))
-        plant: PlantState = self._runner.signals[PlantState]
-        return plant
+    def start(self) -> Signals:
+        return self._publish(first=True)
 
-    def run_tick(self, tick: int, latch: Latch) -> PlantState:
-        self._runner.step(latch)
-        return self.start()
+    def run_tick(self, tick: int, latch: Latch) -> Signals:
+        self.runner.step(latch)
+        return self._publish(first=False)
 
     def snapshot(self, tick: int) -> Snapshot:
-        return self._runner.snapshot()
+        return self.runner.snapshot()
+
+    def jump(self, epoch: int, snapshot: Snapshot, log_offset_ns: int) -> None:
+        self._epoch = epoch
+        if self._bag:
+            self._bag.offset_ns = log_offset_ns
+        self._publish(first=True)
+
+    def idle(self) -> None:
+        """There is nobody to hear from."""
+
+    def _publish(self, first: bool) -> Signals:
+        tick, signals = self.runner.tick, self.runner.signals
+        for broadcast in self._broadcasts.values():
+            broadcast.publish(tick, signals, first)
+        for topic, signal in SOURCES.items() if self._imaging else ():
+            self._link.send(topic, edges.encode_signal((self._epoch, tick), signals[signal]))
+        return signals
 
 
 def run_in_process(plan: Plan, progress: Progress) -> Summary:
@@ -78,11 +93,11 @@ def run_in_process(plan: Plan, progress: Progress) -> Summary:
     with _observed(plan) as (pipes, stopping), ExitStack() as stack:
         if runner is None:
             return play(plan, _Fanout(pipes, None), stopping, progress)
-        bag = BagWriter(plan.bag, recorded_topics(plan.scenario, plan.record_images)) if plan.bag else None
+        bag = plan.open_bag(recorded_topics(plan.scenario, plan.record_images)) if plan.bag else None
         if bag:
             stack.callback(bag.close)
         link = _Fanout(pipes, bag)
-        return conduct(plan, _LocalEngine(plan, runner, link), link, stopping, progress)
+        return Conductor(plan, _LocalEngine(plan, runner, link, bag), link).run(stopping, progress)
 
 
 @contextmanager

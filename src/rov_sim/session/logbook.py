@@ -48,4 +48,15 @@ def describe(summary: dict[str, Any]) -> list[str]:
         f"  peak tether pull  {vehicle['peak_tension_n']:.0f} N",
         f"  time in contact   {vehicle['time_in_contact_s']:.1f} s",
         f"  state digest      {summary['state_digest'] or 'none'}",
+        *(_describe_score(summary["score"]) if summary.get("score") else []),
+    ]
+
+
+def _describe_score(score: dict[str, Any]) -> list[str]:
+    lines = [f"{'Passed' if score['passed'] else 'Not passed'}: {score['reason']}"]
+    for one in score["objectives"]:
+        status = one["status"] if one["status"] in ("done", "missed") else "not done"
+        lines.append(f"  {one['points']:5.1f} of {one['most_points']:<4g} {status:<8}  {one['name']}")
+    return lines + [
+        f"  {-one['points']:5.1f} at {one['time_s']:<6.1f} s       {one['name']}" for one in score["penalties"]
     ]

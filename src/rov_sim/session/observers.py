@@ -11,6 +11,7 @@ from pathlib import Path
 from rov_sim.session.pictures import SOURCES, PicturePublisher, picture_topics
 from rov_sim.session.plan import Plan
 from rov_sim.session.processes import describe_exit
+from rov_sim.session.station import serve_station, station_topics
 from rov_sim_core.errors import RovSimError
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.link import Link, Topic
@@ -105,7 +106,14 @@ def _markers(plan: Plan, link: Link, stopping: Stopping) -> int:
     return 0
 
 
+def _instructor(plan: Plan, link: Link, stopping: Stopping) -> int:
+    _give_way(5)
+    serve_station(plan, link, stopping)
+    return 0
+
+
 OBSERVERS = {
+    "instructor": Observer(_instructor, station_topics, lambda scenario: [topics.ORDERS]),
     "viewer": Observer(_viewer, watched_topics, lambda scenario: [topics.KEYBOARD]),
     "console": Observer(_console, console_topics, lambda scenario: [topics.CONSOLE_KEYS]),
     "imaging": Observer(_imaging, lambda scenario: list(SOURCES), picture_topics, on_demand=True),

@@ -23,6 +23,9 @@ class Pacer:
             self._origin += late_s - MOST_CATCH_UP_S
         return max(late_s, 0.0)
 
+    def leave_out(self, paused_s: float) -> None:
+        self._started, self._origin = self._started + paused_s, self._origin + paused_s
+
     @property
     def elapsed_s(self) -> float:
         return time.monotonic() - self._started

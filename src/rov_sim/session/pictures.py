@@ -46,7 +46,7 @@ class PicturePublisher:
         self._done = [-1] * len(fitted)
         self._heard: dict[int, dict[type, Any]] = {}
         self._waiting: list[tuple[int, Topic, bytes]] = []
-        self._now, self._blind = -1, False
+        self._epoch, self._now, self._blind = 0, -1, False
 
     @property
     def in_use(self) -> bool:
@@ -78,7 +78,12 @@ class PicturePublisher:
 
     def _listen(self) -> None:
         for topic, data in self._link.receive():
-            (_, tick), signal = edges.decode_signal(SOURCES[topic], data)
+            (epoch, tick), signal = edges.decode_signal(SOURCES[topic], data)
+            if epoch < self._epoch:
+                continue
+            if epoch > self._epoch:
+                self._epoch, self._now, self._heard, self._waiting = epoch, -1, {}, []
+                self._done = [-1] * len(self._done)
             self._heard.setdefault(tick, {})[SOURCES[topic]], self._now = signal, max(self._now, tick)
         self._heard = {tick: heard for tick, heard in self._heard.items() if tick > self._now - _HELD_TICKS}
         for arrives, topic, data in self._waiting:
@@ -100,7 +105,7 @@ class PicturePublisher:
             if "compressed" in wanted and not self._blind:
                 yield (
                     "compressed",
-                    sensor_messages.compressed_image(*head, "rgb8; jpeg compressed bgr8", _jpeg(frame.rgb)),
+                    sensor_messages.compressed_image(*head, "rgb8; jpeg compressed bgr8", jpeg(frame.rgb)),
                 )
         except SimulationError as error:
             self._blind = True
@@ -120,7 +125,7 @@ class PicturePublisher:
         fan, limits_m = (float(ping.bearings_rad[0]), ping.beam_rad), (sonar.min_range_m, sonar.max_range_m)
         ahead, port = ping.ranges_m[found] * [np.cos(ping.bearings_rad[found]), np.sin(ping.bearings_rad[found])]
         yield "image", sensor_messages.image(*head, ping.image)
-        yield "compressed", sensor_messages.compressed_image(*head, "mono8; jpeg compressed mono8", _jpeg(ping.image))
+        yield "compressed", sensor_messages.compressed_image(*head, "mono8; jpeg compressed mono8", jpeg(ping.image))
         yield "scan", sensor_messages.scan(*head, fan, 1 / sonar.rate_hz, limits_m, ping.ranges_m, strength)
         yield (
             "points",
@@ -130,7 +135,7 @@ class PicturePublisher:
         )
 
 
-def _jpeg(pixels: NDArray[np.uint8]) -> bytes:
+def jpeg(pixels: NDArray[np.uint8]) -> bytes:
     from PIL import Image
 
     content = io.BytesIO()

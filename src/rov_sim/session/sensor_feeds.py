@@ -8,12 +8,13 @@ import numpy as np
 
 from rov_sim.session.feed import Feed
 from rov_sim_core import frames
-from rov_sim_core.files.imaging import Camera, Lamp
+from rov_sim_core.files.imaging import Camera, ImagingSensor, Lamp
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.sensor import Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
+from rov_sim_core.moment import blind_sensors
 from rov_sim_core.readings import ESTIMATE, KNOWN, SAMPLE, as_records, beam_directions, four_beam_covariance
 from rov_sim_core.signals import SILT_COLUMNS, SensorState
-from rov_sim_core.wire import messages, sensor_messages, topics
+from rov_sim_core.wire import edges, messages, sensor_messages, topics
 from rov_sim_core.wire.messages import WORLD_FRAME
 from rov_sim_core.wire.sensor_messages import UNMEASURED, six_by_six
 
@@ -44,6 +45,8 @@ def sensor_feeds(scenario: Scenario) -> Iterator[Feed]:
             yield Feed(own.pan_tilt_state, SensorState, display, partial(_pan_tilt, axes, scenario.panning_rows(index)))
     if scenario.fitted(Camera):
         yield Feed(topics.SILT, SensorState, scenario.ticks(_SLOW_S), _silt)
+    if scenario.fitted(ImagingSensor):
+        yield Feed(topics.OPTICS, SensorState, scenario.ticks(_SLOW_S), partial(_optics, scenario))
 
 
 def _is_fresh(row: int, state: SensorState) -> bool:
@@ -116,3 +119,8 @@ def _pan_tilt(names: list[str], rows: list[int], time_ns: int, state: SensorStat
 
 def _silt(time_ns: int, state: SensorState) -> bytes:
     return messages.cloud(time_ns, WORLD_FRAME, SILT_COLUMNS, state.silt)
+
+
+def _optics(scenario: Scenario, time_ns: int, state: SensorState) -> bytes:
+    blind = sorted([scenario.vehicles[owner].name, name] for owner, name in blind_sensors(scenario, state.blind))
+    return edges.encode_json(time_ns, {"blind": blind, "visibility_m": float(state.visibility_m) or None})

@@ -17,7 +17,9 @@ from rov_sim_core.files.fields import (
 )
 from rov_sim_core.files.scenario import Scenario
 
-OfABody = Literal["depth_m", "altitude_m", "speed_m_s", "tilt_deg", "distance_m", "impact_m_s", "contact_n", "held", "grip_load_n"]
+OfABody = Literal[
+    "depth_m", "altitude_m", "speed_m_s", "tilt_deg", "distance_m", "impact_m_s", "contact_n", "held", "grip_load_n"
+]
 OfAVehicle = Literal["thrust", "autopilots"]
 OfATether = Literal["tension_n", "tether_out_m", "turns", "wraps", "bend_radius_m", "parted", "latched"]
 OfAValve = Literal["valve_deg", "valve_torque_n_m"]

@@ -309,8 +309,8 @@ class Scenario(Document):
             if body.model.thrusters or body.model.arms or body.model.sensors or body.model.lamps:
                 message = "this has thrusters, arms, sensors or lamps. List it under `vehicles`"
                 raise FieldError(message, "objects", index, "model")
-        for body in self.bodies:
-            self.ocean.refuse_buried(body.position_m, *self.place_of(body.name), "position_m")
+        for placed in self.bodies:
+            self.ocean.refuse_buried(placed.position_m, *self.place_of(placed.name), "position_m")
         for index, vehicle in enumerate(self.vehicles):
             for sensor in vehicle.model.sensors:
                 if sensor.rate_hz * self.step_s > 1 + 1e-6:

@@ -60,6 +60,12 @@ OBJECT_NAMES = Topic("/object_names", TEXT, latched=True)
 MANIFEST = Topic("/session/manifest", TEXT, latched=True)
 SNAPSHOT = Topic("/session/snapshot", TEXT)
 SUMMARY = Topic("/session/summary", TEXT)
+STATUS = Topic("/session/status", TEXT)
+EVENTS = Topic("/session/events", TEXT)
+STICKS = Topic("/session/sticks", JOINT_STATE)
+OPTICS = Topic("/session/optics", TEXT)
+ORDERS = Topic("/session/orders", TEXT)
+INSTRUCTOR = Topic("/session/instructor", TEXT)
 LATCH = Topic("/internal/latch", TEXT)
 
 

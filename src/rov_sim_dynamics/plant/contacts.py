@@ -34,15 +34,12 @@ class Contacts:
                 part_of_body[model.body(part_name(vehicle, link.name)).id] = TOUCHING_PARTS.index(part)
         self._rows, self._count = np.zeros((MOST_ROWS, len(CONTACT_COLUMNS))), 0
         self._fixed = (owner_ids(scenario, model), part_of_body[model.geom_bodyid], first_body_id(scenario), substeps)
-        self._gather(np.zeros((2, 4), np.int32)[:, :2], np.full(4, -1, np.int32)[::2], np.zeros(0), np.zeros(0))
+        self._gather(np.zeros((0, 2), np.int64), np.zeros(0, np.int64), np.zeros(0), np.zeros(0))  # compiles it
 
     def note(self, data: mujoco.MjData) -> None:
         """After a substep. Its velocities are those from before the contacts' impulse."""
         contact = data.contact
-        geoms, rows = contact.geom, contact.efc_address
-        if len(rows) == 1:  # numpy calls a single row contiguous, for which the kernel would be compiled again
-            geoms, rows = np.tile(geoms, (2, 2))[:, :2], np.array([rows[0], 0, -1, 0], np.int32)[::2]
-        self._gather(geoms, rows, data.efc_vel, data.efc_force)
+        self._gather(contact.geom.astype(np.int64), contact.efc_address.astype(np.int64), data.efc_vel, data.efc_force)
 
     def take(self) -> Array:
         """The rows since the last call."""

@@ -45,7 +45,7 @@ class Flying:
             self._authority += np.abs([*push, *np.cross(thruster.position_m, push)])
         lag_s = max((thruster.lag_s for thruster in model.thrusters), default=0.0) + period_s
         self._bandwidth = 0.27 / lag_s
-        self._acceleration = min(_SPEEDING_UP * (self._authority / self._mass)[:3].min(), 0.3)
+        self._acceleration = min(_SPEEDING_UP * float((self._authority / self._mass)[:3].min()), 0.3)
 
     @staticmethod
     def course_here(now: Situation) -> Course:
@@ -96,7 +96,9 @@ class Flying:
         )
         distance_m = float(np.linalg.norm(gap)) + 1e-9
         speed = min(course.speed_m_s, math.sqrt(1.6 * self._acceleration * distance_m), 1.5 * distance_m)
-        speed *= min(max(2 - error @ gap / distance_m / _MOST_AHEAD_M, 0.0), 1.0)  # it waits for a vehicle that lags
+        speed *= min(
+            max(2 - float(error @ gap) / distance_m / _MOST_AHEAD_M, 0.0), 1.0
+        )  # it waits for a vehicle that lags
         change = (gap * speed / distance_m - course.mark_m_s) / self._period_s
         change /= max(float(np.linalg.norm(change)) / self._acceleration, 1.0)
         velocity = course.mark_m_s + change * self._period_s

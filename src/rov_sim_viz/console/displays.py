@@ -11,7 +11,7 @@ from rov_sim_core.files.imaging import Camera, ImagingSonar, ScanningSonar
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_viz.cameras.context import in_software, opengl
 from rov_sim_viz.cameras.renderer import Renderer
-from rov_sim_viz.console import arms, overlay
+from rov_sim_viz.console import arms, exercise, overlay
 from rov_sim_viz.console.charts import draw_charts
 from rov_sim_viz.console.drawing import ALARM, CAUTION, DIM, GROUND, KEY, PANEL, RULE, TEXT, Pen
 from rov_sim_viz.console.plot import NavigationPlot
@@ -63,7 +63,7 @@ class Displays:
             self._screen = SonarScreen(self._sonars[self._sonar % len(self._sonars)], ZOOMS[self._zoom])
 
     def film(self, video: Video, rung: int) -> None:
-        if self._renderer and not self._is_dead(video.body):
+        if self._renderer and not self._is_blind(video.body, video.camera.name):
             coarser = _SECOND_IS_COARSER_BY * (video is not self.videos[0] and rung > 0)
             video.render(self._renderer, self._telemetry.moment(), LADDER[min(rung + coarser, len(LADDER) - 1)])
 
@@ -71,6 +71,7 @@ class Displays:
         pen = Pen(surface, min(surface.get_width() / overlay.WIDTH, surface.get_height() / overlay.HEIGHT))
         self._show(pen, self.videos[0], surface.get_rect(), fps, pen.height - overlay.STRIP)
         overlay.draw_overlay(pen, self._telemetry, self._title)
+        exercise.draw_exercise(pen, self._telemetry, self._replay)
         if self._shows_keys:
             pen.veil(140, 50, pen.width - 280, pen.height - 140, 225)
             self._keys(pen, 152, 56, pen.width - 300, pen.height - 154)
@@ -119,7 +120,7 @@ class Displays:
                 else Rect(room.right, 0, width - room.width, height)
             )
             pen = Pen(surface.subsurface(room), unit)
-            if self._is_dead(0):
+            if self._is_blind(0, screen.sonar.name):
                 pen.surface.fill(GROUND)
                 pen.text("NO SONAR", pen.width / 2, pen.height / 2, 34, ALARM, "center")
             else:
@@ -135,15 +136,16 @@ class Displays:
             Pen(surface, max(min(surface.get_width() / 735, surface.get_height() / 400), 0.95)), self._telemetry
         )
 
-    def _is_dead(self, body: int) -> bool:
-        return self._telemetry.world.vehicles[body].tether_status.get("dead") == "1"
+    def _is_blind(self, body: int, name: str) -> bool:
+        dead = self._telemetry.world.vehicles[body].tether_status.get("dead") == "1"
+        return dead or (body, name) in self._telemetry.blind
 
     def _show(self, pen: Pen, video: Video, room: Rect, fps: float, bottom: float) -> None:
         place, name = video.place_in(room), video.camera.name.upper()[:16]
-        if place != room or self._fault or self._is_dead(video.body):
+        if place != room or self._fault or self._is_blind(video.body, video.camera.name):
             pen.surface.fill(GROUND, room)
         middle, right = room.centerx / pen.unit, place.right / pen.unit - 8
-        if self._fault or self._is_dead(video.body):
+        if self._fault or self._is_blind(video.body, video.camera.name):
             pen.text("NO VIDEO", middle, 0.4 * pen.height, 34, ALARM, "center")
             pen.paragraph(self._fault, middle, 0.53 * pen.height, min(room.width / pen.unit - 40, 430), 19, TEXT)
             return

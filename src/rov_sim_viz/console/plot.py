@@ -7,7 +7,7 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_geometry.shapes import Shape
+from rov_sim_geometry.shapes import outlines
 from rov_sim_geometry.sites import site_shapes
 from rov_sim_viz.console.drawing import CAUTION, DIM, KEY, ON, PANEL, RULE, SET, TEXT, Pen
 from rov_sim_viz.console.sonar import ring_step
@@ -15,24 +15,13 @@ from rov_sim_viz.console.telemetry import Telemetry
 
 _MOST_SHAPES = 200
 _GRID, _CHARTED, _TRACK = (22, 35, 45), (92, 116, 130), (52, 140, 104)
-_CORNERS = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)])
-_AROUND = np.array([(math.cos(angle), math.sin(angle)) for angle in np.radians(np.arange(7, 360, 30))])
-
-
-def _outline(shape: Shape) -> Array:
-    """Of its box, from above."""
-    points = (shape.position + (_CORNERS * shape.size) @ shape.rotation.T)[:, :2]
-    return points[(points @ _AROUND.T).argmax(axis=0)]
 
 
 class NavigationPlot:
     def __init__(self, telemetry: Telemetry) -> None:
         self._telemetry, scenario = telemetry, telemetry.scenario
-        shapes = [shape for _, shape in site_shapes(scenario.site, scenario.ocean.terrain) if shape.solid]
-        self._outlines = np.reshape(
-            [_outline(one) for one in sorted(shapes, key=lambda one: -max(one.size))[:_MOST_SHAPES]],
-            (-1, len(_AROUND), 2),
-        )
+        shapes = (shape for _, shape in site_shapes(scenario.site, scenario.ocean.terrain))
+        self._outlines = outlines(shapes, (0, 1), _MOST_SHAPES)
         self._size_m = scenario.vehicles[0].model.size_m
 
     def draw(self, pen: Pen, zoom: float) -> None:
@@ -70,9 +59,9 @@ class NavigationPlot:
             x, y = at((np.round(telemetry.pose[:2] / step_m) + line) * step_m).tolist()
             pen.box(_GRID, x, 0, 1, pen.height)
             pen.box(_GRID, 0, y, pen.width, 1)
-        outlines = at(self._outlines)
-        seen = (outlines.max(axis=1) > 0).all(axis=1) & (outlines.min(axis=1) < (pen.width, pen.height)).all(axis=1)
-        for outline in outlines[seen].clip(-3000, 3000).tolist():
+        charted = at(self._outlines)
+        seen = (charted.max(axis=1) > 0).all(axis=1) & (charted.min(axis=1) < (pen.width, pen.height)).all(axis=1)
+        for outline in charted[seen].clip(-3000, 3000).tolist():
             pen.polygon(_CHARTED, *outline)
         if telemetry.track:
             pen.line(_TRACK, *at(np.array([*telemetry.track, telemetry.pose[:2]])).clip(-3000, 3000).tolist(), weight=0)
@@ -80,6 +69,10 @@ class NavigationPlot:
         marks = [(view.deployment.name.upper()[:10], view.pose) for view in telemetry.world.vehicles[1:]]
         if tether and not tether.top_on and telemetry.view.tether is not None:
             marks.append(("TETHER TOP", telemetry.view.tether[0]))
+        for path in map(np.array, telemetry.world.marks_m):
+            marks.append(("MARK", path[0]))
+            if len(path) > 1:
+                pen.line(KEY, *at(path).clip(-3000, 3000).tolist())
         for label, place in marks:
             offset = at(place) - (pen.width / 2, pen.height / 2)  # one that is off the plot stays at its edge
             offset /= max(*(np.abs(offset) / np.maximum((pen.width / 2 - 12, pen.height / 2 - 34), 1)), 1.0)

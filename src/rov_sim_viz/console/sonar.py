@@ -57,6 +57,8 @@ class SonarScreen:
         return self._field <= math.pi
 
     def update(self, ping: Pinger, moment: Moment) -> None:
+        if self._since is not None and moment.tick < self._since:
+            self._echoes[:-1], self._since = 0, None
         heard, self._since = ping(moment, 0, self.sonar, self._since), moment.tick
         columns = ((heard.bearings_rad - self._first) % math.tau / heard.beam_rad).astype(int) % self.sonar.beams
         self._echoes[:-1].reshape(-1, self.sonar.beams)[:, columns] = np.minimum(heard.image, _OUTSIDE - 1)

@@ -1,5 +1,6 @@
 """What the console has heard of the first vehicle, and of the world that its cameras look at."""
 
+import json
 import math
 from collections import deque
 from collections.abc import Iterable
@@ -29,7 +30,7 @@ def _own_topics(scenario: Scenario) -> dict[Topic, tuple[str, int]]:
     """What each carries, and for which vehicle."""
     names, model = topics.vehicle_topics(scenario), scenario.vehicles[0].model
     own = {topics.SILT: ("silt", 0), names[0].estimate: ("estimate", 0), names[0].altitude: ("altitude", 0)}
-    own |= {names[0].accel: ("acceleration", 0)}
+    own |= {names[0].accel: ("acceleration", 0), topics.OPTICS: ("optics", 0)}
     own |= {topic: (kind, 0) for kind, topic in names[0].forces.items() if kind in CHARTED_FORCES}
     own |= {names[0].sensors[one.name]["pose"]: ("fix", 0) for one in model.sensors if isinstance(one, Usbl)}
     for index, one in enumerate(names):
@@ -57,7 +58,7 @@ class Telemetry:
         self.track: deque[Array] = deque(maxlen=900)
         self.history: deque[dict[str, Array]] = deque(maxlen=round(HISTORY_S / _CHARTED_EVERY_S) + 1)
         self._charted = self._tracked = -1
-        self.touched_s = -math.inf
+        self.touched_s, self._visibility_m, self.blind = -math.inf, 0.0, frozenset[tuple[int, str]]()
 
     @property
     def time_s(self) -> float:
@@ -94,7 +95,17 @@ class Telemetry:
             [views[index].tether_now for index in self.scenario.tethered],
             round(self.time_s / self.scenario.step_s),
         )
-        return Moment(tick, poses, joints, lines, self.pan_tilt.copy(), self.lamps.copy(), self._silt)
+        return Moment(
+            tick,
+            poses,
+            joints,
+            lines,
+            self.pan_tilt.copy(),
+            self.lamps.copy(),
+            self._silt,
+            self.blind,
+            self._visibility_m,
+        )
 
     def _take(self, what: str, vehicle: int, message: Any) -> None:
         if what == "estimate":
@@ -105,6 +116,10 @@ class Telemetry:
             self._acceleration = np.array(messages.xyz(message.accel.linear))
         elif what == "fix":
             self.fixes.append(np.array(messages.xyz(message.pose.pose.position)))
+        elif what == "optics":
+            optics = json.loads(message.data)
+            self.blind = frozenset((self.scenario.index_of(owner), name) for owner, name in optics["blind"])
+            self._visibility_m = optics["visibility_m"] or 0.0
         elif what == "silt":
             self._silt = messages.read_cloud(message)
         elif what == "lamps":
@@ -118,6 +133,12 @@ class Telemetry:
 
     def _remember(self) -> None:
         charted, tracked = (math.floor(self.time_s / every + 1e-6) for every in (_CHARTED_EVERY_S, _TRACKED_EVERY_S))
+        if charted < self._charted - 2:  # it has been rewound
+            for _ in range(min(self._tracked - tracked, len(self.track))):
+                self.track.pop()
+            self.fixes.clear()
+            self.history.clear()
+            self.touched_s = -math.inf
         if tracked != self._tracked and self.knows("position"):
             self._tracked = tracked
             self.track.append(self.pose[:2])

@@ -71,6 +71,8 @@ class Video:
         self._scaled: Surface | None = None
 
     def render(self, renderer: Renderer, moment: Moment, quality: Quality) -> None:
+        if self._moments and moment.tick < self._moments[-1].tick:
+            self._moments.clear()
         self._moments.append(moment)
         while len(self._moments) > 1 and self._moments[1].tick <= moment.tick - self.camera.latency_ticks(self._step_s):
             self._moments.popleft()

@@ -16,7 +16,7 @@ structures:
   - {name: parking place, position_m: [5.97, -0.75, 2.55], receptacle_m: {bore: 0.058}}
   - {name: receptacle, position_m: [5.97, -0.3, 2.55], receptacle_m: {bore: 0.058}, color: [0.2, 0.7, 0.3]}
 objects:
-  - {name: stab, prop: hot-stab, position_m: [5.97, -0.75, -57.454]}
+  - {name: stab, prop: stab, position_m: [5.97, -0.75, -57.454]}
 time_limit_s: 900
 objectives:
   - {type: reach, name: Approach the panel, position_m: [2.2, 0, -57], radius_m: 1, within_s: 120, points: 5}

@@ -1,0 +1,48 @@
+"""The state at any moment of a bag: from the snapshot before it, and the latches since."""
+
+import math
+
+from rov_sim.bags.reader import Bag
+from rov_sim.bags.takes import take_holding
+from rov_sim.checks import latch_fault
+from rov_sim.dive import Dive
+from rov_sim.snapshot import SNAPSHOT_EVERY_S, Snapshot, snapshot_from_json
+from rov_sim_core.errors import ScenarioError
+from rov_sim_core.latch import Latch
+from rov_sim_core.wire import cdr, edges, topics
+
+_WRITTEN_LATE_S = 5.0
+
+
+def go_to(bag: Bag, dive: Dive, time_s: float, take: int | None = None) -> Snapshot:
+    """Returns the snapshot that it started from. `take` counts from 1, and is the last if left out."""
+    scenario, takes = bag.scenario, bag.takes
+    if take is not None and not 1 <= take <= len(takes):
+        raise ScenarioError(f"{bag.path} has no take {take}. Choose from 1 to {len(takes)}.")
+    takes = takes[:take]
+    tick = round(time_s / scenario.step_s) if math.isfinite(time_s) else -1
+    if (epoch := take_holding(takes, tick)) is None:
+        first_s, last_s = (scenario.time_ns(one) / 1e9 for one in (takes[0].first_tick, takes[-1].last_tick))
+        earlier = " For what was rewound, add --take." if len(takes) > 1 else ""
+        raise ScenarioError(f"{bag.path} has no time {time_s:g}. Choose from {first_s:g} to {last_s:g} s.{earlier}")
+    time_ns, snapshot, latches = scenario.time_ns(tick), None, dict[int, Latch]()
+    span = (
+        time_ns + takes[epoch].log_offset_ns + round(1e9 * gap_s) for gap_s in (-SNAPSHOT_EVERY_S - 1, _WRITTEN_LATE_S)
+    )
+    try:
+        for topic, _, data in bag.between((topics.SNAPSHOT, topics.LATCH), *span):
+            if cdr.time_ns_of(topic, data) > time_ns:
+                continue
+            if topic == topics.LATCH:
+                (own, at), latch = edges.decode_latch(data)
+                latches |= {at: latch} if own == epoch else {}
+            elif len((content := edges.decode_json(data)).get("takes", [None])) == epoch + 1:
+                snapshot = content
+        dive.start(start := snapshot_from_json(snapshot or {}, scenario))
+        while dive.runner.tick < tick:
+            if fault := latch_fault(latch := latches[dive.runner.tick + 1], scenario, bag.exercise):
+                raise ValueError(fault)
+            dive.step(latch)
+    except (ValueError, KeyError, TypeError, IndexError):
+        raise ScenarioError(f"{bag.path} is damaged just before {time_s:g} s. Choose another time.") from None
+    return start

@@ -1,0 +1,136 @@
+"""The instructor's side of a session: orders coming in, and how things stand going out."""
+
+import logging
+import time
+from dataclasses import asdict
+from typing import Any, Literal
+
+from rov_sim.orders import for_the_latch, read_order
+from rov_sim.session.plan import Plan
+from rov_sim_core.errors import ScenarioError, printable
+from rov_sim_core.files import yaml_text
+from rov_sim_core.files.order import Order
+from rov_sim_core.latch import FaultOrder, JoySample
+from rov_sim_core.link import Link, Topic
+from rov_sim_core.wire import cdr, edges, topics
+from rov_sim_training.director import Director
+from rov_sim_training.journal import Event
+from rov_sim_training.status import for_the_instructor, for_the_trainee
+
+Hold = Literal["briefing", "instructor", "finished"]
+LONGEST_ORDER = 10_000
+MOST_ORDERS_A_TICK, MOST_NOTES = 16, 1000
+_STATUS_EVERY_S, _REPEAT_EVERY_S = 0.2, 1.0
+_STICK_MOVED = 0.3
+
+_log = logging.getLogger("rov_sim")
+
+
+class Desk:
+    def __init__(self, plan: Plan, director: Director, link: Link) -> None:
+        self._plan, self._director, self._link = plan, director, link
+        self.hold: Hold | None = "briefing" if plan.attended and (plan.exercise or plan.start) else None
+        """Why the clock stands still."""
+        self.rewind_to: int | None = None
+        self.ended, self._view_locked = False, bool(plan.exercise and plan.exercise.lock_view)
+        self._orders: tuple[FaultOrder, ...] = ()
+        self._notes: list[Event] = []
+        self._refused, self._events_sent, self._told_s = "", len(director.journal.events), -_REPEAT_EVERY_S
+        self._at_rest: dict[str, JoySample] = {}
+        self._every, self._repeat_every = plan.scenario.ticks(_STATUS_EVERY_S), plan.scenario.ticks(_REPEAT_EVERY_S)
+        self.span = (0, 0)
+        """The ticks that can be gone back to."""
+        self._take_number = 1
+
+    def take(self, arrived: list[tuple[Topic, bytes]]) -> list[tuple[Topic, bytes]]:
+        """Carry out the orders among these, and return the rest."""
+        orders = [data for topic, data in arrived if topic == topics.ORDERS]
+        for data in orders[-MOST_ORDERS_A_TICK:]:
+            try:
+                self._carry_out(self._read(data))
+                self._refused = ""
+            except (ScenarioError, cdr.DecodeError) as error:
+                if str(error) != self._refused:
+                    _log.warning("Refused an order: %s", printable(str(error)))
+                self._refused = str(error)
+        if orders:
+            self.publish(at_once=True)
+        return [one for one in arrived if one[0] != topics.ORDERS] if orders else arrived
+
+    def fault_orders(self) -> tuple[FaultOrder, ...]:
+        """Those given since the last tick."""
+        orders, self._orders = self._orders, ()
+        return orders
+
+    def watch_controls(self, samples: tuple[JoySample, ...]) -> None:
+        """The trainee ends the briefing, with any key, button or stick."""
+        for sample in samples if self.hold == "briefing" else ():
+            rest = self._at_rest.setdefault(sample.device, sample)
+            moved = any(abs(now - before) > _STICK_MOVED for now, before in zip(sample.axes, rest.axes, strict=False))
+            if moved or any(now and not before for now, before in zip(sample.buttons, rest.buttons, strict=False)):
+                self.set_hold(None)
+
+    def set_hold(self, hold: Hold | None) -> None:
+        self.hold, self._at_rest = hold, {}
+        self.publish(at_once=True)
+
+    def after_rewind(self) -> None:
+        self._take_number, self.rewind_to, self._orders = self._take_number + 1, None, ()
+        self._events_sent = len(self._director.journal.events)
+        self.publish(at_once=True)
+
+    def forget_after(self, time_s: float) -> None:
+        self._notes = [note for note in self._notes if note.time_s <= time_s]
+
+    def publish(self, at_once: bool = False) -> None:
+        """Events as they happen. The status goes by the dive's clock, or by the wall's while that stands still."""
+        director, tick = self._director, self._director.now.tick
+        if len(director.journal.events) > self._events_sent:
+            for event in director.journal.events[self._events_sent :]:
+                self._send(topics.EVENTS, asdict(event))
+            self._events_sent = len(director.journal.events)
+        if not at_once and (time.monotonic() - self._told_s < _STATUS_EVERY_S if self.hold else tick % self._every):
+            return
+        self._told_s = time.monotonic()
+        if self._link.wants(topics.STATUS) and (
+            at_once or self.hold or director.rules or tick % self._repeat_every == 0
+        ):
+            session = {"hold": self.hold, "view_locked": self._view_locked, "take": self._take_number}
+            self._send(topics.STATUS, session | for_the_trainee(director))
+        if self._link.wants(topics.INSTRUCTOR):
+            span_s = [self._plan.scenario.time_ns(one) / 1e9 for one in self.span]
+            status = for_the_instructor(director, self._orders, self._notes)
+            self._send(topics.INSTRUCTOR, status | {"span_s": span_s, "refused": self._refused})
+
+    def _send(self, topic: Topic, content: dict[str, Any]) -> None:
+        if self._link.wants(topic):
+            self._link.send(topic, edges.encode_json(self._plan.scenario.time_ns(self._director.now.tick), content))
+
+    def _read(self, data: bytes) -> Order:
+        label = topics.ORDERS.name
+        if len(data) > LONGEST_ORDER:
+            raise ScenarioError(f"{label}: the limit is {LONGEST_ORDER} bytes.")
+        content = yaml_text.parse(cdr.decode(topics.ORDERS, data).data, label)
+        return read_order(content, label, self._plan.scenario, self._plan.exercise)
+
+    def _carry_out(self, order: Order) -> None:
+        self._orders = (*self._orders, *for_the_latch(order))[-MOST_NOTES:]
+        self.ended |= bool(order.end)
+        if order.lock_view is not None:
+            self._view_locked = order.lock_view
+        if order.pause is not None:
+            self.hold = "instructor" if order.pause else None
+        if order.bookmark or order.called:
+            note = Event(
+                self._director.now.time_s,
+                "bookmark" if order.bookmark else "called",
+                order.bookmark or "The trainee called a fault",
+            )
+            self._notes = [*self._notes, note][-MOST_NOTES:]
+            self._send(topics.EVENTS, asdict(note))
+        if order.rewind_to_s is not None:
+            step_s, tick = self._plan.scenario.step_s, round(order.rewind_to_s / self._plan.scenario.step_s)
+            if not self.span[0] <= tick <= self.span[1]:
+                first_s, last_s = (one * step_s for one in self.span)
+                raise ScenarioError(f"There is no time {order.rewind_to_s:g}. Choose from {first_s:g} to {last_s:g} s.")
+            self.rewind_to, self.hold = tick, "instructor"

@@ -1,0 +1,218 @@
+"""From the options of `run`, `replay` and the launch files to a plan."""
+
+import json
+import logging
+import math
+import re
+import textwrap
+import time
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from rov_sim.bags.reader import Bag
+from rov_sim.bags.writer import check_folder
+from rov_sim.catalog import DEFAULT_SCENARIO, LIBRARY, load_dive, load_exercise
+from rov_sim.session.plan import Plan
+from rov_sim.snapshot import snapshot_to_json
+from rov_sim_core.errors import ScenarioError, printable
+from rov_sim_core.files.exercise import Rules
+from rov_sim_core.files.imaging import ImagingSensor
+from rov_sim_core.files.joystick import Joystick
+from rov_sim_core.files.pilot import Pilot
+from rov_sim_core.files.scenario import MOST_JOYSTICKS, Scenario
+from rov_sim_teleop.script import check_joints
+from rov_sim_training.station.address import address_for
+from rov_sim_viz.display import display_problem
+
+CONSOLES = ("tiled", "windows", "off")
+_log = logging.getLogger("rov_sim")
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """As `rov-sim run` and the launch file take them."""
+
+    scenario: str | None = None
+    exercise: str | None = None
+    trainee: str | None = None
+    instructor: str | None = None
+    """The station's address, or "" for the usual."""
+    headless: bool = False
+    duration_s: float | None = None
+    speed: str = "1"
+    seed: int = 0
+    pilot: str | None = None
+    record: Path | None = None
+    no_record: bool = False
+    force: bool = False
+    record_images: bool = False
+    joysticks: tuple[str, ...] = ()
+    joystick_driver: bool = True
+    console: str = "tiled"
+    viewer: bool = True
+
+
+def plan_run(options: RunOptions) -> Plan:
+    from rov_sim.simulation import checked_seed
+
+    _check(options)
+    seed, named = checked_seed(options.seed), options.exercise or options.scenario or DEFAULT_SCENARIO
+    scenario, exercise = load_exercise(options.exercise, options.scenario) if options.exercise else load_dive(named)
+    for warning in (exercise or scenario).warnings():
+        _log.warning("%s", warning)
+    rules, trainee = exercise.rules if exercise else None, options.trainee or ""
+    return _plan(options, _with_joysticks(scenario, options), rules, Path(named).stem, seed=seed, trainee=trainee)
+
+
+def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOptions) -> Plan:
+    """A new session that starts at that moment of the bag."""
+    from rov_sim.bags.take_over import go_to
+    from rov_sim.dive import Dive, director_for
+    from rov_sim.runner import Runner
+
+    _check(options)
+    bag, demo = Bag(path), options.pilot == "demo"
+    if options.record and options.record.resolve() in (path.resolve(), path.resolve().parent):
+        raise ScenarioError(f"{options.record} is the bag that is being taken over. Record into a new folder.")
+    dive = Dive(Runner(bag.scenario, bag.seed), director_for(bag.scenario, bag.exercise, demo))
+    snapshot = go_to(bag, dive, time_s, take)
+    if demo and bag.exercise and "demo" not in (snapshot._training or {}):
+        raise ScenarioError("The demonstration can carry on only from a bag that it flew. Leave out --pilot demo.")
+    start, trainee = json.dumps(snapshot_to_json(dive.snapshot())), options.trainee or bag.trainee
+    options = replace(options, pilot=options.pilot or "idle")
+    return _plan(
+        options, bag.scenario, bag.exercise, bag.name, dive.runner.tick, seed=bag.seed, trainee=trainee, start=start
+    )
+
+
+def _check(options: RunOptions) -> None:
+    if options.duration_s is not None and not 0 < options.duration_s < math.inf:
+        raise ScenarioError(f"The duration must be a number of seconds above 0, not {options.duration_s:g}.")
+    if options.record and options.no_record:
+        raise ScenarioError("Give either --record or --no-record, not both.")
+    if options.record_images and options.no_record:
+        raise ScenarioError("Give either --record-images or --no-record, not both.")
+    if options.trainee and (len(options.trainee) > 100 or not options.trainee.isprintable()):
+        raise ScenarioError("The trainee's name must be one line of up to 100 characters.")
+    _speed(options.speed)
+    _windows(options.console, options.viewer)
+
+
+def _plan(
+    options: RunOptions, scenario: Scenario, rules: Rules | None, name: str, first_tick: int = 0, **own: Any
+) -> Plan:
+    if options.record_images and not scenario.fitted(ImagingSensor):
+        raise scenario.error("it has no camera or sonar, so there are no images to record")
+    if options.record:
+        check_folder(options.record, options.force)
+    station = None if options.instructor is None else address_for(options.instructor)
+    windows = _windows(options.console, options.viewer)
+    windowed = bool(windows) and not options.headless and _has_display()
+    # With nobody at the controls and no end set, show the product. A timed headless run is for programs.
+    for_a_program = (options.headless or not windows) and options.duration_s
+    shows_itself = not (windowed or for_a_program or station or (rules and not rules.demo))
+    choice = options.pilot or ("demo" if shows_itself else "idle")
+    if shows_itself and not options.pilot:
+        _log.info("Flying the scripted demo. To wait for commands instead, add --pilot idle.")
+    demo = bool(rules) and choice == "demo"
+    if rules and demo and not rules.demo:
+        raise ScenarioError(f"{name} has no demonstration. Add `demo` to it, or choose another pilot.")
+    if rules and rules.briefing:
+        _log.info("%s\n%s", *(textwrap.fill(printable(text), 100) for text in (rules.title, rules.briefing)))
+    pilot = None if demo else _pilot(choice, scenario)
+    ticks = first_tick + scenario.ticks(options.duration_s) if options.duration_s else None
+    if pilot and not (ticks or windowed):
+        ticks = max(scenario.ticks(pilot.duration_s), first_tick + 1)
+    observers = [*windows, *(["joystick"] if options.joystick_driver else [])] if windowed else []
+    observers += ["instructor"] * bool(station) + ["imaging"] * options.record_images
+    return Plan(
+        scenario=scenario,
+        source=scenario.source,
+        name=name,
+        pilot=pilot,
+        exercise=rules,
+        demo=demo,
+        attended=choice == "idle" and (windowed or bool(station and not ticks)),
+        station=station,
+        ticks=ticks,
+        speed=_speed(options.speed),
+        bag=None if options.no_record else options.record or _new_folder(name),
+        record_images=options.record_images,
+        observers=tuple(observers),
+        console=options.console,
+        **own,
+    )
+
+
+def plan_replay(path: Path, headless: bool, speed: str, console: str = "tiled", viewer: bool = True) -> Plan:
+    pace, windows, bag = _speed(speed), _windows(console, viewer), Bag(path)
+    shown = {"observers": windows if windows and not headless and _has_display() else (), "console": console}
+    return Plan(scenario=bag.scenario, name=bag.name, seed=bag.seed, speed=pace, bag=path, replay=True).model_copy(
+        update=shown
+    )
+
+
+def _windows(console: str, viewer: bool) -> tuple[str, ...]:
+    if console not in CONSOLES:
+        raise ScenarioError(f"The console cannot be {console!r}. Choose from: {', '.join(CONSOLES)}.")
+    return (*(["console"] if console != "off" else []), *(["viewer"] if viewer else []))
+
+
+def _with_joysticks(scenario: Scenario, options: RunOptions) -> Scenario:
+    """A profile that names no devices is for `/joy`. So is the first, if the driver is not ours: others name none."""
+    given = [LIBRARY.load(Joystick, name) for name in options.joysticks]
+    built_in = (LIBRARY.load(Joystick, name) for name in LIBRARY.names(Joystick.KIND))
+    usual = next((one for one in given if not (one.devices and options.joystick_driver)), scenario.joystick)
+    by_device = tuple(one for one in (*given, *scenario.joysticks, *built_in) if one.devices)
+    return scenario.model_copy(update={"joystick": usual, "joysticks": by_device[:MOST_JOYSTICKS]})
+
+
+def _has_display() -> bool:
+    if problem := display_problem():
+        _log.info("No windows: %s", problem)
+    return problem is None
+
+
+def _speed(text: str) -> float | None:
+    if text.strip().lower() == "max":
+        return None
+    try:
+        if 0.01 <= float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise ScenarioError(f"The speed must be a multiple of real time from 0.01 up, such as 2, or max; not {text!r}.")
+
+
+def _pilot(choice: str, scenario: Scenario) -> Pilot | None:
+    if choice == "idle":
+        return None
+    if choice == "demo":
+        return scenario.demo
+    try:
+        LIBRARY.find(Pilot.KIND, choice)
+    except ValueError:
+        names = ", ".join(["demo", "idle", *LIBRARY.names(Pilot.KIND)])
+        raise ScenarioError(f"There is no pilot or file called {choice!r}. Choose from: {names}, or a file.") from None
+    pilot = LIBRARY.load(Pilot, choice)
+    check_joints(pilot, scenario)
+    return pilot
+
+
+def _new_folder(name: str) -> Path:
+    """A name that no other session has, nor can take."""
+    stem = f"{re.sub(r'[^A-Za-z0-9_-]+', '-', name)}-{time.strftime('%Y%m%d-%H%M%S')}"
+    for attempt in count(1):
+        folder = Path("bags", stem if attempt == 1 else f"{stem}-{attempt}")
+        try:
+            folder.mkdir(parents=True)
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise ScenarioError(
+                f"Cannot record into {folder}: {error.strerror}. Use --record or --no-record."
+            ) from None
+        return folder
+    raise AssertionError

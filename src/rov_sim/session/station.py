@@ -1,0 +1,121 @@
+"""The instructor's observer: what the station's page shows, and its orders on their way to the conductor."""
+
+import json
+import logging
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any, get_args
+
+import numpy as np
+
+from rov_sim.orders import read_order
+from rov_sim.session.plan import Plan
+from rov_sim_core import frames
+from rov_sim_core.files.condition import Condition
+from rov_sim_core.files.fault import SETTINGS, FaultType, rate_key, targets_of
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.link import Link, Topic
+from rov_sim_core.wire import cdr, edges, topics
+from rov_sim_geometry.arms import link_frames, link_poses
+from rov_sim_geometry.shapes import box, outlines, placed
+from rov_sim_geometry.sites import site_shapes
+from rov_sim_viz.world_view import VehicleView, WorldView, watched_topics
+
+_VIEWS = {"plan": (0, 1), "east": (0, 2), "north": (1, 2)}
+_MOST_SHAPES, _MOST_TETHER_POINTS, _TRACKED_S = 400, 150, 1800
+_SILENT_AFTER_S = 3.0
+
+
+def station_topics(scenario: Scenario) -> list[Topic]:
+    return [*watched_topics(scenario), topics.INSTRUCTOR]
+
+
+def serve_station(plan: Plan, link: Link, stopping: Callable[[], bool]) -> None:
+    from rov_sim_training.station.server import Server
+
+    assert plan.station
+    scenario, world, outbox = plan.scenario, WorldView(plan.scenario), deque[str](maxlen=64)
+    desk, track, heard_s, drawn_s = dict[str, Any](), dict[int, list[float]](), 0.0, 0.0
+
+    def order(content: object) -> None:
+        checked = read_order(content, "order", scenario, plan.exercise)
+        outbox.append(json.dumps(checked.model_dump(mode="json", exclude_defaults=True), ensure_ascii=False))
+
+    with Server(plan.station, _chart(plan), order) as server:
+        while not stopping():
+            arrived, now_s = link.receive(), time.monotonic()
+            world.update(one for one in arrived if one[0] != topics.INSTRUCTOR)
+            for data in [data for topic, data in arrived if topic == topics.INSTRUCTOR][-1:]:
+                if not desk:
+                    logging.getLogger("rov_sim").info("The instructor's station is at %s", server.url)
+                desk, heard_s = edges.decode_json(data), now_s
+            while outbox:
+                link.send(topics.ORDERS, cdr.encode(topics.TEXT, outbox.popleft()))
+            second = world.time_ns // 10**9
+            if second not in track or second + 1 in track:
+                track = {when: point for when, point in track.items() if second - _TRACKED_S < when < second}
+                track[second] = world.vehicles[0].pose[:3].round(2).tolist()
+            if now_s - drawn_s > 0.15:
+                live = {"live": now_s - heard_s < _SILENT_AFTER_S, "track": list(track.values())}
+                server.state, drawn_s = world.status | desk | live | _picture(scenario, world), now_s
+            time.sleep(0.03)
+
+
+def _chart(plan: Plan) -> dict[str, Any]:
+    """What does not change."""
+    scenario = plan.scenario
+    shapes = [shape for _, shape in site_shapes(scenario.site, scenario.ocean.terrain)]
+    faults: dict[str, Any] = {}
+    for vehicle in scenario.vehicles:
+        targets = {kind: names for kind in get_args(FaultType) if (names := targets_of(kind, vehicle)) != []}
+        rates = {name: rate_key(vehicle, name) for names in targets.values() for name in names or ()}
+        faults[vehicle.name] = {"targets": targets, "rates": rates}
+    return {
+        "name": plan.name,
+        "trainee": plan.trainee,
+        "structures": {view: outlines(shapes, axes, _MOST_SHAPES).round(2).tolist() for view, axes in _VIEWS.items()},
+        "size_m": max(scenario.vehicles[0].model.size_m),
+        "faults": faults,
+        "settings": SETTINGS,
+        "quantities": [one for one in get_args(Condition.model_fields["quantity"].annotation) if one != "distance_m"],
+        "objectives": plan.exercise.objective_names if plan.exercise else [],
+    }
+
+
+def _picture(scenario: Scenario, world: WorldView) -> dict[str, Any]:
+    own, terrain = world.vehicles[0], scenario.ocean.terrain
+    along = np.linspace(-1, 1, 61) ** 3 * 300
+    seabed = {}
+    for view in ("east", "north"):
+        points = own.pose[:3] + along[:, None] * np.eye(3)[_VIEWS[view][0]]
+        seabed[view] = np.column_stack([points[:, _VIEWS[view][0]], terrain.under(points)[0]]).round(2).tolist()
+    pieces = (piece for view in world.vehicles for piece in view.tether_pieces)
+    return {
+        "time_s": world.time_ns / 1e9,
+        "bodies": [_body(view) for view in (*world.vehicles, *world.objects)],
+        "tethers": [
+            [*one[:: -(-len(one) // _MOST_TETHER_POINTS), :3].round(2).tolist(), one[-1, :3].tolist()] for one in pieces
+        ],
+        "seabed": seabed,
+        "alarms": world.warnings,
+        "tether": own.tether_status,
+        "heading_deg": frames.compass_deg(frames.rpy_from_quaternion(own.pose[3:])[2]),
+        "speed_m_s": math.hypot(*own.twist[:3]),
+        "autopilots": world.values.get(f"{own.deployment.name}/autopilots", ""),
+    }
+
+
+def _body(view: VehicleView) -> dict[str, Any]:
+    model, links = view.deployment.model, link_frames(view.deployment.model)
+    hull = placed([box(model.size_m, model.center_m, model.color)], view.pose[:3], view.rotation)
+    poses = link_poses(links, view.joints, view.pose[:3], view.rotation)
+    rods = [[poses[one.name][0], poses[one.name][0] + 2 * poses[one.name][1] @ one.link.center] for one in links]
+    return {
+        "name": view.deployment.name,
+        "position_m": view.pose[:3].tolist(),
+        "bow_m": (view.pose[:3] + view.rotation[:, 0] * model.size_m[0] / 2).tolist(),
+        "outline": {name: outlines(hull, axes, 1)[0].round(3).tolist() for name, axes in _VIEWS.items()},
+        "arms": np.round(rods, 3).tolist(),
+    }

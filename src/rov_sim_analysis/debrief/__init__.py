@@ -1,0 +1,1 @@
+"""The debrief: what a bag says of an attempt, as a page or a table."""

@@ -1,0 +1,196 @@
+"""One attempt, read from its bag."""
+
+import math
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from rov_sim.bags.reader import Bag
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_core.errors import ScenarioError
+from rov_sim_core.link import Topic
+from rov_sim_core.wire import cdr, edges, messages, topics
+from rov_sim_training.director import read_saved
+from rov_sim_training.journal import Event
+
+_MOST_SAMPLES, _FINEST_S, _EVEN_SCENES = 4000, 0.1, 8
+_STICK_ANSWERS, _ANSWERS_WITHIN_S = 0.15, 60.0
+_STICK_USED = 0.02
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The latest message on each topic at one moment, from which a picture can be made."""
+
+    time_s: float
+    event: Event | None
+    heard: dict[Topic, bytes]
+
+
+@dataclass
+class Stretch:
+    """What one take holds. Each series is rows that start with the time."""
+
+    series: dict[str, list[list[float]]] = field(default_factory=lambda: defaultdict(list))
+    events: list[Event] = field(default_factory=list)
+    scenes: list[Scene] = field(default_factory=list)
+    status: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Reaction:
+    fault: Event
+    controls_s: float | None
+    """Until a stick had moved clearly from where it was."""
+    called_s: float | None
+    """Until the instructor marked it as called."""
+
+
+class Attempt:
+    """Its series, events and scenes are those of the dive as the last take left it."""
+
+    def __init__(self, bag: Bag, progress: Callable[[float], None]) -> None:
+        self.bag, scenario, takes = bag, bag.scenario, bag.takes
+        self.spans_s = [(take.first_tick * scenario.step_s, take.last_tick * scenario.step_s) for take in takes]
+        self.start_s, self.end_s = self.spans_s[0][0], self.spans_s[-1][1]
+        self.stretches, self.error = [Stretch() for _ in takes], None
+        self._earlier: list[Event] = []
+        self._read(progress)
+        self.status = next((one.status for one in reversed(self.stretches) if one.status), {})
+        self.score: dict[str, Any] | None = self.status.get("score")
+        kept = (event for take, one in enumerate(self.stretches) for event in one.events if self.keeps(take, event))
+        self.events = [*self._earlier, *kept]
+        self.scenes = [
+            scene
+            for take, one in enumerate(self.stretches)
+            for scene in one.scenes
+            if (self.keeps(take, scene.event) if scene.event else scene.time_s <= self.cut_s(take))
+        ]
+
+    @property
+    def title(self) -> str:
+        return self.bag.exercise.title if self.bag.exercise else self.bag.name
+
+    def cut_s(self, take: int) -> float:
+        """The time after which a take was flown again."""
+        return min((first for first, last in self.spans_s[take + 1 :] if last > first), default=math.inf) + 1e-9
+
+    def keeps(self, take: int, event: Event) -> bool:
+        """A fault's time is that at which its tick starts, and any other's that at which it ends."""
+        return event.time_s + 1e-6 * (event.kind in ("fault", "cleared")) <= self.cut_s(take)
+
+    def series(self, name: str) -> Array:
+        """Empty if the bag lacks it."""
+        cuts = map(self.cut_s, range(len(self.stretches)))
+        return np.array(
+            [row for one, cut in zip(self.stretches, cuts, strict=True) for row in one.series[name] if row[0] <= cut]
+        )
+
+    def reactions(self) -> list[Reaction]:
+        sticks, reactions = self.series("sticks").reshape(-1, 9), []
+        for fault in (event for event in self.events if event.kind == "fault" and event.time_s >= self.start_s):
+            since_s = sticks[:, 0] - fault.time_s
+            before = sticks[since_s <= 0][-1:, 1:]
+            moved = np.abs(sticks[:, 1:] - before.sum(axis=0)).max(axis=1, initial=0.0) > _STICK_ANSWERS
+            answers = since_s[moved & (since_s > 0) & (since_s < _ANSWERS_WITHIN_S)].tolist()
+            calls = [
+                one.time_s - fault.time_s for one in self.events if one.kind == "called" and one.time_s >= fault.time_s
+            ]
+            reactions.append(Reaction(fault, *(round(found[0], 2) if found else None for found in (answers, calls))))
+        return reactions
+
+    def figures(self) -> dict[str, Any]:
+        """None where the bag does not say."""
+        track, sticks, own = self.series("track").reshape(-1, 6), self.series("sticks"), self.status.get("figures", {})
+        tethered = bool(self.bag.scenario.vehicles[0].tether)
+        figures = {
+            "duration_s": round(self.score["time_s"] if self.score else self.end_s, 3),
+            "rewinds": len(self.stretches) - 1,
+            "distance_m": float(np.linalg.norm(np.diff(track[:, 1:4], axis=0), axis=1).sum()),
+            **{key: own.get(key) for key in ("contacts", "hardest_contact_m_s", "saturated_s")},
+            **{
+                key: own.get(key) if tethered else None
+                for key in ("peak_tension_n", "least_bend_radius_m", "turns", "most_turns", "most_wraps")
+            },
+        }
+        if len(sticks) < 2:
+            return figures | dict.fromkeys(("sticks_used_percent", "stick_reversals_per_min"))
+        signs = np.sign(sticks[:, 1:7]) * (np.abs(sticks[:, 1:7]) > _STICK_USED)
+        reversals = sum(np.count_nonzero(np.diff(axis[axis != 0])) for axis in signs.T)
+        return figures | {
+            "sticks_used_percent": 100 * float((np.abs(sticks[:, 1:]) > _STICK_USED).any(axis=1).mean()),
+            "stick_reversals_per_min": 60 * reversals / max(float(np.ptp(sticks[:, 0])), 1.0),
+        }
+
+    def _read(self, progress: Callable[[float], None]) -> None:
+        bag, names = self.bag, topics.VehicleTopics(self.bag.scenario, 0)
+        readers = {
+            names.odom: _track,
+            names.thrusters_state: _thrust,
+            names.tether_status: _tether,
+            topics.STICKS: _sticks,
+        }
+        starts_ns = [bag.scenario.time_ns(take.first_tick) + take.log_offset_ns for take in bag.takes]
+        whole_s = max(last for _, last in self.spans_s) - self.start_s
+        sampled_ns = {topic: round(1e9 * max(whole_s / _MOST_SAMPLES, _FINEST_S)) for topic in readers}
+        sampled_ns |= {topics.STICKS: 1, topics.CLOCK: max(round(1e9 * (self.end_s - self.start_s) / _EVEN_SCENES), 1)}
+        total_ns, heard, slots = (
+            starts_ns[-1] + 1e9 * (self.end_s - self.spans_s[-1][0]) + 1,
+            dict[Topic, bytes](),
+            dict[Topic, object](),
+        )
+        for topic, log_ns, data in bag.messages():
+            take, first = max(bisect_right(starts_ns, log_ns) - 1, 0), topic not in heard
+            stretch, heard[topic] = self.stretches[take], data
+            try:
+                if topic in sampled_ns and slots.get(topic) != (
+                    slot := (take, cdr.time_ns_of(topic, data) // sampled_ns[topic])
+                ):
+                    slots[topic], time_s = slot, cdr.time_ns_of(topic, data) / 1e9
+                    if topic in readers:
+                        name, values = readers[topic](cdr.decode(topic, data))
+                        stretch.series[name].append([time_s, *values])
+                        progress(log_ns / total_ns)
+                    elif names.odom in heard:
+                        stretch.scenes.append(Scene(time_s, None, dict(heard)))
+                elif topic.type == topics.TEXT:
+                    self._take_text(topic, data, stretch, heard, first)
+            except (ValueError, KeyError, TypeError, IndexError):
+                raise ScenarioError(f"{bag.path}: its {topic.name} is damaged at {log_ns / 1e9:.3f} s.") from None
+
+    def _take_text(self, topic: Topic, data: bytes, stretch: Stretch, heard: dict[Topic, bytes], first: bool) -> None:
+        if topic == topics.STATUS:
+            stretch.status = edges.decode_json(data)
+        elif topic == topics.EVENTS:
+            content = edges.decode_json(data)
+            event = Event(float(content["time_s"]), content["kind"], str(content["text"]), float(content["value"]))
+            stretch.events.append(event)
+            stretch.scenes.append(Scene(event.time_s, event, dict(heard)))
+        elif topic == topics.SNAPSHOT and first and (training := edges.decode_json(data).get("training")):
+            self._earlier = read_saved(training).journal.events
+        elif topic == topics.SUMMARY:
+            self.error = edges.decode_json(data)["error"]
+
+
+def _track(odometry: Any) -> tuple[str, list[float]]:
+    pose, twist = messages.read_odometry(odometry)
+    return "track", [*pose[:3], frames.compass_deg(frames.rpy_from_quaternion(pose[3:])[2]), math.hypot(*twist[:3])]
+
+
+def _thrust(state: Any) -> tuple[str, list[float]]:
+    return "thrust", [float(np.abs(state.position).max(initial=0.0))]
+
+
+def _tether(array: Any) -> tuple[str, list[float]]:
+    values = {pair.key: float(pair.value) for pair in array.status[0].values}
+    wraps = sum(abs(count) for key, count in values.items() if key.startswith("wraps/"))
+    return "tether", [max(values["tension_n"], values["top_tension_n"]), values["turns"], wraps]
+
+
+def _sticks(state: Any) -> tuple[str, list[float]]:
+    return "sticks", state.position.tolist()

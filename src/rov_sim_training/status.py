@@ -1,0 +1,65 @@
+"""How a dive stands, as plain data for the console and the station."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from rov_sim_core.files.fault import Fault
+from rov_sim_core.latch import FaultOrder
+from rov_sim_training.director import Director
+from rov_sim_training.journal import Event
+from rov_sim_training.objectives import marks, share_gone
+
+_FIGURES = (
+    *("contacts", "hardest_contact_m_s", "peak_tension_n", "least_bend_radius_m"),
+    *("turns", "most_turns", "most_wraps", "saturated_s"),
+)
+_MOST_EVENTS = 80
+
+
+def for_the_trainee(director: Director) -> dict[str, Any]:
+    """Nothing in it tells of a fault."""
+    now, referee = director.now, director.referee
+    status = {"figures": {key: getattr(director.journal, key) for key in _FIGURES}, "holding": director.journal.holding}
+    if referee is None:
+        return status
+    rules, score = referee.rules, referee.score()
+    shown = vars(score) | {"penalties": list(map(vars, score.penalties)), "objectives": []}
+    for objective, progress, own in zip(rules.objectives, referee.card.progress, score.objectives, strict=True):
+        is_open = progress.status == "open" and not score.finished
+        places = marks(objective, progress, now) if is_open and objective.required and rules.show_marks else []
+        left_s = objective.within_s and objective.within_s + progress.opened_s - now.time_s
+        shown["objectives"].append(
+            vars(own)
+            | {"gone": round(share_gone(objective, progress), 3), "on_target": progress.on_target}
+            | {"marks_m": [place.round(2).tolist() for place in places], "left_s": left_s if is_open else None}
+        )
+    return status | {"score": shown} | rules.model_dump(include={"title", "briefing", "time_limit_s", "pass_percent"})
+
+
+def for_the_instructor(director: Director, orders: Sequence[FaultOrder], notes: Sequence[Event]) -> dict[str, Any]:
+    """`orders` are those that wait for the next tick, and `notes` the instructor's own events."""
+    board, events = (
+        director.board,
+        sorted([*director.journal.events[-_MOST_EVENTS:], *notes], key=lambda one: one.time_s),
+    )
+    faults = [_row(one.fault, f"on since {one.since_s:.1f} s") for one in board.active]
+    faults += [_row(fault, _waits_for(fault)) for fault in board.waiting]
+    for order in orders:
+        if order.fault and order.on:
+            faults.append(_row(order.fault, _waits_for(order.fault)))
+        else:
+            faults = [row for row in faults if order.fault and not order.fault.covers(Fault(**row["which"]))]
+    return {"faults": faults, "events": list(map(asdict, events))}
+
+
+def _row(fault: Fault, state: str) -> dict[str, Any]:
+    return {"which": fault.model_dump(include={"type", "vehicle", "target"}), "label": fault.label, "state": state}
+
+
+def _waits_for(fault: Fault) -> str:
+    waits = [f"{fault.at_s:g} s"] * bool(fault.at_s) + [f"after: {fault.after}"] * bool(fault.after)
+    for one in fault.when:
+        bounds = [f"{word} {bound:g}" for word in ("above", "below") if (bound := getattr(one, word)) is not None]
+        waits.append(f"{one.quantity} {' and '.join(bounds)}")
+    return f"waits for {' '.join(waits) or 'the clock to run'}"

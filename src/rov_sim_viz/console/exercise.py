@@ -1,0 +1,85 @@
+"""The briefing, the objectives and the result, over the pilot's camera."""
+
+import math
+import textwrap
+from typing import Any
+
+from rov_sim_core import frames
+from rov_sim_viz.console.drawing import ALARM, CAUTION, DIM, GROUND, KEY, ON, RULE, TEXT, Pen
+from rov_sim_viz.console.telemetry import Telemetry
+from rov_sim_viz.exercise_text import Status, clock, headline
+
+_LEFT, _TOP, _WIDTH, _LINE = 8.0, 176.0, 176.0, 13.0
+_LETTERS, _MOST_OBJECTIVES, _PENALTY_SHOWN_S = 27, 5, 5.0
+_INKS = {"waiting": DIM, "open": TEXT, "done": ON, "missed": ALARM}
+
+
+def draw_exercise(pen: Pen, telemetry: Telemetry, replay: bool) -> None:
+    status = telemetry.world.status
+    if "score" in status:
+        _objectives(pen, telemetry, status)
+    if holding := ", ".join(f"{arm} holds {thing}" for arm, thing in status.get("holding", {}).items()):
+        pen.paragraph(holding[:60].upper(), pen.width / 2, pen.height - 112, pen.width - 380, 16, GROUND, ON)
+    if shown := headline(status, replay):
+        _card(pen, *shown, status.get("briefing", "") if status["hold"] == "briefing" and not replay else "")
+
+
+def _objectives(pen: Pen, telemetry: Telemetry, status: Status) -> None:
+    score = status["score"]
+    first_open = next((index for index, one in enumerate(score["objectives"]) if one["status"] == "open"), math.inf)
+    first = int(max(min(first_open - 1, len(score["objectives"]) - _MOST_OBJECTIVES), 0))
+    rows = [
+        (one, textwrap.wrap(one["name"], _LETTERS, max_lines=2, placeholder="..."), _guidance(one, telemetry))
+        for one in score["objectives"][first : first + _MOST_OBJECTIVES]
+    ]
+    height = sum(_LINE * (len(lines) + bool(hint)) + 4 + 4 * (one["status"] == "open") for one, lines, hint in rows)
+    pen.veil(_LEFT, _TOP, _WIDTH, height + 28)
+    pen.text(f"SCORE {score['percent']:.0f} %", _LEFT + 8, _TOP + 7, 17)
+    left_s = status["time_limit_s"] - score["time_s"]
+    pen.text(f"{clock(left_s)} left", _LEFT + _WIDTH - 8, _TOP + 7, 17, CAUTION if left_s < 60 else DIM, "topright")
+    y = _TOP + 26
+    for one, lines, hint in rows:
+        pen.circle(_INKS[one["status"]], _LEFT + 12, y + 5, 3.5, filled=one["status"] in ("done", "missed"))
+        for line, ink in [*((line, _INKS[one["status"]]) for line in lines), *[(hint, KEY)] * bool(hint)]:
+            pen.text(line, _LEFT + 22, y, 15, ink)
+            y += _LINE
+        if one["status"] == "open":
+            pen.box(RULE, _LEFT + 22, y, _WIDTH - 30, 3)
+            pen.box(ON if one["on_target"] else CAUTION, _LEFT + 22, y, (_WIDTH - 30) * one["gone"], 3)
+        y += 4 + 4 * (one["status"] == "open")
+    for penalty in score["penalties"][-1:]:
+        if telemetry.time_s < penalty["time_s"] + _PENALTY_SHOWN_S:
+            text = f"{penalty['name']}: -{penalty['points']:g}"
+            pen.paragraph(text, pen.width / 2, pen.height - 140, pen.width - 380, 19, GROUND, CAUTION)
+
+
+def _guidance(objective: dict[str, Any], telemetry: Telemetry) -> str:
+    """The way to its mark, from where the vehicle believes that it is."""
+    parts = []
+    if objective["marks_m"] and telemetry.knows("position"):
+        east, north, _ = (
+            objective["marks_m"][min(1, len(objective["marks_m"]) - 1) * bool(objective["gone"])] - telemetry.pose[:3]
+        )
+        parts.append(
+            f"{math.hypot(east, north):.1f} m on {round(frames.compass_deg(math.atan2(north, east))) % 360:03d}"
+        )
+    if objective["marks_m"]:
+        parts.append(f"{-objective['marks_m'][0][2]:.1f} deep")
+    if objective["left_s"] is not None and objective["left_s"] < 30:
+        parts[1:] = [f"{clock(objective['left_s'])} left"]
+    return ", ".join(parts)
+
+
+def _card(pen: Pen, title: str, advice: str, briefing: str) -> None:
+    paragraphs = [textwrap.wrap(paragraph, 70) for paragraph in briefing.splitlines()]
+    lines = [line for paragraph in paragraphs for line in paragraph][:20]
+    width, advised = 470.0 if lines else 340.0, textwrap.wrap(advice, 48)
+    height, middle = 52 + 16 * len(lines) + 10 * bool(lines) + 18 * len(advised), pen.width / 2
+    top = (pen.height - height) / 2 - 20
+    pen.veil(middle - width / 2, top, width, height, 235)
+    ink = {"Passed": ON, "Not passed": ALARM}.get(title, TEXT)
+    pen.text(textwrap.shorten(title, 40, placeholder="...") or title[:40], middle, top + 24, 28, ink, "center")
+    for row, line in enumerate(lines):
+        pen.text(line, middle - width / 2 + 20, top + 46 + 16 * row, 18)
+    for row, line in enumerate(advised):
+        pen.text(line, middle, top + height - 18 * (len(advised) - row), 18, KEY, "center")
