@@ -12,6 +12,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -21,6 +22,7 @@ STAMP = VENV / "rov-sim-installed.json"
 CAMERA_LIBRARIES = {"EGL": "libegl1", "GL": "libgl1", "EGL_mesa": "libegl-mesa0"}
 VIEWER_LIBRARIES = {"gomp": "libgomp1", "usb-1.0": "libusb-1.0-0", "X11": "libx11-6"}
 TEST_PROGRAMS = {"Xvfb": "xvfb", "xdotool": "xdotool", "ip": "iproute2"}
+TEST_PROGRAMS |= {"chromium": "chromium", "chromedriver": "chromium-driver"}
 
 
 def say(text: str) -> None:
@@ -86,9 +88,12 @@ def main() -> None:
     testing = sys.argv[1:] == ["test"]
     with Path(__file__).open() as one_at_a_time:
         fcntl.flock(one_at_a_time, fcntl.LOCK_EX)
-        if packages := missing_packages(testing):
-            install_packages(packages)
-        make_environment(testing)
+        packages = missing_packages(testing)
+        with ThreadPoolExecutor() as beside:  # apt and pip work at once, unless pip needs something from apt
+            installing = beside.submit(install_packages, packages) if packages else None
+            if installing and not importlib.util.find_spec("ensurepip"):
+                installing.result()
+            make_environment(testing)
 
 
 if __name__ == "__main__":

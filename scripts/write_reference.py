@@ -14,6 +14,7 @@ from pydantic.fields import FieldInfo
 
 os.environ["ROV_SIM_DESCRIBE_KEYS"] = "1"
 from rov_sim.catalog import KINDS
+from rov_sim_core.files.objective import Objectives
 from rov_sim_core.files.vehicle import FROM_GEOMETRY
 
 DOCS = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parent.parent / "docs"
@@ -22,6 +23,7 @@ _FROM_A_FILE = ("TriangleMesh", "ThrustTable", "Current", "DensityProfile", "Sea
 _FILLED_IN = {
     "Vehicle": ("mass_kg", "inertia_kg_m2", "volume_m3"),
     "Arm": ("joints",),
+    "WorkObject": ("model",),
     "ThrustTable": ("thrust_n",),
     "Current": ("depth_m", "east_m_s", "north_m_s"),
     "DensityProfile": ("depth_m", "density_kg_m3"),
@@ -31,9 +33,12 @@ _COMPUTED = [
     {"const": FROM_GEOMETRY},
     {"type": "array", "items": {"anyOf": [{"type": "number"}, {"const": FROM_GEOMETRY}]}},
 ]
+_ONE_CONDITION = {"$ref": "#/$defs/Condition"}
 _OTHER_FORMS = {
     "Vehicle": {"added_mass": [*_COMPUTED, {"type": "object", "required": ["wamit"]}], "quadratic_drag": _COMPUTED},
     "Current": {"east_m_s": [_NUMBERS], "north_m_s": [_NUMBERS]},
+    **{name: {"when": [_ONE_CONDITION]} for name in ("Fault", "Limit")},
+    **{one.__name__: {"provided": [_ONE_CONDITION]} for one in get_args(Objectives)},
     "Ocean": {"waves": [{"$ref": "#/$defs/Waves"}]},
 }
 

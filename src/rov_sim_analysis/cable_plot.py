@@ -7,6 +7,7 @@ from plotly.graph_objects import Scatter
 from plotly.subplots import make_subplots
 
 from rov_sim_analysis.cable_study import CableStudy
+from rov_sim_analysis.embedding import embedded
 
 _START, _END, _SHAPE = "#1f6fb2", "#d9730d", "#19806b"
 _MOST_POINTS = 4000
@@ -64,7 +65,7 @@ def as_html(result: CableStudy, title: str) -> str:
         f'<!doctype html><meta charset="utf-8"><title>{html.escape(title)}</title>'
         f'<body style="font-family: sans-serif; margin: 2em"><h1>{html.escape(title)}</h1>'
         + "".join(f"<p>{html.escape(note)}</p>" for note in notes)
-        + figure.to_html(full_html=False, include_plotlyjs=True, config={"displaylogo": False})
+        + embedded(figure)
     )
 
 

@@ -60,8 +60,12 @@ def _copy_motion(source: Record, node: Record) -> None:
 
 @kernel
 def _take_off(line: Record, whole: Records, step_s: float) -> None:
+    """No snapshot holds the nodes on the drum, so all that a step reads of this one is set here."""
     top, node, following = whole[line.top - 1], whole[line.top], whole[line.top + 1]
     _copy_motion(node, top)
+    top.tension_n = node.tension_n
+    for k in range(3):
+        top.along[k], top.stuck_m[k], top.grip_velocity[k] = node.along[k], 0.0, 0.0
     share = 1.0 - node.whole_m / node.rest_m
     chord = subtract(load(following.x, 0), load(top.x, 0))
     # The winch stands still, but the line there moves at the rate of payout, or with the rest if it slips.

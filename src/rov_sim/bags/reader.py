@@ -89,7 +89,9 @@ class Bag:
             summary = reader.get_summary()
             if summary and summary.statistics and len(self._files) == 1:
                 start = summary.statistics.message_end_time if start_ns is None else max(start_ns, 0)
-                found = list(reader.iter_messages(list(by_name), start, end_ns, log_time_order=False))
+                found = list(
+                    reader.iter_messages(list(by_name), log_time_order=False, starting_at=start, ending_before=end_ns)
+                )
                 if start_ns is not None or any(channel.topic == topics.SUMMARY.name for _, channel, _ in found):
                     return iter([(by_name[channel.topic], one.log_time, one.data) for _, channel, one in found])
         span = range(start_ns or 0, 2**63 if end_ns is None else end_ns)

@@ -139,13 +139,13 @@ class Attempt:
         whole_s = max(last for _, last in self.spans_s) - self.start_s
         sampled_ns = {topic: round(1e9 * max(whole_s / _MOST_SAMPLES, _FINEST_S)) for topic in readers}
         sampled_ns |= {topics.STICKS: 1, topics.CLOCK: max(round(1e9 * (self.end_s - self.start_s) / _EVEN_SCENES), 1)}
-        total_ns, heard, slots = (
-            starts_ns[-1] + 1e9 * (self.end_s - self.spans_s[-1][0]) + 1,
-            dict[Topic, bytes](),
-            dict[Topic, object](),
-        )
+        total_ns = starts_ns[-1] + 1e9 * (self.end_s - self.spans_s[-1][0]) + 1
+        heard, slots = dict[Topic, bytes](), dict[Topic, tuple[int, int]]()
+        take = 0
         for topic, log_ns, data in bag.messages():
-            take, first = max(bisect_right(starts_ns, log_ns) - 1, 0), topic not in heard
+            if take + 1 < len(starts_ns) and log_ns >= starts_ns[take + 1]:
+                take, heard = bisect_right(starts_ns, log_ns) - 1, {}
+            first = take == 0 and topic not in heard
             stretch, heard[topic] = self.stretches[take], data
             try:
                 if topic in sampled_ns and slots.get(topic) != (

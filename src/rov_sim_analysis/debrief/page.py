@@ -2,6 +2,7 @@
 
 import base64
 import shlex
+from collections import ChainMap
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
@@ -12,6 +13,7 @@ from plotly.offline import get_plotlyjs
 from rov_sim_analysis.debrief import plots
 from rov_sim_analysis.debrief.attempt import Attempt
 from rov_sim_analysis.debrief.stills import Still
+from rov_sim_analysis.embedding import embedded
 from rov_sim_training.journal import Event
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -66,15 +68,15 @@ def verdict_of(attempt: Attempt) -> str:
 
 
 def _comparison(attempts: Sequence[Attempt], labels: Sequence[str]) -> str:
-    columns = []
+    groups = []
     for attempt in attempts:
-        score = attempt.score or {}
-        column = {"Exercise": attempt.title, "Result": verdict_of(attempt)}
-        column |= {"Score": f"{score['percent']:g} %", "Penalties": str(len(score["penalties"]))} if score else {}
-        column |= {f"\N{BULLET} {one['name']}": _points(one) for one in score.get("objectives", ())}
+        score, result = attempt.score or {}, {"Exercise": attempt.title, "Result": verdict_of(attempt)}
+        result |= {"Score": f"{score['percent']:g} %", "Penalties": str(len(score["penalties"]))} if score else {}
+        objectives = {f"\N{BULLET} {one['name']}": _points(one) for one in score.get("objectives", ())}
         reactions = {f"Reaction to {one.fault.text}": _seconds(one.controls_s) for one in attempt.reactions()}
-        columns.append(column | _figures(attempt) | reactions)
-    names = dict.fromkeys(name for column in columns for name in column)
+        groups.append((result, objectives, _figures(attempt), reactions))
+    names = dict.fromkeys(name for alike in zip(*groups, strict=True) for group in alike for name in group)
+    columns = [ChainMap(*own) for own in groups]
     table = _table(
         ["", *labels], (("", [name, *(column.get(name, "") for column in columns)]) for name in names), "even"
     )
@@ -199,4 +201,4 @@ def _table(heads: Sequence[str], rows: Iterable[tuple[str, Sequence[str]]], styl
 
 
 def _plot(figure: Figure) -> str:
-    return str(figure.to_html(full_html=False, include_plotlyjs=False, config={"displaylogo": False}))
+    return embedded(figure, with_library=False)

@@ -104,7 +104,12 @@ def strips(attempt: Attempt) -> Figure:
                 figure.add_trace(
                     Scatter(x=times, y=values, name=name, mode="lines", line=ink, showlegend=len(lines) > 1), row, 1
                 )
-        figure.update_yaxes(title=title, autorange="reversed" if title.startswith("depth") else True, row=row, col=1)
+        shown = np.concatenate([series[source][:, column] for source, column, _ in lines])
+        if title.startswith("depth"):  # with room to spare, so that a steady hand does not look wild
+            span = [0.5 - shown.min(), -0.5 - shown.max()]
+        else:
+            span = [1.05 * min(shown.min(), -1.0 * (len(lines) > 1)), 1.05 * max(shown.max(), 1.0)]
+        figure.update_yaxes(title=title, range=span, row=row, col=1)
     marks = [
         {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": one.time_s, "x1": one.time_s}
         | {"line": {"color": _MARKED[one.kind][0], "width": 1, "dash": "dot"}}

@@ -12,6 +12,7 @@ from rov_sim_analysis.design.drawing import plan_and_side
 from rov_sim_analysis.design.study import Study
 from rov_sim_analysis.design.summary import amount, sections
 from rov_sim_analysis.design.trim import HEELS_DEG
+from rov_sim_analysis.embedding import embedded
 from rov_sim_core.signals import AXES
 
 COLORS = ("#1f6fb2", "#d9730d", "#19806b", "#a23b9c", "#b3261e", "#6b6b6b")
@@ -54,7 +55,7 @@ def as_html(studies: list[Study]) -> str:
         for label, one in zip(labels, studies, strict=True)
         for text in one.figures["warnings"]
     )
-    plots = _plots(studies, labels).to_html(full_html=False, include_plotlyjs=True, config={"displaylogo": False})
+    plots = embedded(_plots(studies, labels))
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Design: {", ".join(labels)}</title>'
         f"<style>{_STYLE}</style>"

@@ -1,7 +1,7 @@
 """Faults: as exercise files, Python, ROS and the instructor's station all give them."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -58,6 +58,17 @@ SETTINGS: dict[str, tuple[str, ...]] = {
 """The keys that say how bad each type is."""
 _ALL_IF_UNNAMED = ("lights_lost", "video_lost")
 _USUAL = {"thrust_share": 0.4, "rate_deg_s": 1.0, "rate_m_s": 0.02, "delay_s": 0.8, "at_m": 5.0, "visibility_m": 2.0}
+_SHOWN = {
+    "thrust_share": "{:.0%} left",
+    "demand": "at {:.0%}",
+    "rate_deg_s": "{:g} deg/s",
+    "rate_m_s": "{:g} m/s",
+    "lift_kg": "{:.3g} kg",
+    "delay_s": "{:g} s",
+    "at_m": "{:g} m from the vehicle",
+    "current_m_s": "{0[0]:+z.2f} m/s east, {0[1]:+z.2f} north",
+    "visibility_m": "{:g} m",
+}
 _USUAL_LIFT_SHARE = 0.02
 _FASTEST_CURRENT_M_S = 5.0
 
@@ -101,8 +112,9 @@ class Fault(Trigger):
 
     @property
     def label(self) -> str:
-        settings = [f"{key} {_shown(value)}" for key in SETTINGS.get(self.type, ()) if (value := getattr(self, key))]
-        return ": ".join(filter(None, [self.type.replace("_", " "), ", ".join(filter(None, [self.target, *settings]))]))
+        given = {key: value for key in SETTINGS.get(self.type, ()) if (value := getattr(self, key)) is not None}
+        details = [self.target, *(_SHOWN[key].format(value) for key, value in given.items() if key in _SHOWN)]
+        return ": ".join(filter(None, [self.type.replace("_", " "), ", ".join(filter(None, details))]))
 
     def covers(self, other: "Fault") -> bool:
         """Whether clearing this clears `other`."""
@@ -186,7 +198,3 @@ def rate_key(vehicle: Deployment, target: str) -> str:
     if joint := vehicle.model.joints.get(target):
         return _RATES[joint.slides]
     return _RATES[not any(one.name == target and isinstance(one, Imu | Magnetometer) for one in vehicle.model.sensors)]
-
-
-def _shown(value: Any) -> str:
-    return f"[{', '.join(f'{round(one, 6):z.3g}' for one in value)}]" if isinstance(value, tuple) else f"{value:g}"

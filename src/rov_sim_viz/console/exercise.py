@@ -16,7 +16,7 @@ _INKS = {"waiting": DIM, "open": TEXT, "done": ON, "missed": ALARM}
 
 def draw_exercise(pen: Pen, telemetry: Telemetry, replay: bool) -> None:
     status = telemetry.world.status
-    if "score" in status:
+    if "score" in status and (replay or status["hold"] != "briefing"):
         _objectives(pen, telemetry, status)
     if holding := ", ".join(f"{arm} holds {thing}" for arm, thing in status.get("holding", {}).items()):
         pen.paragraph(holding[:60].upper(), pen.width / 2, pen.height - 112, pen.width - 380, 16, GROUND, ON)

@@ -69,8 +69,11 @@ class NavigationPlot:
         marks = [(view.deployment.name.upper()[:10], view.pose) for view in telemetry.world.vehicles[1:]]
         if tether and not tether.top_on and telemetry.view.tether is not None:
             marks.append(("TETHER TOP", telemetry.view.tether[0]))
-        for path in map(np.array, telemetry.world.marks_m):
-            marks.append(("MARK", path[0]))
+        paths = sorted(map(np.array, telemetry.world.marks_m), key=lambda one: math.dist(one[0], telemetry.pose[:3]))
+        marks += [("MARK", path[0]) for path in paths[:1]]
+        for path in paths:
+            x, y = at(path[0]).clip(-3000, 3000).tolist()
+            pen.circle(KEY, x, y, 4)
             if len(path) > 1:
                 pen.line(KEY, *at(path).clip(-3000, 3000).tolist())
         for label, place in marks:

@@ -5,7 +5,7 @@ description: The tether is round a pile. Stop pulling, trace it back, and unwrap
 briefing: >-
   Your tether has gone round a pile behind you. Do not pull on it: take the thrust off. Find it with the
   rear camera (F2), and follow it back round the pile the way that it lies. Then return to the clear
-  water west of the pile with no wraps. Keep the tension under 3 kN throughout.
+  water west of the pile with no wraps, within three minutes of reaching it. Keep the tension under 3 kN throughout.
 scenario: training-ground
 ocean: {current_m_s: [0, 0, 0]}
 vehicle:
@@ -29,6 +29,7 @@ objectives:
     radius_m: 3
     provided: {quantity: wraps, below: 1}
     for_s: 2
+    within_s: 180
     points: 35
 limits:
   - {name: Pulled on the snag, when: {quantity: tension_n, above: 3000}, penalty: 10}

@@ -1,0 +1,120 @@
+"""The instructor's station, in a real browser."""
+
+import json
+import re
+from http.client import HTTPConnection
+
+import pytest
+from pytest import approx
+
+from bags import read_bag
+from browser import chromium, complaints
+from commands import result_of, session, wait_for
+from dives import built_in
+from rov_sim_core.errors import ScenarioError
+from rov_sim_training.station.address import TOKEN_VARIABLE, parse_address
+from rov_sim_training.station.server import Server
+
+MARKUP, TOKEN = '<img src=x onerror="alert(1)">', "a-long-enough-token"
+
+
+@pytest.mark.ros
+def test_an_instructor_breaks_a_thruster_sees_it_and_rewinds(tmp_path):
+    from selenium.webdriver.support.ui import Select
+
+    exercise = built_in("hover") | {"title": f"Hover {MARKUP}"}
+    exercise["objectives"][0]["name"] = f"Dive {MARKUP}"
+    (tmp_path / "mine.yaml").write_text(json.dumps(exercise))
+    options = ("--headless", "--instructor-address", "127.0.0.1:0", "--trainee", MARKUP, "--record", "bag")
+    with chromium() as browser, session(tmp_path, "run", "mine.yaml", *options, env={TOKEN_VARIABLE: TOKEN}) as running:
+        url = wait_for(lambda: re.search(r"http://\S+", running.log), "the address")[0]
+
+        def text(name):
+            return browser.find_element("id", name).text
+
+        def click(selector):
+            browser.find_element("css selector", selector).click()
+
+        def off_course():
+            return abs(int(re.search(r"Heading\s+(\d+)", text("readings"))[1]) - 90)
+
+        browser.get(url.partition("?")[0])
+        assert "token is missing" in browser.page_source
+        complaints(browser)
+        browser.get(url)
+        wait_for(lambda: text("state") == "Briefing", "the page")
+        assert (text("title"), text("trainee"), text("clock")) == (f"Hover {MARKUP}", MARKUP, "0:00.0")
+        assert f"Dive {MARKUP}" in text("objectives")
+        click("#pause")
+        wait_for(lambda: text("clock") > "0:01", "the clock")
+        browser.find_element("id", "mark-text").send_keys(MARKUP)
+        click("#mark button")
+        wait_for(lambda: MARKUP in text("events"), "the bookmark")
+        assert off_course() <= 1
+
+        Select(browser.find_element("id", "type")).select_by_value("thruster_stuck")
+        Select(browser.find_element("id", "target")).select_by_value("aft_port")
+        browser.find_element("id", "setting").send_keys("0.9")
+        click("#set-fault")
+        wait_for(lambda: off_course() > 15, "the vehicle to swing")
+        assert "thruster stuck: aft_port, at 90%" in text("faults")
+        click("#called")
+        click("#pause")
+        wait_for(lambda: text("state") == "Paused" and "called" in text("events"), "the pause")
+        click("#events .bookmark button")
+        wait_for(lambda: text("state") == "Paused, take 2" and text("faults") == "None set", "the rewind")
+        wait_for(lambda: off_course() <= 1, "the heading as it was")
+        assert browser.find_elements("tag name", "img") == []
+        assert complaints(browser) == []
+        click("#end")
+        browser.switch_to.alert.accept()
+        code, result = running.finish()
+    assert (code, len(result["takes"])) == (0, 2)
+    bag = read_bag(tmp_path / "bag")
+    assert max(state.position[2] for _, state in bag["/rov/thrusters/state"]) == approx((0.9 - 0.02) / 0.98, abs=0.01)
+    assert [json.loads(event.data)["kind"] for _, event in bag["/session/events"]] == ["bookmark", "fault", "called"]
+    assert not any("stuck" in status.data for _, status in bag["/session/status"])
+    assert not any("stuck" in one.message for _, array in bag["/diagnostics"] for one in array.status)
+    assert result_of("replay", tmp_path / "bag", "--verify")["identical"]
+
+
+@pytest.mark.parametrize(
+    ("token", "path", "headers", "status"),
+    [
+        (None, "/order", {}, 200),
+        (None, "/order", {"Origin": "http://127.0.0.1:{port}"}, 200),
+        (None, "/order", {"Origin": "http://example.test"}, 403),
+        (None, "/order", {"Origin": "http://127.0.0.1:1"}, 403),
+        (None, "/order", {"Origin": "null"}, 403),
+        (None, "/state", {"Sec-Fetch-Site": "cross-site"}, 403),
+        (None, "/order", {"Host": "example.test:{port}", "Origin": "http://example.test:{port}"}, 403),
+        (None, "/order", {"Content-Type": "text/plain"}, 400),
+        (None, "/order", {"Content-Length": "100000000"}, 400),
+        (None, "/../page.js", {}, 404),
+        (TOKEN, "/order", {}, 403),
+        (TOKEN, "/state", {}, 403),
+        (TOKEN, "/order", {"Authorization": "Bearer wrong"}, 403),
+        (TOKEN, "/order", {"Authorization": f"Bearer {TOKEN}", "Origin": "http://example.test"}, 403),
+        (TOKEN, "/order", {"Authorization": f"Bearer {TOKEN}"}, 200),
+    ],
+)
+def test_only_its_own_page_with_the_token_gets_through(monkeypatch, token, path, headers, status):
+    monkeypatch.setenv(TOKEN_VARIABLE, token or "")
+    orders = []
+    with Server(parse_address("127.0.0.1:0"), {}, orders.append) as server:
+        connection = HTTPConnection(*server.server_address)
+        sent = {name: value.format(port=connection.port) for name, value in headers.items()}
+        method, body = ("POST", b'{"pause": true}') if path == "/order" else ("GET", None)
+        connection.request(method, path, body, {"Content-Type": "application/json"} | sent)
+        assert connection.getresponse().status == status
+        connection.close()
+    assert orders == [{"pause": True}] * (status == 200)
+
+
+def test_any_address_but_loopback_has_a_token(monkeypatch):
+    monkeypatch.delenv(TOKEN_VARIABLE, raising=False)
+    assert [parse_address(text).token for text in ("", "9000", ":9000", "localhost", "[::1]:9000")] == [None] * 5
+    assert (parse_address("9000").host, parse_address("9000").port) == ("127.0.0.1", 9000)
+    assert len({parse_address(text).token for text in ("0.0.0.0", "0.0.0.0:1", "[::]:1", "desk.lan:80")} - {None}) == 4
+    with pytest.raises(ScenarioError, match="HOST:PORT"):
+        parse_address("http://here:99999")
