@@ -10,6 +10,10 @@ from tempfile import TemporaryFile
 from rov_sim.dive import Dive
 from rov_sim.snapshot import Snapshot
 from rov_sim_core.latch import Latch
+from rov_sim_training.delay import DelayLine
+
+_Ticks = list[tuple[Latch, DelayLine]]
+"""Each tick's latch, and the commands still on their way after it."""
 
 
 class History:
@@ -19,7 +23,7 @@ class History:
         self._file = TemporaryFile(buffering=0)  # noqa: SIM115
         self._stored: list[tuple[int, int, int]] = []
         """For each stretch: its first tick, and its place and size in the file."""
-        self._snapshot, self._latches = first, list[Latch]()
+        self._snapshot, self._latches = first, _Ticks()
 
     @property
     def first_tick(self) -> int:
@@ -29,13 +33,13 @@ class History:
     def last_tick(self) -> int:
         return self._snapshot._tick + len(self._latches)
 
-    def note(self, tick: int, latch: Latch) -> None:
+    def note(self, tick: int, latch: Latch, line: DelayLine | None = None) -> None:
         """After a rewind, the first tick that is flown wipes out what had followed."""
         if tick <= self.last_tick:
             self._snapshot, latches = self._stretch(tick - 1)
             self._latches = latches[: tick - 1 - self._snapshot._tick]
             self._stored = [one for one in self._stored if one[0] < self._snapshot._tick]
-        self._latches.append(latch)
+        self._latches.append((latch, line or DelayLine()))
 
     def keep(self, snapshot: Snapshot) -> None:
         """Of the latest tick."""
@@ -52,16 +56,20 @@ class History:
             self._stored = []
         self._snapshot, self._latches = snapshot, []
 
-    def go_to(self, tick: int, dive: Dive) -> None:
+    def go_to(self, tick: int, dive: Dive) -> DelayLine:
         snapshot, latches = self._stretch(tick)
         dive.start(snapshot)
-        for latch in latches[: tick - snapshot._tick]:
+        for latch, _ in latches[: tick - snapshot._tick]:
             dive.step(latch)
+        if tick == self.first_tick:
+            return DelayLine()
+        snapshot, latches = self._stretch(tick - 1)
+        return latches[tick - 1 - snapshot._tick][1]
 
     def close(self) -> None:
         self._file.close()
 
-    def _stretch(self, tick: int) -> tuple[Snapshot, list[Latch]]:
+    def _stretch(self, tick: int) -> tuple[Snapshot, _Ticks]:
         if tick >= self._snapshot._tick:
             return self._snapshot, self._latches
         _, place, size = self._stored[bisect_right(self._stored, tick, key=lambda one: one[0]) - 1]

@@ -60,8 +60,7 @@ class Simulation:
             latch = latch_for([] if command is None else [(vehicles[0], command)])
         if self._orders:
             latch, self._orders = replace(latch, orders=self._orders), ()
-        delay_ticks = round(dive.director.board.delay_s / self.step_s)
-        self._delay, latch = self._delay.carry(dive.runner.tick + 1, latch, delay_ticks)
+        self._delay, latch = self._delay.carry(dive.runner.tick + 1, latch, dive.director.board.delay_s, self.step_s)
         try:
             dive.step(latch)
         except SimulationError as failure:

@@ -114,3 +114,8 @@ def compass_deg(yaw_rad: float) -> float:
 
 def wrap_angle(angle_rad: float) -> float:
     return (angle_rad + math.pi) % math.tau - math.pi
+
+
+def twist_rad(quaternion: Array) -> float:
+    """The turn about the vertical that is left once tilt is taken out. Unlike Euler's yaw, it is smooth in pitch."""
+    return 2 * math.atan2(quaternion[2], quaternion[3])

@@ -27,7 +27,7 @@ class SensorFaults:
     def corrupt(self, faults: tuple[ActiveFault, ...], before: Array, latest: Array) -> None:
         """Change the samples that have just arrived. `before` holds those that they replaced."""
         samples = as_records(latest, SAMPLE)
-        for active in faults:
+        for active in sorted(faults, key=lambda one: one.fault.type != "sensor_drift"):  # a frozen one drifts no more
             fault = active.fault
             if not fault.type.startswith("sensor_") or (fault.vehicle, fault.target) not in self._sensors:
                 continue

@@ -72,7 +72,7 @@ class VehicleTether:
                 inside = np.all(away < half)
                 line.hulls["exempt_m"][end["body"], side] = np.linalg.norm(half + away) if inside else 1e-9
         pose = vehicle.start_pose
-        self.panel = dict.fromkeys(_PANEL, 0.0) | {"yaw_rad": _yaw_rad(pose)}
+        self.panel = dict.fromkeys(_PANEL, 0.0) | {"yaw_rad": frames.twist_rad(pose[3:])}
         if tether.dock and tether.dock.latched:
             yaw_rad = relative_yaw_rad(scenario.vehicles[self.carrier].start_pose, pose)
             self.panel |= {"latch_wanted": 1.0, "latched": 1.0, "dock_yaw_rad": yaw_rad}
@@ -107,7 +107,7 @@ class VehicleTether:
     def step(self, tick: int, stick: float, powered: bool, plant: PlantState, loads: Array) -> list[str]:
         """Returns warnings. Without `powered`, the winch and the latch stay as they are."""
         tether, line, panel, warnings = self._tether, self.line, self.panel, list[str]()
-        yaw_rad = _yaw_rad(plant.pose[self.index])
+        yaw_rad = frames.twist_rad(plant.pose[self.index, 3:])
         panel["turned_rad"] -= frames.wrap_angle(yaw_rad - panel["yaw_rad"])
         panel["yaw_rad"] = yaw_rad
         if tether.top_motion:
@@ -163,8 +163,3 @@ class VehicleTether:
                 records[key] = values
         self._jammed, self.line.record["slip_at_n"] = False, self._slips_at_n
         self.line.restore(state)
-
-
-def _yaw_rad(pose: Array) -> float:
-    """The turn about the vertical that is left once tilt is taken out. Unlike Euler's yaw, it is smooth in pitch."""
-    return 2 * math.atan2(pose[5], pose[6])

@@ -1,27 +1,44 @@
 """A delay on all that the pilot sends."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from rov_sim_core.latch import Latch
+from rov_sim_core.latch import STALE_AFTER_S, Demand, JoySample, Latch
 
 
 @dataclass(frozen=True)
 class DelayLine:
-    """Commands that are on their way, each with the tick on which it was given."""
-
     in_transit: tuple[tuple[int, Latch], ...] = ()
+    """Commands that are on their way, each with the tick on which it was given."""
+    standing: dict[object, tuple[int, JoySample | Demand]] = field(default_factory=dict)
+    """The last to have arrived from each device and topic, likewise."""
 
-    def carry(self, tick: int, latch: Latch, delay_ticks: int) -> tuple["DelayLine", Latch]:
+    def carry(self, tick: int, latch: Latch, delay_s: float, step_s: float) -> tuple["DelayLine", Latch]:
         """The line after this tick, and the latch with the commands that arrive in place of its own."""
-        if not (delay_ticks or self.in_transit):
-            return self, latch
+        if not (delay_s or self.in_transit):
+            return DelayLine((), standing) if (standing := self._with([(tick, latch)])) else self, latch
         outside = tuple(demand for demand in latch.demands if demand.kind == "external_wrench")
         given = (*self.in_transit, (tick, replace(latch, demands=tuple(d for d in latch.demands if d not in outside))))
-        arrived = [one for sent, one in given if sent + delay_ticks <= tick]
-        return DelayLine(given[len(arrived) :]), replace(
+        arrived = [(sent, one) for sent, one in given if sent + round(delay_s / step_s) <= tick]
+        latches = [one for _, one in arrived] or [self._repeated(given[0][0] - STALE_AFTER_S / step_s)]
+        return DelayLine(given[len(arrived) :], self._with(arrived)), replace(
             latch,
-            joy=tuple(sample for one in arrived for sample in one.joy),
-            controls=next((one.controls for one in reversed(arrived) if one.controls), None),
-            demands=(*(demand for one in arrived for demand in one.demands), *outside),
-            trajectories=tuple(trajectory for one in arrived for trajectory in one.trajectories),
+            joy=tuple(sample for one in latches for sample in one.joy),
+            controls=next((one.controls for one in reversed(latches) if one.controls), None),
+            demands=(*(demand for one in latches for demand in one.demands), *outside),
+            trajectories=tuple(trajectory for one in latches for trajectory in one.trajectories),
+        )
+
+    def _with(self, arrived: list[tuple[int, Latch]]) -> dict[object, tuple[int, JoySample | Demand]]:
+        standing = dict(self.standing)
+        for sent, latch in arrived:
+            standing |= {sample.device: (sent, sample) for sample in latch.joy}
+            standing |= {(one.vehicle, one.kind): (sent, one) for one in latch.demands if not one.once}
+        return standing
+
+    def _repeated(self, since_tick: float) -> Latch:
+        """While the line fills, what was live stands, or its watchdog would take the delay for silence."""
+        live = [one for sent, one in self.standing.values() if sent > since_tick]
+        return Latch(
+            joy=tuple(one for one in live if isinstance(one, JoySample)),
+            demands=tuple(one for one in live if isinstance(one, Demand)),
         )

@@ -50,6 +50,7 @@ class Director:
         planned = [fault.resolved(scenario, rules.objective_names) for fault in rules.faults] if rules else []
         state = read_saved(saved) if saved else Saved(Journal(), FaultBoard(planned))
         self.journal, self.board, self.referee = state.journal, state.board, Referee(rules) if rules else None
+        self.now.turns = self.journal.turns
         if self.referee and state.card:
             self.referee.card = state.card
         if self._demo:

@@ -1,8 +1,10 @@
 """What has happened in a dive: its events, and its extremes."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rov_sim_core import frames
 from rov_sim_core.signals import LINE_READINGS, SATURATED_BELOW, TOUCHING_PARTS, ThrusterDemand
 from rov_sim_training.situation import GRIPPER, Situation
 
@@ -36,6 +38,8 @@ class Journal:
     peak_tension_n: float = 0.0
     least_bend_radius_m: float | None = None
     turns: float = 0.0
+    """Since the start: zeroing the pilot's counter takes no turn out."""
+    yaw_rad: float | None = None
     most_turns: float = 0.0
     most_wraps: float = 0.0
     saturated_s: float = 0.0
@@ -62,7 +66,10 @@ class Journal:
             readings = now.tether.readings[0].tolist()
             self.peak_tension_n = max(self.peak_tension_n, readings[_TENSIONS[0]], readings[_TENSIONS[1]])
             self.least_bend_radius_m = min(self.least_bend_radius_m or readings[_BEND], readings[_BEND])
-            self.turns, self.most_turns = readings[_TURNS], max(self.most_turns, abs(readings[_TURNS]))
+            yaw_rad = frames.twist_rad(now.plant.pose[0, 3:])
+            turned = None if self.yaw_rad is None else frames.wrap_angle(yaw_rad - self.yaw_rad) / math.tau
+            now.turns = self.turns = readings[_TURNS] if turned is None else self.turns - turned
+            self.yaw_rad, self.most_turns = yaw_rad, max(self.most_turns, abs(self.turns))
             self.most_wraps = max(self.most_wraps, sum(map(abs, now.tether.wraps[0].tolist())))
 
     def _touch(self, now: Situation, part: int, other: str, speed_m_s: float) -> None:

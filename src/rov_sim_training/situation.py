@@ -34,6 +34,8 @@ class Situation:
         self.grippers = [(owner, arm.name) for owner, arm in scenario.grippers]
         self._cameras = [camera for owner, camera in scenario.fitted(Camera) if owner == 0]
         self._thrusters = scenario.thruster_slices
+        self.turns = 0.0
+        """The first vehicle's, as the journal counts them."""
 
     def update(self, tick: int, signals: Mapping[type, Any]) -> None:
         self.tick, self.time_s, self.signals = tick, self.scenario.time_ns(tick) / 1e9, signals
@@ -111,7 +113,8 @@ class Situation:
             case "distance_m":
                 return math.dist(plant.pose[body, :3].tolist(), condition.point_m or ())
             case "held":
-                return float(self.first_body + body in plant.grips[:, 0].tolist())
+                thing = self.names.index(condition.of) if condition.of else self.first_body
+                return float(thing in plant.grips[:, 0].tolist())
             case "thrust":
                 return max(map(abs, plant.rotor[self._thrusters[body]].tolist()), default=0.0)
             case "autopilots":
@@ -126,6 +129,8 @@ class Situation:
                 return abs(self.valve(condition.of)[1])
             case "latched":
                 return self.tether.latched.item(body)
+            case "turns" if body == 0:
+                return abs(self.turns)
             case "wraps":
                 return float(sum(map(abs, self.tether.wraps[self._lines[body]].tolist())))
         readings = self.tether.readings_of(self._lines[body])

@@ -58,7 +58,7 @@ def _row(fault: Fault, state: str) -> dict[str, Any]:
 
 
 def _waits_for(fault: Fault) -> str:
-    waits = [f"{fault.at_s:g} s"] * bool(fault.at_s) + [f"after: {fault.after}"] * bool(fault.after)
+    waits = [f"time {fault.at_s:g} s"] * bool(fault.at_s) + [f"after: {fault.after}"] * bool(fault.after)
     for one in fault.when:
         bounds = [f"{word} {bound:g}" for word in ("above", "below") if (bound := getattr(one, word)) is not None]
         waits.append(f"{one.quantity} {' and '.join(bounds)}")

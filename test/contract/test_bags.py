@@ -211,3 +211,9 @@ def test_a_stored_version_1_bag_opens_and_its_snapshot_carries_on(folder):
 @pytest.mark.parametrize("path", sorted((ROOT / "test/samples/v1").rglob("[!m]*.yaml")), ids=lambda path: path.name)
 def test_a_stored_version_1_file_opens(path):
     assert inspect(str(path))[0]["kind"] == path.stem
+
+
+def test_a_stored_version_1_bag_of_an_exercise_that_was_rewound_gives_its_debrief(tmp_path):
+    attempt = result_of("report", ROOT / "test/samples/v1/rewound", "-o", tmp_path / "b.csv")["attempts"][0]
+    assert (attempt["exercise"], attempt["trainee"], attempt["rewinds"]) == ("Hover", "Ana", 1)
+    assert "lights lost" in [event["text"] for event in attempt["events"]]

@@ -10,9 +10,11 @@ from pytest import approx
 
 import rov_sim
 from builders import START, fly, hull, scenario
-from dives import built_in, score_of
+from dives import built_in, score_of, started
 from rov_sim.catalog import LIBRARY
 from rov_sim.inspection import inspect
+from rov_sim_core.files.condition import Condition
+from rov_sim_core.latch import Controls, Latch
 
 COURSE = LIBRARY.names("exercise")
 SEEDS = [int(seed) for seed in os.environ.get("ROV_SIM_SEEDS", "1").split()]
@@ -146,6 +148,16 @@ def test_an_impact_is_measured_by_its_closing_speed(above, passed):
     stopped = {"type": "meet", "provided": {"quantity": "speed_m_s", "below": 0.5}, "for_s": 1}
     limit = {"name": "impact", "when": {"quantity": "impact_m_s", "above": above}, "fail": True}
     assert scored(coasting(stopped, site=wall, limits=[limit])).passed == passed
+
+
+def test_zeroing_the_counter_takes_no_turn_out():
+    dive = started("box-pattern", demo=False)
+    dive.step(Latch(controls=Controls((0, 0, 0, 0, 0, 0.5))))
+    while abs(dive.director.now.tether.readings_of(0)["turns"]) < 0.3:
+        dive.step(Latch())
+    dive.step(Latch(controls=Controls(press=("zero_turns",))))
+    assert dive.director.now.tether.readings_of(0)["turns"] == approx(0, abs=0.01)
+    assert dive.director.now.measure(Condition(quantity="turns", above=0)) == approx(0.3, abs=0.01)
 
 
 def test_a_snapshot_keeps_the_score():

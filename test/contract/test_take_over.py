@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+import signal
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from rov_sim.bags.reader import Bag
 from rov_sim.bags.takes import Take, take_holding
 from rov_sim.history import History
 from rov_sim_core.latch import Latch
+from rov_sim_training.delay import DelayLine
 
 pytestmark = pytest.mark.xdist_group("take_over")
 QUICKLY = ("--headless", "--in-process", "--speed", "max")
@@ -77,7 +79,7 @@ def test_history_gives_back_every_tick_and_forgets_what_is_flown_again():
 
     def fly_to(last, latch_for):
         for tick in range(dive.runner.tick + 1, last + 1):
-            history.note(tick, latch := latch_for())
+            history.note(tick, latch := latch_for(), DelayLine((), {"tick": tick}))
             dive.step(latch)
             digests[tick] = dive.snapshot().state_digest
             if tick % 10 == 0:
@@ -85,7 +87,7 @@ def test_history_gives_back_every_tick_and_forgets_what_is_flown_again():
 
     fly_to(45, lambda: Latch(controls=dive.director.controls))
     for tick in (44, 0, 30, 17):
-        history.go_to(tick, dive)
+        assert history.go_to(tick, dive).standing.get("tick", 0) == tick
         assert dive.snapshot().state_digest == digests[tick]
     before = dict(digests)
     fly_to(33, Latch)
@@ -167,6 +169,22 @@ def test_across_nodes_a_take_over_and_a_rewind_in_mid_grasp_continue_bit_for_bit
     assert result_of("replay", tmp_path / "b", "--verify")["identical"]
     debrief = result_of("report", tmp_path / "b", "-o", tmp_path / "b.csv")["attempts"][0]
     assert (debrief["rewinds"], "blackout" in [event["text"] for event in debrief["events"]]) == (1, False)
+
+
+@pytest.mark.ros
+def test_to_look_back_and_then_end_keeps_the_whole_dive(dive, tmp_path):
+    from std_msgs.msg import String
+
+    from ros_peer import peer
+
+    with peer() as ros:
+        heard, orders = ros.listen(String, "/session/status"), ros.node.create_publisher(String, "/session/orders", 10)
+        with session(tmp_path, "replay", dive[0], "--take-over", 1, "--headless", "--no-record") as running:
+            ros.spin_until(lambda: heard and json.loads(heard[-1].data)["time_ns"] > 3e9, "the dive")
+            ros.spin_until(orders.get_subscription_count, "the conductor")
+            orders.publish(String(data="rewind_to_s: 1.5"))
+            ros.spin_until(lambda: json.loads(heard[-1].data)["take"] == 2, "the rewind")
+            assert running.finish(signal.SIGINT)[1]["sim_time_s"] > 3
 
 
 def test_the_debrief_agrees_with_the_bag_and_keeps_names_as_text(dive, tmp_path):

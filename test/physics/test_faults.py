@@ -9,6 +9,8 @@ from pytest import approx
 
 import rov_sim
 from builders import RHO, START, G, fly, hull, rpy_deg, scenario, section, simulation
+from rov_sim_core.latch import JoySample, Latch
+from rov_sim_training.delay import DelayLine
 
 THRUSTER = {"name": "t", "position_m": [0, 0, 0], "direction": [1, 0, 0], "max_forward_n": 40, "max_reverse_n": 40}
 THRUSTER |= {"response": "linear"}
@@ -159,6 +161,16 @@ def test_a_command_delay_shifts_the_whole_response():
     assert np.array(second[30:]) == approx(np.array(first[:-30]), abs=1e-6)
 
 
+def test_a_held_stick_does_not_fall_silent_while_a_delay_sets_in():
+    line, gaps, heard = DelayLine(), [], 0
+    for tick in range(1, 200):
+        given = Latch(joy=(JoySample("pad", (1.0,), ()),) * (tick % 5 == 0))
+        line, latch = line.carry(tick, given, 2.0 * (tick > 50), 0.02)
+        if latch.joy:
+            gaps, heard = [*gaps, tick - heard], tick
+    assert (max(gaps), heard) == (5, 195)
+
+
 def test_a_jammed_winch_neither_pays_out_nor_gives_line():
     sim = tethered()
     fly(sim, 1, winch_m_s=0.5)
@@ -189,7 +201,8 @@ def test_a_blackout_stops_thrusters_arms_and_sensors_for_its_length():
     assert (dark.thrust_n[0], dark.joints["a_j"], dark.sensors["p"].time_s) == approx((0, 0, 0), abs=1e-6)
     back = fly(sim, 1, thrusters=[1])[-1]
     assert (back.thrust_n[0], back.sensors["p"].time_s) == approx((40, 2))
-    assert back.joints["a_j"] > 0.3
+    assert back.joints["a_j"] == approx(0, abs=0.01)
+    assert fly(sim, 1, joints={"a_j": 1})[-1].joints["a_j"] > 0.3
 
 
 def test_a_change_of_current_carries_the_hull_and_its_line_and_is_undone():

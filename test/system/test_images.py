@@ -2,6 +2,7 @@
 
 import json
 import signal
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -12,6 +13,8 @@ from bags import read_bag
 from commands import result_of, session, wait_for
 from markers import marker_pose
 from ros_peer import latched, peer
+from rov_sim import ScenarioError
+from rov_sim.bags.reader import Bag
 
 pytestmark = pytest.mark.xdist_group("sessions")
 CAMERA = {"name": "front", "type": "camera", "position_m": [0.3, 0, 0], "rate_hz": 2, "latency_s": 0.1}
@@ -61,11 +64,16 @@ def test_a_ros_user_recovers_a_markers_pose_from_the_published_image_and_camera_
     assert len(read_bag(tmp_path / "bag")["/rov/front/image_raw/compressed"]) > 3
 
 
+def has_an_image(folder):
+    with suppress(ScenarioError):
+        return any("image_raw" in topic.name for topic, _, _ in Bag(folder).messages())
+
+
 def test_images_go_into_a_bag_only_on_request_and_change_nothing_else(tmp_path):
     (tmp_path / "s.yaml").write_text(json.dumps(WORLD))
     options = ("run", tmp_path / "s.yaml", "--headless", "--in-process", "--pilot", "idle", "--record")
     with session(tmp_path, *options, "with", "--record-images") as running:
-        wait_for(lambda: sum(one.stat().st_size for one in (tmp_path / "with").glob("*.mcap")) > 150_000, "images")
+        wait_for(lambda: has_an_image(tmp_path / "with"), "images")
         first = running.finish(signal.SIGINT)[1]
     second = result_of(*options, tmp_path / "without", "--speed", "max", "--duration", first["sim_time_s"])
     assert first["state_digest"] == second["state_digest"]

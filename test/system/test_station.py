@@ -69,7 +69,9 @@ def test_an_instructor_breaks_a_thruster_sees_it_and_rewinds(tmp_path):
         click("#end")
         browser.switch_to.alert.accept()
         code, result = running.finish()
-    assert (code, len(result["takes"])) == (0, 2)
+    flown, looked_at, ended = result["takes"]
+    assert (code, ended["first_tick"]) == (0, flown["last_tick"])
+    assert looked_at["first_tick"] == looked_at["last_tick"] < flown["last_tick"]
     bag = read_bag(tmp_path / "bag")
     assert max(state.position[2] for _, state in bag["/rov/thrusters/state"]) == approx((0.9 - 0.02) / 0.98, abs=0.01)
     assert [json.loads(event.data)["kind"] for _, event in bag["/session/events"]] == ["bookmark", "fault", "called"]

@@ -22,12 +22,14 @@ from rov_sim_core.wire import edges, topics
 BAG_VERSION = 1
 
 
-def manifest_message(scenario: Scenario, name: str, seed: int, exercise: Rules | None, trainee: str) -> bytes:
+def manifest_message(
+    scenario: Scenario, name: str, seed: int, exercise: Rules | None, trainee: str, flown_by: str
+) -> bytes:
     """The first thing in a bag: all that is needed to start the session again."""
     resolved = scenario.model_dump(mode="json", exclude_none=True)
     content = {"bag_version": BAG_VERSION, "rov_sim_version": VERSION, "name": name, "seed": seed, "scenario": resolved}
     rules = exercise.model_dump(mode="json", exclude_none=True) if exercise else None
-    return edges.encode_json(0, content | {"exercise": rules, "trainee": trainee})
+    return edges.encode_json(0, content | {"exercise": rules, "trainee": trainee, "flown_by": flown_by})
 
 
 class Bag:
@@ -55,6 +57,7 @@ class Bag:
             raise ScenarioError(f"{path} is a bag of version {version}. Replay it with rov-sim {self.rov_sim_version}.")
         self.scenario = restore(Scenario, resolved, str(path))
         self.trainee, rules = str(manifest.get("trainee") or ""), manifest.get("exercise")
+        self.flown_by = str(manifest.get("flown_by") or "")
         self.exercise = checked(Rules, rules, Source(str(path))) if rules else None
         try:
             if self.exercise:

@@ -71,7 +71,10 @@ class Conductor:
     def run(self, stopping: Callable[[], bool], progress: Progress) -> Summary:
         """To the session's end. A failure of the run is reported in the summary's `error`."""
         plan, link, error = self._plan, self._link, None
-        link.send(topics.MANIFEST, manifest_message(plan.scenario, plan.name, plan.seed, plan.exercise, plan.trainee))
+        link.send(
+            topics.MANIFEST,
+            manifest_message(plan.scenario, plan.name, plan.seed, plan.exercise, plan.trainee, plan.flown_by),
+        )
         for topic, data in fixed_messages(plan.scenario).items():
             link.send(topic, data)
         link.send(topics.CLOCK, messages.clock(self._time_ns))
@@ -107,6 +110,8 @@ class Conductor:
             last = stopping() or desk.ended
             if (desk.hold or desk.rewind_to is not None) and not last:
                 continue
+            if last and self._tick < self._history.last_tick:  # to look back and then end must not wipe the rest out
+                self._rewind(self._history.last_tick)
             last |= self._tick + 1 == plan.ticks or (was_finished and not plan.attended)
             self._late_ticks += late_s > plan.scenario.step_s / (plan.speed or 1.0)
             self._run_tick(arrived, last)
@@ -120,15 +125,15 @@ class Conductor:
     def _run_tick(self, arrived: list[tuple[Topic, bytes]], last: bool) -> None:
         tick, link, director = self._tick + 1, self._link, self._director
         latch, time_ns = self._intake.latch(tick, arrived), self._scenario.time_ns(tick)
-        if controls := director.controls or (self._plan.start and not self._ticks_run and self._released()):
+        if controls := director.controls or (self._tick == self._plan.first_tick > 0 and self._released()):
             latch = replace(latch, controls=latch.controls or controls)
-        self._delay, latch = self._delay.carry(tick, latch, round(director.board.delay_s / self._scenario.step_s))
+        self._delay, latch = self._delay.carry(tick, latch, director.board.delay_s, self._scenario.step_s)
         orders, snapshot = self._desk.fault_orders(), last or tick % self._snapshot_every == 0
         if orders or snapshot:
             latch = replace(latch, orders=orders, snapshot=snapshot)
         if tick <= self._history.last_tick:
             self._desk.forget_after(director.now.time_s)
-        self._history.note(tick, latch)
+        self._history.note(tick, latch, self._delay)
         latch = director.before(latch)
         if link.wants(topics.LATCH):
             link.send(topics.LATCH, edges.encode_latch(time_ns, (len(self._takes) - 1, tick), latch))
@@ -147,7 +152,7 @@ class Conductor:
 
     def _released(self) -> Controls | None:
         """A bag's scripted pilot may have been holding the sticks when it was taken over."""
-        return None if self._plan.demo else Controls()
+        return None if self._plan.demo else self._intake.held_controls(self._tick)
 
     def _stand_still(self, stopping: Callable[[], bool]) -> None:
         desk, began = self._desk, time.monotonic()
@@ -162,12 +167,12 @@ class Conductor:
 
     def _rewind(self, tick: int) -> None:
         began, dive = time.monotonic(), Dive(self._engine.runner, self._director)
-        self._history.go_to(tick, dive)
+        self._delay = self._history.go_to(tick, dive)
         offset_ns = (
             self._takes[-1].log_offset_ns + self._scenario.time_ns(self._tick + 1) - self._scenario.time_ns(tick)
         )
         self._takes.append(Take(tick, tick, offset_ns))
-        self._tick, self._delay, snapshot = tick, DelayLine(), dive.snapshot()
+        self._tick, snapshot = tick, dive.snapshot()
         self._engine.jump(len(self._takes) - 1, snapshot, offset_ns)
         self._link.send(topics.CLOCK, messages.clock(self._time_ns))
         self._record(snapshot)

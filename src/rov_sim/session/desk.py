@@ -20,7 +20,7 @@ from rov_sim_training.status import for_the_instructor, for_the_trainee
 Hold = Literal["briefing", "instructor", "finished"]
 LONGEST_ORDER = 10_000
 MOST_ORDERS_A_TICK, MOST_NOTES = 16, 1000
-_STATUS_EVERY_S, _REPEAT_EVERY_S = 0.2, 1.0
+_STATUS_EVERY_S, _REPEAT_EVERY = 0.2, 5
 _STICK_MOVED = 0.3
 
 _log = logging.getLogger("rov_sim")
@@ -35,9 +35,9 @@ class Desk:
         self.ended, self._view_locked = False, bool(plan.exercise and plan.exercise.lock_view)
         self._orders: tuple[FaultOrder, ...] = ()
         self._notes: list[Event] = []
-        self._refused, self._events_sent, self._told_s = "", len(director.journal.events), -_REPEAT_EVERY_S
+        self._refused, self._events_sent, self._told_s = "", len(director.journal.events), 0.0
         self._at_rest: dict[str, JoySample] = {}
-        self._every, self._repeat_every = plan.scenario.ticks(_STATUS_EVERY_S), plan.scenario.ticks(_REPEAT_EVERY_S)
+        self._every, self._repeat_every = (every := plan.scenario.ticks(_STATUS_EVERY_S)), every * _REPEAT_EVERY
         self.span = (0, 0)
         """The ticks that can be gone back to."""
         self._take_number = 1
@@ -75,7 +75,7 @@ class Desk:
         self.publish(at_once=True)
 
     def after_rewind(self) -> None:
-        self._take_number, self.rewind_to, self._orders = self._take_number + 1, None, ()
+        self._take_number, self.rewind_to = self._take_number + 1, None
         self._events_sent = len(self._director.journal.events)
         self.publish(at_once=True)
 
@@ -133,4 +133,4 @@ class Desk:
             if not self.span[0] <= tick <= self.span[1]:
                 first_s, last_s = (one * step_s for one in self.span)
                 raise ScenarioError(f"There is no time {order.rewind_to_s:g}. Choose from {first_s:g} to {last_s:g} s.")
-            self.rewind_to, self.hold = tick, "instructor"
+            self.rewind_to, self.hold, self._orders = tick, "instructor", ()

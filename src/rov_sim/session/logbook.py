@@ -10,7 +10,7 @@ _TETHER, _CONTACT = FORCES.index("tether"), FORCES.index("contact")
 
 
 class Logbook:
-    """Follows the first vehicle."""
+    """Follows the first vehicle. What a rewind flies again is counted again."""
 
     def __init__(self, start: PlantState, step_s: float) -> None:
         self._latest, self._step_s = start, step_s
@@ -41,9 +41,10 @@ def describe(summary: dict[str, Any]) -> list[str]:
     """A session's summary, as lines for a person."""
     vehicle = summary["vehicle"]
     where = f"as {len(summary['nodes'])} ROS 2 nodes" if summary["nodes"] else "in-process"
+    over = f", over {len(summary['takes'])} takes" if len(summary.get("takes", ())) > 1 else ""
     return [
         f"{summary['scenario']}: {summary['sim_time_s']:g} s at {summary['real_time_factor']:.2f} x real time, {where}",
-        f"  flown             {vehicle['distance_m']:.1f} m, at up to {vehicle['top_speed_m_s']:.2f} m/s",
+        f"  flown             {vehicle['distance_m']:.1f} m, at up to {vehicle['top_speed_m_s']:.2f} m/s{over}",
         f"  ended             {vehicle['depth_m']:.1f} m deep, heading {round(vehicle['heading_deg']) % 360:03d}",
         f"  peak tether pull  {vehicle['peak_tension_n']:.0f} N",
         f"  time in contact   {vehicle['time_in_contact_s']:.1f} s",

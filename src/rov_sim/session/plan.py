@@ -53,6 +53,10 @@ class Plan(BaseModel):
     def duration_s(self) -> float | None:
         return self.ticks and self.ticks * self.scenario.step_s
 
+    @property
+    def flown_by(self) -> str:
+        return "demonstration" if self.demo else "script" if self.pilot else "outside input"
+
     @cached_property
     def snapshot(self) -> Snapshot | None:
         return snapshot_from_json(json.loads(self.start), self.scenario) if self.start else None

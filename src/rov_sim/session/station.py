@@ -13,7 +13,7 @@ import numpy as np
 from rov_sim.orders import read_order
 from rov_sim.session.plan import Plan
 from rov_sim_core import frames
-from rov_sim_core.files.condition import Condition
+from rov_sim_core.files.condition import Condition, measured_on
 from rov_sim_core.files.fault import SETTINGS, FaultType, rate_key, targets_of
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.link import Link, Topic
@@ -67,6 +67,7 @@ def _chart(plan: Plan) -> dict[str, Any]:
     """What does not change."""
     scenario = plan.scenario
     shapes = [shape for _, shape in site_shapes(scenario.site, scenario.ocean.terrain)]
+    quantities = [one for one in get_args(Condition.model_fields["quantity"].annotation) if one != "distance_m"]
     faults: dict[str, Any] = {}
     for vehicle in scenario.vehicles:
         targets = {kind: names for kind in get_args(FaultType) if (names := targets_of(kind, vehicle)) != []}
@@ -79,7 +80,7 @@ def _chart(plan: Plan) -> dict[str, Any]:
         "size_m": max(scenario.vehicles[0].model.size_m),
         "faults": faults,
         "settings": SETTINGS,
-        "quantities": [one for one in get_args(Condition.model_fields["quantity"].annotation) if one != "distance_m"],
+        "quantities": {one: able for one in quantities if (able := measured_on(one, scenario)[1])},
         "objectives": plan.exercise.objective_names if plan.exercise else [],
     }
 

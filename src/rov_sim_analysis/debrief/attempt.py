@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -76,6 +77,12 @@ class Attempt:
     def title(self) -> str:
         return self.bag.exercise.title if self.bag.exercise else self.bag.name
 
+    @property
+    def rewinds(self) -> int:
+        """Those that were flown on from. To look back and come forward again is none."""
+        flown = [span for take, span in enumerate(self.spans_s) if take == 0 or span[1] > span[0]]
+        return sum(first < before for (_, before), (first, _) in pairwise(flown))
+
     def cut_s(self, take: int) -> float:
         """The time after which a take was flown again."""
         return min((first for first, last in self.spans_s[take + 1 :] if last > first), default=math.inf) + 1e-9
@@ -93,7 +100,10 @@ class Attempt:
 
     def reactions(self) -> list[Reaction]:
         sticks, reactions = self.series("sticks").reshape(-1, 9), []
-        for fault in (event for event in self.events if event.kind == "fault" and event.time_s >= self.start_s):
+        for fault in (event for event in self.events if event.kind == "fault"):
+            if fault.time_s < self.start_s:
+                reactions.append(Reaction(fault, None, None))
+                continue
             since_s = sticks[:, 0] - fault.time_s
             before = sticks[since_s <= 0][-1:, 1:]
             moved = np.abs(sticks[:, 1:] - before.sum(axis=0)).max(axis=1, initial=0.0) > _STICK_ANSWERS
@@ -110,7 +120,7 @@ class Attempt:
         tethered = bool(self.bag.scenario.vehicles[0].tether)
         figures = {
             "duration_s": round(self.score["time_s"] if self.score else self.end_s, 3),
-            "rewinds": len(self.stretches) - 1,
+            "rewinds": self.rewinds,
             "distance_m": float(np.linalg.norm(np.diff(track[:, 1:4], axis=0), axis=1).sum()),
             **{key: own.get(key) for key in ("contacts", "hardest_contact_m_s", "saturated_s")},
             **{

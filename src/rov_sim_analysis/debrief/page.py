@@ -72,6 +72,8 @@ def _comparison(attempts: Sequence[Attempt], labels: Sequence[str]) -> str:
     for attempt in attempts:
         score, result = attempt.score or {}, {"Exercise": attempt.title, "Result": verdict_of(attempt)}
         result |= {"Score": f"{score['percent']:g} %", "Penalties": str(len(score["penalties"]))} if score else {}
+        result |= {"Flown by": attempt.bag.flown_by}
+        result |= {"Taken over at": _seconds(attempt.start_s)} if attempt.start_s else {}
         objectives = {f"\N{BULLET} {one['name']}": _points(one) for one in score.get("objectives", ())}
         reactions = {f"Reaction to {one.fault.text}": _seconds(one.controls_s) for one in attempt.reactions()}
         groups.append((result, objectives, _figures(attempt), reactions))
@@ -87,6 +89,7 @@ def _section(attempt: Attempt, stills: Sequence[Still], number: str) -> str:
     bag, score = attempt.bag, attempt.score
     about = [bag.trainee, bag.path.absolute().name, f"{bag.name}, seed {bag.seed}", f"rov-sim {bag.rov_sim_version}"]
     notes = [f"Taken over at {attempt.start_s:g} s; the plots start there."] * bool(attempt.start_s)
+    notes += [f"A {bag.flown_by} flew this."] * (bag.flown_by in ("demonstration", "script"))
     notes += ["The bag is cut off before the session's end."] * bag.cut_off + [attempt.error or ""]
     parts = [
         _text("h1", number + attempt.title),
@@ -153,21 +156,23 @@ def _timeline(attempt: Attempt) -> str:
                     [
                         _seconds(attempt.spans_s[take - 1][1]),
                         "rewind",
-                        f"Back to {first_s:.1f} s, for take {take + 1}",
+                        f"Take {take + 1} starts from {first_s:.1f} s",
                         "",
                     ],
                 )
             )
-        rows += [_event_row(event, "" if attempt.keeps(take, event) else "rewound") for event in stretch.events]
+        rows += [
+            _event_row(event, "" if attempt.keeps(take, event) else f" (take {take + 1})") for event in stretch.events
+        ]
     command = f"rov-sim replay {shlex.quote(str(attempt.bag.path))} --take-over SECONDS"
     greyed = " What is grey was rewound: add --take N for it." * (len(attempt.stretches) > 1)
     advice = f'<p class="quiet">To fly on from any of these: {_text("code", command)}.{greyed}</p>'
     return "<h2>Timeline</h2>" + (_table(["At", "Kind", "Event", ""], rows) if rows else "<p>No events.</p>") + advice
 
 
-def _event_row(event: Event, style: str) -> tuple[str, list[str]]:
+def _event_row(event: Event, rewound: str) -> tuple[str, list[str]]:
     value = f"{event.value:.2f} m/s" if event.kind == "contact" else f"{event.value:+g} points" if event.value else ""
-    return style or event.kind, [_seconds(event.time_s), event.kind, event.text, value]
+    return "rewound" if rewound else event.kind, [_seconds(event.time_s), event.kind, event.text + rewound, value]
 
 
 def _still(still: Still) -> str:

@@ -1,5 +1,6 @@
 """Conditions on a dive, as data: a quantity, and the bounds that it must lie within."""
 
+import math
 from collections.abc import Sequence
 from typing import Annotated, Literal, Self, get_args
 
@@ -23,6 +24,8 @@ OfABody = Literal[
 OfAVehicle = Literal["thrust", "autopilots"]
 OfATether = Literal["tension_n", "tether_out_m", "turns", "wraps", "bend_radius_m", "parted", "latched"]
 OfAValve = Literal["valve_deg", "valve_torque_n_m"]
+_UP_TO_ONE, _SIGNED = ("held", "parted", "latched", "thrust"), ("depth_m", "altitude_m", "valve_deg")
+_HIGHEST_M = 10.0
 
 
 class Condition(Block):
@@ -40,13 +43,7 @@ class Condition(Block):
     """It must be less than this."""
 
     def check(self, scenario: Scenario) -> None:
-        what, able = "vehicle or object", [body.name for body in scenario.bodies]
-        if self.quantity in get_args(OfAVehicle):
-            what, able = "vehicle", [vehicle.name for vehicle in scenario.vehicles]
-        elif self.quantity in get_args(OfATether):
-            what, able = "tethered vehicle", [vehicle.name for vehicle in scenario.vehicles if vehicle.tether]
-        elif self.quantity in get_args(OfAValve):
-            what, able = "valve", [valve.name for valve in scenario.valves]
+        what, able = measured_on(self.quantity, scenario)
         if self.of is None and scenario.vehicles[0].name not in able:
             choices = f"Add `of`, with one of: {', '.join(able)}" if able else "The scenario has none"
             raise FieldError(f"this is measured on a {what}. {choices}", "quantity")
@@ -58,9 +55,32 @@ class Condition(Block):
             raise FieldError("needs above, below or both. For what is 0 or 1, write `above: 0` or `below: 1`")
         if self.above is not None and self.below is not None and self.above >= self.below:
             raise FieldError(f"nothing is above {self.above:g} and below {self.below:g}. Use two conditions", "below")
+        least, most = (
+            (0, 1) if self.quantity in _UP_TO_ONE else (-math.inf if self.quantity in _SIGNED else 0, math.inf)
+        )
+        if self.above is not None and self.above >= most:
+            raise FieldError(f"{self.quantity} is never above {most}. Choose less, such as `above: 0`", "above")
+        if self.below is not None and self.below <= least:
+            raise FieldError(f"{self.quantity} is never below {least}. Choose more", "below")
+        if self.quantity == "depth_m" and (self.below or 0) < -_HIGHEST_M:
+            raise FieldError("this is far above the water. Under water, depth is positive", "below")
         if (self.quantity == "distance_m") != (self.point_m is not None):
             raise FieldError("distance_m and point_m go together. Give both, or neither")
         return self
+
+
+def measured_on(quantity: str, scenario: Scenario) -> tuple[str, list[str]]:
+    """What kind of thing has it, and the names of those."""
+    if quantity in get_args(OfAVehicle):
+        return "vehicle", [vehicle.name for vehicle in scenario.vehicles]
+    if quantity in get_args(OfATether):
+        return "tethered vehicle", [vehicle.name for vehicle in scenario.vehicles if vehicle.tether]
+    if quantity in get_args(OfAValve):
+        return "valve", [valve.name for valve in scenario.valves]
+    bodies = [body.name for body in scenario.bodies]
+    if quantity == "held":
+        return "object or structure", [*bodies, *(one.name for one in scenario.site.structures)]
+    return "vehicle or object", bodies
 
 
 Conditions = Annotated[tuple[Condition, ...], BeforeValidator(listed), Field(max_length=16)]

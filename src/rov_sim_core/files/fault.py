@@ -138,6 +138,12 @@ class Fault(Trigger):
         settings = {key: usual.get(key) if value is None else value for key, value in settings.items()}
         if settings.get("lift_kg", -1) >= 0.9 * displaced_kg:
             raise FieldError(f"{vehicle.name} displaces {displaced_kg:.4g} kg. Choose under 90 % of that", "lift_kg")
+        if (
+            self.at_m
+            and vehicle.tether
+            and self.at_m > (length_m := sum(one.length_m for one in vehicle.tether.sections))
+        ):
+            raise FieldError(f"the tether is only {length_m:g} m long. Choose less", "at_m")
         if self.position_m and max(map(abs, self.position_m)) > 2 * max(model.size_m):
             raise FieldError("far outside the hull. It is in metres, in the body frame", "position_m")
         return self.model_copy(update={"vehicle": vehicle.name, **settings})

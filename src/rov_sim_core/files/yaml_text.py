@@ -123,6 +123,8 @@ def _describe(error: MarkedYAMLError, text: str, label: str) -> str:
         advice = "If the text starts with *, put it in quotes."
     elif unclosed:
         advice = "Check that every bracket and quote opened here is closed, with commas between the items."
+    elif "mapping values" in str(error.problem) and lines[line].count(": ") > 1:
+        advice = "If the text holds a colon, put it in quotes."
     elif "constructor" in str(error.problem):
         advice = "Remove the tag: a file holds plain values only."
     else:

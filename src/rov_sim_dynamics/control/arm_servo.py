@@ -109,6 +109,8 @@ class ArmServo:
                 sticks[index] = rate / servo["max_rate"]
         for fault in latch.faults_of("joint_frozen"):
             sticks[self._index[str(fault.vehicle), str(fault.target)]] = _HALT
+        dark = [fault.vehicle for fault in latch.faults_of("blackout")]
+        sticks[[index for (vehicle, _), index in self._index.items() if vehicle in dark]] = _HALT
         return sticks
 
     def _begin(self, trajectory: Trajectory, start_s: float, warnings: list[str]) -> None:

@@ -159,16 +159,18 @@ function arrangeFaultForm(changed) {
   const type = $("type").value, all = ["lights_lost", "video_lost"].includes(type) ? [""] : [];
   if (changed === "vehicle" || changed === "type") offer("target", [...all, ...(targets[type] ?? [])]);
   if (["vehicle", "type", "target"].includes(changed)) $("setting").value = "";
+  if (["vehicle", "quantity"].includes(changed)) offer("of", chart.quantities[$("quantity").value], String);
+  const measured = ["above", "below"].includes(trigger);
   $("setting-name").textContent = settingKey() ?? "";
   const used = { vehicle: Object.keys(chart.faults).length > 1, target: targets[type], setting: settingKey(),
-    after: trigger === "after", quantity: ["above", "below"].includes(trigger), bound: !["now", "after"].includes(trigger) };
+    after: trigger === "after", quantity: measured, of: measured, bound: !["now", "after"].includes(trigger) };
   for (const [id, shown] of Object.entries(used)) $(id).disabled = $(id).parentElement.hidden = !shown;
 }
 
 function setFault() {
   const number = (id) => ($(id).disabled || $(id).value === "" ? undefined : +$(id).value), trigger = $("trigger").value;
   const starts = { now: {}, time: { at_s: number("bound") }, after: { after: $("after").value } }[trigger]
-    ?? { when: { quantity: $("quantity").value, [trigger]: number("bound") } };
+    ?? { when: { quantity: $("quantity").value, of: $("of").value, [trigger]: number("bound") } };
   order({ fault: { type: $("type").value, vehicle: $("vehicle").value, target: $("target").value || undefined,
     [settingKey()]: number("setting"), for_s: number("for"), ...starts } });
 }
@@ -189,7 +191,7 @@ function wire() {
     "clear-all": () => order({ clear_all: true }), nearer: () => zoom(1 / 1.5), farther: () => zoom(1.5) };
   for (const [id, act] of Object.entries(submits)) $(id).onsubmit = (event) => { event.preventDefault(); act(); };
   for (const [id, act] of Object.entries(clicks)) $(id).onclick = act;
-  for (const id of ["vehicle", "type", "target", "trigger"]) $(id).onchange = () => arrangeFaultForm(id);
+  for (const id of ["vehicle", "type", "target", "trigger", "quantity"]) $(id).onchange = () => arrangeFaultForm(id);
   for (const id of ["plan", "side"]) $(id).onwheel = (event) => { event.preventDefault(); zoom(event.deltaY > 0 ? 1.15 : 1 / 1.15); };
   $("lock").onchange = () => { $("lock").changedAt = Date.now(); order({ lock_view: $("lock").checked }); };
   $("slider").oninput = () => { $("rewind-to").value = (Math.floor($("slider").value * 10) / 10).toFixed(1); };
@@ -197,7 +199,7 @@ function wire() {
   document.title = `Instructor: ${chart.name}`;
   spanM = Math.max(16 * chart.size_m, 20);
   offer("vehicle", Object.keys(chart.faults), String);
-  offer("quantity", chart.quantities, String);
+  offer("quantity", Object.keys(chart.quantities), String);
   offer("after", chart.objectives, String);
   $("trigger").querySelector("[value=after]").disabled = !chart.objectives.length;
   arrangeFaultForm("vehicle");

@@ -21,7 +21,18 @@ def draw_exercise(pen: Pen, telemetry: Telemetry, replay: bool) -> None:
     if holding := ", ".join(f"{arm} holds {thing}" for arm, thing in status.get("holding", {}).items()):
         pen.paragraph(holding[:60].upper(), pen.width / 2, pen.height - 112, pen.width - 380, 16, GROUND, ON)
     if shown := headline(status, replay):
-        _card(pen, *shown, status.get("briefing", "") if status["hold"] == "briefing" and not replay else "")
+        _card(pen, *shown, _briefing(status) if status["hold"] == "briefing" and not replay else "")
+
+
+def _briefing(status: Status) -> str:
+    if "score" not in status:
+        return ""
+    score = status["score"]
+    terms = f"{clock(status['time_limit_s'] - score['time_s'])} to go. The pass mark is {status['pass_percent']:g} %."
+    for one in [one for one in score["objectives"] if one["left_s"] is not None][:1]:
+        terms += f" {one['name']}: within {clock(one['left_s'])}."
+    opening = f"Taken over at {clock(score['time_s'])}." if score["time_s"] else ""
+    return "\n".join(filter(None, [opening, status["briefing"], terms]))
 
 
 def _objectives(pen: Pen, telemetry: Telemetry, status: Status) -> None:
@@ -72,7 +83,7 @@ def _guidance(objective: dict[str, Any], telemetry: Telemetry) -> str:
 
 def _card(pen: Pen, title: str, advice: str, briefing: str) -> None:
     paragraphs = [textwrap.wrap(paragraph, 70) for paragraph in briefing.splitlines()]
-    lines = [line for paragraph in paragraphs for line in paragraph][:20]
+    lines = [line for paragraph in paragraphs for line in paragraph][:22]
     width, advised = 470.0 if lines else 340.0, textwrap.wrap(advice, 48)
     height, middle = 52 + 16 * len(lines) + 10 * bool(lines) + 18 * len(advised), pen.width / 2
     top = (pen.height - height) / 2 - 20

@@ -5,7 +5,8 @@ description: Lift a 50 kg weight, carry it 8 m, and set it down in a basket
 briefing: >-
   An orange clump weight stands 6 m ahead. Grip its yellow bar with the right arm, lift it, and carry it
   to the basket 8 m north of it. The load will pull the bow down and make you heavy. Set it down gently
-  inside, and let go. A load that is dropped fails the exercise.
+  inside, and let go; thrust near the seabed raises silt.
+  A load that is dropped fails the exercise.
 scenario: training-ground
 structures:
   - {name: basket, position_m: [6, 8, 0], basket_m: [1.4, 1.4, 0.25]}

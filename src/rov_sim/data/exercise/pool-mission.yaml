@@ -5,7 +5,7 @@ description: For student teams. Read a marker, follow a line and bring a prop ho
 briefing: >-
   You have 15 minutes, and may do the tasks in any order. Read the marker from within 1.5 m. Follow the
   red pipeline from its west end to its third bend, 0.6 m above the floor. Pick up the red post with the gripper,
-  and leave it in the basket. Pulling on the tether costs points. Pass with 60 %.
+  and leave it in the basket, 1.5 m south of where you start; tilt the camera down to see the claw. Pulling on the tether costs points. Pass with 60 %.
 scenario: pool
 vehicle:
   tether: {segments: 40}

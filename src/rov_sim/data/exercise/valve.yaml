@@ -3,7 +3,7 @@ kind: exercise
 title: Valve operation
 description: Hold on with the grabber, and turn a lever valve a quarter turn
 briefing: >-
-  The panel is 6 m ahead. Close in, and take hold of the orange grab bar with the left arm. Then grip the
+  The panel is 6 m ahead. Close in, and take hold of the orange grab bar with the left arm. Keep hold. Grip the
   red lever over its stem with the right arm, turn it 90 degrees clockwise with the wrist, and let go.
   It takes 80 N m. Do not force it against its stops: the stem is good for 150 N m.
 scenario: training-ground
@@ -27,6 +27,11 @@ objectives:
     for_s: 1
     points: 5
 limits:
+  - name: Turned it without holding on
+    when: [{quantity: valve_deg, of: valve, above: 10, below: 80}, {quantity: held, of: valve, above: 0},
+           {quantity: held, of: grab bar, below: 1}]
+    for_s: 1
+    penalty: 20
   - {name: Overtorqued the stem, when: {quantity: valve_torque_n_m, of: valve, above: 150}, for_s: 0.5, penalty: 20}
   - {name: Bumped into something, when: {quantity: impact_m_s, above: 0.1}, penalty: 5}
   - {name: Hard impact, when: {quantity: impact_m_s, above: 0.5}, fail: true}
