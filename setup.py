@@ -59,8 +59,10 @@ setup(
         # ROS 2 Kilted as wheels. Never install these beside a sourced ROS.
         "ros": [
             f"ros-rclpy[fastrtps]==9.1.2; {LINUX_PC}",
+            f"ros-std-srvs==5.5.1; {LINUX_PC}",
             *(f"ros-{name}-msgs==5.5.1; {LINUX_PC}" for name in ROS_MESSAGES),
         ],
+        "gym": ["gymnasium>=1.1"],
         "cad": [
             "cadquery-ocp-novtk>=8",
             "cascadio>=0.1.1",

@@ -1,7 +1,7 @@
 """A real-time simulator of tethered, two-armed underwater vehicles.
 
-The names in `__all__` are the public Python interface. Everything else, and every `rov_sim_*`
-package, is internal.
+The names in `__all__` are the public Python interface, with `rov_sim.gym` and `rov_sim.holoocean`.
+Everything else, and every `rov_sim_*` package, is internal.
 """
 
 from importlib import import_module
@@ -12,6 +12,7 @@ from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
 
 if TYPE_CHECKING:
     from rov_sim.command import Command
+    from rov_sim.hooks import ForceModel, SensorModel
     from rov_sim.observation import Observation
     from rov_sim.simulation import Simulation, make
     from rov_sim.snapshot import Snapshot
@@ -19,9 +20,11 @@ if TYPE_CHECKING:
 __version__ = VERSION
 __all__ = [
     "Command",
+    "ForceModel",
     "Observation",
     "RovSimError",
     "ScenarioError",
+    "SensorModel",
     "Simulation",
     "SimulationError",
     "Snapshot",
@@ -30,6 +33,8 @@ __all__ = [
 
 _LOADED_ON_USE = {
     "Command": "command",
+    "ForceModel": "hooks",
+    "SensorModel": "hooks",
     "Observation": "observation",
     "Simulation": "simulation",
     "Snapshot": "snapshot",

@@ -8,6 +8,7 @@ from rov_sim_core.files.exercise import Rules
 from rov_sim_core.files.fields import LARGEST_NUMBER, FieldError
 from rov_sim_core.files.joystick import MOST_CONTROLS
 from rov_sim_core.files.scenario import Deployment, Scenario
+from rov_sim_core.files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, knowable
 from rov_sim_core.latch import Demand, JoySample, Latch, Trajectory
 
 MOST_TRAJECTORY_POINTS = 10_000
@@ -31,7 +32,13 @@ def demand_fault(demand: Demand, vehicle: Deployment) -> str | None:
         if not getattr(vehicle.tether, part, None):
             return f"{vehicle.name} has no {part}. Add one to its tether in the scenario"
         return _numbers_fault(demand.values) if len(demand.values) == 1 else "it takes one value"
-    if demand.kind in ("lamps", "pan_tilt"):
+    if demand.kind in ("heading", "depth"):
+        if AUTOPILOT_NEEDS[demand.kind] not in knowable(vehicle.model.sensors):
+            return f"{vehicle.name}'s {demand.kind} autopilot needs {SENSORS_FOR[AUTOPILOT_NEEDS[demand.kind]]}"
+        if demand.kind == "depth" and min(demand.values, default=0) < 0:
+            return "under water, depth is positive"
+        return _numbers_fault(demand.values) if len(demand.values) == 1 else "it takes one value"
+    if demand.kind in ("lamps", "pan_tilt", "fins"):
         return _rig_fault(demand, vehicle) or _numbers_fault(demand.values)
     if demand.kind == "thrusters" and len(demand.values) != len(vehicle.model.thrusters):
         names = ", ".join(thruster.name for thruster in vehicle.model.thrusters)
@@ -44,10 +51,12 @@ def demand_fault(demand: Demand, vehicle: Deployment) -> str | None:
 def _rig_fault(demand: Demand, vehicle: Deployment) -> str | None:
     if demand.kind == "lamps":
         names = [lamp.name for lamp in vehicle.model.lamps]
+    elif demand.kind == "fins":
+        names = [fin.name for fin in vehicle.model.fins]
     else:
         names = [f"{camera.name} {axis}" for camera in vehicle.model.panning_cameras for axis in ("pan", "tilt")]
     if not names:
-        return f"{vehicle.name} has no {'lamps' if demand.kind == 'lamps' else 'camera with a pan_tilt'}"
+        return f"{vehicle.name} has no {'camera with a pan_tilt' if demand.kind == 'pan_tilt' else demand.kind}"
     if len(demand.values) == len(names) or (demand.kind == "lamps" and len(demand.values) == 1):
         return None
     return f"it has {len(demand.values)} values, but needs {len(names)}: {', '.join(names)}"
@@ -72,9 +81,15 @@ def trajectory_fault(trajectory: Trajectory, vehicle: Deployment) -> str | None:
 def latch_fault(latch: Latch, scenario: Scenario, rules: Rules | None) -> str | None:
     """For latches that come from a file."""
     vehicles = {vehicle.name: vehicle for vehicle in scenario.vehicles}
-    events: tuple[Demand | Trajectory, ...] = (*latch.demands, *latch.trajectories)
+    demands = [one for one in latch.demands if one.kind != "external_wrench"]
+    events: tuple[Demand | Trajectory, ...] = (*demands, *latch.trajectories)
+    moved = [(one.vehicle, one.values, 6) for one in latch.demands if one.kind == "external_wrench"]
+    moved += [(one.body, values, size) for one in latch.placements for values, size in ((one.pose, 7), (one.twist, 6))]
     if not {event.vehicle for event in events} <= set(vehicles):
         return "it names a vehicle that the scenario lacks"
+    bodies = [body.name for body in scenario.bodies]
+    if any(name not in bodies or len(values) != size or _numbers_fault(values) for name, values, size in moved):
+        return "it pushes or places a body wrongly"
     try:
         for fault in (order.fault for order in latch.orders if order.on and order.fault):
             fault.resolved(scenario, rules.objective_names if rules else ())
@@ -82,7 +97,7 @@ def latch_fault(latch: Latch, scenario: Scenario, rules: Rules | None) -> str | 
         return str(error)
     faults = [
         *map(joy_fault, latch.joy),
-        *(demand_fault(demand, vehicles[demand.vehicle]) for demand in latch.demands),
+        *(demand_fault(demand, vehicles[demand.vehicle]) for demand in demands),
         *(trajectory_fault(trajectory, vehicles[trajectory.vehicle]) for trajectory in latch.trajectories),
     ]
     return next(filter(None, faults), None)

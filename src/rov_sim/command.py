@@ -11,12 +11,14 @@ from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.scenario import Deployment
 from rov_sim_core.latch import Demand, DemandKind, Latch, Trajectory
 
-_DRIVES: tuple[DemandKind, ...] = ("pilot", "wrench", "thrusters")
+_DRIVES: tuple[DemandKind, ...] = ("pilot", "wrench", "thrusters", "acceleration")
+_OTHERS: dict[str, DemandKind] = {"winch_m_s": "winch", "heading_deg": "heading", "depth_m": "depth"}
+_OTHERS |= {kind: kind for kind in ("fins", "external_wrench", "latch", "lamps", "pan_tilt")}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Command:
-    """One step's command. Give at most one of `pilot`, `wrench` and `thrusters`.
+    """One step's command. Give at most one of `pilot`, `wrench`, `thrusters` and `acceleration`.
 
     Six-vectors are surge, sway, heave, roll, pitch, yaw in the body frame (FLU).
     """
@@ -27,6 +29,14 @@ class Command:
     """N and N m about the origin, through the allocator."""
     thrusters: ArrayLike | None = None
     """-1 to 1 for each, in the vehicle file's order."""
+    acceleration: ArrayLike | None = None
+    """Custom dynamics: m/s^2 and rad/s^2 in the world's axes. In this step, only collisions act as well."""
+    fins: ArrayLike | None = None
+    """Angles in rad, in the vehicle file's order."""
+    heading_deg: float | None = None
+    """By the compass. Switches auto heading on, with this set point. It stays so."""
+    depth_m: float | None = None
+    """Switches auto depth on, with this set point. It stays so."""
     joints: Mapping[str, float] | None = None
     """Set points by joint name, in rad or m. A joint goes there at its top rate, and stays."""
     winch_m_s: float | None = None
@@ -43,7 +53,7 @@ class Command:
     def __post_init__(self) -> None:
         given = [kind for kind in _DRIVES if getattr(self, kind) is not None]
         if len(given) > 1:
-            raise ScenarioError(f"A Command takes only one of pilot, wrench and thrusters, not {' and '.join(given)}.")
+            raise ScenarioError(f"A Command takes only one of {', '.join(_DRIVES)}; not {' and '.join(given)}.")
 
 
 def latch_for(commands: list[tuple[Deployment, Command]]) -> Latch:
@@ -51,8 +61,7 @@ def latch_for(commands: list[tuple[Deployment, Command]]) -> Latch:
     for vehicle, command in commands:
         if not isinstance(command, Command):
             raise ScenarioError(f"step() takes a rov_sim.Command, not {type(command).__name__}.")
-        for kind in (*_DRIVES, "external_wrench", "winch", "latch", "lamps", "pan_tilt"):
-            key = "winch_m_s" if kind == "winch" else kind
+        for key, kind in (*zip(_DRIVES, _DRIVES, strict=True), *_OTHERS.items()):
             if (given := getattr(command, key)) is not None:
                 demand = Demand(vehicle.name, kind, _numbers(key, given), once=True)
                 _refuse(key, demand_fault(demand, vehicle))

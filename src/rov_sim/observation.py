@@ -7,7 +7,11 @@ from functools import cached_property
 from itertools import compress
 from typing import Any
 
+import numpy as np
+
+from rov_sim.hooks import Samples
 from rov_sim.imaging import Imager, Sampled
+from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import suggest
 from rov_sim_core.files.imaging import ImagingSensor
@@ -49,6 +53,14 @@ class Truth:
     acceleration_m_s2: Array
     """Inertial, without gravity: the mean over the step."""
     angular_acceleration_rad_s2: Array
+
+
+@dataclass(frozen=True)
+class Dynamics(Truth):
+    """The same, with every vector in the world's axes, as `Command.acceleration` takes them."""
+
+    rotation: Array
+    """From the body's axes to the world's."""
 
 
 @dataclass(frozen=True)
@@ -95,23 +107,26 @@ Pictures = tuple[Imager, int, tuple[tuple[Sampled, ...], ...]]
 class _Samples(Mapping[str, Any]):
     """The latest sample to have arrived from each sensor, or None. Each is worked out when it is first asked for."""
 
-    def __init__(self, scenario: Scenario, index: int, tick: int, state: SensorState, pictures: Pictures) -> None:
+    def __init__(
+        self, scenario: Scenario, index: int, tick: int, state: SensorState, pictures: Pictures, modelled: Samples
+    ) -> None:
         self._scenario, self._index, self._tick, self._state, self._pictures = scenario, index, tick, state, pictures
         self._sensors = {sensor.name: sensor for sensor in scenario.bodies[index].model.sensors}
-        self._read: dict[str, Any] = {}
+        self._read: dict[str, Any] = {name: sample for (owner, name), sample in modelled.items() if owner == index}
+        self._names = [*self._sensors, *self._read]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._sensors)
+        return iter(self._names)
 
     def __len__(self) -> int:
-        return len(self._sensors)
+        return len(self._names)
 
     def __repr__(self) -> str:
-        return f"<samples of {', '.join(self._sensors) or 'no sensors'}>"
+        return f"<samples of {', '.join(self._names) or 'no sensors'}>"
 
     def __getitem__(self, name: str) -> Any:
-        if name not in self._sensors:
-            raise KeyError(f"There is no sensor called {name!r}. {suggest(name, self._sensors)}")
+        if name not in self._names:
+            raise KeyError(f"There is no sensor called {name!r}. {suggest(name, self._names)}")
         if name not in self._read:
             sensor, (imager, seed, held) = self._sensors[name], self._pictures
             kind = NavigationSensor if isinstance(sensor, NavigationSensor) else ImagingSensor
@@ -136,8 +151,9 @@ class Observation:
         signals: Mapping[type, Any],
         pictures: Pictures,
         score: Score | None,
+        modelled: Samples,
     ) -> None:
-        self._tick, self._pictures = tick, pictures
+        self._tick, self._pictures, self._modelled = tick, pictures, modelled
         self.score = score
         """Of the exercise so far, if there is one."""
         self._scenario, self._index, self._signals = scenario, index, signals
@@ -154,9 +170,20 @@ class Observation:
         return Truth(pose[:3], pose[3:], twist[:3], twist[3:], accel[:3], accel[3:])
 
     @cached_property
+    def dynamics(self) -> Dynamics:
+        """The dynamics sensor: the state, without noise, in the world's axes."""
+        plant = self._plant
+        pose = plant.pose[self._index].copy()
+        rotation = frames.rotation_from_quaternion(pose[3:])
+        vectors = np.concatenate([plant.twist[self._index], plant.acceleration[self._index]]).reshape(4, 3) @ rotation.T
+        return Dynamics(pose[:3], pose[3:], vectors[0], vectors[1], vectors[2], vectors[3], rotation)
+
+    @cached_property
     def sensors(self) -> Mapping[str, Any]:
         """By name, the latest sample to have arrived, in the sensor's own frame; None before the first."""
-        return _Samples(self._scenario, self._index, self._tick, self._signals[SensorState], self._pictures)
+        return _Samples(
+            self._scenario, self._index, self._tick, self._signals[SensorState], self._pictures, self._modelled
+        )
 
     @cached_property
     def navigation(self) -> Navigation | None:
@@ -207,6 +234,11 @@ class Observation:
     def thrust_n(self) -> Array:
         """Of each thruster."""
         return self._plant.thrust_n[self._scenario.thruster_slices[self._index]].copy()
+
+    @cached_property
+    def fins(self) -> Array:
+        """The angle of each, in rad."""
+        return self._plant.fin_angle[self._scenario.fin_slices[self._index]].copy()
 
     @cached_property
     def forces(self) -> dict[str, Array]:

@@ -1,19 +1,34 @@
 """Checks what an instructor or a program asks for, wherever it comes from."""
 
+import math
+
+import numpy as np
+
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.document import Source, checked
 from rov_sim_core.files.exercise import Rules
-from rov_sim_core.files.fields import FieldError, below
+from rov_sim_core.files.fault import Fault
+from rov_sim_core.files.fields import FieldError, below, refuse_unknown, triple
 from rov_sim_core.files.order import Order
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.latch import FaultOrder
 
+_FASTEST_CURRENT_M_S = 10.0
+
 
 def read_order(content: object, label: str, scenario: Scenario, rules: Rules | None) -> Order:
-    """With any fault resolved. Raises `ScenarioError`."""
+    """With any fault resolved, and a new current as the fault that brings it on. Raises `ScenarioError`."""
     source = Source(label)
     order = checked(Order, content, source)
     try:
+        if order.set_pose:
+            names = (body.name for body in scenario.bodies)
+            refuse_unknown(order.set_pose.name, names, "vehicle or object", "set_pose", "name")
+        if order.current_m_s:
+            if math.hypot(*order.current_m_s) > _FASTEST_CURRENT_M_S:
+                raise FieldError(f"too fast: the limit is {_FASTEST_CURRENT_M_S:g} m/s", "current_m_s")
+            added = triple(np.subtract(order.current_m_s, scenario.ocean.current_m_s))
+            order = Order(fault=Fault(type="current", current_m_s=added))
         with below("fault" if order.fault else "clear"):
             if order.fault:
                 return Order(fault=order.fault.resolved(scenario, rules.objective_names if rules else ()))

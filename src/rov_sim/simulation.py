@@ -6,33 +6,39 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
 
+from numpy.typing import ArrayLike
+
 from rov_sim.catalog import DEFAULT_SCENARIO, load_dive
 from rov_sim.command import Command, latch_for
 from rov_sim.dive import Dive, director_for
-from rov_sim.imaging import Imager, Shutters
+from rov_sim.hooks import Given, Hooks
+from rov_sim.lookout import Lookout
 from rov_sim.observation import Observation
 from rov_sim.orders import for_the_latch, read_order
+from rov_sim.placing import Placer
 from rov_sim.runner import Runner
 from rov_sim.snapshot import Snapshot
 from rov_sim_core.errors import ScenarioError, SimulationError, suggest
 from rov_sim_core.files.document import Reference
-from rov_sim_core.latch import FaultOrder
+from rov_sim_core.latch import FaultOrder, Placement
 from rov_sim_training.delay import DelayLine
 
 
 class Simulation:
     """The same graph as the ROS nodes run, stepped by hand. Make one with `make`."""
 
-    def __init__(self, scenario: Reference, seed: int) -> None:
+    def __init__(self, scenario: Reference, seed: int, hooks: Given = ()) -> None:
         (self._scenario, exercise), self._seed = load_dive(scenario), checked_seed(seed)
         self._rules = exercise.rules if exercise else None
         for warning in (exercise or self._scenario).warnings():
             logging.getLogger("rov_sim").warning("%s", warning)
         self._indices = {body.name: index for index, body in enumerate(self._scenario.bodies)}
-        self._dive: Dive | None = Dive(Runner(self._scenario, self._seed), director_for(self._scenario, self._rules))
+        director = director_for(self._scenario, self._rules)
+        self._lookout = Lookout(self._scenario, director, Hooks(hooks, self._scenario))
+        self._dive: Dive | None = Dive(Runner(self._scenario, self._seed), director)
         self._failure: SimulationError | None = None
         self._delay, self._orders = DelayLine(), tuple[FaultOrder, ...]()
-        self._imager, self._shutters = Imager(self._scenario), Shutters(self._scenario)
+        self._placer, self._placements = Placer(self._scenario), tuple[Placement, ...]()
         self._start(None)
 
     @property
@@ -58,22 +64,37 @@ class Simulation:
             latch = latch_for([(vehicles[self._index(name, len(vehicles))], one) for name, one in command.items()])
         else:
             latch = latch_for([] if command is None else [(vehicles[0], command)])
-        if self._orders:
-            latch, self._orders = replace(latch, orders=self._orders), ()
+        latch = self._lookout.before(latch)
+        if self._orders or self._placements:
+            latch = replace(latch, orders=self._orders, placements=self._placements)
+            self._orders, self._placements = (), ()
         self._delay, latch = self._delay.carry(dive.runner.tick + 1, latch, dive.director.board.delay_s, self.step_s)
         try:
             dive.step(latch)
         except SimulationError as failure:
             self._failure = failure
             raise
-        self._shutters.note(dive.runner.tick, dive.runner.signals)
+        self._lookout.after()
         return self.observe()
 
     def observe(self, name: str | None = None) -> Observation:
         """A vehicle or a loose object as it is now: the first vehicle, unless one is named."""
-        dive, index = self._open(), 0 if name is None else self._index(name)
-        pictures = self._imager, self._picture_seed, self._shutters.held
-        return Observation(self._scenario, index, dive.runner.tick, dive.runner.signals, pictures, dive.director.score)
+        self._open()
+        return self._lookout.observe(0 if name is None else self._index(name))
+
+    def set_pose(self, name: str | None = None, **keys: Any) -> None:
+        """Put the first vehicle, or what is named, somewhere else as the next step starts.
+
+        The keys are `position_m` and `rpy_deg`, which are kept if left out, and `velocity_m_s` and
+        `angular_velocity_rad_s`, which are zero.
+        """
+        asked = read_order({"set_pose": {"name": name, **keys}}, "set_pose", self._scenario, self._rules).set_pose
+        assert asked
+        self._placements += (self._placer.placement(asked, self._open().runner.signals, self._placements),)
+
+    def set_current(self, current_m_s: ArrayLike) -> None:
+        """East, north and up, in place of the scenario's. The water comes to it at 0.05 m/s^2."""
+        self._order("set_current", {"current_m_s": current_m_s})
 
     def set_fault(self, type: str, **keys: Any) -> None:
         """From the next step, or as its trigger says. The keys are those of a fault in an exercise file."""
@@ -85,8 +106,8 @@ class Simulation:
         self._order("clear_fault", {"clear": which} if any(which.values()) else {"clear_all": True})
 
     def snapshot(self) -> Snapshot:
-        pictures = self._picture_seed, self._shutters.held
-        return replace(self._sound().snapshot(), _pictures=pictures, _in_transit=(self._delay, self._orders))
+        in_transit = self._delay, self._orders, self._placements
+        return replace(self._sound().snapshot(), _seen=self._lookout.save(), _in_transit=in_transit)
 
     def restore(self, snapshot: Snapshot) -> Observation:
         """Go back to `snapshot`. The same commands then give the same results, bit for bit."""
@@ -107,9 +128,9 @@ class Simulation:
     def _start(self, snapshot: Snapshot | None) -> None:
         dive = self._open()
         dive.start(snapshot)
-        self._failure, (self._picture_seed, held) = None, (snapshot and snapshot._pictures) or (self._seed, None)
-        self._shutters.restart(dive.runner.tick, dive.runner.signals, held)
-        self._delay, self._orders = (snapshot and snapshot._in_transit) or (DelayLine(), ())
+        self._failure = None
+        self._lookout.start(self._seed, snapshot._seen if snapshot else None)
+        self._delay, self._orders, self._placements = (snapshot and snapshot._in_transit) or (DelayLine(), (), ())
 
     def _order(self, label: str, content: dict[str, Any]) -> None:
         self._open()
@@ -131,9 +152,12 @@ class Simulation:
         return self._open()
 
 
-def make(scenario: Reference = DEFAULT_SCENARIO, *, seed: int = 0) -> Simulation:
-    """A simulation at its start. `scenario` is a scenario or an exercise: a built-in's name, a path, or a dict."""
-    return Simulation(scenario, seed)
+def make(scenario: Reference = DEFAULT_SCENARIO, *, seed: int = 0, hooks: Given = ()) -> Simulation:
+    """A simulation at its start. `scenario` is a scenario or an exercise: a built-in's name, a path, or a dict.
+
+    `hooks` are force models and sensors of your own, or the path of a Python file that lists them as `HOOKS`.
+    """
+    return Simulation(scenario, seed, hooks)
 
 
 def checked_seed(seed: int) -> int:

@@ -65,9 +65,9 @@ class Snapshot:
     _training: dict[str, Any] | None = field(default=None, repr=False)
     """The score, the faults and the events so far."""
     _in_transit: tuple[Any, ...] | None = field(default=None, repr=False)
-    """Delayed commands, and faults that wait for the next step. A bag does not store these."""
-    _pictures: tuple[int, Any] | None = field(default=None, repr=False)
-    """The seed, and the ticks that the cameras and sonars last sampled. A bag does not store these."""
+    """Delayed commands, and faults and placements that wait for the next step. A bag does not store these."""
+    _seen: tuple[Any, ...] | None = field(default=None, repr=False)
+    """The seed, and what the cameras, sonars and hooks last sampled. A bag does not store these."""
 
     @property
     def state_digest(self) -> str:

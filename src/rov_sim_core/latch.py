@@ -11,7 +11,19 @@ from rov_sim_core.files.fault import Fault
 STALE_AFTER_S = 0.5
 
 DemandKind = Literal[
-    "thrusters", "wrench", "velocity", "pilot", "external_wrench", "winch", "latch", "lamps", "pan_tilt"
+    "thrusters",
+    "wrench",
+    "velocity",
+    "pilot",
+    "acceleration",
+    "fins",
+    "heading",
+    "depth",
+    "external_wrench",
+    "winch",
+    "latch",
+    "lamps",
+    "pan_tilt",
 ]
 
 
@@ -56,6 +68,16 @@ class Trajectory:
 
 
 @dataclass(frozen=True)
+class Placement:
+    """A body is put somewhere else as the tick starts."""
+
+    body: str
+    pose: tuple[float, ...]
+    twist: tuple[float, ...]
+    """Body frame, over ground."""
+
+
+@dataclass(frozen=True)
 class FaultOrder:
     """A fault that is set or cleared by hand. With no fault, all are cleared."""
 
@@ -75,6 +97,7 @@ class Latch:
     controls: Controls | None = None
     demands: tuple[Demand, ...] = ()
     trajectories: tuple[Trajectory, ...] = ()
+    placements: tuple[Placement, ...] = ()
     orders: tuple[FaultOrder, ...] = ()
     faults: tuple[ActiveFault, ...] = ()
     """All that are on in this tick, so that no component has to remember them."""

@@ -65,6 +65,8 @@ class ThrusterDemand(Signal):
     delivered: Array  # (vehicles,), the share of the wanted wrench that fits: under 1 when saturated
     engaged: Array  # (vehicles, AUTOPILOTS)
     set_points: Array  # (vehicles, SET_POINTS), NaN where none is held
+    wrench: Array  # (vehicles, 6), what the allocator was asked for
+    fins: Array  # (fins,), rad
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,7 @@ class PlantState(Signal):
     contacts: Array  # (any number, CONTACT_COLUMNS)
     grips: Array  # (grippers, GRIP_COLUMNS)
     valves: Array  # (valves, 2): the angle, and the torque on the stem
+    fin_angle: Array  # (fins,), rad
 
 
 @dataclass(frozen=True)

@@ -27,12 +27,16 @@ def hull_shapes(vehicle: Vehicle) -> list[Shape]:
     if vehicle.drawn_as:
         shapes = list(mesh_shapes(vehicle.drawn_as, None, vehicle.color))
     elif not (shapes := _part_shapes(vehicle, colliding=False)):
-        makers = (_top_hat,) if vehicle.look == "tms" else (_frame, _float_block, _equipment)
+        makers = {"tms": (_top_hat,), "torpedo": (_torpedo,), "rov": (_frame, _float_block, _equipment)}[vehicle.look]
         shapes = placed((shape for make in makers for shape in make(vehicle)), vehicle.center_m, np.eye(3))
         shapes += _housings(vehicle)
     for thruster in vehicle.thrusters:
         rotation = frames.rotation_with_z_along(thruster.direction)
         shapes += placed(_thruster(duct_radius(vehicle, thruster)), thruster.position_m, rotation)
+    for fin in vehicle.fins:
+        chord, across = math.sqrt(fin.area_m2 / 3), frames.unit(fin.direction)
+        plate = box([chord, 4.5 * chord, 0.1 * chord], [0.9 * chord, 0, 0], DARK)
+        shapes += placed([plate], fin.position_m, np.column_stack([(1, 0, 0), np.cross(across, (1, 0, 0)), across]))
     return shapes
 
 
@@ -130,6 +134,15 @@ def _top_hat(vehicle: Vehicle) -> Iterator[Shape]:
         yield disc((0, side * radius / 2, 0.15 * half), (0, 1, 0), 0.6 * radius, 0.05 * radius, DARK)
     yield disc((0, 0, -0.8 * half), (0, 0, 1), 0.3 * radius, 0.4 * half, STEEL, "duct")
     yield disc((0, 0, half), (0, 0, 1), 0.12 * radius, 0.25 * half, DARK)
+
+
+def _torpedo(vehicle: Vehicle) -> Iterator[Shape]:
+    half, radius = vehicle.size_m[0] / 2, min(vehicle.size_m[1:]) / 2
+    yield rod((-0.55 * half, 0, 0), (half - radius, 0, 0), radius, vehicle.color, "capsule")
+    for end, share in ((0.68, 0.8), (0.8, 0.58), (0.92, 0.36)):
+        yield rod((-0.5 * half, 0, 0), (-end * half, 0, 0), share * radius, vehicle.color, "capsule")
+    for station in (-0.4, 0.55):
+        yield disc((station * half, 0, 0), (1, 0, 0), 1.02 * radius, 0.3 * radius, DARK)
 
 
 def _thruster(radius: float) -> Iterator[Shape]:

@@ -27,6 +27,7 @@ def ros_problem() -> str | None:
             )
     try:
         import_module("rclpy.node")
+        import_module("std_srvs.srv")
         for package in MESSAGE_PACKAGES:
             import_module(f"{package}_msgs.msg")
     except Exception as error:  # a half-installed ROS raises more than ImportError

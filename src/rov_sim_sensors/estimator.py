@@ -5,6 +5,7 @@ accelerometer offset. A vehicle starts out knowing where it was launched.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -65,16 +66,22 @@ FILTER = np.dtype(
 def starting_filters(scenario: Scenario, instruments: Records) -> Records:
     filters = np.zeros(len(scenario.vehicles), FILTER)
     for index, (state, vehicle) in enumerate(zip(filters, scenario.vehicles, strict=True)):
-        own, rotation = instruments[instruments["vehicle"] == index], frames.rotation_from_rpy_deg(vehicle.rpy_deg)
+        own = instruments[instruments["vehicle"] == index]
         state["ideal"], state["has_gyrocompass"] = len(own) == 0, own["oriented"].any()
         for name, kind in (("has_imu", IMU), ("has_pressure", PRESSURE), ("has_dvl", DVL)):
             state[name] = kind in own["kind"]
-        state["pose"], state["spin"] = vehicle.start_pose, vehicle.angular_velocity_rad_s
-        state["motion"][:, :2] = np.column_stack([vehicle.position_m, rotation @ vehicle.velocity_m_s])
+        twist = (*vehicle.velocity_m_s, *vehicle.angular_velocity_rad_s)
+        launch(state, vehicle.start_pose.tolist(), twist, scenario.ocean.gravity_m_s2)
         state["covariance"] = [np.diag([start, 1e-4, 1e-3]) for start in (1e-3, 1e-3, 1.0)]
-        state["force"] = rotation[2] * scenario.ocean.gravity_m_s2
         state["known_until_s"] = -1.0
     return filters
+
+
+def launch(state: Record, pose: Sequence[float], twist: Sequence[float], gravity_m_s2: float) -> None:
+    """Tell a filter where its vehicle has been put."""
+    rotation = frames.rotation_from_quaternion(pose[3:])
+    state["pose"], state["spin"], state["force"] = pose, twist[3:], rotation[2] * gravity_m_s2
+    state["motion"][:, :2] = np.column_stack([pose[:3], rotation @ twist[:3]])
 
 
 @kernel

@@ -6,12 +6,12 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.component import Inputs, State, random_stream
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.sensor import NavigationSensor
-from rov_sim_core.latch import ActiveFault, Latch
+from rov_sim_core.latch import ActiveFault, Latch, Placement
 from rov_sim_core.readings import ESTIMATE, SAMPLE, as_records
 from rov_sim_core.sea import Sea
 from rov_sim_core.signals import PilotDemand, PlantState, SensorState, TetherState
 from rov_sim_geometry.world import structure_pieces
-from rov_sim_sensors.estimator import FILTER, estimate, starting_filters
+from rov_sim_sensors.estimator import FILTER, estimate, launch, starting_filters
 from rov_sim_sensors.faults import SensorFaults
 from rov_sim_sensors.instruments import take_samples
 from rov_sim_sensors.rays import floor_of, tree_of
@@ -70,6 +70,8 @@ class Sensors:
         for demand in latch.demands:
             if demand.kind in ("lamps", "pan_tilt"):
                 self._rig.take(demand, warnings)
+        for placement in latch.placements:
+            self._relaunch(placement)
         self._rig.step(inputs[PilotDemand])
         self._silt.step(tick, plant)
         self._measure(tick, plant.pose, plant.twist, plant.acceleration, dead, latch.faults)
@@ -93,6 +95,13 @@ class Sensors:
         self._rig.pan_tilt, self._rig.goal = saved["pan_tilt"].copy(), saved["pan_tilt_goal"].copy()
         self._rig.levels, self._silt.clouds = saved["lamps"].copy(), saved["silt"].copy()
         self._sea.restore(saved["sea_seed"])
+
+    def _relaunch(self, placement: Placement) -> None:
+        """Samples that are on their way from the old place are not used."""
+        if (index := self._scenario.index_of(placement.body)) < len(self._filters):
+            launch(self._filters[index], placement.pose, placement.twist, self._scenario.ocean.gravity_m_s2)
+            owners = np.repeat(self._instruments["vehicle"], self._instruments["queue_length"])
+            as_records(self._queue, SAMPLE)["fresh"][owners == index] = 0.0
 
     def _measure(
         self, tick: int, pose: Array, twist: Array, acceleration: Array, dead: Array, faults: tuple[ActiveFault, ...]

@@ -48,6 +48,8 @@ class JoyTeleop:
         sticks = {"joy": scenario.joystick} | dict.fromkeys(self._own_arms, scenario.arm_joystick)
         self._devices = {name: Device(name, usual, scenario.joysticks, stale_ticks) for name, usual in sticks.items()}
         self._devices |= {name: Device(name, scenario.keyboard, (), stale_ticks) for name in ("keyboard", "console")}
+        if "joy_teleop" in scenario.external:
+            self._devices = {}
         self._joint_names = list(model.joints)
         self._arms = [[self._joint_names.index(name) for name in arm.joint_names] for arm in model.arms]
         self._grips = [arm.grip for arm in model.arms]

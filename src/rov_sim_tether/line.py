@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.component import State
-from rov_sim_core.files.fields import ORIGIN
+from rov_sim_core.files.fields import ORIGIN, Vector
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.tether import LineMakeUp
 from rov_sim_core.sea import Sea
@@ -85,21 +85,21 @@ class Line:
                 math.inf if holder.clamped else 0,
             )
         lump(record, self.nodes, 0, len(self.nodes))
-        self.settled = settle(
-            record,
-            self.nodes,
-            self.shear_rows,
-            surroundings,
-            self.contacts,
-            make_up.route_m,
-            lambda: self.feel(0.0, 0.0),
-        )
+        self.settled = self.lay(make_up.route_m, 0.0)
         if all(section.torsional_stiffness_n_m2 for section in make_up.sections) and not any(h.free for h in holders):
             shares = [section.length_m / section.torsional_stiffness_n_m2 for section in make_up.sections]
             record["twist_damping_s"] = np.average(
                 [one.torsional_damping_s for one in make_up.sections], weights=shares
             )
             record["twists"], record["frame_angle_rad"] = 1, frame_angle(record, self.nodes)[0]
+
+    def lay(self, route_m: Sequence[Vector], time_s: float) -> bool:
+        """At rest between its targets. Returns whether that is in equilibrium."""
+        arrays = self.record, self.nodes, self.shear_rows, self.surroundings, self.contacts
+        settled = settle(*arrays, route_m, lambda: self.feel(time_s, 0.0))
+        if self.record["twists"]:
+            self.record["frame_angle_rad"] = frame_angle(self.record, self.nodes)[0]
+        return settled
 
     def _put_on_drum(self, length_m: float) -> None:
         whole, top = self._whole, 0

@@ -22,6 +22,10 @@ _NEARLY_AT_REST_M_S = 1e-4
 class BlockedError(ValueError):
     """The line cannot start as it is laid."""
 
+    def __init__(self, message: str, structure: str) -> None:
+        super().__init__(message)
+        self.structure = structure
+
 
 def settle(
     line: Record,
@@ -53,7 +57,7 @@ def settle(
     feel()
     if (route or lay(_first_guess(line, nodes))) and (name := lay(tight)):
         advice = "Move it clear" if route else "Move its ends clear, or lead it round with route_m"
-        raise BlockedError(f"the line starts inside {name}. {advice}")
+        raise BlockedError(f"the line starts inside {name}. {advice}", name)
     settled = _relax(line, nodes, shear_rows, around, contacts, feel)
     if (nodes["floor_normal"][:, 2] < 1).any():
         settled = _come_to_rest(line, nodes, shear_rows, around, contacts, feel) or settled

@@ -1,6 +1,7 @@
 """The tether component."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -59,6 +60,8 @@ class Tethers:
         for demand in latch.demands:
             if demand.kind in ("winch", "latch"):
                 self._by_name[demand.vehicle].take(tick, demand)
+        if latch.placements:
+            plant = self._after_placing(plant, latch, (tick - 1) * self._scenario.step_s)
         loads, warnings, dead = self._latest_loads(), list[str](), self._dead()
         for tether in self._tethers:
             for button, pressed in zip(TETHER_BUTTONS, pilot.tether_buttons.tolist(), strict=True):
@@ -82,6 +85,16 @@ class Tethers:
         self._wraps[:], self._unpowered = state.cache["wraps"], []
         for tether in self._tethers:
             tether.restore(state.under(f"{tether.name}/"))
+
+    def _after_placing(self, plant: PlantState, latch: Latch, time_s: float) -> PlantState:
+        pose, twist, free = plant.pose.copy(), plant.twist.copy(), plant.free_acceleration.copy()
+        moved = [self._scenario.index_of(one.body) for one in latch.placements]
+        for index, one in zip(moved, latch.placements, strict=True):
+            pose[index], twist[index], free[index] = one.pose, one.twist, 0.0
+        for tether in self._tethers:
+            if tether.index in moved or tether.carrier in moved:
+                tether.lay_again(pose, time_s)
+        return replace(plant, pose=pose, twist=twist, free_acceleration=free)
 
     def _dead(self) -> Array:
         """Power comes down the whole chain, so a break or a blackout kills every vehicle below it."""

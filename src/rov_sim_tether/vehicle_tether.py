@@ -1,6 +1,7 @@
 """One vehicle's tether, with its winch, its latch and what its pilot is told."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
@@ -33,6 +34,33 @@ _PANEL = (
 )
 
 
+def _holders(scenario: Scenario, index: int, poses: Array) -> tuple[list[Holder], list[Array]]:
+    """For each end, with the rotation of what it is on. `poses` are those of all bodies."""
+    tether = scenario.vehicles[index].tether
+    assert tether
+    on = [poses[scenario.index_of(tether.top_on)] if tether.top_on else np.eye(7)[6], poses[index]]
+    turns = [frames.rotation_from_quaternion(pose[3:]) for pose in on]
+    ends = ((tether.top_m, tether.top_direction, -1), (tether.attachment_m, tether.attachment_direction, 1))
+    return [
+        Holder(pose[:3] + turn @ point, turn @ (leaves or (0, 0, usual)), bool(leaves))
+        for pose, turn, (point, leaves, usual) in zip(on, turns, ends, strict=True)
+    ], turns
+
+
+def why_not_laid(scenario: Scenario, index: int, poses: Array, paid_out_m: float) -> str | None:
+    """What stops a vehicle's tether from being laid afresh between bodies at these poses."""
+    tether, holders = scenario.vehicles[index].tether, _holders(scenario, index, poses)[0]
+    assert tether
+    if (gap_m := float(np.linalg.norm(np.subtract(*(one.position_m for one in holders))))) > paid_out_m:
+        return f"its tether would span {gap_m:.1f} m, and {paid_out_m:.1f} m is out"
+    around = Surroundings(scenario.site, scenario.ocean.terrain)
+    try:
+        Line(tether.model_copy(update={"route_m": ()}), scenario.ocean, around, holders, paid_out_m)
+    except BlockedError as error:
+        return f"its tether would pass through {error.structure}"
+    return None
+
+
 class VehicleTether:
     def __init__(self, scenario: Scenario, index: int, surroundings: Surroundings) -> None:
         vehicle = scenario.vehicles[index]
@@ -40,23 +68,10 @@ class VehicleTether:
         tether = self._tether = vehicle.tether
         self.name, self.index, self._step_s = vehicle.name, index, scenario.step_s
         self.carrier = scenario.index_of(tether.top_on) if tether.top_on else NO_BODY
-        self._stale_ticks = scenario.ticks(STALE_AFTER_S)
+        self._scenario, self._stale_ticks = scenario, scenario.ticks(STALE_AFTER_S)
         self.ends: Records = np.zeros(2, END)
         self.ends["body"], self.ends["point"] = (self.carrier, index), (tether.top_m, tether.attachment_m)
-        turns = [
-            np.eye(3) if body == NO_BODY else frames.rotation_from_rpy_deg(scenario.vehicles[body].rpy_deg)
-            for body in (self.carrier, index)
-        ]
-        holders = [
-            Holder(
-                scenario.top_of(tether), turns[0] @ (tether.top_direction or (0, 0, -1)), bool(tether.top_direction)
-            ),
-            Holder(
-                vehicle.to_world(tether.attachment_m),
-                turns[1] @ (tether.attachment_direction or (0, 0, 1)),
-                bool(tether.attachment_direction),
-            ),
-        ]
+        holders, turns = _holders(scenario, index, np.array([body.start_pose for body in scenario.bodies]))
         try:
             line = self.line = Line(tether, scenario.ocean, surroundings, holders, tether.paid_out_m)
         except BlockedError as error:
@@ -66,11 +81,11 @@ class VehicleTether:
         self._jammed = False
         for side, (end, turn) in enumerate(zip(self.ends, turns, strict=True)):
             end["axis"], end["reference"] = line.record["axis"][side] @ turn, line.record["reference"][side] @ turn
-            end["force"] = [*line.end_force_n[side], *np.cross(turn @ end["point"], line.end_force_n[side])]
             if end["body"] != NO_BODY:  # from a point inside the hull, the line is led out by whatever way it takes
                 half, away = line.hulls["half"][end["body"]], np.abs(end["point"] - line.hulls["offset"][end["body"]])
                 inside = np.all(away < half)
                 line.hulls["exempt_m"][end["body"], side] = np.linalg.norm(half + away) if inside else 1e-9
+        self._feel_ends(turns)
         pose = vehicle.start_pose
         self.panel = dict.fromkeys(_PANEL, 0.0) | {"yaw_rad": frames.twist_rad(pose[3:])}
         if tether.dock and tether.dock.latched:
@@ -87,6 +102,23 @@ class VehicleTether:
                 "winch_expires": expires,
                 "winch_watched": float(not demand.once),
             }
+
+    def lay_again(self, poses: Array, time_s: float) -> None:
+        """Once a body at either end has been put somewhere else."""
+        holders, turns = _holders(self._scenario, self.index, poses)
+        self.line.targets[:] = [holder.position_m for holder in holders]
+        for side, (end, turn) in enumerate(zip(self.ends, turns, strict=True)):
+            self.line.record["axis"][side], self.line.record["reference"][side] = (
+                turn @ end["axis"],
+                turn @ end["reference"],
+            )
+        with suppress(BlockedError):  # a near thing, since `why_not_laid` let it through: contact pushes it clear
+            self.line.lay((), time_s)
+        self._feel_ends(turns)
+
+    def _feel_ends(self, turns: list[Array]) -> None:
+        for end, turn, force_n in zip(self.ends, turns, self.line.end_force_n, strict=True):
+            end["force"] = [*force_n, *np.cross(turn @ end["point"], force_n)]
 
     def press(self, button: str) -> None:
         if button == "latch" and self._tether.dock:

@@ -57,6 +57,8 @@ class Director:
             self._demo.start(self.now, state.demo)
 
     def before(self, latch: Latch) -> Latch:
+        for one in latch.placements:
+            self.journal.add(self.now.time_s, "placed", f"{one.body} is put at {[round(at, 2) for at in one.pose[:3]]}")
         return self.board.apply(latch, self.now, self.referee, self.journal)
 
     def after(self, tick: int, signals: Signals) -> None:

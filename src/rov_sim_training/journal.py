@@ -8,9 +8,11 @@ from rov_sim_core import frames
 from rov_sim_core.signals import LINE_READINGS, SATURATED_BELOW, TOUCHING_PARTS, ThrusterDemand
 from rov_sim_training.situation import GRIPPER, Situation
 
-EventKind = Literal["objective", "penalty", "result", "fault", "cleared", "contact", "grip", "bookmark", "called"]
+EventKind = Literal[
+    "objective", "penalty", "result", "fault", "cleared", "contact", "grip", "bookmark", "called", "placed"
+]
 MOST_EVENTS = 2000
-"""Past this, contacts and grips are counted but not listed."""
+"""Past this, contacts, grips and placements are not listed."""
 _APART_S = 1.0
 """A touch within this time of the last is the same contact."""
 _GENTLE_M_S = 0.15
@@ -47,7 +49,7 @@ class Journal:
     holding: dict[str, str] = field(default_factory=dict)
 
     def add(self, time_s: float, kind: EventKind, text: str, value: float = 0.0) -> None:
-        if len(self.events) < MOST_EVENTS or kind not in ("contact", "grip"):
+        if len(self.events) < MOST_EVENTS or kind not in ("contact", "grip", "placed"):
             self.events.append(Event(time_s, kind, text, value))
 
     def note(self, now: Situation) -> None:

@@ -89,7 +89,7 @@ class Attempt:
 
     def keeps(self, take: int, event: Event) -> bool:
         """A fault's time is that at which its tick starts, and any other's that at which it ends."""
-        return event.time_s + 1e-6 * (event.kind in ("fault", "cleared")) <= self.cut_s(take)
+        return event.time_s + 1e-6 * (event.kind in ("fault", "cleared", "placed")) <= self.cut_s(take)
 
     def series(self, name: str) -> Array:
         """Empty if the bag lacks it."""

@@ -1,11 +1,35 @@
-"""What an instructor tells a session, from the station or from ROS."""
+"""What an instructor or a program tells a session: from the station, ROS or the socket."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from rov_sim_core.files.fault import Fault
-from rov_sim_core.files.fields import Block, Label, NonNegative
+from rov_sim_core.files.fields import ORIGIN, Block, Count, FieldError, Label, NonNegative, Vector
+
+MOST_STEPS = 1_000_000
+_FARTHEST_M, _FASTEST = 1e6, 50.0
+
+
+class SetPose(Block):
+    """The keys are those of a body in a scenario. A position or an attitude that is left out is kept."""
+
+    name: str | None = None
+    position_m: Vector | None = None
+    rpy_deg: Vector | None = None
+    velocity_m_s: Vector = ORIGIN
+    angular_velocity_rad_s: Vector = ORIGIN
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for key, most in (
+            ("position_m", _FARTHEST_M),
+            ("velocity_m_s", _FASTEST),
+            ("angular_velocity_rad_s", _FASTEST),
+        ):
+            if max(map(abs, getattr(self, key) or ORIGIN)) > most:
+                raise FieldError(f"too large: the limit is {most:g}", key)
+        return self
 
 
 class Order(Block):
@@ -19,6 +43,10 @@ class Order(Block):
     bookmark: Label | None = None
     pause: bool | None = None
     rewind_to_s: NonNegative | None = None
+    reset: Literal[True] | None = None
+    step: Annotated[Count, Field(ge=1, le=MOST_STEPS)] | None = None
+    set_pose: SetPose | None = None
+    current_m_s: Vector | None = None
     lock_view: bool | None = None
     end: Literal[True] | None = None
 

@@ -12,7 +12,7 @@ from rov_sim_core.files.imaging import Camera, Carried, ImagingSensor, ImagingSo
 from rov_sim_core.files.sensor import Dvl, Magnetometer, NavigationSensor, Sensor
 
 _Choices = NavigationSensor | ImagingSensor
-_TAKEN = (
+TAKEN_NAMES = (
     *("arms", "base", "cmd_vel", "cmd_wrench", "depth", "forces", "ground_truth", "joint_states", "lamps", "latch"),
     *("markers", "navigation", "pan_tilt", "robot_description", "tether", "thrusters", "winch"),
 )
@@ -26,7 +26,7 @@ def check_payload(sensors: Sequence[Sensor], lamps: Sequence[Lamp], joints: Coll
     refuse_repeats((lamp.name for lamp in lamps), "lamps", "name")
     for index, sensor in enumerate(sensors):
         # A pressure sensor's own topic is the bare name, so `depth` is free for it.
-        taken = sensor.name in _TAKEN and (sensor.name, getattr(sensor, "type", "")) != ("depth", "pressure")
+        taken = sensor.name in TAKEN_NAMES and (sensor.name, getattr(sensor, "type", "")) != ("depth", "pressure")
         if taken or sensor.name in joints:
             raise FieldError(f"{sensor.name} is taken by a topic or frame. Choose another", "sensors", index, "name")
     cameras: list[str] = []

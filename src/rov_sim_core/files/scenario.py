@@ -118,6 +118,8 @@ class Topics(Block):
     """`forces/...` and `tether/...`."""
     stamped_cmd_vel: bool = False
     """`cmd_vel` takes TwistStamped instead of Twist."""
+    truth_tf: bool = True
+    """`/tf` places the vehicles where they really are. False leaves `map` to `base_link` to your own estimator."""
 
 
 class Scenario(Document):
@@ -153,6 +155,8 @@ class Scenario(Document):
     """Where the ship's USBL transceiver is."""
     topics: Topics = Topics()
     """Rates of the public topics."""
+    external: tuple[Literal["joy_teleop", "thruster_allocation", "arm_servo"], ...] = ()
+    """Nodes for which [one of your own stands in](ros.md#your-node-in-place-of-ours)."""
 
     @property
     def bodies(self) -> tuple[Body, ...]:
@@ -175,6 +179,10 @@ class Scenario(Document):
     @property
     def thruster_slices(self) -> list[slice]:
         return _slices(len(body.model.thrusters) for body in self.bodies)
+
+    @property
+    def fin_slices(self) -> list[slice]:
+        return _slices(len(body.model.fins) for body in self.bodies)
 
     @overload
     def fitted(self, kind: type[Fitting]) -> list[tuple[int, Fitting]]: ...
@@ -306,8 +314,8 @@ class Scenario(Document):
         for index, body in enumerate(self.objects):
             if self.index_of(body.name) != len(self.vehicles) + index:
                 raise FieldError(f"{body.name} is used twice. Each needs its own name", "objects", index, "name")
-            if body.model.thrusters or body.model.arms or body.model.sensors or body.model.lamps:
-                message = "this has thrusters, arms, sensors or lamps. List it under `vehicles`"
+            if body.model.thrusters or body.model.arms or body.model.sensors or body.model.lamps or body.model.fins:
+                message = "this has thrusters, fins, arms, sensors or lamps. List it under `vehicles`"
                 raise FieldError(message, "objects", index, "model")
         for placed in self.bodies:
             self.ocean.refuse_buried(placed.position_m, *self.place_of(placed.name), "position_m")

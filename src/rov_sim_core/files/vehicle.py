@@ -27,6 +27,7 @@ from rov_sim_core.files.fields import (
     Vector,
     refuse_repeats,
 )
+from rov_sim_core.files.fin import Fin, HullLift
 from rov_sim_core.files.frd import arm_in_flu, flipped, mount_in_flu, turned
 from rov_sim_core.files.imaging import Camera, Lamp
 from rov_sim_core.files.mesh import TriangleMesh
@@ -73,7 +74,7 @@ class Vehicle(UrdfSource, Document):
     """The middle of that box."""
     drawn_as: TriangleMesh | None = None
     """A mesh, in FLU, that is drawn in place of the hull. It changes nothing else."""
-    look: Literal["rov", "tms"] = "rov"
+    look: Literal["rov", "tms", "torpedo"] = "rov"
     """How it is drawn, if it has no parts."""
     color: Color = (0.98, 0.76, 0.05)
     """Of the float block: red, green and blue."""
@@ -98,6 +99,10 @@ class Vehicle(UrdfSource, Document):
     """D in the force -D (nu |nu|), taken element by element. Also `from_geometry`, whole or by axis."""
     thrusters: Annotated[tuple[Thruster, ...], Field(max_length=32)] = ()
     """In the order of `thrusters/cmd`."""
+    fins: Annotated[tuple[Fin, ...], Field(max_length=16)] = ()
+    """In the order of `fins/cmd`."""
+    hull_lift: HullLift | None = None
+    """For a torpedo."""
     arms: Annotated[tuple[Arm, ...], Field(max_length=4)] = ()
     """Its manipulators."""
     sensors: Annotated[tuple[AnySensor, ...], Field(max_length=64)] = ()
@@ -159,6 +164,7 @@ class Vehicle(UrdfSource, Document):
     def _check(self) -> Self:
         refuse_repeats((thruster.name for thruster in self.thrusters), "thrusters", "name")
         refuse_repeats((thruster.address for thruster in self.thrusters), "thrusters", "address")
+        refuse_repeats((fin.name for fin in self.fins), "fins", "name")
         refuse_repeats((arm.name for arm in self.arms), "arms", "name")
         check_payload(self.sensors, self.lamps, self.joints)
         if self.parts and len(self.derived.shares if self.derived else ()) != len(self.parts):
@@ -192,6 +198,8 @@ class Vehicle(UrdfSource, Document):
             *("center_m", "center_of_gravity_m", "center_of_buoyancy_m", "inertia_kg_m2"),
             *("added_mass", "linear_drag", "quadratic_drag"),
             thrusters=tuple(flipped(thruster, "position_m", "direction") for thruster in vehicle.thrusters),
+            fins=tuple(flipped(fin, "position_m", "direction") for fin in vehicle.fins),
+            hull_lift=vehicle.hull_lift and flipped(vehicle.hull_lift, "position_m"),
             arms=tuple(map(arm_in_flu, vehicle.arms)),
             parts=tuple(map(turned, vehicle.parts)),
             sensors=tuple(map(mount_in_flu, vehicle.sensors)),
@@ -238,7 +246,7 @@ class Vehicle(UrdfSource, Document):
                 yield ("parts", index, "position_m"), "far outside the hull. Check its unit"
             if part.density_kg_m3 and part.density_kg_m3 < 23:
                 yield ("parts", index, "density_kg_m3"), "lighter than any foam. 1 g/cm3 is 1000 kg/m3"
-        for key in ("thrusters", "sensors", "lamps"):
+        for key in ("thrusters", "fins", "sensors", "lamps"):
             for index, thing in enumerate(getattr(self, key)):
                 if np.linalg.norm(thing.position_m) > reach_m:
                     yield (key, index, "position_m"), "far outside the hull. Check its unit, and size_m"

@@ -26,11 +26,12 @@ class ArmServo:
     """Moves each set point towards its goal within the joint's range, rate and acceleration.
 
     The goal comes from a trajectory or from stowing. A deflected stick takes the joint over.
-    A frozen arm stops, and takes no goal.
+    A frozen arm stops, and takes no goal. Where a user's node stands in for this one, its set points are
+    kept only within range and rate.
     """
 
     def __init__(self, scenario: Scenario) -> None:
-        self._step_s = scenario.step_s
+        self._step_s, self._shapes = scenario.step_s, "arm_servo" not in scenario.external
         names = [(vehicle.name, joint) for vehicle in scenario.vehicles for joint in vehicle.model.joints]
         self._index = {name: index for index, name in enumerate(names)}
         self._servos = np.zeros(len(names), _SERVO)
@@ -55,17 +56,18 @@ class ArmServo:
         now_s, warnings = tick * self._step_s, list[str]()
         for trajectory in inputs[Latch].trajectories:
             self._begin(trajectory, now_s - self._step_s, warnings)
-        sticks = self._sticks(pilot, warnings)
+        sticks = self._sticks(pilot, warnings) if self._shapes else np.zeros(len(self._servos))
+        stow = pilot.stow if self._shapes else sticks
         if inputs[Latch].faults:
-            sticks = self._with_faults(sticks.copy(), pilot.stow, inputs[Latch])
+            sticks = self._with_faults(sticks.copy(), stow, inputs[Latch])
         for index, (times, positions) in list(self._paths.items()):
             goal, before = np.interp([now_s, now_s - self._step_s], times, positions)
             running = now_s < times[-1]
             self._servos["goal"][index] = goal
             self._servos["goal_rate"][index] = (goal - before) / self._step_s if running else 0.0
-            if not running or sticks[index] or pilot.stow[index]:
+            if not running or sticks[index] or stow[index]:
                 del self._paths[index]
-        return self._advance(sticks, pilot.stow, inputs[PlantState].joint_position, tuple(warnings))
+        return self._advance(sticks, stow, inputs[PlantState].joint_position, tuple(warnings))
 
     def save(self) -> State:
         paths = {f"path/{index}": path.copy() for index, path in self._paths.items()}
@@ -126,7 +128,8 @@ class ArmServo:
 
     def _advance(self, sticks: Array, stow: Array, measured: Array, warnings: tuple[str, ...]) -> JointSetPoints:
         position, rate = np.empty((2, len(self._servos)))
-        _advance(self._servos, sticks, stow, measured, self._step_s, position, rate)
+        ramp_s = TIME_TO_TOP_RATE_S if self._shapes else self._step_s / 2
+        _advance(self._servos, sticks, stow, measured, self._step_s, ramp_s, position, rate)
         return JointSetPoints(position, rate, warnings=warnings)
 
 
@@ -140,11 +143,18 @@ def _closing_speed(distance: float, acceleration: float, step_s: float) -> float
 
 @kernel
 def _advance(
-    servos: Records, sticks: Array, stow: Array, measured: Array, step_s: float, position: Array, rate: Array
+    servos: Records,
+    sticks: Array,
+    stow: Array,
+    measured: Array,
+    step_s: float,
+    ramp_s: float,
+    position: Array,
+    rate: Array,
 ) -> None:
     for i in range(len(servos)):
         servo = servos[i]
-        acceleration = servo.max_rate / TIME_TO_TOP_RATE_S
+        acceleration = servo.max_rate / ramp_s
         if stow[i] != 0.0:
             servo.goal, servo.goal_rate = servo.stow, 0.0
         behind = servo.goal - servo.goal_rate * step_s - servo.position

@@ -76,6 +76,10 @@ class Autopilots:
         up, altitude = (math.nan, height) if self._over_seabed[0] else (height, math.nan)
         return [*self._station.goal.tolist(), up, yaw, altitude]
 
+    def hold_depth(self) -> None:
+        """So that a set point that is given now is not taken for an altitude."""
+        self._over_seabed[0] = 0.0
+
     def release(self) -> None:
         """Forget the set points, while something else flies."""
         self.set_point[:], self.integral[:], self._last_wrench[:] = np.nan, 0.0, 0.0

@@ -40,7 +40,7 @@ class Selector:
         ]
         for index, (axes, enough, wanted) in _THRUSTERS.items():
             if not enough(controls[axes]):
-                self._lacking[index] = f"it needs thrusters that control {wanted}"
+                self._lacking[index] = f"it needs thrusters or fins that control {wanted}"
         self._level_only = None if controls[3:5].all() else "roll" if controls[3] else "pitch"
         latest_s = max((one.latency_s for one in vehicle.model.sensors if isinstance(one, NavigationSensor)), default=0)
         self._first_samples_by = scenario.ticks(latest_s + 1.0)
@@ -69,6 +69,10 @@ class Selector:
         if tick < max(self.alarm_until.ravel().tolist()):
             warnings += [self._alarm(*place) for place in np.argwhere(tick < self.alarm_until).tolist()]
         return flying
+
+    def switch_on(self, index: int, tick: int, known: list[float]) -> None:
+        if not self.engaged[index]:
+            self._engage(index, tick, known)
 
     def is_starting(self, tick: int) -> bool:
         return tick < self._first_samples_by

@@ -12,13 +12,14 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.component import Inputs, State
 from rov_sim_core.errors import DivergenceError
 from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.latch import Latch
+from rov_sim_core.latch import Demand, Latch, Placement
 from rov_sim_core.sea import Sea
 from rov_sim_core.signals import FORCES, TOUCHING_PARTS, JointSetPoints, PlantState, TetherState, ThrusterDemand
 from rov_sim_dynamics.plant.contacts import Contacts
 from rov_sim_dynamics.plant.damage import Damage
 from rov_sim_dynamics.plant.docking import move_as_one
 from rov_sim_dynamics.plant.grips import Grips
+from rov_sim_dynamics.plant.lift import surface_records
 from rov_sim_dynamics.plant.multibody import build_model, part_name, pose_arms
 from rov_sim_dynamics.plant.readout import begin_tick, read_hulls
 from rov_sim_dynamics.plant.records import hull_records, link_records
@@ -28,6 +29,7 @@ from rov_sim_dynamics.thrusters import thruster_records
 
 LONGEST_SUBSTEP_S = 0.005
 _GRIPPER = TOUCHING_PARTS.index("gripper")
+_NOT_CONTACT = [kind != "contact" for kind in FORCES]
 _POSE = [0, 1, 2, 4, 5, 6, 3]
 _STILL_SEA = ("current", "current_rate", "shear", "density_ratio")
 _WHOLE_STATE = mujoco.mjtState.mjSTATE_INTEGRATION
@@ -56,6 +58,8 @@ class Hydrodynamics:
         self._contacts, self._grips = Contacts(scenario, model, self._substeps), Grips(scenario, model, data)
         self._still_sea = {key: self._hulls[key].copy() for key in _STILL_SEA}
         self._demand, self._rotor, self._thrust_n = np.zeros((3, len(thrusters)))
+        self._fin_demand, self._fin_angle = np.zeros((2, scenario.fin_slices[-1].stop))
+        self._driven: list[int] = []
         self._constraint_sum = np.zeros(model.nv)
         self._no_wrench = np.zeros((len(self._hulls), 6))
         joints = [
@@ -76,7 +80,8 @@ class Hydrodynamics:
         self._water: tuple[Any, ...] = (
             *(self._hulls, *surfaces, self._sea.record, self._clock_s),
             *(link_records(scenario, model), thrusters),
-            *(self._demand, self._rotor, self._thrust_n, self._substep_s),
+            *(self._demand, self._rotor, self._thrust_n),
+            *(surface_records(scenario, self._hulls), self._fin_demand, self._fin_angle, self._substep_s),
             *(data.M, data.qvel, data.xpos, data.xipos, data.xmat.reshape(-1, 3, 3), data.cvel, data.subtree_com),
             *(data.qfrc_bias, data.qfrc_applied, data.xfrc_applied, *self._masses.values()),
         )
@@ -89,7 +94,7 @@ class Hydrodynamics:
         self._sea.reseed(seed)
         self._set_masses(self._built_masses)
         self._set_point[:] = data.qpos[self._joint_qpos]
-        self._demand[:] = self._rotor[:] = self._constraint_sum[:] = 0.0
+        self._demand[:] = self._rotor[:] = self._constraint_sum[:] = self._fin_demand[:] = self._fin_angle[:] = 0.0
         for hull, vehicle in zip(self._hulls, self._scenario.bodies, strict=True):
             rotation, spin = frames.rotation_from_rpy_deg(vehicle.rpy_deg), vehicle.angular_velocity_rad_s
             hull["start_velocity"] = [*(rotation @ vehicle.velocity_m_s), *spin]
@@ -115,9 +120,13 @@ class Hydrodynamics:
         tether: TetherState = inputs[TetherState]
         joints: JointSetPoints = inputs[JointSetPoints]
         latch: Latch = inputs[Latch]
+        for placement in latch.placements:
+            self._put(placement)
         begin_tick(self._hulls, tether.force_n, tether.point_m, tether.moment_n_m, self._external_wrench(latch))
         self._damage.follow(latch.faults)
         self._demand[:] = self._damage.demands(inputs[ThrusterDemand].demand, self._demand)
+        self._fin_demand[:] = inputs[ThrusterDemand].fins
+        self._drive(latch.demands)
         self._constraint_sum.fill(0.0)
         self._sea.shift(latch.current_shift, start_s := (tick - 1) * self._scenario.step_s)
         if self._sea.varies:
@@ -167,6 +176,7 @@ class Hydrodynamics:
             "rotor": self._rotor.copy(),
             "thruster_demand": self._demand.copy(),
             "valve_angle": positions[self._valves.qpos],
+            "fin_angle": self._fin_angle.copy(),
         }
         cache = {"mujoco": self._whole_state(), "relative_velocity": self._hulls["start_relative"].copy()}
         cache |= {key: values.copy() for key, values in self._masses.items()}
@@ -184,6 +194,7 @@ class Hydrodynamics:
         self._hulls["start_velocity"] = state.physical["world_velocity_body_spin"]
         self._hulls["start_relative"] = state.cache["relative_velocity"]
         self._rotor[:], self._demand[:] = state.physical["rotor"], state.physical["thruster_demand"]
+        self._fin_angle[:] = state.physical["fin_angle"]
         self._sea.restore(state.cache.get("sea_seed"))
         self._set_masses(self._built_masses | state.cache)
         self._hulls["wet"] = state.cache.get("wet", 1.0)
@@ -192,6 +203,7 @@ class Hydrodynamics:
         """Undo what earlier ticks have left behind."""
         mujoco.mj_resetData(self._model, self._data)
         self._damage.follow(())
+        self._drive(())
         self._contacts.take()
         for key, values in self._still_sea.items():
             self._hulls[key] = values
@@ -217,11 +229,13 @@ class Hydrodynamics:
         return state
 
     def _without_power(self, dead: Array, joints: JointSetPoints) -> tuple[Array, Array]:
-        """A dead vehicle's thrusters run down, and its arms lock where they are."""
+        """A dead vehicle's thrusters run down, and its arms and fins lock where they are."""
         position, rate = joints.position.copy(), joints.rate.copy()
         for index in np.flatnonzero(dead):
             own = self._scenario.joint_slices[index]
             self._demand[self._scenario.thruster_slices[index]] = 0.0
+            fins = self._scenario.fin_slices[index]
+            self._fin_demand[fins] = self._fin_angle[fins]
             position[own], rate[own] = self._set_point[own], 0.0
         return position, rate
 
@@ -230,8 +244,26 @@ class Hydrodynamics:
         for demand in latch.demands:
             if demand.kind == "external_wrench":
                 wrench = wrench.copy()
-                wrench[self._names.index(demand.vehicle)] = demand.values
+                wrench[self._names.index(demand.vehicle)] += demand.values
         return wrench
+
+    def _drive(self, demands: tuple[Demand, ...]) -> None:
+        """A hull that is given its acceleration feels only what it touches."""
+        given = {self._names.index(one.vehicle): one.values for one in demands if one.kind == "acceleration"}
+        if given or self._driven:
+            self._hulls["driven"], self._driven = 0, list(given)
+            for index, values in given.items():
+                self._hulls["driven"][index], self._hulls["acceleration"][index] = 1, values
+
+    def _put(self, placement: Placement) -> None:
+        model, data, hull = self._model, self._data, self._hulls[self._names.index(placement.body)]
+        rotation, twist = frames.rotation_from_quaternion(placement.pose[3:]), np.array(placement.twist)
+        hull["start_velocity"] = [*(rotation @ twist[:3]), *twist[3:]]
+        hull["start_relative"] = [*(twist[:3] - hull["current"] @ rotation), *twist[3:]]
+        mujoco.mj_integratePos(model, data.qpos, data.qvel, -self._substep_s / 2)
+        data.qpos[hull["qpos"] + np.array(_POSE)] = placement.pose
+        data.qvel[hull["dof"] : hull["dof"] + 6] = hull["start_velocity"]
+        mujoco.mj_integratePos(model, data.qpos, data.qvel, self._substep_s / 2)
 
     def _read(self, tick: int, substeps: int) -> PlantState:
         data, count = self._data, len(self._hulls)
@@ -246,12 +278,14 @@ class Hydrodynamics:
         for index, weld in self._docks.items():
             if data.eq_active[weld]:
                 move_as_one(self._hulls, (self._carriers[index], index), pose, mobility, free_acceleration)
+        for index in self._driven:
+            forces[index, _NOT_CONTACT] = 0.0
         contacts = self._contacts.take()
         self._grips.update(len(contacts) > 0 and _GRIPPER in contacts[:, 1])
         return PlantState(
             *(pose, twist, acceleration, forces, free_acceleration, mobility),
             *(positions, rates, data.actuator_force.copy(), self._rotor.copy(), self._thrust_n.copy()),
-            *(contacts, self._grips.rows.copy(), self._valves.read(data)),
+            *(contacts, self._grips.rows.copy(), self._valves.read(data), self._fin_angle.copy()),
         )
 
     def _runaway(self, tick: int, index: int, twist: Array) -> DivergenceError:

@@ -29,7 +29,7 @@ _RIGID = {"solref": "0.01 1", "solimp": "0.9999 0.9999 0.001"}
 _STEM_KG_M2 = 0.5
 """A valve's own inertia. MuJoCo's constraints give in proportion to how light the things that they join are."""
 _STEEL_FRICTION = "0.4"
-_MOST_OVERLAP_M = 0.02
+MOST_OVERLAP_M = 0.02
 
 
 def part_name(vehicle: Body, part: str = BASE_LINK) -> str:
@@ -231,7 +231,7 @@ def _pairs_that_never_collide(scenario: Scenario, model: mujoco.MjModel) -> Iter
         other, owner = (model.geom(geom).name.partition("\n")[0] for geom in geoms)
         if model.body_rootid[bodies[0]] == model.body_rootid[bodies[1]]:
             pairs.add((model.body(bodies[0]).name, model.body(bodies[1]).name))
-        elif contact.dist < -_MOST_OVERLAP_M:
+        elif contact.dist < -MOST_OVERLAP_M:
             message = f"{owner} starts {-contact.dist:.2f} m inside {other}. Move it clear"
             raise scenario.error(message, *scenario.place_of(owner), "position_m")
     for vehicle in scenario.vehicles:

@@ -25,6 +25,7 @@ HULL = np.dtype(
         ("links", np.int64, 2),
         ("cells", np.int64, 2),
         ("patches", np.int64, 2),
+        ("surfaces", np.int64, 2),
         # Parameters.
         ("size", float, 3),
         ("center", float, 3),  # of its box
@@ -56,6 +57,8 @@ HULL = np.dtype(
         ("tether_point", float, 3),
         ("tether_moment", float, 3),
         ("external", float, 6),
+        ("driven", np.int64),  # 1 if `acceleration` takes the place of every load
+        ("acceleration", float, 6),  # in the world's axes
         ("start_velocity", float, 6),  # as MuJoCo has it
         ("start_relative", float, 6),  # nu_r
         # Summed over a tick.

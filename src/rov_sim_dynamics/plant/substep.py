@@ -11,8 +11,11 @@ the half step back.
 from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import (
+    ZERO,
+    Vector,
     accumulate,
     add,
+    add_scaled,
     apply,
     apply_transposed,
     cross,
@@ -24,6 +27,7 @@ from rov_sim_core.vectors import (
     turn,
 )
 from rov_sim_dynamics.plant.fossen import advance_velocity, multiply
+from rov_sim_dynamics.plant.lift import add_lift
 from rov_sim_dynamics.plant.links import add_link_load, set_link_mass
 from rov_sim_dynamics.plant.loads import add_hull_loads, add_thrust
 from rov_sim_dynamics.plant.readout import is_wild
@@ -43,6 +47,9 @@ def apply_water(
     demand: Array,
     rotor: Array,
     thrust_n: Array,
+    surfaces: Records,
+    fin_demand: Array,
+    fin_angle: Array,
     step_s: float,
     mass_entries: Array,
     qvel: Array,
@@ -85,27 +92,31 @@ def apply_water(
                 hull, links[i], sea, rotation, origin, center, axis, moving, link_spin, time_s, step_s
             )
             set_link_mass(hull, links[i], wet, masses, inertias, subtree_masses)
-            store(xfrc_applied[body], 0, force)
-            store(xfrc_applied[body], 3, torque)
+            store(xfrc_applied[body], 0, ZERO if hull.driven else force)
+            store(xfrc_applied[body], 3, ZERO if hull.driven else torque)
         for i in range(6):
-            hull.link_load[i] = hull.load[i]
+            hull.link_load[i] = 0.0 if hull.driven else hull.load[i]
         add_hull_loads(hull, rotation)
         add_buoyancy(hull, cells, rotation, step_s)
         if hull.patches[1] > hull.patches[0]:
             add_patch_drag(hull, patches, patch_areas)
         add_thrust(hull, thrusters, demand, rotor, thrust_n, step_s)
+        add_lift(hull, surfaces, fin_demand, fin_angle, step_s)
 
         _read_rigid_mass(hull, mass_entries, rotation)
         _add_arm_reaction(hull, qfrc_bias, rotation)
         _write_total_mass(hull, mass_entries, rotation)
-        advance_velocity(hull, step_s)
+        if hull.driven:
+            _follow_acceleration(hull, rotation, relative, step_s)
+        else:
+            advance_velocity(hull, step_s)
         if is_wild(load(hull.after, 0), load(hull.after, 3), step_s):
             return index
 
         # Hand MuJoCo the force that makes this change of velocity, in place of its own Coriolis
         # terms. Contacts and arm reactions then act on top of it, against the whole mass.
         new_spin = load(hull.after, 3)
-        new_relative = turn(scale(0.5 * step_s, new_spin), load(hull.after, 0))
+        new_relative = turn(ZERO if hull.driven else scale(0.5 * step_s, new_spin), load(hull.after, 0))
         store(hull.middle, 0, scale(1.0 / step_s, subtract(new_relative, relative)))
         store(hull.middle, 3, scale(1.0 / step_s, subtract(new_spin, spin)))
         multiply(hull.total_mass, hull.middle, hull.momentum)
@@ -114,6 +125,15 @@ def apply_water(
         store(qfrc_applied, hull.dof, add(force, load(qfrc_bias, hull.dof)))
         store(qfrc_applied, hull.dof + 3, add(moment, load(qfrc_bias, hull.dof + 3)))
     return -1
+
+
+@kernel
+def _follow_acceleration(hull: Record, rotation: Array, relative: Vector, step_s: float) -> None:
+    """`after` is left in the axes that the body has now."""
+    store(hull.after, 0, add_scaled(relative, step_s, apply_transposed(rotation, load(hull.acceleration, 0))))
+    store(
+        hull.after, 3, add_scaled(load(hull.before, 3), step_s, apply_transposed(rotation, load(hull.acceleration, 3)))
+    )
 
 
 @kernel

@@ -1,0 +1,163 @@
+"""Users' own force models and sensors.
+
+They run beside the graph, in the one process that latches input, and their forces go into the latch.
+So both runners give the same bits, and a bag is verified or taken over without their code. No file
+of ours can name one: code is run only when the user hands it over.
+"""
+
+import math
+import os
+import re
+import runpy
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rov_sim_core.arrays import Array
+from rov_sim_core.component import random_stream
+from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError, printable, suggest
+from rov_sim_core.files.fields import LARGEST_NUMBER
+from rov_sim_core.files.payload import TAKEN_NAMES
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.files.sensor import Sensor
+from rov_sim_core.latch import Demand, Latch
+from rov_sim_core.link import Topic
+from rov_sim_core.readings import Sample
+from rov_sim_core.wire import topics
+
+if TYPE_CHECKING:
+    from rov_sim.observation import Observation
+
+MOST_VALUES = 10_000
+
+
+@dataclass(frozen=True)
+class ForceModel:
+    """`function(observation)` gives N and N m about the origin, in the body frame, to act throughout the next step."""
+
+    function: Callable[["Observation"], ArrayLike]
+    body: str | None = None
+    """A vehicle or a loose object. The first vehicle, if left out."""
+
+
+@dataclass(frozen=True)
+class SensorModel:
+    """`function(observation, random)` gives a number or several. `random` is a numpy generator from the run's seed."""
+
+    name: str
+    function: Callable[["Observation", np.random.Generator], ArrayLike]
+    rate_hz: float = 10.0
+    vehicle: str | None = None
+    """The first, if left out."""
+
+
+@dataclass(frozen=True)
+class ModelSample(Sample):
+    values: Array
+
+
+Given = Iterable[ForceModel | SensorModel] | str | os.PathLike[str]
+Samples = Mapping[tuple[int, str], ModelSample | None]
+"""By the vehicle's index and the sensor's name."""
+Observe = Callable[[int], "Observation"]
+
+
+class Hooks:
+    def __init__(self, given: Given, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._forces: list[tuple[int, ForceModel]] = []
+        self._sensors: list[tuple[int, SensorModel, Sensor]] = []
+        self.topics: dict[tuple[int, str], Topic] = {}
+        hooks = _read(Path(given)) if isinstance(given, str | os.PathLike) else given
+        for hook in hooks if isinstance(hooks, Iterable) else [hooks]:
+            if not isinstance(hook, ForceModel | SensorModel) or not callable(hook.function):
+                raise ScenarioError("A hook is a rov_sim.ForceModel(function) or rov_sim.SensorModel(name, function).")
+            if isinstance(hook, ForceModel):
+                self._forces.append((self._index(hook.body, len(scenario.bodies)), hook))
+            else:
+                self._add_sensor(self._index(hook.vehicle, len(scenario.vehicles)), hook)
+        self.samples: Samples = dict.fromkeys(self.topics)
+        """Replaced, never changed."""
+
+    def push(self, latch: Latch, observe: Observe) -> Latch:
+        """With the forces for the tick that follows."""
+        pushes = []
+        for index, hook in self._forces:
+            with _blamed(hook.function):
+                wrench = _numbers(hook.function(observe(index)))
+                if len(wrench) != 6 or not np.abs(wrench).max() <= LARGEST_NUMBER:
+                    raise ValueError(f"it must give six finite numbers, not {str(wrench)[:80]}")
+            pushes.append(Demand(self._scenario.bodies[index].name, "external_wrench", tuple(wrench.tolist()), True))
+        return replace(latch, demands=(*latch.demands, *pushes)) if pushes else latch
+
+    def sense(self, tick: int, seed: int, observe: Observe, afresh: bool = False) -> Samples:
+        """Returns those that were taken on this tick: all, if it starts `afresh`."""
+        fresh: dict[tuple[int, str], ModelSample | None] = {}
+        for index, hook, timing in self._sensors:
+            if afresh or timing.is_due(tick, self._scenario.step_s):
+                random = random_stream(seed, f"hooks{self.topics[index, hook.name].name}/{tick}")
+                with _blamed(hook.function):
+                    values = _numbers(hook.function(observe(index), random))
+                fresh[index, hook.name] = ModelSample(self._scenario.time_ns(tick) / 1e9, values)
+        if fresh:
+            self.samples = {**self.samples, **fresh}
+        return fresh
+
+    def _index(self, name: str | None, among: int) -> int:
+        names = [body.name for body in self._scenario.bodies[:among]]
+        if name is not None and name not in names:
+            raise ScenarioError(f"A hook is on {name!r}, and there is none of that name. {suggest(name, names)}")
+        return names.index(name) if name else 0
+
+    def _add_sensor(self, index: int, hook: SensorModel) -> None:
+        vehicle, most_hz = self._scenario.vehicles[index], 1 / self._scenario.step_s
+        if not (isinstance(hook.name, str) and re.fullmatch(r"[a-z](_?[a-z0-9]){0,40}", hook.name)):
+            raise ScenarioError(f"A sensor cannot be called {hook.name!r}. Use small letters, digits and _.")
+        if (
+            hook.name in (*TAKEN_NAMES, *(one.name for one in vehicle.model.sensors))
+            or (index, hook.name) in self.topics
+        ):
+            raise ScenarioError(f"{vehicle.name} already has a sensor or a topic called {hook.name}. Choose another.")
+        if not (isinstance(hook.rate_hz, int | float) and 0.001 <= hook.rate_hz <= math.nextafter(most_hz, math.inf)):
+            raise ScenarioError(f"{hook.name}'s rate_hz must be from 0.001 to {most_hz:g}, which is one a tick.")
+        self._sensors.append((index, hook, Sensor.model_construct(name=hook.name, rate_hz=hook.rate_hz)))
+        self.topics[index, hook.name] = Topic(f"/{vehicle.name}/{hook.name}", topics.JOINT_STATE)
+
+
+def _numbers(given: ArrayLike | None) -> Array:
+    if given is None:
+        raise ValueError("it returned nothing")
+    values = np.array(given, dtype=float).ravel()
+    if len(values) > MOST_VALUES:
+        raise ValueError(f"it gave more than {MOST_VALUES} numbers")
+    return values
+
+
+def _read(path: Path) -> Iterable[ForceModel | SensorModel]:
+    if not path.is_file():
+        raise ScenarioError(f"There is no file of hooks at {path}.")
+    with _blamed(path, ScenarioError):
+        names = runpy.run_path(str(path))
+    if "HOOKS" not in names:
+        raise ScenarioError(f"{path} sets no HOOKS. Add a line such as: HOOKS = [rov_sim.ForceModel(my_function)]")
+    return names["HOOKS"]
+
+
+@contextmanager
+def _blamed(source: object, kind: type[RovSimError] = SimulationError) -> Iterator[None]:
+    """Says where in the user's file it went wrong."""
+    try:
+        yield
+    except Exception as error:  # the user's code may raise anything
+        code = getattr(source, "__code__", None)
+        file, line = (code.co_filename, code.co_firstlineno) if code else (str(source), getattr(error, "lineno", 1))
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+        raise kind(
+            printable(f"{file}:{[line, *lines][-1]}: the hook failed: {type(error).__name__}: {error}")
+        ) from error

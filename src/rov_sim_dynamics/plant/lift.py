@@ -1,0 +1,71 @@
+"""The lift of fins and slender hulls.
+
+A surface is pushed along its normal, against the speed w at which it crosses the water. With u the
+speed along its chord, the force is rho A / 2 times `slope` |u| w while the flow is attached, and
+1.2 |w| w once it has stalled. Either takes energy out, so induced drag needs no term of its own.
+"""
+
+import math
+
+import numpy as np
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.files.fin import Fin, Lifting
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import ZERO, add, add_scaled, cross, dot, load, scale, subtract
+from rov_sim_dynamics.plant.loads import add_load, height_above_water, water_shear, wet_share
+from rov_sim_dynamics.plant.records import DRAG
+
+_FLAT_PLATE = 1.2
+"""The drag coefficient of a short plate across the flow (Hoerner, 1965)."""
+_STALLS_OVER_RAD = math.radians(10)
+
+SURFACE = np.dtype(
+    [
+        ("fin", np.int64),  # its row among all fins, or -1 for the hull's own lift
+        ("position", float, 3),
+        ("normal", float, 3),
+        *((name, float) for name in ("area_m2", "slope", "stall_rad", "lag_s")),
+    ],
+    align=True,
+)
+
+
+def surface_records(scenario: Scenario, hulls: Records) -> Records:
+    """Also tells each hull which are its own."""
+    rows: list[tuple[object, ...]] = []
+
+    def note(fin: int, one: Lifting, normal: Array) -> None:
+        stall_deg, lag_s = (one.stall_deg, one.lag_s) if isinstance(one, Fin) else (90.0, 0.0)
+        rows.append((fin, one.position_m, normal, one.area_m2, one.lift_slope, math.radians(stall_deg), lag_s))
+
+    for hull, body, own in zip(hulls, scenario.bodies, scenario.fin_slices, strict=True):
+        first = len(rows)
+        for index, fin in enumerate(body.model.fins, own.start):
+            note(index, fin, frames.unit(fin.direction))
+        if lift := body.model.hull_lift:
+            for normal in np.eye(3)[1:]:
+                note(-1, lift, normal)
+        hull["surfaces"] = first, len(rows)
+    return np.array(rows, SURFACE)
+
+
+@kernel
+def add_lift(hull: Record, surfaces: Records, demand_rad: Array, angle_rad: Array, step_s: float) -> None:
+    velocity, spin = load(hull.before, 0), load(hull.before, 3)
+    for i in range(hull.surfaces[0], hull.surfaces[1]):
+        one, angle = surfaces[i], 0.0
+        if one.fin >= 0:
+            closed = -math.expm1(-step_s / one.lag_s) if one.lag_s > 0.0 else 1.0
+            angle = angle_rad[one.fin] = angle_rad[one.fin] + closed * (demand_rad[one.fin] - angle_rad[one.fin])
+        position, cosine, sine = load(one.position, 0), math.cos(angle), math.sin(angle)
+        normal = add_scaled((-sine, 0.0, 0.0), cosine, load(one.normal, 0))
+        chord = add_scaled((cosine, 0.0, 0.0), sine, load(one.normal, 0))
+        moving = subtract(add(velocity, cross(spin, position)), water_shear(hull, position))
+        along, across = abs(dot(moving, chord)), dot(moving, normal)
+        stalled = min(max((math.atan2(abs(across), along) - one.stall_rad) / _STALLS_OVER_RAD, 0.0), 1.0)
+        speed = (1.0 - stalled) * one.slope * along + stalled * _FLAT_PLATE * abs(across)
+        wet = wet_share(height_above_water(hull, position), hull.size[2])
+        add_load(hull, DRAG, scale(-wet * hull.half_density * one.area_m2 * speed * across, normal), position, ZERO)
