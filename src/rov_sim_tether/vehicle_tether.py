@@ -51,7 +51,7 @@ def why_not_laid(scenario: Scenario, index: int, poses: Array, paid_out_m: float
     """What stops a vehicle's tether from being laid afresh between bodies at these poses."""
     tether, holders = scenario.vehicles[index].tether, _holders(scenario, index, poses)[0]
     assert tether
-    if (gap_m := float(np.linalg.norm(np.subtract(*(one.position_m for one in holders))))) > paid_out_m:
+    if (gap_m := float(np.linalg.norm(np.subtract(holders[0].position_m, holders[1].position_m)))) > paid_out_m:
         return f"its tether would span {gap_m:.1f} m, and {paid_out_m:.1f} m is out"
     around = Surroundings(scenario.site, scenario.ocean.terrain)
     try:
@@ -106,7 +106,7 @@ class VehicleTether:
     def lay_again(self, poses: Array, time_s: float) -> None:
         """Once a body at either end has been put somewhere else."""
         holders, turns = _holders(self._scenario, self.index, poses)
-        self.line.targets[:] = [holder.position_m for holder in holders]
+        self.line.targets[:] = np.array([holder.position_m for holder in holders])
         for side, (end, turn) in enumerate(zip(self.ends, turns, strict=True)):
             self.line.record["axis"][side], self.line.record["reference"][side] = (
                 turn @ end["axis"],

@@ -11,8 +11,8 @@ from rov_sim_ros.table import node_names
 
 def test_list_names_the_built_ins():
     listed = result_of("list")
-    assert listed["vehicles"] == ["bluerov2-heavy", "rexrov", "tms", "work-class"]
-    assert listed["scenarios"] == ["deepwater", "pool", "training-ground", "wellhead"]
+    assert listed["vehicles"] == ["bluerov2-heavy", "remus-100", "rexrov", "tms", "work-class"]
+    assert listed["scenarios"] == ["deepwater", "open-sea", "pool", "training-ground", "wellhead"]
 
 
 def test_new_writes_a_copy_that_checks_and_never_overwrites_without_force(tmp_path):

@@ -93,9 +93,8 @@ class Helm:
         slot = _BY_PRIORITY.index(demand.kind)
         self._commands[demand.kind][:] = demand.values
         if demand.kind in ("pilot", "thrusters") and max(map(abs, demand.values), default=0.0) > 1:
-            warnings.append(
-                f"{self._vehicle.name}: {demand.kind if demand.once else _TOPICS[demand.kind]} runs from -1 to 1; values beyond are clipped"
-            )
+            source = demand.kind if demand.once else _TOPICS[demand.kind]
+            warnings.append(f"{self._vehicle.name}: {source} runs from -1 to 1; values beyond are clipped")
             self._commands[demand.kind].clip(-1.0, 1.0, out=self._commands[demand.kind])
         self._expires[slot] = tick + (1 if demand.once else self._stale_ticks)
         self._watched[slot] = not demand.once
