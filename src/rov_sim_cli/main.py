@@ -77,11 +77,35 @@ def run(
     no_joystick_driver: Annotated[
         bool, Option("--no-joystick-driver", help="Leave the gamepad to a ROS joy node.")
     ] = False,
+    socket: Annotated[bool, Option("--socket", help="Listen for programs on TCP port 9870 of this host.")] = False,
+    socket_address: Annotated[
+        str | None, Option(metavar="HOST:PORT", help="Listen here. Off loopback, it takes a token.")
+    ] = None,
+    socket_connect: Annotated[str | None, Option(metavar="HOST:PORT", help="Dial your server instead.")] = None,
+    ardusub: Annotated[bool, Option("--ardusub", help="Let ArduSub's SITL fly, through UDP port 9002.")] = False,
+    ardusub_address: Annotated[str | None, Option(metavar="HOST:PORT", help="Listen for ArduSub here.")] = None,
+    hooks: Annotated[Path | None, Option(metavar="F.py", help="Run your own force models and sensors.")] = None,
+    paused: Annotated[bool, Option("--paused", help="Start with the clock held, to be stepped or resumed.")] = False,
+    lock_step: Annotated[
+        list[str] | None, Option(metavar="TOPIC|socket", help="Wait for this command. It can be repeated.")
+    ] = None,
+    lock_step_on: Annotated[
+        str | None, Option(metavar="TOPIC|HZ", help="What your controller answers. By default, /clock.")
+    ] = None,
+    lock_step_timeout: Annotated[float, Option(metavar="S", help="How long a controller may take.")] = 10.0,
+    external: Annotated[
+        list[str] | None, Option(metavar="NODE", help="A node of yours stands in for this. It can be repeated.")
+    ] = None,
+    no_truth_tf: Annotated[bool, Option("--no-truth-tf", help="Leave map to base_link to your estimator.")] = False,
+    namespace: Annotated[str, Option(metavar="NAME", help="For the nodes, topics and services.")] = "",
+    remap: Annotated[list[str] | None, Option(metavar="FROM:=TO", help="A ROS rule. It can be repeated.")] = None,
+    one_node: Annotated[bool, Option("--one-node", help="Run the models in one ROS node, which is faster.")] = False,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Fly a session, and record it."""
     with reporting(as_json) as report:
+        from rov_sim.session.linking import LinkOptions
         from rov_sim.session.planning import RunOptions, plan_run
         from rov_sim_cli import sessions
 
@@ -103,6 +127,21 @@ def run(
             viewer=not no_viewer,
             joysticks=tuple(joystick or ()),
             joystick_driver=not no_joystick_driver,
+            links=LinkOptions(
+                socket=socket_address or ("" if socket else None),
+                socket_connect=socket_connect,
+                ardusub=ardusub_address or ("" if ardusub else None),
+                hooks=hooks,
+                paused=paused,
+                lock_step=tuple(lock_step or ()),
+                lock_step_on=lock_step_on,
+                lock_step_timeout_s=lock_step_timeout,
+                external=tuple(external or ()),
+                truth_tf=not no_truth_tf,
+                namespace=namespace,
+                remap=tuple(remap or ()),
+                one_node=one_node,
+            ),
         )
         sessions.run(plan_run(options), options, in_process, report)
 

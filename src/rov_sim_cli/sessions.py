@@ -15,7 +15,7 @@ from rov_sim.session.plan import Plan
 from rov_sim.session.planning import RunOptions
 from rov_sim.session.progress import progress_line
 from rov_sim_cli.output import Report
-from rov_sim_core.errors import SimulationError
+from rov_sim_core.errors import ScenarioError, SimulationError
 from rov_sim_ros.availability import ros_problem
 from rov_sim_ros.supervisor import run_as_nodes
 
@@ -64,6 +64,9 @@ def verify(path: Path, report: Report) -> None:
 
 
 def _carry_out(plan: Plan, in_process: bool) -> Summary:
+    needs_ros = plan.links.needs_ros
+    if needs_ros and (problem := "Leave out --in-process" if in_process else ros_problem()):
+        raise ScenarioError(f"{needs_ros} needs the ROS 2 nodes. {problem}.")
     if not in_process:
         problem = ros_problem()
         if problem is None:

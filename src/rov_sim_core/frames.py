@@ -102,6 +102,11 @@ def flip_frd(values: ArrayLike) -> Array:
     return array * (signs if array.ndim == 1 else np.outer(signs, signs)) + 0.0  # no -0.0
 
 
+def flip_ned(vector: Array) -> Array:
+    """ENU to NED, or back."""
+    return np.array([vector[1], vector[0], -vector[2]]) + 0.0
+
+
 def placement_from_frd(position: ArrayLike, rpy_deg: ArrayLike) -> tuple[Array, Array]:
     """The position and rotation in FLU of something placed in FRD, whose own axes stay as they are."""
     return flip_frd(position), _FLIP[:, None] * rotation_from_rpy_deg(rpy_deg)

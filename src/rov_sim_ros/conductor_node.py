@@ -1,36 +1,42 @@
 """The conductor node: the session's tick loop, with the graph in other processes."""
 
 import gc
+import logging
 import time
 from collections import Counter
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from threading import Event
 from typing import Any
 
-from rov_sim.graph import GRAPH, WRITER_OF
+from rov_sim.graph import WRITER_OF
 from rov_sim.runner import Runner
-from rov_sim.session.conductor import Conductor, Summary
-from rov_sim.session.feeds import fixed_messages
+from rov_sim.session.conductor import Conductor, OpenPort, Summary
+from rov_sim.session.feeds import all_feeds, fixed_messages
+from rov_sim.session.in_process import LocalEngine
 from rov_sim.session.intake import MOST_A_TICK, Intake
+from rov_sim.session.pictures import SOURCES
 from rov_sim.session.plan import Plan
 from rov_sim.session.progress import Progress
 from rov_sim.snapshot import Part, Snapshot, fingerprint, snapshot_to_json
 from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
 from rov_sim_core.latch import Latch
+from rov_sim_core.link import Topic
 from rov_sim_core.signals import PlantState, SensorState, Signal, TetherState, ThrusterDemand
 from rov_sim_core.wire import edges, topics
 from rov_sim_ros.component_node import EDGE_DEPTH
 from rov_sim_ros.dds_link import DdsLink
+from rov_sim_ros.lock_step import LockStep
 from rov_sim_ros.roll_call import ORDERS, REPORTS, Note, Word, hear, say
-from rov_sim_ros.table import CONDUCTOR, RECORDER
+from rov_sim_ros.services import Services
+from rov_sim_ros.table import CONDUCTOR, RECORDER, model_names
 from rov_sim_training.director import Signals
 
 STALLED_AFTER_S = 5.0
 START_WITHIN_S = 300.0
 """A first start compiles kernels in several processes at once."""
-
-_MODELS = [stage.name for stage in GRAPH]
+_MATCHING_S = 1.5
+"""For a controller that has just appeared to find our topics, as we have found its."""
 
 
 class ConductorNode:
@@ -38,7 +44,8 @@ class ConductorNode:
         self._plan, self._link, self._stop = plan, link, stop
         self._notes: dict[tuple[Word, str], Note] = {}
         self._heard: dict[str, float] = {}
-        self._members = [*_MODELS, *([RECORDER] if plan.bag else [])]
+        self._models = model_names(plan)
+        self._members = [*self._models, *([RECORDER] if plan.bag else [])]
         self._published = [
             topics.MANIFEST,
             topics.LATCH,
@@ -49,16 +56,14 @@ class ConductorNode:
             topics.STATUS,
             topics.EVENTS,
         ]
-        self._published += fixed_messages(plan.scenario)
+        self._published += [*fixed_messages(plan.scenario), *plan.links.hook_topics]
         link.advertise([*self._published, ORDERS, topics.INSTRUCTOR])
-        # The last to be written is awaited first, to wake once a tick. Only an exercise needs the cameras' state.
-        judged: list[type[Signal]] = [
-            *([SensorState] if plan.exercise else []),
-            PlantState,
-            TetherState,
-            ThrusterDemand,
-        ]
-        self._edges = {signal: topics.edge(WRITER_OF[signal].name) for signal in judged}
+        # The last to be written is awaited first, to wake once a tick.
+        prompts = [feed.source for feed in all_feeds(plan.scenario) if feed.topic == plan.links.prompt]
+        sensed = plan.exercise or plan.links.hooks or plan.links.socket or SensorState in prompts
+        judged: list[type[Signal]] = [*([SensorState] if sensed else []), PlantState, TetherState, ThrusterDemand]
+        self._edges = {signal: topics.edge(WRITER_OF[signal].name) for signal in (*judged, *prompts) if self._models}
+        self._local: LocalEngine | None = None
         self._epoch = self._tick = 0
         link.subscribe(self._edges.values(), EDGE_DEPTH, polled=False)
         link.subscribe([REPORTS], 100, polled=False)
@@ -66,10 +71,16 @@ class ConductorNode:
 
     def run(self, progress: Progress) -> Summary:
         try:
-            conductor = Conductor(self._plan, self, self._link)
-            if self._plan.station:
+            controllers: dict[Topic, str] = {}
+            ports: list[OpenPort] = [partial(Services, self._link)]
+            ports += [partial(LockStep, self._link, controllers)] * bool(self._plan.links.awaited)
+            conductor = Conductor(self._plan, self, self._link, ports)
+            if not self._models:
+                self._host_the_graph()
+            elif self._plan.station:
                 self.runner.reset(self._plan.seed)  # now, so that the first rewind is as quick as the rest
             self._wait_for_all_nodes()
+            controllers |= self._find_controllers()
             gc.freeze()
             self._link.receive()  # what was sent before the start is stale
             self._order("go")
@@ -85,11 +96,15 @@ class ConductorNode:
         return Runner(self._plan.scenario, self._plan.seed)
 
     def start(self) -> Signals:
-        return self.run_tick(self._plan.first_tick, Latch())
+        return self._local.start() if self._local else self.run_tick(self._plan.first_tick, Latch())
 
     def run_tick(self, tick: int, latch: Latch) -> Signals:
         if tick % 10 == 0:
             self._link.serve()
+        if self._local:
+            if tick % 10 == 0:
+                self._listen()
+            return self._local.run_tick(tick, latch)
         began, signals, self._tick = time.monotonic(), dict[type, Any](), tick
         for kind, topic in self._edges.items():
             woken = False
@@ -106,23 +121,49 @@ class ConductorNode:
         return signals
 
     def snapshot(self, tick: int) -> Snapshot:
-        self._await_all("state", _MODELS, "tick", tick)
-        parts = {name: Part.from_json(self._notes.pop(("state", name)).details["part"]) for name in _MODELS}
+        if self._local:
+            return self._local.snapshot(tick)
+        self._await_all("state", self._models, "tick", tick)
+        parts = {name: Part.from_json(self._notes.pop(("state", name)).details["part"]) for name in self._models}
         return Snapshot(fingerprint(self._plan.scenario), tick, parts)
 
     def jump(self, epoch: int, snapshot: Snapshot, log_offset_ns: int) -> None:
         self._order("rewind", epoch=epoch, after_tick=self._tick, snapshot=snapshot_to_json(snapshot))
-        self._await_all("halted", _MODELS, "epoch", epoch)
+        self._await_all("halted", self._models, "epoch", epoch)
         if self._plan.bag:
             self._order("turn", epoch=epoch, sent=self._sent_when("halted"), log_offset_ns=log_offset_ns)
             self._await_all("halted", [RECORDER], "epoch", epoch)
         self._order("resume")
         self._epoch = epoch
-        self.run_tick(snapshot._tick, Latch())
+        if self._local:
+            self._local.jump(epoch, snapshot, log_offset_ns)
+        else:
+            self.run_tick(snapshot._tick, Latch())
 
     def idle(self) -> None:
         self._link.serve()
         self._listen()
+
+    def _host_the_graph(self) -> None:
+        self._local = LocalEngine(self._plan, self.runner, self._link, None)
+        own = [topic for topic in self._local.topics if topic not in self._published]
+        self._link.advertise(own)
+        self._link.advertise(SOURCES, EDGE_DEPTH)
+        self._published += own
+
+    def _find_controllers(self) -> dict[Topic, str]:
+        """In lock-step, the clock starts once each awaited topic has a publisher. Returns their nodes' names."""
+        link, awaited, deadline = self._link, self._plan.links.awaited, time.monotonic() + START_WITHIN_S
+        for topic in awaited:
+            logging.getLogger("rov_sim").info("Waiting for a controller on %s.", link.name_of(topic))
+            while not link.speakers(topic):
+                if self._stop.wait(0.05):
+                    raise SimulationError("Stopped before the session began.")
+                if time.monotonic() > deadline:
+                    raise SimulationError(f"No node published {link.name_of(topic)} within {START_WITHIN_S:g} s.")
+                self.idle()
+        time.sleep(_MATCHING_S * bool(awaited))
+        return {topic: " and ".join(link.publishers_of(topic)) or "The controller" for topic in awaited}
 
     def _await_all(self, word: Word, names: list[str], key: str, value: int) -> None:
         began = time.monotonic()
@@ -148,7 +189,7 @@ class ConductorNode:
     def _wind_down(self) -> str | None:
         """Ends every node in order. Returns what went wrong with the bag, if anything did."""
         self._order("finish")
-        self._wait(lambda: not self._silent_on("done", _MODELS), 1.5)
+        self._wait(lambda: not self._silent_on("done", self._models), 1.5)
         self._order("drain", sent=self._sent_when("done"))
         began = bool(self._link.sent[topics.MANIFEST.name])
         if self._plan.bag and began:
@@ -167,7 +208,7 @@ class ConductorNode:
     def _sent_when(self, word: Word) -> Counter[str]:
         """How many messages have gone out on each topic, by the nodes' latest such reports."""
         sent = Counter(self._link.sent)
-        for name in set(_MODELS) - set(self._silent_on(word, _MODELS)):
+        for name in set(self._models) - set(self._silent_on(word, self._models)):
             sent.update(self._notes[word, name].details["sent"])
         return sent
 
@@ -199,8 +240,8 @@ class ConductorNode:
         now = time.monotonic()
         if now - began < (1.0 if self._stop.is_set() else STALLED_AFTER_S):
             return
-        silent = [name for name in _MODELS if self._heard.get(name, 0.0) < max(began + 0.5, now - 2.5)]
-        who = " and ".join(silent) if 0 < len(silent) < len(_MODELS) and not self._stop.is_set() else "The graph"
+        silent = [name for name in self._models if self._heard.get(name, 0.0) < max(began + 0.5, now - 2.5)]
+        who = " and ".join(silent) if 0 < len(silent) < len(self._models) and not self._stop.is_set() else "The graph"
         raise SimulationError(
             f"{who} stalled at {tick * self._plan.scenario.step_s:.3f} s: no answer for {now - began:.0f} s."
         )

@@ -26,6 +26,11 @@ def _message_class(topic: Topic) -> Any:
     return tf_message() if topic.type == topics.TF.type else getattr(import_module(f"{package}.msg"), name)
 
 
+def _relative(topic: Topic) -> str:
+    """So that a namespace takes it along. Time and transforms are found only under their global names."""
+    return topic.name if topic in (topics.CLOCK, topics.TF, topics.TF_STATIC) else topic.name[1:]
+
+
 def _qos(topic: Topic, depth: int, reliable: bool = True) -> QoSProfile:
     # The graph's own topics keep their last messages, so that a node matched late misses none.
     kept = topic.latched or topic.name.startswith("/internal/")
@@ -44,29 +49,32 @@ class DdsLink:
         if not os.environ.keys() & {"FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"}:
             os.environ["FASTDDS_DEFAULT_PROFILES_FILE"] = str(Path(__file__).with_name(profile))
         rclpy.init(args=[name, *ros_arguments], signal_handler_options=SignalHandlerOptions.NO)
-        self._node = rclpy.create_node(name, enable_rosout=False)
+        self.node = rclpy.create_node(name, enable_rosout=False)
+        self._own_services = list(self.node.services)
         self._publishers: dict[Topic, Any] = {}
         self._subscriptions: dict[Topic, Any] = {}
         self._polled: list[Topic] = []
-        self._wait_set = rclpy_implementation.WaitSet(64, 0, 0, 0, 0, 0, self._node.context.handle)
+        self._wait_set = rclpy_implementation.WaitSet(64, 0, 0, 0, 0, 0, self.node.context.handle)
         self.sent: Counter[str] = Counter()
 
     def advertise(self, wanted: Iterable[Topic], depth: int = DEPTH) -> None:
         for topic in wanted:
-            self._publishers[topic] = self._node.create_publisher(_message_class(topic), topic.name, _qos(topic, depth))
+            self._publishers[topic] = self.node.create_publisher(
+                _message_class(topic), _relative(topic), _qos(topic, depth)
+            )
 
     def subscribe(self, wanted: Iterable[Topic], depth: int, reliable: bool = True, polled: bool = True) -> None:
         """A best-effort reader hears both kinds of writer. `receive` takes only what is `polled`."""
         for topic in wanted:
-            self._subscriptions[topic] = self._node.create_subscription(
-                _message_class(topic), topic.name, print, _qos(topic, depth, reliable), raw=True
+            self._subscriptions[topic] = self.node.create_subscription(
+                _message_class(topic), _relative(topic), print, _qos(topic, depth, reliable), raw=True
             )
             if polled:
                 self._polled.append(topic)
 
     def unsubscribe(self, unwanted: Iterable[Topic]) -> None:
         for topic in unwanted:
-            self._node.destroy_subscription(self._subscriptions.pop(topic))
+            self.node.destroy_subscription(self._subscriptions.pop(topic))
             self._polled.remove(topic)
 
     def wants(self, topic: Topic) -> bool:
@@ -106,9 +114,27 @@ class DdsLink:
 
     def serve(self) -> None:
         """Answer the services that every node has, which `ros2 param` and the like call."""
-        for service in self._node.services:
-            while (call := service.handle.service_take_request(service.srv_type.Request))[0] is not None:
+        for service in self._own_services:
+            while call := self.call_to(service):
                 service.send_response(service.callback(call[0], service.srv_type.Response()), call[1])
+
+    def offer(self, kind: Any, name: str) -> Any:
+        """A service whose calls are taken with `call_to`, and may be answered later."""
+        return self.node.create_service(kind, name, print)
+
+    def call_to(self, service: Any) -> tuple[Any, Any] | None:
+        """The next request, and the header that its response needs."""
+        call = service.handle.service_take_request(service.srv_type.Request)
+        return None if call[0] is None else call
+
+    def name_of(self, topic: Topic) -> str:
+        """With the namespace and any remapping."""
+        return str(self.node.resolve_topic_name(_relative(topic)))
+
+    def publishers_of(self, topic: Topic) -> list[str]:
+        """The full names of their nodes, once those are known."""
+        found = self.node.get_publishers_info_by_topic(self.name_of(topic), no_mangle=False)
+        return sorted(f"{one.node_namespace.rstrip('/')}/{one.node_name}" for one in found)
 
     def flush(self, timeout_s: float) -> None:
         for publisher in self._publishers.values():
@@ -116,5 +142,5 @@ class DdsLink:
 
     def close(self) -> None:
         self._wait_set.destroy_when_not_in_use()
-        self._node.destroy_node()
+        self.node.destroy_node()
         rclpy.shutdown()

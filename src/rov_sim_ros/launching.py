@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, TypeVar
 
+from rov_sim.session.linking import LinkOptions
 from rov_sim.session.logbook import describe
 from rov_sim.session.observers import ends_session
 from rov_sim.session.plan import Plan
@@ -16,7 +17,7 @@ from rov_sim.session.planning import RunOptions, plan_replay, plan_run, plan_tak
 from rov_sim.session.processes import child_environment, describe_exit
 from rov_sim_core.errors import ScenarioError, SimulationError
 from rov_sim_ros.availability import claim_domain
-from rov_sim_ros.table import NODE_MODULE, is_observer, node_names, read_result
+from rov_sim_ros.table import NODE_MODULE, is_observer, node_names, read_result, ros_name
 
 Arguments = Mapping[str, str]
 Number = TypeVar("Number", int, float)
@@ -43,6 +44,19 @@ TRAINING_ARGUMENTS = {
     "exercise": ("", "A built-in's name, or a file."),
     "seed": ("0", "Seeds every random stream."),
     "joystick": ("", "Joystick profiles: names or files, with commas between."),
+    "socket": ("false", "Listen for programs: true, false, or HOST:PORT."),
+    "socket_connect": ("", "Dial this HOST:PORT instead."),
+    "ardusub": ("false", "Let ArduSub's SITL fly: true, false, or HOST:PORT."),
+    "hooks": ("", "A Python file of your own force models and sensors."),
+    "paused": ("false", "Start with the clock held."),
+    "lock_step": ("", "Command topics to wait for, or socket, with commas between."),
+    "lock_step_on": ("", "What the controller answers: a topic, or a timer's rate in Hz. By default, /clock."),
+    "lock_step_timeout": ("10", "Seconds that it may take."),
+    "external": ("", "Nodes for which yours stand in, with commas between."),
+    "truth_tf": ("true", "false leaves map to base_link to your estimator."),
+    "sim_namespace": ("", "For the nodes, topics and services."),
+    "remap": ("", "FROM:=TO rules, with commas between."),
+    "one_node": ("false", "Run the models in one node, which is faster."),
     **_FLOWN,
     **_SHARED,
 }
@@ -57,8 +71,23 @@ REPLAY_ARGUMENTS = {
 
 def training_plan(arguments: Arguments) -> Plan:
     world = {key: arguments[key] or None for key in ("scenario", "exercise")}
-    joysticks = tuple(filter(None, arguments["joystick"].split(",")))
-    return plan_run(_options(arguments, **world, seed=_number(arguments, "seed", int), joysticks=joysticks))
+    links = LinkOptions(
+        socket=_address(arguments, "socket"),
+        socket_connect=arguments["socket_connect"] or None,
+        ardusub=_address(arguments, "ardusub"),
+        hooks=Path(arguments["hooks"]).expanduser() if arguments["hooks"] else None,
+        paused=_flag(arguments, "paused"),
+        lock_step=_several(arguments, "lock_step"),
+        lock_step_on=arguments["lock_step_on"] or None,
+        lock_step_timeout_s=_number(arguments, "lock_step_timeout", float),
+        external=_several(arguments, "external"),
+        truth_tf=_flag(arguments, "truth_tf"),
+        namespace=arguments["sim_namespace"],
+        remap=_several(arguments, "remap"),
+        one_node=_flag(arguments, "one_node"),
+    )
+    seed, joysticks = _number(arguments, "seed", int), _several(arguments, "joystick")
+    return plan_run(_options(arguments, **world, seed=seed, joysticks=joysticks, links=links))
 
 
 def replay_plan(arguments: Arguments) -> Plan:
@@ -72,10 +101,10 @@ def replay_plan(arguments: Arguments) -> Plan:
 
 
 def _options(arguments: Arguments, **own: Any) -> RunOptions:
-    record, station = arguments["record"], arguments["instructor"]
+    record = arguments["record"]
     return RunOptions(
         trainee=arguments["trainee"] or None,
-        instructor={"true": "", "1": "", "false": None, "0": None, "": None}.get(station.lower(), station),
+        instructor=_address(arguments, "instructor"),
         console=_console(arguments),
         viewer=_flag(arguments, "viewer"),
         record_images=_flag(arguments, "record_images"),
@@ -141,7 +170,9 @@ def _actions(plan: Plan, rviz: bool) -> list[Any]:
         Node(
             executable=sys.executable,
             arguments=["-P", "-m", NODE_MODULE, name, str(plan_file)],
-            name=name,
+            name=ros_name(name, plan),
+            namespace=plan.links.namespace or None,
+            remappings=list(plan.links.remap),
             exec_name=name,
             additional_env=environment | child_environment(),
             output="screen",
@@ -157,7 +188,9 @@ def _actions(plan: Plan, rviz: bool) -> list[Any]:
                 executable=shutil.which("rviz2"),
                 arguments=["-d", str(view)],
                 parameters=[{"use_sim_time": True}],
-                remappings=[(f"/rov/{topic}", f"/{vehicle.name}/{topic}") for topic in RVIZ_TOPICS],
+                remappings=[
+                    (f"/rov/{topic}", f"{plan.links.namespace}/{vehicle.name}/{topic}") for topic in RVIZ_TOPICS
+                ],
                 additional_env=environment,
             )
         )
@@ -167,6 +200,14 @@ def _actions(plan: Plan, rviz: bool) -> list[Any]:
 def _console(arguments: Arguments) -> str:
     choice = arguments["console"].lower()
     return {"true": "tiled", "1": "tiled", "false": "off", "0": "off"}.get(choice, choice)
+
+
+def _address(arguments: Arguments, name: str) -> str | None:
+    return {"true": "", "1": "", "false": None, "0": None, "": None}.get(arguments[name].lower(), arguments[name])
+
+
+def _several(arguments: Arguments, name: str) -> tuple[str, ...]:
+    return tuple(filter(None, arguments[name].split(",")))
 
 
 def _flag(arguments: Arguments, name: str) -> bool:

@@ -7,7 +7,6 @@ from itertools import count
 from threading import Event
 
 from rov_sim.bags.writer import BagWriter
-from rov_sim.graph import GRAPH
 from rov_sim.session.feeds import recorded_topics
 from rov_sim.session.plan import Plan
 from rov_sim_core.errors import RovSimError
@@ -15,7 +14,7 @@ from rov_sim_core.link import Topic
 from rov_sim_core.wire import cdr, topics
 from rov_sim_ros.dds_link import DEPTH, DdsLink
 from rov_sim_ros.member import Member
-from rov_sim_ros.table import RECORDER
+from rov_sim_ros.table import RECORDER, model_names
 
 _ROUND_S = 0.1
 _DRAIN_S = 4.0
@@ -26,7 +25,7 @@ class RecorderNode:
 
     def __init__(self, plan: Plan, link: DdsLink, stop: Event) -> None:
         self._plan, self._link, self._member = plan, link, Member(RECORDER, link, stop)
-        self._topics = recorded_topics(plan.scenario, plan.record_images)
+        self._topics = plan.recorded
         self._awaited = recorded_topics(plan.scenario)  # not the images, which come from an observer
         self._held: list[tuple[int, bool, int, Topic, bytes]] = []
         self._arrival, self._received = count(), Counter[str]()
@@ -46,12 +45,13 @@ class RecorderNode:
         member.wait_until(lambda: False, or_told="close")
 
     def _connected(self) -> bool:
-        return self._link.speakers(topics.DIAGNOSTICS) > len(GRAPH) and all(map(self._link.speakers, self._awaited))
+        models = len(model_names(self._plan))
+        return self._link.speakers(topics.DIAGNOSTICS) > models and all(map(self._link.speakers, self._awaited))
 
     def _record(self) -> int:
         """Returns how many messages were sent but never came."""
         assert self._plan.bag
-        bag, settled_ns = self._plan.open_bag(self._topics), 0
+        bag, settled_ns = self._plan.open_bag(), 0
         try:
             while not self._member.told("drain"):
                 if order := self._member.orders.pop("turn", None):

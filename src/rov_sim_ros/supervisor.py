@@ -11,7 +11,7 @@ from rov_sim.session.plan import Plan
 from rov_sim.session.processes import Children, describe_exit, stop_requests
 from rov_sim_core.errors import ScenarioError
 from rov_sim_ros.availability import claim_domain
-from rov_sim_ros.table import NODE_MODULE, is_observer, node_names, read_result
+from rov_sim_ros.table import NODE_MODULE, is_observer, node_names, read_result, ros_arguments
 
 _WIND_DOWN_S = 15.0
 
@@ -24,7 +24,7 @@ def run_as_nodes(plan: Plan) -> Summary:
         plan_file, death, give_up_at = plan.write(Path(folder)), None, None
         try:
             for name in names:
-                children.start(name, NODE_MODULE, [name, str(plan_file)])
+                children.start(name, NODE_MODULE, [name, str(plan_file), *ros_arguments(name, plan)])
             leader = children.running[names[0]]
             while names[0] in children.running and (give_up_at is None or time.monotonic() < give_up_at):
                 time.sleep(0.05)

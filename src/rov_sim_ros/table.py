@@ -20,7 +20,23 @@ def node_names(plan: Plan) -> list[str]:
     observers = dict.fromkeys(
         ["markers", *(["imaging"] if plan.scenario.fitted(ImagingSensor) else []), *plan.observers]
     )
-    return [CONDUCTOR, *(stage.name for stage in GRAPH), *([RECORDER] if plan.bag else []), *observers]
+    return [CONDUCTOR, *model_names(plan), *([RECORDER] if plan.bag else []), *observers]
+
+
+def model_names(plan: Plan) -> list[str]:
+    """Those that run apart from the conductor."""
+    return [] if plan.links.one_node else [stage.name for stage in GRAPH]
+
+
+def ros_name(name: str, plan: Plan) -> str:
+    """A node for which the user's stands in only passes its answers on, and leaves it the name."""
+    return f"{name}_relay" if name in plan.scenario.external else name
+
+
+def ros_arguments(name: str, plan: Plan) -> list[str]:
+    """What a launch file passes by itself."""
+    rules = [("__node", ros_name(name, plan)), ("__ns", plan.links.namespace or "/"), *plan.links.remap]
+    return ["--ros-args", *(word for old, new in rules for word in ("-r", f"{old}:={new}"))]
 
 
 def is_observer(name: str) -> bool:

@@ -18,7 +18,7 @@ def headline(status: Status, replay: bool) -> tuple[str, str] | None:
     if score and score["finished"]:
         ending = ". Esc ends the session" if hold == "finished" else ""
         return "Passed" if score["passed"] else "Not passed", score["reason"][:1].upper() + score["reason"][1:] + ending
-    return ("Paused", "The instructor has stopped the clock") if hold else None
+    return ("Paused", "The instructor or a program has stopped the clock") if hold else None
 
 
 def exercise_lines(status: Status, replay: bool) -> list[str]:

@@ -11,8 +11,8 @@ from bags import read_bag
 from browser import chromium, complaints
 from commands import result_of, session, wait_for
 from dives import built_in
+from rov_sim_core.address import STATION, parse_address
 from rov_sim_core.errors import ScenarioError
-from rov_sim_training.station.address import TOKEN_VARIABLE, parse_address
 from rov_sim_training.station.server import Server
 
 MARKUP, TOKEN = '<img src=x onerror="alert(1)">', "a-long-enough-token"
@@ -26,7 +26,10 @@ def test_an_instructor_breaks_a_thruster_sees_it_and_rewinds(tmp_path):
     exercise["objectives"][0]["name"] = f"Dive {MARKUP}"
     (tmp_path / "mine.yaml").write_text(json.dumps(exercise))
     options = ("--headless", "--instructor-address", "127.0.0.1:0", "--trainee", MARKUP, "--record", "bag")
-    with chromium() as browser, session(tmp_path, "run", "mine.yaml", *options, env={TOKEN_VARIABLE: TOKEN}) as running:
+    with (
+        chromium() as browser,
+        session(tmp_path, "run", "mine.yaml", *options, env={STATION.token_variable: TOKEN}) as running,
+    ):
         url = wait_for(lambda: re.search(r"http://\S+", running.log), "the address")[0]
 
         def text(name):
@@ -101,7 +104,7 @@ def test_an_instructor_breaks_a_thruster_sees_it_and_rewinds(tmp_path):
     ],
 )
 def test_only_its_own_page_with_the_token_gets_through(monkeypatch, token, path, headers, status):
-    monkeypatch.setenv(TOKEN_VARIABLE, token or "")
+    monkeypatch.setenv(STATION.token_variable, token or "")
     orders = []
     with Server(parse_address("127.0.0.1:0"), {}, orders.append) as server:
         connection = HTTPConnection(*server.server_address)
@@ -114,7 +117,7 @@ def test_only_its_own_page_with_the_token_gets_through(monkeypatch, token, path,
 
 
 def test_any_address_but_loopback_has_a_token(monkeypatch):
-    monkeypatch.delenv(TOKEN_VARIABLE, raising=False)
+    monkeypatch.delenv(STATION.token_variable, raising=False)
     assert [parse_address(text).token for text in ("", "9000", ":9000", "localhost", "[::1]:9000")] == [None] * 5
     assert (parse_address("9000").host, parse_address("9000").port) == ("127.0.0.1", 9000)
     assert len({parse_address(text).token for text in ("0.0.0.0", "0.0.0.0:1", "[::]:1", "desk.lan:80")} - {None}) == 4

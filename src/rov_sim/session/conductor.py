@@ -2,23 +2,31 @@
 
 import logging
 import time
-from collections.abc import Callable
-from contextlib import closing
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
 from typing import Any, Protocol
+
+import numpy as np
 
 from rov_sim.bags.reader import manifest_message
 from rov_sim.bags.takes import Take
 from rov_sim.dive import Dive, director_for
 from rov_sim.history import History
+from rov_sim.hooks import Hooks, Samples
+from rov_sim.lookout import Lookout
 from rov_sim.runner import Runner
 from rov_sim.session.broadcast import Diagnostics
 from rov_sim.session.desk import Desk
 from rov_sim.session.feeds import fixed_messages
-from rov_sim.session.intake import Intake
+from rov_sim.session.intake import MOST_A_TICK, Intake
 from rov_sim.session.logbook import Logbook
 from rov_sim.session.pacing import Pacer
 from rov_sim.session.plan import Plan
+from rov_sim.session.ports.ardusub import ArduSubPort
+from rov_sim.session.ports.port import Port
+from rov_sim.session.ports.sockets import SocketPort
 from rov_sim.session.progress import Progress
 from rov_sim.snapshot import SNAPSHOT_EVERY_S, Snapshot, snapshot_to_json
 from rov_sim_core.errors import SimulationError
@@ -30,7 +38,8 @@ from rov_sim_training.delay import DelayLine
 from rov_sim_training.director import Signals
 
 Summary = dict[str, Any]
-_HELD_POLL_S = 0.02
+OpenPort = Callable[[Plan, Desk, Lookout], Port]
+_HELD_POLL_S = 0.01
 
 _log = logging.getLogger("rov_sim")
 
@@ -58,7 +67,7 @@ class Engine(Protocol):
 
 
 class Conductor:
-    def __init__(self, plan: Plan, engine: Engine, link: Link) -> None:
+    def __init__(self, plan: Plan, engine: Engine, link: Link, ports: Sequence[OpenPort] = ()) -> None:
         self._plan, self._scenario, self._engine, self._link = plan, plan.scenario, engine, link
         self._intake = Intake(plan.scenario, plan.pilot, hurried=(plan.speed or 2) > 1)
         self._director = director_for(plan.scenario, plan.exercise, plan.demo)
@@ -67,6 +76,11 @@ class Conductor:
         self._takes = [Take(self._tick, self._tick, -plan.scenario.time_ns(self._tick))]
         self._delay, self._ticks_run, self._late_ticks = DelayLine(), 0, 0
         self._digest: str | None = None
+        self._hooks = Hooks(plan.links.hooks or (), plan.scenario)
+        self._lookout = Lookout(plan.scenario, self._director, self._hooks)
+        self._openers = [*ports, *[SocketPort] * bool(plan.links.socket), *[ArduSubPort] * bool(plan.links.ardusub)]
+        self._arrived: dict[Topic, deque[bytes]] = defaultdict(lambda: deque(maxlen=MOST_A_TICK))
+        """Since the last tick."""
 
     def run(self, stopping: Callable[[], bool], progress: Progress) -> Summary:
         """To the session's end. A failure of the run is reported in the summary's `error`."""
@@ -83,7 +97,12 @@ class Conductor:
         self._desk, self._logbook = Desk(plan, self._director, link), Logbook(signals[PlantState], plan.scenario.step_s)
         self._pacer = Pacer(plan.speed)
         try:
-            with closing(History(self._record(self._gather()))) as self._history:
+            with closing(History(self._record(self._gather()))) as self._history, ExitStack() as stack:
+                self._desk.span = self._tick, self._tick
+                self._ports = [
+                    stack.enter_context(closing(one(plan, self._desk, self._lookout))) for one in self._openers
+                ]
+                self._begin_take()
                 _log.info("Running %s%s.", plan.name, "" if plan.ticks or plan.exercise else "; Ctrl-C ends it")
                 self._pacer = Pacer(plan.speed)
                 self._fly(stopping, progress)
@@ -100,21 +119,15 @@ class Conductor:
 
     def _fly(self, stopping: Callable[[], bool], progress: Progress) -> None:
         plan, desk, director, last = self._plan, self._desk, self._director, stopping()
-        desk.span = self._tick, self._tick
         desk.publish(at_once=True)
         while not last:
-            if desk.hold or desk.rewind_to is not None:
-                self._stand_still(stopping)
-            late_s = self._pacer.wait_until((self._ticks_run + 1) * plan.scenario.step_s)
-            arrived, was_finished = desk.take(self._link.receive()), director.finished
-            last = stopping() or desk.ended
-            if (desk.hold or desk.rewind_to is not None) and not last:
-                continue
+            self._keep_pace()
+            self._await_turn(stopping)
+            last, was_finished = stopping() or desk.ended, director.finished
             if last and self._tick < self._history.last_tick:  # to look back and then end must not wipe the rest out
                 self._rewind(self._history.last_tick)
             last |= self._tick + 1 == plan.ticks or (was_finished and not plan.attended)
-            self._late_ticks += late_s > plan.scenario.step_s / (plan.speed or 1.0)
-            self._run_tick(arrived, last)
+            self._run_tick(last)
             if self._diagnostics.due(self._tick):
                 self._diagnostics.publish(self._tick, {})
                 progress(self._time_ns / 1e9)
@@ -122,15 +135,66 @@ class Conductor:
                 _log.info("%s. Esc or Ctrl-C ends the session.", director.journal.events[-1].text)
                 desk.set_hold("finished")
 
-    def _run_tick(self, arrived: list[tuple[Topic, bytes]], last: bool) -> None:
+    def _keep_pace(self) -> None:
+        """Steps of a held clock are not paced."""
+        desk, step_s = self._desk, self._scenario.step_s
+        speed, due_s = min(desk.speed or 1.0, 1.0) if desk.unsteered else desk.speed, (self._ticks_run + 1) * step_s
+        if desk.hold or speed != self._pacer.speed:
+            self._pacer.restart(speed, due_s)
+        desk.late = self._pacer.wait_until(due_s) > step_s / (speed or 1.0)
+        self._late_ticks += desk.late
+
+    def _await_turn(self, stopping: Callable[[], bool]) -> None:
+        """Returns once the next tick may run. Time that is spent paused counts against no one."""
+        desk, began = self._desk, time.monotonic()
+        while True:
+            self._listen()
+            paused, awaited = desk.hold and not desk.steps, [port for port in self._ports if port.holds]
+            if desk.rewind_to is None and (desk.ended or not (paused or awaited) or stopping()):
+                return
+            now = time.monotonic()
+            self._engine.idle()
+            if desk.rewind_to is not None:
+                self._rewind(desk.rewind_to)
+            elif paused:
+                desk.publish()
+                time.sleep(_HELD_POLL_S)
+            else:
+                awaited[0].wait(now - began)
+                if not self._ticks_run:
+                    self._pacer.leave_out(time.monotonic() - now)
+                continue
+            began = time.monotonic()
+            self._pacer.leave_out(began - now)
+
+    def _listen(self) -> None:
+        """Commands wait for the next tick, but what a hand does while the clock is held is dropped."""
+        arrived = self._desk.take(self._link.receive())
+        for port in self._ports:
+            port.poll(arrived)
+        if self._desk.hold:
+            by_hand = [
+                one for one in arrived if one[0].type == topics.JOY.type and one[0] not in self._plan.links.awaited
+            ]
+            self._desk.watch_controls(self._intake.latch(self._tick + 1, by_hand).joy)
+            arrived = [one for one in arrived if one not in by_hand]
+        for topic, data in arrived:
+            self._arrived[topic].append(data)
+
+    def _run_tick(self, last: bool) -> None:
         tick, link, director = self._tick + 1, self._link, self._director
+        arrived = [(topic, data) for topic, kept in self._arrived.items() for data in kept]
         latch, time_ns = self._intake.latch(tick, arrived), self._scenario.time_ns(tick)
+        self._arrived.clear()
+        for port in self._ports:
+            latch = port.add_to(latch)
+        latch = self._lookout.before(latch)
         if controls := director.controls or (self._tick == self._plan.first_tick > 0 and self._released()):
             latch = replace(latch, controls=latch.controls or controls)
         self._delay, latch = self._delay.carry(tick, latch, director.board.delay_s, self._scenario.step_s)
-        orders, snapshot = self._desk.fault_orders(), last or tick % self._snapshot_every == 0
-        if orders or snapshot:
-            latch = replace(latch, orders=orders, snapshot=snapshot)
+        (orders, placements), snapshot = self._desk.hand_over(), last or tick % self._snapshot_every == 0
+        if orders or placements or snapshot:
+            latch = replace(latch, orders=orders, placements=placements, snapshot=snapshot)
         if tick <= self._history.last_tick:
             self._desk.forget_after(director.now.time_s)
         self._history.note(tick, latch, self._delay)
@@ -149,21 +213,26 @@ class Conductor:
             self._history.keep(self._record(self._gather()))
         self._desk.span = self._history.first_tick, tick
         self._desk.publish()
+        self._publish(self._lookout.after())
+        for port in self._ports:
+            port.after_tick()
+
+    def _begin_take(self) -> None:
+        self._arrived.clear()
+        self._publish(self._lookout.start(self._plan.seed))
+        for port in self._ports:
+            port.after_jump()
+
+    def _publish(self, samples: Samples) -> None:
+        """Those of the user's own sensors."""
+        for key, sample in samples.items():
+            if sample and self._link.wants(topic := self._hooks.topics[key]):
+                names, none = [str(index) for index in range(len(sample.values))], np.zeros(0)
+                self._link.send(topic, messages.joint_state(self._time_ns, names, sample.values, none, none))
 
     def _released(self) -> Controls | None:
         """A bag's scripted pilot may have been holding the sticks when it was taken over."""
         return None if self._plan.demo else self._intake.held_controls(self._tick)
-
-    def _stand_still(self, stopping: Callable[[], bool]) -> None:
-        desk, began = self._desk, time.monotonic()
-        while desk.rewind_to is not None or (desk.hold and not (desk.ended or stopping())):
-            if desk.rewind_to is not None:
-                self._rewind(desk.rewind_to)
-            self._engine.idle()
-            desk.publish()
-            time.sleep(_HELD_POLL_S)
-            desk.watch_controls(self._intake.latch(self._tick + 1, desk.take(self._link.receive())).joy)
-        self._pacer.leave_out(time.monotonic() - began)
 
     def _rewind(self, tick: int) -> None:
         began, dive = time.monotonic(), Dive(self._engine.runner, self._director)
@@ -178,6 +247,7 @@ class Conductor:
         self._record(snapshot)
         self._diagnostics = Diagnostics(self._scenario, "conductor", self._link)
         self._desk.after_rewind()
+        self._begin_take()
         _log.info("Rewound to %g s in %.2f s.", self._time_ns / 1e9, time.monotonic() - began)
 
     def _gather(self) -> Snapshot:

@@ -1,4 +1,4 @@
-"""The instructor's side of a session: orders coming in, and how things stand going out."""
+"""The side of a session that an instructor or a program works: orders in, and how things stand out."""
 
 import logging
 import time
@@ -6,14 +6,15 @@ from dataclasses import asdict
 from typing import Any, Literal
 
 from rov_sim.orders import for_the_latch, read_order
+from rov_sim.placing import Placer
 from rov_sim.session.plan import Plan
 from rov_sim_core.errors import ScenarioError, printable
 from rov_sim_core.files import yaml_text
 from rov_sim_core.files.order import Order
-from rov_sim_core.latch import FaultOrder, JoySample
+from rov_sim_core.latch import FaultOrder, JoySample, Placement
 from rov_sim_core.link import Link, Topic
 from rov_sim_core.wire import cdr, edges, topics
-from rov_sim_training.director import Director
+from rov_sim_training.director import Director, Signals
 from rov_sim_training.journal import Event
 from rov_sim_training.status import for_the_instructor, for_the_trainee
 
@@ -31,6 +32,15 @@ class Desk:
         self._plan, self._director, self._link = plan, director, link
         self.hold: Hold | None = "briefing" if plan.attended and (plan.exercise or plan.start) else None
         """Why the clock stands still."""
+        if plan.links.paused:
+            self.hold = "instructor"
+        self.steps = 0
+        """Ticks that are to run although it is held."""
+        self.speed, self.late = plan.speed, False
+        self.unsteered = False
+        """The program that set the pace has gone, so the clock keeps to real time at most."""
+        self.placements: tuple[Placement, ...] = ()
+        self._placer = Placer(plan.scenario)
         self.rewind_to: int | None = None
         self.ended, self._view_locked = False, bool(plan.exercise and plan.exercise.lock_view)
         self._orders: tuple[FaultOrder, ...] = ()
@@ -42,12 +52,25 @@ class Desk:
         """The ticks that can be gone back to."""
         self._take_number = 1
 
+    @property
+    def signals(self) -> Signals:
+        return self._director.now.signals
+
+    @property
+    def tick(self) -> int:
+        return self._director.now.tick
+
+    @property
+    def settled(self) -> bool:
+        """Whether every rewind and step that was ordered has been made."""
+        return self.rewind_to is None and not self.steps
+
     def take(self, arrived: list[tuple[Topic, bytes]]) -> list[tuple[Topic, bytes]]:
         """Carry out the orders among these, and return the rest."""
         orders = [data for topic, data in arrived if topic == topics.ORDERS]
         for data in orders[-MOST_ORDERS_A_TICK:]:
             try:
-                self._carry_out(self._read(data))
+                self.carry_out(self._read(data))
                 self._refused = ""
             except (ScenarioError, cdr.DecodeError) as error:
                 if str(error) != self._refused:
@@ -57,10 +80,11 @@ class Desk:
             self.publish(at_once=True)
         return [one for one in arrived if one[0] != topics.ORDERS] if orders else arrived
 
-    def fault_orders(self) -> tuple[FaultOrder, ...]:
-        """Those given since the last tick."""
-        orders, self._orders = self._orders, ()
-        return orders
+    def hand_over(self) -> tuple[tuple[FaultOrder, ...], tuple[Placement, ...]]:
+        """What has been ordered for the tick that now runs."""
+        given = self._orders, self.placements
+        self._orders, self.placements, self.steps = (), (), max(self.steps - 1, 0)
+        return given
 
     def watch_controls(self, samples: tuple[JoySample, ...]) -> None:
         """The trainee ends the briefing, with any key, button or stick."""
@@ -113,13 +137,25 @@ class Desk:
         content = yaml_text.parse(cdr.decode(topics.ORDERS, data).data, label)
         return read_order(content, label, self._plan.scenario, self._plan.exercise)
 
-    def _carry_out(self, order: Order) -> None:
+    def carry_out(self, order: Order) -> None:
+        """One that `read_order` has passed. Raises `ScenarioError` if it cannot be done now."""
         self._orders = (*self._orders, *for_the_latch(order))[-MOST_NOTES:]
         self.ended |= bool(order.end)
         if order.lock_view is not None:
             self._view_locked = order.lock_view
         if order.pause is not None:
-            self.hold = "instructor" if order.pause else None
+            self.hold, self.steps = "instructor" if order.pause else None, 0
+        if order.step:
+            if not self.hold:
+                raise ScenarioError("The clock is running. Pause it first, and then step.")
+            self.steps += order.step
+        if order.set_pose:
+            if self.rewind_to is not None:
+                raise ScenarioError("The dive is being rewound. Set the pose once that is done.")
+            placement = self._placer.placement(order.set_pose, self.signals, self.placements)
+            self.placements = (*(one for one in self.placements if one.body != placement.body), placement)
+        if order.reset:
+            self._go_back(self.span[0], None if self.hold == "finished" else self.hold)
         if order.bookmark or order.called:
             note = Event(
                 self._director.now.time_s,
@@ -133,4 +169,7 @@ class Desk:
             if not self.span[0] <= tick <= self.span[1]:
                 first_s, last_s = (one * step_s for one in self.span)
                 raise ScenarioError(f"There is no time {order.rewind_to_s:g}. Choose from {first_s:g} to {last_s:g} s.")
-            self.rewind_to, self.hold, self._orders = tick, "instructor", ()
+            self._go_back(tick, "instructor")
+
+    def _go_back(self, tick: int, hold: Hold | None) -> None:
+        self.rewind_to, self.hold, self.steps, self._orders, self.placements = tick, hold, 0, (), ()

@@ -12,7 +12,17 @@ from rov_sim.session.sensor_feeds import sensor_feeds
 from rov_sim.session.transforms import MovingTransforms, fixed_transforms
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.link import Topic
-from rov_sim_core.signals import AXES, FORCES, NODE_COLUMNS, PilotDemand, PlantState, SensorState, Signal, TetherState
+from rov_sim_core.signals import (
+    AXES,
+    FORCES,
+    NODE_COLUMNS,
+    PilotDemand,
+    PlantState,
+    SensorState,
+    Signal,
+    TetherState,
+    ThrusterDemand,
+)
 from rov_sim_core.wire import cdr, messages, topics
 from rov_sim_core.wire.messages import WORLD_FRAME
 from rov_sim_geometry.urdf import urdf
@@ -20,7 +30,7 @@ from rov_sim_geometry.world import object_names
 
 
 def feeds(scenario: Scenario, source: type[Signal]) -> list[Feed]:
-    return [feed for feed in _all_feeds(scenario) if feed.source is source]
+    return [feed for feed in all_feeds(scenario) if feed.source is source]
 
 
 def fixed_messages(scenario: Scenario) -> dict[Topic, bytes]:
@@ -35,7 +45,7 @@ def fixed_messages(scenario: Scenario) -> dict[Topic, bytes]:
 def public_topics(scenario: Scenario, images: bool = False) -> list[Topic]:
     """All that a session publishes for others, and that a replay publishes again."""
     descriptions = [names.robot_description for names in topics.vehicle_topics(scenario)]
-    fed = [feed.topic for feed in _all_feeds(scenario)]
+    fed = [feed.topic for feed in all_feeds(scenario)]
     pictures = picture_topics(scenario, recorded=True) if images else []
     return [
         topics.CLOCK,
@@ -54,7 +64,7 @@ def recorded_topics(scenario: Scenario, images: bool = False) -> list[Topic]:
     return [topics.MANIFEST, topics.LATCH, topics.SNAPSHOT, topics.SUMMARY, *public_topics(scenario, images)]
 
 
-def _all_feeds(scenario: Scenario) -> Iterator[Feed]:
+def all_feeds(scenario: Scenario) -> Iterator[Feed]:
     rates = scenario.topics
     state, display, forces = (scenario.ticks(1 / hz) for hz in (rates.state_hz, rates.display_hz, rates.forces_hz))
     vehicles = [_VehicleFeeds(scenario, index) for index in range(len(scenario.bodies))]
@@ -68,6 +78,13 @@ def _all_feeds(scenario: Scenario) -> Iterator[Feed]:
         yield Feed(names.accel, PlantState, state, vehicle.acceleration)
         yield Feed(names.joint_states, PlantState, display, vehicle.joints)
         yield Feed(names.thrusters_state, PlantState, display, vehicle.thrusters)
+        model = scenario.vehicles[index].model
+        if model.fins:
+            yield Feed(names.fins_state, PlantState, display, vehicle.fins)
+        if "thruster_allocation" in scenario.external and model.thrusters:
+            yield Feed(names.wrench_demand, ThrusterDemand, 1, vehicle.wrench_demand)
+        if "arm_servo" in scenario.external and model.joints and not index:
+            yield Feed(names.joint_demand, PilotDemand, 1, vehicle.joint_demand)
         for kind, topic in names.forces.items():
             yield Feed(topic, PlantState, forces, partial(vehicle.force, FORCES.index(kind)))
         if index in scenario.tethered:
@@ -104,6 +121,8 @@ class _VehicleFeeds:
         self._joints, self._thrusters = scenario.joint_slices[index], scenario.thruster_slices[index]
         self._joint_names = list(vehicle.model.joints)
         self._thruster_names = [thruster.name for thruster in vehicle.model.thrusters]
+        self._fins, self._fin_names = scenario.fin_slices[index], [fin.name for fin in vehicle.model.fins]
+        self._top_rates = np.array([joint.max_rate for joint in vehicle.model.joints.values()])
         propellers = [thruster.propeller for thruster in vehicle.model.thrusters]
         self._top_rad_s = np.array([propeller.max_rpm * np.pi / 30 if propeller else 0.0 for propeller in propellers])
 
@@ -123,3 +142,13 @@ class _VehicleFeeds:
     def thrusters(self, time_ns: int, plant: PlantState) -> bytes:
         rotor, thrust_n = plant.rotor[self._thrusters], plant.thrust_n[self._thrusters]
         return messages.joint_state(time_ns, self._thruster_names, rotor, rotor * self._top_rad_s, thrust_n)
+
+    def fins(self, time_ns: int, plant: PlantState) -> bytes:
+        return messages.joint_state(time_ns, self._fin_names, plant.fin_angle[self._fins], np.zeros(0), np.zeros(0))
+
+    def wrench_demand(self, time_ns: int, thrusters: ThrusterDemand) -> bytes:
+        return messages.wrench(time_ns, self._frame, thrusters.wrench[self._index])
+
+    def joint_demand(self, time_ns: int, pilot: PilotDemand) -> bytes:
+        rates = pilot.joint_rates[self._joints] * self._top_rates
+        return messages.joint_state(time_ns, self._joint_names, np.zeros(0), rates, np.zeros(0))

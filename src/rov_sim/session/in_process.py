@@ -11,7 +11,6 @@ from rov_sim.graph import GRAPH
 from rov_sim.runner import Runner
 from rov_sim.session.broadcast import Broadcast
 from rov_sim.session.conductor import Conductor, Summary
-from rov_sim.session.feeds import recorded_topics
 from rov_sim.session.observers import ends_session
 from rov_sim.session.pictures import SOURCES
 from rov_sim.session.pipe import PipeLink, piped_topics
@@ -52,13 +51,18 @@ class _Fanout:
         return [one for one in arrived if one[0] not in self._recorded]
 
 
-class _LocalEngine:
+class LocalEngine:
     def __init__(self, plan: Plan, runner: Runner, link: Link, bag: BagWriter | None) -> None:
         self.runner, self._link, self._bag = runner, link, bag
-        self._epoch, self._imaging = 0, "imaging" in plan.observers
+        self._epoch = 0
         self._broadcasts = {stage.writes: Broadcast(plan.scenario, stage.name, stage.writes, link) for stage in GRAPH}
         if plan.snapshot:
             runner.restore(plan.snapshot)
+
+    @property
+    def topics(self) -> list[Topic]:
+        """All that it sends."""
+        return list(dict.fromkeys(topic for broadcast in self._broadcasts.values() for topic in broadcast.topics))
 
     def start(self) -> Signals:
         return self._publish(first=True)
@@ -83,8 +87,9 @@ class _LocalEngine:
         tick, signals = self.runner.tick, self.runner.signals
         for broadcast in self._broadcasts.values():
             broadcast.publish(tick, signals, first)
-        for topic, signal in SOURCES.items() if self._imaging else ():
-            self._link.send(topic, edges.encode_signal((self._epoch, tick), signals[signal]))
+        for topic, signal in SOURCES.items():
+            if self._link.wants(topic):
+                self._link.send(topic, edges.encode_signal((self._epoch, tick), signals[signal]))
         return signals
 
 
@@ -93,11 +98,11 @@ def run_in_process(plan: Plan, progress: Progress) -> Summary:
     with _observed(plan) as (pipes, stopping), ExitStack() as stack:
         if runner is None:
             return play(plan, _Fanout(pipes, None), stopping, progress)
-        bag = plan.open_bag(recorded_topics(plan.scenario, plan.record_images)) if plan.bag else None
+        bag = plan.open_bag() if plan.bag else None
         if bag:
             stack.callback(bag.close)
         link = _Fanout(pipes, bag)
-        return Conductor(plan, _LocalEngine(plan, runner, link, bag), link).run(stopping, progress)
+        return Conductor(plan, LocalEngine(plan, runner, link, bag), link).run(stopping, progress)
 
 
 @contextmanager

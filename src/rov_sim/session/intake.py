@@ -39,6 +39,14 @@ class Intake:
             self._readers[names.cmd_wrench] = partial(self._wrench, vehicle)
             self._readers[names.cmd_vel] = partial(self._velocity, vehicle)
             self._readers[names.thrusters_cmd] = partial(_numbers, vehicle, "thrusters")
+            if vehicle.model.thrusters or vehicle.model.fins:
+                self._readers[names.cmd_pilot] = partial(_sticks, vehicle)
+                self._readers[names.heading_cmd] = partial(_single, vehicle, "heading")
+                self._readers[names.depth_cmd] = partial(_single, vehicle, "depth")
+            if vehicle.model.fins:
+                self._readers[names.fins_cmd] = partial(_numbers, vehicle, "fins")
+            if vehicle.model.joints:
+                self._readers[names.joints_cmd] = partial(_joints, vehicle)
             if vehicle.model.lamps:
                 self._readers[names.lamps_cmd] = partial(_numbers, vehicle, "lamps")
             if vehicle.model.panning_cameras:
@@ -46,7 +54,7 @@ class Intake:
             if vehicle.tether:
                 self._readers[names.winch_cmd] = partial(_single, vehicle, "winch")
                 self._readers[names.latch_cmd] = partial(_single, vehicle, "latch")
-            for arm in vehicle.model.arms:
+            for arm in () if "arm_servo" in scenario.external else vehicle.model.arms:
                 self._readers[names.trajectories[arm.name]] = partial(self._trajectory, vehicle, arm)
 
     @property
@@ -127,6 +135,16 @@ def _joy(device: str, message: Any) -> JoySample:
     sample = JoySample(device, tuple(message.axes.tolist()), tuple(message.buttons.tolist()), model)
     _drop_for(joy_fault(sample))
     return sample
+
+
+def _sticks(vehicle: Deployment, message: Any) -> Demand:
+    return _demand(vehicle, "pilot", xyz(message.linear, message.angular))
+
+
+def _joints(vehicle: Deployment, message: Any) -> Trajectory:
+    trajectory = Trajectory(vehicle.name, tuple(message.name), (0.0,), (tuple(message.position.tolist()),))
+    _drop_for(trajectory_fault(trajectory, vehicle))
+    return trajectory
 
 
 def _numbers(vehicle: Deployment, kind: DemandKind, message: Any) -> Demand:

@@ -1,7 +1,6 @@
 """What a session is to do, settled before any process starts."""
 
 import json
-from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -9,13 +8,15 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict
 
 from rov_sim.bags.writer import BagWriter
+from rov_sim.session.feeds import recorded_topics
+from rov_sim.session.linking import Links
 from rov_sim.snapshot import Snapshot, snapshot_from_json
+from rov_sim_core.address import Address
 from rov_sim_core.files.document import Source
 from rov_sim_core.files.exercise import Rules
 from rov_sim_core.files.pilot import Pilot
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.link import Topic
-from rov_sim_training.station.address import Address
 
 
 class Plan(BaseModel):
@@ -48,6 +49,7 @@ class Plan(BaseModel):
     record_images: bool = False
     observers: tuple[str, ...] = ()
     console: str = "tiled"
+    links: Links = Links()
 
     @property
     def duration_s(self) -> float | None:
@@ -65,9 +67,13 @@ class Plan(BaseModel):
     def first_tick(self) -> int:
         return self.snapshot._tick if self.snapshot else 0
 
-    def open_bag(self, topics: Iterable[Topic]) -> BagWriter:
+    @property
+    def recorded(self) -> list[Topic]:
+        return [*recorded_topics(self.scenario, self.record_images), *self.links.hook_topics]
+
+    def open_bag(self) -> BagWriter:
         assert self.bag
-        return BagWriter(self.bag, topics, -self.scenario.time_ns(self.first_tick))
+        return BagWriter(self.bag, self.recorded, -self.scenario.time_ns(self.first_tick))
 
     def write(self, folder: Path) -> Path:
         path = folder / "plan.json"

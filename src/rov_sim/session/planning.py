@@ -6,7 +6,7 @@ import math
 import re
 import textwrap
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,8 +14,10 @@ from typing import Any
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.writer import check_folder
 from rov_sim.catalog import DEFAULT_SCENARIO, LIBRARY, load_dive, load_exercise
+from rov_sim.session.linking import LinkOptions, plan_links
 from rov_sim.session.plan import Plan
 from rov_sim.snapshot import snapshot_to_json
+from rov_sim_core.address import address_for
 from rov_sim_core.errors import ScenarioError, printable
 from rov_sim_core.files.exercise import Rules
 from rov_sim_core.files.imaging import ImagingSensor
@@ -23,7 +25,6 @@ from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.pilot import Pilot
 from rov_sim_core.files.scenario import MOST_JOYSTICKS, Scenario
 from rov_sim_teleop.script import check_joints
-from rov_sim_training.station.address import address_for
 from rov_sim_viz.display import display_problem
 
 CONSOLES = ("tiled", "windows", "off")
@@ -52,6 +53,7 @@ class RunOptions:
     joystick_driver: bool = True
     console: str = "tiled"
     viewer: bool = True
+    links: LinkOptions = field(default_factory=LinkOptions)
 
 
 def plan_run(options: RunOptions) -> Plan:
@@ -107,11 +109,12 @@ def _plan(
         raise scenario.error("it has no camera or sonar, so there are no images to record")
     if options.record:
         check_folder(options.record, options.force)
+    scenario, links = plan_links(options.links, scenario)
     station = None if options.instructor is None else address_for(options.instructor)
     windows = _windows(options.console, options.viewer)
     windowed = bool(windows) and not options.headless and _has_display()
     # With nobody at the controls and no end set, show the product. A timed headless run is for programs.
-    for_a_program = (options.headless or not windows) and options.duration_s
+    for_a_program = links.driven or scenario.external or ((options.headless or not windows) and options.duration_s)
     shows_itself = not (windowed or for_a_program or station or (rules and not rules.demo))
     choice = options.pilot or ("demo" if shows_itself else "idle")
     if shows_itself and not options.pilot:
@@ -134,7 +137,7 @@ def _plan(
         pilot=pilot,
         exercise=rules,
         demo=demo,
-        attended=choice == "idle" and (windowed or bool(station and not ticks)),
+        attended=choice == "idle" and not links.driven and (windowed or bool(station and not ticks)),
         station=station,
         ticks=ticks,
         speed=_speed(options.speed),
@@ -142,6 +145,7 @@ def _plan(
         record_images=options.record_images,
         observers=tuple(observers),
         console=options.console,
+        links=links,
         **own,
     )
 

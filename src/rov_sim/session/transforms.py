@@ -22,11 +22,15 @@ def _carrier(sensor: object) -> str:
 
 
 def fixed_transforms(scenario: Scenario) -> Iterator[Transform]:
-    yield WORLD_FRAME, ODOM_FRAME, _HERE, _UNTURNED
+    odoms = [scenario.frame(vehicle, ODOM_FRAME) for vehicle in scenario.vehicles]
+    for odom in dict.fromkeys([ODOM_FRAME, *odoms]) if scenario.topics.truth_tf else ():
+        yield WORLD_FRAME, odom, _HERE, _UNTURNED
     yield WORLD_FRAME, f"{WORLD_FRAME}_ned", _HERE, frames.ENU_TO_NED_XYZW
     for vehicle in scenario.vehicles:
         prefix = scenario.frame(vehicle, "")
-        yield prefix + BASE_LINK, f"{prefix}{BASE_LINK}_fsd", _HERE, frames.FLU_TO_FRD_XYZW
+        yield prefix + ODOM_FRAME, f"{prefix}{ODOM_FRAME}_ned", _HERE, frames.ENU_TO_NED_XYZW
+        for alias in ("fsd", "frd"):  # the second is what mavros calls it
+            yield prefix + BASE_LINK, f"{prefix}{BASE_LINK}_{alias}", _HERE, frames.FLU_TO_FRD_XYZW
         yield prefix + BASE_LINK, f"{prefix}{BASE_LINK}_down", _HERE, frames.X_DOWN_XYZW
         for sensor in vehicle.model.sensors:
             own = f"{prefix}{sensor.name}_link"
@@ -43,13 +47,16 @@ class MovingTransforms:
             for body, joints in zip(scenario.bodies, scenario.joint_slices, strict=True)
         ]
         self._cameras = scenario.fitted(Camera)
+        odoms = [scenario.frame(one, ODOM_FRAME) if scenario.topics.truth_tf else None for one in scenario.vehicles]
+        self._parents = [*odoms, *[WORLD_FRAME] * len(scenario.objects)]
 
     def encode(self, time_ns: int, sensors: SensorState, plant: PlantState) -> bytes:
         return messages.transforms(time_ns, self._all(sensors, plant))
 
     def _all(self, sensors: SensorState, plant: PlantState) -> Iterator[Transform]:
-        for (prefix, links, joints), pose in zip(self._bodies, plant.pose, strict=True):
-            yield ODOM_FRAME, prefix + BASE_LINK, pose[:3], pose[3:]
+        for (prefix, links, joints), parent, pose in zip(self._bodies, self._parents, plant.pose, strict=True):
+            if parent:
+                yield parent, prefix + BASE_LINK, pose[:3], pose[3:]
             for link in links:
                 yield prefix + link.parent, prefix + link.name, *link.pose(plant.joint_position[joints])
         for (body, camera), angles in zip(self._cameras, sensors.pan_tilt, strict=True):

@@ -36,6 +36,7 @@ from rov_sim_core.files.vehicle import Vehicle
 
 RESERVED_NAMES = ("internal", "session")
 MOST_JOYSTICKS = 32
+Replaceable = Literal["joy_teleop", "thruster_allocation", "arm_servo"]
 Fitting = TypeVar("Fitting", bound=Mounted)
 
 
@@ -155,7 +156,7 @@ class Scenario(Document):
     """Where the ship's USBL transceiver is."""
     topics: Topics = Topics()
     """Rates of the public topics."""
-    external: tuple[Literal["joy_teleop", "thruster_allocation", "arm_servo"], ...] = ()
+    external: tuple[Replaceable, ...] = ()
     """Nodes for which [one of your own stands in](ros.md#your-node-in-place-of-ours)."""
 
     @property

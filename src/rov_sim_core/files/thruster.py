@@ -117,7 +117,7 @@ class Thruster(Block):
     name: Label
     """Its name in `thrusters/state`."""
     address: Count | None = None
-    """A number of your own for it, such as its motor channel. Commands go by order in the list."""
+    """Its number on the socket, and its channel in ArduSub. If left out, its place in the list, from 1."""
     position_m: Vector
     """Where the thrust acts."""
     direction: Direction

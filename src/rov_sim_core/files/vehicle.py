@@ -1,6 +1,7 @@
 """Files of kind `vehicle`."""
 
 from collections.abc import Iterator
+from itertools import count
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -117,6 +118,16 @@ class Vehicle(UrdfSource, Document):
     @property
     def joints(self) -> dict[str, Joint]:
         return {name: joint for arm in self.arms for name, joint in zip(arm.joint_names, arm.joints, strict=True)}
+
+    @property
+    def thruster_addresses(self) -> list[int]:
+        """One that has none takes its place in the list, from 1, or else the next number that is free."""
+        taken, addresses = {thruster.address for thruster in self.thrusters}, []
+        for place, thruster in enumerate(self.thrusters, 1):
+            address = thruster.address
+            addresses.append(next(one for one in count(place) if one not in taken) if address is None else address)
+            taken.add(addresses[-1])
+        return addresses
 
     @property
     def panning_cameras(self) -> list[Camera]:

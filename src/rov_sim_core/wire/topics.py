@@ -5,6 +5,7 @@ from rov_sim_core.link import Topic
 from rov_sim_core.signals import FORCES
 
 TEXT = "std_msgs/msg/String"
+NUMBER = "std_msgs/msg/Float64"
 NUMBERS = "std_msgs/msg/Float64MultiArray"
 WRENCH = "geometry_msgs/msg/WrenchStamped"
 JOINT_STATE = "sensor_msgs/msg/JointState"
@@ -87,6 +88,11 @@ class VehicleTopics:
         self.cmd_wrench = topic("cmd_wrench", WRENCH)
         self.cmd_vel = topic("cmd_vel", twist)
         self.thrusters_cmd = topic("thrusters/cmd", NUMBERS)
+        self.cmd_pilot = topic("cmd_pilot", "geometry_msgs/msg/Twist")
+        self.fins_cmd, self.fins_state = topic("fins/cmd", NUMBERS), topic("fins/state", JOINT_STATE)
+        self.heading_cmd, self.depth_cmd = topic("autopilot/heading_deg", NUMBER), topic("autopilot/depth_m", NUMBER)
+        self.joints_cmd = topic("joints/cmd", JOINT_STATE)
+        self.wrench_demand, self.joint_demand = topic("wrench_demand", WRENCH), topic("joint_demand", JOINT_STATE)
         self.trajectories = {
             arm.name: topic(f"arms/{arm.name}/joint_trajectory", "trajectory_msgs/msg/JointTrajectory")
             for arm in vehicle.model.arms
@@ -102,7 +108,7 @@ class VehicleTopics:
         self.thrusters_state = topic("thrusters/state", JOINT_STATE)
         self.tether_points = topic("tether/points", CLOUD)
         self.tether_status = topic("tether/status", DIAGNOSTICS.type)
-        self.winch_cmd = topic("winch/cmd", "std_msgs/msg/Float64")
+        self.winch_cmd = topic("winch/cmd", NUMBER)
         self.latch_cmd = topic("latch/cmd", "std_msgs/msg/Bool")
         self.markers = topic("markers", "visualization_msgs/msg/MarkerArray")
         self.robot_description = topic("robot_description", TEXT, latched=True)

@@ -14,8 +14,8 @@ from threading import Thread
 from typing import Any, Self
 from urllib.parse import parse_qs, urlsplit
 
+from rov_sim_core.address import STATION, Address, is_loopback
 from rov_sim_core.errors import ScenarioError, SimulationError
-from rov_sim_training.station.address import USUAL_PORT, Address, is_loopback
 
 LONGEST_ORDER = 8000
 _PORTS_TRIED = 50
@@ -41,7 +41,8 @@ class Server(ThreadingHTTPServer):
         self.address, self.address_family, self.chart, self.order = address, address.family, chart, order
         self.state: dict[str, Any] = {"live": False}
         self.page, self.policy = _page()
-        for port in range(USUAL_PORT, USUAL_PORT + _PORTS_TRIED) if address.port is None else [address.port]:
+        usual = range(STATION.usual_port, STATION.usual_port + _PORTS_TRIED)
+        for port in usual if address.port is None else [address.port]:
             try:
                 super().__init__((address.host, port), _Handler)
                 return

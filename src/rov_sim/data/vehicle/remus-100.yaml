@@ -17,7 +17,7 @@ quadratic_drag: [6.11, 186, 186, 0, 23.8, 23.8]             # Cd 0.42 on its sec
 
 # His model leaves the Munk moment out. Here it acts, and the hull's lift balances it. Where that lift
 # acts is the one fitted number: to his turning circle at 1525 rpm and 15 degrees of rudder.
-hull_lift: {area_m2: 0.2128, lift_slope: 0.266, position_m: [-0.41, 0, 0]}
+hull_lift: {area_m2: 0.2128, lift_slope: 0.266, position_m: [-0.63, 0, 0]}
 
 thrusters:
   - name: propeller

@@ -1,0 +1,181 @@
+"""From the options that connect other software to what a plan keeps of them."""
+
+import logging
+import math
+import re
+import socket
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import get_args
+
+from rov_sim.hooks import Hooks
+from rov_sim.session.feeds import all_feeds
+from rov_sim.session.intake import Intake
+from rov_sim_core.address import ARDUSUB, SOCKET, Address, Service, bound, is_loopback, parse_address
+from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.files.scenario import Replaceable, Scenario
+from rov_sim_core.link import Topic
+from rov_sim_core.wire import topics
+
+ARDUSUB_STEP_S = 0.0025
+"""ArduSub's main loop runs at 400 Hz, and wants a new sample each time."""
+_PORTS_APART = 10
+_NAME = r"[A-Za-z_](?!\w*__)\w*"
+_PATH = rf"/?{_NAME}(/{_NAME})*"
+
+
+@dataclass(frozen=True)
+class LinkOptions:
+    """As `rov-sim run` and the launch file take them. An address of "" is the usual one."""
+
+    socket: str | None = None
+    socket_connect: str | None = None
+    ardusub: str | None = None
+    hooks: Path | None = None
+    paused: bool = False
+    lock_step: tuple[str, ...] = ()
+    lock_step_on: str | None = None
+    lock_step_timeout_s: float = 10.0
+    external: tuple[str, ...] = ()
+    truth_tf: bool = True
+    namespace: str = ""
+    remap: tuple[str, ...] = ()
+    one_node: bool = False
+
+
+@dataclass(frozen=True)
+class Links:
+    socket: Address | None = None
+    dials: bool = False
+    waits_for_socket: bool = False
+    ardusub: tuple[tuple[int, Address], ...] = ()
+    """Each with its vehicle's index."""
+    hooks: Path | None = None
+    hook_topics: tuple[Topic, ...] = ()
+    paused: bool = False
+    awaited: tuple[Topic, ...] = ()
+    """In lock-step, the controller's answers."""
+    prompt: Topic | float = topics.CLOCK
+    """What it answers: a topic, or a timer of this rate."""
+    timeout_s: float = 10.0
+    namespace: str = ""
+    remap: tuple[tuple[str, str], ...] = ()
+    one_node: bool = False
+    needs_ros: str | None = None
+    """An option that means nothing without it."""
+
+    @property
+    def driven(self) -> bool:
+        """Whether a program is to fly."""
+        return bool(self.socket or self.ardusub or self.awaited or self.paused)
+
+
+def plan_links(options: LinkOptions, scenario: Scenario) -> tuple[Scenario, Links]:
+    if not 0.1 <= options.lock_step_timeout_s < math.inf:
+        raise ScenarioError(f"The lock-step time-out must be 0.1 s or more, not {options.lock_step_timeout_s:g}.")
+    if options.namespace and not re.fullmatch(_PATH, options.namespace, re.ASCII):
+        raise ScenarioError(f"The namespace cannot be {options.namespace[:60]!r}. Give a ROS name, such as /sim.")
+    scenario, waits = _adapted(scenario, options), "socket" in options.lock_step
+    commands = Intake(scenario, None).topics
+    awaited = [_topic(name, commands, scenario, "command") for name in options.lock_step if name != "socket"]
+    if options.lock_step_on and not awaited:
+        raise ScenarioError("--lock-step-on goes with --lock-step TOPIC. Add that.")
+    only_ros = {
+        "--lock-step TOPIC": awaited,
+        "--namespace": options.namespace,
+        "--remap": options.remap,
+        "--one-node": options.one_node,
+        "A node of your own": scenario.external,
+    }
+    return scenario, Links(
+        socket=_socket(options, waits),
+        dials=options.socket_connect is not None,
+        waits_for_socket=waits,
+        ardusub=() if options.ardusub is None else _autopilots(options.ardusub, scenario),
+        hooks=options.hooks and options.hooks.absolute(),
+        hook_topics=tuple(Hooks(options.hooks, scenario).topics.values()) if options.hooks else (),
+        paused=options.paused,
+        awaited=tuple(dict.fromkeys(awaited)),
+        prompt=_prompt(options.lock_step_on or topics.CLOCK.name, scenario),
+        timeout_s=options.lock_step_timeout_s,
+        namespace=options.namespace and "/" + options.namespace.lstrip("/"),
+        remap=tuple(map(_rule, options.remap)),
+        one_node=options.one_node or options.ardusub is not None,
+        needs_ros=next((name for name, given in only_ros.items() if given), None),
+    )
+
+
+def _adapted(scenario: Scenario, options: LinkOptions) -> Scenario:
+    for name in set(options.external) - set(get_args(Replaceable)):
+        raise ScenarioError(f"No node can stand in for {name[:60]!r}. {suggest(name, get_args(Replaceable))}")
+    rates = scenario.topics.model_copy(update={"truth_tf": scenario.topics.truth_tf and options.truth_tf})
+    step_s = scenario.step_s if options.ardusub is None else min(scenario.step_s, ARDUSUB_STEP_S)
+    external = tuple(dict.fromkeys((*scenario.external, *options.external)))
+    return scenario.model_copy(update={"topics": rates, "step_s": step_s, "external": external})
+
+
+def _topic(name: str, among: list[Topic], scenario: Scenario, kind: str) -> Topic:
+    """A name with no leading slash may be one of the first vehicle's."""
+    by_name = {topic.name: topic for topic in among}
+    for full in (name, f"/{name}", own := f"/{scenario.vehicles[0].name}/{name}"):
+        if full in by_name:
+            return by_name[full]
+    advice = suggest(name if name.startswith("/") else own, by_name)
+    raise ScenarioError(f"Lock-step knows no {kind} topic called {name[:60]!r}. {advice}")
+
+
+def _prompt(text: str, scenario: Scenario) -> Topic | float:
+    try:
+        rate_hz = float(text)
+    except ValueError:
+        return _topic(text, [topics.CLOCK, *(feed.topic for feed in all_feeds(scenario))], scenario, "output")
+    if not 0.01 <= rate_hz <= 1 / scenario.step_s:
+        raise ScenarioError(f"--lock-step-on must be from 0.01 to {1 / scenario.step_s:g} Hz, or a topic; not {text}.")
+    return rate_hz
+
+
+def _rule(text: str) -> tuple[str, str]:
+    old, _, new = text.partition(":=")
+    if not all(re.fullmatch(_PATH, name, re.ASCII) and "__" not in name for name in (old, new)):
+        raise ScenarioError(f"Cannot remap {text[:80]!r}. Give FROM:=TO, such as /rov/imu/data:=/imu.")
+    return old, new
+
+
+def _socket(options: LinkOptions, waits: bool) -> Address | None:
+    if options.socket_connect is None:
+        if options.socket is None and not waits:
+            return None
+        address = _with_port(options.socket or "", SOCKET)
+        bound(address, SOCKET).close()
+        return address
+    if options.socket is not None:
+        raise ScenarioError("The socket either listens or dials. Give --socket or --socket-connect, not both.")
+    address = _with_port(options.socket_connect, SOCKET)
+    try:  # now, because a look-up would hold the clock up
+        found = socket.getaddrinfo(address.host, address.port, address.family, socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise ScenarioError(f"The socket cannot dial {address}: there is no such host.") from None
+    return replace(address, host=str(found[0][4][0]))
+
+
+def _autopilots(text: str, scenario: Scenario) -> tuple[tuple[int, Address], ...]:
+    first = _with_port(text, ARDUSUB)
+    flown = [index for index, vehicle in enumerate(scenario.vehicles) if vehicle.model.thrusters]
+    if not flown:
+        raise scenario.error("no vehicle has thrusters for ArduSub to drive")
+    links = [
+        (index, replace(first, port=first.port and first.port + _PORTS_APART * n)) for n, index in enumerate(flown)
+    ]
+    for index, address in links:
+        bound(address, ARDUSUB).close()
+        if not all(1 <= channel <= 32 for channel in scenario.vehicles[index].model.thruster_addresses):
+            message = "ArduSub has channels 1 to 32. Give each thruster one of those as its address"
+            raise scenario.error(message, "vehicles", index, "model")
+    if not is_loopback(first.host):
+        logging.getLogger("rov_sim").warning("ArduSub's protocol has no token: all who reach %s can fly.", first)
+    return tuple(links)
+
+
+def _with_port(text: str, service: Service) -> Address:
+    address = parse_address(text, service)
+    return replace(address, port=service.usual_port) if address.port is None else address

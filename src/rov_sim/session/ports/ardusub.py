@@ -1,0 +1,144 @@
+"""ArduPilot's JSON simulator interface, as `libraries/SITL/SIM_JSON.h` and `SIM_JSON.cpp` have it."""
+
+import json
+import logging
+import select
+import struct
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rov_sim.lookout import Lookout
+from rov_sim.observation import Observation
+from rov_sim.session.desk import Desk
+from rov_sim.session.plan import Plan
+from rov_sim.session.ports.halt import Halts
+from rov_sim.session.ports.port import WAIT_S, Port
+from rov_sim_core import frames
+from rov_sim_core.address import ARDUSUB, Address, bound
+from rov_sim_core.files.order import Order
+from rov_sim_core.files.scenario import Deployment
+from rov_sim_core.files.sensor import Altimeter
+from rov_sim_core.files.thruster import demand_from_pwm
+from rov_sim_core.latch import Demand, Latch
+from rov_sim_core.link import Topic
+from rov_sim_core.signals import ThrusterDemand
+
+_LAYOUTS = {struct.pack("<H", 18458): struct.Struct("<4xI16H"), struct.pack("<H", 29569): struct.Struct("<4xI32H")}
+"""By magic number. After that come a rate, which is only a hint, the frame's count, and the pulse widths."""
+_MOST_A_POLL = 64
+
+_log = logging.getLogger("rov_sim")
+
+
+def state_message(seen: Observation, gravity_m_s2: float, altimeter: str | None) -> bytes:
+    """The truth, to which ArduPilot adds its own noise.
+
+    Its parser searches for each key as a substring, and steps over exactly two characters. So there
+    are no spaces, and no keys but those that it knows.
+    """
+    truth, world = seen.truth, seen.dynamics
+    specific_force = truth.acceleration_m_s2 + gravity_m_s2 * world.rotation[2]
+    attitude = frames.compose(frames.compose(frames.ENU_TO_NED_XYZW, truth.quaternion_xyzw), frames.FLU_TO_FRD_XYZW)
+    content = {
+        "timestamp": seen.time_s,
+        "imu": {"gyro": frames.flip_frd(truth.angular_velocity_rad_s), "accel_body": frames.flip_frd(specific_force)},
+        "position": frames.flip_ned(truth.position_m),
+        "quaternion": frames.wxyz(attitude),
+        "velocity": frames.flip_ned(world.velocity_m_s),
+    }
+    if altimeter and (echo := seen.sensors[altimeter]):
+        content["rng_1"] = echo.altitude_m if echo.valid else 0.0
+    return b"\n" + json.dumps(content, separators=(",", ":"), default=np.ndarray.tolist).encode() + b"\n"
+
+
+class _Autopilot:
+    """One instance of ArduSub."""
+
+    def __init__(self, index: int, vehicle: Deployment, address: Address) -> None:
+        self.index, self.name, self.socket = index, vehicle.name, bound(address, ARDUSUB)
+        self.altimeter = next((one.name for one in vehicle.model.sensors if isinstance(one, Altimeter)), None)
+        self._channels = [address - 1 for address in vehicle.model.thruster_addresses]
+        self.count: int | None = None
+        """Of its latest frame. None while it is not there."""
+        self.demand: Demand | None = None
+        """What waits for a tick."""
+        self._reply = b""
+        self._peer: Any = None
+        _log.info("ArduSub can fly %s at %s.", vehicle.name, replace(address, port=self.socket.getsockname()[1]))
+
+    def listen(self) -> bool:
+        """Returns whether it has restarted."""
+        restarted = False
+        with suppress(OSError):
+            for _ in range(_MOST_A_POLL):
+                packet, peer = self.socket.recvfrom(256)
+                if not (layout := _LAYOUTS.get(packet[:2])) or len(packet) != layout.size:
+                    continue
+                (count, *pulses_us), self._peer = layout.unpack(packet), peer
+                if count == self.count:
+                    if not self.demand:
+                        self.answer(self._reply)
+                    continue
+                restarted |= self.count is not None and count < self.count
+                pulses_us += [0] * 16
+                values = tuple(demand_from_pwm(pulses_us[channel]) for channel in self._channels)
+                self.count, self.demand = count, Demand(self.name, "thrusters", values, once=True)
+        return restarted
+
+    def answer(self, reply: bytes) -> None:
+        self._reply, self.demand = reply, None
+        with suppress(OSError):
+            self.socket.sendto(reply, self._peer)
+
+
+class ArduSubPort(Port):
+    """The clock starts with the first instance's first frame, and then waits for every instance that has spoken."""
+
+    def __init__(self, plan: Plan, desk: Desk, lookout: Lookout) -> None:
+        super().__init__(plan, desk, lookout)
+        vehicles = plan.scenario.vehicles
+        self._all = [_Autopilot(index, vehicles[index], address) for index, address in plan.links.ardusub]
+        self._halts, self._started = Halts(plan.scenario), False
+
+    def poll(self, arrived: list[tuple[Topic, bytes]]) -> None:
+        for one in self._all:
+            was_away = one.count is None
+            if one.listen():
+                alone = not any(other.count is not None for other in self._all if other is not one)
+                _log.info("%s's ArduSub has restarted%s.", one.name, ", so the dive does too" * alone)
+                if alone:
+                    self._desk.carry_out(Order(reset=True))
+            if was_away and one.count is not None:
+                _log.info("ArduSub is flying %s.", one.name)
+                self._started, self._desk.unsteered = True, False
+
+    @property
+    def holds(self) -> bool:
+        return not self._started or any(one.count is not None and not one.demand for one in self._all)
+
+    def wait(self, waited_s: float) -> None:
+        select.select([one.socket for one in self._all], [], [], WAIT_S)
+        for one in self._all if waited_s > self._plan.links.timeout_s else ():
+            if one.count is not None and not one.demand:
+                _log.warning("%s's ArduSub sent nothing for %.0f s. Its thrusters are stopped.", one.name, waited_s)
+                one.count = None
+                self._halts.halt(one.index)
+                self._desk.unsteered = all(other.count is None for other in self._all)
+
+    def add_to(self, latch: Latch) -> Latch:
+        demands = (one.demand for one in self._all if one.demand)
+        return self._halts.add_to(replace(latch, demands=(*latch.demands, *demands)))
+
+    def after_tick(self) -> None:
+        self._halts.note(self._desk.signals[ThrusterDemand])
+        for one in self._all:
+            if one.demand:
+                seen = self._lookout.observe(one.index)
+                one.answer(state_message(seen, self._scenario.ocean.gravity_m_s2, one.altimeter))
+
+    def close(self) -> None:
+        for one in self._all:
+            one.socket.close()

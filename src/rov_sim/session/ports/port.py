@@ -1,0 +1,40 @@
+"""What the conductor asks of each way in."""
+
+from rov_sim.lookout import Lookout
+from rov_sim.session.desk import Desk
+from rov_sim.session.plan import Plan
+from rov_sim_core.latch import Latch
+from rov_sim_core.link import Topic
+
+WAIT_S = 0.02
+"""The longest that `wait` sleeps."""
+
+
+class Port:
+    """Nothing but `wait` may block."""
+
+    def __init__(self, plan: Plan, desk: Desk, lookout: Lookout) -> None:
+        self._plan, self._scenario, self._desk, self._lookout = plan, plan.scenario, desk, lookout
+
+    def poll(self, arrived: list[tuple[Topic, bytes]]) -> None:
+        """Before each tick, and often while the clock stands still. `arrived` is what the link has just brought."""
+
+    @property
+    def holds(self) -> bool:
+        """Whether the next tick must wait for it."""
+        return False
+
+    def wait(self, waited_s: float) -> None:
+        """While it `holds`: sleep until something may have come, or give up."""
+
+    def add_to(self, latch: Latch) -> Latch:
+        return latch
+
+    def after_tick(self) -> None:
+        """The desk and the lookout have seen it."""
+
+    def after_jump(self) -> None:
+        """A take has begun: the first, or one after a rewind or a reset."""
+
+    def close(self) -> None:
+        """The session is over."""

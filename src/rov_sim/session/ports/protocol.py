@@ -1,0 +1,117 @@
+"""The socket's messages. `docs/socket.md` is their specification."""
+
+import base64
+import io
+import math
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from rov_sim.command import Command
+from rov_sim.imaging import Frame
+from rov_sim.observation import Observation
+from rov_sim_core import VERSION
+from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.files.fields import Block, Count, Deflection
+from rov_sim_core.files.imaging import ImagingSensor
+from rov_sim_core.files.order import MOST_STEPS
+from rov_sim_core.files.scenario import Deployment, Scenario
+from rov_sim_core.readings import Ping
+
+PROTOCOL_VERSION = 1
+_STATE = ("time_s", "truth", "dynamics", "navigation", "joints", "grips", "thrust_n", "fins", "saturated", "score")
+
+
+class Hello(Block):
+    version: Count
+    token: str | None = None
+    vehicle: str | None = None
+    lock_step: bool | None = None
+
+
+class Power(Block):
+    address: Count
+    power: Deflection
+
+
+class Step(Block):
+    ticks: Annotated[Count, Field(ge=1, le=MOST_STEPS)] = 1
+
+
+class Picture(Block):
+    sensor: str | None = None
+
+
+class Nothing(Block):
+    pass
+
+
+def read_command(content: dict[str, Any]) -> Command:
+    keys = [field.name for field in fields(Command)]
+    for key in content.keys() - keys:
+        raise ScenarioError(f"command: there is no key called {key[:60]!r}. {suggest(key[:60], keys)}")
+    return Command(**content)
+
+
+def welcome(scenario: Scenario, vehicle: Deployment, lock_step: bool) -> dict[str, Any]:
+    model = vehicle.model
+    return {
+        "type": "welcome",
+        "version": PROTOCOL_VERSION,
+        "rov_sim": VERSION,
+        "step_s": scenario.step_s,
+        "lock_step": lock_step,
+        "vehicle": vehicle.name,
+        "vehicles": [one.name for one in scenario.vehicles],
+        "thrusters": [
+            {"name": one.name, "address": address}
+            for one, address in zip(model.thrusters, model.thruster_addresses, strict=True)
+        ],
+        "fins": [fin.name for fin in model.fins],
+        "joints": list(model.joints),
+        "sensors": {sensor.name: sensor.type for sensor in model.sensors},
+    }
+
+
+def state(seen: Observation, vehicle: Deployment) -> dict[str, Any]:
+    pictures = imaging_names(vehicle)
+    content = {key: getattr(seen, key) for key in (*_STATE, "forces", "tether")}
+    content["sensors"] = {name: seen.sensors[name] for name in seen.sensors if name not in pictures}
+    if seen.tether:
+        content["tether"] = {key: value for key, value in vars(seen.tether).items() if key != "points_m"}
+    return {"type": "state", **_plain(content)}
+
+
+def imaging_names(vehicle: Deployment) -> list[str]:
+    """Cameras first."""
+    sensors = [sensor for sensor in vehicle.model.sensors if isinstance(sensor, ImagingSensor)]
+    return [sensor.name for sensor in sorted(sensors, key=lambda sensor: sensor.type != "camera")]
+
+
+def image(name: str, sample: Frame | Ping | None) -> dict[str, Any]:
+    from PIL import Image
+
+    content: dict[str, Any] = {"type": "image", "sensor": name, "time_s": sample and sample.time_s, "png": None}
+    if sample is None or not (pixels := sample.rgb if isinstance(sample, Frame) else sample.image).size:
+        return content
+    file = io.BytesIO()
+    Image.fromarray(np.ascontiguousarray(pixels)).save(file, "PNG", compress_level=1)
+    content |= {"width": pixels.shape[1], "height": pixels.shape[0], "png": base64.b64encode(file.getvalue()).decode()}
+    keys = ("camera_matrix",) if isinstance(sample, Frame) else ("bearings_rad", "max_range_m")
+    return content | {key: _plain(getattr(sample, key)) for key in keys}
+
+
+def _plain(value: Any) -> Any:
+    """JSON has no infinity and no NaN, so those are null."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, np.ndarray):
+        return value.tolist() if np.isfinite(value).all() else _plain(value.tolist())
+    if isinstance(value, list | tuple | frozenset):
+        return [_plain(one) for one in (sorted(value) if isinstance(value, frozenset) else value)]
+    if isinstance(value, Mapping) or is_dataclass(value):
+        return {key: _plain(one) for key, one in (value if isinstance(value, Mapping) else vars(value)).items()}
+    return value

@@ -1,0 +1,59 @@
+"""Lock-step with a user's ROS controller."""
+
+import math
+from collections.abc import Mapping
+
+from rov_sim.lookout import Lookout
+from rov_sim.session.desk import Desk
+from rov_sim.session.feeds import all_feeds
+from rov_sim.session.plan import Plan
+from rov_sim.session.ports.port import WAIT_S, Port
+from rov_sim_core.errors import SimulationError
+from rov_sim_core.link import Topic
+from rov_sim_ros.dds_link import DdsLink
+
+
+class LockStep(Port):
+    """After each tick that prompts the controller, the next waits for a message on every awaited topic."""
+
+    def __init__(
+        self, link: DdsLink, controllers: Mapping[Topic, str], plan: Plan, desk: Desk, lookout: Lookout
+    ) -> None:
+        super().__init__(plan, desk, lookout)
+        self._link, self._controllers, self._missing = link, controllers, list[Topic]()
+        self._feed = next((feed for feed in all_feeds(plan.scenario) if feed.topic == plan.links.prompt), None)
+
+    def poll(self, arrived: list[tuple[Topic, bytes]]) -> None:
+        heard = {topic for topic, _ in arrived}
+        self._missing = [topic for topic in self._missing if topic not in heard]
+
+    @property
+    def holds(self) -> bool:
+        return bool(self._missing)
+
+    def wait(self, waited_s: float) -> None:
+        links, topic = self._plan.links, self._missing[0]
+        if waited_s > links.timeout_s:
+            prompt = self._link.name_of(links.prompt) if isinstance(links.prompt, Topic) else f"{links.prompt:g} Hz"
+            raise SimulationError(
+                f"Lock-step timed out at {self._scenario.time_ns(self._desk.tick) / 1e9:.3f} s: "
+                f"{self._controllers[topic]} sent nothing on {self._link.name_of(topic)} for {links.timeout_s:g} s. "
+                f"It must answer each time, on {prompt}. See --lock-step-on and --lock-step-timeout."
+            )
+        self._link.wait(self._missing, WAIT_S)
+
+    def after_tick(self) -> None:
+        self._expect(first=False)
+
+    def after_jump(self) -> None:
+        self._expect(first=True)
+
+    def _expect(self, first: bool) -> None:
+        tick, prompt, prompted = self._desk.tick, self._plan.links.prompt, True
+        if self._feed:
+            time_ns = self._scenario.time_ns(tick)
+            prompted = bool(self._feed.message(tick, time_ns, self._desk.signals, lambda topic: True, first))
+        elif not isinstance(prompt, Topic):  # a timer on simulated time first fires a whole period in
+            before, now = (math.floor(one * self._scenario.step_s * prompt + 1e-9) for one in (tick - 1, tick))
+            prompted = now > before and not first
+        self._missing = list(self._plan.links.awaited) if prompted else []
