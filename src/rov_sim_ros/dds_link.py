@@ -133,7 +133,7 @@ class DdsLink:
 
     def publishers_of(self, topic: Topic) -> list[str]:
         """The full names of their nodes, once those are known."""
-        found = self.node.get_publishers_info_by_topic(self.name_of(topic), no_mangle=False)
+        found = self.node.get_publishers_info_by_topic(_relative(topic))
         return sorted(f"{one.node_namespace.rstrip('/')}/{one.node_name}" for one in found)
 
     def flush(self, timeout_s: float) -> None:
