@@ -1,8 +1,8 @@
 """Flies a real ArduSub over MAVLink, as a ground station does: it dives, holds, runs ahead and turns.
 
-    rov-sim run examples/ardusub.yaml --ardusub
-    ardusub -w --model JSON --home 33.81,-118.39,0,0 --defaults Tools/autotest/default_params/sub-6dof.parm
-    pip install pymavlink; python examples/dive_with_ardusub.py
+rov-sim run examples/ardusub.yaml --ardusub
+ardusub -w --model JSON --home 33.81,-118.39,0,0 --defaults Tools/autotest/default_params/sub-6dof.parm
+pip install pymavlink; python examples/dive_with_ardusub.py
 """
 
 import math
@@ -32,6 +32,7 @@ def fly(duration_s: float, ahead: int, starboard: int, yaw: int, up: int) -> Non
         link.mav.manual_control_send(link.target_system, ahead, starboard, up, yaw, 0)
 
 
+fly(25, 0, 0, 0, 500)  # its estimator takes this long to find the heading
 while not (link.motors_armed() and link.flightmode == "ALT_HOLD"):
     fly(2, 0, 0, 0, 500)
     link.set_mode(DEPTH_HOLD)
@@ -40,6 +41,8 @@ for name, leg in LEGS.items():
     fly(*leg)
     attitude, depth_m = link.messages["ATTITUDE"], -link.messages["VFR_HUD"].alt
     heading, roll, pitch = (math.degrees(angle) for angle in (attitude.yaw, attitude.roll, attitude.pitch))
-    print(f"{attitude.time_boot_ms / 1000:5.1f} s {name:18} {depth_m:5.2f} m deep, heading {heading % 360:03.0f}", end="")
+    print(
+        f"{attitude.time_boot_ms / 1000:5.1f} s {name:18} {depth_m:5.2f} m deep, heading {heading % 360:03.0f}", end=""
+    )
     print(f", roll {roll:.1f}, pitch {pitch:.1f}")
 link.arducopter_disarm()

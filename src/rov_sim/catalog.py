@@ -30,10 +30,12 @@ def load_scenario(reference: Reference) -> Scenario:
     return load_dive(reference)[0]
 
 
-def load_dive(reference: Reference) -> tuple[Scenario, Exercise | None]:
+def load_dive(reference: Reference | Exercise) -> tuple[Scenario, Exercise | None]:
     """From a scenario or an exercise."""
     loaded: Document
-    if isinstance(reference, Mapping):
+    if isinstance(reference, Exercise):
+        loaded = reference
+    elif isinstance(reference, Mapping):
         is_exercise = reference.get("kind") == Exercise.KIND or "objectives" in reference
         loaded = LIBRARY.load(Exercise if is_exercise else Scenario, reference)
     elif not isinstance(reference, str | os.PathLike) or reference in LIBRARY.names(Scenario.KIND):

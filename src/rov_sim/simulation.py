@@ -20,6 +20,7 @@ from rov_sim.runner import Runner
 from rov_sim.snapshot import Snapshot
 from rov_sim_core.errors import ScenarioError, SimulationError, suggest
 from rov_sim_core.files.document import Reference
+from rov_sim_core.files.exercise import Exercise
 from rov_sim_core.latch import FaultOrder, Placement
 from rov_sim_training.delay import DelayLine
 
@@ -27,7 +28,7 @@ from rov_sim_training.delay import DelayLine
 class Simulation:
     """The same graph as the ROS nodes run, stepped by hand. Make one with `make`."""
 
-    def __init__(self, scenario: Reference, seed: int, hooks: Given = ()) -> None:
+    def __init__(self, scenario: Reference | Exercise, seed: int, hooks: Given = ()) -> None:
         (self._scenario, exercise), self._seed = load_dive(scenario), checked_seed(seed)
         self._rules = exercise.rules if exercise else None
         for warning in (exercise or self._scenario).warnings():

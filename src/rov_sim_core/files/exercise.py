@@ -126,6 +126,12 @@ class Exercise(Rules, Document):
         """The scenario with its changes."""
         return self._world.attributed_to(self._world_source())
 
+    def in_world(self, world: Scenario) -> Self:
+        """A copy, in a world that has all that its own has."""
+        copy = self.model_copy()
+        copy._world = world
+        return copy
+
     @property
     def rules(self) -> Rules:
         return Rules.model_construct(**{key: getattr(self, key) for key in Rules.model_fields})

@@ -1,0 +1,100 @@
+"""From HoloOcean's scenario to one of ours."""
+
+import logging
+import math
+from typing import Any
+
+import numpy as np
+
+from rov_sim.catalog import load_scenario
+from rov_sim.holoocean import agents, axes, hulls
+from rov_sim.holoocean.config import SOURCE, AgentConfig, Config
+from rov_sim.holoocean.packagemanager import WORLDS
+from rov_sim.holoocean.sensors import SENSORS, Sensor
+from rov_sim_core.arrays import Array
+from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.files.document import Source, checked
+from rov_sim_core.files.fields import FieldError, below, refuse_unknown, triple
+from rov_sim_geometry.world import structure_pieces
+from rov_sim_sensors.rays import floor_of, hit_site, tree_of
+
+_LONGEST_STEP_S = 0.02
+_LEAST_DEPTH_M, _CLEAR_M = 30.0, 20.0
+"""The seabed is at least this deep, and this far below every agent."""
+
+
+class World:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self.steps_a_tick = math.ceil(1 / config.ticks_per_sec / _LONGEST_STEP_S - 1e-9)
+        self.bodies = {agent.agent_name: f"agent{index}" for index, agent in enumerate(config.agents)}
+        self.sensors: dict[str, list[tuple[str, int, Sensor]]] = {}
+        """By agent: each sensor's name, and the ticks from one sample to the next."""
+        try:
+            self._place = self._surroundings()
+            for index, agent in enumerate(config.agents):
+                with below("agents", index):
+                    self.sensors[agent.agent_name] = self._sensors_of(agent, index)
+        except FieldError as error:
+            raise ScenarioError(SOURCE.describe(error.place, str(error))) from None
+        self._rays: Any = None
+
+    def scenario(self, random: np.random.Generator) -> dict[str, Any]:
+        step_s = 1 / self._config.ticks_per_sec / self.steps_a_tick
+        return self._place | {"step_s": step_s, "vehicles": [self._vehicle(one, random) for one in self._config.agents]}
+
+    def cast(self, origin: Array, direction: Array, most_m: float) -> float:
+        if self._rays is None:
+            scenario = load_scenario(self.scenario(np.random.default_rng(0)))
+            self._rays = tree_of(structure_pieces(scenario)), floor_of(scenario.ocean.terrain)
+        return float(hit_site(self._rays[0], self._rays[1], triple(origin), triple(direction), most_m)[0])
+
+    def _surroundings(self) -> dict[str, Any]:
+        config = self._config
+        if config.package_name == "rov_sim":
+            ours = load_scenario(config.world)
+            return {"ocean": ours.ocean, "site": ours.site}
+        if config.world not in WORLDS:
+            advice = f'{suggest(config.world, WORLDS)} Or name a rov-sim scenario, with "package_name": "rov_sim"'
+            raise FieldError(f"rov-sim does not support the world {config.world!r}. {advice}", "world")
+        lowest_m = max(abs(agent.location_randomization[2]) - agent.location[2] for agent in config.agents)
+        depth_m = max(lowest_m + _CLEAR_M, _LEAST_DEPTH_M)
+        logging.getLogger("rov_sim").info("%s is open water here, over a flat seabed at %g m.", config.world, depth_m)
+        return {"ocean": {"depth_m": depth_m, "density_kg_m3": hulls.DENSITY_KG_M3}}
+
+    def _sensors_of(self, agent: AgentConfig, index: int) -> list[tuple[str, int, Sensor]]:
+        _refuse_other(agent.agent_type, agents.__all__, "agent_type")
+        hull, rate_hz, made = getattr(agents, agent.agent_type)._hull, self._config.ticks_per_sec, []
+        for row, one in enumerate(agent.sensors):
+            with below("sensors", row):
+                _refuse_other(one.sensor_type, list(SENSORS), "sensor_type")
+                refuse_unknown(one.socket or None, hull.sockets, "socket", "socket")
+                if one.Hz and one.Hz > rate_hz:
+                    raise FieldError(f"must not be above ticks_per_sec, which is {rate_hz:g}", "Hz")
+                kind, label = SENSORS[one.sensor_type], f"{SOURCE.label}: agents[{index}].sensors[{row}].configuration"
+                settings = checked(kind.OPTIONS, one.configuration or {}, Source(label))
+                with below("configuration"):
+                    made.append((one.name, round(rate_hz / (one.Hz or rate_hz)), kind(one, settings, hull, f"s{row}")))
+        return made
+
+    def _vehicle(self, agent: AgentConfig, random: np.random.Generator) -> dict[str, Any]:
+        location = agent.location + random.uniform(-1, 1, 3) * agent.location_randomization
+        rotation = agent.rotation + random.uniform(-1, 1, 3) * agent.rotation_randomization
+        fitted = [
+            keys
+            | {"name": one.own_name, "rate_hz": self._config.ticks_per_sec}
+            | {"position_m": one.offset_m.tolist(), "rpy_deg": axes.rpy_deg(one.turn).tolist()}
+            for _, _, one in self.sensors[agent.agent_name]
+            if (keys := one.fitting())
+        ]
+        return {
+            "name": self.bodies[agent.agent_name],
+            "model": getattr(agents, agent.agent_type)._hull.model | {"sensors": fitted},
+            "position_m": (axes.TO_ENU @ location).tolist(),
+            "rpy_deg": axes.enu_rpy_deg(rotation),
+        }
+
+
+def _refuse_other(name: str, supported: list[str], key: str) -> None:
+    if name not in supported:
+        raise FieldError(f"rov-sim does not support {name}. Choose from: {', '.join(supported)}", key)
