@@ -30,9 +30,9 @@ simulator.ask("command", depth_m=DEPTH_M, pan_tilt=[0, math.radians(TILT_DEG)])
 state = simulator.ask("step", ticks=5 * ticks)
 while not state["score"]["finished"]:
     picture = np.asarray(Image.open(io.BytesIO(base64.b64decode(simulator.ask("image")["png"]))).convert("L"))
-    far, near = (pipe_offset(picture[rows]) for rows in (slice(100, 160), slice(260, 320)))
-    sway, yaw = (0.0, 0.0) if far is None or near is None else (-0.5 * near, -0.8 * (far - 0.7 * near))
-    pay_out_m_s = 0.5 * (state["tether"]["tension_n"] > 100)
-    simulator.ask("command", pilot=np.clip([0.2, sway, 0, 0, 0, yaw], -1, 1).tolist(), winch_m_s=pay_out_m_s)
+    far, near = (pipe_offset(picture[rows, 130:510]) for rows in (slice(50, 110), slice(300, 350)))  # between the arms
+    sway, yaw = (0.0, 0.0) if far is None or near is None else (-0.3 * near, -0.6 * (far - 0.4 * near))
+    pay_out_m_s = 0.8 * (state["tether"]["tension_n"] > 100)
+    simulator.ask("command", pilot=np.clip([0.17, sway, 0, 0, 0, yaw], -1, 1).tolist(), winch_m_s=pay_out_m_s)
     state = simulator.ask("step", ticks=ticks)
 print(state["score"]["reason"])

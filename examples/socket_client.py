@@ -1,4 +1,4 @@
-"""Drives two thrusters over the socket and saves a picture, with the standard library alone.
+"""Drives four thrusters over the socket and saves a picture, with the standard library alone.
 
 rov-sim run pool --headless --socket
 python examples/socket_client.py [PORT]
@@ -28,8 +28,8 @@ class Simulator:
 
 if __name__ == "__main__":
     simulator = Simulator(*map(int, sys.argv[1:2]), lock_step=True)
-    for address in (3, 4):  # the BlueROV2's two aft thrusters
-        simulator.ask("thruster", address=address, power=0.5)
+    for address, power in {1: -0.3, 2: -0.3, 3: 0.3, 4: 0.3}.items():  # the BlueROV2's front two face backwards
+        simulator.ask("thruster", address=address, power=power)
     for _ in range(3):
         state = simulator.ask("step", ticks=round(1 / simulator.welcome["step_s"]))
         speed_m_s, depth_m = state["truth"]["velocity_m_s"][0], state["sensors"]["pressure"]["depth_m"]

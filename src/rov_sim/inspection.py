@@ -130,6 +130,7 @@ def _vehicle(vehicle: Vehicle) -> Facts:
             for part, share in zip(vehicle.parts, vehicle.derived.shares if vehicle.derived else (), strict=True)
         ],
         "thrusters": [thruster.name for thruster in vehicle.thrusters],
+        "fins": [fin.name for fin in vehicle.fins],
         "controlled_axes": [axis for axis, controlled in zip(AXES, allocator.controls, strict=True) if controlled],
         "joints": list(vehicle.joints),
         "sensors": [f"{sensor.name} ({sensor.type})" for sensor in vehicle.sensors],

@@ -21,6 +21,9 @@ _FOR_THE_VIEWPORT = (
 
 
 class Environment:
+    _current_of: str
+    _current: list[float] | None
+
     def __init__(self, config: Config, seed: int) -> None:
         self._config, self._world = config, World(config)
         self._random = np.random.default_rng(checked_seed(seed))
@@ -102,8 +105,7 @@ class Environment:
 
     def _start(self) -> None:
         self._ticks, self._pacer = 0, Pacer(None)
-        self._current_of = ""
-        self._current: list[float] | None = None
+        self._current_of, self._current = "", None
         self.set_frames_per_sec(self._frames_per_sec)
         for one in self._config.agents:
             self.set_control_scheme(one.agent_name, one.control_scheme)

@@ -161,7 +161,7 @@ class Imu(Sensor):
     def read(self, now: Moment) -> Array:
         sample, errors = now.seen.sensors[self.own_name], np.array([now.noise(shape) for shape in self._noises])
         self._bias = self._bias + errors[2:]
-        measured = [sample.linear_acceleration_m_s2, sample.angular_velocity_rad_s] + errors[:2] + self._bias
+        measured = np.array([sample.linear_acceleration_m_s2, sample.angular_velocity_rad_s]) + errors[:2] + self._bias
         return np.vstack([measured, self._bias]) if self.settings.ReturnBias else measured
 
 

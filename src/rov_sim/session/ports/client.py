@@ -70,6 +70,11 @@ class Client:
         self.connection.reply(content | self._tag)
         self.heard_s = time.monotonic()
 
+    def cut_short(self) -> None:
+        """A step that the session's end overtakes is answered with the last state, which has the final score."""
+        if self.ticks_left:
+            self.reply(self._now())
+
     def let_go(self) -> bool:
         """Returns whether it was flying."""
         flew, self.flies, self.held, self.once = self.flies, False, {}, {}

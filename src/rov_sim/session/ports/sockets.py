@@ -90,6 +90,7 @@ class SocketPort(Port):
 
     def close(self) -> None:
         for client in self._clients:
+            client.cut_short()
             client.reply({"type": "error", "message": "The session is over.", "closing": True})
             client.connection.close()
         self._source.close()
