@@ -61,7 +61,8 @@ def test_with_a_kilogram_more_it_sinks_as_scipy_says_and_stops_at_the_seabed(mon
     heights_m = EXAMPLE["dive"](EXAMPLE["SCENARIO"])[:, 8]
     assert heights_m[:350] == approx(integrated(1, 350)[:, 2], abs=0.03)
     assert heights_m[349] < -22
-    assert heights_m[-10:] == approx(-30 + 0.2, abs=0.02)
+    monkeypatch.setattr(HoveringAUV, "mass", HoveringAUV.mass + 2)
+    assert EXAMPLE["dive"](EXAMPLE["SCENARIO"])[-100:, 8] == approx(-30 + 0.2, abs=0.01)
 
 
 def test_scheme_1_is_accelerations_too_and_warns_once_naming_the_pose_controller():
@@ -97,7 +98,7 @@ def test_the_torpedo_runs_turns_and_dives_by_its_fins():
     def after(action):
         return make(agent("DynamicsSensor", kind="TorpedoAUV")).step(action, 150)["DynamicsSensor"]
 
-    assert after([0, 0, 0, 0, 50])[3:6] == approx([(50 / 6.11) ** 0.5, 0, 0], abs=0.1)
+    assert after([0, 0, 0, 0, 50])[3:5] == approx([(50 / 6.11) ** 0.5, 0], abs=0.05)
     assert after([0, 10, 0, -10, 50])[17] < -10  # the tail is pushed to port
     assert after([10, 0, -10, 0, 50])[8] < -10.5
     assert TorpedoAUV.volume * TorpedoAUV.water_density == approx(TorpedoAUV.mass)

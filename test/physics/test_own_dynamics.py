@@ -70,7 +70,7 @@ def test_a_sensor_model_keeps_its_rate_and_its_noise_follows_the_seed_and_a_snap
     [
         (ForceModel(lambda seen: 1 / 0), r"test_own_dynamics.py:\d+: the hook failed: ZeroDivisionError"),
         (ForceModel(lambda seen: [np.nan] * 6), "six finite numbers"),
-        (ForceModel(print, body="rob"), "Did you mean rov"),
+        (ForceModel(print, body="rob"), "Choose from: rov"),
         (SensorModel("thrusters", print), "already has"),
         (SensorModel("fast", print, rate_hz=1000), "from 0.001 to 50"),
         (print, "A hook is a rov_sim.ForceModel"),
@@ -98,7 +98,7 @@ def test_a_vehicle_that_is_put_elsewhere_stays_there_with_its_tether_and_its_est
     [
         ({"position_m": [0, 0, -61]}, "seabed"),
         ({"position_m": [90, 0, -50]}, "its tether would span"),
-        ({"name": "rob"}, "Did you mean rov"),
+        ({"name": "rob"}, "Choose from: rov"),
         ({"position": [0, 0, -50]}, "Did you mean position_m"),
     ],
 )

@@ -149,6 +149,8 @@ def study(layout: Layout, progress: Callable[[float], None]) -> Study:
     why = vehicle.why_it_cannot_hover(ocean.density_kg_m3, ocean.gravity_m_s2)
     said = not why or any(why in text for text in layout.warnings)
     figures["warnings"] = [*layout.warnings, *([] if said else [f"In this water, {why}."]), *_trial_warnings(runs)]
+    if any(fin.max_deg for fin in vehicle.fins):
+        figures["warnings"].append("What can be driven is judged on its thrusters alone. Under way, its fins steer it.")
     return Study(layout, trim, {axis: trial for (axis, sense), trial in runs.items() if sense > 0}, figures)
 
 

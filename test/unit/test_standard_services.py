@@ -1,0 +1,81 @@
+"""`simulation_interfaces` has no wheel, so its messages are stood in for, with the numbers of its 2.1.0."""
+
+import sys
+from types import SimpleNamespace
+from unittest.mock import MagicMock
+
+import pytest
+from pytest import approx
+
+from builders import hull, scenario
+from rov_sim.catalog import load_scenario
+from rov_sim.dive import director_for
+from rov_sim.orders import read_order
+from rov_sim.runner import Runner
+from rov_sim.session.desk import Desk
+from rov_sim.session.plan import Plan
+from rov_sim_ros.standard_services import StandardServices
+
+SERVICES = (
+    "GetSimulatorFeatures",
+    "GetSimulationState",
+    "SetSimulationState",
+    "ResetSimulation",
+    "StepSimulation",
+    "GetEntities",
+    "GetEntityState",
+    "SetEntityState",
+)
+
+
+def triple(*values):
+    return SimpleNamespace(**dict(zip("xyzw", values, strict=False)))
+
+
+@pytest.fixture
+def services(monkeypatch):
+    monkeypatch.setitem(sys.modules, "simulation_interfaces.srv", SimpleNamespace(**dict.fromkeys(SERVICES)))
+    world = load_scenario(scenario(hull(), rpy_deg=[0, 0, 90], velocity_m_s=[1, 0, 0]))
+    director = director_for(world, None)
+    director.start(0, Runner(world, 0).signals)
+    desk = Desk(Plan(scenario=world, name="test"), director, MagicMock(wants=lambda topic: False))
+    offered = StandardServices(world, desk, lambda order: desk.carry_out(read_order(order, "", world, None))).offered
+
+    def call(name, **request):
+        offered[name][1](SimpleNamespace(**request), response := MagicMock())
+        return response
+
+    return call, desk
+
+
+def test_states_steps_and_resets(services):
+    call, desk = services
+
+    def to(state):
+        return call("set_simulation_state", state=SimpleNamespace(state=state)).result.result
+
+    assert call("step_simulation", steps=5).result.result == 4
+    assert [to(1), to(2), to(2), to(5)] == [101, 1, 101, 0]
+    assert (call("step_simulation", steps=5).result.result, desk.steps) == (1, 5)
+    assert (call("reset_simulation", scope=1).result.result, desk.rewind_to) == (0, None)
+    assert (to(0), desk.rewind_to, call("get_simulation_state").state.state) == (1, 0, 0)
+    assert (to(1), desk.hold, to(3), desk.ended) == (1, None, 1, True)
+
+
+def test_an_entitys_twist_is_in_the_worlds_axes(services):
+    call, desk = services
+
+    def put(quaternion, height_m=-5, **flags):
+        pose = SimpleNamespace(position=triple(1, 2, height_m), orientation=triple(*quaternion))
+        twist = SimpleNamespace(linear=triple(2, 0, 0), angular=triple(0, 0, 0))
+        state = SimpleNamespace(header=SimpleNamespace(frame_id=""), pose=pose, twist=twist)
+        return call("set_entity_state", entity="rov", state=state, **flags).result.result
+
+    linear = call("get_entity_state", entity="rov").state.twist.linear
+    assert (linear.x, linear.y) == approx((0, 1))
+    assert call("get_entity_state", entity="sub").result.result == 2
+    assert [put((0, 0, 0, 0)), put((0, 0, 0, 1), -2000), put((0, 0, 1, 0), set_twist=False)] == [101, 101, 1]
+    assert desk.placements[0].twist[:2] == approx((0, -1))
+    assert put((0, 0, 1, 0)) == 1
+    state = call("get_entity_state", entity="rov").state
+    assert (state.pose.position.z, state.twist.linear.x, desk.placements[0].twist[0]) == approx((-5, 2, -2))
