@@ -63,6 +63,7 @@ setup(
             *(f"ros-{name}-msgs==5.5.1; {LINUX_PC}" for name in ROS_MESSAGES),
         ],
         "gym": ["gymnasium>=1.1"],
+        "logs": ["pyarrow>=14", "pymavlink>=2.4.40"],
         "cad": [
             "cadquery-ocp-novtk>=8",
             "cascadio>=0.1.1",
@@ -77,6 +78,7 @@ setup(
             "hypothesis",
             "import-linter",
             "jsonschema",
+            "matplotlib",
             "moordyn",
             "mypy",
             "opencv-python-headless",

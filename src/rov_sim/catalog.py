@@ -11,6 +11,7 @@ from rov_sim_core.files.cable import Cable
 from rov_sim_core.files.document import Document, Library, Reference, checked
 from rov_sim_core.files.exercise import Exercise
 from rov_sim_core.files.joystick import Joystick
+from rov_sim_core.files.log_columns import LogColumns
 from rov_sim_core.files.pilot import Pilot
 from rov_sim_core.files.prop import Prop
 from rov_sim_core.files.scenario import Scenario
@@ -21,7 +22,7 @@ from rov_sim_import import importer
 DEFAULT_SCENARIO = "wellhead"
 LIBRARY = Library(Path(__file__).with_name("data"), importer)
 KINDS: dict[str, type[Document]] = {
-    model.KIND: model for model in (Scenario, Exercise, Vehicle, Site, Prop, Joystick, Pilot, Cable)
+    model.KIND: model for model in (Scenario, Exercise, Vehicle, Site, Prop, Joystick, Pilot, Cable, LogColumns)
 }
 
 

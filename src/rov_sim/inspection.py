@@ -14,6 +14,7 @@ from rov_sim_core.files.document import Document
 from rov_sim_core.files.exercise import Exercise
 from rov_sim_core.files.fields import ORIGIN, FieldError
 from rov_sim_core.files.joystick import Joystick
+from rov_sim_core.files.log_columns import LogColumns
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.pilot import Pilot
 from rov_sim_core.files.prop import Prop
@@ -88,6 +89,8 @@ def _facts(document: Document) -> Facts:
                 "joints": len(document.joints),
                 "actions": [*document.actions, *document.shifted_actions],
             }
+        case LogColumns():
+            return document.model_dump(mode="json", exclude_none=True, exclude={"kind", "schema_version"})
         case Pilot():
             return {"steps": len(document.steps), "duration_s": document.duration_s}
     from rov_sim_tether.cable import cable_at_rest

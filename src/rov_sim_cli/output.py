@@ -24,14 +24,26 @@ def refuse_overwrite(path: Path, force: bool) -> None:
         raise ScenarioError(f"Cannot write {path}: there is no folder {path.parent}.")
 
 
+def check_output(path: Path, force: bool, *suffixes: str) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise ScenarioError(f"{path}: end its name with {' or '.join(suffixes)}.")
+    refuse_overwrite(path, force)
+
+
 def write_whole(path: Path, content: bytes) -> None:
-    """Or not at all."""
+    with drafted(path) as draft:
+        draft.write_bytes(content)
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """A file to write that takes the place of `path` once it is whole."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_bytes(content)
+        yield draft
         draft.replace(path)
     except OSError as error:
-        raise ScenarioError(f"Cannot write {path}: {error.strerror}.") from None
+        raise ScenarioError(f"Cannot write {path}: {error.strerror or error}.") from None
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -18,13 +18,22 @@ _log = logging.getLogger("rov_sim")
 
 def kernel(function: Function) -> Function:
     """Compile `function` with numba on first use, and keep the machine code between runs."""
+    return _compiled(function, nogil=False)
+
+
+def threaded_kernel(function: Function) -> Function:
+    """One that runs long enough to be worth letting other threads run beside it."""
+    return _compiled(function, nogil=True)
+
+
+def _compiled(function: Function, nogil: bool) -> Function:
     users_directory = numba.config.CACHE_DIR
     package = Path(inspect.getfile(function)).parents[function.__module__.count(".") - 1]
     numba.config.CACHE_DIR = str(_cache_directory(package))
     try:
         # No fastmath, not even fused multiply-adds: with them, the run that compiles a kernel gets
         # other bits than those that load it from the cache, and its bag does not verify.
-        compile_later = numba.njit(cache=True, error_model="numpy")
+        compile_later = numba.njit(cache=True, error_model="numpy", nogil=nogil)
         return cast(Function, compile_later(function))
     finally:
         numba.config.CACHE_DIR = users_directory

@@ -2,11 +2,14 @@
 
 import logging
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+_LINE_EVERY_S = 10.0
 
 
 @contextmanager
@@ -15,7 +18,14 @@ def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
     doing = "".join(filter(str.isprintable, doing))
     if not sys.stderr.isatty():
         logging.getLogger("rov_sim").info("%s.", doing)
-        yield lambda share: None
+        told = [time.monotonic()]
+
+        def tell(share: float) -> None:
+            if time.monotonic() - told[0] > _LINE_EVERY_S:
+                told[0] = time.monotonic()
+                logging.getLogger("rov_sim").info("  %.0f %%", 100 * share)
+
+        yield tell
         return
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from mcap import records
 from mcap.reader import SeekingReader
-from mcap.stream_reader import StreamReader
 
+from rov_sim.bags.records import LARGEST_RECORD, McapFiles
 from rov_sim.bags.takes import Take
 from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError
@@ -88,7 +88,7 @@ class Bag:
         """By the bag's index; from its last instant, if there is no start. With no index, all are read."""
         by_name = {topic.name: topic for topic in wanted}
         with suppress(Exception), self._files[-1].open("rb") as stream:  # whatever stops it, reading it all is tried
-            reader = SeekingReader(stream, validate_crcs=True, record_size_limit=2**28)
+            reader = SeekingReader(stream, validate_crcs=True, record_size_limit=LARGEST_RECORD)
             summary = reader.get_summary()
             if summary and summary.statistics and len(self._files) == 1:
                 start = summary.statistics.message_end_time if start_ns is None else max(start_ns, 0)
@@ -102,25 +102,28 @@ class Bag:
 
     def messages(self) -> Iterator[tuple[Topic, int, bytes]]:
         """Topic, log time and bytes, in the order written."""
-        for file in self._files:
-            types: dict[int, str] = {}
-            channels: dict[int, Topic] = {}
-            for record in self._records(file):
-                if isinstance(record, records.Message) and record.channel_id in channels:
-                    yield channels[record.channel_id], record.log_time, record.data
-                elif isinstance(record, records.Schema):
-                    types[record.id] = record.name
-                elif isinstance(record, records.Channel):
-                    latched = "transient_local" in record.metadata.get("offered_qos_profiles", "")
-                    channels[record.id] = Topic(record.topic, types.get(record.schema_id, ""), latched)
+        files, types, channels = McapFiles(self._files), dict[int, str](), dict[int, Topic]()
+        for record in files:
+            if isinstance(record, records.Message) and record.channel_id in channels:
+                yield channels[record.channel_id], record.log_time, record.data
+            elif isinstance(record, records.Schema):
+                types[record.id] = record.name
+            elif isinstance(record, records.Channel):
+                channels[record.id] = _topic(record, types.get(record.schema_id, ""))
+        self.cut_off = files.cut_off
 
-    def _records(self, file: Path) -> Iterator[records.McapRecord]:
-        try:
-            stream = file.open("rb")
-        except OSError as error:
-            raise ScenarioError(f"{file} cannot be read: {error.strerror}.") from None
-        with stream:
-            try:
-                yield from StreamReader(stream, validate_crcs=True, record_size_limit=2**28).records
-            except Exception:  # the library and its decompressor raise many kinds for a broken tail
-                self.cut_off = True
+    def since(self, start_ns: int) -> Iterator[tuple[Topic, int, bytes]]:
+        """The same from this log time on, by the index if there is one."""
+        if start_ns > 0 and len(self._files) == 1:
+            with suppress(Exception), self._files[0].open("rb") as stream:  # damage ends it, as in `messages`
+                reader = SeekingReader(stream, validate_crcs=True, record_size_limit=LARGEST_RECORD)
+                if (summary := reader.get_summary()) and summary.chunk_indexes:
+                    for schema, channel, one in reader.iter_messages(starting_at=start_ns, log_time_order=False):
+                        start_ns = one.log_time + 1
+                        yield _topic(channel, schema.name if schema else ""), one.log_time, one.data
+                    return
+        yield from (one for one in self.messages() if one[1] >= start_ns)
+
+
+def _topic(channel: records.Channel, type_name: str) -> Topic:
+    return Topic(channel.topic, type_name, "transient_local" in channel.metadata.get("offered_qos_profiles", ""))

@@ -79,6 +79,8 @@ def all_feeds(scenario: Scenario) -> Iterator[Feed]:
         yield Feed(names.joint_states, PlantState, display, vehicle.joints)
         yield Feed(names.thrusters_state, PlantState, display, vehicle.thrusters)
         model = scenario.vehicles[index].model
+        if model.thrusters or model.fins:
+            yield Feed(names.demand, ThrusterDemand, 1, vehicle.demand)
         if model.fins:
             yield Feed(names.fins_state, PlantState, display, vehicle.fins)
         if "thruster_allocation" in scenario.external and model.thrusters:
@@ -145,6 +147,11 @@ class _VehicleFeeds:
 
     def fins(self, time_ns: int, plant: PlantState) -> bytes:
         return messages.joint_state(time_ns, self._fin_names, plant.fin_angle[self._fins], np.zeros(0), np.zeros(0))
+
+    def demand(self, time_ns: int, asked: ThrusterDemand) -> bytes:
+        """Without names, which would be most of it."""
+        values = np.concatenate([asked.demand[self._thrusters], asked.fins[self._fins]])
+        return messages.joint_state(time_ns, (), values, np.zeros(0), np.zeros(0))
 
     def wrench_demand(self, time_ns: int, thrusters: ThrusterDemand) -> bytes:
         return messages.wrench(time_ns, self._frame, thrusters.wrench[self._index])

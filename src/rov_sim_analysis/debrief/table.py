@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rov_sim_analysis.debrief.attempt import Attempt
+from rov_sim_analysis.spreadsheets import as_text
 
 
 def row_of(attempt: Attempt) -> dict[str, Any]:
@@ -40,9 +41,8 @@ def as_csv(attempts: Sequence[Attempt]) -> bytes:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula, unless an apostrophe comes first."""
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, str) and (value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))):
-        return f"'{value}"
+    if isinstance(value, str):
+        return as_text(value)
     return round(value, 4) if isinstance(value, float) else value

@@ -19,7 +19,7 @@ from rov_sim_core.files.yaml_text import read_text
 MOST_BYTES = 50_000_000
 MOST_CELLS = 6_000_000
 WORKBOOKS = (".xlsx", ".xlsm")
-_UNIT = re.compile(r"[(\[].*[)\]]|[-%nmsavw]|[uµμ]s|kg ?f?|lbf?|c?m/s|kn|deg|°|rpm|g/w|")
+_UNIT = re.compile(r"[(\[].*[)\]]|[-%nmsavw]|[uµμ]s|kg ?f?|lbf?|c?m/s|kn|(deg|rad|°)(/s)?|rpm|g/w|")
 _GROUPED = re.compile(
     r"[-+]?[1-9]\d{0,2}(?P<mark>[., '\u202f\u2009])\d{3}(?:(?P=mark)\d{3})*(?P<rest>(?!(?P=mark))[.,]\d+)?"
 )
@@ -37,6 +37,8 @@ class Table:
     """The rows above the first row of numbers, in lower case."""
     header: Cells
     """The last of those with more than one cell, with a row of units below it joined on."""
+    names: Cells
+    """That row as it is typed."""
     header_line: int
     values: Array
     """NaN where a cell is empty, or is not a number."""
@@ -156,7 +158,9 @@ def _table(label: str, sheet: str, rows: Iterable[Cells], separator: str = "") -
     table = np.array([row + [math.nan] * (width - len(row)) for row in numbers])
     header_line, header = _header(above) or (lines[0], [])
     margin = next(i for i in range(width) if np.isfinite(table[:, i]).any() or any(header[i : i + 1]) or i == width - 1)
-    return Table(label, sheet, [cells for _, cells in above], header[margin:], header_line, table[:, margin:], lines)
+    names = [" ".join(cell.split()) for cell in read[header_line - 1][margin:]] if header else []
+    above_cells = [cells for _, cells in above]
+    return Table(label, sheet, above_cells, header[margin:], names, header_line, table[:, margin:], lines)
 
 
 def _header(above: list[tuple[int, Cells]]) -> tuple[int, Cells] | None:

@@ -100,6 +100,8 @@ class Vehicle(UrdfSource, Document):
     """D in the force -D (nu |nu|), taken element by element. Also `from_geometry`, whole or by axis."""
     thrusters: Annotated[tuple[Thruster, ...], Field(max_length=32)] = ()
     """In the order of `thrusters/cmd`."""
+    thruster_delay_s: Annotated[NonNegative, Field(le=2)] = 0.0
+    """Dead time from a demand to the thrusters, before their own lag."""
     fins: Annotated[tuple[Fin, ...], Field(max_length=16)] = ()
     """In the order of `fins/cmd`."""
     hull_lift: HullLift | None = None

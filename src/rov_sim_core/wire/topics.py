@@ -106,6 +106,7 @@ class VehicleTopics:
         }
         self.joint_states = topic("joint_states", JOINT_STATE)
         self.thrusters_state = topic("thrusters/state", JOINT_STATE)
+        self.demand = topic("thrusters/demand", JOINT_STATE)
         self.tether_points = topic("tether/points", CLOUD)
         self.tether_status = topic("tether/status", DIAGNOSTICS.type)
         self.winch_cmd = topic("winch/cmd", NUMBER)

@@ -17,6 +17,7 @@ from rov_sim_core.sea import Sea
 from rov_sim_core.signals import FORCES, TOUCHING_PARTS, JointSetPoints, PlantState, TetherState, ThrusterDemand
 from rov_sim_dynamics.plant.contacts import Contacts
 from rov_sim_dynamics.plant.damage import Damage
+from rov_sim_dynamics.plant.delay import ThrusterDelay
 from rov_sim_dynamics.plant.docking import move_as_one
 from rov_sim_dynamics.plant.grips import Grips
 from rov_sim_dynamics.plant.lift import surface_records
@@ -60,6 +61,7 @@ class Hydrodynamics:
         self._demand, self._rotor, self._thrust_n = np.zeros((3, len(thrusters)))
         self._fin_demand, self._fin_angle = np.zeros((2, scenario.fin_slices[-1].stop))
         self._driven: list[int] = []
+        self._delay = ThrusterDelay(scenario)
         self._constraint_sum = np.zeros(model.nv)
         self._no_wrench = np.zeros((len(self._hulls), 6))
         joints = [
@@ -124,7 +126,7 @@ class Hydrodynamics:
             self._put(placement)
         begin_tick(self._hulls, tether.force_n, tether.point_m, tether.moment_n_m, self._external_wrench(latch))
         self._damage.follow(latch.faults)
-        self._demand[:] = self._damage.demands(inputs[ThrusterDemand].demand, self._demand)
+        self._demand[:] = self._damage.demands(self._delay.passed(inputs[ThrusterDemand].demand), self._demand)
         self._fin_demand[:] = inputs[ThrusterDemand].fins
         self._drive(latch.demands)
         self._constraint_sum.fill(0.0)
@@ -177,6 +179,7 @@ class Hydrodynamics:
             "thruster_demand": self._demand.copy(),
             "valve_angle": positions[self._valves.qpos],
             "fin_angle": self._fin_angle.copy(),
+            "delayed_demands": self._delay.on_the_way.copy(),
         }
         cache = {"mujoco": self._whole_state(), "relative_velocity": self._hulls["start_relative"].copy()}
         cache |= {key: values.copy() for key, values in self._masses.items()}
@@ -194,7 +197,7 @@ class Hydrodynamics:
         self._hulls["start_velocity"] = state.physical["world_velocity_body_spin"]
         self._hulls["start_relative"] = state.cache["relative_velocity"]
         self._rotor[:], self._demand[:] = state.physical["rotor"], state.physical["thruster_demand"]
-        self._fin_angle[:] = state.physical["fin_angle"]
+        self._fin_angle[:], self._delay.on_the_way[:] = state.physical["fin_angle"], state.physical["delayed_demands"]
         self._sea.restore(state.cache.get("sea_seed"))
         self._set_masses(self._built_masses | state.cache)
         self._hulls["wet"] = state.cache.get("wet", 1.0)
@@ -205,6 +208,7 @@ class Hydrodynamics:
         self._damage.follow(())
         self._drive(())
         self._contacts.take()
+        self._delay.on_the_way.fill(0.0)
         for key, values in self._still_sea.items():
             self._hulls[key] = values
 

@@ -1,0 +1,1 @@
+"""Holds a vehicle against logged dives, and fits it to them."""

@@ -1,0 +1,165 @@
+"""What can be fitted, and the vehicle that a set of values makes. Every vehicle that it makes is physical."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from rov_sim_analysis.fitting.setting import AXES
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.fields import square, triple
+from rov_sim_core.files.thruster import Thruster
+from rov_sim_core.files.vehicle import Vehicle
+
+Values = Mapping[str, float]
+GRAVITY_M_S2 = 9.81
+_MATRICES = {
+    "added_mass": (("kg", "kg m2", "kg m"), ("uq", "vp", "vr", "wq")),
+    "linear_drag": (("N s/m", "N m s", ""), ()),
+    "quadratic_drag": (("N s2/m2", "N m s2", "N s2/m"), ("qu", "pv", "rv", "qw")),
+}
+"""Units, and the couplings that a hull has if port mirrors starboard: the row's axis, and then the column's."""
+_MARGIN = 0.95
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    unit: str
+    start: float
+    spread: float
+    """How far from the start it might be, before the log is seen: one standard deviation."""
+    least: float = -math.inf
+    most: float = math.inf
+
+
+class Model:
+    """The vehicle's mass, inertia and geometry are taken as known."""
+
+    def __init__(self, vehicle: Vehicle, density_kg_m3: float) -> None:
+        typed = {
+            "added_mass": square(vehicle.added_mass_in(density_kg_m3)),
+            "quadratic_drag": square(vehicle.quadratic_drag_in(density_kg_m3)),
+            "added_mass_in_kg_m3": None,
+            "derived": vehicle.derived and vehicle.derived.model_copy(update={"patches": (), "patch_areas_m2": ()}),
+        }
+        self._base, self._density = vehicle.model_copy(update=typed), density_kg_m3
+        self._level = [abs(frames.unit(one.direction)[2]) < 0.5 for one in vehicle.thrusters]
+        self._lag_s = float(np.mean([one.lag_s for one in vehicle.thrusters]))
+        self.parameters = [*self._of_the_hull(), *self._of_the_thrusters()]
+
+    def vehicle(self, values: Values) -> Vehicle:
+        base, matrices = self._base, {}
+        for key, (_, couplings) in _MATRICES.items():
+            matrix = np.array(getattr(base, key))
+            for axes in (*AXES, *couplings):
+                row, column = AXES.index(axes[0]), AXES.index(axes[-1])
+                matrix[row, column] = values[f"{key}_{axes}"]
+                matrix[column, row] = matrix[row, column] if key == "added_mass" else matrix[column, row]
+            matrices[key] = square(_within_bounds(matrix, key == "quadratic_drag"))
+        lift_m3 = (values["net_buoyancy"] / GRAVITY_M_S2 + base.total_mass_kg) / self._density - base.total_volume_m3
+        own = {
+            "volume_m3": base.volume_m3 + lift_m3,
+            "center_of_buoyancy_m": triple(values[f"center_of_buoyancy_{axis}"] for axis in "xyz"),
+            "thrusters": tuple(self._thruster(*pair, values) for pair in zip(base.thrusters, self._level, strict=True)),
+            "thruster_delay_s": max(values["delay"], 0.0),
+        }
+        return base.model_copy(update=matrices | own)
+
+    def as_made(self, values: Values) -> dict[str, float]:
+        """With the couplings as the bounds have left them."""
+        made = self.vehicle(values)
+        return dict(values) | {
+            f"{key}_{axes}": getattr(made, key)[AXES.index(axes[0])][AXES.index(axes[1])]
+            for key, (_, couplings) in _MATRICES.items()
+            for axes in couplings
+        }
+
+    def _of_the_hull(self) -> list[Parameter]:
+        base, size_m, found = self._base, np.array(self._base.size_m), []
+        length_m, mass_kg = float(size_m.max()), base.total_mass_kg
+        # What a box of its size would have, to judge how large each term might be.
+        levers_m = np.array([1.0, 1.0, 1.0, *(np.sqrt(np.sum(size_m**2) - size_m**2) / 3)])
+        areas_m2 = np.array([*(size_m.prod() / size_m), *[size_m.prod() / size_m.min()] * 3])
+        quadratic = self._density / 2 * areas_m2 * levers_m**3
+        usual = {
+            "added_mass": mass_kg * levers_m**2,
+            "linear_drag": 0.3 * quadratic / levers_m,
+            "quadratic_drag": quadratic,
+        }
+        for key, (units, couplings) in _MATRICES.items():
+            matrix = np.array(getattr(base, key))
+            sizes = np.maximum(usual[key], np.diag(matrix))
+            for index, axis in enumerate(AXES):
+                found.append(Parameter(f"{key}_{axis}", units[index // 3], matrix[index, index], 2 * sizes[index], 0.0))
+            for axes in couplings:
+                row, column = AXES.index(axes[0]), AXES.index(axes[1])
+                spread = 0.2 * length_m * sizes[min(row, column)]
+                found.append(Parameter(f"{key}_{axes}", units[2], matrix[row, column], spread))
+        weight_n = mass_kg * GRAVITY_M_S2
+        net_n = base.total_volume_m3 * self._density * GRAVITY_M_S2 - weight_n
+        found.append(
+            Parameter(
+                "net_buoyancy", "N", net_n, 0.1 * weight_n, net_n - 0.9 * base.volume_m3 * self._density * GRAVITY_M_S2
+            )
+        )
+        for axis, start in zip("xyz", base.center_of_buoyancy_m, strict=True):
+            found.append(
+                Parameter(f"center_of_buoyancy_{axis}", "m", start, 0.1 * length_m, start - length_m, start + length_m)
+            )
+        return found
+
+    def _of_the_thrusters(self) -> list[Parameter]:
+        base, height_m = self._base, self._base.size_m[2]
+        found = [
+            Parameter("thrust_scale", "", 1.0, 0.5, 0.05, 5.0),
+            Parameter("thrust_reverse_scale", "", 1.0, 0.2, 0.3, 3.0),
+            Parameter("thrust_exponent", "", 1.0, 0.2, 0.3, 3.0),
+            Parameter("thrust_raised", "m", 0.0, height_m / 4, -height_m, height_m),
+            Parameter("lag", "s", self._lag_s, 0.3 + self._lag_s, 0.0, 5.0),
+            Parameter("delay", "s", base.thruster_delay_s, 0.3, -1.0, 2.0),
+        ]
+        moot = {"thrust_exponent": not any(one.table for one in base.thrusters), "thrust_raised": not any(self._level)}
+        return [one for one in found if not moot.get(one.name)]
+
+    def _thruster(self, one: Thruster, level: bool, values: Values) -> Thruster:
+        ahead, astern = values["thrust_scale"], values["thrust_scale"] * values["thrust_reverse_scale"]
+        raised_m = values.get("thrust_raised", 0.0) * level
+        own: dict[str, object] = {
+            "lag_s": values["lag"] * (one.lag_s / self._lag_s if self._lag_s else 1.0),
+            "position_m": triple(np.add(one.position_m, (0, 0, raised_m))),
+        }
+        if one.table:
+            thrust_n, half_n = np.array(one.table.thrust_n), max(one.table.thrust_n) / 2
+            curved_n = half_n * np.abs(thrust_n / half_n) ** values["thrust_exponent"]
+            scaled_n = np.where(thrust_n < 0, -astern, ahead) * curved_n
+            own["table"] = one.table.model_copy(update={"thrust_n": tuple(scaled_n.tolist()), "file": None})
+        elif screw := one.propeller:
+            curves = {
+                key: curve and tuple(ahead * at for at in curve) for key, curve in (("kt", screw.kt), ("kq", screw.kq))
+            }
+            own["propeller"] = screw.model_copy(
+                update=curves | {"reverse_ratio": min(screw.reverse_ratio * astern / ahead, 1.0)}
+            )
+        else:
+            forward_n, reverse_n = one.limits_n(self._density)
+            own |= {"max_forward_n": ahead * forward_n, "max_reverse_n": astern * reverse_n}
+        return one.model_copy(update=own)
+
+
+def _within_bounds(matrix: Array, quadratic: bool) -> Array:
+    """Shrinks the couplings until no motion can draw energy from it.
+
+    For mass and linear drag, the symmetric part must be positive. For D (nu |nu|), Young's inequality
+    x y^2 <= (x^3 + 2 y^3) / 3 bounds the power of each coupling by that of the two axes that it joins.
+    """
+    diagonal = np.diag(matrix)
+    coupled, sizes = matrix - np.diag(diagonal), diagonal + 1e-12
+    if quadratic:
+        shares = np.abs(coupled) / np.outer(sizes ** (1 / 3), sizes ** (2 / 3))
+        worst = (shares.sum(axis=1) + 2 * shares.sum(axis=0)).max() / 3
+    else:
+        worst = -np.linalg.eigvalsh((coupled + coupled.T) / 2 / np.sqrt(np.outer(sizes, sizes)))[0]
+    return np.diag(diagonal) + coupled * (_MARGIN / max(worst, _MARGIN))

@@ -1,0 +1,110 @@
+"""Drives the product's own plant with a log's commands, and measures how far it strays."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rov_sim.runner import Runner
+from rov_sim_analysis.fitting.setting import AXES, commands, open_water, steps_in
+from rov_sim_analysis.logs.track import Track
+from rov_sim_core.arrays import Array
+from rov_sim_core.errors import DivergenceError
+from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_core.latch import Latch, Placement
+from rov_sim_core.signals import AXES as AXIS_NAMES
+from rov_sim_core.signals import ThrusterDemand
+from rov_sim_dynamics.plant.hydrodynamics import Hydrodynamics
+from rov_sim_dynamics.thrusters import configuration_matrix, thruster_records
+
+Progress = Callable[[float], None]
+ByAxis = dict[str, float | None]
+_LAGS_OF_LEAD = 6
+
+
+@dataclass(frozen=True)
+class Runs:
+    """Windows of one track, each flown from the logged state at its start."""
+
+    track: Track
+    starts: NDArray[np.int64]
+    states: Array
+    """For each window and each sample after its start: the pose and the twist."""
+    diverged: int = 0
+
+    @property
+    def samples(self) -> NDArray[np.int64]:
+        return self.starts[:, None] + np.arange(1, self.states.shape[1] + 1)
+
+    @property
+    def errors(self) -> Array:
+        """NaN on an axis that the log lacks."""
+        return np.where(self.track.measured, self.states[..., 7:] - self.track.twist[self.samples], np.nan)
+
+    @property
+    def hold_errors(self) -> Array:
+        twist = self.track.twist
+        return np.where(self.track.measured, twist[self.starts, None] - twist[self.samples], np.nan)
+
+
+def fly(track: Track, vehicle: Vehicle, horizon_s: float, progress: Progress, every_s: float = 1.0) -> Runs:
+    """The thrusters are brought up to each start by the commands before it. A run that diverges holds its last state."""
+    ticks, starts, length = steps_in(track.step_s, 0.02), track.starts(horizon_s, every_s), track.length_of(horizon_s)
+    scenario = open_water(track, vehicle, track.step_s / ticks)
+    lag_s = max(one.lag_s for one in (*vehicle.thrusters, *vehicle.fins))
+    lead = math.ceil((vehicle.thruster_delay_s + _LAGS_OF_LEAD * lag_s) / scenario.step_s) + 1
+    asked, count = commands(track, vehicle, scenario.step_s, lead), len(vehicle.thrusters)
+    plant, inputs, nothing = Hydrodynamics(scenario), dict(Runner(scenario, 0).signals), Latch()
+    states, diverged, idle = np.empty((len(starts), length, 13)), 0, inputs[ThrusterDemand]
+    plant.reset(0)
+    for window, start in enumerate(starts.tolist()):
+        progress(window / len(starts))
+        pose, twist = track.pose[start].tolist(), tuple(track.twist[start].tolist())
+        placed = Latch(placements=(Placement("rov", (0.0, 0.0, *pose[2:]), twist),))
+        states[window] = [0.0, 0.0, *pose[2:], *twist]
+        try:
+            for tick, row in enumerate(asked[start * ticks :][: lead + length * ticks], 1 - lead):
+                inputs[Latch] = placed if tick in (1 - lead, 1) else nothing
+                inputs[ThrusterDemand] = replace(idle, demand=row[:count], fins=row[count:])
+                state = plant.step(1, inputs)
+                if tick > 0 and tick % ticks == 0:
+                    states[window, tick // ticks - 1 :] = np.concatenate([state.pose[0], state.twist[0]])
+        except DivergenceError:
+            diverged += 1
+            plant.reset(0)
+        states[window, :, :2] += pose[:2]
+    return Runs(track, starts, states, diverged)
+
+
+def rmse(errors: Sequence[Array]) -> ByAxis:
+    """Over every sample of every window. None on an axis that no log has."""
+    pooled = np.concatenate([one.reshape(-1, 6) for one in errors]).T
+    known = [values[~np.isnan(values)] for values in pooled]
+    return {
+        axis: float(np.sqrt(np.mean(values**2))) if len(values) else None
+        for axis, values in zip(AXES, known, strict=True)
+    }
+
+
+def figures(runs: Sequence[Runs]) -> dict[str, object]:
+    return {
+        "rmse": rmse([one.errors for one in runs]),
+        "hold_rmse": rmse([one.hold_errors for one in runs]),
+        "windows": sum(len(one.starts) for one in runs),
+        "diverged_windows": sum(one.diverged for one in runs),
+    }
+
+
+def contrary_axes(track: Track, vehicle: Vehicle) -> Iterator[str]:
+    """A vehicle mostly moves the way that it is pushed. If not, the columns are in another order, or reversed."""
+    demands = commands(track, vehicle, track.step_s, 0)[: len(track.twist), : len(vehicle.thrusters)]
+    pushes = demands @ configuration_matrix(thruster_records(vehicle.thrusters, 1025.0)).T
+    for axis in (0, 1, 2, 5):
+        push, speed = pushes[track.sound, axis], track.twist[track.sound, axis]
+        if min(push.std(), speed.std()) > 0.02 and (share := np.corrcoef(push, speed)[0, 1]) < -0.4:
+            yield (
+                f"in {AXIS_NAMES[axis]} it moves against its thrusters (correlation {share:.2f}). "
+                "Check their order, reversed_thrusters and body"
+            )

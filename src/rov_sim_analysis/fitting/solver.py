@@ -1,0 +1,129 @@
+"""Robust least squares on the windows' errors, with a weak pull towards the vehicle that was given.
+
+Each round weighs the errors by how the last one left them: an axis by its usual error, and a window by
+Cauchy's rule, so that a bump or a tug counts for little. A window starts from a noisy measurement, which would
+pass for extra drag; so its start is estimated too, and projected out of the errors.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from rov_sim_analysis.fitting.batch import START, Batch
+from rov_sim_analysis.fitting.parameters import Model, Parameter
+from rov_sim_core.arrays import Array
+
+_ROUNDS = ((0.05, 10), (0.05, 6), (0.025, 4), (0.025, 3))
+"""The longest step, and the most evaluations."""
+_NUDGE, _OUTLIER, _LEAST_ERROR = 1e-4, 2.0, 1e-4
+
+
+@dataclass(frozen=True)
+class Solution:
+    values: dict[str, float]
+    free: list[Parameter]
+    information: Array
+    """J'J of the errors alone, with each parameter in units of its spread."""
+    scatter: Array
+    """The covariance of J'r, from how it differs from one stretch of the log to another."""
+    stretches: int
+
+
+def solve(
+    model: Model, batch: Batch, fixed: Sequence[str], horizon_s: float, progress: Callable[[float], None]
+) -> Solution:
+    with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 8)) as threads:
+        return _Solver(model, batch, fixed, threads, progress).solve(horizon_s)
+
+
+class _Solver:
+    def __init__(
+        self,
+        model: Model,
+        batch: Batch,
+        fixed: Sequence[str],
+        threads: ThreadPoolExecutor,
+        progress: Callable[[float], None],
+    ) -> None:
+        self._model, self._batch, self._threads, self._progress = model, batch, threads, progress
+        self._free = [one for one in model.parameters if one.name not in fixed]
+        self._start, self._spread, least, most = np.array(
+            [(one.start, one.spread, one.least, one.most) for one in self._free]
+        ).T
+        self._bounds = (least - self._start) / self._spread, (most - self._start) / self._spread
+        self._step_s, self._work_done = _ROUNDS[0][0], 0.0
+
+    def solve(self, horizon_s: float) -> Solution:
+        batch, scaled = self._batch, np.clip(0.0, self._bounds[0] + 0.02, self._bounds[1] - 0.02)
+        for number, (self._step_s, evaluations) in enumerate(_ROUNDS):
+            errors = self._errors(scaled)
+            self._weigh(
+                scaled,
+                errors if number else np.minimum(np.abs(errors), np.abs(batch.started[:, None] - batch.measured)),
+                errors,
+                bool(number),
+            )
+            result = least_squares(
+                self._residuals, scaled, self._jacobian, self._bounds, x_scale="jac", max_nfev=evaluations, ftol=1e-5
+            )
+            scaled, self._work_done = result.x, sum(most / step_s for step_s, most in _ROUNDS[: number + 1])
+        count, blocks = len(scaled), batch.blocks(horizon_s)
+        slopes, left = result.jac[:-count].reshape(len(blocks), -1, count), result.fun[:-count].reshape(len(blocks), -1)
+        pulls = np.zeros((blocks.max() + 1, count))
+        np.add.at(pulls, blocks, np.einsum("wsp,ws->wp", slopes, left))
+        information, pulls = result.jac[:-count].T @ result.jac[:-count], pulls - pulls.mean(axis=0)
+        return Solution(self._model.as_made(self._values(scaled)), self._free, information, pulls.T @ pulls, len(pulls))
+
+    def _values(self, scaled: Array) -> dict[str, float]:
+        fitted = zip(self._free, (self._start + self._spread * scaled).tolist(), strict=True)
+        return {one.name: float(one.start) for one in self._model.parameters} | {one.name: at for one, at in fitted}
+
+    def _errors(self, scaled: Array, nudge: Array | float = 0.0) -> Array:
+        values = self._values(scaled)
+        return self._batch.errors(self._model.vehicle(values), values["delay"], self._step_s, nudge)
+
+    def _weigh(self, scaled: Array, typical: Array, errors: Array, correct_starts: bool) -> None:
+        batch, sizes = self._batch, np.sqrt(np.mean(typical**2, axis=1))
+        usual = np.array(
+            [
+                np.percentile(one[known], 75) if known.any() else 1.0
+                for one, known in zip(sizes.T, batch.known.T, strict=True)
+            ]
+        )
+        usual = np.maximum(usual, max(0.05 * usual[batch.known.any(axis=0)].max(), _LEAST_ERROR))
+        # A window's samples err together, and windows overlap, so all of one count as less than one measurement.
+        share = (batch.samples * batch.overlap) ** -0.5
+        self._weights = (share / usual / np.sqrt(1 + (sizes / (_OUTLIER * usual)) ** 2))[:, None]
+        self._start_weights = share / np.maximum(batch.noise, _LEAST_ERROR / 100)
+        self._basis = np.zeros((len(errors), errors[0].size + START, 0))
+        if correct_starts:
+            nudged = self._threads.map(lambda nudge: self._errors(scaled, nudge), _NUDGE * np.eye(START))
+            slopes = np.stack(
+                [((one - errors) * self._weights).reshape(len(errors), -1) / _NUDGE for one in nudged], axis=2
+            )
+            self._basis, triangle = np.linalg.qr(
+                np.concatenate([slopes, self._start_weights[:, None] * np.eye(START)], axis=1)
+            )
+            along = np.einsum("wsk,ws->wk", self._basis, self._weighted(errors))
+            batch.corrections = batch.corrections - np.linalg.solve(triangle, along[..., None])[..., 0]
+
+    def _weighted(self, errors: Array) -> Array:
+        return np.hstack(
+            [(errors * self._weights).reshape(len(errors), -1), self._batch.corrections * self._start_weights]
+        )
+
+    def _residuals(self, scaled: Array) -> Array:
+        weighted = self._weighted(self._errors(scaled))
+        explained = np.einsum("wsk,wk->ws", self._basis, np.einsum("wsk,ws->wk", self._basis, weighted))
+        return np.concatenate([(weighted - explained).ravel(), scaled])
+
+    def _jacobian(self, scaled: Array) -> Array:
+        self._progress(self._work_done / sum(most / step_s for step_s, most in _ROUNDS))
+        self._work_done += 1 / self._step_s
+        nudges = np.where(scaled + _NUDGE < self._bounds[1], _NUDGE, -_NUDGE)
+        here, *nudged = self._threads.map(self._residuals, [scaled, *(scaled + np.diag(nudges))])
+        return (np.array(nudged) - here).T / nudges

@@ -1,0 +1,1 @@
+"""Reads what real vehicles and other programs have logged."""

@@ -1,0 +1,76 @@
+"""Any log, as rows of named values."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+Value = float | str
+Row = tuple[str, float, dict[str, Value]]
+"""The topic, the time at which it was logged, and its values by column. A table has one topic, "", and no times."""
+Wanted = Callable[[str], bool]
+Progress = Callable[[float], None]
+MOST_COLUMNS = 10_000
+
+
+@dataclass
+class TopicSurvey:
+    type: str
+    count: int = 0
+    first_s: float = math.nan
+    last_s: float = math.nan
+    longest_gap_s: float = 0.0
+    columns: dict[str, type] = field(default_factory=dict)
+
+    @property
+    def rate_hz(self) -> float | None:
+        return (self.count - 1) / (self.last_s - self.first_s) if self.last_s > self.first_s else None
+
+
+class Log:
+    KIND: str
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.types: dict[str, str] = {}
+        """Of each topic that has been come across, even one that is empty."""
+        self.unread: Counter[str] = Counter()
+        """By topic: messages that could not be decoded in the latest reading."""
+        self.cut_off = False
+
+    def rows(self, wanted: Wanted, progress: Progress = lambda share: None) -> Iterator[Row]:
+        """In the order of the file, and without holding them. Raises `ScenarioError`."""
+        raise NotImplementedError
+
+    def survey(
+        self, wanted: Wanted = lambda topic: True, progress: Progress = lambda share: None
+    ) -> dict[str, TopicSurvey]:
+        found: dict[str, TopicSurvey] = {}
+        room = MOST_COLUMNS
+        for topic, time_s, values in self.rows(wanted, progress):
+            one = found.get(topic) or found.setdefault(
+                topic, TopicSurvey(self.types[topic], first_s=time_s, last_s=time_s)
+            )
+            one.count, one.longest_gap_s, one.last_s = (
+                one.count + 1,
+                max(one.longest_gap_s, time_s - one.last_s),
+                time_s,
+            )
+            if not values.keys() <= one.columns.keys():
+                new = [name for name in values if name not in one.columns][:room]
+                one.columns |= {name: type(values[name]) for name in new}
+                room -= len(new)
+        return {name: found.get(name) or TopicSurvey(kind) for name, kind in sorted(self.types.items()) if wanted(name)}
+
+    def notes(self, topics: dict[str, TopicSurvey]) -> list[str]:
+        """What a reader should know, once it has been surveyed."""
+        said = [f"{self.path} is cut off or damaged; what comes before that is read."] * self.cut_off
+        for name, count in self.unread.items():
+            cause = "could not be decoded" if topics[name].count else "are of a type that the log does not define"
+            said.append(f"{name}: {count:,} messages of {self.types[name]} {cause}, and are left out.")
+        if empty := [name for name, one in topics.items() if not one.count and name not in self.unread]:
+            said.append(f"No messages on {', '.join(empty)}.")
+        if sum(len(one.columns) for one in topics.values()) >= MOST_COLUMNS:
+            said.append(f"Only the first {MOST_COLUMNS:,} columns are read. Choose fewer topics.")
+        return said

@@ -1,0 +1,74 @@
+"""Tells the kinds of log apart."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from rov_sim_analysis.logs.ardupilot import ArduPilotLog
+from rov_sim_analysis.logs.log import Log, Progress, Row, Wanted
+from rov_sim_analysis.logs.ros_bags import RosBag
+from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.table import WORKBOOKS, read_tables
+from rov_sim_core.wire import topics
+
+_BAGS, _ARDUPILOT, _TABLES = (
+    (".mcap", ".db3", ".bag"),
+    (".bin", ".tlog"),
+    (".csv", ".tsv", ".txt", ".dat", ".xls", ".ods", *WORKBOOKS),
+)
+_OF_A_DIVE = re.compile(
+    r"^(q_?[wxyz0-4]|quat|roll|pitch|yaw|phi\b|theta\b|psi\b|(pwm|servo|thruster|motor)_?\d)|orientation"
+)
+
+
+class TableLog(Log):
+    KIND = "table of a dive"
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.table = max(read_tables(path), key=lambda table: table.values.size)
+        self.types = {"": "rows"}
+        names = [*self.table.names, *[""] * self.table.values.shape[1]]
+        self.names = [names[index] or str(index + 1) for index in range(self.table.values.shape[1])]
+        """A column with no heading goes by its number."""
+
+    def rows(self, wanted: Wanted, progress: Progress = lambda share: None) -> Iterator[Row]:
+        for index, row in enumerate(self.table.values.tolist()):
+            yield "", float(index), dict(zip(self.names, row, strict=True))
+
+
+def open_log(path: Path) -> Log:
+    suffix = path.suffix.lower()
+    if not os.path.exists(path):
+        raise ScenarioError(f"There is no log or bag at {path}.")
+    if path.is_dir() or suffix in _BAGS or path.name == "metadata.yaml":
+        try:
+            return RosBag(path)
+        except OSError as error:
+            raise ScenarioError(f"{path} cannot be read: {error.strerror}.") from None
+    if suffix in _ARDUPILOT:
+        return ArduPilotLog(path)
+    if suffix in _TABLES:
+        return TableLog(path)
+    raise ScenarioError(
+        f"{path} is not a log. Give a bag's folder, or one of: {', '.join((*_BAGS, *_ARDUPILOT))}, .csv, .xlsx."
+    )
+
+
+def is_ours(log: Log) -> bool:
+    """Whether it is the bag of a session, which begins with its manifest."""
+    return isinstance(log, RosBag) and next(log.rows(lambda topic: True), ("",))[0] == topics.MANIFEST.name
+
+
+def foreign_log(path: Path) -> Log | None:
+    """None for a bag of ours, and for a file or a table of any other kind."""
+    suffix = path.suffix.lower()
+    if not os.path.exists(path):
+        return None
+    if not (path.is_dir() or path.name == "metadata.yaml" or suffix in (*_BAGS, *_ARDUPILOT, *_TABLES)):
+        return None
+    log = open_log(path)
+    if isinstance(log, TableLog):
+        return log if sum(bool(_OF_A_DIVE.search(name)) for name in log.table.header) >= 3 else None
+    return None if is_ours(log) else log

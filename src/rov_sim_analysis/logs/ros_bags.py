@@ -1,0 +1,89 @@
+"""ROS 1 bags, and rosbag2 in MCAP or SQLite."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mcap import records
+from rosbags.highlevel import AnyReader
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+
+from rov_sim.bags.records import McapFiles
+from rov_sim_analysis.logs.flatten import flatten
+from rov_sim_analysis.logs.log import Log, Progress, Row, Value, Wanted
+from rov_sim_core.errors import ScenarioError
+
+Message = tuple[str, int, Callable[[], Any]]
+"""The topic, the log time, and what decodes it."""
+
+
+class RosBag(Log):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._place = path.parent if path.name == "metadata.yaml" else path
+        inside = list(self._place.iterdir()) if self._place.is_dir() else [self._place]
+        inside.sort(key=lambda one: [part.zfill(20) for part in re.split(r"(\d+)", one.name)])  # so that _10 follows _9
+        self._mcaps = [one for one in inside if one.suffix == ".mcap"]
+        self._others = [one for one in inside if one.suffix in (".db3", ".bag")]
+        if any(one.suffix == ".zstd" for one in inside):
+            self._others = [self._place]
+        if not (self._mcaps or self._others):
+            raise ScenarioError(f"{path} holds no .mcap, .db3 or .bag file. Name the bag's own folder.")
+        self.KIND = "ROS 1 bag" if self._others and self._others[0].suffix == ".bag" else "ROS 2 bag"
+
+    def rows(self, wanted: Wanted, progress: Progress = lambda share: None) -> Iterator[Row]:
+        self.unread.clear()
+        for topic, time_ns, decode in (self._from_mcap if self._mcaps else self._from_others)(wanted, progress):
+            values: dict[str, Value] = {}
+            try:
+                flatten(decode(), topic, values)
+            except Exception:  # rosbags passes on whatever its generated code hits
+                self.unread[topic] += 1
+            else:
+                yield topic, time_ns / 1e9, values
+
+    def _from_mcap(self, wanted: Wanted, progress: Progress) -> Iterator[Message]:
+        """Front to back, which takes no memory and needs no index, so that a file that was cut off opens too."""
+        files, store = McapFiles(self._mcaps, progress), get_typestore(Stores.ROS2_JAZZY)
+        schemas: dict[int, tuple[str, Any]] = {}
+        channels: dict[int, tuple[str, Any] | None] = {}
+        for record in files:
+            if isinstance(record, records.Message):
+                if channel := channels.get(record.channel_id):
+                    yield channel[0], record.log_time, partial(channel[1], record.data)
+            elif isinstance(record, records.Schema):
+                own = store
+                with suppress(Exception):  # then the stock definition is tried
+                    defined = get_types_from_msg(record.data.decode(), record.name)
+                    if any(store.fielddefs.get(name, fields)[1] != fields[1] for name, fields in defined.items()):
+                        own = get_typestore(Stores.EMPTY)
+                    own.register({name: fields for name, fields in defined.items() if name not in own.fielddefs})
+                schemas[record.id] = record.name, partial(own.deserialize_cdr, typename=record.name)
+            elif isinstance(record, records.Channel):
+                self.types[record.topic], decoder = schemas.get(record.schema_id, ("no type", int))
+                channels[record.id] = (record.topic, decoder) if wanted(record.topic) else None
+        self.cut_off = files.cut_off
+        if files.cut_off and not self.types:
+            raise ScenarioError(f"{self.path} is not an MCAP file, or is damaged from its start.")
+
+    def _from_others(self, wanted: Wanted, progress: Progress) -> Iterator[Message]:
+        for part, path in enumerate(self._others):
+            try:
+                with AnyReader([path], default_typestore=get_typestore(Stores.ROS2_JAZZY)) as reader:
+                    self.types |= {one.topic: one.msgtype for one in reader.connections}
+                    chosen = [one for one in reader.connections if wanted(one.topic)]
+                    total = sum(one.msgcount for one in chosen)
+                    for count, (one, time_ns, data) in enumerate(reader.messages(chosen) if chosen else ()):
+                        if count % 1000 == 0:
+                            progress((part + count / max(total, 1)) / len(self._others))
+                        yield one.topic, time_ns, partial(reader.deserialize, data, one.msgtype)
+            except Exception as error:  # the library fails in many ways on a damaged file
+                if not self.types:
+                    advice = " `rosbag reindex` mends one that was cut off." * (path.suffix == ".bag")
+                    raise ScenarioError(
+                        f"{path} cannot be read as a bag: {str(error)[:120].rstrip('.')}.{advice}"
+                    ) from None
+                self.cut_off = True

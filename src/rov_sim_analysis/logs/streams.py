@@ -1,0 +1,141 @@
+"""The columns that a mapping names, each on its own times."""
+
+import re
+from array import array
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from rov_sim_analysis.logs.log import Log, Progress
+from rov_sim_analysis.logs.opening import TableLog
+from rov_sim_core.arrays import Array
+from rov_sim_core.errors import suggest
+from rov_sim_core.files.log_columns import PARTS, LogColumns
+
+_SAME_CLOCK_S = 1.0
+_HEADING_UNIT = re.compile(r"\s*[(\[].*[)\]]$")
+
+
+@dataclass(frozen=True)
+class Stream:
+    times_s: Array
+    values: Array
+    """A row for each time."""
+
+
+class Streams:
+    def __init__(self, log: Log, columns: LogColumns, progress: Progress) -> None:
+        self._log, self._columns = log, columns
+        self.notes: list[str] = []
+        self.restarts_s: list[float] = []
+        """Where the messages' own stamps go back, as they do at a rewind."""
+        self._series: dict[str, tuple[Array, Array]] = {}
+        given = {key: names for key in PARTS if (names := getattr(columns, key))}
+        if isinstance(log, TableLog):
+            self._take_table(log)
+        else:
+            self._take_topics({name for names in given.values() for name in names}, progress)
+        self._scales = {self._find(name, "scale", name): factor for name, factor in columns.scale.items()}
+        self.by_key = {key: self._stream(key, names) for key, names in given.items()}
+
+    def _take_table(self, log: TableLog) -> None:
+        columns, table = self._columns, log.table
+        self._repeated = {name for name in log.names if log.names.count(name) > 1}
+        self._series = {name: (np.zeros(0), values) for name, values in zip(log.names, table.values.T, strict=True)}
+        if columns.time_s:
+            name = self._find(columns.time_s, "time_s")
+            factor = next((by for one, by in columns.scale.items() if self._find(one, "scale", one) == name), 1.0)
+            times_s = self._series[name][1] * factor
+            if not np.isfinite(times_s).any():
+                raise table.error(f"the column {name} has no numbers. Give times as seconds, not as dates")
+        elif columns.rate_hz:
+            times_s = np.arange(len(table.values)) / columns.rate_hz
+        else:
+            raise columns.error(f"{log.path} is a table, so it needs time_s or rate_hz. Add one")
+        self._series = {name: (times_s, values) for name, (_, values) in self._series.items()}
+
+    def _take_topics(self, names: set[str], progress: Progress) -> None:
+        if self._columns.time_s or self._columns.rate_hz:
+            key = "time_s" if self._columns.time_s else "rate_hz"
+            raise self._columns.error(f"{self._log.path} has times of its own. Remove this", key)
+        self._repeated, wanted = set(), {name.split(".")[0] for name in names}
+        kept: dict[str, array[float]] = defaultdict(lambda: array("d"))
+        for topic, time_s, values in self._log.rows(wanted.__contains__, progress):
+            stamp_s = float(values.get(f"{topic}.header.stamp", 0.0))
+            for name, value in values.items():
+                if isinstance(value, float):
+                    kept[name].extend((time_s, stamp_s, value))
+        for name, numbers in kept.items():
+            logged_s, stamps_s, values_now = np.array(numbers).reshape(-1, 3).T
+            self._series[name] = self._best_times(logged_s, stamps_s), values_now
+        self.notes += ["it is cut off or damaged, and is read up to there"] * self._log.cut_off
+
+    def _best_times(self, logged_s: Array, stamps_s: Array) -> Array:
+        """Stamps are steadier than arrivals. Those of another clock are moved onto the log's."""
+        steps_s, offset_s = np.diff(stamps_s), float(np.median(logged_s - stamps_s))
+        if (steps_s < -_SAME_CLOCK_S / 10).any():
+            self.restarts_s = sorted({*self.restarts_s, *logged_s[1:][steps_s < -_SAME_CLOCK_S / 10].tolist()})
+        elif len(steps_s) and np.mean(steps_s > 0) > 0.9 and np.ptp(logged_s - stamps_s) < _SAME_CLOCK_S:
+            return stamps_s + offset_s * (abs(offset_s) > _SAME_CLOCK_S)
+        return logged_s
+
+    def _stream(self, key: str, names: tuple[str, ...]) -> Stream:
+        if len(names) == 1 and len(PARTS[key]) != 1:
+            whole = [f"{names[0]}.{part}" for part in PARTS[key]]
+            names = tuple(whole or [name for name in self._series if name.startswith(f"{names[0]}[")] or names)
+        found = [self._find(name, key) for name in names]
+        series = [self._cleaned(name, key) for name in found]
+        times_s = series[0][0]
+        columns = [values[np.searchsorted(own_s, times_s, "right").clip(1) - 1] for own_s, values in series]
+        if isinstance(self._log, TableLog):  # a row with an empty cell is left out whole
+            whole_rows = np.logical_and.reduce([np.isin(times_s, own_s) for own_s, _ in series])
+            times_s, columns = times_s[whole_rows], [column[whole_rows] for column in columns]
+        if len(times_s) < 2:
+            raise self._columns.error(f"{self._log.path} has fewer than two rows with all of {', '.join(found)}", key)
+        return Stream(times_s, np.column_stack(columns) * [self._scales.get(name, 1.0) for name in found])
+
+    def _cleaned(self, name: str, key: str) -> tuple[Array, Array]:
+        times_s, values = self._series[name]
+        sound = np.isfinite(times_s) & np.isfinite(values)
+        if not sound.any():
+            raise self._columns.error(f"the column {name} of {self._log.path} has no numbers", key)
+        if not sound.all():
+            self._note(
+                f"{key} is empty or not a number in {(~sound).sum():,} of {len(sound):,} rows, which are left out"
+            )
+        times_s, values = times_s[sound], values[sound]
+        if backwards := int((np.diff(times_s) < 0).sum()):
+            self._note(f"time goes back at {backwards:,} rows, so the rows are sorted")
+        unique_s, last = np.unique(times_s[::-1], return_index=True)
+        if len(unique_s) < 0.99 * len(times_s):
+            self._note(f"{len(times_s) - len(unique_s):,} rows repeat a time; the last of each is used")
+        return unique_s, values[::-1][last]
+
+    def _note(self, text: str) -> None:
+        self.notes += [text] * (text not in self.notes)
+
+    def _find(self, name: str, *place: str) -> str:
+        """In a table, letter case and a unit in brackets may be left out, where that leaves no doubt."""
+        log, typed = self._log, " ".join(name.split())
+        bare = {one: _HEADING_UNIT.sub("", one) if isinstance(log, TableLog) else one for one in self._series}
+        for matches in (
+            [one for one in bare if one == typed],
+            [one for one, text in bare.items() if text == typed],
+            [one for one, text in bare.items() if typed.lower() in (one.lower(), text.lower())],
+        ):
+            if len(matches) > 1 or self._repeated.intersection(matches):
+                raise self._columns.error(f"{log.path} has more than one column called {name}. Rename one", *place)
+            if matches:
+                return matches[0]
+        topic, choices = name.split(".")[0], list(self._series)
+        if isinstance(log, TableLog) or any(one.startswith(f"{topic}.") for one in choices):
+            near = [one for one in choices if isinstance(log, TableLog) or one.startswith(f"{topic}.")]
+            cause = f"has no column {name}. {suggest(name, near)}"
+        elif topic in log.unread:
+            cause = f"does not define {log.types[topic]}, so {topic} cannot be read"
+        elif topic in log.types:
+            cause = f"has no messages on {topic}"
+        else:
+            cause = f"has no topic {topic}. {suggest(topic, log.types)}"
+        raise self._columns.error(f"{log.path} {cause}".removesuffix("."), *place)

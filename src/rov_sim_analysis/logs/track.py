@@ -1,0 +1,213 @@
+"""A dive on an even clock, in our own frames."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation, Slerp
+
+from rov_sim_analysis.logs.log import Log, Progress
+from rov_sim_analysis.logs.streams import Stream, Streams
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array, Mask
+from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.log_columns import ATTITUDES, LogColumns
+from rov_sim_core.files.thruster import demand_from_pwm
+
+SHORTEST_STEP_S, MOST_SAMPLES = 0.02, 2_000_000
+UNKNOWN_DEPTH_M = 50.0
+_TO_ENU = {
+    "enu": Rotation.identity(),
+    "ned": Rotation.from_quat(frames.ENU_TO_NED_XYZW),
+    "nwu": Rotation.from_euler("z", 90, degrees=True),
+}
+_TO_FLU = {"flu": Rotation.identity(), "frd": Rotation.from_quat(frames.FLU_TO_FRD_XYZW)}
+_JUMP_M, _JUMP_RAD = 0.1, 0.1
+
+
+@dataclass(frozen=True)
+class Track:
+    label: str
+    step_s: float
+    pose: Array
+    twist: Array
+    sound: Mask
+    """False in a gap."""
+    measured: Mask
+    """Of u, v, w, p, q and r. The others are taken as zero."""
+    located: Mask
+    """Of east, north and up."""
+    thrusters: Stream | None
+    """Demands, with times from the track's start at which the vehicle has them."""
+    fins: Stream | None
+    columns: LogColumns
+    current_m_s: Array
+    notes: tuple[str, ...]
+
+    @property
+    def times_s(self) -> Array:
+        return np.arange(len(self.pose)) * self.step_s
+
+    def starts(self, horizon_s: float, every_s: float = 1.0) -> NDArray[np.int64]:
+        """The samples at which windows begin that hold no gap."""
+        length = self.length_of(horizon_s)
+        starts = np.unique(np.round(np.arange(0, len(self.pose) * self.step_s, every_s) / self.step_s).astype(np.int64))
+        starts, gaps = starts[starts + length < len(self.pose)], np.concatenate([[0], np.cumsum(~self.sound)])
+        return starts[gaps[starts + length + 1] == gaps[starts]]
+
+    def length_of(self, horizon_s: float) -> int:
+        return max(round(horizon_s / self.step_s), 1)
+
+
+def read_track(log: Log, columns: LogColumns, progress: Progress = lambda share: None) -> Track:
+    return _Reading(log, columns, progress).track()
+
+
+class _Reading:
+    def __init__(self, log: Log, columns: LogColumns, progress: Progress) -> None:
+        self._label, self._columns, self._read = str(log.path), columns, Streams(log, columns, progress)
+        self._streams, self._notes = self._read.by_key, self._read.notes
+        self._world, self._body = _TO_ENU[columns.world], _TO_FLU[columns.body]
+        states = {key: one for key, one in self._streams.items() if not key.startswith(("thruster", "fins"))}
+        start_s, end_s = max(one.times_s[0] for one in states.values()), min(one.times_s[-1] for one in states.values())
+        leading = next(states[key] for key in ("velocity_m_s", "world_velocity_m_s", *ATTITUDES) if key in states)
+        intervals_s = np.diff(leading.times_s)
+        usual_s = float(np.mean(intervals_s[intervals_s <= 1.5 * np.median(intervals_s)]))
+        rounded_s = float(f"{usual_s:.3g}")
+        self._step_s = max(rounded_s if abs(rounded_s / usual_s - 1) < 1e-4 else usual_s, SHORTEST_STEP_S)
+        count = (end_s - start_s) / self._step_s + 1.001
+        if not 3 <= count <= MOST_SAMPLES:
+            cause = "do not overlap in time" if count < 3 else f"span more than {MOST_SAMPLES:,} samples"
+            raise ScenarioError(f"{log.path}: its columns {cause}. Check the times, and their scale.")
+        self._times_s = start_s + np.arange(int(count)) * self._step_s
+        self._sound = np.ones(len(self._times_s), bool)
+        for key, stream in states.items():
+            self._mark_gaps(key, stream.times_s)
+        for time_s in self._read.restarts_s:
+            self._sound &= np.abs(self._times_s - time_s) > 1.5 * self._step_s
+        if self._read.restarts_s:
+            self._notes.append(f"its stamps go back {len(self._read.restarts_s)} times; no window spans that")
+
+    def track(self) -> Track:
+        attitude, columns = self._attitude(), self._columns
+        position, located = self._position()
+        spin = self._at("angular_velocity_rad_s") if columns.angular_velocity_rad_s else None
+        spin = np.radians(self._at("angular_velocity_deg_s")) if columns.angular_velocity_deg_s else spin
+        turns = (attitude[:-1].inv() * attitude[1:]).as_rotvec()
+        self._note_jumps("attitude", turns, _JUMP_RAD, derived_from=spin is None)
+        spin = _rates(turns, self._step_s) if spin is None else self._body.apply(spin)
+        moves, measured = np.diff(position, axis=0), np.ones(6, bool)
+        self._note_jumps("position", moves, _JUMP_M, not (columns.velocity_m_s or columns.world_velocity_m_s))
+        if columns.velocity_m_s:
+            velocity = self._body.apply(self._at("velocity_m_s"))
+        elif columns.world_velocity_m_s:
+            velocity = attitude.inv().apply(self._world.apply(self._at("world_velocity_m_s")))
+        else:
+            velocity, measured[:3] = attitude.inv().apply(_rates(moves, self._step_s)), located
+            if not located.all():
+                missing = "u and v" if located[2] else "u, v and w"
+                self._notes.append(f"it has no velocity or position, so {missing} are taken as zero, and not scored")
+        thrusters = self._commands("thruster_pwm_us") or self._commands("thruster_demand")
+        return Track(
+            *(self._label, self._step_s, np.hstack([position, attitude.as_quat()]), np.hstack([velocity, spin])),
+            *(self._sound, measured, located, thrusters, self._commands("fins_rad"), columns),
+            *(self._world.apply(columns.current_m_s), tuple(self._notes)),
+        )
+
+    def _at(self, key: str) -> Array:
+        stream = self._streams[key]
+        return np.column_stack([np.interp(self._times_s, stream.times_s, values) for values in stream.values.T])
+
+    def _attitude(self) -> Rotation:
+        key = next(key for key in ATTITUDES if key in self._streams)
+        stream = self._streams[key]
+        if key.startswith("rpy"):
+            angles = np.radians(stream.values) if key == "rpy_deg" else stream.values
+            if wraps := int((np.abs(np.diff(angles, axis=0)) > np.pi).sum()):
+                self._notes.append(f"its angles wrap {wraps:,} times, which is allowed for")
+            if np.abs(angles[:, 1]).max() > np.pi:
+                self._notes.append("its pitch is past 180 degrees. If it is in degrees, call it rpy_deg")
+            logged = Rotation.from_euler("xyz", angles)
+        else:
+            if (np.abs(np.linalg.norm(stream.values, axis=1) - 1) > 0.1).mean() > 0.01:
+                raise self._columns.error(f"in {self._label}, these are not a quaternion: their length is not 1", key)
+            whole = np.abs(np.linalg.norm(stream.values, axis=1) - 1) <= 0.1
+            stream = Stream(stream.times_s[whole], stream.values[whole])
+            logged = Rotation.from_quat(stream.values[:, [1, 2, 3, 0] if key == "quaternion_wxyz" else slice(None)])
+        times_s = stream.times_s - self._times_s[0]
+        return (
+            self._world
+            * Slerp(times_s, logged)((self._times_s - self._times_s[0]).clip(*times_s[[0, -1]]))
+            * self._body
+        )
+
+    def _position(self) -> tuple[Array, Mask]:
+        columns, position = self._columns, np.tile([0.0, 0.0, -UNKNOWN_DEPTH_M], (len(self._times_s), 1))
+        if columns.position_m:
+            position = self._world.apply(self._at("position_m"))
+        if columns.depth_m:
+            position[:, 2] = -self._at("depth_m")[:, 0]
+        if columns.start_depth_m is not None:
+            position[:, 2] -= position[0, 2] + columns.start_depth_m
+        return position, np.array([bool(columns.position_m)] * 2 + [bool(columns.position_m or columns.depth_m)])
+
+    def _commands(self, key: str) -> Stream | None:
+        """Each holds until the next."""
+        if (stream := self._streams.get(key)) is None:
+            return None
+        columns, values = self._columns, stream.values
+        if key == "thruster_pwm_us":
+            pulses_us = values[values != 0]
+            if len(pulses_us) and not 800 < np.median(pulses_us) < 2200:
+                raise columns.error(
+                    f"in {self._label}, these are not pulse widths. For -1 to 1, use thruster_demand", key
+                )
+            values = np.vectorize(demand_from_pwm)(np.where(values > 2500, 0, values))  # 65535 is MAVLink's "no change"
+        elif key == "thruster_demand" and np.abs(values).max() > 1.5:
+            raise columns.error(f"in {self._label}, these go past 1. Give a scale, or use thruster_pwm_us", key)
+        if key != "fins_rad":
+            if max(columns.reversed_thrusters, default=0) > values.shape[1]:
+                raise columns.error(f"there are only {values.shape[1]} thrusters", "reversed_thrusters")
+            values = values.clip(-1, 1) * [
+                -1 if n + 1 in columns.reversed_thrusters else 1 for n in range(values.shape[1])
+            ]
+        self._sound &= (self._times_s >= stream.times_s[0] - 1e-6) & (self._times_s <= stream.times_s[-1] + 1.0)
+        if (silent_s := np.diff(stream.times_s).max()) > max(2.0, 5 * np.median(np.diff(stream.times_s))):
+            self._notes.append(f"{key} is silent for up to {silent_s:.1f} s, through which its last value holds")
+        return Stream(stream.times_s - self._times_s[0] + columns.command_delay_s, values)
+
+    def _mark_gaps(self, key: str, times_s: Array) -> None:
+        intervals_s = np.diff(times_s)
+        usual_s = float(np.median(intervals_s))
+        gaps = intervals_s > max(3.5 * usual_s, usual_s + 0.2)
+        before = np.searchsorted(times_s, self._times_s - 1e-6).clip(1, len(intervals_s)) - 1
+        self._sound &= (
+            ~gaps[before] | (self._times_s > times_s[before + 1] - 1e-6) | (self._times_s < times_s[0] + 1e-6)
+        )
+        if gaps.any():
+            worst = int(intervals_s.argmax())
+            text = f"it has gaps: {gaps.sum():,}, the longest of {intervals_s[worst]:.1f} s"
+            text += f" at {times_s[worst] - self._times_s[0]:.1f} s. No window spans one"
+        elif np.ptp(np.percentile(intervals_s, [5, 95])) > usual_s / 2:
+            text = f"its rate is uneven about {1 / usual_s:.3g} Hz, so it is resampled"
+        else:
+            return
+        self._notes += [text] * (text not in self._notes)
+
+    def _note_jumps(self, name: str, changes: Array, least: float, derived_from: bool) -> None:
+        """A jump is a change that those round it do not share. Where a velocity is made from it, it is a gap."""
+        padded = np.pad(changes, ((2, 2), (0, 0)), "reflect")
+        usual = np.median([padded[shift : shift + len(changes)] for shift in range(5)], axis=0)
+        excess = np.linalg.norm(changes - usual, axis=1)
+        jumps = np.flatnonzero((excess > max(least, 8 * np.median(excess))) & self._sound[1:] & self._sound[:-1])
+        if len(jumps):
+            outcome = "No window spans one" if derived_from else "Its velocities are used as they are"
+            first_s = jumps[0] * self._step_s
+            self._notes.append(f"its {name} jumps: {len(jumps):,} times, first at {first_s:.1f} s. {outcome}")
+        if derived_from:
+            self._sound[jumps] = self._sound[jumps + 1] = False
+
+
+def _rates(changes: Array, step_s: float) -> Array:
+    """At each sample, from the changes on either side."""
+    return (np.vstack([changes[:1], changes]) + np.vstack([changes, changes[-1:]])) / (2 * step_s)
