@@ -89,6 +89,8 @@ class Simulation:
         The keys are `position_m` and `rpy_deg`, which are kept if left out, and `velocity_m_s` and
         `angular_velocity_rad_s`, which are zero.
         """
+        if not isinstance(name, str | None):
+            raise ScenarioError("set_pose() takes a name first. Give a position as position_m=[...].")
         asked = read_order({"set_pose": {"name": name, **keys}}, "set_pose", self._scenario, self._rules).set_pose
         assert asked
         self._placements += (self._placer.placement(asked, self._open().runner.signals, self._placements),)

@@ -6,7 +6,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from pytest import approx
 
-import rov_sim.gym  # noqa: F401
+import rov_sim.gym
 from builders import EXAMPLES
 from rov_sim import ScenarioError
 
@@ -102,3 +102,16 @@ def test_vector_environments_match_single_ones(mode):
 def test_bad_arguments_are_named(keys, message):
     with pytest.raises(ScenarioError, match=message):
         gymnasium.make(STATION, **keys)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_picture_is_drawn_and_a_forked_worker_says_why_it_cannot_draw():
+    env = gymnasium.make(STATION, render_mode="rgb_array")
+    env.reset(seed=0)
+    assert env.render().std() > 5
+    many = gymnasium.make_vec(STATION, 1, "async", {"context": "fork"}, render_mode="rgb_array")
+    many.reset(seed=0)
+    many.call_async("render")
+    with pytest.raises(rov_sim.SimulationError, match="spawn"):
+        many.call_wait(timeout=30)
+    many.close(terminate=True)

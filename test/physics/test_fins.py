@@ -75,3 +75,15 @@ def test_its_autopilots_take_it_to_a_depth_and_a_heading_and_hold_them_in_a_curr
         east, north, _ = attitude(one).apply([1, 0, 0])
         assert math.degrees(math.atan2(east, north)) == approx(-30, abs=1)
         assert one.truth.position_m[2] == approx(-510, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    ("command", "warning"),
+    [
+        ({"wrench": [0, 0, 0, 0, 0, 5]}, "cannot control yaw"),
+        ({"fins": [15, 0]}, "radians"),
+        ({"depth_m": 9}, "way on"),
+    ],
+)
+def test_what_fins_cannot_do_is_said(command, warning):
+    assert warning in fly(simulation("remus-100"), 2, **command)[-1].warnings[0]

@@ -68,7 +68,7 @@ def test_the_wire_format_the_frames_and_the_motor_order(tmp_path, runner):
         assert replies[0] == replies[1] == replies[3]
         assert re.fullmatch(rb"\n\{\S+\}\n", sitl.raw)
         first = replies[0]
-        assert list(first) == ["timestamp", "imu", "position", "quaternion", "velocity"]
+        assert list(first) == ["timestamp", "imu", "position", "quaternion", "velocity", "rng_1"]
         assert first["position"] == approx([10, 5, 20])
         assert Rotation.from_quat(first["quaternion"], scalar_first=True).as_euler("xyz", degrees=True) == approx(
             [0, 0, 30], abs=1e-6

@@ -133,6 +133,8 @@ def test_bad_requests_are_told_why(pool):
         reply = client.ask(request[0], **request[1], id=7)
         assert (reply["type"], reply["closing"], reply["id"]) == ("error", False, 7)
         assert message in reply["message"]
+    client.ask("thruster", address=1, power=0.1)
+    assert client.ask("hello")["message"].endswith("connect again. Your thrusters are stopped.")
     assert "no version 2" in Client(port_of(pool), version=2).welcome["message"]
     browser = Client(port_of(pool), greets=False)
     browser.socket.sendall(b'POST / HTTP/1.1\r\n\r\n{"type": "hello", "version": 1}\n')
@@ -171,9 +173,11 @@ def test_lock_step_gives_the_bits_of_python_with_hooks_pictures_and_a_reset_and_
             )
         picture = Image.open(io.BytesIO(base64.b64decode(client.ask("image")["png"])))
         assert (np.asarray(picture) == expected.sensors["front"].rgb).all()
+        client.ask("reset")
         client.ask("order", end=True)
-        assert running.finish()[0] == 0
-    assert len(read_bag(tmp_path / "bag")["/rov/temperature"]) == 5
+        assert running.finish()[1]["sim_time_s"] == 0.01
+        assert TOKEN not in running.log
+    assert len(read_bag(tmp_path / "bag")["/rov/temperature"]) == 6
     assert result_of("replay", tmp_path / "bag", "--verify")["identical"]
 
 

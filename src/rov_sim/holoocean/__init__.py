@@ -9,7 +9,7 @@ from typing import Any
 
 from rov_sim.holoocean import agents, packagemanager
 from rov_sim.holoocean.config import UnsupportedError, read_config
-from rov_sim.holoocean.environment import Environment
+from rov_sim.holoocean.environments import HoloOceanEnvironment
 from rov_sim_core.errors import ScenarioError
 
 __all__ = ["agents", "make", "packagemanager"]
@@ -28,15 +28,15 @@ def make(
     start_world: bool = True,
     *,
     seed: int = 0,
-) -> Environment:
-    """There is no viewport, so the arguments for one do nothing. `seed` is ours: it seeds noise and random starts."""
-    if not start_world:
-        raise UnsupportedError("start_world=False")
+) -> HoloOceanEnvironment:
+    """There is no viewport or engine, so the arguments for those do nothing. `seed` is ours, for noise and starts."""
     if bool(scenario_name) == (scenario_cfg is not None):
         raise ScenarioError("Give make() either a scenario's name or scenario_cfg.")
     content = packagemanager.get_scenario(scenario_name) if scenario_cfg is None else scenario_cfg
     rates = {"ticks_per_sec": ticks_per_sec, "frames_per_sec": frames_per_sec}
-    return Environment(read_config(content, {key: rate for key, rate in rates.items() if rate is not None}), seed)
+    return HoloOceanEnvironment(
+        read_config(content, {key: rate for key, rate in rates.items() if rate is not None}), seed
+    )
 
 
 def __getattr__(name: str) -> Any:

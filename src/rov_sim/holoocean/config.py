@@ -52,7 +52,9 @@ class SensorConfig(Block):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_lcm(cls, data: Any) -> Any:
+    def _take_keys(cls, data: Any) -> Any:
+        if isinstance(data, Mapping):  # its sonar examples spell this one with a capital
+            data = {"socket" if key == "Socket" else key: value for key, value in data.items()}
         return _refuse(data, ("lcm_channel",), "Remove it")
 
 

@@ -20,7 +20,7 @@ _FOR_THE_VIEWPORT = (
 )
 
 
-class Environment:
+class HoloOceanEnvironment:
     _current_of: str
     _current: list[float] | None
 
@@ -92,11 +92,14 @@ class Environment:
             self._simulation.set_current(current)
             self._current_of, self._current = agent_name, current
 
+    def close(self) -> None:
+        self._simulation.close()
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._simulation.close()
+        self.close()
 
     def __getattr__(self, name: str) -> Any:
         if name in _FOR_THE_VIEWPORT:
@@ -130,3 +133,7 @@ class Environment:
                     values = np.asarray(given)
                     readings[name] = values.astype(np.float32) if values.dtype == float else values
         return readings
+
+
+def __getattr__(name: str) -> Any:
+    raise UnsupportedError(f"environments.{name}")

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files.document import Source, checked
 from rov_sim_core.files.fields import FieldError, below, refuse_unknown, triple
+from rov_sim_core.files.scenario import RESERVED_NAMES
 from rov_sim_geometry.world import structure_pieces
 from rov_sim_sensors.rays import floor_of, hit_site, tree_of
 
@@ -27,7 +29,9 @@ class World:
     def __init__(self, config: Config) -> None:
         self._config = config
         self.steps_a_tick = math.ceil(1 / config.ticks_per_sec / _LONGEST_STEP_S - 1e-9)
-        self.bodies = {agent.agent_name: f"agent{index}" for index, agent in enumerate(config.agents)}
+        names = [agent.agent_name for agent in config.agents]
+        usable = all(re.fullmatch(r"[A-Za-z]\w{0,49}", name, re.ASCII) and name not in RESERVED_NAMES for name in names)
+        self.bodies = {name: name if usable else f"agent{index}" for index, name in enumerate(names)}
         self.sensors: dict[str, list[tuple[str, int, Sensor]]] = {}
         """By agent: each sensor's name, and the ticks from one sample to the next."""
         try:

@@ -124,7 +124,8 @@ class Conductor:
             self._keep_pace()
             self._await_turn(stopping)
             last, was_finished = stopping() or desk.ended, director.finished
-            if last and self._tick < self._history.last_tick:  # to look back and then end must not wipe the rest out
+            # To look back and then end must not wipe the rest out.
+            if last and desk.looking_back and self._tick < self._history.last_tick:
                 self._rewind(self._history.last_tick)
             last |= self._tick + 1 == plan.ticks or (was_finished and not plan.attended)
             self._run_tick(last)

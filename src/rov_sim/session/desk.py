@@ -42,6 +42,8 @@ class Desk:
         self.placements: tuple[Placement, ...] = ()
         self._placer = Placer(plan.scenario)
         self.rewind_to: int | None = None
+        self.looking_back = False
+        """The latest going back was a rewind, and not a reset."""
         self.ended, self._view_locked = False, bool(plan.exercise and plan.exercise.lock_view)
         self._orders: tuple[FaultOrder, ...] = ()
         self._notes: list[Event] = []
@@ -156,6 +158,7 @@ class Desk:
             self.placements = (*(one for one in self.placements if one.body != placement.body), placement)
         if order.reset:
             self._go_back(self.span[0], None if self.hold == "finished" else self.hold)
+            self.looking_back = False
         if order.bookmark or order.called:
             note = Event(
                 self._director.now.time_s,
@@ -170,6 +173,7 @@ class Desk:
                 first_s, last_s = (one * step_s for one in self.span)
                 raise ScenarioError(f"There is no time {order.rewind_to_s:g}. Choose from {first_s:g} to {last_s:g} s.")
             self._go_back(tick, "instructor")
+            self.looking_back = True
 
     def _go_back(self, tick: int, hold: Hold | None) -> None:
         self.rewind_to, self.hold, self.steps, self._orders, self.placements = tick, hold, 0, (), ()

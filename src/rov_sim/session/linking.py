@@ -120,7 +120,8 @@ def _topic(name: str, among: list[Topic], scenario: Scenario, kind: str) -> Topi
     for full in (name, f"/{name}", own := f"/{scenario.vehicles[0].name}/{name}"):
         if full in by_name:
             return by_name[full]
-    advice = suggest(name if name.startswith("/") else own, by_name)
+    below = [full for full in by_name if full.startswith((f"{own}/", f"{name}/"))]
+    advice = suggest("", below) if below else suggest(name if name.startswith("/") else own, by_name)
     raise ScenarioError(f"Lock-step knows no {kind} topic called {name[:60]!r}. {advice}")
 
 

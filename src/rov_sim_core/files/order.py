@@ -2,12 +2,13 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, StrictInt, model_validator
 
 from rov_sim_core.files.fault import Fault
-from rov_sim_core.files.fields import ORIGIN, Block, Count, FieldError, Label, NonNegative, Vector
+from rov_sim_core.files.fields import ORIGIN, Block, FieldError, Label, NonNegative, Vector
 
 MOST_STEPS = 1_000_000
+Steps = Annotated[StrictInt, Field(ge=1, le=MOST_STEPS)]
 _FARTHEST_M, _FASTEST = 1e6, 50.0
 
 
@@ -44,7 +45,7 @@ class Order(Block):
     pause: bool | None = None
     rewind_to_s: NonNegative | None = None
     reset: Literal[True] | None = None
-    step: Annotated[Count, Field(ge=1, le=MOST_STEPS)] | None = None
+    step: Steps | None = None
     set_pose: SetPose | None = None
     current_m_s: Vector | None = None
     lock_view: bool | None = None

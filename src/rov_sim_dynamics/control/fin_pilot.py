@@ -13,7 +13,7 @@ from rov_sim_dynamics.control.selector import ALTITUDE, DEPTH, HEADING
 # Full fin is 1. These suit a hull that turns in a few of its own lengths at one or two lengths a second.
 _YAW_GAIN, _PITCH_GAIN, _RATE_S = 5.0, 8.0, 0.5
 _DIVE_RAD_A_LENGTH, _STEEPEST_RAD = 0.2, math.radians(25)
-_INTEGRAL_S = 20.0
+_INTEGRAL_S, _STEERAGE_LENGTHS_S = 20.0, 0.2
 _LEAD_RAD, _LEAD_LENGTHS = 0.5, 2.0
 """How far ahead of the vehicle a stick can push a set point."""
 
@@ -36,6 +36,10 @@ class FinPilot:
 
     def hold_depth(self) -> None:
         self._over_seabed[0] = 0.0
+
+    def is_adrift(self, estimate: Record) -> bool:
+        """Whether it is holding something, and hardly moving."""
+        return bool(estimate["twist"][0] < _STEERAGE_LENGTHS_S * self._length_m and np.isfinite(self.set_point).any())
 
     def release(self) -> None:
         self.set_point[:], self._integral[:] = np.nan, 0.0

@@ -30,6 +30,7 @@ class Helm:
         self._allocator = Allocator(self._thrusters)
         self._fin_pilot = FinPilot(vehicle.model, self._allocator.controls, scenario.step_s)
         self._uncontrolled = np.flatnonzero(~(self._allocator.controls | self._fin_pilot.turns)).tolist()
+        self._unpushed = np.flatnonzero(~self._allocator.controls).tolist()
         self._allocates = "thruster_allocation" not in scenario.external
         self.autopilots = Autopilots(vehicle.model, self._allocator, scenario.step_s, scenario.ocean.density_kg_m3)
         self._stale_ticks = scenario.ticks(STALE_AFTER_S)
@@ -84,6 +85,8 @@ class Helm:
             self._driven = True
         elif demand.kind == "fins":
             self._fin_command[:] = np.clip(demand.values, -self._fin_pilot.most_rad, self._fin_pilot.most_rad)
+            if (self._fin_command != demand.values).any():
+                warnings.append(f"{self._vehicle.name}: a fin is asked to go past its max_deg. Fins take radians")
             self._fins_expire[0] = tick + (1 if demand.once else self._stale_ticks)
         elif demand.kind in _GOALS:
             goal = math.radians(90 - demand.values[0]) if demand.kind == "heading" else -demand.values[0]
@@ -115,10 +118,13 @@ class Helm:
             self.autopilots.velocity_integral.fill(0.0)
         if len(self.fins):
             self._turn_fins(tick, kind, asked, sticks, engaged, estimate)
+            if self._fin_pilot.is_adrift(estimate) and not self.selector.is_starting(tick):
+                warnings.append(f"{name}: it has too little way on for its fins to hold a heading or a depth")
         if kind == "thrusters":
             demand[:], self.delivered[0], self.wrench = asked, 1.0, _CENTERED
             return
-        if missing := [AXES[axis] for axis in self._uncontrolled if asked[axis] != 0]:
+        lacking = self._unpushed if kind == "wrench" else self._uncontrolled  # fins take no wrench
+        if missing := [AXES[axis] for axis in lacking if asked[axis] != 0]:
             warnings.append(f"{name}: its thrusters cannot control {' or '.join(missing)}")
         saturated = self.delivered[0] < SATURATED_BELOW
         if kind == "pilot":

@@ -2,6 +2,7 @@
 
 import ctypes
 import logging
+import os
 from functools import cache
 from typing import Any
 
@@ -18,9 +19,19 @@ class NoOpenGlError(SimulationError):
         super().__init__(f"Cameras need OpenGL 3.3 through EGL; software will do. {_ADVICE}\n({cause})")
 
 
-@cache
 def opengl() -> Any:
     """On the first GPU that works, or else in software."""
+    context, owner = _first_context()
+    if owner != os.getpid():  # the driver's threads are gone, and drawing would hang
+        raise SimulationError(
+            "This process was forked from one that had drawn a picture, so it cannot draw. Start it with `spawn`; "
+            'in Gymnasium, give make_vec vector_kwargs={"context": "spawn"}.'
+        )
+    return context
+
+
+@cache
+def _first_context() -> tuple[Any, int]:
     try:
         import moderngl
 
@@ -44,7 +55,7 @@ def opengl() -> Any:
         context = fallback
     context.gc_mode = "context_gc"
     logging.getLogger("rov_sim").debug("Cameras render on %s.", driver(context))
-    return context
+    return context, os.getpid()
 
 
 def driver(context: Any) -> str:

@@ -49,8 +49,8 @@ def state_message(seen: Observation, gravity_m_s2: float, altimeter: str | None)
         "quaternion": frames.wxyz(attitude),
         "velocity": frames.flip_ned(world.velocity_m_s),
     }
-    if altimeter and (echo := seen.sensors[altimeter]):
-        content["rng_1"] = echo.altitude_m if echo.valid else 0.0
+    if altimeter:
+        content["rng_1"] = echo.altitude_m if (echo := seen.sensors[altimeter]) and echo.valid else 0.0
     return b"\n" + json.dumps(content, separators=(",", ":"), default=np.ndarray.tolist).encode() + b"\n"
 
 

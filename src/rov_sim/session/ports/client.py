@@ -97,6 +97,8 @@ class Client:
             if kind != "hello":
                 raise ScenarioError(f'Begin with {{"type": "hello", "version": {protocol.PROTOCOL_VERSION}}}.')
             return self._hello(request)
+        if kind == "hello":
+            raise ScenarioError("hello: this client has joined already. For another vehicle, connect again.")
         if kind not in handlers:
             raise ScenarioError(f"There is no request of type {kind!r}. {suggest(kind, handlers)}")
         return handlers[kind](request)
@@ -115,7 +117,7 @@ class Client:
         self.greeted, self.index = True, names.index(hello.vehicle or names[0])
         self.lock_step = links.waits_for_socket if hello.lock_step is None else hello.lock_step
         self._vehicle = scenario.vehicles[self.index]
-        return lambda: protocol.welcome(scenario, self._vehicle, self.lock_step)
+        return lambda: protocol.welcome(scenario, self._vehicle, self._lookout.observe(self.index), self.lock_step)
 
     def _thruster(self, request: Content) -> Answer:
         asked, addresses = _read(protocol.Power, request, "thruster"), self._vehicle.model.thruster_addresses
@@ -160,6 +162,8 @@ class Client:
         return self._order({"reset": True})
 
     def _order(self, request: Content) -> Answer:
+        if isinstance(request.get("set_pose"), dict):
+            request["set_pose"] = {"name": self._vehicle.name} | request["set_pose"]
         self._desk.carry_out(read_order(request, "order", self._plan.scenario, self._plan.exercise))
         return lambda: self._now() if self._desk.settled else None
 
@@ -167,6 +171,8 @@ class Client:
         """Drawing holds the clock up, so while that runs free it is put off until there is time to spare."""
         names, asked_s = protocol.imaging_names(self._vehicle), time.monotonic()
         name = (_read(protocol.Picture, request, "image").sensor or "".join(names[:1]))[:60]
+        if not names:
+            raise ScenarioError(f"image: {self._vehicle.name} has no camera or sonar.")
         if name not in names:
             raise ScenarioError(f"image: there is no camera or sonar called {name!r}. {suggest(name, names)}")
 

@@ -5,10 +5,9 @@ import io
 import math
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
-from pydantic import Field
 
 from rov_sim.command import Command
 from rov_sim.imaging import Frame
@@ -17,7 +16,7 @@ from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files.fields import Block, Count, Deflection
 from rov_sim_core.files.imaging import ImagingSensor
-from rov_sim_core.files.order import MOST_STEPS
+from rov_sim_core.files.order import Steps
 from rov_sim_core.files.scenario import Deployment, Scenario
 from rov_sim_core.readings import Ping
 
@@ -38,7 +37,7 @@ class Power(Block):
 
 
 class Step(Block):
-    ticks: Annotated[Count, Field(ge=1, le=MOST_STEPS)] = 1
+    ticks: Steps = 1
 
 
 class Picture(Block):
@@ -56,7 +55,7 @@ def read_command(content: dict[str, Any]) -> Command:
     return Command(**content)
 
 
-def welcome(scenario: Scenario, vehicle: Deployment, lock_step: bool) -> dict[str, Any]:
+def welcome(scenario: Scenario, vehicle: Deployment, seen: Observation, lock_step: bool) -> dict[str, Any]:
     model = vehicle.model
     return {
         "type": "welcome",
@@ -72,7 +71,7 @@ def welcome(scenario: Scenario, vehicle: Deployment, lock_step: bool) -> dict[st
         ],
         "fins": [fin.name for fin in model.fins],
         "joints": list(model.joints),
-        "sensors": {sensor.name: sensor.type for sensor in model.sensors},
+        "sensors": dict.fromkeys(seen.sensors, "hook") | {sensor.name: sensor.type for sensor in model.sensors},
     }
 
 

@@ -1,6 +1,7 @@
 """The socket: its clients, and what becomes of a vehicle when one of them fails."""
 
 import logging
+import os
 import select
 import time
 from dataclasses import replace
@@ -12,6 +13,7 @@ from rov_sim.session.ports.client import Client
 from rov_sim.session.ports.connection import PATIENCE_S, BrokenError, Dialler, Listener
 from rov_sim.session.ports.halt import Halts
 from rov_sim.session.ports.port import WAIT_S, Port
+from rov_sim_core.address import SOCKET
 from rov_sim_core.errors import RovSimError, printable
 from rov_sim_core.latch import Demand, Latch, Trajectory
 from rov_sim_core.link import Topic
@@ -32,7 +34,7 @@ class SocketPort(Port):
         address = plan.links.socket
         assert address
         self._source = Dialler(address) if plan.links.dials else Listener(address)
-        if address.token:
+        if address.token and address.token != os.environ.get(str(SOCKET.token_variable)):
             _log.info("Its token is %s", address.token)
         self._clients: list[Client] = []
         self._halts, self._awaits_first, self._logged = Halts(plan.scenario), plan.links.waits_for_socket, 0
@@ -105,7 +107,8 @@ class SocketPort(Port):
         except RovSimError as error:
             if not client.greeted:
                 raise BrokenError(str(error)) from None
-            client.reply({"type": "error", "message": str(error), "closing": False})
+            outcome = " Your thrusters are stopped." * client.flies
+            client.reply({"type": "error", "message": f"{error}{outcome}", "closing": False})
             self._stop(client, f"made a bad request: {str(error).removesuffix('.')}")
         if client.greeted and not was_greeted:
             self._say("The socket client at %s has joined%s.", connection.peer, ", in lock-step" * client.lock_step)
