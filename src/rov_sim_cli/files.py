@@ -11,11 +11,18 @@ from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files import yaml_text
 
 
-def check(name: str, units: str | None, report: Report) -> None:
+def check(name: str, units: str | None, columns: Path | None, output: Path | None, force: bool, report: Report) -> None:
     from rov_sim_analysis.cable_study import load_cable
+    from rov_sim_analysis.logs.opening import foreign_log, open_log
 
     path = Path(name)
     moordyn = path.suffix.lower() in ("", ".txt", ".dat", ".inp", ".in", ".md") and is_moordyn(path)
+    other = moordyn or units or name in builtins()
+    if log := open_log(path) if columns or output else None if other else foreign_log(path):
+        from rov_sim_cli import logs
+
+        logs.check(log, columns, output, force, report)
+        return
     facts, warnings = inspect_document(load_cable(path)) if moordyn else inspect(name, units)
     report.fields |= {"file": name, "valid": True} | facts | {"warnings": warnings}
     report.say(f"{name} is a valid {facts['kind']}.")

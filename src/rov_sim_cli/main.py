@@ -31,6 +31,9 @@ Instructor = Annotated[bool, Option("--instructor", help="Serve the instructor's
 StationAddress = Annotated[
     str | None, Option(metavar="HOST:PORT", help="Serve it here. Off loopback, it takes a token.")
 ]
+Columns = Annotated[Path | None, Option(metavar="MAP.yaml", help="How to read a log. Our own bags need none.")]
+Logs = Annotated[list[Path], Argument(metavar="LOG...", help="Bags, ArduSub logs or tables.")]
+Horizon = Annotated[float, Option(metavar="S", help="How long each open-loop run is.")]
 Speed = Annotated[str, Option(metavar="X|max", help="Times real time.")]
 
 
@@ -148,7 +151,13 @@ def run(
 
 @app.command()
 def replay(
-    bag: Annotated[Path, Argument(help="The folder that `run` recorded.")],
+    bag: Annotated[Path, Argument(help="The folder that `run` recorded; or, with --vehicle, any log.")],
+    start: Annotated[float, Option(metavar="T", help="Play from this time, in seconds.")] = 0.0,
+    loop: Annotated[bool, Option("--loop", help="Start again at the end.")] = False,
+    paused: Annotated[bool, Option("--paused", help="Wait for the space bar, or for an order.")] = False,
+    vehicle: Annotated[str | None, Option(metavar="NAME|FILE", help="Show the dive beside this one's.")] = None,
+    columns: Columns = None,
+    horizon: Horizon = 10.0,
     verify: Annotated[bool, Option("--verify", help="Run it again from its inputs, and compare.")] = False,
     take_over: Annotated[float | None, Option(metavar="T", help="Fly on from this time, in a new session.")] = None,
     take: Annotated[int | None, Option(metavar="N", help="Of a dive that was rewound. By default, the last.")] = None,
@@ -169,6 +178,7 @@ def replay(
 ) -> None:
     """Show a recorded session on the console, in the viewer and on the topics; or take it over."""
     with reporting(as_json) as report:
+        from rov_sim.session.linking import LinkOptions
         from rov_sim.session.planning import RunOptions, plan_replay, plan_take_over
         from rov_sim_cli import sessions
 
@@ -185,13 +195,24 @@ def replay(
             raise ScenarioError("Only a new session can be flown, instructed or recorded. Add --take-over T.")
         if take_over is not None and verify:
             raise ScenarioError("Give either --verify or --take-over, not both.")
+        if (take_over is not None or verify) and (start or loop or vehicle):
+            raise ScenarioError("--start, --loop and --vehicle are for watching. Leave out --verify or --take-over.")
+        if columns and not vehicle:
+            raise ScenarioError("A log is shown beside its simulation. Add --vehicle.")
+        options = replace(options, headless=headless, speed=speed, console=console, viewer=not no_viewer)
+        options = replace(options, links=LinkOptions(paused=paused))
         if take_over is not None:
-            options = replace(options, headless=headless, speed=speed, console=console, viewer=not no_viewer)
             sessions.run(plan_take_over(bag, take_over, take, options), options, in_process, report)
         elif verify:
             sessions.verify(bag, report)
+        elif vehicle:
+            from rov_sim_cli.logs import beside_its_simulation
+
+            with beside_its_simulation(bag, vehicle, columns, horizon, report) as both:
+                sessions.replay(plan_replay(both, replace(options, console="off"), start, loop), in_process, report)
+            report.fields["bag"] = None
         else:
-            sessions.replay(plan_replay(bag, headless, speed, console, not no_viewer), in_process, report)
+            sessions.replay(plan_replay(bag, options, start, loop), in_process, report)
 
 
 @app.command("report")
@@ -204,26 +225,90 @@ def write_report(
     force: Force = False,
     as_json: Json = False,
 ) -> None:
-    """Write a debrief: the score and why, the timeline, the track and camera stills."""
+    """Write a session's debrief; or, of any other bag or log, plots of all that it holds."""
     with reporting(as_json) as report:
-        from rov_sim_cli import debriefs
+        from rov_sim_analysis.logs.opening import foreign_log
+        from rov_sim_cli import debriefs, logs
 
-        debriefs.write(bags, output, not no_stills, force, report)
+        if len(bags) == 1 and (log := foreign_log(bags[0])):
+            logs.overview(log, output, force, report)
+        else:
+            debriefs.write(bags, output, not no_stills, force, report)
+
+
+@app.command()
+def export(
+    bag: Annotated[Path, Argument(help="Any ROS bag, or an ArduSub log.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="F.csv|F.parquet", help="The table to write.")],
+    topic: Annotated[list[str] | None, Option(metavar="NAME", help="* matches any text. It can be repeated.")] = None,
+    rate: Annotated[float | None, Option(metavar="HZ", help="Rows a second, each with the latest values.")] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Write a bag's topics as one table."""
+    with reporting(as_json) as report:
+        from rov_sim_cli import logs
+
+        logs.export(bag, output, topic or [], rate, force, report)
+
+
+@app.command()
+def compare(
+    logs: Logs,
+    vehicle: Annotated[str | None, Option(metavar="NAME|FILE", help="Without it, two dives are compared.")] = None,
+    columns: Columns = None,
+    horizon: Horizon = 3.0,
+    output: Annotated[Path | None, Option("--output", "-o", metavar="F.html", help="Write a page with plots.")] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Drive a vehicle with a dive's commands, and measure how far it strays from that dive."""
+    with reporting(as_json) as report:
+        from rov_sim_cli import fits
+
+        fits.compare(logs, vehicle, columns, horizon, output, force, report)
+
+
+@app.command()
+def identify(
+    logs: Logs,
+    vehicle: Annotated[str, Option(metavar="NAME|FILE", help="Where the fit starts.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="F.yaml", help="The vehicle file to write.")],
+    columns: Columns = None,
+    score_on: Annotated[
+        list[Path] | None, Option(metavar="LOG", help="By default, the end of each. It can be repeated.")
+    ] = None,
+    fix: Annotated[
+        list[str] | None, Option(metavar="PARAMETER", help="Keep it as given. * matches any text. It can be repeated.")
+    ] = None,
+    horizon: Horizon = 3.0,
+    plot: Annotated[Path | None, Option(metavar="F.html", help="Write a page with the fit and its plots.")] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Fit a vehicle's drag, added mass, buoyancy and thrust to dives."""
+    with reporting(as_json) as report:
+        from rov_sim_cli import fits
+
+        fits.identify(logs, score_on or [], vehicle, columns, horizon, fix or [], output, plot, force, report)
 
 
 @app.command()
 def check(
-    file: Annotated[str, Argument(help="A YAML, mesh, CAD, URDF or table file, a bag, or a built-in's name.")],
+    file: Annotated[str, Argument(help="A YAML, mesh, CAD, URDF or table file, a bag, a log, or a built-in.")],
     units: Annotated[
         str | None, Option(metavar="UNIT", help="Where the file does not say: mm, kgf, degrees...")
     ] = None,
+    columns: Annotated[Path | None, Option(metavar="MAP.yaml", help="Try this mapping on a log.")] = None,
+    output: Annotated[Path | None, Option("--output", "-o", metavar="F.yaml", help="Draft a log's mapping.")] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Validate an input, and say what was read."""
     with reporting(as_json) as report:
         from rov_sim_cli import files
 
-        files.check(file, units, report)
+        files.check(file, units, columns, output, force, report)
 
 
 @app.command()

@@ -59,11 +59,13 @@ class Report:
     def say(self, text: str) -> None:
         print(printable(text), file=sys.stderr if self._as_json else sys.stdout)
 
+    def grid(self, rows: list[list[str]]) -> None:
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            self.say("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
     def table(self, rows: Iterable[tuple[str, str]]) -> None:
-        pairs = list(rows)
-        width = max((len(label) for label, _ in pairs), default=0)
-        for label, value in pairs:
-            self.say(f"  {label:<{width}}  {value}")
+        self.grid(list(map(list, rows)))
 
 
 @contextmanager

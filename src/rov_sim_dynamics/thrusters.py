@@ -24,6 +24,7 @@ THRUSTER = np.dtype(
         ("forward_n", float),  # bollard thrust at full demand
         ("reverse_n", float),
         ("exponent", float),
+        ("inflow_loss_s_m", float),
         ("torque_per_thrust_m", float),
         ("spin", float),
         ("density", float),
@@ -44,7 +45,10 @@ def thruster_records(thrusters: Sequence[Thruster], density_kg_m3: float) -> Rec
     for record, thruster in zip(records, thrusters, strict=True):
         record["position"], record["direction"] = thruster.position_m, frames.unit(thruster.direction)
         record["lag_s"], record["deadband"], record["health"] = thruster.lag_s, thruster.deadband, 1.0
-        record["torque_per_thrust_m"] = thruster.torque_per_thrust_m
+        record["torque_per_thrust_m"], record["inflow_loss_s_m"] = (
+            thruster.torque_per_thrust_m,
+            thruster.inflow_loss_s_m,
+        )
         record["spin"] = 1.0 if thruster.spin == "right" else -1.0
         record["forward_n"], record["reverse_n"] = thruster.limits_n(density_kg_m3)
         if table := thruster.table:
@@ -99,6 +103,8 @@ def thrust_and_torque(thruster: Record, rotor: float, speed_m_s: float) -> tuple
     else:
         size = abs(rotor) if thruster.exponent == 1.0 else rotor * rotor
         thrust = size * (thruster.forward_n if rotor >= 0.0 else -thruster.reverse_n)
+    # A straight K_T(J) loses thrust as n U, and n goes as the root of the bollard thrust.
+    thrust -= thruster.inflow_loss_s_m * math.sqrt(abs(thrust) * thruster.forward_n) * speed_m_s
     return thrust, -thruster.spin * thruster.torque_per_thrust_m * thrust
 
 

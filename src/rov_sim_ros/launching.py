@@ -5,6 +5,7 @@ import logging
 import shutil
 import sys
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, TypeVar
@@ -62,6 +63,9 @@ TRAINING_ARGUMENTS = {
 }
 REPLAY_ARGUMENTS = {
     "bag": ("", "The folder that a session recorded."),
+    "start": ("0", "Play from this time, in seconds."),
+    "loop": ("false", "Start again at the end."),
+    "paused": ("false", "Wait for the space bar, or for an order."),
     "take_over": ("", "Fly on from this time, in seconds, instead of watching."),
     "take": ("", "Which take to fly on from. By default, the last."),
     **{name: (value, f"With take_over: {text[0].lower()}{text[1:]}") for name, (value, text) in _FLOWN.items()},
@@ -97,7 +101,8 @@ def replay_plan(arguments: Arguments) -> Plan:
     if arguments["take_over"]:
         take = _number(arguments, "take", int) if arguments["take"] else None
         return plan_take_over(bag, _number(arguments, "take_over", float), take, _options(arguments))
-    return plan_replay(bag, False, arguments["speed"], _console(arguments), _flag(arguments, "viewer"))
+    options = replace(_options(arguments), links=LinkOptions(paused=_flag(arguments, "paused")))
+    return plan_replay(bag, options, _number(arguments, "start", float), _flag(arguments, "loop"))
 
 
 def _options(arguments: Arguments, **own: Any) -> RunOptions:

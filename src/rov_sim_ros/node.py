@@ -14,6 +14,7 @@ from rov_sim.session.player import KEYS_OF, play
 from rov_sim.session.processes import become_child
 from rov_sim.session.progress import progress_line
 from rov_sim_core.link import Topic
+from rov_sim_core.wire import topics
 from rov_sim_ros.component_node import ComponentNode
 from rov_sim_ros.conductor_node import ConductorNode
 from rov_sim_ros.dds_link import DdsLink
@@ -60,7 +61,7 @@ def _lead(name: str, plan: Plan, plan_file: Path, link: DdsLink, stop: Event) ->
             result = ConductorNode(plan, link, stop).run(progress)
         else:
             link.advertise(public_topics(plan.scenario, images=True))
-            link.subscribe(KEYS_OF.values(), depth=1, reliable=False)
+            link.subscribe([*KEYS_OF.values(), topics.ORDERS], depth=16, reliable=False)
             time.sleep(_DISCOVERY_S)  # for subscribers that are already running to find us
             result = play(plan, link, lambda: link.serve() or stop.is_set(), progress)  # type: ignore[func-returns-value]
             link.flush(2.0)

@@ -29,6 +29,16 @@ _ACTIONS = {
     "freeze": "freeze, free",
 }
 
+REPLAY_ROWS = [
+    ("", "REPLAY"),
+    ("Space", "pause, play"),
+    ("Left  Right", "5 s back, on"),
+    ("Down  Up", "a minute"),
+    ("-  =", "slower, faster"),
+    ("Backspace", "to the start"),
+    ("L", "loop"),
+]
+
 
 def key_rows(scenario: Scenario, values: Mapping[str, str], whole: bool = True) -> list[Row]:
     """`values` are the nodes' diagnostics. Unless `whole`, what only the console shows is left out."""

@@ -16,7 +16,7 @@ from rov_sim_viz import panels
 from rov_sim_viz.camera import Camera
 from rov_sim_viz.display import open3d_problem, prefer_x11, window_places
 from rov_sim_viz.exercise_text import exercise_lines
-from rov_sim_viz.key_help import Row, key_rows
+from rov_sim_viz.key_help import REPLAY_ROWS, Row, key_rows
 from rov_sim_viz.scene import Scene
 from rov_sim_viz.world_view import WorldView
 
@@ -117,7 +117,7 @@ class _Viewer:
         window, world, (width, height) = self._window, self._world, self._window.size
         window.set_picture("bar", panels.instrument_bar(width, self._scenario, self._title, world, self._replay))
         rows = [] if self._replay or self._beside else key_rows(self._scenario, world.values, whole=False)
-        rows += panels.view_rows(self._camera.mode)
+        rows += REPLAY_ROWS * self._replay + panels.view_rows(self._camera.mode)
         rows += panels.FORCE_ROWS if self._scene.shows_forces else []
         rows = rows if self._key_list_shown else []
         if resized or rows != self._rows:

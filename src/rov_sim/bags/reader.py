@@ -82,6 +82,14 @@ class Bag:
             raise ScenarioError(f"{self.path} is damaged, or was cut off before its first snapshot.") from None
         return takes
 
+    @cached_property
+    def duration_ns(self) -> int:
+        """The last log time."""
+        with suppress(Exception), self._files[-1].open("rb") as stream:  # a file that was cut off has no summary
+            if (summary := SeekingReader(stream).get_summary()) and summary.statistics:
+                return int(summary.statistics.message_end_time)
+        return max(time_ns for _, time_ns, _ in self.messages())
+
     def between(
         self, wanted: Sequence[Topic], start_ns: int | None, end_ns: int | None
     ) -> Iterator[tuple[Topic, int, bytes]]:

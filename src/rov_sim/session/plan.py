@@ -46,6 +46,8 @@ class Plan(BaseModel):
     bag: Path | None = None
     """To record into, or to play."""
     replay: bool = False
+    from_s: float = 0.0
+    loop: bool = False
     record_images: bool = False
     observers: tuple[str, ...] = ()
     console: str = "tiled"

@@ -14,7 +14,7 @@ from typing import Any
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.writer import check_folder
 from rov_sim.catalog import DEFAULT_SCENARIO, LIBRARY, load_dive, load_exercise
-from rov_sim.session.linking import LinkOptions, plan_links
+from rov_sim.session.linking import LinkOptions, Links, plan_links
 from rov_sim.session.plan import Plan
 from rov_sim.snapshot import snapshot_to_json
 from rov_sim_core.address import address_for
@@ -150,11 +150,23 @@ def _plan(
     )
 
 
-def plan_replay(path: Path, headless: bool, speed: str, console: str = "tiled", viewer: bool = True) -> Plan:
-    pace, windows, bag = _speed(speed), _windows(console, viewer), Bag(path)
-    shown = {"observers": windows if windows and not headless and _has_display() else (), "console": console}
-    return Plan(scenario=bag.scenario, name=bag.name, seed=bag.seed, speed=pace, bag=path, replay=True).model_copy(
-        update=shown
+def plan_replay(path: Path, options: RunOptions, from_s: float = 0.0, loop: bool = False) -> Plan:
+    """Of the options, those for the windows, the speed and `paused` count."""
+    speed, windows, bag = _speed(options.speed), _windows(options.console, options.viewer), Bag(path)
+    if from_s and not 0 < from_s < bag.duration_ns / 1e9:
+        raise ScenarioError(f"There is no time {from_s:g} in it. Start from 0 to {bag.duration_ns / 1e9:g} s.")
+    return Plan(
+        scenario=bag.scenario,
+        name=bag.name,
+        seed=bag.seed,
+        speed=speed,
+        bag=path,
+        replay=True,
+        from_s=from_s,
+        loop=loop,
+        observers=windows if windows and not options.headless and _has_display() else (),
+        console=options.console,
+        links=Links(paused=options.links.paused),
     )
 
 

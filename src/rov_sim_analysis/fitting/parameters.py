@@ -117,11 +117,13 @@ class Model:
             Parameter("thrust_scale", "", 1.0, 0.5, 0.05, 5.0),
             Parameter("thrust_reverse_scale", "", 1.0, 0.2, 0.3, 3.0),
             Parameter("thrust_exponent", "", 1.0, 0.2, 0.3, 3.0),
+            Parameter("thrust_inflow_loss", "s/m", base.thrusters[0].inflow_loss_s_m, 0.3, 0.0, 2.0),
             Parameter("thrust_raised", "m", 0.0, height_m / 4, -height_m, height_m),
             Parameter("lag", "s", self._lag_s, 0.3 + self._lag_s, 0.0, 5.0),
             Parameter("delay", "s", base.thruster_delay_s, 0.3, -1.0, 2.0),
         ]
         moot = {"thrust_exponent": not any(one.table for one in base.thrusters), "thrust_raised": not any(self._level)}
+        moot["thrust_inflow_loss"] = all(one.propeller for one in base.thrusters)
         return [one for one in found if not moot.get(one.name)]
 
     def _thruster(self, one: Thruster, level: bool, values: Values) -> Thruster:
@@ -129,6 +131,7 @@ class Model:
         raised_m = values.get("thrust_raised", 0.0) * level
         own: dict[str, object] = {
             "lag_s": values["lag"] * (one.lag_s / self._lag_s if self._lag_s else 1.0),
+            "inflow_loss_s_m": 0.0 if one.propeller else values["thrust_inflow_loss"],
             "position_m": triple(np.add(one.position_m, (0, 0, raised_m))),
         }
         if one.table:

@@ -50,11 +50,10 @@ class Runs:
 
 
 def fly(track: Track, vehicle: Vehicle, horizon_s: float, progress: Progress, every_s: float = 1.0) -> Runs:
-    """The thrusters are brought up to each start by the commands before it. A run that diverges holds its last state."""
+    """The commands before each start bring the thrusters up to it. A run that diverges holds its last state."""
     ticks, starts, length = steps_in(track.step_s, 0.02), track.starts(horizon_s, every_s), track.length_of(horizon_s)
     scenario = open_water(track, vehicle, track.step_s / ticks)
-    lag_s = max(one.lag_s for one in (*vehicle.thrusters, *vehicle.fins))
-    lead = math.ceil((vehicle.thruster_delay_s + _LAGS_OF_LEAD * lag_s) / scenario.step_s) + 1
+    lead = math.ceil((vehicle.thruster_delay_s + _LAGS_OF_LEAD * vehicle.longest_lag_s) / scenario.step_s) + 1
     asked, count = commands(track, vehicle, scenario.step_s, lead), len(vehicle.thrusters)
     plant, inputs, nothing = Hydrodynamics(scenario), dict(Runner(scenario, 0).signals), Latch()
     states, diverged, idle = np.empty((len(starts), length, 13)), 0, inputs[ThrusterDemand]

@@ -55,7 +55,7 @@ def check(track: Track, vehicle: Vehicle, horizon_s: float) -> None:
 
 
 def commands(track: Track, vehicle: Vehicle, step_s: float, before: int, delay_s: float = 0.0) -> Array:
-    """For each step, the mean of each demand and then of each fin. The first row is `before` steps ahead of the track."""
+    """For each step, the mean of each demand and then of each fin, from `before` steps ahead of the track."""
     edges_s = np.arange(-before, round(track.times_s[-1] / step_s) + 2) * step_s
     assert track.thrusters
     most_rad = np.radians([fin.max_deg for fin in vehicle.fins])

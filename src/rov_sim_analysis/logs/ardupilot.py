@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rov_sim_analysis.logs.flatten import LONGEST_ARRAY
-from rov_sim_analysis.logs.log import Log, Progress, Row, Value, Wanted
+from rov_sim_analysis.logs.log import DAMAGED, Log, Progress, Row, Value, Wanted
 from rov_sim_core.errors import ScenarioError
 
 _ABOUT_THE_FORMAT = ("FMT", "FMTU", "UNIT", "MULT")
@@ -34,7 +34,7 @@ class ArduPilotLog(Log):
             self.types[topic] = kind
             if not wanted(topic):
                 continue
-            if kind == "BAD_DATA" or kind.startswith("UNKNOWN"):
+            if kind == DAMAGED or kind.startswith("UNKNOWN"):
                 self.unread[topic] += 1
                 continue
             values: dict[str, Value] = {}
@@ -44,7 +44,7 @@ class ArduPilotLog(Log):
                 elif isinstance(value, list) and len(value) <= LONGEST_ARRAY:
                     values |= {f"{topic}.{key}[{index}]": float(one) for index, one in enumerate(value)}
             yield topic, float(message._timestamp), values
-        if self.types.keys() <= {"BAD_DATA"}:
+        if self.types.keys() <= {DAMAGED}:
             raise ScenarioError(f"{self.path} holds no message that ArduPilot or a ground station would write.")
 
     def _messages(self, progress: Progress) -> Iterator[Any]:

@@ -12,7 +12,7 @@ from rov_sim_analysis.logs.log import Log, TopicSurvey
 from rov_sim_analysis.logs.opening import TableLog
 from rov_sim_analysis.logs.track import read_track
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.document import Source, restore
+from rov_sim_core.files.document import restore
 from rov_sim_core.files.log_columns import ATTITUDES, LogColumns
 from rov_sim_core.wire import topics
 
@@ -39,7 +39,7 @@ _ARDUPILOT = {
 }
 _POSE = {"position_m": "pose.position", "quaternion_xyzw": "pose.orientation"}
 _TWIST = {"velocity_m_s": "twist.linear", "angular_velocity_rad_s": "twist.angular"}
-_BY_TYPE = {
+_BY_TYPE: dict[str, Keys] = {
     topics.ODOMETRY: {key: f"{field.split('.')[0]}.{field}" for key, field in (_POSE | _TWIST).items()},
     topics.POSE: {key: f"pose.{field}" for key, field in _POSE.items()},
     "geometry_msgs/msg/PoseStamped": _POSE,
@@ -126,13 +126,8 @@ def own_columns(bag: Bag) -> LogColumns:
     keys: Keys = {key: f"{names.odom.name}.{field}" for key, field in _BY_TYPE[topics.ODOMETRY].items()}
     keys |= {"water_density_kg_m3": world.ocean.density_kg_m3, "current_m_s": world.ocean.current_m_s}
     if any(topic == names.demand for topic, _, _ in bag.between([names.demand], 0, 10**9)):
-        thrusters, fins = ([f"{names.demand.name}.position[{index}]" for index in span] for span in _spans(bag))
+        model = world.vehicles[0].model
+        asked = [f"{names.demand.name}.position[{index}]" for index in range(len(model.thrusters) + len(model.fins))]
+        thrusters, fins = asked[: len(model.thrusters)], asked[len(model.thrusters) :]
         keys |= {"thruster_demand": thrusters or None, "fins_rad": fins or None, "command_delay_s": -world.step_s}
-    return LogColumns.model_construct(
-        **{key: (value,) if isinstance(value, str) else value for key, value in keys.items()}
-    ).attributed_to(Source(str(bag.path)))
-
-
-def _spans(bag: Bag) -> tuple[range, range]:
-    model = bag.scenario.vehicles[0].model
-    return range(len(model.thrusters)), range(len(model.thrusters), len(model.thrusters) + len(model.fins))
+    return restore(LogColumns, keys, str(bag.path))

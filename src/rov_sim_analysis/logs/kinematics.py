@@ -41,11 +41,12 @@ def doubts(track: Track) -> Iterator[str]:
     attitude, columns = Rotation.from_quat(track.pose[:, 3:]), track.columns
     if np.median(attitude.apply([0, 0, 1])[:, 2]) < 0:
         order = ", and the order of the quaternion" * bool(columns.quaternion_xyzw or columns.quaternion_wxyz)
-        yield f"with world: {columns.world} and body: {columns.body}, the vehicle is upside down. Check those two{order}"
+        yield f"with world: {columns.world} and body: {columns.body}, it is upside down. Check those two{order}"
     if (height_m := float(np.median(track.pose[:, 2]))) > 0.3:
         advice = "Check world and body, or give start_depth_m"
         yield f"with world: {columns.world}, the vehicle is {height_m:.1f} m above the water. {advice}"
-    turning, moving = agreement(track, True), agreement(track, False)
+    turning = agreement(track, True) if columns.angular_velocity_rad_s or columns.angular_velocity_deg_s else None
+    moving = agreement(track, False) if columns.velocity_m_s or columns.world_velocity_m_s else None
     if turning and turning[0] < _AGREES:
         flipped = agreement(track, True, track.twist[:, 3:] * _OTHER_BODY)
         cause = (
@@ -63,7 +64,7 @@ def doubts(track: Track) -> Iterator[str]:
             "It fits in the other body frame": track.twist[:, :3] * _OTHER_BODY,
         }
         fits = (text for text, other in others.items() if (agreement(track, False, other) or (0,))[0] > _AGREES)
-        cause = next(fits, "Check world, body and the order of the columns")
+        cause = next(fits, "Check the columns' order, and that its estimator had a fix")
         yield f"its position does not move as its velocity says (correlation {moving[0]:.2f}). {cause}"
     slopes = {
         name: found[1] for name, found in (("attitude", turning), ("position", moving)) if found and found[0] >= _AGREES
@@ -72,4 +73,5 @@ def doubts(track: Track) -> Iterator[str]:
         if not 1 / _SCALE_WITHIN < slope < _SCALE_WITHIN:
             rate = f"rate_hz may be {columns.rate_hz / slope:.3g}" if columns.rate_hz else "Check the times' scale"
             alike = max(slopes.values()) < _SCALE_WITHIN * min(slopes.values()) and 1 / 30 < slope < 30
-            yield f"its {name} changes {slope:.3g} times as fast as its velocity says. {rate if alike else 'Check the units'}"
+            advice = rate if alike else "Check the units"
+            yield f"its {name} changes {slope:.3g} times as fast as its velocity says. {advice}"

@@ -12,6 +12,8 @@ Row = tuple[str, float, dict[str, Value]]
 Wanted = Callable[[str], bool]
 Progress = Callable[[float], None]
 MOST_COLUMNS = 10_000
+DAMAGED = "BAD_DATA"
+"""The topic of bytes that are no message."""
 
 
 @dataclass
@@ -21,7 +23,7 @@ class TopicSurvey:
     first_s: float = math.nan
     last_s: float = math.nan
     longest_gap_s: float = 0.0
-    columns: dict[str, type] = field(default_factory=dict)
+    columns: dict[str, Kind] = field(default_factory=dict)
 
     @property
     def rate_hz(self) -> float | None:
@@ -67,8 +69,9 @@ class Log:
         """What a reader should know, once it has been surveyed."""
         said = [f"{self.path} is cut off or damaged; what comes before that is read."] * self.cut_off
         for name, count in self.unread.items():
-            cause = "could not be decoded" if topics[name].count else "are of a type that the log does not define"
-            said.append(f"{name}: {count:,} messages of {self.types[name]} {cause}, and are left out.")
+            damaged = topics[name].count or name == DAMAGED
+            cause = "are damaged" if damaged else f"are of {self.types[name]}, which the log does not define"
+            said.append(f"{name}: {count:,} messages {cause}. They are left out.")
         if empty := [name for name, one in topics.items() if not one.count and name not in self.unread]:
             said.append(f"No messages on {', '.join(empty)}.")
         if sum(len(one.columns) for one in topics.values()) >= MOST_COLUMNS:

@@ -30,7 +30,7 @@ def as_html(log: Log, topics: dict[str, TopicSurvey], notes: list[str], progress
                 point = value, time_s - start_s
                 low, high = kept[name].get(slot) or (point, point)
                 kept[name][slot] = [min(low, point), max(high, point)]
-    plots = []
+    plots: list[str] = []
     for topic, one in sorted(plotted.items(), key=lambda item: -item[1].count):
         lines = {
             name: sorted({point[::-1] for pair in kept[name].values() for point in pair})
@@ -60,5 +60,5 @@ def as_html(log: Log, topics: dict[str, TopicSurvey], notes: list[str], progress
         for name, one in topics.items()
     ]
     listed = table(["Topic", "Type", "Messages", "Hz", "Longest gap, s"], rows) * ("" not in topics)
-    about = f"A {log.KIND}. Only columns that vary are plotted, for up to {_MOST_PLOTS} topics; click a name to hide its line."
+    about = f"Columns that vary are plotted, for up to {_MOST_PLOTS} topics. Click a name to hide its line."
     return page(log.path.absolute().name, about, notes, listed + "".join(plots))

@@ -22,7 +22,7 @@ _TO_ENU = {
     "nwu": Rotation.from_euler("z", 90, degrees=True),
 }
 _TO_FLU = {"flu": Rotation.identity(), "frd": Rotation.from_quat(frames.FLU_TO_FRD_XYZW)}
-_JUMP_M, _JUMP_RAD = 0.1, 0.1
+_JUMP_M, _JUMP_RAD = 0.1, 0.2
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Track:
 
     @property
     def times_s(self) -> Array:
-        return np.arange(len(self.pose)) * self.step_s
+        return np.arange(len(self.pose), dtype=float) * self.step_s
 
     def starts(self, horizon_s: float, every_s: float = 1.0) -> NDArray[np.int64]:
         """The samples at which windows begin that hold no gap."""
@@ -86,7 +86,7 @@ class _Reading:
         for time_s in self._read.restarts_s:
             self._sound &= np.abs(self._times_s - time_s) > 1.5 * self._step_s
         if self._read.restarts_s:
-            self._notes.append(f"its stamps go back {len(self._read.restarts_s)} times; no window spans that")
+            self._notes.append("its stamps go back, as at a rewind. No window spans that")
 
     def track(self) -> Track:
         attitude, columns = self._attitude(), self._columns
@@ -109,9 +109,18 @@ class _Reading:
                 self._notes.append(f"it has no velocity or position, so {missing} are taken as zero, and not scored")
         thrusters = self._commands("thruster_pwm_us") or self._commands("thruster_demand")
         return Track(
-            *(self._label, self._step_s, np.hstack([position, attitude.as_quat()]), np.hstack([velocity, spin])),
-            *(self._sound, measured, located, thrusters, self._commands("fins_rad"), columns),
-            *(self._world.apply(columns.current_m_s), tuple(self._notes)),
+            label=self._label,
+            step_s=self._step_s,
+            pose=np.hstack([position, attitude.as_quat()]),
+            twist=np.hstack([velocity, spin]),
+            measured=measured,
+            located=located,
+            thrusters=thrusters,
+            fins=self._commands("fins_rad"),
+            sound=self._sound,
+            columns=columns,
+            current_m_s=self._world.apply(columns.current_m_s),
+            notes=tuple(self._notes),
         )
 
     def _at(self, key: str) -> Array:
@@ -123,8 +132,8 @@ class _Reading:
         stream = self._streams[key]
         if key.startswith("rpy"):
             angles = np.radians(stream.values) if key == "rpy_deg" else stream.values
-            if wraps := int((np.abs(np.diff(angles, axis=0)) > np.pi).sum()):
-                self._notes.append(f"its angles wrap {wraps:,} times, which is allowed for")
+            if (np.abs(np.diff(angles, axis=0)) > np.pi).any():
+                self._notes.append("its angles wrap round, which is allowed for")
             if np.abs(angles[:, 1]).max() > np.pi:
                 self._notes.append("its pitch is past 180 degrees. If it is in degrees, call it rpy_deg")
             logged = Rotation.from_euler("xyz", angles)
@@ -203,7 +212,7 @@ class _Reading:
         if len(jumps):
             outcome = "No window spans one" if derived_from else "Its velocities are used as they are"
             first_s = jumps[0] * self._step_s
-            self._notes.append(f"its {name} jumps: {len(jumps):,} times, first at {first_s:.1f} s. {outcome}")
+            self._notes.append(f"its {name} has jumps: {len(jumps):,}, the first at {first_s:.1f} s. {outcome}")
         if derived_from:
             self._sound[jumps] = self._sound[jumps + 1] = False
 

@@ -42,7 +42,7 @@ class LogColumns(Document):
     """The world's axes."""
     body: Literal["flu", "frd"] = "flu"
     """The body's axes."""
-    water_density_kg_m3: Annotated[Number, Field(ge=900, le=1300)] = 1025.0
+    water_density_kg_m3: Annotated[Number, Field(gt=0)] = 1025.0
     """Fresh water is 1000."""
     current_m_s: Vector = ORIGIN
     """A steady current, in the world's axes."""

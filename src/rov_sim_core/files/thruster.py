@@ -132,6 +132,8 @@ class Thruster(Block):
     """A measured curve."""
     propeller: Propeller | None = None
     """A propeller, whose thrust falls as the vehicle gathers way."""
+    inflow_loss_s_m: Annotated[NonNegative, Field(le=2)] = 0.0
+    """With no `propeller`: the share of full thrust that each m/s of inflow takes away."""
     lag_s: NonNegative = 0.0
     """First-order time constant from demand to rotor."""
     deadband: Annotated[float, Field(ge=0, lt=1)] = 0.0
@@ -157,6 +159,8 @@ class Thruster(Block):
         if model != "max_forward_n" and (self.max_reverse_n is not None or self.response != "linear"):
             key = "response" if self.max_reverse_n is None else "max_reverse_n"
             raise FieldError(f"goes with max_forward_n, not with a {model}. Remove it", key)
+        if self.propeller and self.inflow_loss_s_m:
+            raise FieldError("a propeller's curves have this in them already. Remove it", "inflow_loss_s_m")
         if self.table and not any(
             thrust > 0 and demand > self.deadband
             for demand, thrust in zip(self.table.demands, self.table.thrust_n, strict=True)

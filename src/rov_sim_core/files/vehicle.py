@@ -132,6 +132,10 @@ class Vehicle(UrdfSource, Document):
         return addresses
 
     @property
+    def longest_lag_s(self) -> float:
+        return max([0.0, *(one.lag_s for one in self.thrusters), *(one.lag_s for one in self.fins)])
+
+    @property
     def panning_cameras(self) -> list[Camera]:
         return [sensor for sensor in self.sensors if isinstance(sensor, Camera) and sensor.pan_tilt]
 

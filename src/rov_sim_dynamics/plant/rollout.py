@@ -5,6 +5,7 @@ The arms are locked at stow, nothing collides, and the current is steady.
 
 import mujoco
 import numpy as np
+from numpy.typing import NDArray
 
 from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.files.scenario import Scenario
@@ -53,7 +54,14 @@ class Rollout:
         self._rods = np.hstack([data.xipos[bodies] - data.xpos[hull["body"]], axes])
 
     def fly(
-        self, vehicle: Vehicle, starts: Array, firsts: Array, commands: Array, step_s: float, every: int, samples: int
+        self,
+        vehicle: Vehicle,
+        starts: Array,
+        firsts: NDArray[np.int64],
+        commands: Array,
+        step_s: float,
+        every: int,
+        samples: int,
     ) -> Array:
         """The twist of each run at each of its samples, which are `every` steps apart.
 
@@ -65,12 +73,25 @@ class Rollout:
         scenario = scenario.model_copy(
             update={"vehicles": (scenario.vehicles[0].model_copy(update={"model": vehicle}),)}
         )
-        hulls, *shape = hull_records(scenario, self._model)
+        hulls, cells, patches, areas = hull_records(scenario, self._model)
         thrusters = thruster_records(vehicle.thrusters, scenario.ocean.density_kg_m3)
         parts = (self._links, self._rods, thrusters, surface_records(scenario, hulls), self._rigid_mass)
-        lags_s = [one.lag_s for one in (*vehicle.thrusters, *vehicle.fins)]
-        twists, lead = np.empty((len(starts), samples, 6)), int(8 * max(lags_s, default=0.0) / step_s) + 1
-        _fly(hulls[0], *shape, self._sea.record, *parts, starts, firsts, commands, step_s, every, lead, twists)
+        twists, lead = np.empty((len(starts), samples, 6)), int(8 * vehicle.longest_lag_s / step_s) + 1
+        _fly(
+            hulls[0],
+            cells,
+            patches,
+            areas,
+            self._sea.record,
+            *parts,
+            starts,
+            firsts,
+            commands,
+            step_s,
+            every,
+            lead,
+            twists,
+        )
         return twists
 
 
@@ -87,7 +108,7 @@ def _fly(
     surfaces: Records,
     rigid_mass: Array,
     starts: Array,
-    firsts: Array,
+    firsts: NDArray[np.int64],
     commands: Array,
     step_s: float,
     every: int,

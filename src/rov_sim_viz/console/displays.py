@@ -18,7 +18,7 @@ from rov_sim_viz.console.plot import NavigationPlot
 from rov_sim_viz.console.sonar import ZOOMS, Pinger, SonarScreen
 from rov_sim_viz.console.telemetry import Telemetry
 from rov_sim_viz.console.video import IN_SOFTWARE, LADDER, Video
-from rov_sim_viz.key_help import Row, key_rows
+from rov_sim_viz.key_help import REPLAY_ROWS, Row, key_rows
 
 _OWN_KEYS = [("", "CONSOLE"), ("F1", "these keys"), ("F2", "next camera"), ("F3", "next sonar"), ("F4", "sonar range")]
 _OWN_KEYS += [("F11", "full screen"), ("Esc", "end")]
@@ -163,7 +163,7 @@ class Displays:
 
     def _keys(self, pen: Pen, left: float, top: float, width: float, height: float) -> None:
         rows: list[Row] = [
-            *([] if self._replay else key_rows(self._telemetry.scenario, self._telemetry.world.values)),
+            *(REPLAY_ROWS if self._replay else key_rows(self._telemetry.scenario, self._telemetry.world.values)),
             *_OWN_KEYS,
         ]
         headings = [index for index, (keys, _) in enumerate(rows) if not keys]

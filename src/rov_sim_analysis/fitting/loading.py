@@ -1,0 +1,42 @@
+"""The logs that a command names, as tracks."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from rov_sim.bags.reader import Bag
+from rov_sim.catalog import LIBRARY
+from rov_sim_analysis.logs.drafting import own_columns
+from rov_sim_analysis.logs.kinematics import doubts
+from rov_sim_analysis.logs.opening import is_ours, open_log
+from rov_sim_analysis.logs.track import Track, read_track
+from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.log_columns import LogColumns
+from rov_sim_import.progress import progress_bar
+
+MOST_LOGS = 100
+
+
+def load_tracks(paths: list[Path], mapping: Path | None) -> list[Track]:
+    """A bag of ours needs no mapping, and takes none."""
+    if len(paths) > MOST_LOGS:
+        raise ScenarioError(f"The limit is {MOST_LOGS} logs. Name fewer.")
+    given, tracks = LIBRARY.read(mapping, {LogColumns.KIND: LogColumns}) if mapping else None, []
+    for path in paths:
+        with progress_bar(f"Reading {path.absolute().name}") as progress:
+            log, notes, columns = open_log(path), [], given
+            if is_ours(log):
+                bag = Bag(path)
+                columns = own_columns(bag)
+                if bag.scenario.vehicles[0].tether or bag.scenario.ocean.waves or bag.scenario.ocean.current:
+                    notes.append("its tether, waves and changes of current are not in the open-loop runs")
+            if columns is None:
+                raise ScenarioError(
+                    f"{path} needs --columns. To draft that file, run: rov-sim check LOG -o columns.yaml"
+                )
+            track = read_track(log, columns, progress)
+        tracks.append(replace(track, notes=(*doubts(track), *track.notes, *notes)))
+    return tracks
+
+
+def warnings_of(tracks: list[Track]) -> list[str]:
+    return [f"{track.label}: {note}." for track in tracks for note in track.notes]

@@ -1,0 +1,45 @@
+"""A comparison and a fit as rows of text, for the terminal and the page alike."""
+
+from collections.abc import Mapping
+
+from rov_sim_analysis.fitting.identifying import Fit
+from rov_sim_analysis.fitting.scoring import ByAxis
+from rov_sim_analysis.fitting.uncertainty import SCALE, Estimate, Interval
+
+Rows = list[list[str]]
+"""The first is the heading."""
+
+
+def error_rows(errors: Mapping[str, ByAxis]) -> Rows:
+    rows = [["RMSE", "u, m/s", "v", "w", "p, rad/s", "q", "r"]]
+    return rows + [[name, *("-" if at is None else f"{at:.3f}" for at in own.values())] for name, own in errors.items()]
+
+
+def parameter_rows(fit: Fit) -> Rows:
+    """Where the thrust's scale is free, the intervals that are worth reading are those for the scale as fitted."""
+    rows = [["Parameter", "Given", "Fitted", "Interval", "Unit", "From these logs"]]
+    for one in fit.estimates:
+        interval = one.interval if one.interval.identifiable else one.given_thrust_scale or one.interval
+        numbers = [f"{one.start:z.4g}", f"{one.value:z.4g}", f"{interval.low:z.3g} to {interval.high:z.3g}"]
+        rows.append([one.name, *numbers, one.unit, _verdict(one, interval)])
+    return rows
+
+
+def confusions(fit: Fit) -> list[str]:
+    said = []
+    for group in fit.confounded:
+        if group[0] == SCALE and len(group) > 12:
+            said.append(
+                "Motion alone cannot tell the thrust's scale from the size of the mass, drag and buoyancy together. "
+                "The motion is predicted as well either way, and the other intervals are for the scale as fitted. "
+                f"If you trust your thrust curves, add --fix {SCALE}."
+            )
+        else:
+            said.append(f"These logs cannot tell apart: {', '.join(group)}.")
+    return said
+
+
+def _verdict(one: Estimate, interval: Interval) -> str:
+    if interval.identifiable:
+        return "identifiable" if one.interval.identifiable else "identifiable, given the thrust's scale"
+    return "rough" if one.seen else "not determined"

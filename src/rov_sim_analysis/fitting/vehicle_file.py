@@ -1,0 +1,61 @@
+"""Writes a fitted vehicle as its own file was, with the fitted keys in their places."""
+
+import io
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ruamel.yaml import YAML
+
+from rov_sim_core import frames
+from rov_sim_core.errors import printable
+from rov_sim_core.files import yaml_text
+from rov_sim_core.files.frd import flipped
+from rov_sim_core.files.vehicle import Vehicle
+
+_IN_ITS_FRAME = ("center_of_buoyancy_m", "added_mass", "linear_drag", "quadratic_drag")
+_WORKED_OUT = ("each_thruster", "added_mass_in_kg_m3")
+
+
+def as_yaml(given: Vehicle, fitted: Vehicle, output: Path, provenance: list[str]) -> str:
+    """`given` must have come from a file. The paths in it are made to start from `output`'s folder."""
+    assert given.source.text
+    typed = _rebased(
+        yaml_text.parse(given.source.text, given.source.label), Path(given.source.label).parent, output.parent
+    )
+    downward, tables = typed.get("frame") == "frd", dict[str, Any]()
+    keys: dict[str, Any] = {"name": f"{given.name[:90]}-fitted", "volume_m3": float(f"{fitted.volume_m3:.7g}")}
+    for key in _IN_ITS_FRAME:
+        values = frames.flip_frd(getattr(fitted, key)) if downward else np.array(getattr(fitted, key))
+        diagonal = values.ndim == 2 and not (values - np.diag(np.diag(values))).any()
+        keys[key] = _rounded((np.diag(values) if diagonal else values).tolist())
+    keys["thrusters"], keys["thruster_delay_s"] = [], round(fitted.thruster_delay_s, 4)
+    for thruster in fitted.thrusters:
+        own = flipped(thruster, "position_m", "direction") if downward else thruster
+        keys["thrusters"].append(entry := _rounded(own.model_dump(mode="json", exclude_defaults=True)))
+        for curve in entry.keys() & {"table", "propeller"}:  # one that is shared is written once
+            entry[curve] = tables.setdefault(str(entry[curve]), entry[curve])
+    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
+    yaml.default_flow_style, yaml.width, yaml.representer.sort_base_mapping_type_on_output = None, 120, False
+    yaml.dump({key: value for key, value in typed.items() if key not in _WORKED_OUT} | keys, text)
+    return "".join(f"# {line}\n" for line in printable("\n".join(provenance)).split("\n")) + text.getvalue()
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(one) for key, one in value.items()}
+    if isinstance(value, list):
+        return list(map(_rounded, value))
+    return float(f"{round(value, 9):z.5g}") if isinstance(value, float) else value
+
+
+def _rebased(value: Any, old: Path, new: Path, key: object = None) -> Any:
+    if isinstance(value, dict):
+        return {name: _rebased(one, old, new, name) for name, one in value.items()}
+    if isinstance(value, list):
+        return [_rebased(one, old, new, key) for one in value]
+    is_path = isinstance(value, str) and key not in ("name", "description") and not os.path.isabs(value)
+    return (
+        os.path.relpath(old / value, new) if is_path and Path(value).suffix and os.path.exists(old / value) else value
+    )

@@ -1,0 +1,152 @@
+"""`export`; and `check`, `report` and `replay` of a log that is not one of our bags."""
+
+import json
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from rov_sim.catalog import LIBRARY
+from rov_sim_analysis.logs import exporting
+from rov_sim_analysis.logs.drafting import draft
+from rov_sim_analysis.logs.kinematics import doubts
+from rov_sim_analysis.logs.log import Log, TopicSurvey
+from rov_sim_analysis.logs.opening import TableLog, open_log
+from rov_sim_analysis.logs.track import read_track
+from rov_sim_cli.output import Report, check_output, drafted, write_whole
+from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.document import restore
+from rov_sim_core.files.log_columns import ATTITUDES, LogColumns
+from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_import.progress import progress_bar
+
+_WANTED = {
+    ATTITUDES: "quaternion_xyzw: [QX, QY, QZ, QW]      # or rpy_rad, rpy_deg",
+    ("position_m", "depth_m"): "position_m: [X, Y, Z]                   # or depth_m",
+    ("thruster_pwm_us", "thruster_demand"): "thruster_pwm_us: [FIRST, SECOND]        # or thruster_demand",
+}
+_ADVICE = (
+    "# A guess from the log's names. Check the frames, the water's density, and that the\n"
+    "# thrusters are those of the vehicle file, in its order and with its signs.\n"
+)
+
+
+def check(log: Log, mapping: Path | None, output: Path | None, force: bool, report: Report) -> None:
+    if output:
+        check_output(output, force, ".yaml", ".yml")
+    with progress_bar(f"Reading {log.path.absolute().name}") as progress:
+        topics = log.survey(progress=progress)
+    guessed, warnings = draft(log, topics), log.notes(topics)
+    given = LIBRARY.read(mapping, {LogColumns.KIND: LogColumns}) if mapping else None
+    track = read_track(log, given) if given else None
+    with suppress(ScenarioError):  # a draft may lack what a track needs
+        track = track or read_track(log, restore(LogColumns, guessed, "draft"))
+    if track:
+        warnings += [f"With {mapping or 'the draft'}, {note}." for note in (*doubts(track), *track.notes)]
+    listed = [
+        {"name": name, **_facts(one, timed=bool(name)), "columns": list(one.columns)} for name, one in topics.items()
+    ]
+    report.fields |= {"file": str(log.path), "valid": True, "kind": log.KIND, "topics": listed, "mapping": guessed}
+    report.fields |= {"messages": sum(one.count for one in topics.values()), "warnings": warnings}
+    report.fields["duration_s"] = _duration_s(topics) or (float(track.times_s[-1]) if track else None)
+    report.say(
+        f"{log.path} is a valid {log.KIND}"
+        + f", of {report.fields['duration_s'] or 0:.1f} s." * bool(report.fields["duration_s"])
+    )
+    if isinstance(log, TableLog):
+        report.say(f"  {topics[''].count:,} rows of: {', '.join(log.names)}")
+    else:
+        rows = [
+            [name, one.type, f"{one.count:,}", f"{one.rate_hz or 0:.3g}", _fields(name, one)]
+            for name, one in topics.items()
+        ]
+        report.grid([["Topic", "Type", "Messages", "Hz", "Fields"], *rows])
+    for warning in warnings:
+        report.say(f"Warning: {warning}")
+    if output:
+        write_whole(output, _as_yaml(guessed).encode())
+        report.say(f"Wrote a draft of its mapping to {output}")
+    elif not mapping:
+        report.say(f"A draft of its mapping, which -o FILE saves:\n{_as_yaml(guessed)}")
+
+
+def export(path: Path, output: Path, patterns: list[str], rate_hz: float | None, force: bool, report: Report) -> None:
+    check_output(output, force, ".csv", ".parquet")
+    if rate_hz is not None and not 0 < rate_hz < math.inf:
+        raise ScenarioError(f"--rate must be a number of rows a second above 0, not {rate_hz:g}.")
+    if isinstance(log := open_log(path), TableLog):
+        raise ScenarioError(f"{path} is a table already. Name a bag, a .BIN or a .tlog.")
+    with progress_bar(f"Reading {path.absolute().name}") as progress:
+        topics = exporting.surveyed(log, patterns, progress)
+    table, warnings = exporting.Export(log, topics, rate_hz), log.notes(topics)
+    with progress_bar(f"Writing {output.name}") as progress, drafted(output) as unfinished:
+        table.write(unfinished, output.suffix.lower() == ".parquet", progress)
+    report.fields |= {"file": str(output.absolute()), "rows": table.count, "columns": list(table.kinds)}
+    report.fields |= {"start_time_s": table.start_s, "duration_s": table.duration_s, "warnings": warnings}
+    for warning in warnings:
+        report.say(f"Warning: {warning}")
+    report.say(f"Wrote {table.count:,} rows of {len(table.kinds):,} columns to {output}")
+
+
+def overview(log: Log, outputs: list[Path], force: bool, report: Report) -> None:
+    from rov_sim_analysis.logs.overview import as_html
+
+    for output in outputs:
+        if output.suffix.lower() != ".html":
+            raise ScenarioError(f"{log.path} is not a session of ours, so it has no score. For its data, use export.")
+        check_output(output, force, ".html")
+    with progress_bar(f"Reading {log.path.absolute().name}") as progress:
+        topics = log.survey(progress=lambda share: progress(share / 2))
+        warnings = log.notes(topics)
+        page = as_html(log, topics, warnings, lambda share: progress((1 + share) / 2))
+    for output in outputs:
+        write_whole(output, page.encode(errors="backslashreplace"))
+    report.fields |= {"files": [str(output.absolute()) for output in outputs], "warnings": warnings}
+    report.say(f"Wrote {' and '.join(map(str, outputs))}")
+
+
+@contextmanager
+def beside_its_simulation(
+    path: Path, name: str, mapping: Path | None, horizon_s: float, report: Report
+) -> Iterator[Path]:
+    """A bag of the two, which lasts as long as this does."""
+    from rov_sim_analysis.fitting import scoring
+    from rov_sim_analysis.fitting.loading import load_tracks, warnings_of
+    from rov_sim_analysis.fitting.side_by_side import write_bag
+    from rov_sim_cli.fits import driving
+
+    vehicle = LIBRARY.load(Vehicle, name)
+    tracks = driving(load_tracks([path], mapping), vehicle, horizon_s)
+    for warning in warnings_of(tracks):
+        report.say(f"Warning: {warning}")
+    with TemporaryDirectory(prefix="rov-sim-") as folder:
+        with progress_bar(f"Flying {vehicle.name}") as progress:
+            write_bag(scoring.fly(tracks[0], vehicle, horizon_s, progress, horizon_s), vehicle, Path(folder, "dive"))
+        report.say(f"The simulated vehicle is orange. It starts again from the measured one every {horizon_s:g} s.")
+        yield Path(folder, "dive")
+
+
+def _facts(one: TopicSurvey, timed: bool) -> dict[str, Any]:
+    timing = {"rate_hz": one.rate_hz, "longest_gap_s": one.longest_gap_s} if timed else {}
+    return {"type": one.type, "messages": one.count, **timing}
+
+
+def _duration_s(topics: dict[str, TopicSurvey]) -> float | None:
+    timed = [one for name, one in topics.items() if name and one.count]
+    return max(one.last_s for one in timed) - min(one.first_s for one in timed) if timed else None
+
+
+def _fields(topic: str, one: TopicSurvey) -> str:
+    names = " ".join(
+        dict.fromkeys(name.removeprefix(f"{topic}.").split("[")[0] for name in one.columns if ".header." not in name)
+    )
+    return names if len(names) < 70 else f"{names[:67].rpartition(' ')[0]} ..."
+
+
+def _as_yaml(keys: dict[str, Any]) -> str:
+    given = keys | {"water_density_kg_m3": 1025}
+    lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in given.items()]
+    missing = [f"# {line}\n" for choices, line in _WANTED.items() if not keys.keys() & set(choices)]
+    return _ADVICE + "".join(lines) + "# These could not be guessed:\n" * bool(missing) + "".join(missing)
