@@ -58,8 +58,7 @@ def compare(
         report,
         warnings,
         output,
-        output
-        and as_html(f"{vehicle.name} against the logs", shown, warnings, [rows], runs, ("measured", "simulated")),
+        lambda: as_html(f"{vehicle.name} against the logs", shown, warnings, [rows], runs, ("measured", "simulated")),
     )
 
 

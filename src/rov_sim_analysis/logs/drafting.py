@@ -102,7 +102,7 @@ def _from_headings(log: TableLog) -> Keys:
     numbered = [
         found
         for text in reversed(bare)
-        if (found := re.fullmatch(r"(.*(pwm|servo|thruster|motor|demand).*?)\d+", text))
+        if (named := re.fullmatch(r"(.*(pwm|servo|thruster|motor|demand).*?)\d+", text))
     ]
     if motors := [bare[one[0]] for one in numbered if one[1] == numbered[0][1]]:
         keys["thruster_pwm_us" if np.nanmax(values[motors[0]], initial=0) > 500 else "thruster_demand"] = motors

@@ -9,6 +9,7 @@ from pathlib import Path
 Value = float | str
 Row = tuple[str, float, dict[str, Value]]
 """The topic, the time at which it was logged, and its values by column. A table has one topic, "", and no times."""
+Kind = type[Value]
 Wanted = Callable[[str], bool]
 Progress = Callable[[float], None]
 MOST_COLUMNS = 10_000
