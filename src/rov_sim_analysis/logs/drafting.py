@@ -100,7 +100,7 @@ def _from_headings(log: TableLog) -> Keys:
     if "rpy_rad" in keys and np.nanmax(np.abs([values[name] for name in keys["rpy_rad"]]), initial=0) > 7:
         keys["rpy_deg"] = keys.pop("rpy_rad")
     numbered = [
-        found
+        named
         for text in reversed(bare)
         if (named := re.fullmatch(r"(.*(pwm|servo|thruster|motor|demand).*?)\d+", text))
     ]
