@@ -10,6 +10,7 @@ from rov_sim_analysis.fitting.setting import AXES
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.files.fields import square, triple
+from rov_sim_core.files.fin import HullLift
 from rov_sim_core.files.thruster import Thruster
 from rov_sim_core.files.vehicle import Vehicle
 
@@ -64,6 +65,7 @@ class Model:
             "volume_m3": base.volume_m3 + lift_m3,
             "center_of_buoyancy_m": triple(values[f"center_of_buoyancy_{axis}"] for axis in "xyz"),
             "thrusters": tuple(self._thruster(*pair, values) for pair in zip(base.thrusters, self._level, strict=True)),
+            "hull_lift": self._lift(values),
             "thruster_delay_s": max(values["delay"], 0.0),
         }
         return base.model_copy(update=matrices | own)
@@ -98,6 +100,12 @@ class Model:
                 row, column = AXES.index(axes[0]), AXES.index(axes[1])
                 spread = 0.2 * length_m * sizes[min(row, column)]
                 found.append(Parameter(f"{key}_{axes}", units[2], matrix[row, column], spread))
+        lift, half_kg_m3 = base.hull_lift, self._density / 2
+        gain, at_m = (
+            (half_kg_m3 * lift.area_m2 * lift.lift_slope, lift.position_m[0]) if lift else (0.0, base.center_m[0])
+        )
+        found.append(Parameter("hull_lift", "N s2/m2", gain, 2 * max(quadratic[1], gain), 0.0))
+        found.append(Parameter("hull_lift_x", "m", at_m, 0.2 * length_m, at_m - length_m, at_m + length_m))
         weight_n = mass_kg * GRAVITY_M_S2
         net_n = base.total_volume_m3 * self._density * GRAVITY_M_S2 - weight_n
         found.append(
@@ -125,6 +133,12 @@ class Model:
         moot = {"thrust_exponent": not any(one.table for one in base.thrusters), "thrust_raised": not any(self._level)}
         moot["thrust_inflow_loss"] = all(one.propeller for one in base.thrusters)
         return [one for one in found if not moot.get(one.name)]
+
+    def _lift(self, values: Values) -> HullLift | None:
+        given = self._base.hull_lift or HullLift(position_m=self._base.center_m, area_m2=1, lift_slope=1)
+        area_m2 = values["hull_lift"] / (self._density / 2 * given.lift_slope)
+        own = {"area_m2": area_m2, "position_m": (values["hull_lift_x"], *given.position_m[1:])}
+        return given.model_copy(update=own) if area_m2 > 1e-8 else None
 
     def _thruster(self, one: Thruster, level: bool, values: Values) -> Thruster:
         ahead, astern = values["thrust_scale"], values["thrust_scale"] * values["thrust_reverse_scale"]

@@ -105,7 +105,7 @@ class Vehicle(UrdfSource, Document):
     fins: Annotated[tuple[Fin, ...], Field(max_length=16)] = ()
     """In the order of `fins/cmd`."""
     hull_lift: HullLift | None = None
-    """For a torpedo."""
+    """The side force of a hull that is going ahead and slipping."""
     arms: Annotated[tuple[Arm, ...], Field(max_length=4)] = ()
     """Its manipulators."""
     sensors: Annotated[tuple[AnySensor, ...], Field(max_length=64)] = ()
