@@ -21,7 +21,7 @@ from rov_sim_dynamics.thrusters import configuration_matrix, thruster_records
 
 Progress = Callable[[float], None]
 ByAxis = dict[str, float | None]
-_LAGS_OF_LEAD = 6
+_LAGS_OF_LEAD = 8
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ class _Solver:
                 bool(number),
             )
             result = least_squares(
-                self._residuals, scaled, self._jacobian, self._bounds, x_scale="jac", max_nfev=evaluations, ftol=1e-5
+                self._residuals, scaled, self._jacobian, self._bounds, max_nfev=evaluations, ftol=1e-5
             )
             scaled, self._work_done = result.x, sum(most / step_s for step_s, most in _ROUNDS[: number + 1])
         count, blocks = len(scaled), batch.blocks(horizon_s)

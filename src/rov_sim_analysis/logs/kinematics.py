@@ -71,7 +71,11 @@ def doubts(track: Track) -> Iterator[str]:
     }
     for name, slope in slopes.items():
         if not 1 / _SCALE_WITHIN < slope < _SCALE_WITHIN:
-            rate = f"rate_hz may be {columns.rate_hz / slope:.3g}" if columns.rate_hz else "Check the times' scale"
+            rate = (
+                f"rate_hz may be {float(f'{columns.rate_hz / slope:.2g}'):g}"
+                if columns.rate_hz
+                else "Check the times' scale"
+            )
             alike = max(slopes.values()) < _SCALE_WITHIN * min(slopes.values()) and 1 / 30 < slope < 30
             advice = rate if alike else "Check the units"
             yield f"its {name} changes {slope:.3g} times as fast as its velocity says. {advice}"

@@ -1,6 +1,6 @@
 """Many short open-loop runs of one vehicle, for fitting: the plant's own loads and step, without MuJoCo.
 
-The arms are locked at stow, nothing collides, and the current is steady.
+The arms are locked at stow, nothing collides, the current is steady, and drag is only that of the matrices.
 """
 
 import mujoco
@@ -34,7 +34,7 @@ from rov_sim_dynamics.plant.loads import add_hull_loads, add_thrust
 from rov_sim_dynamics.plant.multibody import build_model, pose_arms
 from rov_sim_dynamics.plant.readout import is_wild
 from rov_sim_dynamics.plant.records import hull_records, link_records
-from rov_sim_dynamics.plant.wetting import add_buoyancy, add_patch_drag, sample_sea
+from rov_sim_dynamics.plant.wetting import add_buoyancy, sample_sea
 from rov_sim_dynamics.thrusters import thruster_records
 
 
@@ -73,15 +73,13 @@ class Rollout:
         scenario = scenario.model_copy(
             update={"vehicles": (scenario.vehicles[0].model_copy(update={"model": vehicle}),)}
         )
-        hulls, cells, patches, areas = hull_records(scenario, self._model)
+        hulls, cells, _, _ = hull_records(scenario, self._model)
         thrusters = thruster_records(vehicle.thrusters, scenario.ocean.density_kg_m3)
         parts = (self._links, self._rods, thrusters, surface_records(scenario, hulls), self._rigid_mass)
         twists, lead = np.empty((len(starts), samples, 6)), int(8 * vehicle.longest_lag_s / step_s) + 1
         _fly(
             hulls[0],
             cells,
-            patches,
-            areas,
             self._sea.record,
             *parts,
             starts,
@@ -99,8 +97,6 @@ class Rollout:
 def _fly(
     hull: Record,
     cells: Array,
-    patches: Array,
-    areas: Array,
     sea: Record,
     links: Records,
     rods: Array,
@@ -145,8 +141,6 @@ def _fly(
                 )
             add_hull_loads(hull, rotation)
             add_buoyancy(hull, cells, rotation, step_s)
-            if hull.patches[1] > hull.patches[0]:
-                add_patch_drag(hull, patches, areas)
             add_thrust(hull, thrusters, asked, lagged, thrust_n, step_s)
             add_lift(hull, surfaces, asked[count:], lagged[count:], step_s)
             for i in range(6):
