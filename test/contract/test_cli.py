@@ -11,7 +11,7 @@ from rov_sim_ros.table import node_names
 
 def test_list_names_the_built_ins():
     listed = result_of("list")
-    assert listed["vehicles"] == ["bluerov2-heavy", "remus-100", "rexrov", "tms", "work-class"]
+    assert listed["vehicles"] == ["bluerov2-heavy", "bluerov2-heavy-fitted", "remus-100", "rexrov", "tms", "work-class"]
     assert listed["scenarios"] == ["deepwater", "open-sea", "pool", "training-ground", "wellhead"]
 
 

@@ -47,7 +47,7 @@ def _plots(runs: Runs, names: tuple[str, str]) -> Figure:
     logged[~track.sound] = np.nan
     cells = [[{}, {"rowspan": 4}], [{}, None], [{}, None], [{}, None], [{}, {"rowspan": 2}], [{}, None]]
     figure = make_subplots(
-        6, 2, specs=cells, column_widths=[0.66, 0.34], vertical_spacing=0.025, horizontal_spacing=0.07
+        6, 2, specs=cells, column_widths=[0.66, 0.34], vertical_spacing=0.055, horizontal_spacing=0.07
     )
     for name, color, rows in zip(names, _COLORS, (logged, end_to_end(runs)), strict=True):
         kept = np.isnan(rows[:, 0]) | (np.arange(len(rows)) % math.ceil(len(rows) / _MOST_POINTS) == 0)
@@ -68,7 +68,7 @@ def _plots(runs: Runs, names: tuple[str, str]) -> Figure:
     for row, title in enumerate(_PANELS, 1):
         figure.update_yaxes(title=title, title_standoff=4, row=row, col=1)
         figure.update_xaxes(matches="x", showticklabels=row == 6, title="time, s" * (row == 6), row=row, col=1)
-    figure.update_xaxes(title="east of the start, m", side="top", row=1, col=2)
+    figure.update_xaxes(title="east of the start, m", row=1, col=2)
     figure.update_yaxes(title="north, m", title_standoff=4, scaleanchor="x2", row=1, col=2)
     figure.update_xaxes(title="time, s", matches="x", row=5, col=2)
     figure.update_yaxes(title="up, m", title_standoff=4, row=5, col=2)

@@ -15,7 +15,7 @@ from rov_sim_core.files.thruster import Thruster
 from rov_sim_core.files.vehicle import Vehicle
 
 Values = Mapping[str, float]
-GRAVITY_M_S2 = 9.81
+GRAVITY_M_S2, SCALE = 9.81, "thrust_scale"
 _MATRICES = {
     "added_mass": (("kg", "kg m2", "kg m"), ("uq", "vp", "vr", "wq")),
     "linear_drag": (("N s/m", "N m s", ""), ()),
@@ -78,6 +78,17 @@ class Model:
             for key, (_, couplings) in _MATRICES.items()
             for axes in couplings
         }
+
+    def growth(self, values: Values) -> dict[str, float]:
+        """What each parameter gains if every force and every inertia is doubled, which changes no motion."""
+        made, gains = self.vehicle(values), {name: values[name] for name in (SCALE, "hull_lift", "net_buoyancy")}
+        for key, (_, couplings) in _MATRICES.items():
+            matrix = made.mass_matrix if key == "added_mass" else np.array(getattr(made, key))
+            gains |= {
+                f"{key}_{axes}": matrix[AXES.index(axes[0]), AXES.index(axes[-1])] for axes in (*AXES, *couplings)
+            }
+        lever_m = np.subtract(made.center_of_buoyancy_m, made.center_of_gravity_m)
+        return gains | {f"center_of_buoyancy_{axis}": at for axis, at in zip("xyz", lever_m, strict=True)}
 
     def _of_the_hull(self) -> list[Parameter]:
         base, size_m, found = self._base, np.array(self._base.size_m), []

@@ -31,6 +31,8 @@ class Solution:
     scatter: Array
     """The covariance of J'r, from how it differs from one stretch of the log to another."""
     stretches: int
+    growth: dict[str, float]
+    """As `Model.growth` gives it."""
 
 
 def solve(
@@ -76,7 +78,8 @@ class _Solver:
         pulls = np.zeros((blocks.max() + 1, count))
         np.add.at(pulls, blocks, np.einsum("wsp,ws->wp", slopes, left))
         information, pulls = result.jac[:-count].T @ result.jac[:-count], pulls - pulls.mean(axis=0)
-        return Solution(self._model.as_made(self._values(scaled)), self._free, information, pulls.T @ pulls, len(pulls))
+        values = self._model.as_made(self._values(scaled))
+        return Solution(values, self._free, information, pulls.T @ pulls, len(pulls), self._model.growth(values))
 
     def _values(self, scaled: Array) -> dict[str, float]:
         fitted = zip(self._free, (self._start + self._spread * scaled).tolist(), strict=True)

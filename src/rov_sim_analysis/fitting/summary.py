@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from rov_sim_analysis.fitting.identifying import Fit
+from rov_sim_analysis.fitting.parameters import SCALE
 from rov_sim_analysis.fitting.scoring import ByAxis
-from rov_sim_analysis.fitting.uncertainty import SCALE, Estimate, Interval
+from rov_sim_analysis.fitting.uncertainty import Estimate, Interval
 
 Rows = list[list[str]]
 """The first is the heading."""
@@ -28,7 +29,7 @@ def parameter_rows(fit: Fit) -> Rows:
 def confusions(fit: Fit) -> list[str]:
     said = []
     for group in fit.confounded:
-        if group[0] == SCALE and len(group) > 12:
+        if group[0] == SCALE and any(one.given_thrust_scale for one in fit.estimates):
             said.append(
                 "Motion alone cannot tell the thrust's scale from the size of the mass, drag and buoyancy together. "
                 "The motion is predicted as well either way, and the other intervals are for the scale as fitted. "

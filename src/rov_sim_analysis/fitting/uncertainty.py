@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
+from rov_sim_analysis.fitting.parameters import SCALE, Parameter
 from rov_sim_analysis.fitting.solver import Solution
 from rov_sim_core.arrays import Array
 
@@ -12,8 +13,8 @@ IDENTIFIABLE_WITHIN, CONFIDENCE = 0.05, 0.99
 _OF_THE_METHOD = 0.01
 """No interval is narrower than this share of its value, which is the batch's own error."""
 _UNSEEN, _TRADES_OFF = 0.7, 0.9
-SCALE = "thrust_scale"
-_WITH_THE_SCALE = ("added_mass", "linear_drag", "quadratic_drag", "net_buoyancy", "center_of_buoyancy")
+_SCALES = (0.1, 2.0)
+"""Where the log cannot tell, the thrust is taken to be between these times that of the vehicle given."""
 
 
 @dataclass(frozen=True)
@@ -39,53 +40,51 @@ class Estimate:
 
 def estimates(solution: Solution) -> list[Estimate]:
     """The intervals are drawn so that all hold at once, with that confidence."""
-    names = [one.name for one in solution.free]
-    deviations = np.sqrt(np.diag(_covariance(solution, names)))
-    others = [name for name in names if name != SCALE]
-    given = dict(zip(others, np.sqrt(np.diag(_covariance(solution, others))), strict=True))
-    reach = stats.t.isf((1 - CONFIDENCE) / 2 / len(names), max(solution.stretches - 1, 1))
-    found = []
-    for one, deviation in zip(solution.free, deviations, strict=True):
-        value = solution.values[one.name]
-        halves = [
-            reach * size * one.spread + _OF_THE_METHOD * abs(value)
-            for size in (deviation, given.get(one.name, deviation))
-        ]
-        whole, relative = (
-            Interval(
-                max(value - half, one.least),
-                min(value + half, one.most),
-                bool(half <= IDENTIFIABLE_WITHIN * abs(value)),
-            )
-            for half in map(float, halves)
+    names, floats = _determinable(solution), _scale_floats(solution)
+    deviations = dict(zip(names, np.sqrt(np.diag(_covariance(solution, names))).tolist(), strict=True))
+    reach = float(stats.t.isf((1 - CONFIDENCE) / 2 / len(solution.free), max(solution.stretches - 1, 1)))
+    factors, found = [1.0, *(scale / solution.values[SCALE] for scale in _SCALES)], []
+    for one, information in zip(solution.free, np.diag(solution.information), strict=True):
+        value, deviation = solution.values[one.name], deviations.get(one.name, 0.0)
+        half = reach * deviation * one.spread + _OF_THE_METHOD * abs(value)
+        whole = given = _interval(one, value, [value - half, value + half])
+        if floats and one.name in solution.growth:
+            ends = [
+                value + (by - 1) * solution.growth[one.name] + side * by * half for by in factors for side in (-1, 1)
+            ]
+            whole = _interval(one, value, ends)
+        seen, fixed_scale = one.name in names and deviation < _UNSEEN and information > 1, floats and one.name != SCALE
+        found.append(
+            Estimate(one.name, one.unit, float(one.start), value, whole, given if fixed_scale else None, bool(seen))
         )
-        relevant, seen = SCALE in names and one.name != SCALE, given.get(one.name, 0.0) < _UNSEEN
-        seen = bool(seen and np.diag(solution.information)[names.index(one.name)] > 1)
-        found.append(Estimate(one.name, one.unit, float(one.start), value, whole, relative if relevant else None, seen))
     return found
 
 
 def confounded(solution: Solution) -> list[list[str]]:
-    """Groups that trade off against each other.
-
-    The first is exact. With every force and every inertia twice as large, the motion is the same; and the
-    added mass can make up any inertia. So motion alone never gives the thrust's scale.
-    """
-    every = [one.name for one in solution.free]
-    scaled = [name for name in every if name.startswith(_WITH_THE_SCALE)]
-    pinned = not all(f"{key}_{axis}" in every for key in _WITH_THE_SCALE[:3] for axis in "uvwpqr")
-    names = every if pinned else [name for name in every if name != SCALE]
+    """Groups that trade off against each other. The first is the scale's, if that floats."""
+    names = _determinable(solution)
     covariance = _covariance(solution, names)
     deviations = np.sqrt(np.diag(covariance))
     linked = np.abs(covariance / np.outer(deviations, deviations)) > _TRADES_OFF
-    known = {
-        one.name
-        for one in estimates(solution)
-        if (one.interval if pinned else one.given_thrust_scale or one.interval).identifiable
-    }
-    groups = {tuple(np.array(names)[row > 0].tolist()) for row in np.linalg.matrix_power(linked, len(names))}
+    known = {one.name for one in estimates(solution) if (one.given_thrust_scale or one.interval).identifiable}
+    groups = {tuple(np.array(names)[row].tolist()) for row in np.linalg.matrix_power(linked, len(names))}
     traded = sorted(list(group) for group in groups if len(group) > 1 and not known.issuperset(group))
-    return [[SCALE, *scaled]] * (SCALE in every and not pinned) + traded
+    return [[SCALE, *(name for name in names if name in solution.growth)]] * _scale_floats(solution) + traded
+
+
+def _scale_floats(solution: Solution) -> bool:
+    """Added mass can make up any inertia, so motion gives the thrust's scale only if a force or a mass is fixed."""
+    free = {one.name for one in solution.free}
+    return all(name in free or abs(gain) < 1e-9 for name, gain in solution.growth.items())
+
+
+def _determinable(solution: Solution) -> list[str]:
+    return [one.name for one in solution.free if one.name != SCALE or not _scale_floats(solution)]
+
+
+def _interval(parameter: Parameter, value: float, ends: list[float]) -> Interval:
+    identifiable = max(abs(end - value) for end in ends) <= IDENTIFIABLE_WITHIN * abs(value)
+    return Interval(float(max(min(ends), parameter.least)), float(min(max(ends), parameter.most)), bool(identifiable))
 
 
 def _covariance(solution: Solution, names: list[str]) -> Array:
