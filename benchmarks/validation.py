@@ -22,7 +22,7 @@ from cable_cases import bergdahl, low_and_langley  # noqa: E402
 DATA = Path(os.environ.get("ROV_SIM_REFERENCE_DATA") or sys.exit("Set ROV_SIM_REFERENCE_DATA."))
 THEIRS, OURS, PUBLISHED = "#1c2329", "#d9730d", "#7fb2dd"
 GIVEN, FITTED = (LIBRARY.load(Vehicle, name) for name in ("bluerov2-heavy", "bluerov2-heavy-fitted"))
-WU = {  # Wu (2018), 6-DoF Modelling and Control of a Remotely Operated Vehicle
+WU = {  # Wu (2018)
     "mass_kg": 11.5,
     "volume_m3": 114.8 / 9810,
     "center_of_buoyancy_m": (0.0, 0.0, 0.02),
@@ -89,7 +89,7 @@ def cables() -> None:
         with TemporaryDirectory() as folder:
             theirs, ours = low_and_langley(DATA, Path(folder), case)
         panel.plot(*theirs, ".", color=THEIRS, markersize=4)
-        panel.plot(*np.array(ours)[:, ours[0] >= 0], OURS, linewidth=1)
+        panel.plot(*np.array(ours)[:, (ours[0] >= 0) & (ours[0] <= theirs[0][-1])], OURS, linewidth=1)
         panel.set(title=f"Low and Langley, case {case}", xlabel="time, s", ylabel="tension, kN")
     save(figure, "cables.png")
 

@@ -262,7 +262,7 @@ class Hydrodynamics:
     def _put(self, placement: Placement) -> None:
         model, data, hull = self._model, self._data, self._hulls[self._names.index(placement.body)]
         rotation, twist = frames.rotation_from_quaternion(placement.pose[3:]), np.array(placement.twist)
-        hull["start_velocity"] = [*(rotation @ twist[:3]), *twist[3:]]
+        hull["start_velocity"], hull["wet"] = [*(rotation @ twist[:3]), *twist[3:]], 1.0  # so that it does not slam
         hull["start_relative"] = [*(twist[:3] - hull["current"] @ rotation), *twist[3:]]
         mujoco.mj_integratePos(model, data.qpos, data.qvel, -self._substep_s / 2)
         data.qpos[hull["qpos"] + np.array(_POSE)] = placement.pose

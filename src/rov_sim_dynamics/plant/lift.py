@@ -15,7 +15,7 @@ from rov_sim_core.files.fin import Fin, Lifting
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import ZERO, add, add_scaled, cross, dot, load, scale, subtract
-from rov_sim_dynamics.plant.loads import add_load, height_above_water, water_shear, wet_share
+from rov_sim_dynamics.plant.loads import add_load, follow_lag, height_above_water, water_shear, wet_share
 from rov_sim_dynamics.plant.records import DRAG
 
 _FLAT_PLATE = 1.2
@@ -58,8 +58,7 @@ def add_lift(hull: Record, surfaces: Records, demand_rad: Array, angle_rad: Arra
     for i in range(hull.surfaces[0], hull.surfaces[1]):
         one, angle = surfaces[i], 0.0
         if one.fin >= 0:
-            closed = -math.expm1(-step_s / one.lag_s) if one.lag_s > 0.0 else 1.0
-            angle = angle_rad[one.fin] = angle_rad[one.fin] + closed * (demand_rad[one.fin] - angle_rad[one.fin])
+            angle = follow_lag(angle_rad, one.fin, demand_rad[one.fin], one.lag_s, step_s)
         position, cosine, sine = load(one.position, 0), math.cos(angle), math.sin(angle)
         normal = add_scaled((-sine, 0.0, 0.0), cosine, load(one.normal, 0))
         chord = add_scaled((cosine, 0.0, 0.0), sine, load(one.normal, 0))

@@ -68,6 +68,18 @@ def add_hull_loads(hull: Record, rotation: Array) -> None:
 
 
 @kernel
+def follow_lag(states: Array, i: int, target: float, lag_s: float, step_s: float) -> float:
+    """Advance a first-order lag exactly, and return its mean over the substep."""
+    if lag_s <= 0.0:
+        states[i] = target
+        return target
+    closed, gap = -math.expm1(-step_s / lag_s), states[i] - target
+    left = gap * (1.0 - closed)
+    states[i] = target + (left if abs(left) > 1e-12 else 0.0)
+    return target + gap * closed * lag_s / step_s
+
+
+@kernel
 def add_thrust(
     hull: Record,
     thrusters: Records,
@@ -76,18 +88,10 @@ def add_thrust(
     thrust_n: Array,
     step_s: float,
 ) -> None:
-    """Advance each rotor's lag exactly, and apply the thrust of its mean over the substep."""
     velocity, spin = load(hull.before, 0), load(hull.before, 3)
     for i in range(hull.thrusters[0], hull.thrusters[1]):
         thruster = thrusters[i]
-        target = mean = rotor_target(thruster, demand[i])
-        if thruster.lag_s > 0.0:
-            closed = -math.expm1(-step_s / thruster.lag_s)
-            mean += (rotor[i] - target) * closed * thruster.lag_s / step_s
-            gap = (rotor[i] - target) * (1.0 - closed)
-            rotor[i] = target + (gap if abs(gap) > 1e-12 else 0.0)
-        else:
-            rotor[i] = target
+        mean = follow_lag(rotor, i, rotor_target(thruster, demand[i]), thruster.lag_s, step_s)
         position, direction = load(thruster.position, 0), load(thruster.direction, 0)
         inflow = subtract(add(velocity, cross(spin, position)), water_shear(hull, position))
         thrust, torque = thrust_and_torque(thruster, mean, dot(inflow, direction))
