@@ -10,15 +10,15 @@ import os
 import re
 import runpy
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rov_sim.observation import Observation
 from rov_sim_core.arrays import Array
 from rov_sim_core.component import random_stream
 from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError, printable, suggest
@@ -28,11 +28,8 @@ from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.sensor import Sensor
 from rov_sim_core.latch import Demand, Latch
 from rov_sim_core.link import Topic
-from rov_sim_core.readings import Sample
+from rov_sim_core.readings import ModelSample, ModelSamples
 from rov_sim_core.wire import topics
-
-if TYPE_CHECKING:
-    from rov_sim.observation import Observation
 
 MOST_VALUES = 10_000
 
@@ -41,7 +38,7 @@ MOST_VALUES = 10_000
 class ForceModel:
     """`function(observation)` gives N and N m about the origin, in the body frame, to act throughout the next step."""
 
-    function: Callable[["Observation"], ArrayLike]
+    function: Callable[[Observation], ArrayLike]
     body: str | None = None
     """A vehicle or a loose object. The first vehicle, if left out."""
 
@@ -51,21 +48,14 @@ class SensorModel:
     """`function(observation, random)` gives a number or several. `random` is a numpy generator from the run's seed."""
 
     name: str
-    function: Callable[["Observation", np.random.Generator], ArrayLike]
+    function: Callable[[Observation, np.random.Generator], ArrayLike]
     rate_hz: float = 10.0
     vehicle: str | None = None
     """The first, if left out."""
 
 
-@dataclass(frozen=True)
-class ModelSample(Sample):
-    values: Array
-
-
 Given = Iterable[ForceModel | SensorModel] | str | os.PathLike[str]
-Samples = Mapping[tuple[int, str], ModelSample | None]
-"""By the vehicle's index and the sensor's name."""
-Observe = Callable[[int], "Observation"]
+Observe = Callable[[int], Observation]
 
 
 class Hooks:
@@ -82,7 +72,7 @@ class Hooks:
                 self._forces.append((self._index(hook.body, len(scenario.bodies)), hook))
             else:
                 self._add_sensor(self._index(hook.vehicle, len(scenario.vehicles)), hook)
-        self.samples: Samples = dict.fromkeys(self.topics)
+        self.samples: ModelSamples = dict.fromkeys(self.topics)
         """Replaced, never changed."""
 
     def push(self, latch: Latch, observe: Observe) -> Latch:
@@ -96,7 +86,7 @@ class Hooks:
             pushes.append(Demand(self._scenario.bodies[index].name, "external_wrench", tuple(wrench.tolist()), True))
         return replace(latch, demands=(*latch.demands, *pushes)) if pushes else latch
 
-    def sense(self, tick: int, seed: int, observe: Observe, afresh: bool = False) -> Samples:
+    def sense(self, tick: int, seed: int, observe: Observe, afresh: bool = False) -> ModelSamples:
         """Returns those that were taken on this tick: all, if it starts `afresh`."""
         fresh: dict[tuple[int, str], ModelSample | None] = {}
         for index, hook, timing in self._sensors:

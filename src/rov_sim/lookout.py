@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from rov_sim.hooks import Hooks, Samples
+from rov_sim.hooks import Hooks
 from rov_sim.imaging import Imager, Shutters
 from rov_sim.observation import Observation
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.latch import Latch
+from rov_sim_core.readings import ModelSamples
 from rov_sim_training.director import Director
 
 
@@ -15,7 +16,7 @@ class Lookout:
         self._scenario, self._director, self._hooks = scenario, director, hooks
         self._imager, self._shutters = Imager(scenario), Shutters(scenario)
 
-    def start(self, seed: int, saved: tuple[Any, ...] | None = None) -> Samples:
+    def start(self, seed: int, saved: tuple[Any, ...] | None = None) -> ModelSamples:
         """Once the director has started: afresh, or from what `save` gave. Returns the hooks' new samples."""
         now = self._director.now
         self._seed, held, self._hooks.samples = saved or (seed, None, dict.fromkeys(self._hooks.topics))
@@ -25,7 +26,7 @@ class Lookout:
     def before(self, latch: Latch) -> Latch:
         return self._hooks.push(latch, self.observe)
 
-    def after(self) -> Samples:
+    def after(self) -> ModelSamples:
         """Once the director has seen the tick. Returns the hooks' new samples."""
         now = self._director.now
         self._shutters.note(now.tick, now.signals)

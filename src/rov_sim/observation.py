@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from rov_sim.hooks import Samples
 from rov_sim.imaging import Imager, Sampled
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
@@ -17,7 +16,7 @@ from rov_sim_core.errors import suggest
 from rov_sim_core.files.imaging import ImagingSensor
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.sensor import NavigationSensor
-from rov_sim_core.readings import ESTIMATE, KNOWN, as_records, read_sample
+from rov_sim_core.readings import ESTIMATE, KNOWN, ModelSamples, as_records, read_sample
 from rov_sim_core.signals import (
     AUTOPILOTS,
     FORCES,
@@ -108,7 +107,7 @@ class _Samples(Mapping[str, Any]):
     """The latest sample to have arrived from each sensor, or None. Each is worked out when it is first asked for."""
 
     def __init__(
-        self, scenario: Scenario, index: int, tick: int, state: SensorState, pictures: Pictures, modelled: Samples
+        self, scenario: Scenario, index: int, tick: int, state: SensorState, pictures: Pictures, modelled: ModelSamples
     ) -> None:
         self._scenario, self._index, self._tick, self._state, self._pictures = scenario, index, tick, state, pictures
         self._sensors = {sensor.name: sensor for sensor in scenario.bodies[index].model.sensors}
@@ -151,7 +150,7 @@ class Observation:
         signals: Mapping[type, Any],
         pictures: Pictures,
         score: Score | None,
-        modelled: Samples,
+        modelled: ModelSamples,
     ) -> None:
         self._tick, self._pictures, self._modelled = tick, pictures, modelled
         self.score = score

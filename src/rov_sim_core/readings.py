@@ -1,5 +1,6 @@
 """What the sensors and the estimator give: as rows of `SensorState`, and as Python objects."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -110,6 +111,17 @@ class Ping(Sample):
     ranges_m: Array
     """Of the strongest echo in each beam, or infinity."""
     max_range_m: float
+
+
+@dataclass(frozen=True)
+class ModelSample(Sample):
+    """From a sensor of the user's own."""
+
+    values: Array
+
+
+ModelSamples = Mapping[tuple[int, str], ModelSample | None]
+"""By the vehicle's index and the sensor's name."""
 
 
 def read_sample(sensor: NavigationSensor, row: Array) -> Sample | None:

@@ -14,7 +14,7 @@ from rov_sim.bags.reader import manifest_message
 from rov_sim.bags.takes import Take
 from rov_sim.dive import Dive, director_for
 from rov_sim.history import History
-from rov_sim.hooks import Hooks, Samples
+from rov_sim.hooks import Hooks
 from rov_sim.lookout import Lookout
 from rov_sim.runner import Runner
 from rov_sim.session.broadcast import Diagnostics
@@ -32,6 +32,7 @@ from rov_sim.snapshot import SNAPSHOT_EVERY_S, Snapshot, snapshot_to_json
 from rov_sim_core.errors import SimulationError
 from rov_sim_core.latch import Controls, Latch
 from rov_sim_core.link import Link, Topic
+from rov_sim_core.readings import ModelSamples
 from rov_sim_core.signals import PlantState
 from rov_sim_core.wire import edges, messages, topics
 from rov_sim_training.delay import DelayLine
@@ -224,7 +225,7 @@ class Conductor:
         for port in self._ports:
             port.after_jump()
 
-    def _publish(self, samples: Samples) -> None:
+    def _publish(self, samples: ModelSamples) -> None:
         """Those of the user's own sensors."""
         for key, sample in samples.items():
             if sample and self._link.wants(topic := self._hooks.topics[key]):

@@ -47,6 +47,8 @@ class Streams:
             name = self._find(columns.time_s, "time_s")
             factor = next((by for one, by in columns.scale.items() if self._find(one, "scale", one) == name), 1.0)
             times_s = self._series[name][1] * factor
+            if 0 < (untimed := int((~np.isfinite(times_s)).sum())) < len(times_s):
+                self._note(f"{name} is empty or not a number in {untimed:,} rows, which are left out")
             if not np.isfinite(times_s).any():
                 raise table.error(f"the column {name} has no numbers. Give times as seconds, not as dates")
         elif columns.rate_hz:
@@ -96,8 +98,8 @@ class Streams:
         return Stream(times_s, np.column_stack(columns) * [self._scales.get(name, 1.0) for name in found])
 
     def _cleaned(self, name: str, key: str) -> tuple[Array, Array]:
-        times_s, values = self._series[name]
-        sound = np.isfinite(times_s) & np.isfinite(values)
+        times_s, values = (one[np.isfinite(self._series[name][0])] for one in self._series[name])
+        sound = np.isfinite(values)
         if not sound.any():
             raise self._columns.error(f"the column {name} of {self._log.path} has no numbers", key)
         if not sound.all():
@@ -116,13 +118,13 @@ class Streams:
         self.notes += [text] * (text not in self.notes)
 
     def _find(self, name: str, *place: str) -> str:
-        """In a table, letter case and a unit in brackets may be left out, where that leaves no doubt."""
+        """Letter case, spaces for underscores and a unit in brackets do not count, where that leaves no doubt."""
         log, typed = self._log, " ".join(name.split())
         bare = {one: _HEADING_UNIT.sub("", one) if isinstance(log, TableLog) else one for one in self._series}
         for matches in (
             [one for one in bare if one == typed],
             [one for one, text in bare.items() if text == typed],
-            [one for one, text in bare.items() if typed.lower() in (one.lower(), text.lower())],
+            [one for one, text in bare.items() if _plain(typed) in (_plain(one), _plain(text))],
         ):
             if len(matches) > 1 or self._repeated.intersection(matches):
                 raise self._columns.error(f"{log.path} has more than one column called {name}. Rename one", *place)
@@ -139,3 +141,7 @@ class Streams:
         else:
             cause = f"has no topic {topic}. {suggest(topic, log.types)}"
         raise self._columns.error(f"{log.path} {cause}".removesuffix("."), *place)
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("_", " ")
