@@ -1,1 +1,1 @@
-"""Work done away from a live session: the design report, and a cable on its own."""
+"""Work done away from a live session: debriefs, design reports, data sets, cables, logs and fits."""
