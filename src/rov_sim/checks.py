@@ -1,7 +1,7 @@
 """What a command must satisfy to be latched, wherever it comes from. Each check returns the fault, or None."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from rov_sim_core.errors import suggest
 from rov_sim_core.files.exercise import Rules
@@ -15,9 +15,10 @@ MOST_TRAJECTORY_POINTS = 10_000
 
 
 def _numbers_fault(values: Iterable[float]) -> str | None:
-    if all(abs(value) <= LARGEST_NUMBER for value in values):
-        return None
-    return f"a value is not finite, or is beyond {LARGEST_NUMBER:g}"
+    for value in values:
+        if not abs(value) <= LARGEST_NUMBER:
+            return f"a value is not finite, or is beyond {LARGEST_NUMBER:g}"
+    return None
 
 
 def joy_fault(sample: JoySample) -> str | None:
@@ -63,7 +64,7 @@ def _rig_fault(demand: Demand, vehicle: Deployment) -> str | None:
 
 
 def trajectory_fault(trajectory: Trajectory, vehicle: Deployment) -> str | None:
-    joints, times = vehicle.model.joints, trajectory.times_s
+    joints, times = [name for arm in vehicle.model.arms for name in arm.joint_names], trajectory.times_s
     for name in trajectory.joints:
         if name not in joints:
             return f"there is no joint called {str(name)[:60]!r}. {suggest(name, joints).removesuffix('.')}"
@@ -75,7 +76,7 @@ def trajectory_fault(trajectory: Trajectory, vehicle: Deployment) -> str | None:
         return "each point needs one position for each joint named"
     if any(later <= earlier for earlier, later in pairwise(times)):
         return "time_from_start must rise from point to point"
-    return _numbers_fault(value for values in (times, *trajectory.positions) for value in values)
+    return _numbers_fault(chain(times, *trajectory.positions))
 
 
 def latch_fault(latch: Latch, scenario: Scenario, rules: Rules | None) -> str | None:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -16,6 +15,7 @@ from rov_sim_core.errors import suggest
 from rov_sim_core.files.imaging import ImagingSensor
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.sensor import NavigationSensor
+from rov_sim_core.per_tick import on_first_use, per_tick
 from rov_sim_core.readings import ESTIMATE, KNOWN, ModelSamples, as_records, read_sample
 from rov_sim_core.signals import (
     AUTOPILOTS,
@@ -40,7 +40,7 @@ class Grip:
     """The normal forces of all its fingers, added up."""
 
 
-@dataclass(frozen=True)
+@per_tick
 class Truth:
     """The hull's origin. Velocities and accelerations are in the body's axes."""
 
@@ -54,7 +54,7 @@ class Truth:
     angular_acceleration_rad_s2: Array
 
 
-@dataclass(frozen=True)
+@per_tick
 class Dynamics(Truth):
     """The same, with every vector in the world's axes, as `Command.acceleration` takes them."""
 
@@ -157,18 +157,21 @@ class Observation:
         """Of the exercise so far, if there is one."""
         self._scenario, self._index, self._signals = scenario, index, signals
         self._plant: PlantState = signals[PlantState]
-        self.time_s: float = scenario.time_ns(tick) / 1e9
+
+    @property
+    def time_s(self) -> float:
+        return self._scenario.time_ns(self._tick) / 1e9
 
     def __repr__(self) -> str:
         return f"Observation(time_s={self.time_s}, truth={self.truth})"
 
-    @cached_property
+    @on_first_use
     def truth(self) -> Truth:
-        plant = self._plant
-        pose, twist, accel = (values[self._index].copy() for values in (plant.pose, plant.twist, plant.acceleration))
+        plant, row = self._plant, self._index
+        pose, twist, accel = plant.pose[row].copy(), plant.twist[row].copy(), plant.acceleration[row].copy()
         return Truth(pose[:3], pose[3:], twist[:3], twist[3:], accel[:3], accel[3:])
 
-    @cached_property
+    @on_first_use
     def dynamics(self) -> Dynamics:
         """The dynamics sensor: the state, without noise, in the world's axes."""
         plant = self._plant
@@ -177,14 +180,14 @@ class Observation:
         vectors = np.concatenate([plant.twist[self._index], plant.acceleration[self._index]]).reshape(4, 3) @ rotation.T
         return Dynamics(pose[:3], pose[3:], vectors[0], vectors[1], vectors[2], vectors[3], rotation)
 
-    @cached_property
+    @on_first_use
     def sensors(self) -> Mapping[str, Any]:
         """By name, the latest sample to have arrived, in the sensor's own frame; None before the first."""
         return _Samples(
             self._scenario, self._index, self._tick, self._signals[SensorState], self._pictures, self._modelled
         )
 
-    @cached_property
+    @on_first_use
     def navigation(self) -> Navigation | None:
         """None for a loose object."""
         if self._index >= len(self._scenario.vehicles):
@@ -204,13 +207,13 @@ class Observation:
         altitude_m = float(estimate["altitude_m"]) if "altitude" in known else math.inf
         return Navigation(pose[:3], pose[3:], twist[:3], twist[3:], altitude_m, known, engaged)
 
-    @cached_property
+    @on_first_use
     def joints(self) -> dict[str, float]:
         """Positions by name, in rad or m."""
         positions = self._plant.joint_position[self._scenario.joint_slices[self._index]]
         return dict(zip(self._scenario.bodies[self._index].model.joints, positions.tolist(), strict=True))
 
-    @cached_property
+    @on_first_use
     def grips(self) -> dict[str, Grip]:
         """By the name of each arm that has a gripper."""
         names, rows = (
@@ -229,22 +232,22 @@ class Observation:
         valves, name = [valve.name for valve in self._scenario.valves], self._scenario.bodies[self._index].name
         return math.degrees(self._plant.valves[valves.index(name), 0]) if name in valves else None
 
-    @cached_property
+    @on_first_use
     def thrust_n(self) -> Array:
         """Of each thruster."""
         return self._plant.thrust_n[self._scenario.thruster_slices[self._index]].copy()
 
-    @cached_property
+    @on_first_use
     def fins(self) -> Array:
         """The angle of each, in rad."""
         return self._plant.fin_angle[self._scenario.fin_slices[self._index]].copy()
 
-    @cached_property
+    @on_first_use
     def forces(self) -> dict[str, Array]:
         """Each kind of load as a body-frame wrench about the origin, averaged over the step."""
         return dict(zip(FORCES, self._plant.forces[self._index].copy(), strict=True))
 
-    @cached_property
+    @on_first_use
     def tether(self) -> TetherView | None:
         if self._index not in self._scenario.tethered:
             return None

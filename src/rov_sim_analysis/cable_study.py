@@ -14,6 +14,7 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.files.cable import Cable
 from rov_sim_core.files.document import restore
 from rov_sim_core.files.motion import read_motion
+from rov_sim_core.signals import LINE_READINGS
 from rov_sim_tether.cable import run_cable
 
 COLUMNS = ("time_s", "start_tension_n", "end_tension_n")
@@ -53,15 +54,15 @@ def study(cable: Cable, progress: Callable[[float], None] = lambda time_s: None,
     least, peak, least_bend_m = np.array(math.inf), np.array(0.0), math.inf
     warnings: dict[str, float] = {}
     for step, (time_s, line) in enumerate(run_cable(cable, seed)):
-        nodes = line.read()[0]
+        nodes, readings, alarms = line.read()
         table[step] = time_s, nodes[0, 3], nodes[-1, 3]
         least, peak = np.minimum(least, nodes[:, 3]), np.maximum(peak, nodes[:, 3])
-        least_bend_m = min(least_bend_m, float(line.record["least_bend_m"]))
+        least_bend_m = min(least_bend_m, readings.item(LINE_READINGS.index("least_bend_radius_m")))
         if step == 0:
             at_rest = {"start_force_n": line.end_force_n[0].tolist(), "end_force_n": line.end_force_n[1].tolist()}
             at_rest |= {"end_position_m": nodes[-1, :3].tolist(), "torque_n_m": float(line.record["torque_n_m"])}
             warnings |= {} if line.settled else {"it starts near equilibrium, not in it": 0.0}
-        for alarm in line.alarms():
+        for alarm in alarms:
             warnings.setdefault(alarm, time_s)
         if step % every == 0 or step == steps:
             shapes.append((time_s, nodes))

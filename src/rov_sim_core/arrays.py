@@ -13,3 +13,8 @@ Record = Any
 """One row of a structured array. Kernels read their parameters from these by name."""
 
 Records = NDArray[Any]
+
+
+def alone(record: Record) -> Records:
+    """The array of one that a record was made in, which a kernel takes in far sooner than the record."""
+    return record.base

@@ -71,14 +71,14 @@ def compose(first: ArrayLike, second: ArrayLike) -> Array:
 
 def rotation_with_z_along(direction: ArrayLike) -> Array:
     """A rotation that carries +z onto `direction`."""
-    z = unit(direction)
-    x = unit(np.cross([0.0, 1.0, 0.0] if abs(z[1]) < 0.9 else [0.0, 0.0, 1.0], z))
-    return np.column_stack([x, np.cross(z, x), z])
+    a, b, c = z = unit(direction).tolist()
+    d, e, f = x = unit((c, 0.0, -a) if abs(b) < 0.9 else (-b, a, 0.0)).tolist()
+    return np.array([x, (b * f - c * e, c * d - a * f, a * e - b * d), z]).T.copy()
 
 
 def unit(vector: ArrayLike) -> Array:
     values = np.asarray(vector, dtype=float)
-    return values / np.linalg.norm(values)
+    return values / math.sqrt(np.vdot(values, values))
 
 
 def cross_matrix(vector: ArrayLike) -> Array:
@@ -121,6 +121,6 @@ def wrap_angle(angle_rad: float) -> float:
     return (angle_rad + math.pi) % math.tau - math.pi
 
 
-def twist_rad(quaternion: Array) -> float:
+def twist_rad(quaternion: Array | list[float]) -> float:
     """The turn about the vertical that is left once tilt is taken out. Unlike Euler's yaw, it is smooth in pitch."""
     return 2 * math.atan2(quaternion[2], quaternion[3])

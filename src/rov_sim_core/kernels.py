@@ -5,38 +5,76 @@ import inspect
 import logging
 import os
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache, NullCache
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _log = logging.getLogger("rov_sim")
 
 
 def kernel(function: Function) -> Function:
-    """Compile `function` with numba on first use, and keep the machine code between runs."""
-    return _compiled(function, nogil=False)
+    """Compile `function` with numba on first use, and keep the machine code between runs.
+
+    It may make no array, and so counts no references to those that it is given. One that Python calls on
+    every tick takes a single record `alone`, in an array of one: numba needs up to 17 us to take in a bare record.
+    """
+    return _compiled(function, _nrt=False)
+
+
+def allocating_kernel(function: Function) -> Function:
+    """One that makes arrays."""
+    return _compiled(function, _nrt=True)
 
 
 def threaded_kernel(function: Function) -> Function:
-    """One that runs long enough to be worth letting other threads run beside it."""
-    return _compiled(function, nogil=True)
+    """One that also runs long enough to be worth letting other threads run beside it."""
+    return _compiled(function, _nrt=True, nogil=True)
 
 
-def _compiled(function: Function, nogil: bool) -> Function:
-    users_directory = numba.config.CACHE_DIR
-    package = Path(inspect.getfile(function)).parents[function.__module__.count(".") - 1]
-    numba.config.CACHE_DIR = str(_cache_directory(package))
-    try:
-        # No fastmath, not even fused multiply-adds: with them, the run that compiles a kernel gets
-        # other bits than those that load it from the cache, and its bag does not verify.
-        compile_later = numba.njit(cache=True, error_model="numpy", nogil=nogil)
-        return cast(Function, compile_later(function))
-    finally:
-        numba.config.CACHE_DIR = users_directory
+def _compiled(function: Function, **options: bool) -> Function:
+    # No fastmath, not even fused multiply-adds: with them, the run that compiles a kernel gets
+    # other bits than those that load it from the cache, and its bag does not verify.
+    dispatcher = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    dispatcher._cache = _Store(function)
+    return cast(Function, dispatcher)
+
+
+def start_runtime() -> None:
+    """All of numba that a kernel from the cache needs."""
+    rtsys.initialize(cpu_target.target_context)
+
+
+class _Store(NullCache):  # type: ignore[misc]
+    """numba's cache, in a folder of ours, and half a second sooner.
+
+    Its own touches the disk for each kernel that is defined, and loads the whole compiler to read one back.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    @cached_property
+    def _files(self) -> FunctionCache:
+        package = Path(inspect.getfile(self._function)).parents[self._function.__module__.count(".") - 1]
+        users_directory, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_directory(package))
+        try:
+            return FunctionCache(self._function)
+        finally:
+            numba.config.CACHE_DIR = users_directory
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        start_runtime()
+        return self._files._load_overload(signature, context)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        self._files.save_overload(signature, compiled)
 
 
 @cache
@@ -48,7 +86,7 @@ def _cache_directory(package: Path) -> Path:
     digest = hashlib.sha256()
     for path in sorted({*package.rglob("*.py"), *Path(__file__).parent.glob("*.py")}):
         source = path.read_bytes()
-        if b"@kernel" in source:
+        if b"kernel\ndef " in source or b"intrinsic(" in source or path == Path(__file__):
             digest.update(source)
     return cache_home() / f"{package.name}-{digest.hexdigest()[:16]}"
 
@@ -57,20 +95,29 @@ def cache_home() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rov-sim"
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Says why the first start is slow."""
+class _Compiling(event.Listener):  # type: ignore[misc]
+    """Says why the first start is slow, and keeps LLVM from vectorising a plain kernel's loops.
+
+    Those run over records, so it would use gathers and scatters, which take twice as long on a Xeon as
+    the plain loop. numba has no option for this on a single function.
+    """
 
     def __init__(self) -> None:
         self._announced: set[str] = set()
+        self._vectorising: list[int] = []
 
     def on_start(self, event: Any) -> None:
-        package = str(event.data["dispatcher"].py_func.__module__).partition(".")[0]
+        dispatcher = event.data["dispatcher"]
+        package = str(dispatcher.py_func.__module__).partition(".")[0]
+        self._vectorising.append(numba.config.LOOP_VECTORIZE)
+        if package.startswith("rov_sim_") and not dispatcher.targetoptions.get("_nrt"):
+            numba.config.LOOP_VECTORIZE = 0
         if package.startswith("rov_sim_") and package not in {*self._announced, "rov_sim_core"}:
             self._announced.add(package)
             _log.info("Compiling the %s kernels; later starts skip this.", package.removeprefix("rov_sim_"))
 
     def on_end(self, event: Any) -> None:
-        """Nothing to report."""
+        numba.config.LOOP_VECTORIZE = self._vectorising.pop()
 
 
-event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _Compiling())

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rov_sim_core.files.fault import Fault
+from rov_sim_core.per_tick import per_tick
 
 STALE_AFTER_S = 0.5
 
@@ -48,7 +49,7 @@ class Controls:
     lamps: float = 0.0
 
 
-@dataclass(frozen=True)
+@per_tick
 class Demand:
     vehicle: str
     kind: DemandKind
@@ -57,7 +58,7 @@ class Demand:
     """It holds for this tick alone, where a topic's command holds until it is stale."""
 
 
-@dataclass(frozen=True)
+@per_tick
 class Trajectory:
     """Joint set points against time from this tick. With no points, the joints stop where they are."""
 
@@ -91,7 +92,7 @@ class ActiveFault:
     since_s: float
 
 
-@dataclass(frozen=True)
+@per_tick
 class Latch:
     joy: tuple[JoySample, ...] = ()
     controls: Controls | None = None
@@ -109,4 +110,4 @@ class Latch:
     """Every component reports its state once it has run this tick."""
 
     def faults_of(self, kind: str) -> list[Fault]:
-        return [one.fault for one in self.faults if one.fault.type == kind]
+        return [one.fault for one in self.faults if one.fault.type == kind] if self.faults else []

@@ -6,7 +6,7 @@ import numpy as np
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.directions import DIRECTIONS, FACES
-from rov_sim_core.kernels import kernel
+from rov_sim_core.kernels import allocating_kernel, kernel
 from rov_sim_core.vectors import Vector
 
 _LENGTHS = np.linalg.norm(DIRECTIONS, axis=1)
@@ -40,7 +40,7 @@ def swept_m3_s(areas_m2: Array, patch: int, velocity: Vector) -> float:
     return size * total
 
 
-@kernel
+@allocating_kernel
 def patch_drag(areas_m2: Array, velocities: Array, density_kg_m3: float) -> Array:
     """The force on each patch, for its velocity through the water: -rho C_d A |v| v / 2."""
     forces = np.empty_like(velocities)

@@ -36,7 +36,8 @@ ESTIMATE = np.dtype(
 
 
 def as_records(rows: Array, kind: np.dtype[np.void]) -> Record:
-    return rows.reshape(-1).view(kind)
+    """The same memory. `view` would check the fields in Python each time."""
+    return np.frombuffer(rows.data, kind) if rows.size else np.zeros(0, kind)
 
 
 @cache

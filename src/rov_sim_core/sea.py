@@ -8,12 +8,12 @@ import math
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Record
+from rov_sim_core.arrays import Array, Record, Records, alone
 from rov_sim_core.component import random_stream
 from rov_sim_core.files.fields import ORIGIN
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.water import MOST_DEPTHS, MOST_WAVE_TRAINS, Waves
-from rov_sim_core.kernels import kernel
+from rov_sim_core.kernels import allocating_kernel, kernel
 from rov_sim_core.vectors import ZERO, Vector, add_scaled, load, row, scale, set_row, subtract
 
 JONSWAP_WAVES = 48
@@ -129,10 +129,10 @@ class Sea:
 
     def velocities(self, points_m: Array, time_s: float) -> Array:
         self.seek(time_s)
-        return _velocities(self.record, np.ascontiguousarray(points_m), time_s)
+        return _velocities(alone(self.record), np.ascontiguousarray(points_m), time_s)
 
     def surface_m(self, points_m: Array, time_s: float) -> Array:
-        return _surfaces(self.record, np.ascontiguousarray(points_m), time_s)
+        return _surfaces(alone(self.record), np.ascontiguousarray(points_m), time_s)
 
 
 def wavenumber_of(omega: Array, depth_m: float, gravity_m_s2: float) -> Array:
@@ -256,17 +256,17 @@ def surface_near(sea: Record, point: Vector, reach_m: float, time_s: float) -> f
     return surface_at(sea, point, time_s) if abs(point[2]) < sea.highest_m + reach_m else 0.0
 
 
-@kernel
-def _velocities(sea: Record, points: Array, time_s: float) -> Array:
+@allocating_kernel
+def _velocities(seas: Records, points: Array, time_s: float) -> Array:
     velocities = np.empty_like(points)
     for i in range(len(points)):
-        set_row(velocities, i, flow_at(sea, row(points, i), time_s)[0])
+        set_row(velocities, i, flow_at(seas[0], row(points, i), time_s)[0])
     return velocities
 
 
-@kernel
-def _surfaces(sea: Record, points: Array, time_s: float) -> Array:
+@allocating_kernel
+def _surfaces(seas: Records, points: Array, time_s: float) -> Array:
     heights = np.empty(len(points))
     for i in range(len(points)):
-        heights[i] = surface_at(sea, row(points, i), time_s)
+        heights[i] = surface_at(seas[0], row(points, i), time_s)
     return heights

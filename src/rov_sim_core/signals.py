@@ -5,9 +5,10 @@ end to end, in the scenario's order. Bodies are the vehicles and then the loose 
 Six-vectors are linear then angular.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from rov_sim_core.arrays import Array
+from rov_sim_core.per_tick import per_tick
 
 AXES = ("surge", "sway", "heave", "roll", "pitch", "yaw")
 AUTOPILOTS = ("heading", "depth", "attitude", "altitude", "station")
@@ -30,13 +31,13 @@ GRIP_COLUMNS = ("held", "slipping", "load_n", "squeeze_n")
 SATURATED_BELOW = 0.999
 
 
-@dataclass(frozen=True)
+@per_tick
 class Signal:
     warnings: tuple[str, ...] = field(default=(), kw_only=True)
     """For people. They go to the log and to /diagnostics, not to other components."""
 
 
-@dataclass(frozen=True)
+@per_tick
 class PilotDemand(Signal):
     """From joy_teleop. The sticks fly the scenario's first vehicle."""
 
@@ -57,7 +58,7 @@ class PilotDemand(Signal):
     lamps: Array  # (), -1 to 1, positive brightens
 
 
-@dataclass(frozen=True)
+@per_tick
 class ThrusterDemand(Signal):
     """From thruster_allocation."""
 
@@ -69,7 +70,7 @@ class ThrusterDemand(Signal):
     fins: Array  # (fins,), rad
 
 
-@dataclass(frozen=True)
+@per_tick
 class JointSetPoints(Signal):
     """From arm_servo: each set point moves steadily through the tick and ends at `position`."""
 
@@ -77,7 +78,7 @@ class JointSetPoints(Signal):
     rate: Array
 
 
-@dataclass(frozen=True)
+@per_tick
 class TetherState(Signal):
     """From tether."""
 
@@ -100,7 +101,7 @@ class TetherState(Signal):
         return self.nodes[first : first + int(self.node_counts[line])]
 
 
-@dataclass(frozen=True)
+@per_tick
 class PlantState(Signal):
     """From hydrodynamics: the ground truth at the end of the tick."""
 
@@ -121,7 +122,7 @@ class PlantState(Signal):
     fin_angle: Array  # (fins,), rad
 
 
-@dataclass(frozen=True)
+@per_tick
 class SensorState(Signal):
     """From sensors."""
 

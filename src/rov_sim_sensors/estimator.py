@@ -227,7 +227,7 @@ def estimate(
     filters: Records,
     instruments: Records,
     samples: Records,
-    world: Record,
+    worlds: Records,
     floor: Floor,
     tick: int,
     pose: Array,
@@ -235,6 +235,7 @@ def estimate(
     estimates: Records,
 ) -> None:
     """`pose` and `twist` are for vehicles that have no navigation sensors."""
+    world = worlds[0]
     step_s, time_s = world.step_s if tick > 0 else 0.0, tick * world.step_s
     for vehicle in range(len(filters)):
         state, result = filters[vehicle], estimates[vehicle]

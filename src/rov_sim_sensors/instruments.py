@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rov_sim_core.arrays import Array, Record, Records
-from rov_sim_core.kernels import kernel
+from rov_sim_core.kernels import allocating_kernel, kernel
 from rov_sim_core.sea import flow_at, head_at, surface_near
 from rov_sim_core.vectors import (
     Vector,
@@ -84,7 +84,7 @@ def _echo_m(one: Record, beam: int, pose: Array, place: Vector, site: Tree, floo
     return range_m if found != WATER and abs(dot(facing, direction)) > _GRAZING else math.inf
 
 
-@kernel
+@allocating_kernel
 def _read_dvl(one: Record, number: int, velocity: Vector, flow: Vector, sample: Record) -> None:
     """Least squares over the beams that have an echo, of which it needs three. `ranges_m` holds the true ones."""
     gram, everything = np.zeros((3, 3)), np.zeros((3, 3))
@@ -175,8 +175,8 @@ def take_samples(
     queue: Records,
     queue_rows: Array,
     latest_rows: Array,
-    world: Record,
-    sea: Record,
+    worlds: Records,
+    seas: Records,
     site: Tree,
     floor: Floor,
     tick: int,
@@ -189,6 +189,7 @@ def take_samples(
 
     `queue_rows` is `queue` as plain numbers, of which the second is `fresh`.
     """
+    world, sea = worlds[0], seas[0]
     for index in range(len(instruments)):
         one = instruments[index]
         body, number = one.vehicle, _number(one, tick, world.step_s)

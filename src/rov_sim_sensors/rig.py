@@ -47,7 +47,9 @@ class Rig:
             warnings.append(f"{demand.vehicle}: {demand.kind} is asked to go past its range, and stops at the limit")
 
     def step(self, pilot: PilotDemand) -> None:
-        if pilot.lamps:
+        if not (len(self.levels) or len(self.goal)):
+            return
+        if pilot.lamps.item():
             self.levels = self.levels.copy()
             self.levels[self._lamps[0]] += pilot.lamps * self._scenario.step_s / _OFF_TO_FULL_S
             self.levels.clip(0.0, 1.0, out=self.levels)

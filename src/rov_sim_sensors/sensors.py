@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rov_sim_core.arrays import Array
+from rov_sim_core.arrays import Array, alone
 from rov_sim_core.component import Inputs, State, random_stream
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.sensor import NavigationSensor
@@ -19,12 +19,14 @@ from rov_sim_sensors.records import ALTIMETER, CHANNELS, instrument_records, sur
 from rov_sim_sensors.rig import Rig
 from rov_sim_sensors.silt import Silt
 
+_AS_IT_IS = np.array(0.0)
+
 
 class Sensors:
     """Every vehicle's navigation sensors and estimate, and the state that its cameras' pictures depend on."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self._scenario, self._sea = scenario, Sea(scenario.ocean)
+        self._scenario, self._step_s, self._sea = scenario, scenario.step_s, Sea(scenario.ocean)
         instruments = self._instruments = instrument_records(scenario)
         self._queue, self._latest = (
             np.zeros((rows, SAMPLE.itemsize // 8)) for rows in (instruments["queue_length"].sum(), len(instruments))
@@ -34,10 +36,10 @@ class Sensors:
         self._rig, self._silt, self._faults = Rig(scenario), Silt(scenario, self._sea), SensorFaults(scenario)
         self._all_see = self._faults.blind((), np.zeros(len(scenario.bodies)))
         site = tree_of(structure_pieces(scenario) if (instruments["kind"] >= ALTIMETER).any() else [])
-        world, floor = surroundings_record(scenario), floor_of(scenario.ocean.terrain)
+        world, floor = alone(surroundings_record(scenario)), floor_of(scenario.ocean.terrain)
         self._for_sampling = (
             *(instruments, as_records(self._queue, SAMPLE), self._queue, self._latest),
-            *(world, self._sea.record, site, floor),
+            *(world, alone(self._sea.record), site, floor),
         )
         self._for_estimating = (self._filters, instruments, as_records(self._latest, SAMPLE), world, floor)
         self._results = as_records(self._estimates, ESTIMATE)
@@ -66,7 +68,7 @@ class Sensors:
         plant: PlantState = inputs[PlantState]
         latch: Latch = inputs[Latch]
         dead, warnings = inputs[TetherState].dead, list[str]()
-        self._sea.shift(latch.current_shift, (tick - 1) * self._scenario.step_s)
+        self._sea.shift(latch.current_shift, (tick - 1) * self._step_s)
         for demand in latch.demands:
             if demand.kind in ("lamps", "pan_tilt"):
                 self._rig.take(demand, warnings)
@@ -116,12 +118,12 @@ class Sensors:
         estimate(*self._for_estimating, tick, pose, twist, self._results)
 
     def _output(self, warnings: list[str], dead: Array, faults: tuple[ActiveFault, ...]) -> SensorState:
-        levels, blind = self._rig.levels, self._all_see
+        levels, blind, visibility_m = self._rig.levels, self._all_see, _AS_IT_IS
         if faults or any(dead.tolist()):
             levels, blind = levels * self._faults.lit(faults, dead), self._faults.blind(faults, dead)
-        visibility_m = min(filter(None, (one.fault.visibility_m for one in faults)), default=0.0)
+            visibility_m = np.array(min(filter(None, (one.fault.visibility_m for one in faults)), default=0.0))
         return SensorState(
             *(self._latest.copy(), self._estimates.copy(), self._rig.pan_tilt, levels, self._silt.clouds),
-            *(blind, np.array(visibility_m)),
+            *(blind, visibility_m),
             warnings=tuple(warnings),
         )

@@ -59,15 +59,19 @@ class JoyTeleop:
         self._arrays |= {"cartesian": self._cartesian, "frozen": self._frozen}
         for device in self._devices.values():
             self._arrays |= device.arrays
+        self._standing: PilotDemand | None = None
+        """The demand while no device is heard, which holds until the latch brings something."""
 
     def reset(self, seed: int) -> PilotDemand:
         for values in self._arrays.values():
             values[:] = 0.0
-        self._panel[_ARMED], self._panel[_GAIN] = 1.0, FIRST_GAIN
+        self._panel[_ARMED], self._panel[_GAIN], self._standing = 1.0, FIRST_GAIN, None
         return self.step(0, {Latch: Latch()})
 
     def step(self, tick: int, inputs: Inputs) -> PilotDemand:
         latch: Latch = inputs[Latch]
+        if self._standing and not (latch.controls or latch.joy):
+            return self._standing
         stow, buttons, warnings = np.zeros(len(self._script_rates)), np.zeros(len(_BUTTONS)), list[str]()
         if latch.controls:
             self._follow(latch.controls, stow, buttons)
@@ -88,17 +92,20 @@ class JoyTeleop:
             if frozen:
                 rates[self._arms[arm]] = stow[self._arms[arm]] = tools[arm] = 0.0
         armed, gain, mode = self._panel.tolist()
-        return PilotDemand(
+        demand = PilotDemand(
             *(axes[:_WINCH], rates, stow, buttons[:_TETHER], np.array(axes[_WINCH]), buttons[_TETHER:_STEPS]),
             *(np.array(armed), np.array(gain), np.array(mode - 1), tools, self._cartesian.copy(), self._frozen.copy()),
             *(buttons[_STEPS : _STEPS + 2] - buttons[_STEPS + 2 :], axes[_PAN:_LAMPS], np.array(axes[_LAMPS])),
             warnings=tuple(warnings),
         )
+        self._standing = None if devices or latch.controls else demand
+        return demand
 
     def save(self) -> State:
         return State({key: values.copy() for key, values in self._arrays.items()})
 
     def restore(self, state: State) -> None:
+        self._standing = None
         for key, values in self._arrays.items():
             values[:] = state.physical[key]
 

@@ -6,8 +6,8 @@ clamped end, the holder's axis stands for the missing tangent.
 
 from rov_sim_core.arrays import Record, Records
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import Vector, accumulate, add, add_scaled, dot, load, row, scale, store, subtract
-from rov_sim_tether.banded import add_block, isotropic, plus, plus_outer, scaled, store_block, transposed
+from rov_sim_core.vectors import Vector, add, add_scaled, dot, load, row, scale, store, subtract
+from rov_sim_tether.banded import add_block, add_residual, isotropic, plus, plus_outer, scaled, store_block
 from rov_sim_tether.forces import reach_of
 
 
@@ -33,7 +33,7 @@ def damped_bend(node: Record, a: Vector, b: Vector, step_s: float) -> Vector:
 
 @kernel
 def add_bending(line: Record, nodes: Records, c: float) -> None:
-    last = len(nodes) - 1
+    last, per_step = len(nodes) - 1, 1.0 / line.step_s
     b, q_b, per_b = row(line.axis, 0), 1.0, 0.0
     for i in range(last + 1):
         node, a, q_a, per_a = nodes[i], b, q_b, per_b
@@ -44,16 +44,15 @@ def add_bending(line: Record, nodes: Records, c: float) -> None:
         bend = damped_bend(node, a, b, line.step_s)
         on_first = scale(-k * per_a, add_scaled(bend, -q_a * dot(a, bend), a))
         on_last = scale(-k * per_b, add_scaled(bend, -q_b * dot(b, bend), b))
-        accumulate(nodes[max(i - 1, 0)].residual, 0, on_first)
-        accumulate(node.residual, 0, scale(-1.0, add(on_first, on_last)))
-        accumulate(nodes[min(i + 1, last)].residual, 0, on_last)
+        add_residual(nodes[max(i - 1, 0)].residual, 1.0, on_first)
+        add_residual(node.residual, -1.0, add(on_first, on_last))
+        add_residual(nodes[min(i + 1, last)].residual, 1.0, on_last)
         if 0 < i < last:
-            weight = c * k * per_a * per_b
-            if node.bending_damping_s > 0.0:
-                weight *= 1.0 + node.bending_damping_s / line.step_s
-            mixed = plus_outer(isotropic(weight), -weight * q_a, a, add_scaled(a, -q_b * dot(a, b), b))
-            mixed = plus_outer(mixed, -weight * q_b, b, b)
+            weight = c * k * per_a * per_b * (1.0 + node.bending_damping_s * per_step)
+            skew = add_scaled(a, -q_b * dot(a, b), b)
+            shared = plus_outer(isotropic(weight), -weight * q_b, b, b)
+            mixed = plus_outer(shared, -weight * q_a, a, skew)
             add_block(nodes[i - 1].to_next, scaled(-1.0, mixed))
             store_block(nodes[i - 1].to_second, mixed)
-            add_block(node.diagonal, plus(mixed, transposed(mixed)))
+            add_block(node.diagonal, plus(mixed, plus_outer(shared, -weight * q_a, skew, a)))
             add_block(node.to_next, scaled(-1.0, mixed))

@@ -147,7 +147,7 @@ def add_loads(ends: Records, hulls: Records, sense: float, pulls: bool, rest: bo
 
 @kernel
 def advance_with_bodies(
-    line: Record,
+    lines: Records,
     nodes: Records,
     shear_rows: Records,
     obstacles: Records,
@@ -167,6 +167,7 @@ def advance_with_bodies(
     Returns the pieces that `advance` took, and how far a body's bounce on the line turns in one
     step, in radians, if the line has just snapped taut (otherwise 0).
     """
+    line = lines[0]
     add_loads(ends, hulls, -1.0, True, False, loads)
     for index in range(2):
         body = ends[index].body
@@ -177,7 +178,7 @@ def advance_with_bodies(
     for body in range(len(hulls)):
         _place_hull(hulls[body], pose[body], twist[body], mobility[body], step_s)
 
-    pieces = advance(line, nodes, shear_rows, obstacles, tree, hulls, contacts, step_s)
+    pieces = advance(lines, nodes, shear_rows, obstacles, tree, hulls, contacts, step_s)
     lightness, snapped = 0.0, False
     for index in range(2):
         end, after = ends[index], row(line.end_force, index)

@@ -13,6 +13,7 @@ from rov_sim_core.vectors import (
     accumulate,
     add,
     add_scaled,
+    add_to_row,
     apply,
     dot,
     load,
@@ -22,7 +23,7 @@ from rov_sim_core.vectors import (
     store,
     subtract,
 )
-from rov_sim_tether.banded import add_block, isotropic, load_block, plus_outer, scaled, store_block
+from rov_sim_tether.banded import add_block, add_residual, isotropic, plus_outer, scaled, store_block
 from rov_sim_tether.records import ADDED_MASS, BUOYANCY, MASS, NORMAL_DRAG, SPAN, TANGENTIAL_DRAG, WEIGHT
 
 SEABED_STIFFNESS_PA_M = 3e6
@@ -89,7 +90,8 @@ def add_node_forces(line: Record, nodes: Records, c: float) -> None:
         lift = wet * node.density_ratio * lumped[BUOYANCY] - lumped[WEIGHT]
         store(node.residual, 0, (force[0], force[1], force[2] + lift))
         store_block(node.diagonal, block)
-        node.diagonal[2, 2] += vertical
+        if vertical > 0.0:
+            node.diagonal[2, 2] += vertical
         store_block(node.to_second, isotropic(0.0))
         if node.grip_n > 0.0:
             rubbing, damping = friction(node, line.whole_step_s)
@@ -146,8 +148,8 @@ def add_segment_forces(line: Record, nodes: Records, c: float, bends: bool) -> N
         add_block(node.diagonal, block)
         add_block(following.diagonal, block)
         store_block(node.to_next, scaled(-1.0, block))
-        accumulate(node.residual, 0, scale(node.tension_n, along))
-        accumulate(following.residual, 0, scale(-node.tension_n, along))
+        add_residual(node.residual, node.tension_n, along)
+        add_residual(following.residual, -node.tension_n, along)
     store_block(nodes[len(nodes) - 1].to_next, isotropic(0.0))
 
 
@@ -162,4 +164,5 @@ def add_end_springs(line: Record, nodes: Records, c: float) -> None:
     for end in range(2):
         node = nodes[end * (len(nodes) - 1)]
         accumulate(node.residual, 0, add(row(line.load, end), scale(-1.0, end_force(line, nodes, end))))
-        add_block(node.diagonal, scaled(c, load_block(line.spring[end])))
+        for i in range(3):
+            add_to_row(node.diagonal, i, scale(c, row(line.spring[end], i)))

@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rov_sim_core import frames
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Record, Records, alone
 from rov_sim_core.component import State
 from rov_sim_core.files.fields import ORIGIN, Vector
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.tether import LineMakeUp
 from rov_sim_core.sea import Sea
-from rov_sim_core.signals import NODE_COLUMNS
+from rov_sim_core.signals import LINE_READINGS, NODE_COLUMNS
 from rov_sim_tether.contact import CONTACT
 from rov_sim_tether.make_up import lump, node_records
 from rov_sim_tether.obstacles import OBSTACLE, Surroundings
-from rov_sim_tether.readings import measure, part_at, read_nodes
-from rov_sim_tether.records import LINE, NODE
+from rov_sim_tether.readings import ALARMS, measure, part_at, read_nodes
+from rov_sim_tether.records import LINE, new_nodes
 from rov_sim_tether.static_shape import settle
 from rov_sim_tether.stepping import advance
 from rov_sim_tether.torsion import frame_angle
@@ -63,7 +63,7 @@ class Line:
         self.hulls: Records = np.zeros(0, OBSTACLE)
         self.contacts: Records = np.zeros(12 * len(self._whole) + 1000, CONTACT)
         shears = any(section.shear_stiffness_n for section in make_up.sections)
-        self.shear_rows: Records = np.zeros(2 * len(self._whole) * shears, NODE)
+        self.shear_rows = new_nodes(2 * len(self._whole) * shears)
         self.targets: Array = self.record["target"]
         """Where the two ends are held at the end of the next step."""
         self.end_force_n: Array = self.record["end_force"]
@@ -113,10 +113,10 @@ class Line:
         measure(self.record, self.nodes, len(self.shear_rows) > 0, 1.0)
 
     @property
-    def solver_arguments(self) -> tuple[Record, Records, Records, Records, Records, Records, Records]:
+    def solver_arguments(self) -> tuple[Records, Records, Records, Records, Records, Records, Records]:
         """The first arguments of `advance`."""
         around = self.surroundings
-        return self.record, self.nodes, self.shear_rows, around.obstacles, around.tree, self.hulls, self.contacts
+        return alone(self.record), self.nodes, self.shear_rows, around.obstacles, around.tree, self.hulls, self.contacts
 
     def feel(self, time_s: float, step_s: float) -> None:
         """Call before the step that ends at `time_s`, and after `wind`."""
@@ -125,7 +125,7 @@ class Line:
 
     def wind(self, wanted_m_s: float, acceleration_m_s2: float, step_s: float) -> None:
         """Call before a step. Positive pays out."""
-        wind(self.record, self._whole, wanted_m_s, acceleration_m_s2, step_s)
+        wind(alone(self.record), self._whole, wanted_m_s, acceleration_m_s2, step_s)
         self.nodes = self._whole[self.record["top"] :]
 
     def part(self, from_end_m: float) -> None:
@@ -139,21 +139,11 @@ class Line:
         """One step with neither end on a body. Returns whether the solve converged."""
         return advance(*self.solver_arguments, step_s) > 0
 
-    def read(self) -> tuple[Array, float]:
-        """The `NODE_COLUMNS`, and the length out, which is NaN if the line is not finite."""
-        points = np.empty((len(self.nodes), len(NODE_COLUMNS)))
-        return points, read_nodes(self.record, self.nodes, points)
-
-    def alarms(self) -> list[str]:
-        """As of the latest `read`."""
-        record = self.record
-        alarms = {
-            "the line has parted": record["parted"],
-            "the line is above its working load": record["overload"] > 1,
-            "the line is bent tighter than its limit": record["overbend"] > 1 and not record["parted"],
-            "the winch is at its tension limit": record["slipping"],
-        }
-        return [text for text, sounding in alarms.items() if sounding]
+    def read(self, turns: float = 0.0) -> tuple[Array, Array, list[str]]:
+        """The `NODE_COLUMNS`, the `LINE_READINGS` and the alarms. `turns` are those of what is on its end."""
+        points, readings = np.empty((len(self.nodes), len(NODE_COLUMNS))), np.empty(len(LINE_READINGS))
+        sounding = read_nodes(alone(self.record), self.nodes, turns, points, readings)
+        return points, readings, [text for bit, text in enumerate(ALARMS) if sounding >> bit & 1] if sounding else []
 
     def save(self) -> State:
         def copies(of_nodes: Sequence[str], of_line: Sequence[str]) -> dict[str, Array]:

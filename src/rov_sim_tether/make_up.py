@@ -8,7 +8,7 @@ from rov_sim_core.arrays import Record, Records
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.tether import LineMakeUp
 from rov_sim_core.kernels import kernel
-from rov_sim_tether.records import NO_BODY, NODE
+from rov_sim_tether.records import NO_BODY, new_nodes
 
 _STIFF_IN_SHEAR = 1e4
 """Beside a section that shears, one that does not is this much stiffer in shear than in bending."""
@@ -17,7 +17,7 @@ _STIFF_IN_SHEAR = 1e4
 def node_records(make_up: LineMakeUp, ocean: Ocean) -> Records:
     """The whole line, drum included. `lump` then gives each node its share."""
     counts, density, gravity = make_up.segments_by_section, ocean.density_kg_m3, ocean.gravity_m_s2
-    nodes: Records = np.zeros(sum(counts) + 1, NODE)
+    nodes = new_nodes(sum(counts) + 1)
     nodes["grip_body"], first = NO_BODY, 0
     for section, count in zip(make_up.sections, counts, strict=True):
         length, own = section.length_m / count, nodes[first : first + count + 1]

@@ -13,6 +13,12 @@ from rov_sim_tether.torsion import update_twist
 
 STRAIGHT_M = 1e6
 """The bend radius reported for a straight line."""
+ALARMS = (
+    "the line has parted",
+    "the line is above its working load",
+    "the line is bent tighter than its limit",
+    "the winch is at its tension limit",
+)
 
 
 @kernel
@@ -63,10 +69,13 @@ def part_at(line: Record, nodes: Records, segment: int) -> None:
 
 
 @kernel
-def read_nodes(line: Record, nodes: Records, points: Array) -> float:
-    """Fill `points` with the `NODE_COLUMNS`, and set the alarms. Returns its length to any break, or NaN."""
+def read_nodes(lines: Records, nodes: Records, turns: float, points: Array, readings: Array) -> int:
+    """Fill in the `NODE_COLUMNS` and the `LINE_READINGS`. Returns a bit for each of `ALARMS`.
+
+    The length is that to any break, or NaN if the line is not finite.
+    """
     last, length, size, compliance, piece = len(nodes) - 1, 0.0, 0.0, 0.0, 0.0
-    sharpest = overload = overbend = 0.0
+    line, sharpest, overload, overbend = lines[0], 0.0, 0.0, 0.0
     for i in range(last + 1):
         node = nodes[i]
         set_row(points, i, load(node.x, 0))
@@ -82,7 +91,10 @@ def read_nodes(line: Record, nodes: Records, points: Array) -> float:
         if i < last:
             overload, piece = max(overload, node.tension_n / node.working_n), piece + node.parted
             length, compliance = length + node.rest_m * (1.0 - piece), compliance + node.rest_m * node.twist_rad_n_m2
+    twist_per_compliance = line.twist_rad / compliance if line.twists else 0.0
     for i in range(last + 1):
-        points[i, 4] *= line.twist_rad / compliance if line.twists else 0.0
-    line.overload, line.overbend, line.least_bend_m = overload, overbend, 1.0 / max(sharpest, 1.0 / STRAIGHT_M)
-    return length if size < 1e24 else math.nan
+        points[i, 4] *= twist_per_compliance
+    store(readings, 0, (points[0, 3], points[last, 3], length if size < 1e24 else math.nan))
+    store(readings, 3, (line.payout_m_s, turns, line.twist_rad / math.tau))
+    store(readings, 6, (line.torque_n_m, 1.0 / max(sharpest, 1.0 / STRAIGHT_M), float(line.parted)))
+    return line.parted + 2 * (overload > 1) + 4 * (overbend > 1 and not line.parted) + 8 * line.slipping

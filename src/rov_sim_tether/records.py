@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from rov_sim_core.arrays import Records
+from rov_sim_tether.lanes import WIDTH
+
 SPAN, MASS, ADDED_MASS, WEIGHT, BUOYANCY, NORMAL_DRAG, TANGENTIAL_DRAG, WATER_MASS = range(8)
 """What is lumped at a node. The drags are rho C_d A / 2.
 
@@ -9,11 +12,17 @@ The water's acceleration pushes on `WATER_MASS` in any direction, and on `ADDED_
 """
 
 NO_BODY = -1
+_CACHE_LINE = 64
 
 # Fields that are used together lie together, and those that every step uses come first. With the
 # sweeps over the nodes going back and forth, a long line then mostly stays in the processor's cache.
 NODE = np.dtype(
     [
+        # Its row of the system.
+        ("residual", float, WIDTH),
+        ("diagonal", float, (3, WIDTH)),
+        ("to_next", float, (3, WIDTH)),
+        ("to_second", float, (3, WIDTH)),
         # An implicit step solves M (v - v_hat) / c = F(x_hat + c v, v).
         ("x_before", float, 3),
         ("v_before", float, 3),
@@ -45,11 +54,6 @@ NODE = np.dtype(
         ("density_ratio", float),
         ("floor_normal", float, 3),
         ("floor_offset_m", float),
-        # Its row of the system.
-        ("residual", float, 3),
-        ("diagonal", float, (3, 3)),
-        ("to_next", float, (3, 3)),
-        ("to_second", float, (3, 3)),
         # Only with bending damping.
         ("bend", float, 3),
         ("bend_before", float, 3),
@@ -73,6 +77,7 @@ NODE = np.dtype(
         ("bending_n_m2", float),
         ("working_n", float),
         ("bend_limit_m", float),
+        ("spare", float, 7),  # to an odd number of cache lines, which spreads the nodes over the cache's sets
     ],
     align=True,
 )
@@ -93,6 +98,7 @@ LINE = np.dtype(
         ("end_moment", float, (2, 3)),
         ("stored_j", float),
         ("fastest_m_s", float),
+        ("parted", np.int64),
         # Torsion.
         ("twists", np.int64),
         ("twist_damping_s", float),
@@ -108,11 +114,13 @@ LINE = np.dtype(
         ("contacts", np.int64),
         ("crowded", np.int64),
         ("lag", float),  # the share of the step still to go, in a step cut into pieces
-        # Readings.
-        ("parted", np.int64),
-        ("overload", float),  # the highest tension over working load
-        ("overbend", float),  # the highest bend limit over bend radius
-        ("least_bend_m", float),
     ],
     align=True,
 )
+
+
+def new_nodes(count: int) -> Records:
+    """Each starts on a cache line, so that no row of a block lies across two."""
+    memory = np.zeros(count * NODE.itemsize + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + count * NODE.itemsize].view(NODE)

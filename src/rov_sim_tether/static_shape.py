@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Record, Records, alone
 from rov_sim_core.vectors import Vector
 from rov_sim_tether.contact import find_contacts, settle_contacts
 from rov_sim_tether.obstacles import Surroundings
@@ -103,12 +103,12 @@ def _come_to_rest(
 ) -> bool:
     """Damped steps with friction. Without it, a line on hills rocks for ever in the creases between their facets."""
     breaking_n, nodes["breaking_n"], at_rest = nodes["breaking_n"].copy(), np.inf, False
-    nodes["v"] = 0.0
+    nodes["v"], in_the_way = 0.0, (around.obstacles, around.tree, around.obstacles[:0])
     for _ in range(_MOST_STEPS):
         nodes["v"] = nodes["v_before"] = 0.9 * nodes["v"]
         nodes["x_before"] = nodes["x"] - _DAMPED_STEP_S * nodes["v"]
         feel()
-        advance(line, nodes, shear_rows, around.obstacles, around.tree, around.obstacles[:0], contacts, _DAMPED_STEP_S)
+        advance(alone(line), nodes, shear_rows, *in_the_way, contacts, _DAMPED_STEP_S)
         if at_rest := bool(line["fastest_m_s"] < 10 * _NEARLY_AT_REST_M_S):
             break
     nodes["breaking_n"] = breaking_n

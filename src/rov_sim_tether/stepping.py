@@ -78,7 +78,7 @@ def farthest_move(nodes: Records) -> float:
 
 @kernel
 def advance(
-    line: Record,
+    lines: Records,
     nodes: Records,
     shear_rows: Records,
     obstacles: Records,
@@ -88,6 +88,7 @@ def advance(
     step_s: float,
 ) -> int:
     """One step towards `line.target`. Returns the pieces that it was cut into, or 0 if none converged."""
+    line = lines[0]
     for i in range(len(nodes)):
         node = nodes[i]
         x, v, v_before = load(node.x, 0), load(node.v, 0), load(node.v_before, 0)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from rov_sim_tether.vehicle_tether import VehicleTether
 from rov_sim_tether.wraps import axis_records, count_wraps
 
 COUNT_WRAPS_EVERY_S = 0.2
+_LENGTH = LINE_READINGS.index("length_m")
 
 
 class Tethers:
@@ -32,6 +34,7 @@ class Tethers:
         self._wraps, self._points = np.zeros((len(self._tethers), len(site.structures))), np.zeros((count, 3))
         for tether in self._tethers:
             self._points[tether.index] = tether.ends["point"][1]
+        self._carried = any(tether.carrier != NO_BODY for tether in self._tethers)
         self._unpowered: list[int] = []
         self._start = self.save()
 
@@ -50,27 +53,30 @@ class Tethers:
             tether.line.sea.reseed(seed)
         unsettled = [tether.name for tether in self._tethers if not tether.line.settled]
         warnings = [f"{name}: its tether starts near equilibrium, not in it" for name in unsettled]
-        return self._output(0, self._latest_loads(), poses, warnings)
+        self._at_start = self._output(0, self._latest_loads(), poses, warnings)
+        return self._at_start
 
     def step(self, tick: int, inputs: Inputs) -> TetherState:
+        latch: Latch = inputs[Latch]
+        if not (self._tethers or latch.faults):
+            return self._at_start
         plant: PlantState = inputs[PlantState]
         pilot: PilotDemand = inputs[PilotDemand]
-        latch: Latch = inputs[Latch]
         self._unpowered = [self._scenario.index_of(str(fault.vehicle)) for fault in latch.faults_of("blackout")]
         for demand in latch.demands:
             if demand.kind in ("winch", "latch"):
                 self._by_name[demand.vehicle].take(tick, demand)
         if latch.placements:
             plant = self._after_placing(plant, latch, (tick - 1) * self._scenario.step_s)
-        loads, warnings, dead = self._latest_loads(), list[str](), self._dead()
+        loads, warnings, dead = self._latest_loads(), [], self._dead() if self._carried else None
         for tether in self._tethers:
-            for button, pressed in zip(TETHER_BUTTONS, pilot.tether_buttons.tolist(), strict=True):
-                if pressed and tether.index == 0:
-                    tether.press(button)
-            stick = float(pilot.winch) if tether.index == 0 else 0.0
+            for button in compress(TETHER_BUTTONS, pilot.tether_buttons.tolist()) if tether.index == 0 else ():
+                tether.press(button)
+            stick = pilot.winch.item() if tether.index == 0 else 0.0
             tether.suffer(tick, latch)
-            powered = tether.carrier == NO_BODY or not dead[tether.carrier]
-            warnings += [f"{tether.name}: {text}" for text in tether.step(tick, stick, powered, plant, loads)]
+            powered = dead is None or tether.carrier == NO_BODY or not dead[tether.carrier]
+            for text in tether.step(tick, stick, powered, plant, loads):
+                warnings.append(f"{tether.name}: {text}")
         return self._output(tick, loads, plant.pose, warnings)
 
     def save(self) -> State:
@@ -112,24 +118,25 @@ class Tethers:
         return loads
 
     def _output(self, tick: int, loads: Array, poses: Array, warnings: list[str]) -> TetherState:
-        force, moment = np.zeros((2, len(loads), 3))
-        dead, (latched, dock_yaw) = self._dead(), np.zeros((2, len(loads)))
-        readings, nodes = np.empty((len(self._tethers), len(LINE_READINGS))), [np.empty((0, len(NODE_COLUMNS)))]
+        force, moment = np.zeros((len(loads), 3)), np.zeros((len(loads), 3))
+        dead, latched, dock_yaw = self._dead(), np.zeros(len(loads)), np.zeros(len(loads))
+        readings, nodes = np.empty((len(self._tethers), len(LINE_READINGS))), []
         for row, tether in enumerate(self._tethers):
             points, readings[row], alarms = tether.read()
-            if math.isnan(readings[row, LINE_READINGS.index("length_m")]):
+            if math.isnan(readings.item(row, _LENGTH)):
                 raise DivergenceError("tether", tick * self._scenario.step_s, f"{tether.name}'s line is not finite")
             nodes.append(points)
-            alarms += ["the vehicle is dead"] if dead[tether.index] else []
-            warnings += [f"{tether.name}: {text}" for text in alarms]
+            for text in alarms + ["the vehicle is dead"] * bool(dead.item(tether.index)):
+                warnings.append(f"{tether.name}: {text}")
             latched[tether.index], dock_yaw[tether.index] = tether.panel["latched"], tether.panel["dock_yaw_rad"]
             if tick % self._wraps_every == 0:
                 count_wraps(self._axes, tether.line.nodes, self._wraps[row])
         if self._tethers:
             loads_at(loads, poses, self._points, force, moment)
-        counts = np.array([len(points) for points in nodes[1:]], dtype=float)
+        counts = np.array(list(map(len, nodes)), dtype=float)
+        joined = nodes[0] if len(nodes) == 1 else np.concatenate([np.empty((0, len(NODE_COLUMNS))), *nodes])
         return TetherState(
             *(force, self._points, moment, dead, latched, dock_yaw),
-            *(readings, self._wraps.copy(), counts, np.concatenate(nodes)),
+            *(readings, self._wraps.copy(), counts, joined),
             warnings=tuple(warnings),
         )

@@ -139,7 +139,7 @@ class VehicleTether:
     def step(self, tick: int, stick: float, powered: bool, plant: PlantState, loads: Array) -> list[str]:
         """Returns warnings. Without `powered`, the winch and the latch stay as they are."""
         tether, line, panel, warnings = self._tether, self.line, self.panel, list[str]()
-        yaw_rad = frames.twist_rad(plant.pose[self.index, 3:])
+        yaw_rad = frames.twist_rad(plant.pose[self.index].tolist()[3:])
         panel["turned_rad"] -= frames.wrap_angle(yaw_rad - panel["yaw_rad"])
         panel["yaw_rad"] = yaw_rad
         if tether.top_motion:
@@ -173,13 +173,8 @@ class VehicleTether:
             )
         return warnings
 
-    def read(self) -> tuple[Array, list[float], list[str]]:
-        """Its nodes, its `LINE_READINGS` and its alarms."""
-        points, length_m = self.line.read()
-        record, turns = self.line.record, self.panel["turned_rad"] / math.tau
-        readings = [points[0, 3], points[-1, 3], length_m, record["payout_m_s"], turns, record["twist_rad"] / math.tau]
-        readings += [record["torque_n_m"], record["least_bend_m"], record["parted"]]
-        return points, readings, self.line.alarms()
+    def read(self) -> tuple[Array, Array, list[str]]:
+        return self.line.read(self.panel["turned_rad"] / math.tau)
 
     def save(self) -> State:
         state, hulls = self.line.save(), self.line.hulls

@@ -1,6 +1,6 @@
 """The sea and the seabed at each node."""
 
-from rov_sim_core.arrays import Record, Records
+from rov_sim_core.arrays import Records, alone
 from rov_sim_core.kernels import kernel
 from rov_sim_core.sea import Sea, density_ratio_at, flow_at, surface_near
 from rov_sim_core.terrain import Terrain
@@ -18,7 +18,7 @@ def sample(nodes: Records, sea: Sea, terrain: Terrain, time_s: float, step_s: fl
     """For the step that ends at `time_s`, at the places that the nodes are heading for."""
     if sea.varies:
         sea.seek(time_s)
-        _sample_sea(nodes, sea.record, time_s, step_s)
+        _sample_sea(nodes, alone(sea.record), time_s, step_s)
     if not terrain.is_flat:
         points = nodes["x"].copy()
         points[:, 2], normals = terrain.under(points)
@@ -26,8 +26,9 @@ def sample(nodes: Records, sea: Sea, terrain: Terrain, time_s: float, step_s: fl
 
 
 @kernel
-def _sample_sea(nodes: Records, sea: Record, time_s: float, step_s: float) -> None:
+def _sample_sea(nodes: Records, seas: Records, time_s: float, step_s: float) -> None:
     """The flow is worked out a dozen times along the shortest wave, and interpolated between."""
+    sea = seas[0]
     last, spacing_m = len(nodes) - 1, 0.5 / sea.wavenumber[sea.waves - 1] if sea.waves else 0.0
     known, since_m = 0, 0.0
     for i in range(last + 1):

@@ -16,9 +16,9 @@ _COMES_OFF, _GOES_ON, _SHORTEST = 0.55, 0.45, 0.5
 
 
 @kernel
-def wind(line: Record, whole: Records, wanted_m_s: float, acceleration: float, step_s: float) -> None:
+def wind(lines: Records, whole: Records, wanted_m_s: float, acceleration: float, step_s: float) -> None:
     """Before a step: bring the rate towards `wanted_m_s`, braking for either end of the line, and wind by it."""
-    last = len(whole) - 1
+    line, last = lines[0], len(whole) - 1
     for i in range(line.top, last if line.parted else 0):
         if whole[i].parted:
             last = max(i, line.top + 2)

@@ -36,7 +36,7 @@ def count_wraps(axes: Records, nodes: Records, wraps: Array) -> None:
     So it steps from 0 to 1 when the line has come more than half way round, and a line that passes
     over the top does not count. A structure reads the most that any of its members has.
     """
-    wraps[:] = 0.0
+    wraps.fill(0.0)
     for index in range(len(axes)):
         axis, winding, level = axes[index], 0, False
         entry = latest = (0.0, 0.0, 0.0)

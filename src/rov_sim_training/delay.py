@@ -15,7 +15,8 @@ class DelayLine:
     def carry(self, tick: int, latch: Latch, delay_s: float, step_s: float) -> tuple["DelayLine", Latch]:
         """The line after this tick, and the latch with the commands that arrive in place of its own."""
         if not (delay_s or self.in_transit):
-            return DelayLine((), standing) if (standing := self._with([(tick, latch)])) else self, latch
+            lasting = latch.joy or (latch.demands and not all(one.once for one in latch.demands))
+            return DelayLine((), self._with([(tick, latch)])) if lasting else self, latch
         outside = tuple(demand for demand in latch.demands if demand.kind == "external_wrench")
         given = (*self.in_transit, (tick, replace(latch, demands=tuple(d for d in latch.demands if d not in outside))))
         arrived = [(sent, one) for sent, one in given if sent + round(delay_s / step_s) <= tick]

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
 from rov_sim_core import frames
 from rov_sim_core.signals import LINE_READINGS, SATURATED_BELOW, TOUCHING_PARTS, ThrusterDemand
 from rov_sim_training.situation import GRIPPER, Situation
@@ -56,7 +58,8 @@ class Journal:
         for body, part, other, _, speed_m_s in now.plant.contacts.tolist():
             if body == 0:
                 self._touch(now, int(part), now.names[int(other)], speed_m_s)
-        if now.grippers and (held := now.held()) != self.holding:
+        may_hold = now.grippers and (self.holding or np.count_nonzero(now.plant.grips))
+        if may_hold and (held := now.held()) != self.holding:
             for arm in sorted({*held, *self.holding}):
                 if held.get(arm) != self.holding.get(arm):
                     verb = f"grasps {held[arm]}" if arm in held else f"lets go of {self.holding[arm]}"
@@ -68,7 +71,7 @@ class Journal:
             readings = now.tether.readings[0].tolist()
             self.peak_tension_n = max(self.peak_tension_n, readings[_TENSIONS[0]], readings[_TENSIONS[1]])
             self.least_bend_radius_m = min(self.least_bend_radius_m or readings[_BEND], readings[_BEND])
-            yaw_rad = frames.twist_rad(now.plant.pose[0, 3:])
+            yaw_rad = frames.twist_rad(now.plant.pose[0].tolist()[3:])
             turned = None if self.yaw_rad is None else frames.wrap_angle(yaw_rad - self.yaw_rad) / math.tau
             now.turns = self.turns = readings[_TURNS] if turned is None else self.turns - turned
             self.yaw_rad, self.most_turns = yaw_rad, max(self.most_turns, abs(self.turns))

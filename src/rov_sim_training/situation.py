@@ -38,9 +38,13 @@ class Situation:
         """The first vehicle's, as the journal counts them."""
 
     def update(self, tick: int, signals: Mapping[type, Any]) -> None:
-        self.tick, self.time_s, self.signals = tick, self.scenario.time_ns(tick) / 1e9, signals
+        self.tick, self.signals = tick, signals
         self.plant: PlantState = signals[PlantState]
         self.tether: TetherState = signals[TetherState]
+
+    @property
+    def time_s(self) -> float:
+        return self.scenario.time_ns(self.tick) / 1e9
 
     def index(self, name: str | None) -> int:
         """The first vehicle's, if there is no name."""

@@ -40,8 +40,10 @@ class Motion(Block):
         s = min(time_s / self.ramp_s, 1.0) if self.ramp_s else 1.0
         eased = s * s * (3 - 2 * s)
         if self.amplitude_m and self.period_s:
-            angle, axes = math.tau * time_s / self.period_s, zip(self.amplitude_m, self.phase_deg, strict=True)
-            return np.array([eased * size * math.sin(angle + math.radians(phase)) for size, phase in axes])
+            angle, (x, y, z) = math.tau * time_s / self.period_s, self.amplitude_m
+            east, north, up = map(math.radians, self.phase_deg)
+            sines = x * math.sin(angle + east), y * math.sin(angle + north), z * math.sin(angle + up)
+            return np.array((eased * sines[0], eased * sines[1], eased * sines[2]))
         assert self.times_s
         assert self.positions_m
         times, positions = self.times_s, self.positions_m

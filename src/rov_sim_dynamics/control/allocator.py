@@ -3,7 +3,7 @@
 import numpy as np
 
 from rov_sim_core.arrays import Array, Records
-from rov_sim_core.kernels import kernel
+from rov_sim_core.kernels import allocating_kernel
 from rov_sim_core.signals import AXES
 from rov_sim_core.vectors import solve_in_place
 from rov_sim_dynamics.thrusters import configuration_matrix
@@ -57,7 +57,7 @@ def _independent_axes(matrix: Array) -> list[int]:
     return axes
 
 
-@kernel
+@allocating_kernel
 def _allocate(columns: Array, to_basis: Array, lower: Array, capacity: Array, wrench: Array, thrust: Array) -> float:
     """Follow the solution of: least |f| with B f = a w and lower <= f <= 1, as a grows from 0 to 1.
 

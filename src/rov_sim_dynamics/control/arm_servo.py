@@ -39,6 +39,8 @@ class ArmServo:
             servo["lower"], servo["upper"] = joint.limits
             servo["stow"], servo["max_rate"] = joint.stow, joint.max_rate
             servo["leash"] = 2 * joint.max_effort / joint.gains.kp + joint.max_rate * TIME_TO_TOP_RATE_S
+        self._goals, self._goal_rates = self._servos["goal"], self._servos["goal_rate"]
+        self._limits = [joint.limits for joint in scenario.joints]
         self._paths: dict[int, Array] = {}  # for each joint on a trajectory: a row of times and one of positions
         model = scenario.vehicles[0].model
         self._tool_rates = np.zeros((len(model.arms), 6))
@@ -49,9 +51,12 @@ class ArmServo:
         servos["position"] = servos["goal"] = servos["stow"]
         servos["rate"] = servos["goal_rate"] = 0.0
         self._paths, self._tool_rates[:] = {}, 0.0
-        return self._advance(idle, idle, servos["stow"].copy(), ())
+        self._start = self._advance(idle, idle, servos["stow"].copy(), ())
+        return self._start
 
     def step(self, tick: int, inputs: Inputs) -> JointSetPoints:
+        if not self._index:
+            return self._start
         pilot: PilotDemand = inputs[PilotDemand]
         now_s, warnings = tick * self._step_s, list[str]()
         for trajectory in inputs[Latch].trajectories:
@@ -60,11 +65,10 @@ class ArmServo:
         stow = pilot.stow if self._shapes else sticks
         if inputs[Latch].faults:
             sticks = self._with_faults(sticks.copy(), stow, inputs[Latch])
-        for index, (times, positions) in list(self._paths.items()):
-            goal, before = np.interp([now_s, now_s - self._step_s], times, positions)
-            running = now_s < times[-1]
-            self._servos["goal"][index] = goal
-            self._servos["goal_rate"][index] = (goal - before) / self._step_s if running else 0.0
+        for index, path in list(self._paths.items()):
+            running, goal = now_s < path.item(0, -1), path.item(1, -1)
+            goal, before = np.interp([now_s, now_s - self._step_s], *path).tolist() if running else (goal, goal)
+            self._goals[index], self._goal_rates[index] = goal, (goal - before) / self._step_s
             if not running or sticks[index] or stow[index]:
                 del self._paths[index]
         return self._advance(sticks, stow, inputs[PlantState].joint_position, tuple(warnings))
@@ -118,13 +122,14 @@ class ArmServo:
     def _begin(self, trajectory: Trajectory, start_s: float, warnings: list[str]) -> None:
         for column, name in enumerate(trajectory.joints):
             index = self._index[trajectory.vehicle, name]
-            servo, times = self._servos[index], list(trajectory.times_s)
+            (lower, upper), times = self._limits[index], trajectory.times_s
             positions = [point[column] for point in trajectory.positions]
-            if any(not servo["lower"] - 1e-6 <= position <= servo["upper"] + 1e-6 for position in positions):
+            if positions and not lower - 1e-6 <= min(positions) <= max(positions) <= upper + 1e-6:
                 warnings.append(f"{trajectory.vehicle}: {name} is asked to go past its range, and stops at the limit")
             if not times or times[0] > 0:
-                times, positions = [0.0, *times], [servo["position"], *positions]
-            self._paths[index] = np.array([np.add(times, start_s), np.clip(positions, servo["lower"], servo["upper"])])
+                times, positions = (0.0, *times), [self._servos["position"][index], *positions]
+            within = [min(max(position, lower), upper) for position in positions]
+            self._paths[index] = np.array([[time_s + start_s for time_s in times], within])
 
     def _advance(self, sticks: Array, stow: Array, measured: Array, warnings: tuple[str, ...]) -> JointSetPoints:
         position, rate = np.empty((2, len(self._servos)))

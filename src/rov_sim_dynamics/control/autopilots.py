@@ -4,18 +4,14 @@ import math
 
 import numpy as np
 
-from rov_sim_core import frames
-from rov_sim_core.arrays import Array, Record
+from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.files.sensor import Dvl, Imu, Pressure
 from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_core.readings import KNOWN
+from rov_sim_core.readings import ESTIMATE, KNOWN
 from rov_sim_dynamics.control.allocator import Allocator
-from rov_sim_dynamics.control.selector import ALTITUDE, STATION
-from rov_sim_dynamics.control.station import StationKeeping
+from rov_sim_dynamics.control.loops import LOOPS, fly
+from rov_sim_dynamics.control.station import GOAL, POINT, tune
 
-SURGE, SWAY, HEAVE, ROLL, PITCH, YAW = range(6)
-HELD_AXES = ((YAW,), (HEAVE,), (ROLL, PITCH), (HEAVE,), ())
-"""The axes that each of `AUTOPILOTS` holds one by one."""
 _ATTITUDE, _DEPTH, _VELOCITY = map(KNOWN.index, ("attitude", "depth", "velocity"))
 
 
@@ -32,8 +28,6 @@ def _sensing_delay_s(vehicle: Vehicle, step_s: float) -> float:
 
 
 class Autopilots:
-    """A critically damped PID loop on each axis. While one is engaged, the stick moves its set point."""
-
     def __init__(self, vehicle: Vehicle, allocator: Allocator, step_s: float, density_kg_m3: float) -> None:
         self._step_s, self._allocator = step_s, allocator
         self._linear_drag, self._quadratic_drag = (
@@ -47,34 +41,33 @@ class Autopilots:
         # As fast as the thrusters' and sensors' lag allows, and no faster than saturates at 0.25 m or rad of error.
         self._bandwidth = np.minimum(min(0.25 / delay_s, 4.0), np.sqrt(authority / self._mass / 0.25))
         turn_rate = math.radians(vehicle.handling.turn_rate_deg_s)
-        self._full_rate = [0.0, 0.0, vehicle.handling.climb_rate_m_s, turn_rate / 2, turn_rate / 2, turn_rate]
+        self._loops = np.zeros(1, LOOPS)
+        loops = self._loops[0]
+        loops["step_s"], loops["awash_z"] = step_s, -vehicle.size_m[2] / 2 - vehicle.center_m[2]
+        loops["mass"], loops["bandwidth"], loops["authority"] = self._mass, self._bandwidth, authority
+        loops["full_rate"] = 0.0, 0.0, vehicle.handling.climb_rate_m_s, turn_rate / 2, turn_rate / 2, turn_rate
         # The Munk moment turns a hull across the flow, like a negative spring of this stiffness over U^2.
-        self._munk = float(np.ptp(np.diag(vehicle.added_mass_matrix)[:3]))
-        self._loops = list(zip(self._mass.tolist(), self._bandwidth.tolist(), authority.tolist(), strict=True))
-        self._awash_z = -vehicle.size_m[2] / 2 - vehicle.center_m[2]
-        self._station = StationKeeping(vehicle.handling, self._loops[:2], step_s)
-        self._fading = np.exp(-self._bandwidth * step_s).tolist()
-        self.set_point = np.full(6, np.nan)
-        """NaN until the axis takes its set point from the vehicle."""
-        self.integral, self.last_stick, self.velocity_integral, self._last_wrench, self._handover = np.zeros((5, 6))
-        self._over_seabed = np.zeros(1)
-        self.arrays = {
-            "set_point": self.set_point,
-            "last_stick": self.last_stick,
-            "integral": self.integral,
-            "velocity_integral": self.velocity_integral,
-            "last_wrench": self._last_wrench,
-            "handover": self._handover,
-            "over_seabed": self._over_seabed,
-            "station": self._station.state,
-        }
+        loops["munk"] = np.ptp(np.diag(vehicle.added_mass_matrix)[:3])
+        loops["fading"], loops["quadratic_drag"] = np.exp(-self._bandwidth * step_s), np.diag(self._quadratic_drag)
+        for key in ("most_positive", "most_negative", "controls"):
+            loops[key] = getattr(allocator, key)
+        tune(loops["station"], vehicle.handling, self._mass[:2], self._bandwidth[:2], authority[:2], step_s)
+        self.velocity_integral = np.zeros(6)
+        kept = ("set_point", "last_stick", "integral", "last_wrench", "handover", "over_seabed")
+        self.arrays: dict[str, Array] = {key: loops[key] for key in kept}
+        self.arrays |= {"velocity_integral": self.velocity_integral, "station": loops["station"]["state"]}
+        self.set_point, self._over_seabed, self._station = map(
+            self.arrays.__getitem__, ("set_point", "over_seabed", "station")
+        )
+        self.fly(np.zeros(6), 0j, 0, np.zeros(1, ESTIMATE), False, np.zeros(6))  # compiles it
 
     @property
     def set_points(self) -> list[float]:
         """As `SET_POINTS` lists them."""
-        _, _, height, _, _, yaw = self.set_point.tolist()
-        up, altitude = (math.nan, height) if self._over_seabed[0] else (height, math.nan)
-        return [*self._station.goal.tolist(), up, yaw, altitude]
+        (_, _, height, _, _, yaw), station = self.set_point.tolist(), self._station.tolist()
+        up, altitude = (math.nan, height) if self._over_seabed.item() else (height, math.nan)
+        goal = POINT if math.isnan(station[GOAL]) else GOAL
+        return [station[goal], station[goal + 1], up, yaw, altitude]
 
     def hold_depth(self) -> None:
         """So that a set point that is given now is not taken for an altitude."""
@@ -82,24 +75,14 @@ class Autopilots:
 
     def release(self) -> None:
         """Forget the set points, while something else flies."""
-        self.set_point[:], self.integral[:], self._last_wrench[:] = np.nan, 0.0, 0.0
-        self._station.release()
+        for key, value in (("set_point", np.nan), ("integral", 0.0), ("last_wrench", 0.0), ("station", np.nan)):
+            self.arrays[key].fill(value)
 
-    def fly(self, sticks: Array, steps: complex, engaged: list[float], estimate: Record, saturated: bool) -> Array:
-        """The wrench for these stick positions. Full stick is the most that the thrusters give on that axis."""
-        wrench = sticks * np.where(sticks > 0, self._allocator.most_positive, self._allocator.most_negative)
-        held = [axis for axes, on in zip(HELD_AXES, engaged, strict=True) if on for axis in axes]
-        for axis in (HEAVE, ROLL, PITCH, YAW):
-            if axis not in held:
-                self.set_point[axis], self.integral[axis] = np.nan, 0.0
-        if engaged[ALTITUDE] != self._over_seabed[0]:
-            self.set_point[HEAVE], self._over_seabed[0] = np.nan, engaged[ALTITUDE]
-        if not engaged[STATION]:
-            self._station.release()
-        if any(engaged):
-            self._hold_all(wrench, sticks.tolist(), steps, held, bool(engaged[STATION]), estimate, saturated)
-        self._last_wrench[:] = wrench
-        return wrench
+    def fly(
+        self, sticks: Array, steps: complex, engaged: int, estimate: Records, saturated: bool, wrench: Array
+    ) -> None:
+        """Fill `wrench`. Full stick is the most that the thrusters give on that axis."""
+        fly(self._loops, sticks, steps, engaged, estimate, saturated, wrench)
 
     def follow_velocity(self, wanted: Array, estimate: Record, saturated: bool) -> Array:
         """The wrench that brings the body-frame velocity over ground to `wanted`.
@@ -117,67 +100,3 @@ class Autopilots:
         drag = self._linear_drag @ wanted + self._quadratic_drag @ (wanted * np.abs(wanted))
         wrench: Array = drag + 2 * self._mass * self._bandwidth * error + self.velocity_integral
         return wrench * self._allocator.controls
-
-    def _hold_all(
-        self,
-        wrench: Array,
-        sticks: list[float],
-        steps: complex,
-        held: list[int],
-        on_station: bool,
-        estimate: Record,
-        saturated: bool,
-    ) -> None:
-        pose, twist = estimate["pose"], estimate["twist"]
-        rotation = frames.rotation_from_quaternion(pose[3:])
-        (east, north, up), velocity = pose[:3].tolist(), (rotation @ twist[:3]).tolist()
-        height = float(estimate["altitude_m"]) if self._over_seabed[0] else up
-        values, speeds = [0.0, 0.0, height, *frames.rpy_from_rotation(rotation).tolist()], twist.tolist()
-        speeds[HEAVE], speed_squared = velocity[2], math.hypot(*velocity) ** 2
-        if not estimate["known"][_VELOCITY]:  # the speed that the sticks will come to
-            drags = (self._quadratic_drag[axis, axis] or math.inf for axis in (SURGE, SWAY))
-            speed_squared += sum(abs(force) / drag for force, drag in zip(wrench.tolist(), drags, strict=False))
-        for axis in held:
-            if self._allocator.controls[axis]:
-                engaging, room = math.isnan(self.set_point[axis]), self._awash_z - up
-                effort = self._hold(axis, sticks[axis], values[axis], speeds[axis], self._munk * speed_squared, room)
-                wrench[axis] = self._eased(axis, -effort if axis == HEAVE and rotation[2, 2] < 0 else effort, engaging)
-        if on_station:
-            engaging = math.isnan(self._station.state[0])
-            place = complex(east, north), complex(*velocity[:2]), values[YAW]
-            force = self._station.hold(complex(*sticks[:2]), steps, *place, saturated)
-            wrench[:2] = self._eased(SURGE, force.real, engaging), self._eased(SWAY, force.imag, engaging)
-
-    def _eased(self, axis: int, effort: float, engaging: bool) -> float:
-        """An autopilot starts from the force that the pilot left, and lets the difference fade."""
-        left = float(self._last_wrench[axis] - effort if engaging else self._handover[axis] * self._fading[axis])
-        self._handover[axis], authority = left, self._loops[axis][2]
-        return min(max(effort + left, -authority), authority)
-
-    def _hold(self, axis: int, stick: float, value: float, speed: float, munk: float, room_m: float) -> float:
-        """`room_m` is how far the vehicle can rise before it is awash."""
-        mass, bandwidth, authority = self._loops[axis]
-        if bandwidth == 0:
-            return 0.0
-        stiffness = mass * bandwidth**2 + (0.0 if axis == HEAVE else munk)
-        rate = stick * self._full_rate[axis]
-        if math.isnan(self.set_point[axis]):
-            error = speed / (2 * bandwidth)  # where it will come to rest, so that engaging gives no bump
-            error = -value if axis in (ROLL, PITCH) else error
-        else:
-            error = float(self.set_point[axis]) - value
-        if axis != HEAVE:
-            error = frames.wrap_angle(error)
-        if self.last_stick[axis] and not stick:  # let go: give up what it never reached, such as under the seabed
-            if error * self.last_stick[axis] > abs(speed) / bandwidth:
-                error = math.copysign(speed / bandwidth, error)
-            if axis == HEAVE:
-                error = min(error, room_m)
-        self.last_stick[axis] = stick
-        if abs(error) * stiffness < authority or error * rate < 0:  # the set point waits for the vehicle
-            error += rate * self._step_s
-        self.set_point[axis] = value + error
-        effort = stiffness * error + 2 * math.sqrt(stiffness * mass) * (rate - speed) + float(self.integral[axis])
-        if not stick and (abs(effort) < authority or effort * error < 0):
-            self.integral[axis] += 0.15 * bandwidth * stiffness * error * self._step_s
-        return min(max(effort, -authority), authority)

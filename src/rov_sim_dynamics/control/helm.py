@@ -1,17 +1,19 @@
 """Who flies one vehicle, and what that asks of its thrusters and fins."""
 
 import math
+from itertools import compress
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Record
+from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.files.scenario import Deployment, Scenario
 from rov_sim_core.latch import STALE_AFTER_S, Demand
 from rov_sim_core.readings import KNOWN
-from rov_sim_core.signals import AXES, SATURATED_BELOW, PilotDemand
+from rov_sim_core.signals import AUTOPILOTS, AXES, SATURATED_BELOW, PilotDemand
 from rov_sim_dynamics.control.allocator import Allocator
-from rov_sim_dynamics.control.autopilots import HEAVE, YAW, Autopilots
+from rov_sim_dynamics.control.autopilots import Autopilots
 from rov_sim_dynamics.control.fin_pilot import FinPilot
+from rov_sim_dynamics.control.loops import HEAVE, YAW
 from rov_sim_dynamics.control.selector import DEPTH, HEADING, STATION, Selector
 from rov_sim_dynamics.thrusters import demands_for, thruster_records
 
@@ -19,6 +21,7 @@ _BY_PRIORITY = ("thrusters", "wrench", "velocity", "pilot")
 _TOPICS = {"thrusters": "thrusters/cmd", "wrench": "cmd_wrench", "velocity": "cmd_vel", "pilot": "cmd_pilot"}
 _GOALS, _GOAL_LOOPS = ("heading", "depth"), ((HEADING, YAW), (DEPTH, HEAVE))
 _CENTERED = np.zeros(6)
+_BITS = [1 << index for index in range(len(AUTOPILOTS))]
 
 
 class Helm:
@@ -102,10 +105,17 @@ class Helm:
         self._expires[slot] = tick + (1 if demand.once else self._stale_ticks)
         self._watched[slot] = not demand.once
 
-    def steer(self, tick: int, pilot: PilotDemand | None, estimate: Record, demand: Array, warnings: list[str]) -> None:
-        name, known = self._vehicle.name, estimate["known"].tolist()
+    def is_idle(self, tick: int) -> bool:
+        """Whether later ticks will be as this one was, for as long as the sticks stand and no command comes."""
+        waits_until = max(*self._expires.tolist(), self._fins_expire.item(), self.let_go_until.item())
+        return tick > waits_until and not len(self.fins) and self.selector.is_idle(tick) and self.delivered.item() == 1
+
+    def steer(self, tick: int, pilot: PilotDemand | None, sensed: Records, demand: Array, warnings: list[str]) -> None:
+        """`sensed` holds its estimate alone."""
+        name, estimate = self._vehicle.name, sensed[0]
+        known = estimate["known"].tolist()
         sticks, steps = (pilot.axes, complex(*pilot.step.tolist())) if pilot else (_CENTERED, 0j)
-        if tick <= self.let_go_until[0] or self._driven:
+        if tick <= self.let_go_until.item() or self._driven:
             self.autopilots.release()
             self._fin_pilot.release()
         engaged = self._engaged(tick, pilot.toggles.tolist() if pilot else [], known, warnings)
@@ -124,11 +134,12 @@ class Helm:
             demand[:], self.delivered[0], self.wrench = asked, 1.0, _CENTERED
             return
         lacking = self._unpushed if kind == "wrench" else self._uncontrolled  # fins take no wrench
-        if missing := [AXES[axis] for axis in lacking if asked[axis] != 0]:
+        if lacking and (missing := [AXES[axis] for axis in lacking if asked[axis] != 0]):
             warnings.append(f"{name}: its thrusters cannot control {' or '.join(missing)}")
-        saturated = self.delivered[0] < SATURATED_BELOW
+        saturated = self.delivered.item() < SATURATED_BELOW
         if kind == "pilot":
-            self.wrench = self.autopilots.fly(asked, steps, engaged, estimate, saturated)
+            self.wrench = np.empty(6)
+            self.autopilots.fly(asked, steps, sum(compress(_BITS, engaged)), sensed, saturated, self.wrench)
         elif kind == "velocity":
             self.wrench = self.autopilots.follow_velocity(asked, estimate, saturated)
             if not (known[KNOWN.index("velocity")] or self.selector.is_starting(tick)):
@@ -172,7 +183,7 @@ class Helm:
         if self._driven:
             self._driven = False
             return "thrusters", np.zeros(len(self._thrusters))
-        if kind is None or (sticks is not _CENTERED and sticks.any()):
+        if kind is None or any(sticks.tolist()):
             return "pilot", sticks
         return kind, self._commands[kind]
 

@@ -74,6 +74,9 @@ class Selector:
         if not self.engaged[index]:
             self._engage(index, tick, known)
 
+    def is_idle(self, tick: int) -> bool:
+        return not any(self.engaged.tolist()) and tick >= max(self.alarm_until.ravel().tolist())
+
     def is_starting(self, tick: int) -> bool:
         return tick < self._first_samples_by
 

@@ -12,6 +12,7 @@ from rov_sim_geometry.arms import ArmChain, link_frames
 from rov_sim_geometry.world import FIRST_STRUCTURE, SEABED, first_body_id
 
 MOST_ROWS = 256
+_NO_ROWS = np.zeros((0, len(CONTACT_COLUMNS)))
 
 
 def owner_ids(scenario: Scenario, model: mujoco.MjModel) -> Indices:
@@ -43,7 +44,7 @@ class Contacts:
 
     def take(self) -> Array:
         """The rows since the last call."""
-        rows, self._count = self._rows[: self._count].copy(), 0
+        rows, self._count = self._rows[: self._count].copy() if self._count else _NO_ROWS, 0
         return rows
 
     def _gather(self, geoms: Indices, rows: Indices, velocity: Array, force: Array) -> None:

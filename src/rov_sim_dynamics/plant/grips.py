@@ -57,7 +57,7 @@ class Grips:
 
     def update(self, touching: bool) -> None:
         """After a tick's last substep. `touching` is whether any finger has touched anything in it."""
-        if not (touching or self.rows.any()):
+        if not (touching or (self._grips and np.count_nonzero(self.rows))):
             return
         for index, (grip, row) in enumerate(zip(self._grips, self.rows, strict=True)):
             if self._feel(grip, row):

@@ -8,7 +8,7 @@ import mujoco
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_core.arrays import Array
+from rov_sim_core.arrays import Array, alone
 from rov_sim_core.component import Inputs, State
 from rov_sim_core.errors import DivergenceError
 from rov_sim_core.files.scenario import Scenario
@@ -34,6 +34,8 @@ _NOT_CONTACT = [kind != "contact" for kind in FORCES]
 _POSE = [0, 1, 2, 4, 5, 6, 3]
 _STILL_SEA = ("current", "current_rate", "shear", "density_ratio")
 _WHOLE_STATE = mujoco.mjtState.mjSTATE_INTEGRATION
+_Driving = tuple[Array, Array, Array, Array]
+"""What thrusters and fins are asked for, and the joints' set points and rates."""
 
 if mujoco.get_mju_user_warning() is None:  # by default it writes a log file into the working folder
     mujoco.set_mju_user_warning(logging.getLogger("rov_sim").debug)
@@ -43,7 +45,7 @@ class Hydrodynamics:
     """Every vehicle with its thrusters and arms, and every loose object, among the site's structures."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self._scenario = scenario
+        self._scenario, self._step_s = scenario, scenario.step_s
         self._names = [body.name for body in scenario.bodies]
         self._substeps = math.ceil(scenario.step_s / LONGEST_SUBSTEP_S - 1e-9)
         self._substep_s = scenario.step_s / self._substeps
@@ -78,14 +80,19 @@ class Hydrodynamics:
         self._carriers = {
             index: scenario.index_of(tether.top_on) for index, tether in tethers if tether and tether.top_on
         }
-        self._set_point, self._set_rate = data.ctrl[0::2], data.ctrl[1::2]
+        self._set_point, self._constraint, self._effort = data.ctrl[0::2], data.qfrc_constraint, data.actuator_force
+        self._for_the_tick = (self._hulls, self._demand, self._fin_demand, data.ctrl, self._constraint_sum)
+        self._state = (data.qpos, data.qvel, data.qacc, self._constraint_sum, self._joint_qpos, self._joint_dof)
+        count = len(self._hulls)
+        self._shapes = [(count, *shape) for shape in ((7,), (6,), (6,), (len(FORCES), 6), (6,), (6, 6))]
+        self._shapes += [self._joint_dof.shape] * 2
         self._water: tuple[Any, ...] = (
-            *(self._hulls, *surfaces, self._sea.record, self._clock_s),
+            *(self._hulls, *surfaces, alone(self._sea.record), self._clock_s),
             *(link_records(scenario, model), thrusters),
             *(self._demand, self._rotor, self._thrust_n),
             *(surface_records(scenario, self._hulls), self._fin_demand, self._fin_angle, self._substep_s),
             *(data.M, data.qvel, data.xpos, data.xipos, data.xmat.reshape(-1, 3, 3), data.cvel, data.subtree_com),
-            *(data.qfrc_bias, data.qfrc_applied, data.xfrc_applied, *self._masses.values()),
+            *(data.ctrl, data.qfrc_bias, data.qfrc_applied, data.xfrc_applied, *self._masses.values()),
         )
 
     def reset(self, seed: int) -> PlantState:
@@ -95,15 +102,15 @@ class Hydrodynamics:
         pose_arms(self._scenario, model, data, np.array([joint.stow for joint in self._scenario.joints]))
         self._sea.reseed(seed)
         self._set_masses(self._built_masses)
-        self._set_point[:] = data.qpos[self._joint_qpos]
-        self._demand[:] = self._rotor[:] = self._constraint_sum[:] = self._fin_demand[:] = self._fin_angle[:] = 0.0
+        self._demand[:] = self._rotor[:] = self._fin_demand[:] = self._fin_angle[:] = 0.0
         for hull, vehicle in zip(self._hulls, self._scenario.bodies, strict=True):
             rotation, spin = frames.rotation_from_rpy_deg(vehicle.rpy_deg), vehicle.angular_velocity_rad_s
             hull["start_velocity"] = [*(rotation @ vehicle.velocity_m_s), *spin]
             data.qvel[hull["dof"] : hull["dof"] + 6] = hull["start_velocity"]
         mujoco.mj_integratePos(model, data.qpos, data.qvel, self._substep_s / 2)
-        nothing = np.zeros((len(self._hulls), 3))
-        begin_tick(self._hulls, nothing, nothing, nothing, self._no_wrench)
+        nothing, stowed = np.zeros((len(self._hulls), 3)), data.qpos[self._joint_qpos]
+        asked = self._demand, self._fin_demand, stowed, np.zeros(len(stowed))
+        begin_tick(*self._for_the_tick, nothing, nothing, nothing, self._no_wrench, *asked, 0.0)
         self._clock_s[0], self._hulls["wet"] = 0.0, 1.0
         mujoco.mj_step1(model, data)
         if (wild := apply_water(*self._water)) >= 0:  # for the loads, mass matrix and acceleration at time zero
@@ -122,26 +129,23 @@ class Hydrodynamics:
         tether: TetherState = inputs[TetherState]
         joints: JointSetPoints = inputs[JointSetPoints]
         latch: Latch = inputs[Latch]
+        asked: ThrusterDemand = inputs[ThrusterDemand]
         for placement in latch.placements:
             self._put(placement)
-        begin_tick(self._hulls, tether.force_n, tether.point_m, tether.moment_n_m, self._external_wrench(latch))
         self._damage.follow(latch.faults)
-        self._demand[:] = self._damage.demands(self._delay.passed(inputs[ThrusterDemand].demand), self._demand)
-        self._fin_demand[:] = inputs[ThrusterDemand].fins
-        self._drive(latch.demands)
-        self._constraint_sum.fill(0.0)
-        self._sea.shift(latch.current_shift, start_s := (tick - 1) * self._scenario.step_s)
+        demand, wrench = self._damage.demands(self._delay.passed(asked.demand), self._demand), self._no_wrench
+        if latch.demands or self._driven:
+            wrench = self._external_wrench(latch)
+            self._drive(latch.demands)
+        self._sea.shift(latch.current_shift, start_s := (tick - 1) * self._step_s)
         if self._sea.varies:
             self._sea.seek(start_s)
             self._clock_s[0] = start_s + self._substep_s / 2
-        has_arms = len(joints.rate) > 0
-        position, rate = (
-            self._without_power(tether.dead, joints) if tether.dead.any() else (joints.position, joints.rate)
-        )
-        if has_arms:
-            travel = rate * self._substep_s
-            self._set_rate[:] = rate
-            self._set_point[:] = position - (self._substeps + 0.5) * travel
+        driving = demand, asked.fins, joints.position, joints.rate
+        if 1.0 in tether.dead.tolist():
+            driving = self._without_power(tether.dead, driving)
+        pull = tether.force_n, tether.point_m, tether.moment_n_m
+        begin_tick(*self._for_the_tick, *pull, wrench, *driving, self._step_s + self._substep_s / 2)
         for index, weld in self._docks.items():
             half_yaw = tether.dock_yaw_rad[index] / 2
             data.eq_active[weld], model.eq_data[weld, 6:10] = (
@@ -150,16 +154,15 @@ class Hydrodynamics:
             )
         try:
             for _ in range(self._substeps):
-                if has_arms:
-                    self._set_point += travel
                 mujoco.mj_step1(model, data)
                 if (wild := apply_water(*water)) >= 0:
                     raise self._runaway(tick, wild, self._hulls["after"][wild])
                 mujoco.mj_factorM(model, data)
                 mujoco.mj_step2(model, data)
-                self._constraint_sum += data.qfrc_constraint
-                if data.ncon:
-                    self._contacts.note(data)
+                if data.nefc:
+                    self._constraint_sum += self._constraint
+                    if data.ncon:
+                        self._contacts.note(data)
         except mujoco.FatalError as error:
             raise self._divergence(tick, f"the multibody solver failed ({' '.join(str(error).split())})") from None
         return self._read(tick, self._substeps)
@@ -232,16 +235,14 @@ class Hydrodynamics:
         mujoco.mj_getState(self._model, self._data, state, _WHOLE_STATE)
         return state
 
-    def _without_power(self, dead: Array, joints: JointSetPoints) -> tuple[Array, Array]:
+    def _without_power(self, dead: Array, driving: _Driving) -> _Driving:
         """A dead vehicle's thrusters run down, and its arms and fins lock where they are."""
-        position, rate = joints.position.copy(), joints.rate.copy()
+        demand, angle, position, rate = (values.copy() for values in driving)
         for index in np.flatnonzero(dead):
-            own = self._scenario.joint_slices[index]
-            self._demand[self._scenario.thruster_slices[index]] = 0.0
-            fins = self._scenario.fin_slices[index]
-            self._fin_demand[fins] = self._fin_angle[fins]
+            own, fins = self._scenario.joint_slices[index], self._scenario.fin_slices[index]
+            demand[self._scenario.thruster_slices[index]], angle[fins] = 0.0, self._fin_angle[fins]
             position[own], rate[own] = self._set_point[own], 0.0
-        return position, rate
+        return demand, angle, position, rate
 
     def _external_wrench(self, latch: Latch) -> Array:
         wrench = self._no_wrench
@@ -270,15 +271,10 @@ class Hydrodynamics:
         mujoco.mj_integratePos(model, data.qpos, data.qvel, self._substep_s / 2)
 
     def _read(self, tick: int, substeps: int) -> PlantState:
-        data, count = self._data, len(self._hulls)
-        hulls = [np.empty((count, *shape)) for shape in ((7,), (6,), (6,), (len(FORCES), 6), (6,), (6, 6))]
-        state = (data.qpos, data.qvel, data.qacc, self._constraint_sum)
-        diverged = read_hulls(self._hulls, substeps, self._substep_s, *state, *hulls)
-        if diverged >= 0:
-            raise self._runaway(tick, diverged, hulls[1][diverged])
-        rates = data.qvel[self._joint_dof]
-        positions = data.qpos[self._joint_qpos] - (self._substep_s / 2) * rates
-        pose, twist, acceleration, forces, free_acceleration, mobility = hulls
+        data, read = self._data, tuple(map(np.empty, self._shapes))
+        pose, twist, acceleration, forces, free_acceleration, mobility, positions, rates = read
+        if (diverged := read_hulls(self._hulls, substeps, self._substep_s, *self._state, *read)) >= 0:
+            raise self._runaway(tick, diverged, twist[diverged])
         for index, weld in self._docks.items():
             if data.eq_active[weld]:
                 move_as_one(self._hulls, (self._carriers[index], index), pose, mobility, free_acceleration)
@@ -288,7 +284,7 @@ class Hydrodynamics:
         self._grips.update(len(contacts) > 0 and _GRIPPER in contacts[:, 1])
         return PlantState(
             *(pose, twist, acceleration, forces, free_acceleration, mobility),
-            *(positions, rates, data.actuator_force.copy(), self._rotor.copy(), self._thrust_n.copy()),
+            *(positions, rates, self._effort.copy(), self._rotor.copy(), self._thrust_n.copy()),
             *(contacts, self._grips.rows.copy(), self._valves.read(data), self._fin_angle.copy()),
         )
 

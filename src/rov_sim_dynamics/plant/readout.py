@@ -2,7 +2,7 @@
 
 import math
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Indices, Record, Records
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import (
     Vector,
@@ -30,7 +30,33 @@ def is_wild(velocity: Vector, spin: Vector, step_s: float) -> bool:
 
 
 @kernel
-def begin_tick(hulls: Records, tether_force: Array, tether_point: Array, tether_moment: Array, external: Array) -> None:
+def begin_tick(
+    hulls: Records,
+    demand: Array,
+    fin_demand: Array,
+    controls: Array,
+    constraint_sum: Array,
+    tether_force: Array,
+    tether_point: Array,
+    tether_moment: Array,
+    external: Array,
+    new_demand: Array,
+    new_fin_demand: Array,
+    set_point: Array,
+    set_rate: Array,
+    ahead_s: float,
+) -> None:
+    """Set the first five from the rest. MuJoCo's `controls` pair each joint's set point with its rate.
+
+    `set_point` is where that is to be `ahead_s` from now.
+    """
+    constraint_sum.fill(0.0)
+    for i in range(len(demand)):
+        demand[i] = new_demand[i]
+    for i in range(len(fin_demand)):
+        fin_demand[i] = new_fin_demand[i]
+    for i in range(len(set_point)):
+        controls[2 * i], controls[2 * i + 1] = set_point[i] - ahead_s * set_rate[i], set_rate[i]
     for index in range(len(hulls)):
         hull = hulls[index]
         store(hull.tether_force, 0, row(tether_force, index))
@@ -51,15 +77,22 @@ def read_hulls(
     qvel: Array,
     qacc: Array,
     constraint_sum: Array,
+    joint_qpos: Indices,
+    joint_dof: Indices,
     pose: Array,
     twist: Array,
     acceleration: Array,
     forces: Array,
     free_acceleration: Array,
     mobility: Array,
+    joint_position: Array,
+    joint_velocity: Array,
 ) -> int:
-    """Fill the last six arrays, as `PlantState` has them. Returns the index of a hull that has diverged, or -1."""
+    """Fill the last eight arrays, as `PlantState` has them. Returns the index of a hull that has diverged, or -1."""
     tick_s, diverged = substeps * step_s, -1
+    for i in range(len(joint_dof)):
+        joint_velocity[i] = qvel[joint_dof[i]]
+        joint_position[i] = qpos[joint_qpos[i]] - 0.5 * step_s * joint_velocity[i]
     for index in range(len(hulls)):
         hull, now = hulls[index], pose[index]
         velocity, spin = load(qvel, hull.dof), load(qvel, hull.dof + 3)

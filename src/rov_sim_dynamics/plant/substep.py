@@ -40,7 +40,7 @@ def apply_water(
     cells: Array,
     patches: Array,
     patch_areas: Array,
-    sea: Record,
+    seas: Records,
     clock_s: Array,
     links: Records,
     thrusters: Records,
@@ -58,6 +58,7 @@ def apply_water(
     rotations: Array,
     cvel: Array,
     subtree_com: Array,
+    controls: Array,
     qfrc_bias: Array,
     qfrc_applied: Array,
     xfrc_applied: Array,
@@ -68,10 +69,12 @@ def apply_water(
     """Add each hull's added mass to MuJoCo's mass matrix, and set the forces on hulls and links.
 
     Returns the index of a hull that is about to diverge, or -1. MuJoCo must not step it: it can crash.
-    `clock_s` holds the time of the substep's middle, and is moved on to the next.
+    `clock_s` holds the time of the substep's middle, and is moved on to the next. So are the joints' set points.
     """
-    time_s = clock_s[0]
+    sea, time_s = seas[0], clock_s[0]
     clock_s[0] += step_s
+    for i in range(0, len(controls), 2):
+        controls[i] += step_s * controls[i + 1]
     for index in range(len(hulls)):
         hull = hulls[index]
         rotation, origin = rotations[hull.body], row(xpos, hull.body)

@@ -18,6 +18,8 @@ class Valves:
 
     def read(self, data: mujoco.MjData) -> Array:
         rows = np.zeros((len(self._ids), 2))
+        if not self._ids:
+            return rows
         for row, angle, (joint, dof, middle) in zip(rows, data.qpos[self.qpos], self._ids, strict=True):
             kinds, ids, force = data.efc_type, data.efc_id, data.efc_force
             friction, stop = force[(kinds == _FRICTION) & (ids == dof)], force[(kinds == _STOP) & (ids == joint)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Indices, Mask
-from rov_sim_core.kernels import kernel
+from rov_sim_core.kernels import allocating_kernel
 from rov_sim_geometry.solids.solid import bisected
 
 IN_FRONT, BEHIND, WINDING = range(3)
@@ -33,7 +33,7 @@ def windings(points: Array, corners: Array) -> Indices:
     return counts
 
 
-@kernel
+@allocating_kernel
 def _covering(points: Array, corners: Array, own: bool) -> Indices:
     """Along z. The points are sorted into a grid, and each triangle looks at the cells under it."""
     counts, side = np.zeros((len(points), 3), np.int64), max(int(math.sqrt(len(points) / 2)), 1)

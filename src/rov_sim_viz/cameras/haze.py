@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.kernels import kernel
+from rov_sim_core.kernels import allocating_kernel, kernel
 from rov_sim_core.vectors import Vector, add_scaled, apply, direction_of, dot, load, row, subtract
 from rov_sim_viz.cameras.shot import Light, Shot
 
@@ -51,7 +51,7 @@ def _silt_at(silt: Array, near: NDArray[np.bool_], point: Vector, reach_m: float
     return total
 
 
-@kernel
+@allocating_kernel
 def _march(
     grid: NDArray[np.float32],
     eye: Array,
