@@ -51,6 +51,7 @@ setup(
         "rosbags>=0.11",
         "ruamel.yaml>=0.18",
         "scipy>=1.11",
+        "setproctitle>=1.3",
         "transforms3d>=0.4.2",
         "trimesh>=4.6",
         "typer>=0.16",
@@ -63,6 +64,7 @@ setup(
             *(f"ros-{name}-msgs==5.5.1; {LINUX_PC}" for name in ROS_MESSAGES),
         ],
         "gym": ["gymnasium>=1.1"],
+        "batch": ["distributed>=2024.1", "pyarrow>=14"],
         "logs": ["pyarrow>=14", "pymavlink>=2.4.40"],
         "cad": [
             "cadquery-ocp-novtk>=8",

@@ -42,6 +42,12 @@ def alive(process):
     return False
 
 
+def name_of(child):
+    """A node calls itself `rov-sim NAME`. An observer of a session without ROS is `python -P -m MODULE NAME`."""
+    words = " ".join(child.cmdline()).split()
+    return words[1 if words[0] == "rov-sim" else 4]
+
+
 class Session:
     """`rov-sim ... --json` in the background, with its first tick behind it."""
 
@@ -61,9 +67,7 @@ class Session:
             300,
         )
         assert self.process.poll() is None, self.log
-        self.children = {
-            child.cmdline()[4]: child for child in psutil.Process(self.process.pid).children() if alive(child)
-        }
+        self.children = {name_of(child): child for child in psutil.Process(self.process.pid).children() if alive(child)}
 
     @property
     def log(self):

@@ -1,4 +1,4 @@
-"""One process of a session: `python -m rov_sim_ros.node NAME PLAN_FILE [ROS arguments]`."""
+"""One process of a session. A launch file starts it as `python -m rov_sim_ros.node NAME PLAN_FILE [ROS arguments]`."""
 
 import os
 import sys
@@ -70,14 +70,12 @@ def _lead(name: str, plan: Plan, plan_file: Path, link: DdsLink, stop: Event) ->
     return 0
 
 
-def main(arguments: list[str]) -> int:
-    stop = become_child()
-    name, plan_file, *ros_arguments = arguments
-    plan, stages = Plan.read(Path(plan_file)), {stage.name: stage for stage in GRAPH}
+def run_node(name: str, plan: Plan, plan_file: Path, ros_arguments: list[str], stop: Event) -> int:
+    stages = {stage.name: stage for stage in GRAPH}
     link = (_OnDemandLink if name in OBSERVERS and OBSERVERS[name].on_demand else DdsLink)(name, ros_arguments)
     try:
         if name in (CONDUCTOR, PLAYER):
-            return _lead(name, plan, Path(plan_file), link, stop)
+            return _lead(name, plan, plan_file, link, stop)
         if name in OBSERVERS:
             return _observe(name, plan, link, stop)
         (RecorderNode(plan, link, stop) if name == RECORDER else ComponentNode(stages[name], plan, link, stop)).run()
@@ -87,6 +85,7 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    status = main(sys.argv[1:])
+    stopping, path = become_child(), Path(sys.argv[2])
+    status = run_node(sys.argv[1], Plan.read(path), path, sys.argv[3:], stopping)
     sys.stderr.flush()
     os._exit(status)  # all is closed; unloading numba and Open3D would only add seconds

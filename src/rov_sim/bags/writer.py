@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 from mcap.writer import Writer
@@ -61,13 +62,14 @@ class BagWriter:
             self._mcap = Writer(self._file)
             self._mcap.start(profile="ros2", library=f"rov-sim {VERSION}")
         schemas: dict[str, int] = {}
+        qos = {latched: _yaml([_qos(latched)]) for latched in (False, True)}
         self._channels: dict[Topic, int] = {}
         for topic in topics:
             if topic.type not in schemas:
                 schemas[topic.type] = self._mcap.register_schema(
                     topic.type, "ros2msg", cdr.definition(topic.type).encode()
                 )
-            details = {"offered_qos_profiles": _yaml([_qos(topic)]), "topic_type_hash": cdr.type_hash(topic.type)}
+            details = {"offered_qos_profiles": qos[topic.latched], "topic_type_hash": cdr.type_hash(topic.type)}
             self._channels[topic] = self._mcap.register_channel(topic.name, "cdr", schemas[topic.type], details)
         self.topics = frozenset(self._channels)
 
@@ -83,10 +85,12 @@ class BagWriter:
 
     def close(self) -> None:
         with self._reporting(), self._file:
-            metadata = _yaml({"rosbag2_bagfile_information": self._metadata()})
-            self._mcap.add_metadata("rosbag2", {"serialized_metadata": _yaml(self._metadata())})
+            metadata = _yaml(self._metadata())
+            self._mcap.add_metadata("rosbag2", {"serialized_metadata": metadata})
             self._mcap.finish()  # type: ignore[no-untyped-call]
-            (self._folder / METADATA).write_text(metadata, encoding="utf-8")
+            (self._folder / METADATA).write_text(
+                f"rosbag2_bagfile_information:\n{indent(metadata, '  ')}", encoding="utf-8"
+            )
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -107,7 +111,7 @@ class BagWriter:
                     "name": topic.name,
                     "type": topic.type,
                     "serialization_format": "cdr",
-                    "offered_qos_profiles": [_qos(topic)],
+                    "offered_qos_profiles": [_qos(topic.latched)],
                     "type_description_hash": cdr.type_hash(topic.type),
                 },
                 "message_count": self.counts[topic],
@@ -128,13 +132,13 @@ class BagWriter:
         }
 
 
-def _qos(topic: Topic) -> dict[str, Any]:
+def _qos(latched: bool) -> dict[str, Any]:
     forever = {"sec": 9223372036, "nsec": 854775807}
     return {
         "history": "keep_last",
-        "depth": 1 if topic.latched else 100,
+        "depth": 1 if latched else 100,
         "reliability": "reliable",
-        "durability": "transient_local" if topic.latched else "volatile",
+        "durability": "transient_local" if latched else "volatile",
         "deadline": forever,
         "lifespan": forever,
         "liveliness": "automatic",

@@ -2,13 +2,16 @@
 
 import ctypes
 import logging
+import math
 import os
 import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+import traceback
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from threading import Event, Lock
 
 LAUNCHER_PID = "ROV_SIM_LAUNCHER_PID"
@@ -64,14 +67,54 @@ def describe_exit(code: int) -> str:
     return f"was killed by {signal.Signals(-code).name}" if -32 < code < 0 else f"exited with status {code}"
 
 
+class _Forked:
+    """As much of `Popen` as `Children` uses."""
+
+    def __init__(self, name: str, work: Callable[[Event], int]) -> None:
+        self.returncode: int | None = None
+        environment = child_environment() | {"SPT_NOENV": "1"}  # or the new title would wipe /proc/PID/environ
+        sys.stdout.flush()
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)  # until the child has its own handlers
+        self.pid = os.fork()
+        if self.pid:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            return
+        status = 1
+        try:
+            os.setsid()
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+            os.dup2(2, 1)
+            os.closerange(3, 1024)
+            os.environ.update(environment)
+            import_module("setproctitle").setproctitle(f"rov-sim {name}")
+            stop = become_child()
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            status = work(stop)
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            os._exit(status)
+
+    def poll(self) -> int | None:
+        if self.returncode is None and (ended := os.waitpid(self.pid, os.WNOHANG))[0]:
+            self.returncode = os.waitstatus_to_exitcode(ended[1])
+        return self.returncode
+
+    def send_signal(self, number: int) -> None:
+        if self.poll() is None:
+            os.kill(self.pid, number)
+
+
 class Children:
-    """Python modules run as named processes. Their output goes to our standard error."""
+    """Named processes, whose output goes to our standard error.
+
+    Each has a session of its own, so that the terminal's Ctrl-C reaches us alone and we stop them in order.
+    """
 
     def __init__(self) -> None:
-        self.running: dict[str, subprocess.Popen[bytes]] = {}
+        self.running: dict[str, subprocess.Popen[bytes] | _Forked] = {}
 
     def start(self, name: str, module: str, arguments: Sequence[str], keep_fds: Sequence[int] = ()) -> None:
-        # In a session of its own, so that the terminal's Ctrl-C reaches us alone and we stop them in order.
         self.running[name] = subprocess.Popen(
             [sys.executable, "-P", "-m", module, *arguments],
             stdin=subprocess.DEVNULL,
@@ -81,6 +124,10 @@ class Children:
             start_new_session=True,
         )
 
+    def fork(self, name: str, work: Callable[[Event], int]) -> None:
+        """`work` takes the event that asks it to stop, and returns its status. No other thread may be running."""
+        self.running[name] = _Forked(name, work)
+
     def reap(self) -> dict[str, int]:
         """Those that have ended since the last call, and their statuses."""
         ended = {name: code for name, process in self.running.items() if (code := process.poll()) is not None}
@@ -89,13 +136,10 @@ class Children:
         return ended
 
     def stop(self, grace_s: float) -> None:
-        for process in self.running.values():
-            process.terminate()
-        deadline = time.monotonic() + grace_s
-        for process in self.running.values():
-            try:
-                process.wait(max(deadline - time.monotonic(), 0.0))
-            except subprocess.TimeoutExpired:
-                process.kill()
-                process.wait()
-        self.running.clear()
+        for number, wait_s in ((signal.SIGTERM, grace_s), (signal.SIGKILL, math.inf)):
+            for process in self.running.values():
+                process.send_signal(number)
+            deadline = time.monotonic() + wait_s
+            while self.running and time.monotonic() < deadline:
+                time.sleep(0.01)
+                self.reap()

@@ -45,6 +45,7 @@ def definition(type_name: str) -> str:
     return _store().generate_msgdef(type_name, ros_version=2)[0]
 
 
+@cache
 def type_hash(type_name: str) -> str:
     return _store().hash_rihs01(type_name)
 
