@@ -76,7 +76,7 @@ def make_environment(testing: bool) -> None:
         ):
             sys.exit("Could not make a virtual environment. On Debian or Ubuntu: sudo apt-get install python3-venv")
     say("Installing Python packages. This takes a few minutes, once.")
-    extras = ",".join(["cad", "gym", "logs", *([] if sourced_ros else ["ros"]), *(["dev"] if testing else [])])
+    extras = ",".join(["batch", "cad", "gym", "logs", *([] if sourced_ros else ["ros"]), *(["dev"] if testing else [])])
     pip = [VENV / "bin/python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if not succeeds(*pip, "--constraint", ROOT / "requirements.lock", "--editable", f"{ROOT}[{extras}]"):
         sys.exit("pip failed; its message is above. Check the network connection, and run this again.")

@@ -8,6 +8,7 @@ from typing import cast
 
 from rov_sim_core.errors import suggest
 from rov_sim_core.files.cable import Cable
+from rov_sim_core.files.campaign import Campaign
 from rov_sim_core.files.document import Document, Library, Reference, checked
 from rov_sim_core.files.exercise import Exercise
 from rov_sim_core.files.joystick import Joystick
@@ -22,7 +23,8 @@ from rov_sim_import import importer
 DEFAULT_SCENARIO = "wellhead"
 LIBRARY = Library(Path(__file__).with_name("data"), importer)
 KINDS: dict[str, type[Document]] = {
-    model.KIND: model for model in (Scenario, Exercise, Vehicle, Site, Prop, Joystick, Pilot, Cable, LogColumns)
+    model.KIND: model
+    for model in (Scenario, Exercise, Vehicle, Site, Prop, Joystick, Pilot, Cable, LogColumns, Campaign)
 }
 
 

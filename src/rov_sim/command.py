@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rov_sim.checks import demand_fault, trajectory_fault
-from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.scenario import Deployment
+from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.files.scenario import Deployment, Scenario
 from rov_sim_core.latch import Demand, DemandKind, Latch, Trajectory
 
 _DRIVES: tuple[DemandKind, ...] = ("pilot", "wrench", "thrusters", "acceleration")
-_OTHERS: dict[str, DemandKind] = {"winch_m_s": "winch", "heading_deg": "heading", "depth_m": "depth"}
-_OTHERS |= {kind: kind for kind in ("fins", "external_wrench", "latch", "lamps", "pan_tilt")}
+_KINDS: dict[str, DemandKind] = {kind: kind for kind in _DRIVES}
+_KINDS |= {"winch_m_s": "winch", "heading_deg": "heading", "depth_m": "depth"}
+_KINDS |= {kind: kind for kind in ("fins", "external_wrench", "latch", "lamps", "pan_tilt")}
+_NOTHING = Latch()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,14 +58,27 @@ class Command:
             raise ScenarioError(f"A Command takes only one of {', '.join(_DRIVES)}; not {' and '.join(given)}.")
 
 
+def latch_of(given: Command | Mapping[str, Command] | None, scenario: Scenario) -> Latch:
+    """A single command is the first vehicle's."""
+    if given is None:
+        return _NOTHING
+    if isinstance(given, Command) or not isinstance(given, Mapping):
+        return latch_for([(scenario.vehicles[0], given)])
+    vehicles = {vehicle.name: vehicle for vehicle in scenario.vehicles}
+    for name in given:
+        if name not in vehicles:
+            raise ScenarioError(f"There is no vehicle called {name!r}. {suggest(name, vehicles)}")
+    return latch_for([(vehicles[name], command) for name, command in given.items()])
+
+
 def latch_for(commands: list[tuple[Deployment, Command]]) -> Latch:
     demands, trajectories = [], []
     for vehicle, command in commands:
         if not isinstance(command, Command):
             raise ScenarioError(f"step() takes a rov_sim.Command, not {type(command).__name__}.")
-        for key, kind in (*zip(_DRIVES, _DRIVES, strict=True), *_OTHERS.items()):
-            if (given := getattr(command, key)) is not None:
-                demand = Demand(vehicle.name, kind, _numbers(key, given), once=True)
+        for key, given in vars(command).items():
+            if given is not None and key in _KINDS:
+                demand = Demand(vehicle.name, _KINDS[key], _numbers(key, given), once=True)
                 _refuse(key, demand_fault(demand, vehicle))
                 demands.append(demand)
         if command.joints is not None:

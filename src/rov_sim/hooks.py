@@ -77,9 +77,11 @@ class Hooks:
 
     def push(self, latch: Latch, observe: Observe) -> Latch:
         """With the forces for the tick that follows."""
+        if not self._forces:
+            return latch
         pushes = []
         for index, hook in self._forces:
-            with _blamed(hook.function):
+            with blamed(hook.function, "hook"):
                 wrench = _numbers(hook.function(observe(index)))
                 if len(wrench) != 6 or not np.abs(wrench).max() <= LARGEST_NUMBER:
                     raise ValueError(f"it must give six finite numbers, not {str(wrench)[:80]}")
@@ -92,7 +94,7 @@ class Hooks:
         for index, hook, timing in self._sensors:
             if afresh or timing.is_due(tick, self._scenario.step_s):
                 random = random_stream(seed, f"hooks{self.topics[index, hook.name].name}/{tick}")
-                with _blamed(hook.function):
+                with blamed(hook.function, "hook"):
                     values = _numbers(hook.function(observe(index), random))
                 fresh[index, hook.name] = ModelSample(self._scenario.time_ns(tick) / 1e9, values)
         if fresh:
@@ -132,7 +134,7 @@ def _numbers(given: ArrayLike | None) -> Array:
 def _read(path: Path) -> Iterable[ForceModel | SensorModel]:
     if not path.is_file():
         raise ScenarioError(f"There is no file of hooks at {path}.")
-    with _blamed(path, ScenarioError):
+    with blamed(path, "hook", ScenarioError):
         names = runpy.run_path(str(path))
     if "HOOKS" not in names:
         raise ScenarioError(f"{path} sets no HOOKS. Add a line such as: HOOKS = [rov_sim.ForceModel(my_function)]")
@@ -140,7 +142,7 @@ def _read(path: Path) -> Iterable[ForceModel | SensorModel]:
 
 
 @contextmanager
-def _blamed(source: object, kind: type[RovSimError] = SimulationError) -> Iterator[None]:
+def blamed(source: object, what: str, kind: type[RovSimError] = SimulationError) -> Iterator[None]:
     """Says where in the user's file it went wrong."""
     try:
         yield
@@ -149,5 +151,5 @@ def _blamed(source: object, kind: type[RovSimError] = SimulationError) -> Iterat
         file, line = (code.co_filename, code.co_firstlineno) if code else (str(source), getattr(error, "lineno", 1))
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
         raise kind(
-            printable(f"{file}:{[line, *lines][-1]}: the hook failed: {type(error).__name__}: {error}")
+            printable(f"{file}:{[line, *lines][-1]}: the {what} failed: {type(error).__name__}: {error}")
         ) from error

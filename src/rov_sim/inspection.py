@@ -10,6 +10,7 @@ from rov_sim.bags.reader import Bag
 from rov_sim.catalog import KINDS, LIBRARY, builtins
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files.cable import Cable
+from rov_sim_core.files.campaign import Campaign
 from rov_sim_core.files.document import Document
 from rov_sim_core.files.exercise import Exercise
 from rov_sim_core.files.fields import ORIGIN, FieldError
@@ -91,6 +92,8 @@ def _facts(document: Document) -> Facts:
             }
         case LogColumns():
             return document.model_dump(mode="json", exclude_none=True, exclude={"kind", "schema_version"})
+        case Campaign():
+            return {"runs": document.runs, "swept": list(document.sweep), "drawn": list(document.draw)}
         case Pilot():
             return {"steps": len(document.steps), "duration_s": document.duration_s}
     from rov_sim_tether.cable import cable_at_rest

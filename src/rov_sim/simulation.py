@@ -9,7 +9,7 @@ from typing import Any, Self
 from numpy.typing import ArrayLike
 
 from rov_sim.catalog import DEFAULT_SCENARIO, load_dive
-from rov_sim.command import Command, latch_for
+from rov_sim.command import Command, latch_of
 from rov_sim.dive import Dive, director_for
 from rov_sim.hooks import Given, Hooks
 from rov_sim.lookout import Lookout
@@ -60,12 +60,8 @@ class Simulation:
         A single command goes to the first vehicle; a dict gives commands by vehicle name. A vehicle
         with no command has its sticks centered.
         """
-        dive, vehicles = self._sound(), self._scenario.vehicles
-        if isinstance(command, Mapping):
-            latch = latch_for([(vehicles[self._index(name, len(vehicles))], one) for name, one in command.items()])
-        else:
-            latch = latch_for([] if command is None else [(vehicles[0], command)])
-        latch = self._lookout.before(latch)
+        dive = self._sound()
+        latch = self._lookout.before(latch_of(command, self._scenario))
         if self._orders or self._placements:
             latch = replace(latch, orders=self._orders, placements=self._placements)
             self._orders, self._placements = (), ()
@@ -139,9 +135,9 @@ class Simulation:
         self._open()
         self._orders += for_the_latch(read_order(content, label, self._scenario, self._rules))
 
-    def _index(self, name: str, among: int | None = None) -> int:
-        if name not in (names := list(self._indices)[:among]):
-            raise ScenarioError(f"There is no vehicle called {name!r}. {suggest(name, names)}")
+    def _index(self, name: str) -> int:
+        if name not in self._indices:
+            raise ScenarioError(f"There is no vehicle called {name!r}. {suggest(name, self._indices)}")
         return self._indices[name]
 
     def _open(self) -> Dive:

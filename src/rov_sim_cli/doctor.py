@@ -24,6 +24,7 @@ def examine(report: Report) -> None:
         "viewer": (viewer is None, viewer or "Open3D and a display are there"),
         "joystick": _joystick(),
         "cad": _cad(),
+        "batch": (True, "Dask is there") if find_spec("distributed") else (False, "Run: pip install '.[batch]'"),
     }
     report.fields |= {"version": VERSION, "python": platform.python_version()}
     report.fields |= {name: {"ok": ok, "detail": detail} for name, (ok, detail) in findings.items()}

@@ -24,6 +24,10 @@ def check(name: str, units: str | None, columns: Path | None, output: Path | Non
         logs.check(log, columns, output, force, report)
         return
     facts, warnings = inspect_document(load_cable(path)) if moordyn else inspect(name, units)
+    if facts["kind"] == "campaign":
+        from rov_sim_cli import campaigns
+
+        warnings += campaigns.load(path).warnings()
     report.fields |= {"file": name, "valid": True} | facts | {"warnings": warnings}
     report.say(f"{name} is a valid {facts['kind']}.")
     listed = {

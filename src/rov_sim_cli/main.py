@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work when called, so that `--help` answers at once."""
 
+import gc
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -375,6 +376,35 @@ def dataset(
         datasets.render(order, output, force, report)
 
 
+@app.command()
+def batch(
+    campaign: Annotated[Path, Argument(help="A campaign file.")],
+    output: Annotated[
+        list[Path] | None,
+        Option(
+            "--output", "-o", metavar="F.csv|F.parquet|F.html", help="The table, or the report. It can be repeated."
+        ),
+    ] = None,
+    workers: Annotated[int | None, Option(metavar="N", help="On this machine. By default, one a core.")] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on your own Dask cluster.")] = None,
+    pilot: Annotated[str | None, Option(metavar="demo|idle|FILE|F.py", help="In place of the campaign's.")] = None,
+    row: Annotated[int | None, Option(metavar="N", help="Run just this one, and print it.")] = None,
+    record: Annotated[Path | None, Option(metavar="DIR", help="With --row, leave a bag of it.")] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Fly every run of a campaign, and write their table and report."""
+    with reporting(as_json) as report:
+        from rov_sim_cli import campaigns
+
+        if row is not None:
+            campaigns.run_row(campaigns.load(campaign, pilot), row, record, force, report)
+        elif record:
+            raise ScenarioError("A bag is of one run. Add --row N.")
+        else:
+            campaigns.run(campaigns.load(campaign, pilot), output or [], scheduler, workers, force, report)
+
+
 @app.command("map")
 def map_joystick(
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The profile to write.")] = Path(
@@ -423,4 +453,5 @@ def doctor(as_json: Json = False) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # at the default of 700, a fifth of a start goes on sweeping the modules that it loads
     app(prog_name="rov-sim")

@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 from builders import EXAMPLES, ROOT
 from commands import rov_sim
 from rov_sim import __version__
-from rov_sim.catalog import LIBRARY, load_scenario
+from rov_sim.catalog import KINDS, LIBRARY, load_scenario
 from rov_sim.inspection import inspect
 from rov_sim.session.feeds import recorded_topics
 from rov_sim.session.intake import Intake
@@ -26,7 +26,7 @@ MANUAL = "\n".join(PAGES.values())
 def test_the_generated_reference_is_up_to_date(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts/write_reference.py", tmp_path], check=True)
     written = list(tmp_path.rglob("*.*"))
-    assert len(written) == 9
+    assert len(written) == len(KINDS) + 1
     for path in written:
         text = path.read_text(encoding="utf-8")
         assert (ROOT / "docs" / path.relative_to(tmp_path)).read_text(encoding="utf-8") == text, (
@@ -71,7 +71,7 @@ def test_every_topic_and_option_is_in_the_manual():
         name = re.sub(r"arms/\w+/", "arms/<arm>/", topic.name.removeprefix("/rov/"))
         name = re.sub(r"^(scanning_)?sonar/", "<sonar>/", re.sub(r"^(front|wrist|rear)/", "<camera>/", name))
         assert f"`{name}`" in MANUAL
-    for command in ("run", "replay", "report", "new", "tether", "check", "design", "dataset", "map"):
+    for command in ("run", "replay", "report", "new", "tether", "check", "design", "dataset", "map", "batch"):
         for option in set(re.findall(r"--[a-z-]+", rov_sim(command, "--help").stdout)) - {"--help"}:
             assert option in MANUAL
 

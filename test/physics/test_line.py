@@ -119,6 +119,6 @@ def test_any_line_that_hangs_or_streams_in_open_water_starts_in_equilibrium(seed
 
 
 def test_the_example_cables_peak_tensions_are_moordyns():
-    """MoorDyn 2.7.2 gives 942 and 1041 N. benchmarks/speed.py runs it beside us."""
+    """MoorDyn 2.7.2 gives 942 and 1041 N. benchmarks/performance.py runs it beside us."""
     peaks = np.max([np.linalg.norm(line.end_force_n, axis=1) for _, line in run_cable(EXAMPLE)], axis=0)
     assert peaks == approx([942, 1041], rel=0.02)

@@ -15,7 +15,7 @@ from rov_sim_core.latch import FaultOrder, JoySample, Placement
 from rov_sim_core.link import Link, Topic
 from rov_sim_core.wire import cdr, edges, topics
 from rov_sim_training.director import Director, Signals
-from rov_sim_training.journal import Event
+from rov_sim_training.journal import Event, Journal
 from rov_sim_training.status import for_the_instructor, for_the_trainee
 
 Hold = Literal["briefing", "instructor", "finished"]
@@ -57,6 +57,10 @@ class Desk:
     @property
     def signals(self) -> Signals:
         return self._director.now.signals
+
+    @property
+    def journal(self) -> Journal:
+        return self._director.journal
 
     @property
     def tick(self) -> int:

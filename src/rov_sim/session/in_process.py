@@ -1,8 +1,8 @@
 """A session with the whole graph in this process. Only the viewer and joystick driver run beside it."""
 
 import socket
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +10,7 @@ from rov_sim.bags.writer import BagWriter
 from rov_sim.graph import GRAPH
 from rov_sim.runner import Runner
 from rov_sim.session.broadcast import Broadcast
-from rov_sim.session.conductor import Conductor, Summary
+from rov_sim.session.conductor import Conductor, OpenPort, Summary
 from rov_sim.session.observers import ends_session
 from rov_sim.session.pictures import SOURCES
 from rov_sim.session.pipe import PipeLink, piped_topics
@@ -95,14 +95,24 @@ class LocalEngine:
 
 def run_in_process(plan: Plan, progress: Progress) -> Summary:
     runner = None if plan.replay else Runner(plan.scenario, plan.seed)
-    with _observed(plan) as (pipes, stopping), ExitStack() as stack:
+    with _observed(plan) as (pipes, stopping):
         if runner is None:
             return play(plan, _Fanout(pipes, None), stopping, progress)
-        bag = plan.open_bag() if plan.bag else None
-        if bag:
-            stack.callback(bag.close)
+        with _conductor(plan, runner, pipes, ()) as conductor:
+            return conductor.run(stopping, progress)
+
+
+def run_unwatched(plan: Plan, ports: Sequence[OpenPort]) -> Summary:
+    """With no observer and no signal handler, so that any thread can call it."""
+    with _conductor(plan, Runner(plan.scenario, plan.seed), [], ports) as conductor:
+        return conductor.run(lambda: False, lambda time_s: None)
+
+
+@contextmanager
+def _conductor(plan: Plan, runner: Runner, pipes: list[PipeLink], ports: Sequence[OpenPort]) -> Iterator[Conductor]:
+    with closing(plan.open_bag()) if plan.bag else nullcontext() as bag:
         link = _Fanout(pipes, bag)
-        return Conductor(plan, LocalEngine(plan, runner, link, bag), link).run(stopping, progress)
+        yield Conductor(plan, LocalEngine(plan, runner, link, bag), link, ports)
 
 
 @contextmanager
@@ -111,7 +121,7 @@ def _observed(plan: Plan) -> Iterator[tuple[list[PipeLink], Callable[[], bool]]]
     children, pipes = Children(), []
     with stop_requests() as stop, TemporaryDirectory(prefix="rov-sim-") as folder, ExitStack() as stack:
         stack.callback(children.stop, 3.0)
-        plan_file = plan.write(Path(folder))
+        plan_file = plan.write(Path(folder)) if plan.observers else None
         for name in plan.observers:
             ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
             with theirs:

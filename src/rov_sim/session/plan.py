@@ -22,7 +22,7 @@ from rov_sim_core.link import Topic
 class Plan(BaseModel):
     """Every process of a session reads this from one file."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     scenario: Scenario
     source: Source | None = None
@@ -84,7 +84,11 @@ class Plan(BaseModel):
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        plan = cls.model_validate_json(path.read_bytes())
+        return cls.parse(path.read_bytes())
+
+    @classmethod
+    def parse(cls, text: str | bytes) -> Self:
+        plan = cls.model_validate_json(text)
         if plan.source:
             plan.scenario.attributed_to(plan.source)
         return plan

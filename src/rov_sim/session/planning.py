@@ -19,6 +19,7 @@ from rov_sim.session.plan import Plan
 from rov_sim.snapshot import snapshot_to_json
 from rov_sim_core.address import address_for
 from rov_sim_core.errors import ScenarioError, printable
+from rov_sim_core.files.document import Library
 from rov_sim_core.files.exercise import Rules
 from rov_sim_core.files.imaging import ImagingSensor
 from rov_sim_core.files.joystick import Joystick
@@ -124,7 +125,7 @@ def _plan(
         raise ScenarioError(f"{name} has no demonstration. Add `demo` to it, or choose another pilot.")
     if rules and rules.briefing:
         _log.info("%s\n%s", *(textwrap.fill(printable(text), 100) for text in (rules.title, rules.briefing)))
-    pilot = None if demo else _pilot(choice, scenario)
+    pilot = None if demo else pilot_named(choice, scenario, LIBRARY)
     ticks = first_tick + scenario.ticks(options.duration_s) if options.duration_s else None
     if pilot and not (ticks or windowed):
         ticks = max(scenario.ticks(pilot.duration_s), first_tick + 1)
@@ -202,17 +203,17 @@ def _speed(text: str) -> float | None:
     raise ScenarioError(f"The speed must be a multiple of real time from 0.01 up, such as 2, or max; not {text!r}.")
 
 
-def _pilot(choice: str, scenario: Scenario) -> Pilot | None:
+def pilot_named(choice: str, scenario: Scenario, library: Library) -> Pilot | None:
     if choice == "idle":
         return None
     if choice == "demo":
         return scenario.demo
     try:
-        LIBRARY.find(Pilot.KIND, choice)
+        library.find(Pilot.KIND, choice)
     except ValueError:
         names = ", ".join(["demo", "idle", *LIBRARY.names(Pilot.KIND)])
         raise ScenarioError(f"There is no pilot or file called {choice!r}. Choose from: {names}, or a file.") from None
-    pilot = LIBRARY.load(Pilot, choice)
+    pilot = library.load(Pilot, choice)
     check_joints(pilot, scenario)
     return pilot
 

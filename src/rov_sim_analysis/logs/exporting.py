@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from rov_sim_analysis.logs.log import Log, Progress, Row, TopicSurvey, Value, Wanted
-from rov_sim_analysis.spreadsheets import as_text
+from rov_sim_analysis.spreadsheets import as_text, parquet_library
 from rov_sim_core.errors import ScenarioError, suggest
 
 _NOT_UNLESS_ASKED = ("/internal/*", "/session/manifest", "/session/snapshot", "*/robot_description", "/tf_static")
@@ -98,14 +98,10 @@ class Export:
                 writer.writerow(cells)
 
     def _as_parquet(self, path: Path, rows: Iterator[Cells]) -> None:
-        try:
-            import pyarrow
-            from pyarrow.parquet import ParquetWriter
-        except ImportError:
-            raise ScenarioError("Writing Parquet needs pyarrow. Run: pip install '.[logs]'") from None
+        pyarrow = parquet_library()
         types = [pyarrow.float64() if kind is float else pyarrow.string() for kind in self.kinds.values()]
         schema = pyarrow.schema(list(zip(self.kinds, types, strict=True)))
-        with ParquetWriter(path, schema, compression="zstd", write_statistics=["time_s"]) as writer:
+        with pyarrow.parquet.ParquetWriter(path, schema, compression="zstd", write_statistics=["time_s"]) as writer:
             while batch := list(islice(rows, math.ceil(_CELLS_A_BATCH / len(types)))):
                 columns = list(map(pyarrow.array, zip(*batch, strict=True), types))
                 writer.write_batch(pyarrow.record_batch(columns, schema=schema))

@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +46,12 @@ def _decoded(path: Path, most_bytes: int) -> str:
 
 
 def parse(text: str, label: str) -> Any:
+    return deepcopy(_parsed(text, label))
+
+
+@lru_cache(maxsize=64)
+def _parsed(text: str, label: str) -> Any:
+    """A campaign or a learning run loads the same few files again and again."""
     yaml = YAML(typ="safe", pure=True)
     try:
         root = _compose(text)

@@ -1,0 +1,194 @@
+"""From a campaign file to the plan of each of its runs."""
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rov_sim.catalog import LIBRARY, load_dive
+from rov_sim.session.plan import Plan
+from rov_sim.session.planning import pilot_named
+from rov_sim_analysis.campaign.editing import Draft, place_of
+from rov_sim_analysis.campaign.flying import Job, Program, result_columns
+from rov_sim_core.component import random_stream
+from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files import yaml_text
+from rov_sim_core.files.campaign import Campaign, Draw
+from rov_sim_core.files.document import Document, Source, checked
+from rov_sim_core.files.exercise import Exercise
+from rov_sim_core.files.fields import FieldError, Place, below, refuse_unknown
+from rov_sim_core.files.scenario import Scenario
+
+SPEED, TOWARDS = "current_speed_m_s", "current_towards_deg"
+_OWN_KEYS = (SPEED, TOWARDS, "pilot")
+_ROWS_TRIED = 20
+
+
+@dataclass(frozen=True)
+class Run:
+    row: int
+    seed: int
+    values: dict[str, Any]
+    """By key."""
+
+
+class Runs:
+    """Raises `ScenarioError` for what is wrong with all of them. `pilot` takes the place of the file's."""
+
+    def __init__(self, campaign: Campaign, pilot: str | None = None) -> None:
+        self.campaign, self._folder = campaign, Path(campaign.source.label).parent
+        self.name = Path(campaign.source.label).stem
+        self._sweeps = {key: one.all_values for key, one in campaign.sweep.items()}
+        self._given_pilot, self._program = pilot, None
+        if pilot and "pilot" in campaign.keys:
+            raise ScenarioError("The campaign varies its pilot. Leave out --pilot.")
+        if pilot and pilot.lower().endswith(".py"):
+            self._program = Program(Path(pilot).name, yaml_text.read_text(Path(pilot)))
+            self._program.load()
+        self._draft = self._read_base()
+        base = self._draft.original
+        self.scored, self._world = isinstance(base, Exercise), _world_of(base)
+        self.columns = ["row", "seed", *campaign.keys, *result_columns()]
+        try:
+            self._places = {key: self._tried(key) for key in campaign.keys if key not in _OWN_KEYS}
+            self._check_own_keys()
+            self._check_plots()
+        except FieldError as error:
+            raise campaign.error(str(error), *error.place) from None
+        self._refuse_if_all_fail()
+
+    def __len__(self) -> int:
+        return self.campaign.runs
+
+    def __getitem__(self, row: int) -> Run:
+        """The last sweep changes fastest, and the repeats faster still."""
+        if not 0 <= row < len(self):
+            raise IndexError(row)
+        *indices, repeat = np.unravel_index(row, [*map(len, self._sweeps.values()), self.campaign.repeats])
+        seed = self.campaign.seed + int(repeat)
+        values = {key: own[index] for (key, own), index in zip(self._sweeps.items(), indices, strict=True)}
+        return Run(row, seed, values | {key: _drawn(one, key, seed) for key, one in self.campaign.draw.items()})
+
+    def warnings(self) -> list[str]:
+        return self._draft.original.warnings()
+
+    def job(self, run: Run) -> Job:
+        """Raises `ScenarioError` if these values make no valid scenario."""
+        draft, campaign = self._draft.copy(), self.campaign
+        try:
+            for key, place in self._places.items():
+                draft.change(place, run.values[key], campaign.keys[key].as_factor)
+            if SPEED in run.values or TOWARDS in run.values:
+                draft.change(place_of("ocean.current_m_s", draft), self._current(run.values))
+        except FieldError as error:
+            raise campaign.error(str(error)) from None
+        loaded = draft.load()
+        scenario, rules = _world_of(loaded), loaded.rules if isinstance(loaded, Exercise) else None
+        choice = "idle" if self._program else self._given_pilot or str(run.values.get("pilot", campaign.pilot))
+        if (demo := choice == "demo" and bool(rules)) and rules and not rules.demo:
+            raise campaign.error("the exercise has no demonstration. Choose another pilot", "pilot")
+        library = LIBRARY if self._given_pilot else replace(LIBRARY, folder=self._folder)
+        pilot = None if demo else pilot_named(choice, scenario, library)
+        duration_s = campaign.duration_s or (pilot and pilot.duration_s)
+        if not (duration_s or rules):
+            raise campaign.error("duration_s is missing. With no script and no exercise, nothing else ends a run")
+        plan = Plan(
+            scenario=scenario,
+            source=Source(self.name),
+            name=self.name,
+            seed=run.seed,
+            pilot=pilot,
+            exercise=rules,
+            demo=demo,
+            speed=None,
+            ticks=scenario.ticks(duration_s) if duration_s else None,
+        )
+        return Job(plan.model_dump_json(), self._program)
+
+    def _read_base(self) -> Draft:
+        campaign, named = self.campaign, self.campaign.scenario
+        if isinstance(named, Mapping):
+            source = replace(campaign.source, moved=(((), ("scenario",)),))
+            model = Exercise if named.get("kind") == Exercise.KIND or "objectives" in named else Scenario
+            loaded: Document = checked(model, named, source, replace(LIBRARY, folder=self._folder))
+            return Draft(loaded.attributed_to(source), dict(named), source, self._folder)
+        path = self._folder / os.path.expanduser(named)
+        built_in = named in (*LIBRARY.names(Scenario.KIND), *LIBRARY.names(Exercise.KIND))
+        try:
+            scenario, exercise = load_dive(path if not built_in and (path.suffix or os.path.exists(path)) else named)
+        except ScenarioError as error:
+            raise campaign.error(str(error), "scenario") from None
+        return Draft.of(exercise or scenario)
+
+    def _tried(self, key: str) -> Place:
+        with below(self._section_of(key), key):
+            if near := [own for own in _OWN_KEYS if key.replace(".", "_").removeprefix("ocean_")[:13] == own[:13]]:
+                raise FieldError(f"unknown key. Did you mean {near[0]}?")
+            place = place_of(key, self._draft)
+            self._draft.copy().change(place, 1.0, self.campaign.keys[key].as_factor)
+        return place
+
+    def _section_of(self, key: str) -> str:
+        return "sweep" if key in self.campaign.sweep else "draw"
+
+    def _check_own_keys(self) -> None:
+        """Also that no key would undo another."""
+        places = dict(self._places)
+        for key in (key for key in self.campaign.keys if key in _OWN_KEYS):
+            varied = self.campaign.keys[key]
+            listed = varied.choice or () if isinstance(varied, Draw) else varied.all_values
+            if varied.as_factor:
+                raise FieldError("this key takes no factor. Remove it", self._section_of(key), key, "as_factor")
+            if key != "pilot":
+                places[SPEED if SPEED in self.campaign.keys else TOWARDS] = place_of("ocean.current_m_s", self._draft)
+                if wrong := [one for one in listed if isinstance(one, bool) or not isinstance(one, int | float)]:
+                    raise FieldError(f"expected numbers, not {str(wrong[0])[:40]!r}", self._section_of(key), key)
+        for key, place in places.items():
+            if outer := [one for one, its in places.items() if one != key and place[: len(its)] == its]:
+                raise FieldError(f"{outer[0]} sets this as well. Keep one", self._section_of(key), key)
+
+    def _check_plots(self) -> None:
+        for index, plot in enumerate(self.campaign.plots):
+            numbers = [name for name, kind in result_columns().items() if kind is not str]
+            refuse_unknown(plot.value, numbers, "column of numbers", "plots", index, "value")
+            for key in plot.against:
+                refuse_unknown(key, self.campaign.keys, "varied key", "plots", index, "against")
+
+    def _refuse_if_all_fail(self) -> None:
+        """Of rows spread over the whole campaign."""
+        errors = []
+        for row in np.unique(np.linspace(0, len(self) - 1, _ROWS_TRIED).round().astype(int)).tolist():
+            try:
+                self.job(self[row])
+            except ScenarioError as error:
+                errors.append(error)
+            else:
+                return
+        raise ScenarioError(f"{self.campaign.source.label}: none of its runs can start. In row 0:\n{errors[0]}")
+
+    def _current(self, values: dict[str, Any]) -> list[float]:
+        east, north, up = self._world.ocean.current_m_s
+        speed = values.get(SPEED, math.hypot(east, north))
+        towards = math.radians(values[TOWARDS]) if TOWARDS in values else math.atan2(east, north)
+        return [round(speed * math.sin(towards), 12) + 0.0, round(speed * math.cos(towards), 12) + 0.0, up]
+
+
+def _world_of(document: Document) -> Scenario:
+    assert isinstance(document, Exercise | Scenario)
+    return document.world if isinstance(document, Exercise) else document
+
+
+def _drawn(draw: Draw, key: str, seed: int) -> Any:
+    """Each key has a stream of its own, so that adding one moves no other. Nine digits, so that it can be typed."""
+    random = random_stream(seed, f"campaign/{key}")
+    if draw.choice:
+        return draw.choice[random.integers(len(draw.choice))]
+    if draw.log_uniform:
+        value = math.exp(random.uniform(*np.log(draw.log_uniform)))
+    else:
+        value = random.normal(*draw.normal) if draw.normal else random.uniform(*draw.uniform or ())
+    return float(f"{value:.9g}")
