@@ -5,7 +5,7 @@ Usage: python benchmarks/against_moordyn.py
 
 import moordyn_peer
 import rov_sim
-from speed import CABLE, changed, our_cable
+from workloads import CABLE, changed, our_cable
 
 PEER_STEP_S = 2.5e-4
 
@@ -17,7 +17,7 @@ def report(name: str, ours: float, theirs: float) -> None:
 def driven(name: str, current_m_s: list[float], duration_s: float, from_s: float) -> None:
     """MoorDyn starts from the shape in still water, so in a current only the later periods compare."""
     cable = changed(CABLE, ocean={"depth_m": 300, "current_m_s": current_m_s}, duration_s=duration_s)
-    runs = our_cable(cable)[0], moordyn_peer.run(cable, PEER_STEP_S)[0]
+    runs = our_cable(cable)[0], moordyn_peer.run(cable, PEER_STEP_S)["tensions_n"]
     ours, theirs = (tensions[round(from_s / cable.step_s) :].max(axis=0) for tensions in runs)
     for end in range(2):
         report(f"{name}, at the {('start', 'end')[end]}", ours[end], theirs[end])
@@ -46,7 +46,7 @@ def snap() -> None:
     with rov_sim.make({"vehicles": [vehicle]}) as sim:
         tethers = [sim.step().tether for _ in range(round(cable.duration_s / sim.step_s))]
     ours = max(tether.top_tension_n for tether in tethers if tether)
-    report("3,300 kg snap, at the top", ours, moordyn_peer.run(cable, PEER_STEP_S)[0][:, 1].max())
+    report("3,300 kg snap, at the top", ours, moordyn_peer.run(cable, PEER_STEP_S)["tensions_n"][:, 1].max())
 
 
 if __name__ == "__main__":

@@ -1,16 +1,15 @@
 """Runs a one-section cable in MoorDyn, from its own static solution."""
 
-import os
+import json
+import subprocess
+import sys
 import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-import moordyn
 import numpy as np
 
-from rov_sim_core.arrays import Array
 from rov_sim_core.files.cable import Cable
 
 
@@ -51,41 +50,33 @@ def current_file(cable: Cable) -> str:
     return "\n".join(["--- A steady current ---", "Uniform with depth", "z ux uy uz", *rows, ""])
 
 
-@contextmanager
-def _quiet() -> Iterator[None]:
-    kept = [os.dup(1), os.dup(2)]
-    with open(os.devnull, "w") as nowhere:
-        for descriptor in (1, 2):
-            os.dup2(nowhere.fileno(), descriptor)
-    try:
-        yield
-    finally:
-        for descriptor, original in zip((1, 2), kept, strict=True):
-            os.dup2(original, descriptor)
-            os.close(original)
-
-
-def run(cable: Cable, step_s: float) -> tuple[Array, float]:
-    """The tensions at both ends after each of the cable's steps, and the CPU seconds of stepping.
+def run(cable: Cable, step_s: float) -> dict[str, Any]:
+    """`tensions_n` at both ends after each of the cable's steps, `cpu_s` of stepping, and `memory_mb`.
 
     Raises RuntimeError if MoorDyn diverges at `step_s`.
     """
-    motion, center = cable.end.motion, np.array(cable.end.position_m)
-    assert motion
+    assert cable.end.motion
     times = np.arange(round(cable.duration_s / cable.step_s) + 1) * cable.step_s
-    path = center + np.array([motion.displacement(now) for now in times])
-    speeds = np.diff(path, axis=0) / cable.step_s
-    with tempfile.TemporaryDirectory() as folder, _quiet():
-        Path(folder, "lines.txt").write_text(input_file(cable, step_s))
+    path = cable.end.position_m + np.array([cable.end.motion.displacement(now) for now in times])
+    asked = {"path": path.tolist(), "speeds": (np.diff(path, axis=0) / cable.step_s).tolist()}
+    asked |= {"step_s": cable.step_s, "segments": cable.segments}
+    with tempfile.TemporaryDirectory() as folder:
+        lines, result = Path(folder, "lines.txt"), Path(folder, "result.json")
+        lines.write_text(input_file(cable, step_s))
         Path(folder, "current_profile.txt").write_text(current_file(cable))
-        system = moordyn.Create(str(Path(folder, "lines.txt")))
-        try:
-            moordyn.Init(system, center.tolist(), [0.0] * 3)
-            line, forces, started = moordyn.GetLine(system, 1), [], time.process_time()
-            for now, position, speed in zip(times.tolist(), path.tolist(), speeds.tolist(), strict=False):
-                moordyn.Step(system, position, speed, now, cable.step_s)
-                forces.append([moordyn.GetLineNodeForce(line, node) for node in (0, cable.segments)])
-            cpu_s = time.process_time() - started
-        finally:
-            moordyn.Close(system)
-    return np.linalg.norm(forces, axis=2), cpu_s
+        command = [sys.executable, Path(__file__).with_name("moordyn_driver.py"), lines, result]
+        done = subprocess.run(command, input=json.dumps(asked), capture_output=True, text=True, check=False)
+        if not result.exists():
+            raise RuntimeError(f"MoorDyn failed: {done.stderr[-500:]}")
+        measured = json.loads(result.read_text())
+    return measured | {"tensions_n": np.linalg.norm(measured.pop("forces"), axis=2)}
+
+
+def largest_step_s(cable: Cable) -> float:
+    """The largest whole division of the cable's step at which MoorDyn survives the run."""
+    for pieces in range(20, 80):
+        step_s = cable.step_s / pieces * (1 + 1e-9)
+        with suppress(RuntimeError):
+            if np.isfinite(run(cable, step_s)["tensions_n"]).all():
+                return step_s
+    raise SystemExit("MoorDyn diverged at every step tried.")

@@ -77,10 +77,21 @@ def make_environment(testing: bool) -> None:
             sys.exit("Could not make a virtual environment. On Debian or Ubuntu: sudo apt-get install python3-venv")
     say("Installing Python packages. This takes a few minutes, once.")
     extras = ",".join(["batch", "cad", "gym", "logs", *([] if sourced_ros else ["ros"]), *(["dev"] if testing else [])])
-    pip = [VENV / "bin/python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip = [VENV / "bin/python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
     if not succeeds(*pip, "--constraint", ROOT / "requirements.lock", "--editable", f"{ROOT}[{extras}]"):
         sys.exit("pip failed; its message is above. Check the network connection, and run this again.")
-    succeeds(VENV / "bin/python", "-m", "compileall", "-q", ROOT / "src")  # or a dozen nodes would each do it at once
+    # On every core, and without other packages' tests, this takes a third of the time that pip would.
+    succeeds(
+        VENV / "bin/python",
+        "-m",
+        "compileall",
+        "-qq",
+        "-j0",
+        "-x",
+        r"site-packages/.*/tests/",
+        VENV / "lib",
+        ROOT / "src",
+    )
     STAMP.write_text(json.dumps(wanted | {"testing": testing}))
 
 

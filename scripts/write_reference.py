@@ -39,6 +39,7 @@ _OTHER_FORMS = {
     "Current": {"east_m_s": [_NUMBERS], "north_m_s": [_NUMBERS]},
     **{name: {"when": [_ONE_CONDITION]} for name in ("Fault", "Limit")},
     **{one.__name__: {"provided": [_ONE_CONDITION]} for one in get_args(Objectives)},
+    "Plot": {"against": [{"type": "string"}]},
     "Ocean": {"waves": [{"$ref": "#/$defs/Waves"}]},
 }
 
@@ -97,6 +98,8 @@ def as_typed(schema: Any) -> Any:
     named = schema.get("$ref", "").rpartition("/")[2]
     if named.lower() in KINDS or named in _FROM_A_FILE:
         return {"anyOf": [{"type": "string"}, schema]}
+    if named == "Sweep":
+        return {"anyOf": [{"type": "array"}, schema]}
     if "properties" in schema:
         keys = schema["properties"]
         schema["required"] = [

@@ -1,22 +1,48 @@
 """Runs `rov-sim` as a user does."""
 
 import json
+import multiprocessing
 import os
 import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import psutil
 import pytest
 
 ROV_SIM = str(Path(sys.executable).with_name("rov-sim"))
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(["warm"])
+# Python 3.11's fork server finds what it preloads only through this.
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(Path(__file__).parent)]))
+
+
+def _run_warm(*given):
+    import_module("warm").run(*given)
+
+
+def _forked(command, cwd):
+    with NamedTemporaryFile() as out, NamedTemporaryFile() as errors:
+        given = command[1:], cwd or Path.cwd(), dict(os.environ), (out.name, errors.name)
+        process = _FORKS.Process(target=_run_warm, args=given)
+        process.start()
+        process.join(400)
+        process.kill()
+        process.join()
+        return subprocess.CompletedProcess(command, process.exitcode, out.read().decode(), errors.read().decode())
 
 
 def rov_sim(*arguments, cwd=None, env=None):
+    """In a process of its own. With `env`, that starts from nothing; without, it is forked with all loaded."""
     command = [ROV_SIM, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=os.environ | (env or {}), timeout=400)
+    if env is None:
+        done = _forked(command, cwd)
+    else:
+        done = subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=os.environ | env, timeout=400)
     assert "Traceback" not in done.stderr, done.stderr
     return done
 

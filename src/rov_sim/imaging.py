@@ -119,8 +119,8 @@ class Shutters:
     def note(self, tick: int, signals: Mapping[type, Any]) -> None:
         if tick in self._next:
             held = list(self.held)
-            for index, sensor in enumerate(self._sensors):
-                if tick == self._next[index]:
+            for index, due in enumerate(self._next):
+                if tick == due:
                     held[index] = (*held[index][-self._kept[index] :], (tick, signals))
-                    self._next[index] = sensor.sampled_after(tick, self._step_s)
+                    self._next[index] = self._sensors[index].sampled_after(tick, self._step_s)
             self.held = tuple(held)

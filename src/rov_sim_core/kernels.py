@@ -5,7 +5,7 @@ import inspect
 import logging
 import os
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -16,6 +16,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
 _log = logging.getLogger("rov_sim")
 
 
@@ -44,6 +45,11 @@ def _compiled(function: Function, **options: bool) -> Function:
     dispatcher = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     dispatcher._cache = _Store(function)
     return cast(Function, dispatcher)
+
+
+def bound(function: Callable[..., Result], *arguments: Any) -> Callable[[], Result]:
+    """A kernel that is always given the same arguments, whose types are then worked out only once."""
+    return partial(cast(Any, function).compile(tuple(map(numba.typeof, arguments))), *arguments)
 
 
 def start_runtime() -> None:

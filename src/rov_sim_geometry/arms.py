@@ -89,8 +89,9 @@ def _carried_by(carrier: Joint | None, arm: Arm, driven: list[str]) -> Iterator[
     else:
         parent, mount, turned = BASE_LINK, np.array(arm.position_m), frames.rotation_from_rpy_deg(arm.rpy_deg)
         tip = np.zeros(3)
+    parents = arm.parents
     for joint in (*arm.joints, *arm.followers):
-        if arm.parents[joint.name] != (carrier and carrier.name):
+        if parents[joint.name] != (carrier and carrier.name):
             continue
         name, rotation = f"{arm.name}_{joint.name}", turned @ frames.rotation_from_rpy_deg(joint.rpy_deg)
         origin, axis = mount + turned @ (tip if joint.position_m is None else joint.position_m), frames.unit(joint.axis)

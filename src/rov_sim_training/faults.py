@@ -24,7 +24,7 @@ class FaultBoard:
 
     @property
     def delay_s(self) -> float:
-        return max((one.fault.delay_s or 0.0 for one in self.active), default=0.0)
+        return max((one.fault.delay_s or 0.0 for one in self.active), default=0.0) if self.active else 0.0
 
     def apply(self, latch: Latch, now: Situation, referee: Referee | None, journal: Journal) -> Latch:
         """Carry out the latch's orders, and put into it what is on for the tick that follows `now`."""

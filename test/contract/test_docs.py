@@ -5,7 +5,6 @@ import subprocess
 import sys
 
 import jsonschema
-import pytest
 from ruamel.yaml import YAML
 
 from builders import EXAMPLES, ROOT
@@ -36,12 +35,14 @@ def test_the_generated_reference_is_up_to_date(tmp_path):
 
 
 def test_the_json_schemas_accept_the_shipped_files_and_refuse_an_unknown_key():
+    schemas = {kind: json.loads((ROOT / f"docs/schema/{kind}.json").read_text()) for kind in KINDS}
+    for schema in schemas.values():
+        jsonschema.Draft202012Validator.check_schema(schema)
     for path in [*LIBRARY.builtins.glob("*/*.yaml"), *EXAMPLES.glob("*.yaml")]:
         content = YAML(typ="safe", pure=True).load(path)
-        schema = json.loads((ROOT / f"docs/schema/{content['kind']}.json").read_text())
-        jsonschema.validate(content, schema)
-        with pytest.raises(jsonschema.ValidationError):
-            jsonschema.validate(content | {"colour": 1}, schema)
+        checker = jsonschema.Draft202012Validator(schemas[content["kind"]])
+        checker.validate(content)
+        assert not checker.is_valid({"colour": 1} | content)
 
 
 def test_the_manuals_python_runs_and_its_files_load(tmp_path):

@@ -22,8 +22,8 @@ def wander(sim, steps, seed):
 
 def test_the_public_names():
     assert rov_sim.__all__ == [
-        *("Command", "Observation", "RovSimError", "ScenarioError"),
-        *("Simulation", "SimulationError", "Snapshot", "make"),
+        *("Command", "ForceModel", "Observation", "RovSimError", "ScenarioError"),
+        *("SensorModel", "Simulation", "SimulationError", "Snapshot", "make"),
     ]
     assert all(getattr(rov_sim, name) for name in rov_sim.__all__)
     assert issubclass(rov_sim.ScenarioError, rov_sim.RovSimError)

@@ -68,8 +68,9 @@ def test_a_frame_of_several_parts_agrees_with_capytaine():
     body = capytaine.FloatingBody(
         meshes[0].join_meshes(*meshes[1:]), capytaine.rigid_body_dofs(rotation_center=(0, 0, 0))
     )
+    no_waves = capytaine.Delhommeau(tabulation_nr=0, tabulation_nz=0)  # with no surface, its tables are not used
     solver, unbounded = (
-        capytaine.BEMSolver(method="direct"),
+        capytaine.BEMSolver(method="direct", green_function=no_waves),
         {"free_surface": np.inf, "water_depth": np.inf, "rho": RHO},
     )
     results = [

@@ -161,7 +161,7 @@ def hold(sim, duration_s, *keys):
     """The warnings meanwhile."""
     said = set()
     for _ in range(round(duration_s / sim.step_s)):
-        sim._dive.runner.step(Latch(joy=(JoySample("keyboard", (), tuple(int(key in keys) for key in KEYS)),)))
+        sim._dive.step(Latch(joy=(JoySample("keyboard", (), tuple(int(key in keys) for key in KEYS)),)))
         said |= set(sim.observe().warnings)
     return said
 

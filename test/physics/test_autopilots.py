@@ -16,7 +16,7 @@ def drive(sim, duration_s, **latched):
     """As `fly`, with what only the pilot's desk and the topics can say. Buttons are pressed on the first tick alone."""
     track = []
     for tick in range(round(duration_s / sim.step_s)):
-        sim._dive.runner.step(Latch(**{key: value for key, value in latched.items() if key != "controls" or tick == 0}))
+        sim._dive.step(Latch(**{key: value for key, value in latched.items() if key != "controls" or tick == 0}))
         track.append(sim.observe())
     return track
 

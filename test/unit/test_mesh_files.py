@@ -70,11 +70,10 @@ def test_a_box_with_a_side_missing_gets_no_volume(tmp_path):
     facts, warnings = inspect(str(path), "mm")
     assert (facts["volume_m3"], facts["closed"]) == (None, False)
     assert "is open" in warnings[0]
+    part = {"mesh": {"file": path, "units": "mm", "collision": "convex"}}
     with pytest.raises(rov_sim.ScenarioError, match=r"parts\[0\]: the mesh is open .* give two of"):
-        loaded(vehicle({"mesh": path, "units": "mm"}))
-    assert loaded(vehicle({"mesh": path, "units": "mm", "mass_kg": 2, "density_kg_m3": 1000})).volume_m3 == approx(
-        0.002
-    )
+        loaded(vehicle(part))
+    assert loaded(vehicle(part | {"mass_kg": 2, "density_kg_m3": 1000})).volume_m3 == approx(0.002)
 
 
 def test_a_pinhole_is_closed(tmp_path):

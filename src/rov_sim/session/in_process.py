@@ -33,7 +33,7 @@ class _Fanout:
         self._recorded = bag.topics if bag else frozenset()
 
     def wants(self, topic: Topic) -> bool:
-        return topic in self._recorded or any(pipe.wants(topic) for pipe in self._pipes)
+        return topic in self._recorded or (bool(self._pipes) and any(pipe.wants(topic) for pipe in self._pipes))
 
     def send(self, topic: Topic, data: bytes) -> None:
         if self._bag and topic in self._recorded:

@@ -66,7 +66,7 @@ def plan_run(options: RunOptions) -> Plan:
     for warning in (exercise or scenario).warnings():
         _log.warning("%s", warning)
     rules, trainee = exercise.rules if exercise else None, options.trainee or ""
-    return _plan(options, _with_joysticks(scenario, options), rules, Path(named).stem, seed=seed, trainee=trainee)
+    return _plan(options, with_joysticks(scenario, options), rules, Path(named).stem, seed=seed, trainee=trainee)
 
 
 def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOptions) -> Plan:
@@ -177,7 +177,7 @@ def _windows(console: str, viewer: bool) -> tuple[str, ...]:
     return (*(["console"] if console != "off" else []), *(["viewer"] if viewer else []))
 
 
-def _with_joysticks(scenario: Scenario, options: RunOptions) -> Scenario:
+def with_joysticks(scenario: Scenario, options: RunOptions) -> Scenario:
     """A profile that names no devices is for `/joy`. So is the first, if the driver is not ours: others name none."""
     given = [LIBRARY.load(Joystick, name) for name in options.joysticks]
     built_in = (LIBRARY.load(Joystick, name) for name in LIBRARY.names(Joystick.KIND))

@@ -44,7 +44,7 @@ def connected(scheduler: str | None, workers: int) -> Iterator[Any]:
             # Dask's profiler samples each run a hundred times a second, and its pages would be served to no one.
             quiet = {"distributed.worker.profile.enabled": False, "distributed.admin.tick.interval": "500ms"}
             quiet |= {f"distributed.{part}.http.routes": [] for part in ("scheduler", "worker")}
-            stack.enter_context(dask.config.set(quiet))
+            stack.enter_context(dask.config.set(quiet | {"distributed.scheduler.allowed-failures": 1}))
             cluster = LocalCluster(
                 n_workers=workers,
                 threads_per_worker=1,

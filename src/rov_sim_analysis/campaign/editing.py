@@ -56,14 +56,14 @@ class Draft:
                 typed.append(None)
             held = typed[step] if isinstance(typed, list) else typed.get(str(step))
             if last and not as_factor:
-                typed[step] = deepcopy(value)  # type: ignore[index]
+                typed[step] = deepcopy(value)
                 return
             if held is None:
                 held = draft._left_out(loaded, typed, str(step), inner)
             if last:
-                typed[step] = _scaled(held, value)  # type: ignore[index]
+                typed[step] = _scaled(held, value)
                 return
-            held = typed[step] = _opened(held, inner, place[depth + 1], asked)  # type: ignore[index]
+            held = typed[step] = _opened(held, inner, place[depth + 1], asked)
             if isinstance(held, Draft):
                 draft, held = held, held.typed
             loaded, typed = inner, held

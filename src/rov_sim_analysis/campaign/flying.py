@@ -99,6 +99,7 @@ class _Seat(Port):
     def figures(self) -> Result:
         keys = (*_OF_JOURNAL, *(_OF_TETHER if self._scenario.vehicles[0].tether else ()))
         figures = {key: getattr(self._desk.journal, key) for key in keys}
+        figures["saturated_s"] = round(figures["saturated_s"], 6)
         return figures | {"farthest_m": self._farthest_m, "warnings": ". ".join(self._warnings) or None}
 
 

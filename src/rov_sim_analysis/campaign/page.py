@@ -98,7 +98,7 @@ def _title(runs: Runs, key: str) -> str:
 
 
 def _one_key(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Figure:
-    """The mean at each value. Drawn values are put into bins that hold as many runs each."""
+    """The mean at each value. Drawn values are put into bins that hold as many each."""
     key, figure = plot.against[0], Figure()
     places, values = _along(key, rows), _values(plot, rows)
     if plot.value != "passed":
@@ -106,13 +106,14 @@ def _one_key(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Figure:
         every = slice(None, None, math.ceil(len(rows) / _MOST_POINTS))
         figure.add_scatter(x=places[every], y=values[every], text=names[every], mode="markers", marker=marker, name="")
     if _is_drawn(runs, key):
-        order, bins = np.argsort(places, kind="stable"), min(_BINS, max(len(rows) // _RUNS_A_BIN, 1))
-        middles = {index: float(np.mean(np.take(places, own))) for own in np.array_split(order, bins) for index in own}
-        places = [middles[index] for index in range(len(rows))]
+        drawn = np.unique(places)
+        bins = np.array_split(drawn, min(_BINS, len(drawn), max(len(rows) // _RUNS_A_BIN, 1)))
+        middles = {place: float(own.mean()) for own in bins for place in own.tolist()}
+        places = [middles[place] for place in places]
     groups = _grouped(places, values)
     means, bars = np.array([np.mean(own) for own in groups.values()]), None
     if plot.value == "passed":
-        low, high = 100 * np.transpose([wilson_interval(np.count_nonzero(own), len(own)) for own in groups.values()])
+        low, high = 100 * np.transpose([wilson_interval(sum(map(bool, own)), len(own)) for own in groups.values()])
         bars = {"array": high - means, "arrayminus": means - low, "color": _INK}
         figure.update_yaxes(range=(-4, 104))
     mode = "markers" if isinstance(places[0], str) else "lines+markers"
@@ -146,7 +147,7 @@ def _two_keys(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Iterator[Figure]:
     if first.endswith(("towards_deg", "from_deg")) and kind_of(second, rows) is float and min(ys) >= 0:
         compass = {
             "angularaxis": {"direction": "clockwise"},
-            "radialaxis": {"range": (0, 1.1 * max(ys)), "angle": 67.5},
+            "radialaxis": {"range": (0, 1.1 * max(ys)), "angle": 67.5, "nticks": 4, "tickangle": 67.5},
         }
         title = {"text": f"{_title(runs, first)} round the compass, {_title(runs, second)} outwards", "font_size": 14}
         yield (

@@ -11,7 +11,7 @@ import numpy as np
 
 from rov_sim.catalog import LIBRARY, load_dive
 from rov_sim.session.plan import Plan
-from rov_sim.session.planning import pilot_named
+from rov_sim.session.planning import RunOptions, pilot_named, with_joysticks
 from rov_sim_analysis.campaign.editing import Draft, place_of
 from rov_sim_analysis.campaign.flying import Job, Program, result_columns
 from rov_sim_core.component import random_stream
@@ -87,7 +87,8 @@ class Runs:
         except FieldError as error:
             raise campaign.error(str(error)) from None
         loaded = draft.load()
-        scenario, rules = _world_of(loaded), loaded.rules if isinstance(loaded, Exercise) else None
+        scenario = with_joysticks(_world_of(loaded), RunOptions())  # as a session has them, for the same digest
+        rules = loaded.rules if isinstance(loaded, Exercise) else None
         choice = "idle" if self._program else self._given_pilot or str(run.values.get("pilot", campaign.pilot))
         if (demo := choice == "demo" and bool(rules)) and rules and not rules.demo:
             raise campaign.error("the exercise has no demonstration. Choose another pilot", "pilot")

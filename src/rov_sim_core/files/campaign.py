@@ -43,7 +43,7 @@ class Sweep(Varied):
     """Numbers, names or lists: whatever the key takes."""
     range: Range | None = None
     """In place of those: the first and last of `count` even steps."""
-    count: Annotated[Count, Field(ge=2, le=1000)] = 5
+    count: Annotated[int, Field(ge=2, le=1000, strict=True)] = 5
     """Of the values in that range."""
 
     @property
@@ -121,7 +121,7 @@ class Campaign(Document):
     """By [key](campaigns.md#keys). Every combination is run."""
     draw: Annotated[dict[str, Draw], Field(max_length=MOST_KEYS)] = {}
     """By key."""
-    repeats: Annotated[Count, Field(ge=1, le=MOST_RUNS)] = 1
+    repeats: Annotated[int, Field(ge=1, le=MOST_RUNS, strict=True)] = 1
     """Of each combination."""
     seed: Count = 0
     """That of the first repeat. Each further one has the next, which also gives its draws."""

@@ -2,7 +2,6 @@
 
 import logging
 import math
-from typing import Any
 
 import mujoco
 import numpy as np
@@ -12,6 +11,7 @@ from rov_sim_core.arrays import Array, alone
 from rov_sim_core.component import Inputs, State
 from rov_sim_core.errors import DivergenceError
 from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.kernels import bound
 from rov_sim_core.latch import Demand, Latch, Placement
 from rov_sim_core.sea import Sea
 from rov_sim_core.signals import FORCES, TOUCHING_PARTS, JointSetPoints, PlantState, TetherState, ThrusterDemand
@@ -86,7 +86,8 @@ class Hydrodynamics:
         count = len(self._hulls)
         self._shapes = [(count, *shape) for shape in ((7,), (6,), (6,), (len(FORCES), 6), (6,), (6, 6))]
         self._shapes += [self._joint_dof.shape] * 2
-        self._water: tuple[Any, ...] = (
+        self._apply_water = bound(
+            apply_water,
             *(self._hulls, *surfaces, alone(self._sea.record), self._clock_s),
             *(link_records(scenario, model), thrusters),
             *(self._demand, self._rotor, self._thrust_n),
@@ -113,7 +114,7 @@ class Hydrodynamics:
         begin_tick(*self._for_the_tick, nothing, nothing, nothing, self._no_wrench, *asked, 0.0)
         self._clock_s[0], self._hulls["wet"] = 0.0, 1.0
         mujoco.mj_step1(model, data)
-        if (wild := apply_water(*self._water)) >= 0:  # for the loads, mass matrix and acceleration at time zero
+        if (wild := self._apply_water()) >= 0:  # for the loads, mass matrix and acceleration at time zero
             raise self._runaway(0, wild, self._hulls["after"][wild])
         for hull, body in zip(self._hulls, self._scenario.bodies, strict=True):
             current = hull["current"] @ frames.rotation_from_rpy_deg(body.rpy_deg)
@@ -125,7 +126,7 @@ class Hydrodynamics:
         return self._read(tick=0, substeps=1)
 
     def step(self, tick: int, inputs: Inputs) -> PlantState:
-        model, data, water = self._model, self._data, self._water
+        model, data = self._model, self._data
         tether: TetherState = inputs[TetherState]
         joints: JointSetPoints = inputs[JointSetPoints]
         latch: Latch = inputs[Latch]
@@ -155,7 +156,7 @@ class Hydrodynamics:
         try:
             for _ in range(self._substeps):
                 mujoco.mj_step1(model, data)
-                if (wild := apply_water(*water)) >= 0:
+                if (wild := self._apply_water()) >= 0:
                     raise self._runaway(tick, wild, self._hulls["after"][wild])
                 mujoco.mj_factorM(model, data)
                 mujoco.mj_step2(model, data)
