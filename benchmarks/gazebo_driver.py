@@ -1,13 +1,14 @@
 """Steps a world in Gazebo's own Python, and prints what that cost. Usage: gazebo_driver.py WORLD STEPS [track]"""
 
 import json
-import resource
 import sys
 import time
 from typing import Any
 
 import gz.math  # noqa: F401 (poses cannot be read without it)
 from gz.sim import Link, Model, TestFixture, World, world_entity
+
+from memory import peak_memory_mb
 
 track: list[list[float]] = []
 
@@ -28,6 +29,4 @@ fixture.server().run(True, 1, False)  # the first step builds the physics
 started = time.process_time()
 fixture.server().run(True, steps - 1, False)
 cpu_s = (time.process_time() - started) * steps / (steps - 1)
-print(
-    json.dumps({"cpu_s": cpu_s, "track": track, "memory_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3})
-)
+print(json.dumps({"cpu_s": cpu_s, "track": track, "memory_mb": peak_memory_mb()}))

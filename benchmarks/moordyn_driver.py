@@ -4,12 +4,13 @@ Usage: moordyn_driver.py INPUT_FILE RESULT_FILE
 """
 
 import json
-import resource
 import sys
 import time
 from pathlib import Path
 
 import moordyn
+
+from memory import peak_memory_mb
 
 asked = json.load(sys.stdin)
 system = moordyn.Create(sys.argv[1])
@@ -18,5 +19,5 @@ line, forces, started = moordyn.GetLine(system, 1), [], time.process_time()
 for step, (position, speed) in enumerate(zip(asked["path"], asked["speeds"], strict=False)):
     moordyn.Step(system, position, speed, step * asked["step_s"], asked["step_s"])
     forces.append([moordyn.GetLineNodeForce(line, node) for node in (0, asked["segments"])])
-result = {"cpu_s": time.process_time() - started, "memory_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3}
+result = {"cpu_s": time.process_time() - started, "memory_mb": peak_memory_mb()}
 Path(sys.argv[2]).write_text(json.dumps(result | {"forces": forces}))

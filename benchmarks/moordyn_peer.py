@@ -73,10 +73,14 @@ def run(cable: Cable, step_s: float) -> dict[str, Any]:
 
 
 def largest_step_s(cable: Cable) -> float:
-    """The largest whole division of the cable's step at which MoorDyn survives the run."""
-    for pieces in range(20, 80):
+    """The largest whole division of the cable's step at which MoorDyn is stable.
+
+    A little above that it survives, but rings. So its peaks must be within 1 % of those of a much finer step.
+    """
+    converged = run(cable, cable.step_s / 60 * (1 + 1e-9))["tensions_n"].max(axis=0)
+    for pieces in range(25, 60):
         step_s = cable.step_s / pieces * (1 + 1e-9)
         with suppress(RuntimeError):
-            if np.isfinite(run(cable, step_s)["tensions_n"]).all():
+            if np.allclose(run(cable, step_s)["tensions_n"].max(axis=0), converged, rtol=0.01):
                 return step_s
     raise SystemExit("MoorDyn diverged at every step tried.")

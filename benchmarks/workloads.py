@@ -2,7 +2,6 @@
 
 import json
 import math
-import resource
 import sys
 import time
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 
 import rov_sim
+from memory import peak_memory_mb
 from rov_sim.catalog import LIBRARY, load_scenario
 from rov_sim_core.arrays import Array
 from rov_sim_core.files.cable import Cable
@@ -19,7 +19,7 @@ from rov_sim_tether.cable import run_cable
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 CABLE = LIBRARY.load(Cable, EXAMPLES / "cable.yaml")
-PEER_RUN_S = {False: 200.0, True: 30.0}
+PEER_RUN_S = {False: 60.0, True: 30.0}
 """Without a tether, and with one."""
 
 
@@ -107,4 +107,4 @@ def vehicles(count: int) -> dict[str, Any]:
 
 if __name__ == "__main__":
     result = globals()[sys.argv[1]](*map(json.loads, sys.argv[2:]))
-    print(json.dumps(result | {"memory_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3}))
+    print(json.dumps(result | {"memory_mb": peak_memory_mb()}))

@@ -5,8 +5,17 @@ Each node holds its own block row: `diagonal`, `to_next`, `to_second` and `resid
 
 from rov_sim_core.arrays import Array, Records
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import ZERO, Vector, dot, row, set_row, store
-from rov_sim_tether.lanes import Lanes, lane, lanes_plus, lanes_plus_times, lanes_times, load_lanes, store_lanes
+from rov_sim_core.vectors import ZERO, Vector, load, row, set_row, store
+from rov_sim_tether.lanes import (
+    Lanes,
+    lane,
+    lanes_plus,
+    lanes_plus_times,
+    lanes_times,
+    load_lanes,
+    plus_times,
+    store_lanes,
+)
 
 Block = tuple[Lanes, Lanes, Lanes]
 """A 3x3 matrix, by rows."""
@@ -85,49 +94,65 @@ def _plus_product(block: Block, a: Block, b: Block) -> Block:
 
 
 @kernel
-def solve(nodes: Records) -> float:
+def _factored(d: Block) -> tuple[Vector, Vector]:
+    """L's entries (l10, l20, l21) and D's reciprocals. Scaled so that no division waits for another."""
+    d00, d01, d02 = lane(d[0], 0), lane(d[0], 1), lane(d[0], 2)
+    e11, e12, e22 = d00 * lane(d[1], 1) - d01 * d01, d00 * lane(d[1], 2) - d01 * d02, d00 * lane(d[2], 2) - d02 * d02
+    p0, per_e11 = 1.0 / d00, 1.0 / e11
+    return (d01 * p0, d02 * p0, e12 * per_e11), (p0, d00 * per_e11, d00 * e11 / (e11 * e22 - e12 * e12))
+
+
+@kernel
+def _plus_applied(start: Vector, matrix: Array, a: Vector) -> Vector:
+    """start + matrix a. The first of `a` comes last, since the back substitution finds it last."""
+    x, y, z = start
+    for j in range(2, -1, -1):
+        x, y, z = (
+            plus_times(x, matrix[0, j], a[j]),
+            plus_times(y, matrix[1, j], a[j]),
+            plus_times(z, matrix[2, j], a[j]),
+        )
+    return x, y, z
+
+
+@kernel
+def solve(nodes: Records, wide: bool) -> float:
     """Overwrite each `residual` with the solution, by LDL'. Returns the largest entry's size, or NaN.
 
-    What one node's elimination owes the next two is carried in registers: updating the band in
-    memory costs three times as much. The factors that are kept are negated.
+    Unless `wide`, `to_second` is taken as zero. What one node's elimination owes the next two is carried in
+    registers: updating the band in memory costs three times as much. The factors that are kept are negated.
     """
     owed_diagonal = owed_to_next = owed_later = nothing = isotropic(0.0)
     owed_residual = owed_residual_later = nothing[0]
     for i in range(len(nodes)):
         node = nodes[i]
-        d = plus(load_block(node.diagonal), owed_diagonal)
-        d01, d02, p0 = lane(d[0], 1), lane(d[0], 2), 1.0 / lane(d[0], 0)
-        l10, l20 = d01 * p0, d02 * p0
-        p1, d12 = 1.0 / (lane(d[1], 1) - l10 * d01), lane(d[1], 2) - l10 * d02
-        l21 = d12 * p1
-        p2, lower = 1.0 / (lane(d[2], 2) - l20 * d02 - l21 * d12), (l10, l20, l21)
-
-        near = _eliminated(lower, plus(load_block(node.to_next), owed_to_next))
-        far = _eliminated(lower, load_block(node.to_second))
-        near_over = lanes_times(-p0, near[0]), lanes_times(-p1, near[1]), lanes_times(-p2, near[2])
-        far_over = lanes_times(-p0, far[0]), lanes_times(-p1, far[1]), lanes_times(-p2, far[2])
+        lower, (p0, p1, p2) = _factored(plus(load_block(node.diagonal), owed_diagonal))
         r = lanes_plus(load_lanes(node.residual, 0), owed_residual)
-        y1 = lane(r, 1) - l10 * lane(r, 0)
-        y = lane(r, 0), y1, lane(r, 2) - l20 * lane(r, 0) - l21 * y1
-
+        y1 = plus_times(lane(r, 1), -lower[0], lane(r, 0))
+        y = lane(r, 0), y1, plus_times(plus_times(lane(r, 2), -lower[1], lane(r, 0)), -lower[2], y1)
+        near = _eliminated(lower, plus(load_block(node.to_next), owed_to_next))
+        near_over = lanes_times(-p0, near[0]), lanes_times(-p1, near[1]), lanes_times(-p2, near[2])
         owed_diagonal = _plus_product(owed_later, near, near_over)
-        owed_to_next = _plus_product(nothing, near, far_over)
-        owed_later = _plus_product(nothing, far, far_over)
         owed_residual = _plus_rows(owed_residual_later, y, near_over)
-        owed_residual_later = _plus_rows(nothing[0], y, far_over)
         set_row(node.diagonal, 0, lower)
         store_block(node.to_next, near_over)
-        store_block(node.to_second, far_over)
         store(node.residual, 0, (p0 * y[0], p1 * y[1], p2 * y[2]))
+        if wide:
+            far = _eliminated(lower, load_block(node.to_second))
+            far_over = lanes_times(-p0, far[0]), lanes_times(-p1, far[1]), lanes_times(-p2, far[2])
+            owed_to_next, owed_later = _plus_product(nothing, near, far_over), _plus_product(nothing, far, far_over)
+            owed_residual_later = _plus_rows(nothing[0], y, far_over)
+            store_block(node.to_second, far_over)
 
     largest, following, second = 0.0, ZERO, ZERO
     for i in range(len(nodes) - 1, -1, -1):
         node = nodes[i]
-        ones, twos, lower = node.to_next, node.to_second, row(node.diagonal, 0)
-        z = node.residual[2] + dot(row(twos, 2), second) + dot(row(ones, 2), following)
-        y1 = node.residual[1] + dot(row(twos, 1), second) + dot(row(ones, 1), following) - lower[2] * z
-        x = node.residual[0] + dot(row(twos, 0), second) + dot(row(ones, 0), following) - lower[1] * z - lower[0] * y1
-        following, second = (x, y1, z), following
+        lower, known = row(node.diagonal, 0), load(node.residual, 0)
+        x, y1, z = _plus_applied(
+            _plus_applied(known, node.to_second, second) if wide else known, node.to_next, following
+        )
+        y1 = plus_times(y1, -lower[2], z)
+        following, second = (plus_times(plus_times(x, -lower[1], z), -lower[0], y1), y1, z), following
         store(node.residual, 0, following)
-        largest = max(largest, max(abs(x), abs(y1), abs(z)))
+        largest = max(largest, max(abs(following[0]), abs(y1), abs(z)))
     return largest + 0.0 * following[0]

@@ -6,9 +6,13 @@ clamped end, the holder's axis stands for the missing tangent.
 
 from rov_sim_core.arrays import Record, Records
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import Vector, add, add_scaled, dot, load, row, scale, store, subtract
+from rov_sim_core.vectors import Vector, add, load, row, scale, store, subtract
 from rov_sim_tether.banded import add_block, add_residual, isotropic, plus, plus_outer, scaled, store_block
 from rov_sim_tether.forces import reach_of
+from rov_sim_tether.fused import add_scaled, dot
+from rov_sim_tether.records import MASS
+
+_SLIGHT = 0.02
 
 
 @kernel
@@ -32,13 +36,31 @@ def damped_bend(node: Record, a: Vector, b: Vector, step_s: float) -> Vector:
 
 
 @kernel
-def add_bending(line: Record, nodes: Records, c: float) -> None:
+def is_stiff(line: Record, nodes: Records, c: float) -> bool:
+    """Whether Newton's method needs the derivatives of bending.
+
+    The shortest wave has a stiffness of 16 EI / l^3. Where that is slight beside inertia, as with long
+    segments, the iteration comes to the same solution without them, and the band is narrower.
+    """
+    for i in range(len(nodes)):
+        node, rest_m = nodes[i], min(nodes[max(i - 1, 0)].rest_m, nodes[i].rest_m)
+        stiffness = 16.0 * c * c * node.bending_n_m * (line.step_s + node.bending_damping_s)
+        if stiffness > _SLIGHT * node.lumped[MASS] * rest_m * rest_m * line.step_s:
+            return True
+    return False
+
+
+@kernel
+def add_bending(line: Record, nodes: Records, c: float, stiff: bool) -> None:
+    """The forces; and if `stiff`, the part of their derivatives that lies between segments."""
     last, per_step = len(nodes) - 1, 1.0 / line.step_s
     b, q_b, per_b = row(line.axis, 0), 1.0, 0.0
     for i in range(last + 1):
         node, a, q_a, per_a = nodes[i], b, q_b, per_b
         b, q_b, per_b = tangent_of(node) if i < last else (row(line.axis, 1), 1.0, 0.0)
         k = node.bending_n_m
+        if stiff:
+            store_block(node.to_second, isotropic(0.0))
         if k == 0.0:
             continue
         bend = damped_bend(node, a, b, line.step_s)
@@ -47,7 +69,7 @@ def add_bending(line: Record, nodes: Records, c: float) -> None:
         add_residual(nodes[max(i - 1, 0)].residual, 1.0, on_first)
         add_residual(node.residual, -1.0, add(on_first, on_last))
         add_residual(nodes[min(i + 1, last)].residual, 1.0, on_last)
-        if 0 < i < last:
+        if stiff and 0 < i < last:
             weight = c * k * per_a * per_b * (1.0 + node.bending_damping_s * per_step)
             skew = add_scaled(a, -q_b * dot(a, b), b)
             shared = plus_outer(isotropic(weight), -weight * q_b, b, b)

@@ -7,9 +7,11 @@ import numpy as np
 
 from rov_sim_core.errors import DivergenceError
 from rov_sim_core.files.cable import Cable
+from rov_sim_core.kernels import bound
 from rov_sim_tether.line import Holder, Line
 from rov_sim_tether.obstacles import Surroundings
 from rov_sim_tether.static_shape import BlockedError
+from rov_sim_tether.stepping import advance
 
 
 def cable_at_rest(cable: Cable) -> Line:
@@ -32,12 +34,13 @@ def run_cable(cable: Cable, seed: int = 0) -> Iterator[tuple[float, Line]]:
     line.sea.reseed(seed)
     ends = zip(line.targets, (cable.start, cable.end), strict=True)
     driven = [(target, target.copy(), end.motion) for target, end in ends if end.motion]
+    step_s, step = cable.step_s, bound(advance, *line.solver_arguments, cable.step_s)
     yield 0.0, line
     for tick in range(1, round(cable.duration_s / cable.step_s) + 1):
-        time_s = tick * cable.step_s
+        time_s = tick * step_s
         for target, center, motion in driven:
             np.add(center, motion.displacement(time_s), out=target)
-        line.feel(time_s, cable.step_s)
-        if not line.advance(cable.step_s):
+        line.feel(time_s, step_s)
+        if not step():
             raise DivergenceError("tether", time_s, "its solve did not converge")
         yield time_s, line

@@ -8,22 +8,9 @@ import math
 
 from rov_sim_core.arrays import Record, Records
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import (
-    Vector,
-    accumulate,
-    add,
-    add_scaled,
-    add_to_row,
-    apply,
-    dot,
-    load,
-    norm,
-    row,
-    scale,
-    store,
-    subtract,
-)
+from rov_sim_core.vectors import Vector, accumulate, add, add_to_row, apply, load, norm, row, scale, store, subtract
 from rov_sim_tether.banded import add_block, add_residual, isotropic, plus_outer, scaled, store_block
+from rov_sim_tether.fused import add_scaled, dot
 from rov_sim_tether.records import ADDED_MASS, BUOYANCY, MASS, NORMAL_DRAG, SPAN, TANGENTIAL_DRAG, WEIGHT
 
 SEABED_STIFFNESS_PA_M = 3e6
@@ -92,7 +79,6 @@ def add_node_forces(line: Record, nodes: Records, c: float) -> None:
         store_block(node.diagonal, block)
         if vertical > 0.0:
             node.diagonal[2, 2] += vertical
-        store_block(node.to_second, isotropic(0.0))
         if node.grip_n > 0.0:
             rubbing, damping = friction(node, line.whole_step_s)
             accumulate(node.residual, 0, rubbing)

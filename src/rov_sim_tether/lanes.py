@@ -73,6 +73,16 @@ def _plus_times(typing: Any, a: Any, s: Any, b: Any) -> Any:
     return _LANES(a, s, b), emit
 
 
+def _scalar_plus_times(typing: Any, a: Any, s: Any, b: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()] * 3)
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, "llvm.fmuladd.f64"), [*values[1:], values[0]]
+        )
+
+    return types.float64(*[types.float64] * 3), emit
+
+
 def _lane(typing: Any, a: Any, index: Any) -> Any:
     return types.float64(a, types.intp), lambda context, builder, signature, values: builder.extract_element(*values)
 
@@ -96,6 +106,8 @@ lanes_plus = cast(Callable[[Lanes, Lanes], Lanes], intrinsic(_plus))
 lanes_times = cast(Callable[[Lanes, Lanes], Lanes], intrinsic(_times))
 lanes_plus_times = cast(Callable[[Lanes, Lanes, Lanes], Lanes], intrinsic(_plus_times))
 """a + s b"""
+plus_times = cast(Callable[[float, float, float], float], intrinsic(_scalar_plus_times))
+"""Likewise, for numbers."""
 lane = cast(Callable[[Lanes, int], float], intrinsic(_lane))
 load_lanes = cast(Callable[[Array, int], Lanes], intrinsic(_load))
 store_lanes = cast(Callable[[Array, int, Lanes], None], intrinsic(_store))

@@ -21,7 +21,6 @@ from rov_sim_tether.obstacles import OBSTACLE, Surroundings
 from rov_sim_tether.readings import ALARMS, measure, part_at, read_nodes
 from rov_sim_tether.records import LINE, new_nodes
 from rov_sim_tether.static_shape import settle
-from rov_sim_tether.stepping import advance
 from rov_sim_tether.torsion import frame_angle
 from rov_sim_tether.water import in_still_sea, sample
 from rov_sim_tether.winch import wind
@@ -114,7 +113,7 @@ class Line:
 
     @property
     def solver_arguments(self) -> tuple[Records, Records, Records, Records, Records, Records, Records]:
-        """The first arguments of `advance`."""
+        """The first arguments of `stepping.advance`."""
         around = self.surroundings
         return alone(self.record), self.nodes, self.shear_rows, around.obstacles, around.tree, self.hulls, self.contacts
 
@@ -134,10 +133,6 @@ class Line:
             last = len(self.nodes) - 2
             at = last - int(np.searchsorted(np.cumsum(self.nodes["rest_m"][last::-1]), from_end_m))
             part_at(self.record, self.nodes, at)
-
-    def advance(self, step_s: float) -> bool:
-        """One step with neither end on a body. Returns whether the solve converged."""
-        return advance(*self.solver_arguments, step_s) > 0
 
     def read(self, turns: float = 0.0) -> tuple[Array, Array, list[str]]:
         """The `NODE_COLUMNS`, the `LINE_READINGS` and the alarms. `turns` are those of what is on its end."""

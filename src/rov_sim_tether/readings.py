@@ -37,7 +37,8 @@ def measure(line: Record, nodes: Records, shears: bool, step_s: float) -> None:
     stretch(line, nodes)
     last, stored = len(nodes) - 1, 0.0
     for i in range(last - 1, -1, -1):
-        stored += 0.5 * nodes[i].stiffness_n_m * max(nodes[i].length_m - nodes[i].rest_m, 0.0) ** 2
+        stretched_m = max(nodes[i].length_m - nodes[i].rest_m, 0.0)
+        stored += 0.5 * nodes[i].stiffness_n_m * stretched_m * stretched_m
     line.stored_j = stored
     for end in range(2):
         node, segment, axis = nodes[end * last], nodes[end * (last - 1)], row(line.axis, end)

@@ -61,7 +61,7 @@ def solve_with_shear(line: Record, nodes: Records, rows: Records, c: float) -> f
         if 0 < i < last:
             add_block(rows[2 * i - 1].to_second, isotropic(-weight))
 
-    largest = solve(rows[: 2 * last + 1])
+    largest = solve(rows[: 2 * last + 1], True)
     for i in range(last + 1):
         store(nodes[i].residual, 0, load(rows[2 * i].residual, 0))
         if i < last:

@@ -4,11 +4,12 @@ import math
 
 from rov_sim_core.arrays import Record, Records
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import add_scaled, direction_of, dot, load, row, scale, set_row, store, subtract
+from rov_sim_core.vectors import direction_of, load, row, scale, set_row, store, subtract
 from rov_sim_tether.banded import solve
-from rov_sim_tether.bending import add_bending
+from rov_sim_tether.bending import add_bending, is_stiff
 from rov_sim_tether.contact import add_contact_forces, find_contacts, settle_contacts
 from rov_sim_tether.forces import add_end_springs, add_node_forces, add_segment_forces, stretch
+from rov_sim_tether.fused import add_scaled, dot
 from rov_sim_tether.make_up import lump
 from rov_sim_tether.readings import measure, part_if_overloaded, remember_strains
 from rov_sim_tether.shear import solve_with_shear
@@ -26,6 +27,7 @@ def newton(line: Record, nodes: Records, shear_rows: Records, contacts: Records,
     One linearised solve is not enough: it overstretches every segment that turns.
     """
     count, shears = len(nodes), len(shear_rows) > 0
+    stiff = not shears and is_stiff(line, nodes, c)
     for i in range(count - 1, -1, -1):
         store(nodes[i].x, 0, add_scaled(load(nodes[i].x_hat, 0), c, load(nodes[i].v, 0)))
     for i in range(count):  # drag and added mass keep these directions through the solve
@@ -34,14 +36,14 @@ def newton(line: Record, nodes: Records, shear_rows: Records, contacts: Records,
         store(nodes[i].tangent, 0, direction_of(subtract(load(nodes[below].x, 0), load(nodes[above].x, 0))))
     for iteration in range(1, MOST_ITERATIONS + 1):
         add_node_forces(line, nodes, c)
-        add_segment_forces(line, nodes, c, not shears)
+        add_segment_forces(line, nodes, c, stiff)
         add_end_springs(line, nodes, c)
         add_contact_forces(line, nodes, contacts, c)
         if shears:
             largest = solve_with_shear(line, nodes, shear_rows, c)
         else:
-            add_bending(line, nodes, c)
-            largest = solve(nodes)
+            add_bending(line, nodes, c, stiff)
+            largest = solve(nodes, stiff)
         for i in range(count):
             v = add_scaled(load(nodes[i].v, 0), 1.0, load(nodes[i].residual, 0))
             store(nodes[i].v, 0, v)

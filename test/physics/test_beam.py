@@ -8,6 +8,7 @@ from pytest import approx
 
 from builders import RHO, START, G, cable, fly, hull, section, simulation
 from rov_sim_tether.cable import cable_at_rest, run_cable
+from rov_sim_tether.stepping import advance
 
 ROOT = {"position_m": [0, 0, -50], "direction": [1, 0, 0]}
 
@@ -46,7 +47,7 @@ def test_bending_damping_takes_the_first_mode_down_at_omega_tau_over_two(shear):
     line = cable_at_rest(cantilever(2, [1, 0.1, 0], bending_stiffness_n_m2=400, bending_damping_s=0.002, **shear))
     line.record["load"][1, 1], tip = 0, []
     for _ in range(6000):
-        assert line.advance(1e-4)
+        assert advance(*line.solver_arguments, 1e-4)
         tip.append(line.nodes["x"][-1, 1])
     omega = 1.8751**2 * math.sqrt(400 / (RHO * math.pi * 0.01**2 * 2**4))
     period = round(math.tau / omega / 1e-4)
@@ -81,7 +82,7 @@ def test_a_twisted_line_throws_a_loop_above_greenhills_torque(share, buckles):
     line.nodes["x"][1:-1, 1:] += np.random.default_rng(0).normal(size=(199, 2)) * 1e-4
     line.nodes["x_before"] = line.nodes["x"]
     for _ in range(2500):
-        assert line.advance(0.002)
+        assert advance(*line.solver_arguments, 0.002)
     assert (np.abs(line.nodes["x"][:, 1]).max() > 5e-3) == buckles
 
 

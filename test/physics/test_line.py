@@ -12,7 +12,10 @@ from scipy.optimize import fsolve
 from builders import EXAMPLES, RHO, G, cable, section
 from rov_sim.catalog import LIBRARY
 from rov_sim_core.files.cable import Cable
+from rov_sim_tether.banded import solve
 from rov_sim_tether.cable import run_cable
+from rov_sim_tether.records import new_nodes
+from rov_sim_tether.stepping import advance
 
 EXAMPLE = LIBRARY.load(Cable, EXAMPLES / "cable.yaml")
 
@@ -56,7 +59,7 @@ def test_dragging_it_over_the_seabed_takes_mu_times_its_wet_weight():
     line = next(run_cable(case))[1]
     for _ in range(300):
         line.targets[:, 0] += 0.5 * 0.01
-        line.advance(0.01)
+        advance(*line.solver_arguments, 0.01)
     assert line.end_force_n[:, 0].sum() == approx(-0.4 * 10 * 20, rel=0.02)
 
 
@@ -73,7 +76,7 @@ def first_period(line, step_s, steps):
     line.nodes["x_before"] = line.nodes["x"]
     middle = []
     for _ in range(steps):
-        assert line.advance(step_s)
+        assert advance(*line.solver_arguments, step_s)
         middle.append(line.nodes["x"][len(line.nodes) // 2, 1])
     return 2 * step_s * np.diff(np.flatnonzero(np.diff(np.sign(middle)))).mean()
 
@@ -114,7 +117,7 @@ def test_any_line_that_hangs_or_streams_in_open_water_starts_in_equilibrium(seed
     line = at_rest(sections, start, start + chord, ocean=ocean, segments=int(rng.choice([20, 200])))
     before = line.nodes["x"].copy()
     for _ in range(50):
-        assert line.advance(0.02)
+        assert advance(*line.solver_arguments, 0.02)
     assert np.abs(line.nodes["x"] - before).max() < 1e-3
 
 
@@ -122,3 +125,21 @@ def test_the_example_cables_peak_tensions_are_moordyns():
     """MoorDyn 2.7.2 gives 942 and 1041 N. benchmarks/performance.py runs it beside us."""
     peaks = np.max([np.linalg.norm(line.end_force_n, axis=1) for _, line in run_cable(EXAMPLE)], axis=0)
     assert peaks == approx([942, 1041], rel=0.02)
+
+
+@pytest.mark.parametrize("wide", [True, False])
+def test_the_banded_solve_is_numpys(wide):
+    """With an axial stiffness a million times the rest, as a tether has."""
+    rng, count = np.random.default_rng(0), 12
+    matrix, nodes = np.eye(3 * count), new_nodes(count)
+    for i in range(count - 2):
+        span = slice(3 * i, 3 * i + (9 if wide else 6))
+        tie = rng.normal(size=span.stop - span.start)
+        matrix[span, span] += 1e6 * np.outer(tie, tie)
+    for i, node in enumerate(nodes):
+        for ahead, key in enumerate(("diagonal", "to_next", "to_second")[: count - i]):
+            node[key][:, :3] = matrix[3 * i : 3 * i + 3, 3 * (i + ahead) : 3 * (i + ahead) + 3]
+    nodes["residual"][:, :3] = forces = rng.normal(size=(count, 3))
+    expected = np.linalg.solve(matrix, forces.ravel())
+    assert solve(nodes, wide) == approx(np.abs(expected).max())
+    assert nodes["residual"][:, :3].ravel() == approx(expected, abs=1e-7)
