@@ -45,7 +45,8 @@ _LOADED_ON_USE = {
 def __getattr__(name: str) -> object:
     if name not in _LOADED_ON_USE:
         raise AttributeError(f"module 'rov_sim' has no attribute {name!r}")
-    return getattr(import_module(f"rov_sim.{_LOADED_ON_USE[name]}"), name)
+    globals()[name] = found = getattr(import_module(f"rov_sim.{_LOADED_ON_USE[name]}"), name)
+    return found
 
 
 def __dir__() -> list[str]:

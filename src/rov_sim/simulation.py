@@ -1,5 +1,6 @@
 """The simulator as a Python object."""
 
+import gc
 import logging
 import operator
 from collections.abc import Mapping
@@ -156,7 +157,13 @@ def make(scenario: Reference = DEFAULT_SCENARIO, *, seed: int = 0, hooks: Given 
 
     `hooks` are force models and sensors of your own, or the path of a Python file that lists them as `HOOKS`.
     """
-    return Simulation(scenario, seed, hooks)
+    collecting = gc.isenabled()
+    gc.disable()  # a first call loads libraries, and the collector would sweep their objects again and again
+    try:
+        return Simulation(scenario, seed, hooks)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def checked_seed(seed: int) -> int:

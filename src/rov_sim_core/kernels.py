@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -47,9 +47,12 @@ def _compiled(function: Function, **options: bool) -> Function:
     return cast(Function, dispatcher)
 
 
-def bound(function: Callable[..., Result], *arguments: Any) -> Callable[[], Result]:
-    """A kernel that is always given the same arguments, whose types are then worked out only once."""
-    return partial(cast(Any, function).compile(tuple(map(numba.typeof, arguments))), *arguments)
+def bound(function: Callable[..., Result], *fixed: Any, then: Sequence[Any] = ()) -> Callable[..., Result]:
+    """A kernel with its first arguments given, and the types of all worked out once, and not on each call.
+
+    The rest must have the types of those in `then`, which nothing checks: contiguous arrays of as many dimensions.
+    """
+    return partial(cast(Any, function).compile(tuple(map(numba.typeof, (*fixed, *then)))), *fixed)
 
 
 def start_runtime() -> None:

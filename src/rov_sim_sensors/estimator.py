@@ -229,10 +229,10 @@ def estimate(
     samples: Records,
     worlds: Records,
     floor: Floor,
+    estimates: Records,
     tick: int,
     pose: Array,
     twist: Array,
-    estimates: Records,
 ) -> None:
     """`pose` and `twist` are for vehicles that have no navigation sensors."""
     world = worlds[0]

@@ -6,6 +6,7 @@ from rov_sim_core.arrays import Array, alone
 from rov_sim_core.component import Inputs, State, random_stream
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.sensor import NavigationSensor
+from rov_sim_core.kernels import bound
 from rov_sim_core.latch import ActiveFault, Latch, Placement
 from rov_sim_core.readings import ESTIMATE, SAMPLE, as_records
 from rov_sim_core.sea import Sea
@@ -37,16 +38,18 @@ class Sensors:
         self._all_see = self._faults.blind((), np.zeros(len(scenario.bodies)))
         site = tree_of(structure_pieces(scenario) if (instruments["kind"] >= ALTIMETER).any() else [])
         world, floor = alone(surroundings_record(scenario)), floor_of(scenario.ocean.terrain)
-        self._for_sampling = (
-            *(instruments, as_records(self._queue, SAMPLE), self._queue, self._latest),
-            *(world, alone(self._sea.record), site, floor),
+        rows, each = np.zeros((1, 6)), np.zeros(1)
+        if len(instruments):
+            held = instruments, as_records(self._queue, SAMPLE), self._queue, self._latest
+            around = world, alone(self._sea.record), site, floor
+            self._take_samples = bound(take_samples, *held, *around, then=(0, rows, rows, rows, each))
+        self._estimate = bound(
+            estimate,
+            *(self._filters, instruments, as_records(self._latest, SAMPLE), world, floor),
+            as_records(self._estimates, ESTIMATE),
+            then=(0, rows, rows),
         )
-        self._for_estimating = (self._filters, instruments, as_records(self._latest, SAMPLE), world, floor)
-        self._results = as_records(self._estimates, ESTIMATE)
-        poses = np.array([body.start_pose for body in scenario.bodies])
-        at_rest = np.zeros((len(poses), 6))  # a trial compiles the kernels before the clock starts
-        self._measure(0, poses, at_rest, at_rest, np.zeros(len(poses)), ())
-        self._sea.velocities(np.zeros((1, 3)), 0.0)
+        self._sea.velocities(np.zeros((1, 3)), 0.0)  # compiles it before the clock starts
 
     def reset(self, seed: int) -> SensorState:
         """Nothing has been sampled yet: that takes a step at tick 0."""
@@ -112,10 +115,10 @@ class Sensors:
             if self._sea.varies:
                 self._sea.seek(tick * self._scenario.step_s)
             before = self._latest.copy() if faults else None
-            take_samples(*self._for_sampling, tick, pose, twist, acceleration, dead)
+            self._take_samples(tick, pose, twist, acceleration, dead)
             if before is not None:
                 self._faults.corrupt(faults, before, self._latest)
-        estimate(*self._for_estimating, tick, pose, twist, self._results)
+        self._estimate(tick, pose, twist)
 
     def _output(self, warnings: list[str], dead: Array, faults: tuple[ActiveFault, ...]) -> SensorState:
         levels, blind, visibility_m = self._rig.levels, self._all_see, _AS_IT_IS

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rov_sim_core.arrays import Array, Records
-from rov_sim_core.kernels import allocating_kernel
+from rov_sim_core.kernels import allocating_kernel, bound
 from rov_sim_core.signals import AXES
 from rov_sim_core.vectors import solve_in_place
 from rov_sim_dynamics.thrusters import configuration_matrix
@@ -34,6 +34,8 @@ class Allocator:
         self._columns = np.ascontiguousarray(basis)
         self._to_basis = np.zeros((len(axes), 6))
         self._to_basis[:, axes] = np.linalg.inv(triangle.T)
+        fixed = self._columns, self._to_basis, self._lower, self._capacity
+        self._allocate = bound(_allocate, *fixed, then=(np.zeros(6), self._lower))
         beyond = 10 * np.abs(matrix).sum(axis=1) * self.controls
         self.most_positive, self.most_negative = (
             np.array([beyond[axis] * self.allocate(sign * beyond * unit)[1] for axis, unit in enumerate(np.eye(6))])
@@ -43,7 +45,7 @@ class Allocator:
     def allocate(self, wrench: Array) -> tuple[Array, float]:
         """The thrusts in N, and the share of `wrench` that they deliver."""
         thrust = np.empty(len(self._lower))
-        return thrust, _allocate(self._columns, self._to_basis, self._lower, self._capacity, wrench, thrust)
+        return thrust, self._allocate(np.ascontiguousarray(wrench, float), thrust)
 
 
 def _independent_axes(matrix: Array) -> list[int]:

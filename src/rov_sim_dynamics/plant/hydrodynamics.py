@@ -81,11 +81,15 @@ class Hydrodynamics:
             index: scenario.index_of(tether.top_on) for index, tether in tethers if tether and tether.top_on
         }
         self._set_point, self._constraint, self._effort = data.ctrl[0::2], data.qfrc_constraint, data.actuator_force
-        self._for_the_tick = (self._hulls, self._demand, self._fin_demand, data.ctrl, self._constraint_sum)
-        self._state = (data.qpos, data.qvel, data.qacc, self._constraint_sum, self._joint_qpos, self._joint_dof)
         count = len(self._hulls)
         self._shapes = [(count, *shape) for shape in ((7,), (6,), (6,), (len(FORCES), 6), (6,), (6, 6))]
         self._shapes += [self._joint_dof.shape] * 2
+        held = self._hulls, self._demand, self._fin_demand, data.ctrl, self._constraint_sum
+        self._begin_tick = bound(begin_tick, *held, then=(*[self._no_wrench] * 4, *[self._demand] * 4, 0.0))
+        state = data.qpos, data.qvel, data.qacc, self._constraint_sum, self._joint_qpos, self._joint_dof
+        self._read_hulls = bound(
+            read_hulls, self._hulls, self._substep_s, *state, then=(1, *map(np.empty, self._shapes))
+        )
         self._apply_water = bound(
             apply_water,
             *(self._hulls, *surfaces, alone(self._sea.record), self._clock_s),
@@ -111,7 +115,7 @@ class Hydrodynamics:
         mujoco.mj_integratePos(model, data.qpos, data.qvel, self._substep_s / 2)
         nothing, stowed = np.zeros((len(self._hulls), 3)), data.qpos[self._joint_qpos]
         asked = self._demand, self._fin_demand, stowed, np.zeros(len(stowed))
-        begin_tick(*self._for_the_tick, nothing, nothing, nothing, self._no_wrench, *asked, 0.0)
+        self._begin_tick(nothing, nothing, nothing, self._no_wrench, *asked, 0.0)
         self._clock_s[0], self._hulls["wet"] = 0.0, 1.0
         mujoco.mj_step1(model, data)
         if (wild := self._apply_water()) >= 0:  # for the loads, mass matrix and acceleration at time zero
@@ -145,8 +149,8 @@ class Hydrodynamics:
         driving = demand, asked.fins, joints.position, joints.rate
         if 1.0 in tether.dead.tolist():
             driving = self._without_power(tether.dead, driving)
-        pull = tether.force_n, tether.point_m, tether.moment_n_m
-        begin_tick(*self._for_the_tick, *pull, wrench, *driving, self._step_s + self._substep_s / 2)
+        ahead_s = self._step_s + self._substep_s / 2
+        self._begin_tick(tether.force_n, tether.point_m, tether.moment_n_m, wrench, *driving, ahead_s)
         for index, weld in self._docks.items():
             half_yaw = tether.dock_yaw_rad[index] / 2
             data.eq_active[weld], model.eq_data[weld, 6:10] = (
@@ -273,8 +277,8 @@ class Hydrodynamics:
 
     def _read(self, tick: int, substeps: int) -> PlantState:
         data, read = self._data, tuple(map(np.empty, self._shapes))
-        pose, twist, acceleration, forces, free_acceleration, mobility, positions, rates = read
-        if (diverged := read_hulls(self._hulls, substeps, self._substep_s, *self._state, *read)) >= 0:
+        pose, twist, _, forces, free_acceleration, mobility, _, _ = read
+        if (diverged := self._read_hulls(substeps, *read)) >= 0:
             raise self._runaway(tick, diverged, twist[diverged])
         for index, weld in self._docks.items():
             if data.eq_active[weld]:
@@ -284,8 +288,7 @@ class Hydrodynamics:
         contacts = self._contacts.take()
         self._grips.update(len(contacts) > 0 and _GRIPPER in contacts[:, 1])
         return PlantState(
-            *(pose, twist, acceleration, forces, free_acceleration, mobility),
-            *(positions, rates, self._effort.copy(), self._rotor.copy(), self._thrust_n.copy()),
+            *(*read, self._effort.copy(), self._rotor.copy(), self._thrust_n.copy()),
             *(contacts, self._grips.rows.copy(), self._valves.read(data), self._fin_angle.copy()),
         )
 

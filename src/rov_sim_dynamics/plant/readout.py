@@ -71,7 +71,6 @@ def begin_tick(
 @kernel
 def read_hulls(
     hulls: Records,
-    substeps: int,
     step_s: float,
     qpos: Array,
     qvel: Array,
@@ -79,6 +78,7 @@ def read_hulls(
     constraint_sum: Array,
     joint_qpos: Indices,
     joint_dof: Indices,
+    substeps: int,
     pose: Array,
     twist: Array,
     acceleration: Array,
