@@ -75,7 +75,7 @@ def latch_for(commands: list[tuple[Deployment, Command]]) -> Latch:
     demands, trajectories = [], []
     for vehicle, command in commands:
         if not isinstance(command, Command):
-            raise ScenarioError(f"step() takes a rov_sim.Command, not {type(command).__name__}.")
+            raise ScenarioError(f"A command must be a rov_sim.Command, not {type(command).__name__}.")
         for key, given in vars(command).items():
             if given is not None and key in _KINDS:
                 demand = Demand(vehicle.name, _KINDS[key], _numbers(key, given), once=True)

@@ -1,8 +1,8 @@
 """`batch`."""
 
 import logging
+import shlex
 import signal
-import time
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -12,7 +12,7 @@ from rov_sim.catalog import LIBRARY
 from rov_sim_analysis.campaign import cluster, table
 from rov_sim_analysis.campaign.flying import Job, Result, failure, fly
 from rov_sim_analysis.campaign.ledger import Ledger
-from rov_sim_analysis.campaign.page import as_html, outcome
+from rov_sim_analysis.campaign.page import as_html, doubts, outcome
 from rov_sim_analysis.campaign.runs import Runs
 from rov_sim_analysis.spreadsheets import parquet_library
 from rov_sim_cli.output import Report, check_output, write_whole
@@ -62,6 +62,9 @@ def run(
     report.fields |= {"runs": len(rows), "failed": len(failed), "files": [str(path.absolute()) for path in outputs]}
     report.fields["passed"] = sum(bool(row["passed"]) for row in rows) if runs.scored else None
     report.say(f"{outcome(rows)} Wrote {' and '.join(map(str, outputs))}.")
+    report.fields["warnings"] = runs.warnings() + (doubted := doubts(runs, rows))
+    for warning in doubted:
+        report.say(f"Warning: {warning}")
     for row in failed[:_FAILURES_SHOWN]:
         report.say(f"  row {row['row']}: {row['cause']}")
     if len(failed) == len(rows):
@@ -78,6 +81,8 @@ def run_row(runs: Runs, number: int, bag: Path | None, force: bool, report: Repo
     row = table.row_of(runs, runs[number], fly(job, bag))
     report.fields |= row
     report.table((name, table.as_shown(value)) for name, value in row.items() if value is not None and name != "cause")
+    if bag and bag.exists():
+        report.say(f"Watch it again: rov-sim replay {shlex.quote(str(bag))}")
     if row["cause"]:
         raise SimulationError(row["cause"])
 
@@ -104,15 +109,13 @@ def _fly_all(runs: Runs, ledger: Ledger, scheduler: str | None, workers: int, re
         results[row] = result
         progress(len(results) / len(runs))
 
-    jobs, flying_s = waiting(), 0.0
+    jobs = waiting()
     where = f"the scheduler at {printable(scheduler)}" if scheduler else f"{workers} worker{'s' * (workers > 1)}"
     with progress_bar(f"Flying {len(runs):,} run{'s' * (len(runs) > 1)} on {where}") as progress:
         if first := next(jobs, None):
             with cluster.connected(scheduler, min(workers, len(runs) - len(results))) as client:
-                began = time.monotonic()
                 cluster.fly_all(client, chain([first], jobs), done)
-                flying_s = time.monotonic() - began
     if resumed:
         report.say(f"Kept {len(resumed):,} that had ended before.")
-    report.fields |= {"resumed": len(resumed), "flying_s": flying_s}
+    report.fields["resumed"] = len(resumed)
     return [table.row_of(runs, runs[row], results[row]) for row in range(len(runs))]

@@ -27,7 +27,8 @@ def check(name: str, units: str | None, columns: Path | None, output: Path | Non
     if facts["kind"] == "campaign":
         from rov_sim_cli import campaigns
 
-        warnings += campaigns.load(path).warnings()
+        runs = campaigns.load(path)
+        warnings += runs.warnings() + runs.refusals()
     report.fields |= {"file": name, "valid": True} | facts | {"warnings": warnings}
     report.say(f"{name} is a valid {facts['kind']}.")
     listed = {

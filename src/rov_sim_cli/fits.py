@@ -50,6 +50,7 @@ def compare(
     errors |= {f"  in {Path(str(one['log'])).absolute().name}": one["rmse"] for one in each if len(each) > 1}
     about = f"{figures['windows']:,} open-loop windows of {horizon_s:g} s, one from each second of the log."
     warnings, rows = warnings_of(tracks) + _diverged(runs), summary.error_rows(errors)
+    warnings += scoring.worse_than_holding(runs)
     report.fields |= figures | {"vehicle": vehicle.name, "horizon_s": horizon_s, "logs": each}
     report.say(about)
     report.grid(rows)

@@ -10,7 +10,7 @@ from typing import Any
 
 from rov_sim.catalog import LIBRARY
 from rov_sim_analysis.logs import exporting
-from rov_sim_analysis.logs.drafting import draft
+from rov_sim_analysis.logs.drafting import draft, other_motors
 from rov_sim_analysis.logs.kinematics import doubts
 from rov_sim_analysis.logs.log import Log, TopicSurvey
 from rov_sim_analysis.logs.opening import TableLog, open_log
@@ -38,13 +38,21 @@ def check(log: Log, mapping: Path | None, output: Path | None, force: bool, repo
         check_output(output, force, ".yaml", ".yml")
     with progress_bar(f"Reading {log.path.absolute().name}") as progress:
         topics = log.survey(progress=progress)
-    guessed, warnings = draft(log, topics), log.notes(topics)
+    warnings, guessed = log.notes(topics), draft(log, topics)
     given = LIBRARY.read(mapping, {LogColumns.KIND: LogColumns}) if mapping else None
     track = read_track(log, given) if given else None
     with suppress(ScenarioError):  # a draft may lack what a track needs
         track = track or read_track(log, restore(LogColumns, guessed, "draft"))
     if track:
-        warnings += [f"With {mapping or 'the draft'}, {note}." for note in (*doubts(track), *track.notes)]
+        warnings += [f"Read by {mapping or 'the draft'}: {note}." for note in (*doubts(track), *track.notes)]
+        if (span_s := float(track.times_s[-1])) < 0.8 * (_duration_s(topics) or 0):
+            warnings.append(f"The columns that are mapped run together for only {span_s:.1f} s, so that is the dive.")
+    if not given and (firsts := other_motors(log)):
+        warnings.append(
+            f"The commands could start at {' or '.join(firsts)}. The draft takes the first; check its signs."
+        )
+    if given and (backwards := guessed.get("reversed_thrusters")) and not given.reversed_thrusters:
+        warnings.append(f"Its MOT_n_DIRECTION parameters reverse motors. Add reversed_thrusters: {backwards}")
     listed = [
         {"name": name, **_facts(one, timed=bool(name)), "columns": list(one.columns)} for name, one in topics.items()
     ]

@@ -397,6 +397,8 @@ def batch(
     with reporting(as_json) as report:
         from rov_sim_cli import campaigns
 
+        if row is not None and (output or scheduler or workers):
+            raise ScenarioError("--row runs here, and prints its row. Leave out -o, --workers and --scheduler.")
         if row is not None:
             campaigns.run_row(campaigns.load(campaign, pilot), row, record, force, report)
         elif record:

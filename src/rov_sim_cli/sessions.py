@@ -46,7 +46,8 @@ def replay(plan: Plan, in_process: bool, report: Report) -> None:
     report.fields |= summary | {"bag": plan.bag and str(plan.bag.absolute())}
     if summary["error"]:
         raise SimulationError(summary["error"])
-    report.say(f"Replayed {summary['sim_time_s']:g} s of {summary['scenario']}: {summary['messages']:,} messages.")
+    span = f"{plan.from_s:g} to " * bool(plan.from_s) + f"{summary['sim_time_s']:g} s"
+    report.say(f"Replayed {span} of {summary['scenario']}: {summary['messages']:,} messages.")
 
 
 def verify(path: Path, report: Report) -> None:

@@ -8,6 +8,7 @@ from rov_sim_training.journal import Journal
 from rov_sim_training.objectives import Progress, Status, advance
 from rov_sim_training.situation import Situation
 
+UNFINISHED = "it is not finished"
 _REARMS_AFTER_S = 1.0
 
 
@@ -88,7 +89,7 @@ class Referee:
             journal.add(now.time_s, "result", f"{'Passed' if card.result[0] else 'Failed'}: {card.result[1]}")
 
     def score(self) -> Score:
-        card, (passed, reason) = self.card, self.card.result or (False, "it is not finished")
+        card, (passed, reason) = self.card, self.card.result or (False, UNFINISHED)
         objectives = tuple(
             ObjectiveScore(
                 *(objective.name, progress.status, objective.required),

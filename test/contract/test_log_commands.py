@@ -244,3 +244,20 @@ def test_a_replay_seeks_pauses_and_loops(folder):
     assert [(hand.clock_s[at], round(hand.clock_s[at + 1], 1)) for at in jumps] == [(3, 8), (9, 4), (5, 11), (12, 2)]
     assert (round(hand.clock_s[0], 1), hand.clock_s[-1], hand.presses) == (2, 2.5, [])
     assert [time_ns for _, time_ns, _ in Bag(folder / "still").since(12 * 10**9)][:1] == [12 * 10**9]
+
+
+def test_a_draft_takes_ardusubs_reversed_motors_and_says_what_it_doubts(reference_data):
+    found = result_of("check", reference_data / "logs/ardusub/small.BIN")
+    assert found["mapping"]["reversed_thrusters"] == [1, 2, 4, 5]
+    assert "outputs [7, 8] never have a pulse" in str(found["warnings"])
+    assert "run together for only 23." in str(found["warnings"])
+
+
+def test_commands_with_half_the_motors_reversed_are_not_blamed_on_the_model(reference_data, tmp_path):
+    log, draft = reference_data / "logs/heriot_watt/odom-12-01-2024-run2.csv", tmp_path / "draft.yaml"
+    assert "could start at pwm1 or u_pwm1 or pwm_virtual1" in str(result_of("check", log, "-o", draft)["warnings"])
+    said = [
+        "worse than holding" in str(result_of("compare", log, "--vehicle", "bluerov2-heavy-fitted", "--columns", one))
+        for one in (draft, EXAMPLES / "log_columns.yaml")
+    ]
+    assert said == [True, False]

@@ -79,7 +79,7 @@ def test_commands_go_to_vehicles_by_name():
     ("call", "message"),
     [
         (lambda sim: Command(pilot=[0] * 6, wrench=[0] * 6), "only one of"),
-        (lambda sim: sim.step([0] * 6), "takes a rov_sim.Command"),
+        (lambda sim: sim.step([0] * 6), "must be a rov_sim.Command"),
         (lambda sim: sim.step(Command(pilot="ahead")), "expected numbers"),
         (lambda sim: sim.step(Command(wrench=[1, 2, 3])), "3 values, but needs 6"),
         (lambda sim: sim.reset(seed=-1), "whole number"),

@@ -69,7 +69,9 @@ def folder(tmp_path_factory):
 @contextmanager
 def started(*command, cwd, env=None):
     pipe, environment = subprocess.PIPE, os.environ | (env or {})
-    process = subprocess.Popen(list(map(str, command)), cwd=cwd, env=environment, stdout=pipe, stderr=pipe, text=True)
+    process = subprocess.Popen(
+        list(map(str, command)), cwd=cwd, env=environment, stdout=pipe, stderr=pipe, text=True, process_group=0
+    )
     try:
         yield process
     finally:
@@ -112,7 +114,7 @@ def test_a_stopped_campaign_goes_on_and_two_workers_give_the_rows_of_one(folder,
         wait_for(lambda: held_workers(hold) and partial.stat().st_size, "a run to end and another to hang")
         family = [psutil.Process(campaign.pid), *psutil.Process(campaign.pid).children(recursive=True)]
         assert {link.laddr.ip for one in family for link in one.net_connections()} == {"127.0.0.1"}
-        campaign.send_signal(signal.SIGINT)
+        os.killpg(campaign.pid, signal.SIGINT)  # as a terminal does
         errors = campaign.communicate(timeout=60)[1]
     assert (campaign.returncode, "The same command goes on" in errors, "Traceback" in errors) == (1, True, False), (
         errors

@@ -13,7 +13,7 @@ from rov_sim.catalog import LIBRARY, load_scenario
 from rov_sim.session.plan import Plan
 from rov_sim_analysis.campaign.flying import failure
 from rov_sim_analysis.campaign.ledger import Ledger
-from rov_sim_analysis.campaign.page import as_html, wilson_interval
+from rov_sim_analysis.campaign.page import as_html, doubts, wilson_interval
 from rov_sim_analysis.campaign.runs import Runs
 from rov_sim_analysis.campaign.table import as_csv, row_of
 from rov_sim_core.files.campaign import Campaign
@@ -105,6 +105,26 @@ def test_an_exercise_takes_keys_of_its_own_and_of_its_world(runs_of):
     ).scenario.ocean.current_m_s == (approx((0.6, 0.8, 0)))
 
 
+def test_vehicles_beside_the_campaign_can_be_swept_with_keys_under_them(runs_of, tmp_path):
+    thruster = "{name: a, position_m: [0, 0, 0], direction: [1, 0, 0], max_forward_n: 9}"
+    keys = f"mass_kg: 10\nvolume_m3: 0.01\ninertia_kg_m2: [1, 1, 1]\nthrusters: [{thruster}]"
+    (tmp_path / "box.yaml").write_text(f"schema_version: 1\nkind: vehicle\n{keys}")
+    under = "vehicle.model.mass_kg: {values: [2], as_factor: true}\n  vehicle.model.thrusters[*].lag_s: [0.3]"
+    fleet = "vehicle.autopilots: [[]]\n  vehicle.model: [box.yaml, rexrov, rexrow]"
+    runs = runs_of(f"scenario: open-sea\nsweep:\n  {under}\n  {fleet}")
+    models = [plan_of(runs, row).scenario.vehicles[0].model for row in range(2)]
+    assert [one.mass_kg for one in models] == approx([20, 2 * 1862.87])
+    assert [[thruster.lag_s for thruster in one.thrusters] for one in models] == [[0.3], [0.3] * 8]
+    count, first = runs.refusals()
+    assert (count, "row 2" in first, "Did you mean rexrov" in first) == ("Of 3 runs tried, 1 cannot start.", True, True)
+
+
+def test_a_sweep_that_changes_nothing_is_named(runs_of):
+    runs = runs_of("scenario: pool\nsweep: {current_towards_deg: [0, 90], step_s: [0.01, 0.005]}")
+    rows = [row_of(runs, run, {"status": "done", "state_digest": str(run.values["step_s"])}) for run in runs]
+    assert [text.split()[0] for text in doubts(runs, rows)] == ["current_towards_deg"]
+
+
 def test_a_props_own_keys_can_be_varied(runs_of):
     world = f"scenario: {{vehicles: [{{model: {BOX}}}], objects: [{{name: load, prop: clump-weight}}]}}"
     runs = runs_of(f"{world}\nsweep:\n  objects.load.model.mass_kg: {{values: [1, 2], as_factor: true}}")
@@ -131,8 +151,9 @@ def test_a_props_own_keys_can_be_varied(runs_of):
         ("sweep: {step_s: [0.01]}\ndraw: {step_s: {choice: [0.01]}}", "swept as well"),
         ("draw:\n  step_s: {}", "needs one of: uniform"),
         ("repeats: 101\nsweep:\n  ocean.silt: {range: [0, 1], count: 1000}", "101,000 runs, and the limit is 100,000"),
+        ("sweep: {step_s: [0.01]}\nplots: [{value: passed, against: step_s}]", "only an exercise is scored"),
         ("pilot: idle", "duration_s is missing"),
-        ("pilot: mine.py", "no pilot or file called"),
+        ("pilot: mine.py", "--pilot mine.py"),
         ("sweep: {step_s: [0.01]}\nplots: [{value: pased, against: step_s}]", "Did you mean passed"),
     ],
 )

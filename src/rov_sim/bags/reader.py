@@ -32,6 +32,9 @@ def manifest_message(
     return edges.encode_json(0, content | {"exercise": rules, "trainee": trainee, "flown_by": flown_by})
 
 
+_FOREIGN = " Another program's bag can be checked, exported, or replayed with --vehicle and --columns."
+
+
 class Bag:
     def __init__(self, path: Path) -> None:
         """`path` is the bag's folder, or a file in it."""
@@ -40,13 +43,15 @@ class Bag:
         if not path.exists():
             raise ScenarioError(f"There is no bag at {path}. `rov-sim run` prints the folder that it records into.")
         if not files:
-            raise ScenarioError(f"{path} holds no .mcap file. Name the folder that `rov-sim run` printed.")
+            raise ScenarioError(f"{path} holds no .mcap file. Name the folder that `rov-sim run` printed.{_FOREIGN}")
         self.path, self._files = path, files
         self.cut_off = False
         """Known once `messages` has reached the end."""
         found = next((data for topic, _, data in self.messages() if topic.name == topics.MANIFEST.name), None)
         if found is None:
-            raise ScenarioError(f"{path} is not a bag that rov-sim recorded: it has no {topics.MANIFEST.name}.")
+            raise ScenarioError(
+                f"{path} is not a bag that rov-sim recorded: it has no {topics.MANIFEST.name}.{_FOREIGN}"
+            )
         try:
             manifest = edges.decode_json(found)
             version, self.seed, resolved = manifest["bag_version"], int(manifest["seed"]), dict(manifest["scenario"])

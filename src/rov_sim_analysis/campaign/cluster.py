@@ -2,9 +2,11 @@
 
 import logging
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from multiprocessing import resource_tracker
 from tempfile import TemporaryDirectory
 from typing import Any
 from uuid import uuid4
@@ -27,8 +29,7 @@ def default_workers() -> int:
 def connected(scheduler: str | None, workers: int) -> Iterator[Any]:
     """Gives a client. Our own workers have a process each, since a run holds Python's lock."""
     try:
-        import dask
-        from distributed import Client, LocalCluster
+        from distributed import Client
     except ImportError:
         raise ScenarioError("Campaigns run on Dask. Install it with: pip install '.[batch]'") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
@@ -41,22 +42,36 @@ def connected(scheduler: str | None, workers: int) -> Iterator[Any]:
                     f"No Dask scheduler answers at {scheduler}: {error}. Give its address, such as tcp://HOST:8786."
                 ) from None
         else:
-            # Dask's profiler samples each run a hundred times a second, and its pages would be served to no one.
-            quiet = {"distributed.worker.profile.enabled": False, "distributed.admin.tick.interval": "500ms"}
-            quiet |= {f"distributed.{part}.http.routes": [] for part in ("scheduler", "worker")}
-            stack.enter_context(dask.config.set(quiet | {"distributed.scheduler.allowed-failures": 1}))
-            cluster = LocalCluster(
-                n_workers=workers,
-                threads_per_worker=1,
-                memory_limit=None,
-                host="127.0.0.1",
-                dashboard_address="127.0.0.1:0",
-                scheduler_kwargs={"dashboard": False},
-                local_directory=stack.enter_context(TemporaryDirectory(prefix="rov-sim-")),
-                silence_logs=logging.CRITICAL,
-            )
-            client = Client(stack.enter_context(cluster), set_as_default=False)
+            client = Client(_own_cluster(workers, stack), set_as_default=False)
         yield stack.enter_context(client)
+
+
+def _own_cluster(workers: int, stack: ExitStack) -> Any:
+    import dask
+    from distributed import LocalCluster
+
+    # Dask's profiler samples each run a hundred times a second, and its pages would be served to no one.
+    settings = {"worker.profile.enabled": False, "admin.tick.interval": "500ms", "scheduler.allowed-failures": 1}
+    settings |= {f"{part}.http.routes": [] for part in ("scheduler", "worker")}
+    stack.enter_context(dask.config.set({f"distributed.{key}": value for key, value in settings.items()}))
+    # The terminal's Ctrl-C must reach us alone. Dask's threads, and the workers that they start, inherit this
+    # mask; starting the tracker would clear it.
+    resource_tracker.ensure_running()
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        cluster = LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            memory_limit=None,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+            local_directory=stack.enter_context(TemporaryDirectory(prefix="rov-sim-")),
+            silence_logs=logging.CRITICAL,
+        )
+        return stack.enter_context(cluster)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def fly_all(client: Any, jobs: Iterable[tuple[int, Job]], done: Done) -> None:

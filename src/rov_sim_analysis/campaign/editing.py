@@ -22,7 +22,7 @@ from rov_sim_core.files.fields import Block, FieldError, Place, refuse_unknown
 from rov_sim_core.files.prop import Prop
 from rov_sim_core.files.scenario import Scenario, WorkObject
 
-_KEY = re.compile(r"[^.\[\]]+(\[\d{1,6}\])*(\.[^.\[\]]+(\[\d{1,6}\])*)*")
+_KEY = re.compile(r"[^.\[\]]+(\[(\d{1,6}|\*)\])*(\.[^.\[\]]+(\[(\d{1,6}|\*)\])*)*")
 
 
 @dataclass
@@ -46,6 +46,10 @@ class Draft:
         """Raises `FieldError` if there is no such place."""
         draft, loaded, typed = self, self.original, self.typed
         for depth, asked in enumerate(place):
+            if asked == "*" and isinstance(typed, list):
+                for index in range(len(typed)):
+                    self.change((*place[:depth], index, *place[depth + 1 :]), value, as_factor)
+                return
             step, inner = _step(asked, loaded, typed), None
             if isinstance(loaded, Block):
                 inner = getattr(loaded, str(step))

@@ -13,6 +13,7 @@ from rov_sim_analysis.campaign.runs import SPEED, TOWARDS, Runs
 from rov_sim_analysis.campaign.table import Row, as_shown, kind_of
 from rov_sim_analysis.embedding import embedded, page, table
 from rov_sim_core.files.campaign import Plot
+from rov_sim_training.referee import UNFINISHED
 
 _INK, _ACCENT = "#8a96a0", "#1f6fb2"
 _PASS_COLORS = [(0.0, "#d9730d"), (0.5, "#f5efe6"), (1.0, "#5b9bd0")]
@@ -26,14 +27,32 @@ def outcome(rows: Sequence[Row]) -> str:
     return f"{len(rows):,} run{'s' * (len(rows) != 1)}{passed}{f'; {failed:,} failed to run' * bool(failed)}."
 
 
+def doubts(runs: Runs, rows: Sequence[Row]) -> list[str]:
+    done, said = [row for row in rows if row["status"] == "done"], []
+    for key in runs.campaign.sweep:
+        others = [(row["seed"], *(as_shown(row[one]) for one in runs.campaign.sweep if one != key)) for row in done]
+        ends = {
+            (place, row["state_digest"], row["percent"], row["passed"]) for place, row in zip(others, done, strict=True)
+        }
+        if len(ends) == len(set(others)) < len(done):
+            said.append(f"{key} changed nothing in any run. A factor of 0, or a direction with no speed, does that.")
+    if runs.campaign.duration_s and (cut := sum(row["reason"] == UNFINISHED for row in done)):
+        said.append(f"duration_s ended {cut:,} runs before their exercise did. They count as not passed.")
+    return said
+
+
 def as_html(runs: Runs, rows: Sequence[Row]) -> str:
     done, body = [row for row in rows if row["status"] == "done"], list[str]()
+    empty = []
     for plot in runs.campaign.plots or _usual_plots(runs, done):
         if shown := [row for row in done if row[plot.value] is not None]:
             figures = _two_keys(runs, plot, shown) if len(plot.against) == 2 else [_one_key(runs, plot, shown)]
             heading = f"{'Success' if plot.value == 'passed' else plot.value} against {' and '.join(plot.against)}"
             drawn = [embedded(_styled(one), not (body or index)) for index, one in enumerate(figures)]
             body += [f"<h2>{escape(heading)}</h2>", *drawn]
+        elif runs.campaign.plots:
+            empty.append(f"<p>No run has a {escape(plot.value)}, so that is not plotted.</p>")
+    body += empty
     spreads = [(name, [row[name] for row in done if row[name] is not None]) for name in _FIGURES]
     lines = [(name, *(f"{one:.4g}" for one in np.percentile(own, [0, 5, 50, 95, 100]))) for name, own in spreads if own]
     body += ["<h2>Over all runs</h2>", table(("", "least", "5 %", "median", "95 %", "most"), lines)] * bool(lines)
@@ -43,7 +62,7 @@ def as_html(runs: Runs, rows: Sequence[Row]) -> str:
     return page(
         runs.name,
         about.replace("\n", ". " if runs.campaign.description[-1:].isalnum() else " "),
-        runs.warnings(),
+        runs.warnings() + doubts(runs, rows),
         "".join(body),
     )
 
@@ -104,7 +123,9 @@ def _one_key(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Figure:
     if plot.value != "passed":
         names, marker = [f"row {row['row']}" for row in rows], {"color": _INK, "size": 5}
         every = slice(None, None, math.ceil(len(rows) / _MOST_POINTS))
-        figure.add_scatter(x=places[every], y=values[every], text=names[every], mode="markers", marker=marker, name="")
+        figure.add_scatter(
+            x=places[every], y=values[every], text=names[every], mode="markers", marker=marker, name="each run"
+        )
     if _is_drawn(runs, key):
         drawn = np.unique(places)
         bins = np.array_split(drawn, min(_BINS, len(drawn), max(len(rows) // _RUNS_A_BIN, 1)))
@@ -118,9 +139,17 @@ def _one_key(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Figure:
         figure.update_yaxes(range=(-4, 104))
     mode = "markers" if isinstance(places[0], str) else "lines+markers"
     counts = [f"{len(own):,} runs" for own in groups.values()]
-    figure.add_scatter(x=list(groups), y=means, error_y=bars, text=counts, mode=mode, line_color=_ACCENT, name="mean")
+    figure.add_scatter(
+        x=list(groups),
+        y=means,
+        error_y=bars,
+        text=counts,
+        mode=mode,
+        line_color=_ACCENT,
+        name="mean of a bin" if _is_drawn(runs, key) else "mean",
+    )
     title = _title(runs, plot.value) + ", with its 95 % interval" * bool(bars)
-    return figure.update_layout(xaxis_title=_title(runs, key), yaxis_title=title, height=340)
+    return figure.update_layout(xaxis_title=_title(runs, key), yaxis_title=title, height=340, showlegend=not bars)
 
 
 def _two_keys(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Iterator[Figure]:
@@ -128,7 +157,10 @@ def _two_keys(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Iterator[Figure]:
     first, second = sorted(plot.against, key=lambda key: not key.endswith(("towards_deg", "from_deg")))
     groups = _grouped(list(zip(_along(first, rows), _along(second, rows), strict=True)), _values(plot, rows))
     means = {place: float(np.mean(own)) for place, own in groups.items()}
-    scale: dict[str, Any] = {"colorbar_title": _title(runs, plot.value), "colorscale": "Viridis"}
+    scale: dict[str, Any] = {
+        "colorbar_title": "mean " * (plot.value != "passed") + _title(runs, plot.value),
+        "colorscale": "Viridis",
+    }
     scale |= {"colorscale": _PASS_COLORS, "cmin": 0, "cmax": 100} if plot.value == "passed" else {}
     titles = {"xaxis_title": _title(runs, first), "yaxis_title": _title(runs, second)}
     gridded = not (_is_drawn(runs, first) or _is_drawn(runs, second))
@@ -162,5 +194,5 @@ def _two_keys(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Iterator[Figure]:
 def _styled(figure: Figure) -> Figure:
     top = 70 if figure.layout.title.text else 20
     return figure.update_layout(
-        template="plotly_white", showlegend=False, margin={"t": top}, width=860, height=figure.layout.height or 440
+        template="plotly_white", margin={"t": top}, width=860, height=figure.layout.height or 440
     )

@@ -2,8 +2,9 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from rov_sim_core.files.scenario import Scenario
 
 SPEED, TOWARDS = "current_speed_m_s", "current_towards_deg"
 _OWN_KEYS = (SPEED, TOWARDS, "pilot")
-_ROWS_TRIED = 20
+_ROWS_TRIED = 200
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,12 @@ class Runs:
         self.scored, self._world = isinstance(base, Exercise), _world_of(base)
         self.columns = ["row", "seed", *campaign.keys, *result_columns()]
         try:
-            self._places = {key: self._tried(key) for key in campaign.keys if key not in _OWN_KEYS}
+            places = {key: self._place_of(key) for key in campaign.keys if key not in _OWN_KEYS}
+            self._places = dict(sorted(places.items(), key=lambda item: len(item[1])))
+            for key in self._places:
+                if not self._lies_under_another(key):
+                    with below(self._section_of(key), key):
+                        self._draft.copy().change(places[key], 1.0, campaign.keys[key].as_factor)
             self._check_own_keys()
             self._check_plots()
         except FieldError as error:
@@ -81,7 +87,9 @@ class Runs:
         draft, campaign = self._draft.copy(), self.campaign
         try:
             for key, place in self._places.items():
-                draft.change(place, run.values[key], campaign.keys[key].as_factor)
+                if self._lies_under_another(key):
+                    draft.original = draft.load()
+                draft.change(place, _anchored(run.values[key], self._folder), campaign.keys[key].as_factor)
             if SPEED in run.values or TOWARDS in run.values:
                 draft.change(place_of("ocean.current_m_s", draft), self._current(run.values))
         except FieldError as error:
@@ -92,6 +100,8 @@ class Runs:
         choice = "idle" if self._program else self._given_pilot or str(run.values.get("pilot", campaign.pilot))
         if (demo := choice == "demo" and bool(rules)) and rules and not rules.demo:
             raise campaign.error("the exercise has no demonstration. Choose another pilot", "pilot")
+        if choice.lower().endswith(".py"):
+            raise campaign.error(f"a file cannot name code. Give it on the command line: --pilot {choice}", "pilot")
         library = LIBRARY if self._given_pilot else replace(LIBRARY, folder=self._folder)
         pilot = None if demo else pilot_named(choice, scenario, library)
         duration_s = campaign.duration_s or (pilot and pilot.duration_s)
@@ -125,13 +135,15 @@ class Runs:
             raise campaign.error(str(error), "scenario") from None
         return Draft.of(exercise or scenario)
 
-    def _tried(self, key: str) -> Place:
+    def _place_of(self, key: str) -> Place:
         with below(self._section_of(key), key):
             if near := [own for own in _OWN_KEYS if key.replace(".", "_").removeprefix("ocean_")[:13] == own[:13]]:
                 raise FieldError(f"unknown key. Did you mean {near[0]}?")
-            place = place_of(key, self._draft)
-            self._draft.copy().change(place, 1.0, self.campaign.keys[key].as_factor)
-        return place
+            return place_of(key, self._draft)
+
+    def _lies_under_another(self, key: str) -> bool:
+        place = self._places[key]
+        return any(len(other) < len(place) and place[: len(other)] == other for other in self._places.values())
 
     def _section_of(self, key: str) -> str:
         return "sweep" if key in self.campaign.sweep else "draw"
@@ -149,33 +161,67 @@ class Runs:
                 if wrong := [one for one in listed if isinstance(one, bool) or not isinstance(one, int | float)]:
                     raise FieldError(f"expected numbers, not {str(wrong[0])[:40]!r}", self._section_of(key), key)
         for key, place in places.items():
-            if outer := [one for one, its in places.items() if one != key and place[: len(its)] == its]:
+            undoing = [one for one, its in places.items() if place[: len(its) if one in _OWN_KEYS else None] == its]
+            if outer := [one for one in undoing if one != key]:
                 raise FieldError(f"{outer[0]} sets this as well. Keep one", self._section_of(key), key)
 
     def _check_plots(self) -> None:
         for index, plot in enumerate(self.campaign.plots):
-            numbers = [name for name, kind in result_columns().items() if kind is not str]
-            refuse_unknown(plot.value, numbers, "column of numbers", "plots", index, "value")
+            if plot.value in ("passed", "percent") and not self.scored:
+                raise FieldError("only an exercise is scored. Plot another column", "plots", index, "value")
+            numbers = [name for name, kind in result_columns().items() if kind is not str and name != "heading_deg"]
+            refuse_unknown(plot.value, numbers, "column that can be averaged", "plots", index, "value")
             for key in plot.against:
                 refuse_unknown(key, self.campaign.keys, "varied key", "plots", index, "against")
 
-    def _refuse_if_all_fail(self) -> None:
-        """Of rows spread over the whole campaign."""
-        errors = []
-        for row in np.unique(np.linspace(0, len(self) - 1, _ROWS_TRIED).round().astype(int)).tolist():
+    def refusals(self) -> list[str]:
+        """Of the runs that cannot start, one for each cause."""
+        tried, causes = list(self._tried()), dict[str, Run]()
+        for run, cause in reversed(tried):
+            causes |= {cause: run} if cause else {}
+        failing = sum(bool(cause) for _, cause in tried)
+        listed = sorted(causes.items(), key=lambda item: item[1].row)[:5]
+        said = [f"Of {len(tried)} runs tried, {failing} cannot start."] * bool(failing)
+        return said + [_described(run, cause) for cause, run in listed]
+
+    def _tried(self) -> Iterator[tuple[Run, str | None]]:
+        """Every row, or a seeded sample of many, with why it cannot start."""
+        rows = random_stream(0, "campaign").choice(len(self), min(len(self), _ROWS_TRIED), replace=False)
+        for run in map(self.__getitem__, sorted(rows.tolist())):
             try:
-                self.job(self[row])
+                self.job(run)
+                yield run, None
             except ScenarioError as error:
-                errors.append(error)
-            else:
-                return
-        raise ScenarioError(f"{self.campaign.source.label}: none of its runs can start. In row 0:\n{errors[0]}")
+                yield run, str(error)
+
+    def _refuse_if_all_fail(self) -> None:
+        failing = list(takewhile(lambda tried: tried[1], self._tried()))
+        if len(failing) == min(len(self), _ROWS_TRIED):
+            raise ScenarioError(f"{self.campaign.source.label}: none of its runs can start. {_described(*failing[0])}")
 
     def _current(self, values: dict[str, Any]) -> list[float]:
         east, north, up = self._world.ocean.current_m_s
         speed = values.get(SPEED, math.hypot(east, north))
         towards = math.radians(values[TOWARDS]) if TOWARDS in values else math.atan2(east, north)
         return [round(speed * math.sin(towards), 12) + 0.0, round(speed * math.cos(towards), 12) + 0.0, up]
+
+
+def _described(run: Run, cause: str | None) -> str:
+    values = "".join(f", {key} = {str(value)[:60]}" for key, value in run.values.items())
+    return f"In row {run.row}{values}:\n{cause}"
+
+
+def _anchored(value: Any, folder: Path) -> Any:
+    """A path starts from the campaign's folder, whichever file it goes into."""
+    if isinstance(value, dict | list):
+        return (
+            {key: _anchored(one, folder) for key, one in value.items()}
+            if isinstance(value, dict)
+            else [_anchored(one, folder) for one in value]
+        )
+    suffix = os.path.splitext(value)[1].lower() if isinstance(value, str) else ""
+    is_path = suffix in (".yaml", ".yml") or (suffix and os.path.isfile(folder / value))
+    return str(folder.absolute() / os.path.expanduser(value)) if is_path else value
 
 
 def _world_of(document: Document) -> Scenario:

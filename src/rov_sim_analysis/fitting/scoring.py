@@ -96,6 +96,14 @@ def figures(runs: Sequence[Runs]) -> dict[str, object]:
     }
 
 
+def worse_than_holding(runs: Sequence[Runs]) -> list[str]:
+    """A few reversed motors show in no one axis's correlation, but spoil every axis."""
+    model, held = rmse([one.errors for one in runs]), rmse([one.hold_errors for one in runs])
+    worse = [axis for axis in "uvwr" if (model[axis] or 0.0) > max(held[axis] or 0.0, 0.05)]
+    advice = "Before blaming the model, check the thrusters' columns, their order and reversed_thrusters."
+    return [f"On {', '.join(worse)} it does worse than holding the start. {advice}"] * (len(worse) >= 3)
+
+
 def contrary_axes(track: Track, vehicle: Vehicle) -> Iterator[str]:
     """A vehicle mostly moves the way that it is pushed. If not, the columns are in another order, or reversed."""
     demands = commands(track, vehicle, track.step_s, 0)[: len(track.twist), : len(vehicle.thrusters)]

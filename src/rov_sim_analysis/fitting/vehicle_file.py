@@ -25,7 +25,10 @@ def as_yaml(given: Vehicle, fitted: Vehicle, output: Path, provenance: list[str]
         yaml_text.parse(given.source.text, given.source.label), Path(given.source.label).parent, output.parent
     )
     downward, tables = typed.get("frame") == "frd", dict[str, Any]()
-    keys: dict[str, Any] = {"name": f"{given.name[:90]}-fitted", "volume_m3": float(f"{fitted.volume_m3:.7g}")}
+    keys: dict[str, Any] = {
+        "name": printable(output.stem).replace("\n", " ")[:100],
+        "volume_m3": float(f"{fitted.volume_m3:.7g}"),
+    }
     for key in _IN_ITS_FRAME:
         values = frames.flip_frd(getattr(fitted, key)) if downward else np.array(getattr(fitted, key))
         diagonal = values.ndim == 2 and not (values - np.diag(np.diag(values))).any()

@@ -81,11 +81,41 @@ def draft(log: Log, surveyed: dict[str, TopicSurvey]) -> Keys:
     else:
         choices = ((key, names.split()) for key, forms in _ARDUPILOT.items() for names in forms)
         keys = _DOWNWARD | {key: names for key, names in choices if set(names) <= set(columns)}
+        if "thruster_pwm_us" in keys and (backwards := _reversed_motors(log)):
+            keys["reversed_thrusters"] = backwards
     return {"schema_version": 1, "kind": LogColumns.KIND} | keys
 
 
+def other_motors(log: Log) -> list[str]:
+    """Where a table has several sets of columns that could be the commands: the first column of each."""
+    firsts = [names[0] for names in _motor_sets(log) if len(names) > 1] if isinstance(log, TableLog) else []
+    return firsts if len(firsts) > 1 else []
+
+
+def _motor_sets(log: TableLog) -> list[list[str]]:
+    sets: dict[str, list[str]] = {}
+    for text, name in reversed(_bare_names(log).items()):
+        if named := re.fullmatch(r"(.*(pwm|servo|thruster|motor|demand).*?)\d+", text):
+            sets.setdefault(named[1], []).append(name)
+    return list(sets.values())
+
+
+def _bare_names(log: TableLog) -> dict[str, str]:
+    return {re.sub(r"\s*[(\[].*[)\]]$", "", name).lower(): name for name in reversed(log.names)}
+
+
+def _reversed_motors(log: Log) -> list[int]:
+    """By ArduSub's parameters, as they were last logged."""
+    senses = {}
+    for _, _, values in log.rows(("PARM", "PARAM_VALUE").__contains__):
+        name = values.get("PARM.Name", values.get("PARAM_VALUE.param_id"))
+        if found := re.fullmatch(r"MOT_([1-8])_DIRECTION", str(name)):
+            senses[int(found[1])] = values.get("PARM.Value", values.get("PARAM_VALUE.param_value"))
+    return sorted(motor for motor, sense in senses.items() if sense == -1)
+
+
 def _from_headings(log: TableLog) -> Keys:
-    bare = {re.sub(r"\s*[(\[].*[)\]]$", "", name).lower(): name for name in reversed(log.names)}
+    bare = _bare_names(log)
     values = dict(zip(log.names, log.table.values.T, strict=True))
 
     def first(pattern: str) -> str | None:
@@ -99,12 +129,7 @@ def _from_headings(log: TableLog) -> Keys:
         del keys[key]
     if "rpy_rad" in keys and np.nanmax(np.abs([values[name] for name in keys["rpy_rad"]]), initial=0) > 7:
         keys["rpy_deg"] = keys.pop("rpy_rad")
-    numbered = [
-        named
-        for text in reversed(bare)
-        if (named := re.fullmatch(r"(.*(pwm|servo|thruster|motor|demand).*?)\d+", text))
-    ]
-    if motors := [bare[one[0]] for one in numbered if one[1] == numbered[0][1]]:
+    for motors in _motor_sets(log)[:1]:
         keys["thruster_pwm_us" if np.nanmax(values[motors[0]], initial=0) > 500 else "thruster_demand"] = motors
     downward = "position_m" in keys and np.nansum(np.sign(values[keys["position_m"][2] or ""])) > 0
     keys = (_DOWNWARD if downward else {"world": "enu", "body": "flu"}) | keys

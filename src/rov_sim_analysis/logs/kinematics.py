@@ -12,6 +12,7 @@ _OVER_S = 0.5
 _LEAST_MOTION = 0.02
 """In m/s or rad/s, root mean square. Below it, nothing can be told."""
 _AGREES, _SCALE_WITHIN = 0.7, 1.3
+_FASTEST_M_S = 8.0
 _OTHER_BODY = np.array([1.0, -1.0, -1.0])
 
 
@@ -43,8 +44,12 @@ def doubts(track: Track) -> Iterator[str]:
         order = ", and the order of the quaternion" * bool(columns.quaternion_xyzw or columns.quaternion_wxyz)
         yield f"with world: {columns.world} and body: {columns.body}, it is upside down. Check those two{order}"
     if (height_m := float(np.median(track.pose[:, 2]))) > 0.3:
-        advice = "Check world and body, or give start_depth_m"
+        advice = "Check world and body, and that depth_m is positive down; or give start_depth_m"
         yield f"with world: {columns.world}, the vehicle is {height_m:.1f} m above the water. {advice}"
+    if (fastest_m_s := float(np.percentile(np.linalg.norm(track.twist[:, :3], axis=1), 95))) > _FASTEST_M_S:
+        yield f"it moves at {fastest_m_s:.3g} m/s. If its lengths are not in metres, give their columns a scale"
+    if not np.ptp(track.pose[:, 3:], axis=0).max() > 1e-12:
+        yield "its attitude never changes, so those columns may be placeholders"
     turning = agreement(track, True) if columns.angular_velocity_rad_s or columns.angular_velocity_deg_s else None
     moving = agreement(track, False) if columns.velocity_m_s or columns.world_velocity_m_s else None
     if turning and turning[0] < _AGREES:
@@ -77,5 +82,5 @@ def doubts(track: Track) -> Iterator[str]:
                 else "Check the times' scale"
             )
             alike = max(slopes.values()) < _SCALE_WITHIN * min(slopes.values()) and 1 / 30 < slope < 30
-            advice = rate if alike else "Check the units"
+            advice = rate if alike else "Check the units, of time too, and give those columns a scale"
             yield f"its {name} changes {slope:.3g} times as fast as its velocity says. {advice}"

@@ -171,6 +171,8 @@ class _Reading:
                 raise columns.error(
                     f"in {self._label}, these are not pulse widths. For -1 to 1, use thruster_demand", key
                 )
+            if len(pulses_us) and (unused := (np.flatnonzero(~values.any(axis=0)) + 1).tolist()):
+                self._notes.append(f"outputs {unused} never have a pulse. Check that the vehicle has as many thrusters")
             values = np.vectorize(demand_from_pwm)(np.where(values > 2500, 0, values))  # 65535 is MAVLink's "no change"
         elif key == "thruster_demand" and np.abs(values).max() > 1.5:
             raise columns.error(f"in {self._label}, these go past 1. Give a scale, or use thruster_pwm_us", key)

@@ -277,7 +277,7 @@ class Hydrodynamics:
 
     def _read(self, tick: int, substeps: int) -> PlantState:
         data, read = self._data, tuple(map(np.empty, self._shapes))
-        pose, twist, _, forces, free_acceleration, mobility, _, _ = read
+        pose, twist, acceleration, forces, free_acceleration, mobility, positions, rates = read
         if (diverged := self._read_hulls(substeps, *read)) >= 0:
             raise self._runaway(tick, diverged, twist[diverged])
         for index, weld in self._docks.items():
@@ -288,7 +288,8 @@ class Hydrodynamics:
         contacts = self._contacts.take()
         self._grips.update(len(contacts) > 0 and _GRIPPER in contacts[:, 1])
         return PlantState(
-            *(*read, self._effort.copy(), self._rotor.copy(), self._thrust_n.copy()),
+            *(pose, twist, acceleration, forces, free_acceleration, mobility),
+            *(positions, rates, self._effort.copy(), self._rotor.copy(), self._thrust_n.copy()),
             *(contacts, self._grips.rows.copy(), self._valves.read(data), self._fin_angle.copy()),
         )
 
