@@ -12,6 +12,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="Also run the long tests that test/thorough.txt lists.")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Those that are asked for by their file or with -k always run."""
+    if not (config.getoption("--thorough") or config.option.keyword or config.option.file_or_dir):
+        long = tuple(Path(__file__).with_name("thorough.txt").read_text().splitlines())
+        config.hook.pytest_deselected(items=[item for item in items if item.name.startswith(long)])
+        items[:] = [item for item in items if not item.name.startswith(long)]
+
+
 @pytest.fixture
 def reference_data():
     folder = os.environ.get("ROV_SIM_REFERENCE_DATA")

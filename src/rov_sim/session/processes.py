@@ -16,6 +16,7 @@ from threading import Event, Lock
 
 LAUNCHER_PID = "ROV_SIM_LAUNCHER_PID"
 _PR_SET_PDEATHSIG = 1
+_ORPHAN_GRACE_S = 20
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -51,13 +52,19 @@ def stop_requests() -> Iterator[Event]:
 
 def become_child() -> Event:
     """Call first in a child. The event is set by a stop signal, or by the launcher's death."""
-    asked = _StopEvent()
+    asked, launcher = _StopEvent(), os.environ.get(LAUNCHER_PID, str(os.getppid()))
+
+    def stop(*_: object) -> None:
+        asked.set()
+        if launcher != str(os.getppid()):  # nobody is left to kill us if we hang on the way out
+            signal.alarm(_ORPHAN_GRACE_S)
+
     for number in _STOP_SIGNALS:
-        signal.signal(number, lambda *_: asked.set())
+        signal.signal(number, stop)
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
-    if os.environ.get(LAUNCHER_PID, str(os.getppid())) != str(os.getppid()):
-        asked.set()  # it died before we could ask
+    if launcher != str(os.getppid()):
+        stop()  # it died before we could ask
     logging.basicConfig(format="%(message)s")
     logging.getLogger("rov_sim").setLevel(logging.INFO)
     return asked
