@@ -70,7 +70,7 @@ def show_pair(names: tuple[str, str], pair: list[list[Measured]], sim_s: float, 
 
 def against_gazebo(asked: argparse.Namespace, tethered: bool) -> None:
     if not asked.gazebo:
-        print("  Left out. Install Gazebo with: micromamba create -p DIR -c conda-forge gz-sim; then add --gazebo DIR")
+        print("  Left out. Run: micromamba create -p DIR -c conda-forge gz-sim gz-math-python, and add --gazebo DIR")
         return
     keys, sim_s = workloads.drifting_hull(tethered), workloads.PEER_RUN_S[tethered]
     peer = asked.gazebo.absolute(), gazebo_peer.world_file(keys), round(sim_s / keys["step_s"])
