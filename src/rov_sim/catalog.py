@@ -33,14 +33,18 @@ def load_scenario(reference: Reference) -> Scenario:
     return load_dive(reference)[0]
 
 
+def dive_model(keys: Mapping[str, object]) -> type[Document]:
+    """Which of the two a mapping is, since it need not give its `kind`."""
+    return Exercise if keys.get("kind") == Exercise.KIND or "objectives" in keys else Scenario
+
+
 def load_dive(reference: Reference | Exercise) -> tuple[Scenario, Exercise | None]:
     """From a scenario or an exercise."""
     loaded: Document
     if isinstance(reference, Exercise):
         loaded = reference
     elif isinstance(reference, Mapping):
-        is_exercise = reference.get("kind") == Exercise.KIND or "objectives" in reference
-        loaded = LIBRARY.load(Exercise if is_exercise else Scenario, reference)
+        loaded = LIBRARY.load(dive_model(reference), reference)
     elif not isinstance(reference, str | os.PathLike) or reference in LIBRARY.names(Scenario.KIND):
         loaded = LIBRARY.load(Scenario, reference)
     elif reference in (exercises := LIBRARY.names(Exercise.KIND)):

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from rov_sim.catalog import LIBRARY, load_dive
+from rov_sim.catalog import LIBRARY, dive_model, load_dive
 from rov_sim.session.plan import Plan
 from rov_sim.session.planning import RunOptions, pilot_named, with_joysticks
 from rov_sim_analysis.campaign.editing import Draft, place_of
@@ -124,8 +124,7 @@ class Runs:
         campaign, named = self.campaign, self.campaign.scenario
         if isinstance(named, Mapping):
             source = replace(campaign.source, moved=(((), ("scenario",)),))
-            model = Exercise if named.get("kind") == Exercise.KIND or "objectives" in named else Scenario
-            loaded: Document = checked(model, named, source, replace(LIBRARY, folder=self._folder))
+            loaded = checked(dive_model(named), named, source, replace(LIBRARY, folder=self._folder))
             return Draft(loaded.attributed_to(source), dict(named), source, self._folder)
         path = self._folder / os.path.expanduser(named)
         built_in = named in (*LIBRARY.names(Scenario.KIND), *LIBRARY.names(Exercise.KIND))
@@ -177,12 +176,12 @@ class Runs:
     def refusals(self) -> list[str]:
         """Of the runs that cannot start, one for each cause."""
         tried, causes = list(self._tried()), dict[str, Run]()
-        for run, cause in reversed(tried):
-            causes |= {cause: run} if cause else {}
+        for run, cause in tried:
+            if cause:
+                causes.setdefault(cause, run)
         failing = sum(bool(cause) for _, cause in tried)
-        listed = sorted(causes.items(), key=lambda item: item[1].row)[:5]
         said = [f"Of {len(tried)} runs tried, {failing} cannot start."] * bool(failing)
-        return said + [_described(run, cause) for cause, run in listed]
+        return said + [_described(run, cause) for cause, run in list(causes.items())[:5]]
 
     def _tried(self) -> Iterator[tuple[Run, str | None]]:
         """Every row, or a seeded sample of many, with why it cannot start."""
@@ -213,12 +212,10 @@ def _described(run: Run, cause: str | None) -> str:
 
 def _anchored(value: Any, folder: Path) -> Any:
     """A path starts from the campaign's folder, whichever file it goes into."""
-    if isinstance(value, dict | list):
-        return (
-            {key: _anchored(one, folder) for key, one in value.items()}
-            if isinstance(value, dict)
-            else [_anchored(one, folder) for one in value]
-        )
+    if isinstance(value, dict):
+        return {key: _anchored(one, folder) for key, one in value.items()}
+    if isinstance(value, list):
+        return [_anchored(one, folder) for one in value]
     suffix = os.path.splitext(value)[1].lower() if isinstance(value, str) else ""
     is_path = suffix in (".yaml", ".yml") or (suffix and os.path.isfile(folder / value))
     return str(folder.absolute() / os.path.expanduser(value)) if is_path else value

@@ -14,8 +14,8 @@ Row = dict[str, Any]
 
 
 def row_of(runs: Runs, run: Run, result: Result) -> Row:
-    own = {"row": run.row, "seed": run.seed, **run.values}
-    return {name: (result | own).get(name) for name in runs.columns}
+    cells = result | {"row": run.row, "seed": run.seed, **run.values}
+    return {name: cells.get(name) for name in runs.columns}
 
 
 def kind_of(column: str, rows: Sequence[Row]) -> type:
