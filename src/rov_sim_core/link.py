@@ -1,11 +1,9 @@
 """How bytes reach an observer, whether over DDS, through a pipe or from a bag."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
-@dataclass(frozen=True)
-class Topic:
+class Topic(NamedTuple):
     name: str
     type: str
     latched: bool = False

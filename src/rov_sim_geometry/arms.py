@@ -57,8 +57,12 @@ class LinkFrame:
             return self.origin, self.quaternion
         travel = self.travel(joint_positions)
         if self.joint.slides:
-            return self.origin + frames.rotation_from_quaternion(self.quaternion) @ self.axis * travel, self.quaternion
+            return self.origin + self._sliding * travel, self.quaternion
         return self.origin, math.cos(travel / 2) * self.quaternion + math.sin(travel / 2) * self._half_turned
+
+    @cached_property
+    def _sliding(self) -> Array:
+        return frames.rotation_from_quaternion(self.quaternion) @ self.axis
 
     @cached_property
     def _half_turned(self) -> Array:

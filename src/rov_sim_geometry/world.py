@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
@@ -65,11 +66,15 @@ def body_pieces(scenario: Scenario) -> list[Piece]:
 
 def mount_pose(thing: Carried, pan_tilt_rad: Array | None = None) -> Pose:
     """In the frame of what carries it."""
-    rotation = frames.rotation_from_rpy_deg(thing.rpy_deg)
-    if pan_tilt_rad is not None:
-        pan, tilt = np.degrees(pan_tilt_rad)
-        rotation = rotation @ frames.rotation_from_rpy_deg([0.0, -tilt, pan])
-    return np.array(thing.position_m), rotation
+    return np.array(thing.position_m), mount_rotation(thing.rpy_deg, pan_tilt_rad)
+
+
+def mount_rotation(rpy_deg: ArrayLike, pan_tilt_rad: ArrayLike | None) -> Array:
+    rotation = frames.rotation_from_rpy_deg(rpy_deg)
+    if pan_tilt_rad is None:
+        return rotation
+    pan, tilt = np.degrees(pan_tilt_rad)
+    return rotation @ frames.rotation_from_rpy_deg([0.0, -tilt, pan])
 
 
 class Layout:

@@ -81,7 +81,7 @@ def test_another_programs_bag_is_reported_and_exported_with_its_text_as_text_eve
     for tick in range(40_000):
         bag.write(
             level,
-            messages.joint_state(tick * 10**7, [MARKUP], np.array([float(tick == 777)]), np.zeros(0), np.zeros(0)),
+            messages.joint_state(tick * 10**7, (MARKUP,), np.array([float(tick == 777)]), np.zeros(0), np.zeros(0)),
         )
         if tick == 5:
             bag.write(words, cdr.encode(topics.TEXT, "=1+1"))

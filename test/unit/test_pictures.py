@@ -38,7 +38,7 @@ def test_the_markers_carry_meshes_loose_objects_and_the_seabed():
 
     class Link:
         def receive(self):
-            return [(names.thrusters_state, messages.joint_state(0, ["t"] * 8, *np.zeros((3, 8))))]
+            return [(names.thrusters_state, messages.joint_state(0, ("t",) * 8, *np.zeros((3, 8))))]
 
         def wants(self, topic):
             return True

@@ -229,7 +229,7 @@ class Conductor:
         """Those of the user's own sensors."""
         for key, sample in samples.items():
             if sample and self._link.wants(topic := self._hooks.topics[key]):
-                names, none = [str(index) for index in range(len(sample.values))], np.zeros(0)
+                names, none = tuple(map(str, range(len(sample.values)))), np.zeros(0)
                 self._link.send(topic, messages.joint_state(self._time_ns, names, sample.values, none, none))
 
     def _released(self) -> Controls | None:

@@ -36,9 +36,9 @@ def feeds(scenario: Scenario, source: type[Signal]) -> list[Feed]:
 def fixed_messages(scenario: Scenario) -> dict[Topic, bytes]:
     """Sent once, and latched."""
     fixed = {topics.TF_STATIC: messages.transforms(0, fixed_transforms(scenario))}
-    fixed[topics.OBJECT_NAMES] = cdr.encode(topics.TEXT, json.dumps(object_names(scenario)))
+    fixed[topics.OBJECT_NAMES] = cdr.text(json.dumps(object_names(scenario)))
     for vehicle, names in zip(scenario.vehicles, topics.vehicle_topics(scenario), strict=True):
-        fixed[names.robot_description] = cdr.encode(topics.TEXT, urdf(vehicle.model, scenario.frame(vehicle, "")))
+        fixed[names.robot_description] = cdr.text(urdf(vehicle.model, scenario.frame(vehicle, "")))
     return fixed
 
 
@@ -121,9 +121,9 @@ class _VehicleFeeds:
         vehicle = scenario.bodies[index]
         self._index, self._frame = index, scenario.frame(vehicle)
         self._joints, self._thrusters = scenario.joint_slices[index], scenario.thruster_slices[index]
-        self._joint_names = list(vehicle.model.joints)
-        self._thruster_names = [thruster.name for thruster in vehicle.model.thrusters]
-        self._fins, self._fin_names = scenario.fin_slices[index], [fin.name for fin in vehicle.model.fins]
+        self._joint_names = tuple(vehicle.model.joints)
+        self._thruster_names = tuple(thruster.name for thruster in vehicle.model.thrusters)
+        self._fins, self._fin_names = scenario.fin_slices[index], tuple(fin.name for fin in vehicle.model.fins)
         self._top_rates = np.array([joint.max_rate for joint in vehicle.model.joints.values()])
         propellers = [thruster.propeller for thruster in vehicle.model.thrusters]
         self._top_rad_s = np.array([propeller.max_rpm * np.pi / 30 if propeller else 0.0 for propeller in propellers])

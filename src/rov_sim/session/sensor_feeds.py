@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from rov_sim.session.feed import Feed
 from rov_sim_core import frames
+from rov_sim_core.arrays import Array
 from rov_sim_core.files.imaging import Camera, ImagingSensor, Lamp
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.sensor import Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
@@ -38,10 +39,10 @@ def sensor_feeds(scenario: Scenario) -> Iterator[Feed]:
             yield Feed(own.estimate, SensorState, display, partial(_estimate, index, frame))
             yield Feed(own.altitude, SensorState, scenario.ticks(_SLOW_S), partial(_altitude, index, frame))
         if model.lamps:
-            lamps = [lamp.name for lamp in model.lamps], scenario.fitted_slices(Lamp)[index]
+            lamps = tuple(lamp.name for lamp in model.lamps), scenario.fitted_slices(Lamp)[index]
             yield Feed(own.lamps_state, SensorState, scenario.ticks(_SLOW_S), partial(_lamps, *lamps))
         if model.panning_cameras:
-            axes = [f"{camera.name}_{axis}" for camera in model.panning_cameras for axis in ("pan", "tilt")]
+            axes = tuple(f"{camera.name}_{axis}" for camera in model.panning_cameras for axis in ("pan", "tilt"))
             yield Feed(own.pan_tilt_state, SensorState, display, partial(_pan_tilt, axes, scenario.panning_rows(index)))
     if scenario.fitted(Camera):
         yield Feed(topics.SILT, SensorState, scenario.ticks(_SLOW_S), _silt)
@@ -62,10 +63,8 @@ def _reading(
     value, second = sample["value"], sample["second"]
     match sensor, key:
         case Imu(), _:
-            turn = math.radians(1) ** 2 * sensor.variance("orientation_{}_deg")
-            variances = np.array([turn, sensor.variance("gyro_{}_rad_s"), sensor.variance("accel_{}_m_s2")])
             quaternion = sample["pose"][3:] if sensor.orientation else None
-            return sensor_messages.imu(time_ns, frame, quaternion, second, value, variances)
+            return sensor_messages.imu(time_ns, frame, quaternion, second, value, _imu_variances(sensor))
         case Magnetometer(), _:
             return sensor_messages.magnetic_field(time_ns, frame, value, sensor.variance("{}_t"))
         case Pressure(), "pressure":
@@ -93,6 +92,12 @@ def _reading(
     return None
 
 
+@lru_cache(maxsize=256)
+def _imu_variances(imu: Imu) -> Array:
+    turn = math.radians(1) ** 2 * imu.variance("orientation_{}_deg")
+    return np.array([turn, imu.variance("gyro_{}_rad_s"), imu.variance("accel_{}_m_s2")])
+
+
 def _estimate(vehicle: int, frame: str, time_ns: int, state: SensorState) -> bytes:
     estimate = as_records(state.estimates, ESTIMATE)[vehicle]
     rotation, variance = frames.rotation_from_quaternion(estimate["pose"][3:]), estimate["variance"]
@@ -109,11 +114,11 @@ def _altitude(vehicle: int, frame: str, time_ns: int, state: SensorState) -> byt
     return sensor_messages.echo_range(time_ns, f"{frame}_down", altitude_m, 0.0, (0.0, 12_000.0))
 
 
-def _lamps(names: list[str], own: slice, time_ns: int, state: SensorState) -> bytes:
+def _lamps(names: tuple[str, ...], own: slice, time_ns: int, state: SensorState) -> bytes:
     return messages.joint_state(time_ns, names, state.lamps[own], np.zeros(0), np.zeros(0))
 
 
-def _pan_tilt(names: list[str], rows: list[int], time_ns: int, state: SensorState) -> bytes:
+def _pan_tilt(names: tuple[str, ...], rows: list[int], time_ns: int, state: SensorState) -> bytes:
     return messages.joint_state(time_ns, names, state.pan_tilt[rows].ravel(), np.zeros(0), np.zeros(0))
 
 

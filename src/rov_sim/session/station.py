@@ -52,7 +52,7 @@ def serve_station(plan: Plan, link: Link, stopping: Callable[[], bool]) -> None:
                     logging.getLogger("rov_sim").info("The instructor's station is at %s", server.url)
                 desk, heard_s = edges.decode_json(data), now_s
             while outbox:
-                link.send(topics.ORDERS, cdr.encode(topics.TEXT, outbox.popleft()))
+                link.send(topics.ORDERS, cdr.text(outbox.popleft()))
             second = world.time_ns // 10**9
             if second not in track or second + 1 in track:
                 track = {when: point for when, point in track.items() if second - _TRACKED_S < when < second}

@@ -1,15 +1,18 @@
 """The TF tree."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.fields import Vector
 from rov_sim_core.files.imaging import Camera, Carried
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.signals import PlantState, SensorState
 from rov_sim_core.wire import messages
 from rov_sim_core.wire.messages import WORLD_FRAME, Transform
 from rov_sim_geometry.arms import BASE_LINK, link_frames
-from rov_sim_geometry.world import mount_pose
+from rov_sim_geometry.world import mount_rotation
 
 ODOM_FRAME = "odom"
 _HERE, _UNTURNED = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0)
@@ -57,14 +60,16 @@ class MovingTransforms:
         for (prefix, links, joints), parent, pose in zip(self._bodies, self._parents, plant.pose, strict=True):
             if parent:
                 yield parent, prefix + BASE_LINK, pose[:3], pose[3:]
+            positions = plant.joint_position[joints]
             for link in links:
-                yield prefix + link.parent, prefix + link.name, *link.pose(plant.joint_position[joints])
-        for (body, camera), angles in zip(self._cameras, sensors.pan_tilt, strict=True):
+                yield prefix + link.parent, prefix + link.name, *link.pose(positions)
+        for (body, camera), angles in zip(self._cameras, sensors.pan_tilt.tolist(), strict=True):
             if camera.pan_tilt:
-                prefix, (position, rotation) = self._bodies[body][0], mount_pose(camera, angles)
-                yield (
-                    prefix + _carrier(camera),
-                    f"{prefix}{camera.name}_link",
-                    position,
-                    frames.quaternion_from_rotation(rotation),
-                )
+                prefix, turned = self._bodies[body][0], _turned(camera.rpy_deg, *angles)
+                yield prefix + _carrier(camera), f"{prefix}{camera.name}_link", camera.position_m, turned
+
+
+@lru_cache(maxsize=64)
+def _turned(rpy_deg: Vector, pan_rad: float, tilt_rad: float) -> Array:
+    """A unit mostly stands still."""
+    return frames.quaternion_from_rotation(mount_rotation(rpy_deg, (pan_rad, tilt_rad)))

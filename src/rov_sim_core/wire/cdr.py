@@ -10,6 +10,9 @@ from rosbags.typesys.store import Typestore
 
 from rov_sim_core.link import Topic
 
+LITTLE_ENDIAN = b"\0\1\0\0"
+"""The encapsulation header that every message of ours starts with."""
+
 _OWN_STAMP = re.compile(rb'\{"time_ns":(\d+)')
 _TEXT_START = 8  # past the encapsulation header and a string's length
 
@@ -28,6 +31,19 @@ def encode(type_name: str, /, *fields: Any, **named: Any) -> bytes:
     """Padded to a multiple of four bytes, as DDS would pad it, so that it arrives as it was sent."""
     data = bytes(_store().serialize_cdr(message(type_name, *fields, **named), type_name))
     return data + bytes(-len(data) % 4)
+
+
+def text(content: str) -> bytes:
+    """A `std_msgs/msg/String`."""
+    data = content.encode()
+    return struct.pack("<4sI", LITTLE_ENDIAN, len(data) + 1) + data + bytes(4 - len(data) % 4)
+
+
+def read_text(data: bytes) -> str:
+    end = _TEXT_START + int.from_bytes(data[4:_TEXT_START], "big" if data[:2] == b"\0\0" else "little") - 1
+    if not _TEXT_START <= end < len(data):
+        raise DecodeError("it is not a valid std_msgs/msg/String")
+    return str(data[_TEXT_START:end], "utf-8", "replace")
 
 
 class DecodeError(ValueError):

@@ -2,7 +2,9 @@
 
 import json
 import math
-from functools import cache
+import re
+import struct
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,11 +14,16 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.latch import Latch
 from rov_sim_core.signals import Signal
 from rov_sim_core.wire import cdr
-from rov_sim_core.wire.topics import LATCH, NUMBERS, TEXT, edge
 
 AnySignal = TypeVar("AnySignal", bound=Signal)
 When = tuple[int, int]
 """Epoch and tick."""
+_Layout = tuple[bytes, list[tuple[slice, tuple[int, ...] | None]]]
+"""How a message lists its shapes, and where each array lies, with its shape unless it is flat."""
+
+_BEFORE_VALUES = struct.Struct("<4s8xI4x")
+_NOTHING, _EMPTY_LATCH = Latch(), re.compile(rb',"epoch":(\d+),"tick":(\d+),"latch":\{\}\}\0')
+_latest_layouts: dict[type, _Layout] = {}
 
 
 def array_fields(signal: type[Signal]) -> tuple[str, ...]:
@@ -25,34 +32,46 @@ def array_fields(signal: type[Signal]) -> tuple[str, ...]:
 
 
 def encode_signal(when: When, signal: Signal) -> bytes:
-    """Epoch, tick, then for each array its number of dimensions and its shape; then all their values."""
-    arrays: list[Array] = [getattr(signal, name) for name in array_fields(type(signal))]
-    shapes = [size for array in arrays for size in (array.ndim, *array.shape)]
-    values = np.concatenate([np.array([*when, *shapes], dtype=float), *(array.ravel() for array in arrays)])
-    return cdr.encode(NUMBERS, cdr.message("std_msgs/msg/MultiArrayLayout", [], 0), values)
+    """A `Float64MultiArray` with no layout, which holds the epoch and the tick, then for each array its number of
+    dimensions and its shape, and then all their values."""
+    arrays: list[Array] = [getattr(signal, name) for name in signal.__match_args__]
+    values = np.concatenate([when, _listed(tuple([array.shape for array in arrays])), *arrays], axis=None)
+    return _BEFORE_VALUES.pack(cdr.LITTLE_ENDIAN, len(values)) + values.tobytes()
+
+
+@lru_cache(maxsize=256)
+def _listed(shapes: tuple[tuple[int, ...], ...]) -> Array:
+    return np.array([size for shape in shapes for size in (len(shape), *shape)], dtype=float)
 
 
 def decode_signal(signal: type[AnySignal], data: bytes) -> tuple[When, AnySignal]:
-    values = np.array(cdr.decode(edge(""), data).data)  # a copy: kernels want aligned, writable arrays
-    names = array_fields(signal)
-    head, position, shapes = values[: 2 + 4 * len(names)].tolist(), 2, []
-    for _ in names:
-        dimensions = int(head[position])
-        shapes.append([int(size) for size in head[position + 1 : position + 1 + dimensions]])
+    values = np.frombuffer(data, float, offset=_BEFORE_VALUES.size).copy()  # kernels want aligned, writable arrays
+    listing, places = _latest_layouts.get(signal, (b"", []))
+    if not (places and data.startswith(listing, _BEFORE_VALUES.size + 16)):
+        listing, places = _latest_layouts[signal] = _layout(values, len(signal.__match_args__))
+    arrays = [values[span] if shape is None else values[span].reshape(shape) for span, shape in places]
+    return (int(values.item(0)), int(values.item(1))), signal(*arrays)
+
+
+def _layout(values: Array, count: int) -> _Layout:
+    position, shapes, places = 2, [], []
+    for _ in range(count):
+        dimensions = int(values[position])
+        shapes.append(tuple(map(int, values[position + 1 : position + 1 + dimensions])))
         position += 1 + dimensions
-    arrays = []
+    listing = values[2:position].tobytes()
     for shape in shapes:
-        arrays.append(values[position : position + math.prod(shape)].reshape(shape))
-        position += arrays[-1].size
-    return (int(head[0]), int(head[1])), signal(*arrays)
+        places.append((slice(position, position + math.prod(shape)), None if len(shape) == 1 else shape))
+        position += math.prod(shape)
+    return listing, places
 
 
 def encode_json(time_ns: int, content: dict[str, Any]) -> bytes:
-    return cdr.encode(TEXT, json.dumps({"time_ns": time_ns} | content, separators=(",", ":")))
+    return cdr.text(json.dumps({"time_ns": time_ns} | content, separators=(",", ":")))
 
 
 def decode_json(data: bytes) -> dict[str, Any]:
-    return dict(json.loads(cdr.decode(LATCH, data).data))
+    return dict(json.loads(cdr.read_text(data)))
 
 
 @cache
@@ -61,10 +80,14 @@ def _latch_adapter() -> TypeAdapter[Latch]:
 
 
 def encode_latch(time_ns: int, when: When, latch: Latch) -> bytes:
+    if latch == _NOTHING:
+        return cdr.text(f'{{"time_ns":{time_ns},"epoch":{when[0]},"tick":{when[1]},"latch":{{}}}}')
     content = _latch_adapter().dump_python(latch, exclude_defaults=True)
     return encode_json(time_ns, {"epoch": when[0], "tick": when[1], "latch": content})
 
 
 def decode_latch(data: bytes) -> tuple[When, Latch]:
+    if empty := _EMPTY_LATCH.search(data):
+        return (int(empty[1]), int(empty[2])), _NOTHING
     content = decode_json(data)
     return (int(content["epoch"]), int(content["tick"])), _latch_adapter().validate_python(content["latch"])

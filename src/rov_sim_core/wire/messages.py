@@ -1,5 +1,6 @@
 """The public messages, from and to arrays."""
 
+import struct
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -8,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.wire import topics
-from rov_sim_core.wire.cdr import encode, header, message, stamp
+from rov_sim_core.wire.cdr import LITTLE_ENDIAN, encode, header, message
+from rov_sim_core.wire.forms import by_form
 
 WORLD_FRAME = "map"
 OK, WARN = 0, 1
@@ -49,18 +51,23 @@ def xyz(*vectors: Any) -> tuple[float, ...]:
 
 
 def clock(time_ns: int) -> bytes:
-    return encode(topics.CLOCK.type, stamp(time_ns))
+    return struct.pack("<4siI", LITTLE_ENDIAN, *divmod(time_ns, 10**9))
 
 
 def odometry(
     time_ns: int, frame: str, body_pose: Array, twist: Array, covariances: Sequence[Array] = (_EXACT, _EXACT)
 ) -> bytes:
+    return _odometry(time_ns, frame, body_pose, covariances[0], twist, covariances[1])
+
+
+@by_form
+def _odometry(time_ns: int, frame: str, body_pose: Array, of_pose: Array, twist: Array, of_twist: Array) -> bytes:
     return encode(
         topics.ODOMETRY,
         header(time_ns, WORLD_FRAME),
         frame,
-        message("geometry_msgs/msg/PoseWithCovariance", pose(body_pose[:3], body_pose[3:]), covariances[0]),
-        message("geometry_msgs/msg/TwistWithCovariance", _six("geometry_msgs/msg/Twist", twist), covariances[1]),
+        message("geometry_msgs/msg/PoseWithCovariance", pose(body_pose[:3], body_pose[3:]), of_pose),
+        message("geometry_msgs/msg/TwistWithCovariance", _six("geometry_msgs/msg/Twist", twist), of_twist),
     )
 
 
@@ -72,27 +79,37 @@ def read_odometry(odometry: Any) -> tuple[Array, Array]:
     )
 
 
+@by_form
 def acceleration(time_ns: int, frame: str, values: Array) -> bytes:
     return encode("geometry_msgs/msg/AccelStamped", header(time_ns, frame), _six("geometry_msgs/msg/Accel", values))
 
 
+@by_form
 def wrench(time_ns: int, frame: str, values: Array) -> bytes:
     return encode(topics.WRENCH, header(time_ns, frame), _six("geometry_msgs/msg/Wrench", values))
 
 
-def joint_state(time_ns: int, names: Sequence[str], position: Array, velocity: Array, effort: Array) -> bytes:
+@by_form
+def joint_state(time_ns: int, names: tuple[str, ...], position: Array, velocity: Array, effort: Array) -> bytes:
     return encode(topics.JOINT_STATE, header(time_ns, ""), list(names), position, velocity, effort)
 
 
 def transforms(time_ns: int, poses: Iterable[Transform]) -> bytes:
+    listed = list(poses)
+    parts = [part for _, _, position, quaternion in listed for part in (position, quaternion)]
+    return _transforms(time_ns, tuple(one[:2] for one in listed), np.concatenate([(), *parts]))
+
+
+@by_form
+def _transforms(time_ns: int, links: tuple[tuple[str, str], ...], poses: Array) -> bytes:
     stamped = [
         message(
             "geometry_msgs/msg/TransformStamped",
             header(time_ns, parent),
             child,
-            message("geometry_msgs/msg/Transform", vector(position), quaternion_of(quaternion)),
+            message("geometry_msgs/msg/Transform", vector(placed[:3]), quaternion_of(placed[3:])),
         )
-        for parent, child, position, quaternion in poses
+        for (parent, child), placed in zip(links, poses.reshape(-1, 7), strict=True)
     ]
     return encode(topics.TF.type, stamped)
 

@@ -8,36 +8,41 @@ from numpy.typing import ArrayLike, NDArray
 from rov_sim_core.arrays import Array
 from rov_sim_core.wire import topics
 from rov_sim_core.wire.cdr import encode, header, message
+from rov_sim_core.wire.forms import by_form
 from rov_sim_core.wire.messages import WORLD_FRAME, pose, quaternion_of, vector
 
 UNMEASURED = 1e6
 """The variance of what a pose or a twist has room for, but the sensor does not measure."""
 
 _ULTRASOUND = 0
+_IDENTITY, _ANGULAR = np.eye(3).ravel(), np.diag([0.0, 0, 0, 1, 1, 1])
+_UNTURNED, _UNKNOWN = np.array([0.0, 0, 0, 1]), np.array([-1.0, *[0.0] * 8])
 _ENCODINGS = {"uint8": "mono8", "uint16": "mono16", "float32": "32FC1"}
 
 
 def _diagonal(variance: float) -> Array:
-    return (variance * np.eye(3)).ravel()
+    return variance * _IDENTITY
 
 
 def six_by_six(linear: ArrayLike, angular: float = UNMEASURED) -> Array:
     """`linear` is a 3 x 3 covariance, and `angular` the variance about each axis."""
-    covariance = np.zeros((6, 6))
-    covariance[:3, :3], covariance[3:, 3:] = linear, np.eye(3) * angular
+    covariance = _ANGULAR * angular
+    covariance[:3, :3] = linear
     return covariance.ravel()
 
 
 def imu(time_ns: int, frame: str, quaternion: Array | None, spin: Array, force: Array, variances: Array) -> bytes:
     """The variances are in the order of the values. With no orientation, its covariance starts with -1 (REP-145)."""
-    unknown = np.array([-1.0, *[0.0] * 8])
-    return encode(
-        "sensor_msgs/msg/Imu",
-        header(time_ns, frame),
-        quaternion_of((0, 0, 0, 1) if quaternion is None else quaternion),
-        unknown if quaternion is None else _diagonal(variances[0]),
-        *(vector(spin), _diagonal(variances[1]), vector(force), _diagonal(variances[2])),
-    )
+    of_turn, of_spin, of_force = variances[:, None] * _IDENTITY
+    turn = (_UNTURNED, _UNKNOWN) if quaternion is None else (quaternion, of_turn)
+    return _imu(time_ns, frame, *turn, spin, of_spin, force, of_force)
+
+
+@by_form
+def _imu(time_ns: int, frame: str, *parts: Array) -> bytes:
+    turn, of_turn, spin, of_spin, force, of_force = parts
+    fields = quaternion_of(turn), of_turn, vector(spin), of_spin, vector(force), of_force
+    return encode("sensor_msgs/msg/Imu", header(time_ns, frame), *fields)
 
 
 def magnetic_field(time_ns: int, frame: str, field_t: Array, variance: float) -> bytes:
@@ -49,13 +54,23 @@ def fluid_pressure(time_ns: int, frame: str, pressure_pa: float, variance: float
 
 
 def position(time_ns: int, position_m: ArrayLike, covariance: ArrayLike) -> bytes:
-    placed = message("geometry_msgs/msg/PoseWithCovariance", pose(position_m, (0, 0, 0, 1)), six_by_six(covariance))
+    return _position(time_ns, np.asarray(position_m, float), six_by_six(covariance))
+
+
+@by_form
+def _position(time_ns: int, position_m: Array, covariance: Array) -> bytes:
+    placed = message("geometry_msgs/msg/PoseWithCovariance", pose(position_m, _UNTURNED), covariance)
     return encode(topics.POSE, header(time_ns, WORLD_FRAME), placed)
 
 
 def velocity(time_ns: int, frame: str, velocity_m_s: Array, covariance: Array) -> bytes:
+    return _velocity(time_ns, frame, velocity_m_s, six_by_six(covariance))
+
+
+@by_form
+def _velocity(time_ns: int, frame: str, velocity_m_s: Array, covariance: Array) -> bytes:
     twist = message("geometry_msgs/msg/Twist", vector(velocity_m_s), vector((0, 0, 0)))
-    moving = message("geometry_msgs/msg/TwistWithCovariance", twist, six_by_six(covariance))
+    moving = message("geometry_msgs/msg/TwistWithCovariance", twist, covariance)
     return encode(topics.TWIST, header(time_ns, frame), moving)
 
 
