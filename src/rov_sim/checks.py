@@ -64,7 +64,7 @@ def _rig_fault(demand: Demand, vehicle: Deployment) -> str | None:
 
 
 def trajectory_fault(trajectory: Trajectory, vehicle: Deployment) -> str | None:
-    joints, times = [name for arm in vehicle.model.arms for name in arm.joint_names], trajectory.times_s
+    joints, times = vehicle.model.joints, trajectory.times_s
     for name in trajectory.joints:
         if name not in joints:
             return f"there is no joint called {str(name)[:60]!r}. {suggest(name, joints).removesuffix('.')}"

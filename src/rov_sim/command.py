@@ -15,7 +15,7 @@ _DRIVES: tuple[DemandKind, ...] = ("pilot", "wrench", "thrusters", "acceleration
 _KINDS: dict[str, DemandKind] = {kind: kind for kind in _DRIVES}
 _KINDS |= {"winch_m_s": "winch", "heading_deg": "heading", "depth_m": "depth"}
 _KINDS |= {kind: kind for kind in ("fins", "external_wrench", "latch", "lamps", "pan_tilt")}
-_NOTHING = Latch()
+_NOTHING, _PLAIN = Latch(), frozenset({int, float})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +92,8 @@ def latch_for(commands: list[tuple[Deployment, Command]]) -> Latch:
 
 def _numbers(key: str, values: ArrayLike) -> tuple[float, ...]:
     try:
+        if type(values) is list and _PLAIN.issuperset(map(type, values)):
+            return tuple(map(float, values))
         return tuple(np.asarray(values, dtype=float).ravel().tolist())
     except (TypeError, ValueError, OverflowError):
         raise ScenarioError(f"Command.{key}: expected numbers, not {str(values)[:60]}.") from None

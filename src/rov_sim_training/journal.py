@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal
 
-import numpy as np
-
 from rov_sim_core import frames
 from rov_sim_core.signals import LINE_READINGS, SATURATED_BELOW, TOUCHING_PARTS, ThrusterDemand
 from rov_sim_training.situation import GRIPPER, Situation
@@ -55,10 +53,11 @@ class Journal:
             self.events.append(Event(time_s, kind, text, value))
 
     def note(self, now: Situation) -> None:
-        for body, part, other, _, speed_m_s in now.plant.contacts.tolist():
+        plant = now.plant
+        for body, part, other, _, speed_m_s in plant.contacts.tolist():
             if body == 0:
                 self._touch(now, int(part), now.names[int(other)], speed_m_s)
-        may_hold = now.grippers and (self.holding or np.count_nonzero(now.plant.grips))
+        may_hold = now.grippers and (self.holding or any(plant.grips.ravel().tolist()))
         if may_hold and (held := now.held()) != self.holding:
             for arm in sorted({*held, *self.holding}):
                 if held.get(arm) != self.holding.get(arm):
@@ -68,14 +67,14 @@ class Journal:
         if now.signals[ThrusterDemand].delivered.item(0) < SATURATED_BELOW:
             self.saturated_s += now.scenario.step_s
         if now.scenario.vehicles[0].tether:
-            readings = now.tether.readings[0].tolist()
+            readings = now.tether.readings.tolist()[0]
             self.peak_tension_n = max(self.peak_tension_n, readings[_TENSIONS[0]], readings[_TENSIONS[1]])
             self.least_bend_radius_m = min(self.least_bend_radius_m or readings[_BEND], readings[_BEND])
-            yaw_rad = frames.twist_rad(now.plant.pose[0].tolist()[3:])
+            yaw_rad = frames.twist_rad(plant.pose.tolist()[0][3:])
             turned = None if self.yaw_rad is None else frames.wrap_angle(yaw_rad - self.yaw_rad) / math.tau
             now.turns = self.turns = readings[_TURNS] if turned is None else self.turns - turned
             self.yaw_rad, self.most_turns = yaw_rad, max(self.most_turns, abs(self.turns))
-            self.most_wraps = max(self.most_wraps, sum(map(abs, now.tether.wraps[0].tolist())))
+            self.most_wraps = max(self.most_wraps, sum(map(abs, now.tether.wraps.tolist()[0])))
 
     def _touch(self, now: Situation, part: int, other: str, speed_m_s: float) -> None:
         text = f"{TOUCHING_PARTS[part]} touches {other}"

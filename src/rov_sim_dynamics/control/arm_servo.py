@@ -44,6 +44,7 @@ class ArmServo:
         self._paths: dict[int, Array] = {}  # for each joint on a trajectory: a row of times and one of positions
         model = scenario.vehicles[0].model
         self._tool_rates = np.zeros((len(model.arms), 6))
+        self._still = self._tool_rates.tobytes()
         self._arms = [CartesianArm(model, arm, scenario.step_s) for arm in model.arms]
 
     def reset(self, seed: int) -> JointSetPoints:
@@ -59,12 +60,14 @@ class ArmServo:
             return self._start
         pilot: PilotDemand = inputs[PilotDemand]
         now_s, warnings = tick * self._step_s, list[str]()
-        for trajectory in inputs[Latch].trajectories:
-            self._begin(trajectory, now_s - self._step_s, warnings)
+        latch: Latch = inputs[Latch]
+        for trajectory in latch.trajectories:
+            at_once = trajectory.times_s == (0.0,) and not (latch.faults or any(pilot.frozen.tolist()))
+            self._begin(trajectory, None if at_once else now_s - self._step_s, warnings)
         sticks = self._sticks(pilot, warnings) if self._shapes else np.zeros(len(self._servos))
         stow = pilot.stow if self._shapes else sticks
-        if inputs[Latch].faults:
-            sticks = self._with_faults(sticks.copy(), stow, inputs[Latch])
+        if latch.faults:
+            sticks = self._with_faults(sticks.copy(), stow, latch)
         for index, path in list(self._paths.items()):
             running, goal = now_s < path.item(0, -1), path.item(1, -1)
             goal, before = np.interp([now_s, now_s - self._step_s], *path).tolist() if running else (goal, goal)
@@ -86,7 +89,7 @@ class ArmServo:
     def _sticks(self, pilot: PilotDemand, warnings: list[str]) -> Array:
         """Each joint's stick, with those that Cartesian control and freezing come to."""
         sticks = pilot.joint_rates
-        if not (any(pilot.cartesian.tolist() + pilot.frozen.tolist()) or np.count_nonzero(self._tool_rates)):
+        if not (any(pilot.cartesian.tolist() + pilot.frozen.tolist()) or self._tool_rates.tobytes() != self._still):
             return sticks
         sticks, change = sticks.copy(), self._step_s / (1.5 * TIME_TO_TOP_RATE_S)
         for arm, now, asked, frozen in zip(self._arms, self._tool_rates, pilot.tool_rates, pilot.frozen, strict=True):
@@ -119,20 +122,24 @@ class ArmServo:
         sticks[[index for (vehicle, _), index in self._index.items() if vehicle in dark]] = _HALT
         return sticks
 
-    def _begin(self, trajectory: Trajectory, start_s: float, warnings: list[str]) -> None:
-        for column, name in enumerate(trajectory.joints):
+    def _begin(self, trajectory: Trajectory, start_s: float | None, warnings: list[str]) -> None:
+        """With no `start_s`, its one point is the goal from now on, and needs no path."""
+        for name, *positions in zip(trajectory.joints, *trajectory.positions, strict=True):
             index = self._index[trajectory.vehicle, name]
             (lower, upper), times = self._limits[index], trajectory.times_s
-            positions = [point[column] for point in trajectory.positions]
             if positions and not lower - 1e-6 <= min(positions) <= max(positions) <= upper + 1e-6:
                 warnings.append(f"{trajectory.vehicle}: {name} is asked to go past its range, and stops at the limit")
+            if start_s is None:
+                self._goals[index], self._goal_rates[index] = min(max(positions[0], lower), upper), 0.0
+                self._paths.pop(index, None)
+                continue
             if not times or times[0] > 0:
                 times, positions = (0.0, *times), [self._servos["position"][index], *positions]
             within = [min(max(position, lower), upper) for position in positions]
             self._paths[index] = np.array([[time_s + start_s for time_s in times], within])
 
     def _advance(self, sticks: Array, stow: Array, measured: Array, warnings: tuple[str, ...]) -> JointSetPoints:
-        position, rate = np.empty((2, len(self._servos)))
+        position, rate = np.empty(len(sticks)), np.empty(len(sticks))
         ramp_s = TIME_TO_TOP_RATE_S if self._shapes else self._step_s / 2
         _advance(self._servos, sticks, stow, measured, self._step_s, ramp_s, position, rate)
         return JointSetPoints(position, rate, warnings=warnings)

@@ -63,7 +63,8 @@ class ThrusterAllocation:
 
     def _output(self, demand: Array, warnings: list[str]) -> ThrusterDemand:
         rows = [
-            (one.delivered.item(), one.selector.engaged, one.set_points, one.wrench) for one in self._helms.values()
+            (one.delivered.item(), one.selector.engaged.tolist(), one.set_points, one.wrench.tolist())
+            for one in self._helms.values()
         ]
         fins = np.concatenate([helm.fins for helm in self._helms.values()]) if self._has_fins else _NO_FINS
         delivered, engaged, set_points, wrench = map(np.array, zip(*rows, strict=True))
