@@ -74,6 +74,15 @@ def segments(count: int) -> dict[str, Any]:
     return {"cpu_s": our_cable(changed(CABLE, sections=[section], end=end, **keys))[1], "sim_s": 30}
 
 
+def longer(count: int) -> dict[str, Any]:
+    """The same segments and sag in a longer line, so that only their number changes."""
+    times = count / CABLE.segments
+    section = CABLE.sections[0].model_dump() | {"length_m": times * CABLE.length_m}
+    end = CABLE.end.model_dump() | {"position_m": [150 * times, 0, -50 - 30 * times]}
+    keys = {"ocean": {"depth_m": 300 * times}, "segments": count, "duration_s": 30}
+    return {"cpu_s": our_cable(changed(CABLE, sections=[section], end=end, **keys))[1], "sim_s": 30}
+
+
 def _command(time_s: float) -> rov_sim.Command:
     swing = math.sin(0.4 * time_s)
     joints = {"right_shoulder": 0.6 + 0.5 * swing, "right_azimuth": -0.5 * swing, "left_boom": 0.15 + 0.1 * swing}

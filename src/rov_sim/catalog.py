@@ -41,6 +41,8 @@ def dive_model(keys: Mapping[str, object]) -> type[Document]:
 def load_dive(reference: Reference | Exercise) -> tuple[Scenario, Exercise | None]:
     """From a scenario or an exercise."""
     loaded: Document
+    for part in (Vehicle, Site):  # built first, a scenario's checks reuse theirs; the other way, each is built twice
+        part.model_rebuild()
     if isinstance(reference, Exercise):
         loaded = reference
     elif isinstance(reference, Mapping):

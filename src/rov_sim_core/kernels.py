@@ -3,10 +3,12 @@
 import hashlib
 import inspect
 import logging
-import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
+from pickle import UnpicklingError
+from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast
 
 import numba
@@ -14,6 +16,8 @@ from numba.core import event
 from numba.core.caching import FunctionCache, NullCache
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
+
+from rov_sim_core.cache import cache_home
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Result = TypeVar("Result")
@@ -70,9 +74,11 @@ class _Store(NullCache):  # type: ignore[misc]
         self._function = function
 
     @cached_property
-    def _files(self) -> FunctionCache:
+    def _files(self) -> FunctionCache | None:
         package = Path(inspect.getfile(self._function)).parents[self._function.__module__.count(".") - 1]
-        users_directory, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_directory(package))
+        if not (folder := _cache_directory(package)):
+            return None
+        users_directory, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
             return FunctionCache(self._function)
         finally:
@@ -80,15 +86,20 @@ class _Store(NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         start_runtime()
-        return self._files._load_overload(signature, context)
+        try:
+            return self._files and self._files._load_overload(signature, context)
+        except (OSError, EOFError, UnpicklingError):  # a damaged entry is made again
+            return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        self._files.save_overload(signature, compiled)
+        with suppress(OSError, EOFError, UnpicklingError):
+            if self._files:
+                self._files.save_overload(signature, compiled)
 
 
 @cache
-def _cache_directory(package: Path) -> Path:
-    """A folder named by the source of all kernels that those of `package` can call.
+def _cache_directory(package: Path) -> Path | None:
+    """A folder named by the source of all kernels that those of `package` can call, if it can be written.
 
     numba's own cache misses a change to a callee in another file, and would run stale code.
     """
@@ -97,11 +108,19 @@ def _cache_directory(package: Path) -> Path:
         source = path.read_bytes()
         if b"kernel\ndef " in source or b"intrinsic(" in source or path == Path(__file__):
             digest.update(source)
-    return cache_home() / f"{package.name}-{digest.hexdigest()[:16]}"
+    folder = cache_home() / f"{package.name}-{digest.hexdigest()[:16]}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        _warn_of_no_cache(error.strerror)
+        return None
+    return folder
 
 
-def cache_home() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rov-sim"
+@cache
+def _warn_of_no_cache(cause: str | None) -> None:
+    _log.warning("Cannot write to %s (%s), so every start is slow. Set XDG_CACHE_HOME.", cache_home(), cause)
 
 
 class _Compiling(event.Listener):  # type: ignore[misc]

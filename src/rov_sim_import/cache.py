@@ -1,7 +1,7 @@
 """Slow results, kept between runs under a hash of all that they depend on."""
 
 import hashlib
-import os
+import io
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
@@ -12,7 +12,7 @@ import numpy as np
 
 import rov_sim_geometry
 from rov_sim_core import directions
-from rov_sim_core.kernels import cache_home
+from rov_sim_core.cache import cache_home, keep
 from rov_sim_import.progress import progress_bar
 
 Arrays = dict[str, Any]
@@ -33,11 +33,8 @@ def cached(doing: str, inputs: Iterable[Any], work: Work) -> Arrays:
         return dict(stored)
     with progress_bar(f"{doing}, once") as progress:
         result = work(progress)
-    with suppress(OSError):  # with nowhere to keep it, it is only slower
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}.npz")
-        np.savez(draft, **result)
-        draft.replace(path)
+    np.savez(packed := io.BytesIO(), **result)
+    keep(path, packed.getvalue())
     return result
 
 

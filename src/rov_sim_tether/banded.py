@@ -16,6 +16,7 @@ from rov_sim_tether.lanes import (
     plus_times,
     store_lanes,
 )
+from rov_sim_tether.prefetch import AHEAD, prefetch_row
 
 Block = tuple[Lanes, Lanes, Lanes]
 """A 3x3 matrix, by rows."""
@@ -125,6 +126,7 @@ def solve(nodes: Records, wide: bool) -> float:
     owed_diagonal = owed_to_next = owed_later = nothing = isotropic(0.0)
     owed_residual = owed_residual_later = nothing[0]
     for i in range(len(nodes)):
+        prefetch_row(nodes, i + AHEAD)
         node = nodes[i]
         lower, (p0, p1, p2) = _factored(plus(load_block(node.diagonal), owed_diagonal))
         r = lanes_plus(load_lanes(node.residual, 0), owed_residual)
@@ -146,6 +148,7 @@ def solve(nodes: Records, wide: bool) -> float:
 
     largest, following, second = 0.0, ZERO, ZERO
     for i in range(len(nodes) - 1, -1, -1):
+        prefetch_row(nodes, i - AHEAD)
         node = nodes[i]
         lower, known = row(node.diagonal, 0), load(node.residual, 0)
         x, y1, z = _plus_applied(

@@ -10,6 +10,7 @@ from rov_sim_core.vectors import Vector, add, load, row, scale, store, subtract
 from rov_sim_tether.banded import add_block, add_residual, isotropic, plus, plus_outer, scaled, store_block
 from rov_sim_tether.forces import reach_of
 from rov_sim_tether.fused import add_scaled, dot
+from rov_sim_tether.prefetch import AHEAD, prefetch_row, prefetch_segment
 from rov_sim_tether.records import MASS
 
 _SLIGHT = 0.02
@@ -56,6 +57,8 @@ def add_bending(line: Record, nodes: Records, c: float, stiff: bool) -> None:
     last, per_step = len(nodes) - 1, 1.0 / line.step_s
     b, q_b, per_b = row(line.axis, 0), 1.0, 0.0
     for i in range(last + 1):
+        prefetch_row(nodes, i + AHEAD)
+        prefetch_segment(nodes, i + AHEAD)
         node, a, q_a, per_a = nodes[i], b, q_b, per_b
         b, q_b, per_b = tangent_of(node) if i < last else (row(line.axis, 1), 1.0, 0.0)
         k = node.bending_n_m

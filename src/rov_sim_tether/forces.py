@@ -11,6 +11,7 @@ from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import Vector, accumulate, add, add_to_row, apply, load, norm, row, scale, store, subtract
 from rov_sim_tether.banded import add_block, add_residual, isotropic, plus_outer, scaled, store_block
 from rov_sim_tether.fused import add_scaled, dot
+from rov_sim_tether.prefetch import AHEAD, prefetch_all, prefetch_row, prefetch_segment
 from rov_sim_tether.records import ADDED_MASS, BUOYANCY, MASS, NORMAL_DRAG, SPAN, TANGENTIAL_DRAG, WEIGHT
 
 SEABED_STIFFNESS_PA_M = 3e6
@@ -48,6 +49,7 @@ def add_node_forces(line: Record, nodes: Records, c: float) -> None:
     """Inertia, weight, buoyancy, Morison's inertia and drag, the seabed and friction. It starts the sums."""
     per_c = 1.0 / c
     for i in range(len(nodes) - 1, -1, -1):
+        prefetch_all(nodes, i - AHEAD)
         node = nodes[i]
         v, tangent, lumped = load(node.v, 0), load(node.tangent, 0), node.lumped
         wet, vertical = 1.0, 0.0
@@ -94,6 +96,7 @@ def stretch(line: Record, nodes: Records) -> None:
     makes the snap of a light line far too high.
     """
     for i in range(len(nodes) - 1):
+        prefetch_segment(nodes, i + 2 * AHEAD)
         node, following = nodes[i], nodes[i + 1]
         chord = subtract(load(following.x, 0), load(node.x, 0))
         length = node.length_m = norm(chord) + 1e-300
@@ -118,6 +121,8 @@ def add_segment_forces(line: Record, nodes: Records, c: float, bends: bool) -> N
     stretch(line, nodes)
     per_step = 1.0 / line.step_s
     for i in range(len(nodes) - 2, -1, -1):
+        prefetch_row(nodes, i - AHEAD)
+        prefetch_segment(nodes, i - AHEAD)
         node, following = nodes[i], nodes[i + 1]
         axial = node.damping_n_s_m + (c * node.stiffness_n_m if node.length_m > node.rest_m else 0.0)
         if i == 0 and line.slipping:

@@ -11,6 +11,7 @@ from rov_sim_tether.contact import add_contact_forces, find_contacts, settle_con
 from rov_sim_tether.forces import add_end_springs, add_node_forces, add_segment_forces, stretch
 from rov_sim_tether.fused import add_scaled, dot
 from rov_sim_tether.make_up import lump
+from rov_sim_tether.prefetch import AHEAD, prefetch_motion
 from rov_sim_tether.readings import measure, part_if_overloaded, remember_strains
 from rov_sim_tether.shear import solve_with_shear
 
@@ -92,6 +93,7 @@ def advance(
     """One step towards `line.target`. Returns the pieces that it was cut into, or 0 if none converged."""
     line = lines[0]
     for i in range(len(nodes)):
+        prefetch_motion(nodes, i + 2 * AHEAD)
         node = nodes[i]
         x, v, v_before = load(node.x, 0), load(node.v, 0), load(node.v_before, 0)
         store(node.x_hat, 0, add_scaled(x, 1.0 / 3.0, subtract(x, load(node.x_before, 0))))

@@ -133,7 +133,7 @@ class Library:
         """Load a file that may be of any of `kinds`."""
         text = yaml_text.read_text(path)
         source = Source(str(path), text)
-        data = yaml_text.parse(text, source.label)
+        data = (yaml_text.parse_builtin if path.is_relative_to(self.builtins) else yaml_text.parse)(text, source.label)
         try:
             model = _model_for(data, kinds)
         except FieldError as error:

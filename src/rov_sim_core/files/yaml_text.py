@@ -1,7 +1,10 @@
 """YAML as people save it, read safely, with the line of any place in it."""
 
 import codecs
+import hashlib
+import json
 import re
+from contextlib import suppress
 from copy import deepcopy
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +15,7 @@ from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
+from rov_sim_core.cache import cache_home, keep
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.fields import Place
 
@@ -47,6 +51,17 @@ def _decoded(path: Path, most_bytes: int) -> str:
 
 def parse(text: str, label: str) -> Any:
     return deepcopy(_parsed(text, label))
+
+
+def parse_builtin(text: str, label: str) -> Any:
+    """Kept between runs: parsing those of one scenario would be a tenth of a start."""
+    path = cache_home() / "built-in" / hashlib.sha256(text.encode()).hexdigest()[:32]
+    with suppress(OSError, ValueError):
+        return json.loads(path.read_bytes())
+    content = parse(text, label)
+    if json.loads(kept := json.dumps(content)) == content:  # JSON has no numbers as keys
+        keep(path, kept.encode())
+    return content
 
 
 @lru_cache(maxsize=64)
