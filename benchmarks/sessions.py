@@ -16,7 +16,7 @@ _ROV_SIM = [sys.executable, "-m", "rov_sim_cli"]
 
 
 @contextmanager
-def _running(duration_s: float, *options: str) -> Iterator[tuple[subprocess.Popen[str], float]]:
+def running(duration_s: float, *options: str) -> Iterator[tuple[subprocess.Popen[str], float]]:
     """`wellhead` with the recorder, once it has started; and how long that took."""
     with tempfile.TemporaryDirectory() as bag:
         command = [*_ROV_SIM, "run", "--headless", "--json", "--pilot", "demo", "--duration", str(duration_s)]
@@ -29,7 +29,7 @@ def _running(duration_s: float, *options: str) -> Iterator[tuple[subprocess.Pope
 
 
 def real_time(duration_s: float, *options: str) -> dict[str, Any]:
-    with _running(duration_s, *options) as (session, _):
+    with running(duration_s, *options) as (session, _):
         processes = [psutil.Process(session.pid), *psutil.Process(session.pid).children()]
         before, began = sum(sum(one.cpu_times()[:2]) for one in processes), time.monotonic()
         time.sleep(0.95 * duration_s)
@@ -43,7 +43,7 @@ def real_time(duration_s: float, *options: str) -> dict[str, Any]:
 
 def start_s(*options: str) -> float:
     """From the command to its first tick."""
-    with _running(0.02, *options) as (_, taken_s):
+    with running(0.02, *options) as (_, taken_s):
         return taken_s
 
 

@@ -1,0 +1,181 @@
+"""Long runs, in which nothing may go non-finite, pass through a solid, or take ever more memory.
+
+`soak.py random HOURS [SEED]` flies at random in Python. `soak.py nodes MINUTES` runs the nodes at real time.
+"""
+
+import json
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_args
+
+import numba
+import numpy as np
+import psutil
+
+import rov_sim
+import sessions
+from rov_sim.bags.reader import Bag
+from rov_sim.bags.verify import verify
+from rov_sim.catalog import load_scenario
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.fault import FaultType, targets_of
+from rov_sim_core.vectors import norm, row, scale, subtract
+from rov_sim_geometry.arms import ArmChain
+from rov_sim_geometry.world import WATER, object_names, structure_pieces
+from rov_sim_sensors.rays import Floor, Tree, floor_of, hit_site, tree_of
+
+MOST_GROWTH = 1.05
+"""Of memory, from a quarter of the way through to the end."""
+_STRUCTURES = [
+    {"name": "plate", "position_m": [7, 5, 2], "box_m": [0.05, 6, 4]},
+    {"name": "pile", "position_m": [-4, 9, 8], "cylinder_m": {"radius": 0.3, "length": 16}},
+    {"name": "tree", "position_m": [8, -7, 0], "wellhead_m": {"width": 5, "height": 4.5}},
+]
+_BAR = {"parts": [{"name": "bar", "box_m": [0.04, 0.03, 0.4], "mass_kg": 0.8}], "quadratic_drag": [6, 8, 1, 1, 1, 0.01]}
+
+
+def world() -> dict[str, Any]:
+    objects = [
+        {"name": "bar", "model": _BAR, "position_m": [3, 3, -59.7]},
+        {"name": "load", "prop": "clump-weight", "position_m": [4, -1, -60]},
+    ]
+    return dict(load_scenario("training-ground")) | {"site": {"structures": _STRUCTURES}, "objects": objects}
+
+
+@numba.njit
+def first_crossed(site: Tree, floor: Floor, starts: Array, ends: Array) -> int:
+    """The object whose surface lies between any start and its end. Rays know nothing of either contact model."""
+    for i in range(len(starts)):
+        way = subtract(row(ends, i), row(starts, i))
+        length = norm(way) + 1e-12
+        _, _, hit = hit_site(site, floor, row(starts, i), scale(1 / length, way), length)
+        if hit != WATER:
+            return hit
+    return WATER
+
+
+class RandomPilot:
+    """Makes for one place after another, whatever is in the way, with the arms and the winch going."""
+
+    def __init__(self, sim: rov_sim.Simulation, seed: int) -> None:
+        self._sim, self._random = sim, np.random.default_rng(seed)
+        self._vehicle = load_scenario(world()).vehicles[0]
+        self._arm = ArmChain(self._vehicle.model, self._vehicle.model.arms[0])
+        self._goal, self._jaws, self.counts = np.zeros(3), 0.0, Counter[str]()
+
+    def plan(self, seen: rov_sim.Observation, number: int) -> rov_sim.Command:
+        """For the next two seconds."""
+        random, joints = self._random, self._vehicle.model.joints
+        if number % 15 == 0:
+            self._goal = random.uniform([-10, -12, -61], [14, 12, -53])
+        if random.random() < 0.03:
+            self._break_something()
+        if number % 30 == 4:
+            self._hand_over_the_bar(seen)
+        gap = (self._goal - seen.truth.position_m) @ seen.dynamics.rotation
+        sticks = random.normal([*0.2 * gap, 0, 0, 0], 0.3).clip(-1, 1)
+        moved = {name: random.uniform(*joint.limits) for name, joint in joints.items() if random.random() < 0.2}
+        moved["right_gripper"] = 0.6 * (number % 30 < 4)
+        assert seen.tether
+        winch_m_s = random.normal(0.02 * (50 - seen.tether.length_m), 0.5)
+        return rov_sim.Command(pilot=sticks.tolist(), joints=moved, winch_m_s=winch_m_s)
+
+    def _break_something(self) -> None:
+        random, kind = self._random, str(self._random.choice(get_args(FaultType)))
+        if kind != "tether_parted" or random.random() < 0.1:
+            keys = {"target": str(random.choice(names))} if (names := targets_of(kind, self._vehicle)) else {}
+            current = {"current_m_s": [*random.normal(0, 0.4, 2), 0]} if kind == "current" else {}
+            self._sim.set_fault(kind, for_s=random.uniform(5, 60), **keys, **current)
+            self.counts["faults set"] += 1
+
+    def _hand_over_the_bar(self, seen: rov_sim.Observation) -> None:
+        tool, palm, _ = self._arm.reach(np.array(list(seen.joints.values())))
+        hull, truth = seen.dynamics.rotation, seen.truth
+        with suppress(rov_sim.ScenarioError):  # it is being held, or something is in the way
+            self._sim.set_pose(
+                "bar",
+                position_m=truth.position_m + hull @ tool,
+                rpy_deg=np.degrees(frames.rpy_from_rotation(hull @ palm)),
+                velocity_m_s=(truth.velocity_m_s + np.cross(truth.angular_velocity_rad_s, tool)) @ palm,
+            )
+
+
+def fly_at_random(hours: float, seed: int = 0) -> dict[str, Any]:
+    """One dive, which starts again only once its tether has parted."""
+    scenario, faults, memory_mb = load_scenario(world()), list[str](), list[float]()
+    solids = [replace(one, shapes=[s for s in one.shapes if s.solid]) for one in structure_pieces(scenario)]
+    around, names = (tree_of(solids), floor_of(scenario.ocean.terrain)), object_names(scenario)
+    with rov_sim.make(world(), seed=seed) as sim:
+        pilot, seen, plans = RandomPilot(sim, seed), sim.observe(), round(hours * 1800)
+        counts, peak_n = pilot.counts, 0.0
+        for number in range(plans):
+            assert seen.tether
+            command, before = pilot.plan(seen, number), None
+            for _ in range(scenario.ticks(2.0)):
+                held, length_m, seen = seen.grips["right"].held, seen.tether.length_m, sim.step(command)
+                assert seen.tether
+                line, load = seen.tether.points_m, sim.observe("load").dynamics
+                centers = [seen.truth.position_m, load.position_m + 0.06 * load.rotation[:, 2]]
+                points = np.vstack([*centers, sim.observe("bar").truth.position_m, line[:0:-1]])
+                if not (
+                    np.isfinite(points).all() and np.isfinite([*seen.joints.values(), seen.tether.tension_n]).all()
+                ):
+                    faults.append(f"not finite at {seen.time_s} s")
+                crossed = WATER if seen.tether.parted else first_crossed(*around, line[:-1], line[1:])
+                if before is not None:  # counted from the vehicle, the line's nodes stay the same ones as it is wound
+                    shared = min(len(before), len(points)) - 1
+                    crossed = crossed or first_crossed(*around, before[:shared], points[:shared])
+                if crossed:
+                    faults.append(f"through {names[crossed]} at {seen.time_s} s of dive {counts['partings'] + 1}")
+                before, peak_n = points, max(peak_n, seen.tether.tension_n)
+                counts["grasps"] += bool(seen.grips["right"].held) and not held
+                counts["ticks in contact"] += bool(seen.forces["contact"][:3] @ seen.forces["contact"][:3] > 1)
+                counts["mm wound"] += round(1e3 * abs(seen.tether.length_m - length_m))
+                counts["ticks unconverged"] += any("converge" in text for text in seen.warnings)
+            if seen.tether.parted and number % 30 == 0:
+                counts["partings"] += 1
+                seen = sim.reset(seed + counts["partings"])
+            if number % max(plans // 16, 1) == 0 or number == plans - 1:
+                memory_mb.append(psutil.Process().memory_info().rss / 1e6)
+                print(f"{number / 1800:.2f} h, {memory_mb[-1]:.0f} MB, {faults[:2]} {dict(counts)}", file=sys.stderr)
+    return {"hours": hours, **counts, "peak_tension_n": peak_n, "memory_mb": memory_mb, "faults": faults}
+
+
+def run_the_nodes(minutes: float) -> dict[str, Any]:
+    """Every node and the recorder, on random sticks. The bag must then give the same bits again."""
+    random, axes = np.random.default_rng(0), ("surge", "sway", "heave", "yaw", "winch")
+    steps = [
+        {"duration_s": 6, "joints": {"right_shoulder": random.uniform(-1, 1)}}
+        | {axis: random.uniform(-0.5, 0.5) for axis in axes}
+        for _ in range(round(10 * minutes))
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        pilot, bag, memory_mb = Path(folder, "pilot.yaml"), Path(folder, "bag"), list[float]()
+        pilot.write_text(json.dumps({"schema_version": 1, "kind": "pilot", "steps": steps}))
+        with sessions.running(60 * minutes, "--pilot", str(pilot), "--record", str(bag)) as (session, _):
+            processes = psutil.Process(session.pid).children()
+            for _ in range(16):
+                time.sleep(60 * minutes / 17)
+                memory_mb.append(sum(one.memory_full_info().pss for one in processes) / 1e6)
+                print(f"{memory_mb[-1]:.0f} MB", file=sys.stderr)
+            summary = json.loads(session.communicate()[0])
+        faults = [summary["error"], verify(Bag(bag)).difference]
+    kept = {key: summary[key] for key in ("sim_time_s", "real_time_factor", "ticks", "late_ticks", "vehicle")}
+    return kept | {"memory_mb": memory_mb, "faults": list(filter(None, faults))}
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] not in (["random"], ["nodes"]) or len(sys.argv) < 3:
+        sys.exit(__doc__)
+    work = fly_at_random if sys.argv[1] == "random" else run_the_nodes
+    result = work(float(sys.argv[2]), *map(int, sys.argv[3:]))
+    growth = result["memory_mb"][-1] / result["memory_mb"][len(result["memory_mb"]) // 4]
+    faults = result["faults"] + [f"memory grew by {growth - 1:.0%}"] * (growth > MOST_GROWTH)
+    print(json.dumps(result | {"growth": growth, "faults": faults[:20], "fault_count": len(faults)}))
+    sys.exit(bool(faults))
