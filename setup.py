@@ -31,14 +31,14 @@ setup(
         ("share/rov_sim/rviz", glob("rviz/*.rviz")),
         ("lib/rov_sim", ["libexec/rov-sim"]),
     ],
-    entry_points={"console_scripts": ["rov-sim = rov_sim_cli.main:main"]},
+    entry_points={"console_scripts": ["rov-sim = rov_sim_cli.__main__:main"]},
     install_requires=[
         "fast-simplification>=0.1.9",
         "manifold3d>=4",
         "mcap>=1.6",
         "moderngl>=5.12",
         "mujoco-core==4.2.0",  # its `discrete` integrator may change between releases
-        "numba>=0.61",
+        "numba>=0.68,<0.69",  # rov_sim_core/kernels.py uses its cache from inside
         "numpy>=1.26",
         f"open3d-cpu>=0.20; {LINUX_PC}",
         "open3d>=0.20; sys_platform != 'linux' or platform_machine != 'x86_64'",
@@ -55,6 +55,7 @@ setup(
         "transforms3d>=0.4.2",
         "trimesh>=4.6",
         "typer>=0.16",
+        "zstandard",
     ],
     extras_require={
         # ROS 2 Kilted as wheels. Never install these beside a sourced ROS.

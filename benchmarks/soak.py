@@ -25,6 +25,7 @@ from rov_sim.catalog import load_scenario
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.files.fault import FaultType, targets_of
+from rov_sim_core.signals import PlantState, TetherState
 from rov_sim_core.vectors import norm, row, scale, subtract
 from rov_sim_geometry.arms import ArmChain
 from rov_sim_geometry.world import WATER, object_names, structure_pieces
@@ -38,12 +39,13 @@ _STRUCTURES = [
     {"name": "tree", "position_m": [8, -7, 0], "wellhead_m": {"width": 5, "height": 4.5}},
 ]
 _BAR = {"parts": [{"name": "bar", "box_m": [0.04, 0.03, 0.4], "mass_kg": 0.8}], "quadratic_drag": [6, 8, 1, 1, 1, 0.01]}
+_CRATE = {"parts": [{"name": "crate", "box_m": [0.5] * 3, "mass_kg": 170}], "quadratic_drag": [130] * 3 + [2] * 3}
 
 
 def world() -> dict[str, Any]:
     objects = [
         {"name": "bar", "model": _BAR, "position_m": [3, 3, -59.7]},
-        {"name": "load", "prop": "clump-weight", "position_m": [4, -1, -60]},
+        {"name": "crate", "model": _CRATE, "position_m": [4, -1, -59.75]},
     ]
     return dict(load_scenario("training-ground")) | {"site": {"structures": _STRUCTURES}, "objects": objects}
 
@@ -67,7 +69,7 @@ class RandomPilot:
         self._sim, self._random = sim, np.random.default_rng(seed)
         self._vehicle = load_scenario(world()).vehicles[0]
         self._arm = ArmChain(self._vehicle.model, self._vehicle.model.arms[0])
-        self._goal, self._jaws, self.counts = np.zeros(3), 0.0, Counter[str]()
+        self._goal, self.counts = np.zeros(3), Counter[str]()
 
     def plan(self, seen: rov_sim.Observation, number: int) -> rov_sim.Command:
         """For the next two seconds."""
@@ -113,35 +115,35 @@ def fly_at_random(hours: float, seed: int = 0) -> dict[str, Any]:
     around, names = (tree_of(solids), floor_of(scenario.ocean.terrain)), object_names(scenario)
     with rov_sim.make(world(), seed=seed) as sim:
         pilot, seen, plans = RandomPilot(sim, seed), sim.observe(), round(hours * 1800)
-        counts, peak_n = pilot.counts, 0.0
+        counts, peak_n, signals = pilot.counts, 0.0, sim._open().runner.signals
         for number in range(plans):
-            assert seen.tether
             command, before = pilot.plan(seen, number), None
             for _ in range(scenario.ticks(2.0)):
-                held, length_m, seen = seen.grips["right"].held, seen.tether.length_m, sim.step(command)
-                assert seen.tether
-                line, load = seen.tether.points_m, sim.observe("load").dynamics
-                centers = [seen.truth.position_m, load.position_m + 0.06 * load.rotation[:, 2]]
-                points = np.vstack([*centers, sim.observe("bar").truth.position_m, line[:0:-1]])
-                if not (
-                    np.isfinite(points).all() and np.isfinite([*seen.joints.values(), seen.tether.tension_n]).all()
+                held, time_s = signals[PlantState].grips[0, 0], sim.step(command).time_s
+                signals = sim._open().runner.signals  # an observation of each body would double the time
+                plant, tether = signals[PlantState], signals[TetherState]
+                line, readings = tether.nodes[:, :3].copy(), tether.readings_of(0)
+                points = np.concatenate([plant.pose[:, :3], line[:0:-1]])
+                if not np.isfinite(
+                    points.sum() + plant.twist.sum() + plant.joint_position.sum() + readings["tension_n"]
                 ):
-                    faults.append(f"not finite at {seen.time_s} s")
-                crossed = WATER if seen.tether.parted else first_crossed(*around, line[:-1], line[1:])
+                    faults.append(f"not finite at {time_s} s")
+                crossed = WATER if readings["parted"] else first_crossed(*around, line[:-1], line[1:])
                 if before is not None:  # counted from the vehicle, the line's nodes stay the same ones as it is wound
                     shared = min(len(before), len(points)) - 1
                     crossed = crossed or first_crossed(*around, before[:shared], points[:shared])
                 if crossed:
-                    faults.append(f"through {names[crossed]} at {seen.time_s} s of dive {counts['partings'] + 1}")
-                before, peak_n = points, max(peak_n, seen.tether.tension_n)
-                counts["grasps"] += bool(seen.grips["right"].held) and not held
-                counts["ticks in contact"] += bool(seen.forces["contact"][:3] @ seen.forces["contact"][:3] > 1)
-                counts["mm wound"] += round(1e3 * abs(seen.tether.length_m - length_m))
-                counts["ticks unconverged"] += any("converge" in text for text in seen.warnings)
-            if seen.tether.parted and number % 30 == 0:
+                    faults.append(f"through {names[crossed]} at {time_s} s of dive {counts['partings'] + 1}")
+                before, peak_n = points, max(peak_n, readings["tension_n"])
+                counts["grasps"] += bool(plant.grips[0, 0] and not held)
+                counts["ticks in contact"] += 0 in plant.contacts[:, 0].tolist()
+                counts["mm wound"] += round(1e3 * abs(readings["winch_m_s"]) * sim.step_s)
+                counts["ticks unconverged"] += any("converge" in text for text in tether.warnings)
+            seen = sim.observe()
+            if readings["parted"] and number % 30 == 0:
                 counts["partings"] += 1
                 seen = sim.reset(seed + counts["partings"])
-            if number % max(plans // 16, 1) == 0 or number == plans - 1:
+            if number % max(plans // 32, 1) == 0 or number == plans - 1:
                 memory_mb.append(psutil.Process().memory_info().rss / 1e6)
                 print(f"{number / 1800:.2f} h, {memory_mb[-1]:.0f} MB, {faults[:2]} {dict(counts)}", file=sys.stderr)
     return {"hours": hours, **counts, "peak_tension_n": peak_n, "memory_mb": memory_mb, "faults": faults}

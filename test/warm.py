@@ -8,8 +8,8 @@ import plotly.graph_objects  # noqa: F401
 import trimesh  # noqa: F401
 
 import rov_sim
-from rov_sim_cli import sessions  # noqa: F401
-from rov_sim_cli.main import main
+from rov_sim_cli import main as _commands  # noqa: F401
+from rov_sim_cli.__main__ import main
 from rov_sim_core.wire import cdr
 
 for name in ("pool", "valve"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -90,7 +91,7 @@ def latch_for(commands: list[tuple[Deployment, Command]]) -> Latch:
     return Latch(demands=tuple(demands), trajectories=tuple(trajectories))
 
 
-def _numbers(key: str, values: ArrayLike) -> tuple[float, ...]:
+def _numbers(key: str, values: Any) -> tuple[float, ...]:
     try:
         if type(values) is list and _PLAIN.issuperset(map(type, values)):
             return tuple(map(float, values))

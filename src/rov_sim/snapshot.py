@@ -8,12 +8,14 @@ import numpy as np
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.component import Component, State
+from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.signals import Signal
 from rov_sim_core.wire.edges import array_fields
 
 SNAPSHOT_VERSION = 1
 SNAPSHOT_EVERY_S = 10.0
+_ANY_NUMBER_OF_ROWS = ("nodes", "contacts", "silt")
 
 
 def fingerprint(scenario: Scenario) -> str:
@@ -35,7 +37,11 @@ class Part:
         return kind(*(self.output[name].copy() for name in array_fields(kind)))
 
     def over(self, start: "Part") -> "Part":
-        """What a snapshot from an earlier release lacks is as it is at the start."""
+        """What a snapshot from an earlier release lacks is as it is at the start. Raises `ValueError`."""
+        for key, usual in start.output.items():
+            given, free = self.output.get(key, usual), key in _ANY_NUMBER_OF_ROWS
+            if given.ndim != usual.ndim or given.shape[free:] != usual.shape[free:]:
+                raise ValueError(f"{key} has the wrong shape")  # and kernels check no index
         state = State(start.state.physical | self.state.physical, start.state.cache | self.state.cache)
         return Part(state, start.output | self.output)
 
@@ -91,5 +97,9 @@ def snapshot_to_json(snapshot: Snapshot) -> dict[str, Any]:
 
 def snapshot_from_json(content: dict[str, Any], scenario: Scenario) -> Snapshot:
     """`scenario` is that of the bag that held it."""
+    if content["snapshot_version"] != SNAPSHOT_VERSION:
+        raise ScenarioError(
+            f"This rov-sim reads snapshots of version {SNAPSHOT_VERSION}. That one needs a later release."
+        )
     parts = {name: Part.from_json(part) for name, part in content["components"].items()}
     return Snapshot(fingerprint(scenario), int(content["tick"]), parts, content.get("training"))

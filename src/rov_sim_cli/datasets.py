@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from rov_sim_analysis.dataset.writing import FOLDERS, INDEX, MOST_IMAGES, Dataset, Order
-from rov_sim_cli.output import Report
+from rov_sim_cli.output import Report, cannot_write
 from rov_sim_core.errors import ScenarioError
 from rov_sim_import.progress import progress_bar
 
@@ -28,7 +28,7 @@ def render(order: Order, folder: Path, force: bool, report: Report) -> None:
         for name in (*FOLDERS, INDEX):
             (draft / name).replace(place / name)
     except OSError as error:
-        raise ScenarioError(f"Cannot write {folder}: {error.strerror}.") from None
+        raise cannot_write(folder, error) from None
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     report.fields |= summary | {"folder": str(place)}

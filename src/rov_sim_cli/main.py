@@ -1,6 +1,5 @@
 """The commands and their options. Each imports its work when called, so that `--help` answers at once."""
 
-import gc
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -181,7 +180,7 @@ def replay(
     with reporting(as_json) as report:
         from rov_sim.session.linking import LinkOptions
         from rov_sim.session.planning import RunOptions, plan_replay, plan_take_over
-        from rov_sim_cli import sessions
+        from rov_sim_cli import bags, sessions
 
         options = RunOptions(
             trainee=trainee,
@@ -205,7 +204,7 @@ def replay(
         if take_over is not None:
             sessions.run(plan_take_over(bag, take_over, take, options), options, in_process, report)
         elif verify:
-            sessions.verify(bag, report)
+            bags.verify(bag, report)
         elif vehicle:
             from rov_sim_cli.logs import beside_its_simulation
 
@@ -214,6 +213,22 @@ def replay(
             report.fields["bag"] = None
         else:
             sessions.replay(plan_replay(bag, options, start, loop), in_process, report)
+
+
+@app.command()
+def recover(
+    bag: Annotated[Path, Argument(help="The folder that a session was recording into.")],
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="DIR", help="Write it here, and leave the bag as it is.")
+    ] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Mend a bag that a crash or a full disk cut off, so that any tool opens it."""
+    with reporting(as_json) as report:
+        from rov_sim_cli import bags
+
+        bags.recover(bag, output, force, report)
 
 
 @app.command("report")
@@ -452,8 +467,3 @@ def doctor(as_json: Json = False) -> None:
         from rov_sim_cli.doctor import examine
 
         examine(report)
-
-
-def main() -> None:
-    gc.set_threshold(50_000)  # at the default of 700, a fifth of a start goes on sweeping the modules that it loads
-    app(prog_name="rov-sim")

@@ -1,5 +1,6 @@
 """What every command does alike: `--json`, logging, errors and exit status."""
 
+import errno
 import io
 import json
 import logging
@@ -12,6 +13,8 @@ from typing import Any
 
 import typer
 
+from rov_sim_cli import interrupts
+from rov_sim_core.drafts import draft_of
 from rov_sim_core.errors import RovSimError, ScenarioError, printable
 
 BAD_INPUT, FAILED = 2, 1
@@ -38,15 +41,17 @@ def write_whole(path: Path, content: bytes) -> None:
 @contextmanager
 def drafted(path: Path) -> Iterator[Path]:
     """A file to write that takes the place of `path` once it is whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        yield draft
-        draft.replace(path)
+        with draft_of(path) as draft:
+            yield draft
     except OSError as error:
-        raise ScenarioError(f"Cannot write {path}: {error.strerror or error}.") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+        raise cannot_write(path, error) from None
+
+
+def cannot_write(path: Path, error: OSError) -> RovSimError:
+    """A full disk is not the fault of the input."""
+    kind = RovSimError if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO) else ScenarioError
+    return kind(f"Cannot write {path}: {error.strerror or error}.")
 
 
 class Report:
@@ -77,11 +82,29 @@ def reporting(as_json: bool) -> Iterator[Report]:
     report, status = Report(as_json), 0
     try:
         yield report
-    except (RovSimError, KeyboardInterrupt) as error:
-        status = BAD_INPUT if isinstance(error, ScenarioError) else FAILED
-        report.fields["error"] = str(error) or "Interrupted."
         sys.stdout.flush()
-        print(printable(report.fields["error"]), file=sys.stderr)
+    except BrokenPipeError:  # such as into `head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        status = FAILED
+    except (Exception, KeyboardInterrupt) as error:
+        if (said := _explained(error)) is None:
+            raise
+        status = BAD_INPUT if isinstance(error, ScenarioError) and not interrupts.came() else FAILED
+        report.fields["error"] = said
+        with suppress(OSError):
+            sys.stdout.flush()
+        print(printable(said), file=sys.stderr)
     if as_json:
         print(json.dumps(report.fields))
     raise typer.Exit(status)
+
+
+def _explained(error: BaseException) -> str | None:
+    """None for a fault of our own. A library that is interrupted as it loads raises whatever it likes."""
+    if isinstance(error, KeyboardInterrupt) or interrupts.came():
+        return interrupts.SAID
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    if isinstance(error, MemoryError):
+        return "Out of memory."
+    return str(error) if isinstance(error, RovSimError) else None

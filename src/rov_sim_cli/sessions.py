@@ -3,11 +3,10 @@
 import logging
 import shlex
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 
-from rov_sim.bags import verify as verification
-from rov_sim.bags.reader import Bag
+from rov_sim.bags.metadata import METADATA
+from rov_sim.bags.recovery import recover
 from rov_sim.session.conductor import Summary
 from rov_sim.session.in_process import run_in_process
 from rov_sim.session.logbook import describe
@@ -30,6 +29,8 @@ def run(plan: Plan, options: RunOptions, in_process: bool, report: Report) -> No
             with suppress(OSError):
                 plan.bag.rmdir()  # only if nothing was recorded
     bag = plan.bag if plan.bag and any(plan.bag.glob("*.mcap")) else None
+    if bag and not (bag / METADATA).exists():
+        summary["error"] = " ".join(filter(None, [summary["error"], _mend(bag)]))
     report.fields |= summary | {"bag": str(bag.absolute()) if bag else None}
     if "vehicle" in summary:
         report.say("\n".join(describe(summary)))
@@ -41,6 +42,15 @@ def run(plan: Plan, options: RunOptions, in_process: bool, report: Report) -> No
         raise SimulationError(summary["error"])
 
 
+def _mend(bag: Path) -> str:
+    try:
+        return f"The bag ends at {recover(bag).duration_s:.1f} s, and has been mended."
+    except SimulationError:
+        return f"The bag is cut off. Once there is room, run: rov-sim recover {shlex.quote(str(bag))}"
+    except ScenarioError:
+        return "The bag holds nothing."
+
+
 def replay(plan: Plan, in_process: bool, report: Report) -> None:
     summary = _carry_out(plan, in_process)
     report.fields |= summary | {"bag": plan.bag and str(plan.bag.absolute())}
@@ -48,20 +58,6 @@ def replay(plan: Plan, in_process: bool, report: Report) -> None:
         raise SimulationError(summary["error"])
     span = f"{plan.from_s:g} to " * bool(plan.from_s) + f"{summary['sim_time_s']:g} s"
     report.say(f"Replayed {span} of {summary['scenario']}: {summary['messages']:,} messages.")
-
-
-def verify(path: Path, report: Report) -> None:
-    bag = Bag(path)
-    with progress_line(None) as progress:
-        verdict = verification.verify(bag, progress)
-    report.fields |= asdict(verdict)
-    if not verdict.identical:
-        raise SimulationError(f"Not identical: {verdict.difference}.")
-    report.say(
-        f"Identical over {verdict.sim_time_s:g} s: {verdict.snapshots_compared} snapshots and "
-        f"{verdict.messages_compared:,} messages match bit for bit."
-        + ("" if verdict.complete else " The bag is cut off before the session's end.")
-    )
 
 
 def _carry_out(plan: Plan, in_process: bool) -> Summary:

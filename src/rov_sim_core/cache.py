@@ -4,6 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from rov_sim_core.drafts import draft_of
+
 
 def cache_home() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "rov-sim"
@@ -11,11 +13,7 @@ def cache_home() -> Path:
 
 def keep(path: Path, content: bytes) -> None:
     """Whole or not at all. With nowhere to keep it, the next run is only slower."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}")
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with draft_of(path) as draft:
             draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)

@@ -15,8 +15,10 @@ from rov_sim.session.conductor import Conductor, OpenPort, Summary
 from rov_sim.session.feeds import all_feeds, fixed_messages
 from rov_sim.session.in_process import LocalEngine
 from rov_sim.session.intake import MOST_A_TICK, Intake
+from rov_sim.session.observers import go_on_unrecorded
 from rov_sim.session.pictures import SOURCES
 from rov_sim.session.plan import Plan
+from rov_sim.session.processes import is_alive
 from rov_sim.session.progress import Progress
 from rov_sim.snapshot import Part, Snapshot, fingerprint, snapshot_to_json
 from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
@@ -35,6 +37,7 @@ from rov_sim_training.director import Signals
 STALLED_AFTER_S = 5.0
 START_WITHIN_S = 300.0
 """A first start compiles kernels in several processes at once."""
+_RECORDER_S = 10.0
 _MATCHING_S = 1.5
 """For a controller that has just appeared to find our topics, as we have found its."""
 
@@ -67,7 +70,7 @@ class ConductorNode:
         self._epoch = self._tick = 0
         link.subscribe(self._edges.values(), EDGE_DEPTH, polled=False)
         link.subscribe([REPORTS], 100, polled=False)
-        link.subscribe([*Intake(plan.scenario, None).topics, topics.ORDERS], MOST_A_TICK, reliable=False)
+        link.subscribe([*Intake(plan.scenario, None).topics, topics.ORDERS], MOST_A_TICK + 1, reliable=False)
 
     def run(self, progress: Progress) -> Summary:
         try:
@@ -130,9 +133,10 @@ class ConductorNode:
     def jump(self, epoch: int, snapshot: Snapshot, log_offset_ns: int) -> None:
         self._order("rewind", epoch=epoch, after_tick=self._tick, snapshot=snapshot_to_json(snapshot))
         self._await_all("halted", self._models, "epoch", epoch)
-        if self._plan.bag:
+        if self._is_recording():
+            self._notes.pop(("halted", RECORDER), None)
             self._order("turn", epoch=epoch, sent=self._sent_when("halted"), log_offset_ns=log_offset_ns)
-            self._await_all("halted", [RECORDER], "epoch", epoch)
+            self._wait(lambda: ("halted", RECORDER) in self._notes or not self._is_recording(), _RECORDER_S)
         self._order("resume")
         self._epoch = epoch
         if self._local:
@@ -192,8 +196,7 @@ class ConductorNode:
         self._wait(lambda: not self._silent_on("done", self._models), 1.5)
         self._order("drain", sent=self._sent_when("done"))
         began = bool(self._link.sent[topics.MANIFEST.name])
-        if self._plan.bag and began:
-            self._wait(lambda: ("done", RECORDER) in self._notes or self._link.listeners(topics.SUMMARY) == 0, 10.0)
+        self._wait(lambda: ("done", RECORDER) in self._notes or not (began and self._is_recording()), _RECORDER_S)
         self._order("close")
         self._wait(lambda: self._link.listeners(ORDERS) == 0, 0.5)
         if not (self._plan.bag and began):
@@ -201,9 +204,14 @@ class ConductorNode:
         if failed := self._notes.get(("failed", RECORDER)):
             return str(failed.details["message"])
         if ("done", RECORDER) not in self._notes:
-            return f"The recorder did not finish, so {self._plan.bag} may be cut short."
+            return f"The recorder did not finish {self._plan.bag}."
         lost = self._notes["done", RECORDER].details["lost"]
         return f"The recorder fell behind, and {self._plan.bag} lacks {lost} messages." if lost else None
+
+    def _is_recording(self) -> bool:
+        """DDS would take 20 s to miss a recorder that was killed."""
+        ready = self._notes.get(("ready", RECORDER))
+        return bool(ready and ("failed", RECORDER) not in self._notes and is_alive(ready.details["pid"]))
 
     def _sent_when(self, word: Word) -> Counter[str]:
         """How many messages have gone out on each topic, by the nodes' latest such reports."""
@@ -232,7 +240,9 @@ class ConductorNode:
 
     def _listen(self) -> None:
         for note in self._take_notes():
-            if note.word == "failed":
+            if note.word == "failed" and note.node == RECORDER and not note.details["bad_input"]:
+                go_on_unrecorded(note.details["message"])
+            elif note.word == "failed":
                 raise (ScenarioError if note.details["bad_input"] else SimulationError)(note.details["message"])
 
     def _refuse_stall(self, began: float, tick: int) -> None:

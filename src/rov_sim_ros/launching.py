@@ -4,6 +4,7 @@ import atexit
 import logging
 import shutil
 import sys
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -12,13 +13,13 @@ from typing import Any, TypeVar
 
 from rov_sim.session.linking import LinkOptions
 from rov_sim.session.logbook import describe
-from rov_sim.session.observers import ends_session
+from rov_sim.session.observers import ends_session, go_on_unrecorded
 from rov_sim.session.plan import Plan
 from rov_sim.session.planning import RunOptions, plan_replay, plan_run, plan_take_over
 from rov_sim.session.processes import child_environment, describe_exit
 from rov_sim_core.errors import ScenarioError, SimulationError
 from rov_sim_ros.availability import claim_domain
-from rov_sim_ros.table import NODE_MODULE, is_observer, node_names, read_result, ros_name
+from rov_sim_ros.table import NODE_MODULE, is_observer, is_spared, node_names, read_result, ros_name
 
 Arguments = Mapping[str, str]
 Number = TypeVar("Number", int, float)
@@ -153,7 +154,7 @@ def _actions(plan: Plan, rviz: bool) -> list[Any]:
     folder, names = mkdtemp(prefix="rov-sim-"), node_names(plan)
     atexit.register(claim.close)
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    plan_file = plan.write(Path(folder))
+    plan_file, began_s = plan.write(Path(folder)), time.time()
 
     def on_exit(name: str) -> Callable[[Any, Any], list[Any]]:
         def react(event: Any, context: Any) -> list[Any]:
@@ -161,7 +162,10 @@ def _actions(plan: Plan, rviz: bool) -> list[Any]:
             if is_observer(name):
                 return end if end and ends_session(name, event.returncode) else []
             if event.returncode != 0 and end:
-                raise SimulationError(f"The {name} node {describe_exit(event.returncode)}.")
+                death = f"The {name} node {describe_exit(event.returncode)}."
+                if not is_spared(name, plan, began_s):
+                    raise SimulationError(death)
+                go_on_unrecorded(death)
             if name != names[0] or (result := read_result(plan_file)) is None:
                 return []
             if result["error"]:

@@ -3,10 +3,13 @@
 import os
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from threading import Event
 
 from rov_sim.graph import GRAPH
+from rov_sim.session.conductor import Summary
 from rov_sim.session.feeds import public_topics
 from rov_sim.session.observers import OBSERVERS, observe
 from rov_sim.session.plan import Plan
@@ -21,6 +24,7 @@ from rov_sim_ros.dds_link import DdsLink
 from rov_sim_ros.recorder_node import RecorderNode
 from rov_sim_ros.table import CONDUCTOR, PLAYER, RECORDER, write_result
 
+Deliver = Callable[[Summary], None]
 _DISCOVERY_S = 2.0
 
 
@@ -55,7 +59,7 @@ def _observe(name: str, plan: Plan, link: DdsLink, stop: Event) -> int:
     return observe(name, plan, link, stopping)
 
 
-def _lead(name: str, plan: Plan, plan_file: Path, link: DdsLink, stop: Event) -> int:
+def _lead(name: str, plan: Plan, deliver: Deliver, link: DdsLink, stop: Event) -> int:
     with progress_line(plan.duration_s) as progress:
         if name == CONDUCTOR:
             result = ConductorNode(plan, link, stop).run(progress)
@@ -65,17 +69,16 @@ def _lead(name: str, plan: Plan, plan_file: Path, link: DdsLink, stop: Event) ->
             time.sleep(_DISCOVERY_S)  # for subscribers that are already running to find us
             result = play(plan, link, lambda: link.serve() or stop.is_set(), progress)  # type: ignore[func-returns-value]
             link.flush(2.0)
-    if plan_file.exists():  # the launcher may be gone, with its folder
-        write_result(plan_file, result)
+    deliver(result)
     return 0
 
 
-def run_node(name: str, plan: Plan, plan_file: Path, ros_arguments: list[str], stop: Event) -> int:
+def run_node(name: str, plan: Plan, deliver: Deliver, ros_arguments: list[str], stop: Event) -> int:
     stages = {stage.name: stage for stage in GRAPH}
     link = (_OnDemandLink if name in OBSERVERS and OBSERVERS[name].on_demand else DdsLink)(name, ros_arguments)
     try:
         if name in (CONDUCTOR, PLAYER):
-            return _lead(name, plan, plan_file, link, stop)
+            return _lead(name, plan, deliver, link, stop)
         if name in OBSERVERS:
             return _observe(name, plan, link, stop)
         (RecorderNode(plan, link, stop) if name == RECORDER else ComponentNode(stages[name], plan, link, stop)).run()
@@ -86,6 +89,6 @@ def run_node(name: str, plan: Plan, plan_file: Path, ros_arguments: list[str], s
 
 if __name__ == "__main__":
     stopping, path = become_child(), Path(sys.argv[2])
-    status = run_node(sys.argv[1], Plan.read(path), path, sys.argv[3:], stopping)
+    status = run_node(sys.argv[1], Plan.read(path), partial(write_result, path), sys.argv[3:], stopping)
     sys.stderr.flush()
     os._exit(status)  # all is closed; unloading numba and Open3D would only add seconds

@@ -1,6 +1,7 @@
 """The recorder node."""
 
 import heapq
+import os
 import time
 from collections import Counter
 from itertools import count
@@ -34,12 +35,13 @@ class RecorderNode:
     def run(self) -> None:
         member = self._member
         member.wait_until(self._connected, or_told="finish")
-        member.report("ready")
+        member.report("ready", pid=os.getpid())
         member.wait_until(lambda: False, or_told="go")
         try:
             lost = self._record() if "go" in member.orders else 0
         except RovSimError as error:
             member.report_failure(error)
+            self._link.unsubscribe(self._topics)
             lost = 0
         member.report("done", lost=lost)
         member.wait_until(lambda: False, or_told="close")

@@ -1,24 +1,27 @@
 """Starts a plan's nodes, one process each, and sees them all end."""
 
 import gc
+import json
+import math
+import mmap
 import os
 import signal
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from threading import Event
 
 from rov_sim.session.conductor import Summary
-from rov_sim.session.observers import ends_session
+from rov_sim.session.observers import ends_session, go_on_unrecorded
 from rov_sim.session.plan import Plan
 from rov_sim.session.processes import Children, describe_exit, stop_requests
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.latch import Latch
 from rov_sim_ros.availability import claim_domain
-from rov_sim_ros.table import is_observer, node_names, read_result, ros_arguments
+from rov_sim_ros.table import is_observer, is_spared, node_names, ros_arguments
 
 _WIND_DOWN_S = 15.0
+_LONGEST_SUMMARY = 2**26
 
 
 def _loaded_once() -> Callable[..., int]:
@@ -33,35 +36,56 @@ def _loaded_once() -> Callable[..., int]:
     return run_node
 
 
+class _Pigeonhole:
+    """Where the leader leaves its summary: memory that forks share, so that it takes no disk and leaves no file."""
+
+    def __init__(self) -> None:
+        self._memory = mmap.mmap(-1, _LONGEST_SUMMARY)
+
+    def put(self, summary: Summary) -> None:
+        content = json.dumps(summary).encode() + b"\n"
+        self._memory[: len(content)] = content
+
+    def get(self) -> Summary | None:
+        return json.loads(self._memory[: self._memory.find(b"\n")]) if self._memory[0] else None
+
+
 def run_as_nodes(plan: Plan) -> Summary:
     claim, environment = claim_domain()
     os.environ.update(environment)
-    names, children, run_node = node_names(plan), Children(), _loaded_once()
-    with claim, stop_requests() as stop, TemporaryDirectory(prefix="rov-sim-") as folder:
-        plan_file, death, give_up_at = plan.write(Path(folder)), None, None
+    names, children, run_node, left = node_names(plan), Children(), _loaded_once(), _Pigeonhole()
+    with claim, stop_requests() as stop:
         try:
             for name in names:
-                children.fork(name, partial(run_node, name, plan, plan_file, ros_arguments(name, plan)))
+                children.fork(name, partial(run_node, name, plan, left.put, ros_arguments(name, plan)))
             leader = children.running[names[0]]
-            while names[0] in children.running and (give_up_at is None or time.monotonic() < give_up_at):
-                time.sleep(0.05)
-                for name, code in children.reap().items():
-                    if is_observer(name):
-                        if not stop.is_set() and ends_session(name, code):
-                            stop.set()
-                    elif code != 0 and not (stop.is_set() and death is None and code == -15):
-                        death = death or f"The {name} node {describe_exit(code)}."
-                        stop.set()
-                if stop.is_set() and give_up_at is None:
-                    leader.send_signal(signal.SIGTERM)
-                    give_up_at = time.monotonic() + _WIND_DOWN_S
-            result = read_result(plan_file)
+            deaths = _watch(plan, children, names[0], stop)
         finally:
             # With no conductor to end them, the others leave by themselves, and the recorder closes its bag.
-            children.stop(1.0 if read_result(plan_file) else 7.0)
-    if result is None:
-        cause = "Stopped before the session began." if leader.returncode == -15 else f"The {names[0]} node stalled."
-        result = {"error": cause}
+            children.stop(1.0 if left.get() else 7.0)
+    cause = "Stopped before the session began." if leader.returncode == -15 else f"The {names[0]} node stalled."
+    result = left.get() or {"error": cause}
     if result.pop("bad_input", False):
         raise ScenarioError(result["error"])
-    return result | {"error": death or result["error"], "nodes": names}
+    return result | {"error": " ".join(deaths) or result["error"], "nodes": names}
+
+
+def _watch(plan: Plan, children: Children, leader: str, stop: Event) -> list[str]:
+    """Until the leader has ended, or has had its time to. Returns what died, but for observers."""
+    deaths, began_s, give_up_at = list[str](), time.time(), math.inf
+    while leader in children.running and time.monotonic() < give_up_at:
+        time.sleep(0.05)
+        for name, code in children.reap().items():
+            if is_observer(name):
+                if not stop.is_set() and ends_session(name, code):
+                    stop.set()
+            elif code != 0 and not (stop.is_set() and code == -signal.SIGTERM):
+                deaths.append(f"The {name} node {describe_exit(code)}.")
+                if is_spared(name, plan, began_s):
+                    go_on_unrecorded(deaths[-1])
+                else:
+                    stop.set()
+        if stop.is_set() and give_up_at == math.inf and leader in children.running:
+            children.running[leader].send_signal(signal.SIGTERM)
+            give_up_at = time.monotonic() + _WIND_DOWN_S
+    return deaths

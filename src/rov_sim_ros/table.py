@@ -43,9 +43,15 @@ def is_observer(name: str) -> bool:
     return name in OBSERVERS
 
 
+def is_spared(name: str, plan: Plan, since_s: float) -> bool:
+    """Whether the dive goes on without this node: the recorder, once it has begun a bag since that wall time."""
+    return name == RECORDER and bool(plan.bag and any(one.stat().st_mtime > since_s for one in plan.bag.glob("*.mcap")))
+
+
 def write_result(plan_file: Path, result: dict[str, Any]) -> None:
-    """The leader leaves its summary beside the plan."""
-    plan_file.with_name("result.json").write_text(json.dumps(result), encoding="utf-8")
+    """Under a launch file, the leader leaves its summary beside the plan, unless the launcher has gone with both."""
+    if plan_file.exists():
+        plan_file.with_name("result.json").write_text(json.dumps(result), encoding="utf-8")
 
 
 def read_result(plan_file: Path) -> dict[str, Any] | None:

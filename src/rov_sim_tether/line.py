@@ -19,7 +19,7 @@ from rov_sim_tether.contact import CONTACT
 from rov_sim_tether.make_up import lump, node_records
 from rov_sim_tether.obstacles import OBSTACLE, Surroundings
 from rov_sim_tether.readings import ALARMS, measure, part_at, read_nodes
-from rov_sim_tether.records import LINE, new_nodes
+from rov_sim_tether.records import LINE, NO_BODY, new_nodes
 from rov_sim_tether.static_shape import settle
 from rov_sim_tether.torsion import frame_angle
 from rov_sim_tether.water import in_still_sea, sample
@@ -151,8 +151,11 @@ class Line:
 
     def restore(self, state: State) -> None:
         self._whole["rest_m"], self._whole["parted"] = self._whole["whole_m"], 0
-        self.nodes = self._whole[int(state.physical["top"]) :]
-        saved = state.physical | state.cache
+        saved, top = state.physical | state.cache, float(state.physical["top"])
+        rubbed = saved["nodes/grip_body"]
+        if not (0 <= top <= len(self._whole) - 2 and ((rubbed >= NO_BODY) & (rubbed < len(self.hulls))).all()):
+            raise ValueError("the state is not one of this line")  # and kernels check no index
+        self.nodes = self._whole[int(top) :]
         shifted = self.sea.varies
         self.sea.restore(saved.get("sea_seed"))
         if shifted and not self.sea.varies:

@@ -22,7 +22,7 @@ _WORD, _LONG = ir.IntType(32), ir.IntType(64)
 
 def _prefetcher(first: str, last: str) -> Callable[[Records, int], None]:
     """Of the fields from `first` to `last`. The node need not exist."""
-    start, end = (NODE.fields[name][1] for name in (first, last))  # type: ignore[index, misc]
+    start, end = (NODE.fields[name][1] for name in (first, last))  # type: ignore[index]
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         nodes = context.make_array(signature.args[0])(context, builder, values[0])

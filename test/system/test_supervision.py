@@ -1,16 +1,24 @@
-"""Things die. The session says what, and leaves no process and a whole bag."""
+"""Things die, the disk fills, the user interrupts. The session says what, and leaves no process and a whole bag."""
 
+import os
 import re
 import signal
+import subprocess
+import time
 
+import psutil
 import pytest
 
 from bags import read_bag
 from builders import EXAMPLES
-from commands import result_of, rov_sim, session, wait_for
+from commands import ROV_SIM, alive, result_of, rov_sim, session, wait_for
+from ros_peer import peer
+from rov_sim.graph import GRAPH
 
 pytestmark = [pytest.mark.ros, pytest.mark.xdist_group("sessions")]
 RUN = ("run", "--headless", "--pilot", "idle", "--record", "bag")
+ALONE = ("--in-process", "--speed", "max", "--no-record")
+KILLED = [(name, signal.SIGKILL, f"The {name} node was killed by SIGKILL.") for name in (stage.name for stage in GRAPH)]
 
 
 def under_way(folder):
@@ -20,7 +28,7 @@ def under_way(folder):
 @pytest.mark.parametrize(
     ("node", "fault", "message"),
     [
-        ("tether", signal.SIGKILL, "The tether node was killed by SIGKILL."),
+        *KILLED,
         ("conductor", signal.SIGKILL, "The conductor node was killed by SIGKILL."),
         ("arm_servo", signal.SIGSTOP, "arm_servo stalled at"),
     ],
@@ -35,6 +43,93 @@ def test_a_dead_or_stalled_node_is_named(tmp_path, node, fault, message):
     assert len(read_bag(tmp_path / "bag")["/clock"]) > 10
 
 
+def test_without_its_recorder_the_dive_goes_on_and_rewinds_and_the_bag_lacks_under_a_second(tmp_path):
+    from rosgraph_msgs.msg import Clock
+    from std_msgs.msg import String
+
+    with session(tmp_path, *RUN) as running, peer() as other:
+        clock, orders = other.listen(Clock, "/clock"), other.node.create_publisher(String, "/session/orders", 10)
+
+        def now_s():
+            return clock[-1].clock.sec + clock[-1].clock.nanosec / 1e9 if clock else 0
+
+        other.spin_until(lambda: now_s() > 2 and orders.get_subscription_count(), "two seconds")
+        running.children["recorder"].kill()
+        killed_s = now_s()
+        other.spin_until(lambda: now_s() > killed_s + 1, "the dive to go on")
+        orders.publish(String(data="reset: true"))
+        other.spin_until(lambda: 0.2 < now_s() < killed_s, "the reset")
+        status, result = running.finish(signal.SIGINT)
+    assert (status, len(result["takes"])) == (1, 2)
+    assert "The recorder node was killed by SIGKILL. The bag ends at" in result["error"]
+    assert read_bag(tmp_path / "bag")["/clock"][-1][0] > killed_s - 1
+
+
+@pytest.mark.parametrize("runner", ["in-process", "nodes"])
+def test_with_the_disk_full_the_dive_goes_on_and_the_bag_can_be_recovered(tmp_path, runner):
+    with session(tmp_path, *RUN, "--duration", 4, *["--in-process"] * (runner != "nodes")) as running:
+        under_way(tmp_path)
+        writer = running.children.get("recorder") or psutil.Process(running.process.pid)
+        size = next(tmp_path.glob("bag/*.mcap")).stat().st_size
+        writer.rlimit(psutil.RLIMIT_FSIZE, (size + 1000,) * 2)
+        status, result = running.finish()
+    assert (status, result["sim_time_s"]) == (1, 4)
+    assert "The recorder cannot write to bag: File too large." in result["error"]
+    assert "no longer recorded" in running.log
+    assert result_of("recover", tmp_path / "bag")["messages"] == sum(map(len, read_bag(tmp_path / "bag").values()))
+
+
+def test_a_killed_session_leaves_a_bag_that_recover_mends_but_not_while_it_runs(tmp_path):
+    with session(tmp_path, *RUN, "--in-process") as running:
+        under_way(tmp_path)
+        assert "still being recorded" in rov_sim("recover", tmp_path / "bag").stderr
+        assert "Another session is recording" in rov_sim(*RUN, "--force", cwd=tmp_path).stderr
+        running.finish(signal.SIGKILL)
+    assert result_of("recover", tmp_path / "bag")["mended"]
+    assert read_bag(tmp_path / "bag")["/clock"]
+    assert result_of("replay", tmp_path / "bag", "--verify")["identical"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        (*RUN, "--duration", 60),
+        (*RUN, "--duration", 60, "--in-process"),
+        ("tether", EXAMPLES / "cable.yaml", "--duration", 5000, "-o", "out.csv"),
+        ("dataset", "pool", "--count", 5000, "-o", "out"),
+        ("batch", EXAMPLES / "campaign.yaml", "-o", "out.csv"),
+    ],
+    ids=["nodes", "in-process", "tether", "dataset", "batch"],
+)
+def test_ctrl_c_at_any_moment_leaves_no_process_no_traceback_and_no_half_file(tmp_path, command):
+    for number, delay_s in enumerate([0.4, 0.7, 1.1, 1.6, 2.2, 2.9, 3.7, 4.6, 5.6, 7, 9]):
+        (folder := tmp_path / str(number)).mkdir()
+        words, pipe = [ROV_SIM, *map(str, command)], subprocess.PIPE
+        with subprocess.Popen(words, cwd=folder, stdout=pipe, stderr=pipe, text=True, process_group=0) as process:
+            time.sleep(delay_s)
+            children = psutil.Process(process.pid).children(recursive=True)
+            os.killpg(process.pid, signal.SIGINT)
+            errors = process.communicate(timeout=60)[1]
+        assert "Traceback" not in errors, errors
+        assert process.returncode in (0, 1), errors
+        wait_for(lambda: not any(map(alive, children)), "every child to end", 30)  # noqa: B023
+        assert [path.name for path in folder.iterdir() if path.name != "bag" and path.suffix != ".partial"] == []
+        assert not list(folder.glob("bag/*")) or read_bag(folder / "bag")["/session/summary"]
+
+
+def test_two_sessions_at_once_each_give_what_they_give_alone(tmp_path, monkeypatch):
+    monkeypatch.delenv("ROS_DOMAIN_ID")
+    run = ("run", "pool", "--headless", "--pilot", "demo", "--duration")
+    with session(tmp_path, *run, 8, "--seed", 1) as first, session(tmp_path, *run, 2, "--seed", 2) as second:
+        assert first.process.poll() is None
+        results = [one.finish()[1] for one in (first, second)]
+    assert "Another session is running" in second.log
+    assert results[0]["bag"] != results[1]["bag"]
+    for result in results:
+        alone = result_of(*run, result["sim_time_s"], "--seed", result["seed"], *ALONE)
+        assert result["state_digest"] == alone["state_digest"]
+
+
 def test_the_launchers_own_death_leaves_no_orphan(tmp_path):
     with session(tmp_path, *RUN) as running:
         under_way(tmp_path)
@@ -47,6 +142,7 @@ def test_a_frozen_or_dead_observer_holds_nothing_up_and_the_recorder_catches_up(
     with session(tmp_path, *RUN, "--duration", 6) as running:
         under_way(tmp_path)
         running.children["markers"].kill()
+        running.children["imaging"].kill()
         running.children["recorder"].suspend()
         plant = running.children["hydrodynamics"]
         used_s = sum(plant.cpu_times()[:2])
@@ -55,6 +151,7 @@ def test_a_frozen_or_dead_observer_holds_nothing_up_and_the_recorder_catches_up(
         status, _ = running.finish()
     assert status == 0
     assert "The markers" in running.log
+    assert "The imaging" in running.log
     assert len(read_bag(tmp_path / "bag")["/rov/ground_truth/odom"]) == 301
 
 

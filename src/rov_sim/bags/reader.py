@@ -1,6 +1,6 @@
 """Reads a bag that rov-sim wrote, even one that was cut off."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 from mcap import records
 from mcap.reader import SeekingReader
 
-from rov_sim.bags.records import LARGEST_RECORD, McapFiles
+from rov_sim.bags.records import LARGEST_RECORD, McapFiles, is_being_written
 from rov_sim.bags.takes import Take
 from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError
@@ -44,10 +44,12 @@ class Bag:
             raise ScenarioError(f"There is no bag at {path}. `rov-sim run` prints the folder that it records into.")
         if not files:
             raise ScenarioError(f"{path} holds no .mcap file. Name the folder that `rov-sim run` printed.{_FOREIGN}")
-        self.path, self._files = path, files
-        self.cut_off = False
+        self.path, self.files = path, files
+        self.cut_off, self.unread_bytes, self.topics = False, 0, list[Topic]()
         """Known once `messages` has reached the end."""
         found = next((data for topic, _, data in self.messages() if topic.name == topics.MANIFEST.name), None)
+        if found is None and self.cut_off:
+            raise ScenarioError(f"{path} is not an MCAP file, or was cut off before anything was recorded.")
         if found is None:
             raise ScenarioError(
                 f"{path} is not a bag that rov-sim recorded: it has no {topics.MANIFEST.name}.{_FOREIGN}"
@@ -60,6 +62,8 @@ class Bag:
             raise ScenarioError(f"{path}: its {topics.MANIFEST.name} is damaged.") from None
         if version != BAG_VERSION:
             raise ScenarioError(f"{path} is a bag of version {version}. Replay it with rov-sim {self.rov_sim_version}.")
+        if not 0 <= self.seed < 2**63:
+            raise ScenarioError(f"{path}: the seed in its {topics.MANIFEST.name} is damaged.")
         self.scenario = restore(Scenario, resolved, str(path))
         self.trainee, rules = str(manifest.get("trainee") or ""), manifest.get("exercise")
         self.flown_by = str(manifest.get("flown_by") or "")
@@ -69,6 +73,10 @@ class Bag:
                 self.exercise.check(self.scenario)
         except FieldError as error:
             raise ScenarioError(Source(str(path)).describe(error.place, str(error))) from None
+
+    @property
+    def is_being_recorded(self) -> bool:
+        return any(map(is_being_written, self.files))
 
     @cached_property
     def takes(self) -> list[Take]:
@@ -90,7 +98,7 @@ class Bag:
     @cached_property
     def duration_ns(self) -> int:
         """The last log time."""
-        with suppress(Exception), self._files[-1].open("rb") as stream:  # a file that was cut off has no summary
+        with suppress(Exception), self.files[-1].open("rb") as stream:  # a file that was cut off has no summary
             if (summary := SeekingReader(stream).get_summary()) and summary.statistics:
                 return int(summary.statistics.message_end_time)
         return max(time_ns for _, time_ns, _ in self.messages())
@@ -100,10 +108,10 @@ class Bag:
     ) -> Iterator[tuple[Topic, int, bytes]]:
         """By the bag's index; from its last instant, if there is no start. With no index, all are read."""
         by_name = {topic.name: topic for topic in wanted}
-        with suppress(Exception), self._files[-1].open("rb") as stream:  # whatever stops it, reading it all is tried
+        with suppress(Exception), self.files[-1].open("rb") as stream:  # whatever stops it, reading it all is tried
             reader = SeekingReader(stream, validate_crcs=True, record_size_limit=LARGEST_RECORD)
             summary = reader.get_summary()
-            if summary and summary.statistics and len(self._files) == 1:
+            if summary and summary.statistics and len(self.files) == 1:
                 start = summary.statistics.message_end_time if start_ns is None else max(start_ns, 0)
                 found = list(
                     reader.iter_messages(list(by_name), log_time_order=False, starting_at=start, ending_before=end_ns)
@@ -113,9 +121,9 @@ class Bag:
         span = range(start_ns or 0, 2**63 if end_ns is None else end_ns)
         return (one for one in self.messages() if one[0] in wanted and one[1] in span)
 
-    def messages(self) -> Iterator[tuple[Topic, int, bytes]]:
+    def messages(self, progress: Callable[[float], None] = lambda share: None) -> Iterator[tuple[Topic, int, bytes]]:
         """Topic, log time and bytes, in the order written."""
-        files, types, channels = McapFiles(self._files), dict[int, str](), dict[int, Topic]()
+        files, types, channels = McapFiles(self.files, progress), dict[int, str](), dict[int, Topic]()
         for record in files:
             if isinstance(record, records.Message) and record.channel_id in channels:
                 yield channels[record.channel_id], record.log_time, record.data
@@ -123,12 +131,12 @@ class Bag:
                 types[record.id] = record.name
             elif isinstance(record, records.Channel):
                 channels[record.id] = _topic(record, types.get(record.schema_id, ""))
-        self.cut_off = files.cut_off
+        self.cut_off, self.unread_bytes, self.topics = files.cut_off, files.unread_bytes, list(channels.values())
 
     def since(self, start_ns: int) -> Iterator[tuple[Topic, int, bytes]]:
         """The same from this log time on, by the index if there is one."""
-        if start_ns > 0 and len(self._files) == 1:
-            with suppress(Exception), self._files[0].open("rb") as stream:  # damage ends it, as in `messages`
+        if start_ns > 0 and len(self.files) == 1:
+            with suppress(Exception), self.files[0].open("rb") as stream:  # damage ends it, as in `messages`
                 reader = SeekingReader(stream, validate_crcs=True, record_size_limit=LARGEST_RECORD)
                 if (summary := reader.get_summary()) and summary.chunk_indexes:
                     for schema, channel, one in reader.iter_messages(starting_at=start_ns, log_time_order=False):

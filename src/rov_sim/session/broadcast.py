@@ -21,7 +21,7 @@ from rov_sim_core.wire import messages, topics
 
 _log = logging.getLogger("rov_sim")
 _REPEAT_IN_LOG_S = 60.0
-_MOST_WARNINGS = 8
+_MOST_WARNINGS, _MOST_LOGGED = 8, 100
 
 
 class Diagnostics:
@@ -40,7 +40,7 @@ class Diagnostics:
                 self._warnings[text] = None
             quiet_since = tick - self._scenario.ticks(_REPEAT_IN_LOG_S)
             self._logged = {logged: when for logged, when in self._logged.items() if when > quiet_since}
-            if text not in self._logged and len(self._logged) < 4 * _MOST_WARNINGS:
+            if text not in self._logged and len(self._logged) < _MOST_LOGGED:
                 self._logged[text] = tick
                 _log.warning("%s at %.2f s: %s.", self._name, tick * self._scenario.step_s, text.removesuffix("."))
 

@@ -80,7 +80,7 @@ class Conductor:
         self._hooks = Hooks(plan.links.hooks or (), plan.scenario)
         self._lookout = Lookout(plan.scenario, self._director, self._hooks)
         self._openers = [*ports, *[SocketPort] * bool(plan.links.socket), *[ArduSubPort] * bool(plan.links.ardusub)]
-        self._arrived: dict[Topic, deque[bytes]] = defaultdict(lambda: deque(maxlen=MOST_A_TICK))
+        self._arrived: dict[Topic, deque[bytes]] = defaultdict(lambda: deque(maxlen=MOST_A_TICK + 1))
         """Since the last tick."""
 
     def run(self, stopping: Callable[[], bool], progress: Progress) -> Summary:

@@ -22,7 +22,7 @@ Hold = Literal["briefing", "instructor", "finished"]
 LONGEST_ORDER = 10_000
 MOST_ORDERS_A_TICK, MOST_NOTES = 16, 1000
 _STATUS_EVERY_S, _REPEAT_EVERY = 0.2, 5
-_STICK_MOVED = 0.3
+_STICK_MOVED, _MOST_LOGGED = 0.3, 200
 
 _log = logging.getLogger("rov_sim")
 
@@ -52,7 +52,7 @@ class Desk:
         self._every, self._repeat_every = (every := plan.scenario.ticks(_STATUS_EVERY_S)), every * _REPEAT_EVERY
         self.span = (0, 0)
         """The ticks that can be gone back to."""
-        self._take_number = 1
+        self._take_number, self._logged = 1, set[str]()
 
     @property
     def signals(self) -> Signals:
@@ -79,9 +79,9 @@ class Desk:
                 self.carry_out(self._read(data))
                 self._refused = ""
             except (ScenarioError, cdr.DecodeError) as error:
-                if str(error) != self._refused:
-                    _log.warning("Refused an order: %s", printable(str(error)))
-                self._refused = str(error)
+                self._refuse(str(error))
+        if len(orders) > MOST_ORDERS_A_TICK:
+            self._refuse(f"{topics.ORDERS.name}: only the latest {MOST_ORDERS_A_TICK} of a tick are read.")
         if orders:
             self.publish(at_once=True)
         return [one for one in arrived if one[0] != topics.ORDERS] if orders else arrived
@@ -131,6 +131,13 @@ class Desk:
             span_s = [self._plan.scenario.time_ns(one) / 1e9 for one in self.span]
             status = for_the_instructor(director, self._orders, self._notes)
             self._send(topics.INSTRUCTOR, status | {"span_s": span_s, "refused": self._refused})
+
+    def _refuse(self, why: str) -> None:
+        """Each cause is logged once, so that a flood cannot fill the log."""
+        self._refused = why
+        if why not in self._logged and len(self._logged) < _MOST_LOGGED:
+            self._logged.add(why)
+            _log.warning("Refused an order: %s", printable(why))
 
     def _send(self, topic: Topic, content: dict[str, Any]) -> None:
         if self._link.wants(topic):

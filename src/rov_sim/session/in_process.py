@@ -2,16 +2,15 @@
 
 import socket
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, nullcontext
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from contextlib import ExitStack, closing, contextmanager
+from tempfile import TemporaryFile
 
-from rov_sim.bags.writer import BagWriter
+from rov_sim.bags.writer import BagWriter, WriteError
 from rov_sim.graph import GRAPH
 from rov_sim.runner import Runner
 from rov_sim.session.broadcast import Broadcast
 from rov_sim.session.conductor import Conductor, OpenPort, Summary
-from rov_sim.session.observers import ends_session
+from rov_sim.session.observers import ends_session, go_on_unrecorded
 from rov_sim.session.pictures import SOURCES
 from rov_sim.session.pipe import PipeLink, piped_topics
 from rov_sim.session.plan import Plan
@@ -31,13 +30,13 @@ class _Fanout:
     def __init__(self, pipes: list[PipeLink], bag: BagWriter | None) -> None:
         self._pipes, self._bag = pipes, bag
         self._recorded = bag.topics if bag else frozenset()
+        self.failure: WriteError | None = None
 
     def wants(self, topic: Topic) -> bool:
         return topic in self._recorded or (bool(self._pipes) and any(pipe.wants(topic) for pipe in self._pipes))
 
     def send(self, topic: Topic, data: bytes) -> None:
-        if self._bag and topic in self._recorded:
-            self._bag.write(topic, data)
+        self._record(topic, data)
         for pipe in self._pipes:
             if pipe.wants(topic):
                 pipe.send(topic, data)
@@ -46,9 +45,23 @@ class _Fanout:
         """Images go straight into the bag."""
         arrived = [one for pipe in self._pipes for one in pipe.receive()]
         for topic, data in arrived:
-            if self._bag and topic in self._recorded:
-                self._bag.write(topic, data)
+            self._record(topic, data)
         return [one for one in arrived if one[0] not in self._recorded]
+
+    def close(self) -> None:
+        try:
+            if self._bag:
+                self._bag.close()
+        except WriteError as error:
+            self.failure = error
+
+    def _record(self, topic: Topic, data: bytes) -> None:
+        if self._bag and topic in self._recorded:
+            try:
+                self._bag.write(topic, data)
+            except WriteError as error:
+                self._bag, self.failure = None, error
+                go_on_unrecorded(str(error))
 
 
 class LocalEngine:
@@ -98,35 +111,41 @@ def run_in_process(plan: Plan, progress: Progress) -> Summary:
     with _observed(plan) as (pipes, stopping):
         if runner is None:
             return play(plan, _Fanout(pipes, None), stopping, progress)
-        with _conductor(plan, runner, pipes, ()) as conductor:
-            return conductor.run(stopping, progress)
+        return _conduct(plan, runner, pipes, (), stopping, progress)
 
 
 def run_unwatched(plan: Plan, ports: Sequence[OpenPort]) -> Summary:
     """With no observer and no signal handler, so that any thread can call it."""
-    with _conductor(plan, Runner(plan.scenario, plan.seed), [], ports) as conductor:
-        return conductor.run(lambda: False, lambda time_s: None)
+    return _conduct(plan, Runner(plan.scenario, plan.seed), [], ports, lambda: False, lambda time_s: None)
 
 
-@contextmanager
-def _conductor(plan: Plan, runner: Runner, pipes: list[PipeLink], ports: Sequence[OpenPort]) -> Iterator[Conductor]:
-    with closing(plan.open_bag()) if plan.bag else nullcontext() as bag:
-        link = _Fanout(pipes, bag)
-        yield Conductor(plan, LocalEngine(plan, runner, link, bag), link, ports)
+def _conduct(
+    plan: Plan,
+    runner: Runner,
+    pipes: list[PipeLink],
+    ports: Sequence[OpenPort],
+    stopping: Callable[[], bool],
+    progress: Progress,
+) -> Summary:
+    bag = plan.open_bag() if plan.bag else None
+    with closing(_Fanout(pipes, bag)) as link:
+        summary = Conductor(plan, LocalEngine(plan, runner, link, bag), link, ports).run(stopping, progress)
+    return summary | {"error": summary["error"] or (link.failure and str(link.failure))}
 
 
 @contextmanager
 def _observed(plan: Plan) -> Iterator[tuple[list[PipeLink], Callable[[], bool]]]:
     """Starts the plan's observers. Gives the links to them, and a test for whether the user wants to stop."""
     children, pipes = Children(), []
-    with stop_requests() as stop, TemporaryDirectory(prefix="rov-sim-") as folder, ExitStack() as stack:
+    with stop_requests() as stop, ExitStack() as stack:
         stack.callback(children.stop, 3.0)
-        plan_file = plan.write(Path(folder)) if plan.observers else None
         for name in plan.observers:
             ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-            with theirs:
-                arguments = [name, str(plan_file), str(theirs.fileno())]
-                children.start(name, "rov_sim.session.pipe", arguments, [theirs.fileno()])
+            with theirs, TemporaryFile() as plan_file:  # which has no name, so that nothing is ever left behind
+                plan_file.write(plan.model_dump_json().encode())
+                plan_file.seek(0)
+                kept = [plan_file.fileno(), theirs.fileno()]
+                children.start(name, "rov_sim.session.pipe", [name, *map(str, kept)], kept)
             pipes.append(PipeLink(stack.enter_context(ours), *piped_topics(name, plan.scenario)))
 
         def stopping() -> bool:

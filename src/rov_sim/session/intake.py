@@ -17,7 +17,8 @@ from rov_sim_core.wire.messages import xyz
 from rov_sim_teleop.script import controls_by_tick
 
 MOST_A_TICK = 16
-"""Messages kept from one topic in one tick: the latest."""
+"""Messages read from one topic in one tick: the latest. Queues hold one more, by which a flood is known."""
+LARGEST_MESSAGE = 4_000_000
 
 
 class _DroppedError(ValueError):
@@ -73,8 +74,11 @@ class Intake:
             by_topic.setdefault(topic, []).append(data)
         events, warnings = [], dict[str, None]()
         for topic, received in by_topic.items():
+            if len(received) > MOST_A_TICK:
+                warnings[f"dropped messages on {topic.name}: only the latest {MOST_A_TICK} of a tick are read"] = None
             for data in received[-MOST_A_TICK:]:
                 try:
+                    _drop_for(f"it is over {LARGEST_MESSAGE:,} bytes" if len(data) > LARGEST_MESSAGE else None)
                     events.append(self._readers[topic](cdr.decode(topic, data)))
                 except (_DroppedError, cdr.DecodeError) as fault:
                     warnings[f"dropped a message on {topic.name}: {fault}"] = None

@@ -143,3 +143,7 @@ def ends_session(name: str, code: int) -> bool:
     if code != 0:
         _log.warning("The %s process %s. The session goes on without it; Ctrl-C ends it.", name, describe_exit(code))
     return False
+
+
+def go_on_unrecorded(cause: str) -> None:
+    _log.warning("%s The session goes on, but is no longer recorded; Ctrl-C ends it.", cause)

@@ -6,7 +6,6 @@ import struct
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from rov_sim.session.observers import OBSERVERS, observe
 from rov_sim.session.pictures import picture_topics
@@ -60,13 +59,14 @@ class PipeLink:
 def piped_topics(name: str, scenario: Scenario) -> tuple[list[Topic], list[Topic]]:
     """What an observer reads and writes. With no ROS, the only use for images is the bag."""
     observer = OBSERVERS[name]
-    return observer.reads(scenario), picture_topics(scenario, recorded=True) if name == "imaging" else observer.writes(
-        scenario
-    )
+    writes = picture_topics(scenario, recorded=True) if name == "imaging" else observer.writes(scenario)
+    return observer.reads(scenario), writes
 
 
-def main(name: str, plan_file: str, descriptor: str) -> int:
-    stop, plan = become_child(), Plan.read(Path(plan_file))
+def main(name: str, plan_descriptor: str, descriptor: str) -> int:
+    stop = become_child()
+    with open(int(plan_descriptor), "rb") as file:
+        plan = Plan.parse(file.read())
     reads, writes = piped_topics(name, plan.scenario)
     link = PipeLink(socket.socket(fileno=int(descriptor)), writes, reads, patient=name == "imaging")
     return observe(name, plan, link, stop.is_set)

@@ -70,6 +70,14 @@ def become_child() -> Event:
     return asked
 
 
+def is_alive(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
 def describe_exit(code: int) -> str:
     return f"was killed by {signal.Signals(-code).name}" if -32 < code < 0 else f"exited with status {code}"
 

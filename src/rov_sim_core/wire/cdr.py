@@ -57,6 +57,10 @@ def decode(topic: Topic, data: bytes) -> Any:
         raise DecodeError(f"it is not a valid {topic.type}") from error
 
 
+def is_known(type_name: str) -> bool:
+    return type_name in _store().types
+
+
 def definition(type_name: str) -> str:
     return _store().generate_msgdef(type_name, ros_version=2)[0]
 

@@ -34,7 +34,7 @@ def array_fields(signal: type[Signal]) -> tuple[str, ...]:
 def encode_signal(when: When, signal: Signal) -> bytes:
     """A `Float64MultiArray` with no layout, which holds the epoch and the tick, then for each array its number of
     dimensions and its shape, and then all their values."""
-    arrays: list[Array] = [getattr(signal, name) for name in signal.__match_args__]
+    arrays: list[Array] = [getattr(signal, name) for name in array_fields(type(signal))]
     values = np.concatenate([when, _listed(tuple([array.shape for array in arrays])), *arrays], axis=None)
     return _BEFORE_VALUES.pack(cdr.LITTLE_ENDIAN, len(values)) + values.tobytes()
 

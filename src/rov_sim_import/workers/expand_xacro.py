@@ -3,7 +3,9 @@
 import ast
 import io
 import json
+import os
 import re
+import resource
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,8 @@ import xacro
 from xacro import substitution_args
 
 _INTO_THE_INTERPRETER = ("_", "gi_", "cr_", "ag_", "f_", "tb_", "co_", "func_", "format", "mro")
+_OUTSIDE = ("os.", "subprocess.", "socket.", "ctypes.", "shutil.")
+_MOST_BYTES = 10**9
 
 
 def checked_eval(expression: str, names: Any, local_names: Any = None) -> Any:
@@ -26,6 +30,20 @@ def checked_eval(expression: str, names: Any, local_names: Any = None) -> Any:
 
 
 _safe_eval = xacro.safe_eval
+
+
+def confine(result: Path) -> None:
+    """`vars` and `type` lead to the interpreter by name. Should anything else, it finds no way out of this process."""
+    for name in ("vars", "type"):
+        del xacro._global_symbols["python"][name]
+    resource.setrlimit(resource.RLIMIT_DATA, (_MOST_BYTES, _MOST_BYTES))
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR) and str(arguments[0]) != str(result)
+        if writes or (event.startswith(_OUTSIDE) and event not in ("os.listdir", "os.scandir")):
+            raise PermissionError(f"it may not use {event}")
+
+    sys.addaudithook(audit)
 
 
 def calling(path: Path, macro: str, values: dict[str, str]) -> Any:
@@ -56,6 +74,7 @@ def main(request: dict[str, Any], result: Path) -> int:
 
     xacro.safe_eval, substitution_args._eval_find, substitution_args._eval = checked_eval, find, evaluate
     path, macro = Path(request["path"]), request["macro"]
+    confine(result)
     try:
         if not macro:
             document = xacro.process_file(str(path), mappings=dict(request["args"]))
@@ -76,7 +95,7 @@ def main(request: dict[str, Any], result: Path) -> int:
     except Exception as error:  # the library passes on whatever an expression or a parser raises
         while isinstance(getattr(error, "exc", None), xacro.XacroException):
             error = getattr(error, "exc")  # noqa: B009
-        cause = " ".join(str(error).split()).rstrip(".")[:300]
+        cause = " ".join(str(error).split()).rstrip(".")[:300] or "it takes too much memory"
         advice = ". Give it under `urdf_args`" if "Undefined" in cause else ""
         result.write_text(f"{cause}{advice}.", encoding="utf-8")
         return 2

@@ -1,0 +1,91 @@
+"""What rosbag2 knows of a bag without reading its messages: version 9, as `rosbag2_storage/yaml.hpp` reads it."""
+
+import io
+import os
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from textwrap import indent
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from rov_sim_core import VERSION
+from rov_sim_core.drafts import draft_of
+from rov_sim_core.link import Topic
+from rov_sim_core.wire import cdr
+
+METADATA = "metadata.yaml"
+
+
+def of_channel(topic: Topic) -> dict[str, str]:
+    return {"offered_qos_profiles": _qos_text(topic.latched), "topic_type_hash": cdr.type_hash(topic.type)}
+
+
+def of_bag(file_name: str, counts: Mapping[Topic, int], duration_ns: int) -> str:
+    span = {
+        "duration": {"nanoseconds": duration_ns},
+        "starting_time": {"nanoseconds_since_epoch": 0},
+        "message_count": sum(counts.values()),
+    }
+    topics = [
+        {
+            "topic_metadata": {
+                "name": topic.name,
+                "type": topic.type,
+                "serialization_format": "cdr",
+                "offered_qos_profiles": [_qos(topic.latched)],
+                "type_description_hash": cdr.type_hash(topic.type),
+            },
+            "message_count": count,
+        }
+        for topic, count in counts.items()
+    ]
+    return _yaml(
+        {
+            "version": 9,
+            "storage_identifier": "mcap",
+            **span,
+            "topics_with_message_count": topics,
+            "compression_format": "",
+            "compression_mode": "",
+            "relative_file_paths": [file_name],
+            "files": [{"path": file_name, **span}],
+            "custom_data": {"rov_sim_version": VERSION},
+            "ros_distro": os.environ.get("ROS_DISTRO", "kilted"),
+        }
+    )
+
+
+def write(folder: Path, text: str) -> None:
+    with draft_of(folder / METADATA) as draft:
+        draft.write_text(f"rosbag2_bagfile_information:\n{indent(text, '  ')}", encoding="utf-8")
+
+
+@cache
+def _qos_text(latched: bool) -> str:
+    return _yaml([_qos(latched)])
+
+
+def _qos(latched: bool) -> dict[str, Any]:
+    forever = {"sec": 9223372036, "nsec": 854775807}
+    return {
+        "history": "keep_last",
+        "depth": 1 if latched else 100,
+        "reliability": "reliable",
+        "durability": "transient_local" if latched else "volatile",
+        "deadline": forever,
+        "lifespan": forever,
+        "liveliness": "automatic",
+        "liveliness_lease_duration": forever,
+        "avoid_ros_namespace_conventions": False,
+    }
+
+
+def _yaml(content: Any) -> str:
+    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
+    yaml.default_flow_style = False
+    yaml.representer.sort_base_mapping_type_on_output = False
+    yaml.representer.ignore_aliases = lambda data: True
+    yaml.dump(content, text)
+    return text.getvalue()

@@ -1,0 +1,43 @@
+"""`recover` and `replay --verify`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from rov_sim.bags import recovery
+from rov_sim.bags.reader import Bag
+from rov_sim.bags.writer import check_folder
+from rov_sim.session.progress import progress_line
+from rov_sim_cli.output import Report
+from rov_sim_core.errors import ScenarioError, SimulationError
+from rov_sim_import.progress import progress_bar
+
+
+def recover(path: Path, into: Path | None, force: bool, report: Report) -> None:
+    if into and into.resolve() in (path.resolve(), Bag(path).files[0].resolve().parent):
+        raise ScenarioError(f"{into} is the bag itself. Leave out -o to mend it in place.")
+    if into:
+        check_folder(into, force)
+    with progress_bar("Reading the bag") as progress:
+        done = recovery.recover(path, into, progress)
+    kept = done.original and str(done.original.absolute())
+    report.fields |= asdict(done) | {"bag": str(done.bag.absolute()), "original": kept}
+    state = "is mended" if done.mended else "is whole already"
+    report.say(f"{done.bag} {state}: {done.messages:,} messages over {done.duration_s:.2f} s.")
+    if done.original:
+        report.say(f"It was damaged there, and what follows is left out. The old file is kept as {done.original}.")
+
+
+def verify(path: Path, report: Report) -> None:
+    from rov_sim.bags import verify as verification
+
+    bag = Bag(path)
+    with progress_line(None) as progress:
+        verdict = verification.verify(bag, progress)
+    report.fields |= asdict(verdict)
+    if not verdict.identical:
+        raise SimulationError(f"Not identical: {verdict.difference}.")
+    report.say(
+        f"Identical over {verdict.sim_time_s:g} s: {verdict.snapshots_compared} snapshots and "
+        f"{verdict.messages_compared:,} messages match bit for bit."
+        + ("" if verdict.complete else " The bag is cut off before the session's end.")
+    )

@@ -1,0 +1,72 @@
+"""A bag that was cut off anywhere, or damaged."""
+
+import shutil
+from contextlib import closing
+
+import pytest
+from mcap.reader import make_reader
+
+from bags import read_bag
+from builders import ROOT
+from commands import result_of, rov_sim
+from rov_sim.bags.reader import Bag
+from rov_sim.bags.recovery import recover
+from rov_sim.bags.writer import BagWriter
+
+pytestmark = pytest.mark.xdist_group("recover")
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    """The stored sample, with a chunk for every 200 messages."""
+    bag, folder = Bag(ROOT / "test/samples/v1/bag"), tmp_path_factory.mktemp("whole") / "bag"
+    recorded = list(bag.messages())
+    with closing(BagWriter(folder, bag.topics)) as writer:
+        for number, message in enumerate(recorded, 1):
+            writer.write_at(*message)
+            if number % 200 == 0:
+                writer.flush()
+    return folder / "bag_0.mcap"
+
+
+def messages_of(file):
+    with file.open("rb") as stream:
+        reader = make_reader(stream, validate_crcs=True)
+        found = [(on.topic, one.log_time, one.data) for _, on, one in reader.iter_messages(log_time_order=False)]
+        return found, reader.get_summary().chunk_indexes
+
+
+def left_with(folder, content):
+    (folder / "bag").mkdir()
+    (folder / "bag/bag_0.mcap").write_bytes(content)
+    return folder / "bag"
+
+
+@pytest.mark.parametrize("into_the_chunk", [0, 1, 9, 500])
+def test_every_chunk_before_the_cut_is_kept_and_other_tools_then_open_it(tmp_path, whole, into_the_chunk):
+    sent, chunks = messages_of(whole)
+    bag = left_with(tmp_path, whole.read_bytes()[: chunks[-1].chunk_start_offset + into_the_chunk])
+    done = recover(bag)
+    kept = messages_of(bag / "bag_0.mcap")[0]
+    assert kept == sent[: len(kept)]
+    assert kept[-1][1] == chunks[-2].message_end_time
+    assert done.messages == len(kept) == sum(map(len, read_bag(bag).values()))
+    assert sorted(path.name for path in bag.iterdir()) == ["bag_0.mcap", "metadata.yaml"]
+
+
+def test_damage_in_the_middle_keeps_the_old_file(tmp_path, whole):
+    at = messages_of(whole)[1][-1].chunk_start_offset + 200
+    bag = left_with(tmp_path, damaged := whole.read_bytes()[:at] + bytes(20) + whole.read_bytes()[at + 20 :])
+    assert result_of("recover", bag)["original"] == str(bag / "bag_0.mcap.damaged")
+    assert (bag / "bag_0.mcap.damaged").read_bytes() == damaged
+    assert read_bag(bag)["/clock"]
+
+
+def test_a_whole_bag_is_left_alone_and_a_copy_goes_elsewhere(tmp_path, whole):
+    bag = shutil.copytree(whole.parent, tmp_path / "bag")
+    assert not result_of("recover", bag)["mended"]
+    assert result_of("recover", bag, "-o", tmp_path / "a copy")["messages"] == len(messages_of(bag / "bag_0.mcap")[0])
+    assert read_bag(tmp_path / "a copy").keys() == read_bag(bag).keys()
+    assert rov_sim("recover", bag, "-o", tmp_path / "a copy").returncode == 2
+    assert rov_sim("recover", bag, "-o", bag, "--force").returncode == 2
+    assert (bag / "bag_0.mcap").read_bytes() == whole.read_bytes()
