@@ -9,6 +9,7 @@ for name in ("ROV_SIM_DISCOVERY_RANGE", "ROS_STATIC_PEERS", "DISPLAY", "WAYLAND_
     os.environ.pop(name, None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.register_profile("fuzz", derandomize=False, deadline=None, database=None, max_examples=5000)
 settings.load_profile("seeded")
 
 

@@ -64,10 +64,12 @@ def read_drawing(path: Path) -> Drawing:
     if path.stat().st_size > MOST_BYTES:
         raise ScenarioError(f"{path}: larger than the limit of {MOST_BYTES // 10**6} MB. Simplify it.")
     kind, unit_m, up = FORMATS[suffix], None, "z"
+    if kind == "STL" and (count := (path.stat().st_size - 84) / 50) == int.from_bytes(_start_of(path)[80:84], "little"):
+        _refuse_past_limit(path, int(count))  # a binary one says so before it is read
     if kind in ("STEP", "IGES"):
-        solids, unit_m = list(_step(path) if kind == "STEP" else _iges(path)), 1.0
+        solids, unit_m = _counted(_step(path) if kind == "STEP" else _iges(path), path), 1.0
     else:
-        solids = list(_solids_of(_scene(path, path), path))
+        solids = _counted(_solids_of(_scene(path, path), path), path)
     if kind == "glTF":
         unit_m, up = 1.0, "y"
     elif kind == "COLLADA":
@@ -77,8 +79,6 @@ def read_drawing(path: Path) -> Drawing:
             re.search(r"<up_axis>\s*(\w)", text),
         )
         unit_m, up = float(unit[1]) if unit else 1.0, axis[1].lower() if axis else "y"
-    if (count := sum(len(solid.faces) for solid in solids)) > MOST_TRIANGLES:
-        raise ScenarioError(f"{path}: it has {count:,} triangles; the limit is {MOST_TRIANGLES:,}. Simplify it.")
     solids, repairs = mended(solids)
     if not solids:
         raise ScenarioError(f"{path}: no triangles can be read from it. Export it again.")
@@ -86,6 +86,20 @@ def read_drawing(path: Path) -> Drawing:
     return Drawing(
         kind, solids, unit_m, up, [text for text in repairs if "hole" in text or kind not in ("STEP", "IGES")]
     )
+
+
+def _counted(solids: Iterator[Solid], path: Path) -> list[Solid]:
+    """As they come, since a small file can place one mesh any number of times."""
+    kept, count = [], 0
+    for solid in solids:
+        _refuse_past_limit(path, count := count + len(solid.faces))
+        kept.append(solid)
+    return kept
+
+
+def _refuse_past_limit(path: Path, triangles: int) -> None:
+    if triangles > MOST_TRIANGLES:
+        raise ScenarioError(f"{path}: it has more than the limit of {MOST_TRIANGLES:,} triangles. Simplify it.")
 
 
 def mended(solids: list[Solid]) -> tuple[list[Solid], list[str]]:

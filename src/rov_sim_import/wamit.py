@@ -28,7 +28,7 @@ def read_periods(path: Path) -> dict[float, Array]:
     for row in np.flatnonzero((rows % 1 != 0) | (columns % 1 != 0) | (np.minimum(rows, columns) < 1)):
         raise table.error("expected a period, two mode numbers from 1, and the added mass, as in WAMIT's .1 file", row)
     matrices: dict[float, Array] = {}
-    for period, i, j, term in zip(periods.tolist(), rows.astype(int), columns.astype(int), terms, strict=True):
+    for period, i, j, term in zip(periods.tolist(), map(int, rows), map(int, columns), terms, strict=True):
         if max(i, j) <= 6:  # higher modes belong to other bodies
             matrices.setdefault(max(period, -1.0), np.zeros((6, 6)))[i - 1, j - 1] = term
     if not matrices:

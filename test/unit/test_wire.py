@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rov_sim_core.latch import Latch
@@ -11,7 +11,6 @@ from rov_sim_core.signals import JointSetPoints
 from rov_sim_core.wire import cdr, edges, messages, topics
 from rov_sim_core.wire.forms import by_form
 
-SEEDED = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 TIMES = st.integers(0, 2**31 * 10**9 - 1)
 NAMES = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=9)
 
@@ -24,7 +23,6 @@ def nanoseconds(stamp):
     return stamp.sec * 10**9 + stamp.nanosec
 
 
-@SEEDED
 @given(TIMES, NAMES, numbers(7), numbers(6))
 def test_odometry_carries_every_bit_whatever_the_length_of_its_frame(time_ns, frame, pose, twist):
     read = cdr.decode(Topic("", topics.ODOMETRY), messages.odometry(time_ns, frame, pose, twist))
@@ -32,7 +30,6 @@ def test_odometry_carries_every_bit_whatever_the_length_of_its_frame(time_ns, fr
     assert [part.tolist() for part in messages.read_odometry(read)] == [pose.tolist(), twist.tolist()]
 
 
-@SEEDED
 @given(TIMES, st.lists(st.tuples(NAMES, NAMES, numbers(3), numbers(4)), max_size=4))
 def test_each_transform_has_its_own_stamp_names_and_pose(time_ns, poses):
     read = cdr.decode(topics.TF, messages.transforms(time_ns, poses)).transforms
@@ -44,7 +41,6 @@ def test_each_transform_has_its_own_stamp_names_and_pose(time_ns, poses):
     ]
 
 
-@SEEDED
 @given(TIMES, NAMES)
 def test_text_and_the_clock_are_the_bytes_that_rosbags_writes(time_ns, text):
     assert cdr.text(text) == cdr.encode(topics.TEXT, text)
@@ -52,7 +48,6 @@ def test_text_and_the_clock_are_the_bytes_that_rosbags_writes(time_ns, text):
     assert messages.clock(time_ns) == cdr.encode(topics.CLOCK.type, cdr.stamp(time_ns))
 
 
-@SEEDED
 @given(st.lists(st.integers(0, 3), max_size=3), st.lists(st.integers(0, 3), max_size=3))
 def test_a_signal_keeps_its_shapes_as_they_change(first, second):
     sent = JointSetPoints(
