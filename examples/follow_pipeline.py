@@ -11,6 +11,7 @@ import sys
 
 import numpy as np
 from PIL import Image
+
 from socket_client import Simulator
 
 LOOK_EVERY_S, DEPTH_M, TILT_DEG = 0.6, 57.6, -45

@@ -1,4 +1,4 @@
-"""Writes docs/file-reference.md and docs/schema/*.json from the models that check the files.
+"""Writes the references of files, commands and topics, and docs/schema/*.json, from the code that they describe.
 
 Usage: write_reference.py [FOLDER], to write them somewhere other than docs/.
 """
@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 os.environ["ROV_SIM_DESCRIBE_KEYS"] = "1"
+from interface_reference import command_reference, topic_reference
 from rov_sim.catalog import KINDS
 from rov_sim_core.files.objective import Objectives
 from rov_sim_core.files.vehicle import FROM_GEOMETRY
@@ -114,7 +115,8 @@ def as_typed(schema: Any) -> Any:
 
 def pages() -> dict[Path, str]:
     schemas = {kind: as_typed(model.model_json_schema()) for kind, model in KINDS.items()}
-    return {DOCS / "file-reference.md": reference()} | {
+    references = {"file": reference(), "command": command_reference(), "topic": topic_reference()}
+    return {DOCS / f"{name}-reference.md": text for name, text in references.items()} | {
         DOCS / "schema" / f"{kind}.json": json.dumps(schema, separators=(",", ":")) + "\n"
         for kind, schema in schemas.items()
     }

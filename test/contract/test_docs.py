@@ -8,7 +8,6 @@ import jsonschema
 from ruamel.yaml import YAML
 
 from builders import EXAMPLES, ROOT
-from commands import rov_sim
 from rov_sim import __version__
 from rov_sim.catalog import KINDS, LIBRARY, load_scenario
 from rov_sim.inspection import inspect
@@ -19,13 +18,13 @@ from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.vehicle import Vehicle
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
-MANUAL = "\n".join(PAGES.values())
+MANUAL = "\n".join(text for path, text in PAGES.items() if not path.stem.endswith("-reference"))
 
 
 def test_the_generated_reference_is_up_to_date(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts/write_reference.py", tmp_path], check=True)
     written = list(tmp_path.rglob("*.*"))
-    assert len(written) == len(KINDS) + 1
+    assert len(written) == len(KINDS) + 3
     for path in written:
         text = path.read_text(encoding="utf-8")
         assert (ROOT / "docs" / path.relative_to(tmp_path)).read_text(encoding="utf-8") == text, (
@@ -62,19 +61,20 @@ def test_the_manuals_python_runs_and_its_files_load(tmp_path):
 
 def test_every_link_leads_somewhere():
     for path, text in PAGES.items():
-        for target in re.findall(r"\]\((?!http)([^)#]+)", text):
-            assert (path.parent / target).exists(), f"{path.name}: {target}"
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", text):
+            page = (path.parent / target).resolve() if target else path
+            headings = re.findall(r"^#+ (.*)", PAGES.get(page, ""), re.MULTILINE)
+            anchors = [re.sub(r"[^\w-]", "", one.lower().replace(" ", "-")) for one in headings]
+            assert page.exists(), f"{path.name}: {target}"
+            assert anchor in ("", *anchors), f"{path.name}: {target}#{anchor}"
 
 
-def test_every_topic_and_option_is_in_the_manual():
+def test_every_topic_is_explained():
     world = load_scenario("wellhead")
     for topic in (*recorded_topics(world), *picture_topics(world), *Intake(world, None).topics):
         name = re.sub(r"arms/\w+/", "arms/<arm>/", topic.name.removeprefix("/rov/"))
         name = re.sub(r"^(scanning_)?sonar/", "<sonar>/", re.sub(r"^(front|wrist|rear)/", "<camera>/", name))
         assert f"`{name}`" in MANUAL
-    for command in ("run", "replay", "report", "new", "tether", "check", "design", "dataset", "map", "batch"):
-        for option in set(re.findall(r"--[a-z-]+", rov_sim(command, "--help").stdout)) - {"--help"}:
-            assert option in MANUAL
 
 
 def test_the_ros_package_has_the_same_version():

@@ -20,16 +20,6 @@ def wander(sim, steps, seed):
     return sim.snapshot().state_digest
 
 
-def test_the_public_names():
-    assert rov_sim.__all__ == [
-        *("Command", "ForceModel", "Observation", "RovSimError", "ScenarioError"),
-        *("SensorModel", "Simulation", "SimulationError", "Snapshot", "make"),
-    ]
-    assert all(getattr(rov_sim, name) for name in rov_sim.__all__)
-    assert issubclass(rov_sim.ScenarioError, rov_sim.RovSimError)
-    assert issubclass(rov_sim.SimulationError, rov_sim.RovSimError)
-
-
 @pytest.mark.parametrize("name", ["wellhead", "pool"])
 def test_a_reset_and_a_restored_snapshot_both_carry_on_bit_for_bit(name):
     with rov_sim.make(name, seed=1) as sim, rov_sim.make(name, seed=1) as other:

@@ -1,0 +1,105 @@
+"""The references of commands and of topics, from the code that offers them. `write_reference.py` writes them."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, get_args
+
+import typer
+
+from rov_sim.catalog import load_scenario
+from rov_sim.graph import WRITER_OF
+from rov_sim.session.feeds import all_feeds, fixed_messages, recorded_topics
+from rov_sim.session.intake import Intake
+from rov_sim.session.observers import OBSERVERS
+from rov_sim_cli.main import app
+from rov_sim_core.files.scenario import Replaceable, Scenario
+from rov_sim_core.link import Topic
+from rov_sim_core.wire import topics
+from rov_sim_ros.launching import REPLAY_ARGUMENTS, TRAINING_ARGUMENTS
+
+COMMANDS: dict[str, Any] = typer.main.get_command(app).commands
+LAUNCH_FILES = {"training.launch.py": TRAINING_ARGUMENTS, "replay.launch.py": REPLAY_ARGUMENTS}
+_WRITTEN = "Written by `scripts/write_reference.py`."
+
+
+class Offered(NamedTuple):
+    topic: Topic
+    node: str
+    when: str
+    recorded: str
+
+
+def _row(*cells: object) -> str:
+    return "| " + " | ".join(str(cell).replace("|", "\\|") for cell in cells) + " |"
+
+
+def _table(*headings: str) -> list[str]:
+    return ["", _row(*headings), "|---" * len(headings) + "|"]
+
+
+def command_reference() -> str:
+    lines = ["# Command reference", "", f"{_WRITTEN} [Flying](flying.md#commands) has what they all share."]
+    for name, command in COMMANDS.items():
+        lines += ["", f"## rov-sim {name}", "", command.help, *_table("Argument", "Default", "Meaning")]
+        for one in command.params:
+            words = [", ".join(one.opts), one.metavar] if one.opts[0][0] == "-" else [one.metavar or one.name.upper()]
+            default = (
+                "required"
+                if one.required
+                else ""
+                if one.default in (None, "") or one.default is False
+                else f"`{one.default}`"
+            )
+            lines.append(_row(f"`{' '.join(filter(None, words))}`", default, one.help))
+    for name, arguments in LAUNCH_FILES.items():
+        lines += ["", f"## ros2 launch rov_sim {name}", *_table("Argument", "Default", "Meaning")]
+        lines += [_row(f"`{key}`", default and f"`{default}`", text) for key, (default, text) in arguments.items()]
+    return "\n".join(lines) + "\n"
+
+
+def _offered_by(scenario: Scenario) -> Iterator[Offered]:
+    usual, with_images = recorded_topics(scenario), recorded_topics(scenario, images=True)
+
+    def offered(topic: Topic, node: str, when: str) -> Offered:
+        return Offered(topic, node, when, "yes" if topic in usual else "on request" if topic in with_images else "no")
+
+    for topic in (*Intake(scenario, None).topics, topics.ORDERS):
+        yield Offered(topic, "yours", "", "its effect")
+    for topic in (topics.MANIFEST, *fixed_messages(scenario)):
+        yield offered(topic, "conductor", "once, latched")
+    yield offered(topics.CLOCK, "conductor", "every tick")
+    for topic in (topics.STATUS, topics.INSTRUCTOR, topics.EVENTS, topics.SNAPSHOT, topics.SUMMARY):
+        yield offered(topic, "conductor", "")
+    yield offered(topics.DIAGNOSTICS, "each", "1 Hz, and on change")
+    for feed in all_feeds(scenario):
+        rate = "every tick" if feed.every == 1 else f"{1 / (feed.every * scenario.step_s):.3g} Hz"
+        yield offered(feed.topic, WRITER_OF[feed.source].name, "each sample" if feed.is_due else rate)
+    for name in ("imaging", "markers"):
+        for topic in OBSERVERS[name].writes(scenario):
+            yield offered(topic, name, "while listened to")
+
+
+def offered_topics() -> list[Offered]:
+    """Those of `wellhead`, then those that only fins, a magnetometer or a node of the user's add."""
+    wellhead, found = load_scenario("wellhead"), dict[str, Offered]()
+    for scenario in (
+        wellhead,
+        wellhead.model_copy(update={"external": get_args(Replaceable)}),
+        load_scenario("open-sea"),
+    ):
+        for one in _offered_by(scenario):
+            name = one.topic.name.removeprefix(f"/{scenario.vehicles[0].name}/")
+            found.setdefault(name, one._replace(topic=one.topic._replace(name=name)))
+    return list(found.values())
+
+
+def topic_reference() -> str:
+    lines = [
+        "# Topic reference",
+        "",
+        f"{_WRITTEN} These are the topics of `wellhead` and `open-sea`, with those that `--external` adds.",
+        "A name without a slash is under `/<vehicle>/`, and those of sensors and arms follow the vehicle's file.",
+        "[ROS 2](ros.md#topics), [Sensors](sensors.md#readings) and [Cameras](cameras.md#cameras) say what they hold.",
+        *_table("Topic", "Type", "Publisher", "When", "Recorded"),
+        *(_row(f"`{one.topic.name}`", f"`{one.topic.type}`", *one[1:]) for one in offered_topics()),
+    ]
+    return "\n".join(lines) + "\n"

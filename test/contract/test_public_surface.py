@@ -1,0 +1,151 @@
+"""All that programs and files may rely on, against `test/public_surface.txt`.
+
+No line may leave that file. To declare an addition, run: PYTHONPATH=test:scripts python THIS_FILE
+"""
+
+import inspect
+import json
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from importlib import import_module
+from unittest.mock import MagicMock
+
+import gymnasium
+import pytest
+
+import rov_sim
+import rov_sim.gym
+from builders import ROOT
+from interface_reference import COMMANDS, LAUNCH_FILES, offered_topics
+from rov_sim import holoocean
+from rov_sim.catalog import builtins, load_scenario
+from rov_sim.holoocean.environments import HoloOceanEnvironment
+from rov_sim.session.in_process import run_unwatched
+from rov_sim.session.plan import Plan
+from rov_sim.session.ports import protocol
+from rov_sim.session.ports.client import Client
+from rov_sim_core.files.order import Order, SetPose
+from rov_sim_ros.table import node_names
+
+DECLARED = ROOT / "test/public_surface.txt"
+
+
+def call(name, function):
+    """A line for each argument, with its place if it has one, so that a new one adds a line and changes none."""
+    yield name
+    for place, one in enumerate(one for one in inspect.signature(function).parameters.values() if one.name != "self"):
+        default = "" if one.default is one.empty else f"={one.default!r}"
+        yield f"{name}({'*' if one.kind is one.KEYWORD_ONLY else place}: {one.name}{default})"
+
+
+def members(name, kind):
+    for key, member in inspect.getmembers(kind):
+        if not key.startswith("_"):
+            yield from call(f"{name}.{key}", member) if inspect.isfunction(member) else [f"{name}.{key}"]
+
+
+def keys(name, value):
+    """Of what is handed out, all the way down."""
+    yield name
+    if is_dataclass(value):
+        value = {one.name: getattr(value, one.name) for one in fields(value)}
+    if isinstance(value, list | tuple) and value and (is_dataclass(value[0]) or isinstance(value[0], Mapping)):
+        yield from keys(f"{name}[]", value[0])
+    for key, inner in value.items() if isinstance(value, Mapping) and not name.endswith(".joints") else ():
+        yield from keys(f"{name}.{key}", inner)
+
+
+def python(seen):
+    for name in rov_sim.__all__:
+        yield (
+            f"{name}({base.__name__})"
+            if issubclass(base := getattr(getattr(rov_sim, name), "__base__", object), Exception)
+            else name
+        )
+    for name in ("Command", "ForceModel", "SensorModel", "make"):
+        yield from call(name, getattr(rov_sim, name))
+    for name in ("Simulation", "Snapshot"):
+        yield from members(name, getattr(rov_sim, name))
+    for name in (name for name in dir(seen) if not name.startswith("_")):
+        yield from keys(f"Observation.{name}", getattr(seen, name))
+    yield from members("Frame", type(seen.sensors["front"]))
+    for name, spec in gymnasium.registry.items():
+        if name.startswith("RovSim/"):
+            module, _, kind = spec.entry_point.partition(":")
+            yield from call(f"gym {name}", getattr(import_module(module), kind))
+    yield from call("holoocean.make", holoocean.make)
+    yield from call("holoocean.packagemanager.get_scenario", holoocean.packagemanager.get_scenario)
+    yield from members("holoocean environment", HoloOceanEnvironment)
+    for name in ("HoveringAUV", "BlueROV2", "TorpedoAUV"):
+        yield from members(f"holoocean.agents.{name}", getattr(holoocean.agents, name))
+
+
+def commands(plan):
+    for name, command in COMMANDS.items():
+        yield from (f"rov-sim {name} {option}" for one in command.params for option in one.opts)
+    yield from keys("rov-sim run --json ", run_unwatched(plan, []))
+    yield from (
+        f"launch {file} {name}:={default}" for file, own in LAUNCH_FILES.items() for name, (default, _) in own.items()
+    )
+    yield from (f"built-in {kind} {name}" for name, kind in builtins().items())
+
+
+def ros(plan):
+    from rov_sim_ros.services import Services
+
+    Services(link := MagicMock(), plan, MagicMock(), MagicMock())
+    yield from (f"node {name}" for name in node_names(plan.model_copy(update={"bag": ROOT})))
+    yield from (f"topic {one.topic.name} {one.topic.type}{' latched' * one.topic.latched}" for one in offered_topics())
+    for kind, name in (one.args for one in link.offer.call_args_list):
+        if name.startswith("session/"):
+            yield f"service /{name} {kind.__name__}"
+    yield from (f"parameter {one.args[0]}" for one in link.node.declare_parameter.call_args_list)
+
+
+def socket(plan, seen):
+    vehicle, client = plan.scenario.vehicles[0], Client(MagicMock(), plan, MagicMock(), MagicMock())
+    client.greeted = True
+    with pytest.raises(rov_sim.ScenarioError, match="Choose from") as refusal:
+        client._begin({"type": "?"})
+    yield from (f"request {name}" for name in str(refusal.value).rpartition(": ")[2].rstrip(".").split(", "))
+    blocks = {"hello": protocol.Hello, "thruster": protocol.Power, "step": protocol.Step, "image": protocol.Picture}
+    for name, block in (blocks | {"order": Order, "order.set_pose": SetPose}).items():
+        yield from (f"request {name}.{key}" for key in block.model_fields)
+    yield f"version {protocol.PROTOCOL_VERSION}"
+    yield from keys("reply welcome", protocol.welcome(plan.scenario, vehicle, seen, False))
+    yield from keys("reply state", protocol.state(seen, vehicle))
+    yield from keys("reply image", protocol.image("sonar", seen.sensors["sonar"]))
+
+
+def files():
+    for path in ROOT.glob("docs/schema/*.json"):
+        schema = json.loads(path.read_text())
+        for block in (schema, *schema.get("$defs", {}).values()):
+            for key, held in block.get("properties", {}).items():
+                yield f"file {block['title']}.{key}" + (
+                    f"={json.dumps(held['default'])}" if isinstance(held.get("default"), int | float | str) else ""
+                )
+
+
+def surface():
+    with rov_sim.make("valve") as sim:
+        seen = [sim.step() for _ in range(150)][-1]
+        plan = Plan(scenario=load_scenario("valve"), name="valve", ticks=1, speed=None)
+        return {
+            *(f"python {line}" for line in python(seen)),
+            *(f"socket {line}" for line in socket(plan, seen)),
+            *commands(plan),
+            *ros(plan),
+            *files(),
+        }
+
+
+@pytest.mark.ros
+def test_the_public_surface_is_the_declared_one():
+    declared, found = set(DECLARED.read_text().splitlines()), surface()
+    assert sorted(declared - found) == [], "programs and files rely on these"
+    assert sorted(found - declared) == [], "keep these private, or declare them"
+
+
+if __name__ == "__main__":
+    DECLARED.write_text("\n".join(sorted({*surface(), *DECLARED.read_text().splitlines()})) + "\n")
