@@ -2,7 +2,6 @@
 
 import logging
 import shlex
-import signal
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -41,9 +40,8 @@ def run(
         check_output(path, force, ".csv", ".parquet", ".html")
         if path.suffix.lower() == ".parquet":
             parquet_library()
-    for warning in runs.warnings():
+    for warning in (warnings := runs.warnings()):
         _log.warning("%s", warning)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     ledger, finished = Ledger(outputs[0].with_name(f"{outputs[0].name}.partial")), False
     try:
         rows = _fly_all(runs, ledger, scheduler, workers or cluster.default_workers(), report)
@@ -62,7 +60,7 @@ def run(
     report.fields |= {"runs": len(rows), "failed": len(failed), "files": [str(path.absolute()) for path in outputs]}
     report.fields["passed"] = sum(bool(row["passed"]) for row in rows) if runs.scored else None
     report.say(f"{outcome(rows)} Wrote {' and '.join(map(str, outputs))}.")
-    report.fields["warnings"] = runs.warnings() + (doubted := doubts(runs, rows))
+    report.fields["warnings"] = warnings + (doubted := doubts(runs, rows))
     for warning in doubted:
         report.say(f"Warning: {warning}")
     for row in failed[:_FAILURES_SHOWN]:

@@ -15,7 +15,7 @@ import typer
 
 from rov_sim_cli import interrupts
 from rov_sim_core.drafts import draft_of
-from rov_sim_core.errors import RovSimError, ScenarioError, printable
+from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError, printable
 
 BAD_INPUT, FAILED = 2, 1
 
@@ -101,7 +101,7 @@ def reporting(as_json: bool) -> Iterator[Report]:
 
 def _explained(error: BaseException) -> str | None:
     """None for a fault of our own. A library that is interrupted as it loads raises whatever it likes."""
-    if isinstance(error, KeyboardInterrupt) or interrupts.came():
+    if isinstance(error, KeyboardInterrupt) or (interrupts.came() and not isinstance(error, SimulationError)):
         return interrupts.SAID
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."

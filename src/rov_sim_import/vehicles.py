@@ -10,7 +10,8 @@ from pydantic import Field, ValidationError
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files.document import Library, explain
+from rov_sim_core.files.document import Library
+from rov_sim_core.files.explaining import explain
 from rov_sim_core.files.fields import (
     ORIGIN,
     Block,

@@ -185,7 +185,7 @@ def test_a_bag_of_rosbag2s_own_is_recognised_as_not_ours(reference_data):
     assert "not a bag that rov-sim recorded" in done.stderr
 
 
-@pytest.mark.parametrize("folder", ["bag", "at_sea/bag"])
+@pytest.mark.parametrize("folder", ["bag", "at_sea/bag", "release"])
 def test_a_stored_version_1_bag_opens_and_its_snapshot_carries_on(folder):
     bag = Bag(ROOT / "test/samples/v1" / folder)
     runner, recorded = Runner(bag.scenario, bag.seed), list(bag.messages())

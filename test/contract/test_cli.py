@@ -1,10 +1,13 @@
 import json
+import sys
 
 import pytest
 import trimesh
+from typer.testing import CliRunner
 
 from builders import EXAMPLES
 from commands import result_of, rov_sim
+from rov_sim_cli.main import app
 from rov_sim_ros.launching import REPLAY_ARGUMENTS, TRAINING_ARGUMENTS, replay_plan, training_plan
 from rov_sim_ros.table import node_names
 
@@ -110,3 +113,27 @@ def test_a_mesh_loads_without_the_libraries_that_only_the_tests_install(tmp_path
     site = f"site: {{structures: [{{name: pile, mesh: pile.{suffix}}}]}}"
     (tmp_path / "s.yaml").write_text((EXAMPLES / "scenario.yaml").read_text().replace("vehicle.yaml", "rexrov") + site)
     assert result_of("check", tmp_path / "s.yaml", env={"PYTHONPATH": str(tmp_path)})["structures"] == ["pile"]
+
+
+@pytest.mark.parametrize(
+    ("module", "extra", "arguments"),
+    [
+        ("cascadio", "cad", ["check", EXAMPLES / "scout.step"]),
+        ("OCP", "cad", ["check", "a.igs"]),
+        ("collada", "cad", ["check", "a.dae"]),
+        ("xacro", "cad", ["check", "a.xacro"]),
+        ("rasterio", "cad", ["check", "a.tif"]),
+        ("pymavlink", "logs", ["check", "a.bin"]),
+        ("pyarrow", "logs", ["export", EXAMPLES.parent / "test/samples/v1/bag", "-o", "a.parquet"]),
+        ("distributed", "batch", ["batch", EXAMPLES / "campaign.yaml"]),
+    ],
+)
+def test_a_missing_extra_is_named_when_it_is_needed(tmp_path, monkeypatch, module, extra, arguments):
+    for name in ("a.igs", "a.dae", "a.xacro", "a.tif", "a.bin"):
+        (tmp_path / name).write_text('<robot xmlns:xacro="xacro"><xacro:arg name="a" default="1"/></robot>')
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("rov_sim_import.cache.cache_home", lambda: tmp_path)
+    monkeypatch.setitem(sys.modules, module, None)
+    done = CliRunner().invoke(app, list(map(str, arguments)))
+    assert done.exit_code == 2
+    assert f"[{extra}]" in done.output

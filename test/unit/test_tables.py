@@ -10,6 +10,7 @@ import rov_sim
 from builders import RHO, fly, hull, loaded, scenario, simulation
 from rov_sim.catalog import load_scenario
 from rov_sim.inspection import inspect
+from rov_sim_core.files.motion import read_motion
 
 THRUST = "PWM (us),Voltage (V),Force (Kg f)\n1100,16,-4.07\n1300,16,-1.44\n1500,16,0\n1700,16,1.82\n1900,16,5.25\n"
 CURRENT = "Depth (m),Speed (m/s),Direction (deg)\n0,0.5,90\n12.5,0.25,180\n"
@@ -288,3 +289,11 @@ def test_wamits_terms_are_scaled_by_density_and_length_and_moved_to_the_origin(t
 )
 def test_check_tells_tables_apart(tmp_path, text, kind):
     assert inspect(written(tmp_path, text))[0]["kind"] == kind
+
+
+def test_a_motion_records_columns_go_by_their_headings(tmp_path):
+    (tmp_path / "m.csv").write_text("North (m),Up (m),Time (s),East (m)\r2,-3,0,1\r5,\uff0d6\uff0e5,1,4\r")
+    assert read_motion(tmp_path / "m.csv") == {"times_s": [0, 1], "positions_m": [[1, 2, -3], [4, 5, -6.5]]}
+    (tmp_path / "m.csv").write_text("stamp,y,x,z\n0,1,2,3\n1,4,5,6\n")
+    with pytest.raises(rov_sim.ScenarioError, match="this header contradicts"):
+        read_motion(tmp_path / "m.csv")

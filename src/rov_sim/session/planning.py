@@ -120,12 +120,9 @@ def _plan(
     choice = options.pilot or ("demo" if shows_itself else "idle")
     if shows_itself and not options.pilot:
         _log.info("Flying the scripted demo. To wait for commands instead, add --pilot idle.")
-    demo = bool(rules) and choice == "demo"
-    if rules and demo and not rules.demo:
-        raise ScenarioError(f"{name} has no demonstration. Add `demo` to it, or choose another pilot.")
+    pilot, demo = pilot_named(choice, name, scenario, rules, LIBRARY)
     if rules and rules.briefing:
         _log.info("%s\n%s", *(textwrap.fill(printable(text), 100) for text in (rules.title, rules.briefing)))
-    pilot = None if demo else pilot_named(choice, scenario, LIBRARY)
     ticks = first_tick + scenario.ticks(options.duration_s) if options.duration_s else None
     if pilot and not (ticks or windowed):
         ticks = max(scenario.ticks(pilot.duration_s), first_tick + 1)
@@ -203,11 +200,16 @@ def _speed(text: str) -> float | None:
     raise ScenarioError(f"The speed must be a multiple of real time from 0.01 up, such as 2, or max; not {text!r}.")
 
 
-def pilot_named(choice: str, scenario: Scenario, library: Library) -> Pilot | None:
+def pilot_named(
+    choice: str, name: str, scenario: Scenario, rules: Rules | None, library: Library
+) -> tuple[Pilot | None, bool]:
+    """The script, and whether the exercise's demonstration flies instead."""
     if choice == "idle":
-        return None
+        return None, False
+    if choice == "demo" and rules and not rules.demo:
+        raise ScenarioError(f"{name} has no demonstration. Add `demo` to it, or choose another pilot.")
     if choice == "demo":
-        return scenario.demo
+        return (None, True) if rules else (scenario.demo, False)
     try:
         library.find(Pilot.KIND, choice)
     except ValueError:
@@ -215,7 +217,7 @@ def pilot_named(choice: str, scenario: Scenario, library: Library) -> Pilot | No
         raise ScenarioError(f"There is no pilot or file called {choice!r}. Choose from: {names}, or a file.") from None
     pilot = library.load(Pilot, choice)
     check_joints(pilot, scenario)
-    return pilot
+    return pilot, False
 
 
 def _new_folder(name: str) -> Path:

@@ -98,12 +98,10 @@ class Runs:
         scenario = with_joysticks(_world_of(loaded), RunOptions())  # as a session has them, for the same digest
         rules = loaded.rules if isinstance(loaded, Exercise) else None
         choice = "idle" if self._program else self._given_pilot or str(run.values.get("pilot", campaign.pilot))
-        if (demo := choice == "demo" and bool(rules)) and rules and not rules.demo:
-            raise campaign.error("the exercise has no demonstration. Choose another pilot", "pilot")
         if choice.lower().endswith(".py"):
             raise campaign.error(f"a file cannot name code. Give it on the command line: --pilot {choice}", "pilot")
         library = LIBRARY if self._given_pilot else replace(LIBRARY, folder=self._folder)
-        pilot = None if demo else pilot_named(choice, scenario, library)
+        pilot, demo = pilot_named(choice, self.name, scenario, rules, library)
         duration_s = campaign.duration_s or (pilot and pilot.duration_s)
         if not (duration_s or rules):
             raise campaign.error("duration_s is missing. With no script and no exercise, nothing else ends a run")

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, PrivateAttr, ValidationError, ValidationInfo
-from pydantic_core import ErrorDetails
 
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files import yaml_text
+from rov_sim_core.files.explaining import explain
 from rov_sim_core.files.fields import Block, FieldError, Place
 from rov_sim_core.files.importing import Importer, Job
 
@@ -239,41 +239,8 @@ def _model_for(data: Any, kinds: Mapping[str, type[Loaded]]) -> type[Loaded]:
             "schema_version",
         )
     if not isinstance(data["kind"], str) or data["kind"] not in kinds:
-        advice = suggest(data["kind"], kinds) if len(kinds) > 2 else f"Name a file of kind {wanted} instead"
+        advice = suggest(data["kind"], kinds)
+        if len(kinds) <= 2 and not advice.startswith("Did"):
+            advice = f"Name a file of kind {wanted} instead"
         raise FieldError(f"a file of kind {data['kind']!r} cannot be used here. {advice}", "kind")
     return kinds[data["kind"]]
-
-
-def explain(fault: ErrorDetails) -> tuple[Place, str]:
-    place, value, context = fault["loc"], fault["input"], fault.get("ctx", {})
-    shown = "nothing" if value is None else repr(value)[:60]
-    cause = context.get("error")
-    if isinstance(cause, FieldError):
-        return (*place, *cause.place), str(cause)
-    match fault["type"]:
-        case "missing":
-            return place[:-1], f"{place[-1]} is missing. Add it here"
-        case "literal_error":
-            choices = re.findall(r"[\w-]+", context["expected"].replace(" or ", " "))
-            return place, f"{shown} is not valid here. {suggest(value, choices)}"
-        case "float_parsing" | "float_type":
-            comma = isinstance(value, str) and re.fullmatch(r"-?[\d.]+,[\d.,]+", value)
-            advice = "Write decimals with a point, and no thousands separator" if comma else "The unit is in the key"
-            return place, f"expected a number, not {shown}. {advice if isinstance(value, str) else ''}".strip()
-        case "model_type" | "dict_type":
-            advice = "Check the indentation below it" if value is None else "Write them as {key: value, ...}"
-            return place, f"expected keys and values, not {shown}. {advice}"
-        case "tuple_type":
-            return place, f"expected a list, not {shown}. Start each item with `- `, or put them in [ ]"
-        case "string_type":
-            return (
-                place,
-                f"expected text, not {shown}. {'Fill it in, or remove it' if value is None else 'Put it in quotes'}",
-            )
-        case "too_long":
-            return place, f"too many items: the limit is {context['max_length']}"
-        case "too_short":
-            return place, f"too few items: it needs at least {context['min_length']}"
-        case _:
-            rule = re.sub(r"^(Input|String) should", "must", fault["msg"])
-            return place, f"{rule}, not {shown}"

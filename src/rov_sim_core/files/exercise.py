@@ -8,7 +8,8 @@ from pydantic import Field, PrivateAttr, ValidationError, ValidationInfo, model_
 
 from rov_sim_core.files.condition import Trigger
 from rov_sim_core.files.demonstration import DemoStep
-from rov_sim_core.files.document import Document, Source, explain, or_file
+from rov_sim_core.files.document import Document, Source, or_file
+from rov_sim_core.files.explaining import explain
 from rov_sim_core.files.fault import Fault
 from rov_sim_core.files.fields import (
     Block,

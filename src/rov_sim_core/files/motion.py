@@ -16,6 +16,7 @@ from rov_sim_core.files.fields import ORIGIN, Block, FieldError, NonNegative, Nu
 from rov_sim_core.files.table import read_tables
 
 MOST_ROWS = 200_000
+_HEADINGS = tuple(rf"^({words})(?![a-z])" for words in ("t|time", "x|east|easting", "y|north|northing", "z|up"))
 EASE_S = 1.0
 
 
@@ -93,21 +94,24 @@ def _from_csv(value: Any, info: ValidationInfo) -> Any:
 
 
 def read_motion(path: Path) -> dict[str, Any]:
-    """Time, east, north and up."""
+    """Time, east, north and up: by their headings, or else in that order."""
     table = read_tables(path)[0]
-    if len(table.header) > 3 and re.search(r"north.*east|down|depth", " ".join(table.header)):
+    named = [table.find(pattern) for pattern in _HEADINGS]
+    order = [index for index in named if index is not None] if None not in named else [0, 1, 2, 3]
+    misplaced = any(index not in (None, place) for index, place in zip(named, order, strict=True))
+    if len(table.header) > 3 and (misplaced or re.search(r"down|depth", " ".join(table.header))):
         raise table.error(
             "the columns are read as time, east, north and up, which this header contradicts. Convert them"
         )
     given = np.isfinite(table.values)
     for row in np.flatnonzero((given.sum(axis=1) != 4) | (given[:, :4].sum(axis=1) != 4)):
         raise table.error("expected four numbers: time in s, then east, north and up in m", row)
-    times = table.values[:, 0]
+    times = table.values[:, order[0]]
     for row in np.flatnonzero(np.diff(times) <= 0):
         raise table.error(f"time {times[row + 1]:g} follows {times[row]:g}. List the rows in order", row + 1)
     if len(times) < 2:
         raise table.error("expected at least two rows of time in s, then east, north and up in m")
-    return {"times_s": times.tolist(), "positions_m": table.values[:, 1:4].tolist()}
+    return {"times_s": times.tolist(), "positions_m": table.values[:, order[1:]].tolist()}
 
 
 MotionOrFile = Annotated[Motion, BeforeValidator(_from_csv)]

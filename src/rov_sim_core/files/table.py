@@ -24,6 +24,7 @@ _GROUPED = re.compile(
     r"[-+]?[1-9]\d{0,2}(?P<mark>[., '\u202f\u2009])\d{3}(?:(?P=mark)\d{3})*(?P<rest>(?!(?P=mark))[.,]\d+)?"
 )
 _FRACTION = re.compile(r"[-+\u2212]?[\d., '\u202f\u2009]*(?P<mark>[.,])\d+(?:[eE][-+]?\d+)?")
+_PLAIN_SIGNS = str.maketrans("\N{MINUS SIGN}\N{FULLWIDTH HYPHEN-MINUS}\N{FULLWIDTH FULL STOP}", "--.")
 
 Cells = list[str]
 
@@ -81,7 +82,7 @@ def _number(cell: str, decimal: str = "") -> float | None:
     if decimal != "," or "." not in cell:
         with suppress(ValueError):
             return float(cell)
-    text = cell.replace("\N{MINUS SIGN}", "-")
+    text = cell.translate(_PLAIN_SIGNS)
     if grouped := _GROUPED.fullmatch(text):
         mark = grouped["mark"]
         if mark not in ".," or text.count(mark) > 1 or grouped["rest"] or decimal not in ("", mark):

@@ -26,7 +26,7 @@ MOST_NESTING = 30
 
 def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
     """No-break spaces, which come with text copied from a web page, count as spaces."""
-    return _decoded(path, most_bytes).replace("\N{NO-BREAK SPACE}", " ")
+    return _decoded(path, most_bytes).replace("\N{NO-BREAK SPACE}", " ").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _decoded(path: Path, most_bytes: int) -> str:
