@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,10 @@ from rov_sim_core.wire import topics
 from rov_sim_ros.tf_message import tf_message
 
 DEPTH = 2000
-"""Messages that a writer keeps for a reader that has fallen behind."""
+"""Messages that a writer keeps for a reader that has fallen behind, and calls that wait for a service."""
+_PROFILES, _JAZZYS_PROFILES = "FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"
+"""Fast DDS 2 reads only the second."""
+_MOST_AWAITED = 64
 
 
 def _message_class(topic: Topic) -> Any:
@@ -46,15 +50,16 @@ class DdsLink:
 
     def __init__(self, name: str, ros_arguments: Sequence[str] = ()) -> None:
         profile = "fastdds_images.xml" if name == "imaging" else "fastdds.xml"
-        if not os.environ.keys() & {"FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"}:
-            os.environ["FASTDDS_DEFAULT_PROFILES_FILE"] = str(Path(__file__).with_name(profile))
+        if not os.environ.keys() & {_PROFILES, _JAZZYS_PROFILES}:
+            variable = _JAZZYS_PROFILES if os.environ.get("ROS_DISTRO") == "jazzy" else _PROFILES
+            os.environ[variable] = str(Path(__file__).with_name(profile))
         rclpy.init(args=[name, *ros_arguments], signal_handler_options=SignalHandlerOptions.NO)
         self.node = rclpy.create_node(name, enable_rosout=False)
         self._own_services = list(self.node.services)
         self._publishers: dict[Topic, Any] = {}
         self._subscriptions: dict[Topic, Any] = {}
         self._polled: list[Topic] = []
-        self._wait_set = rclpy_implementation.WaitSet(64, 0, 0, 0, 0, 0, self.node.context.handle)
+        self._wait_set = rclpy_implementation.WaitSet(_MOST_AWAITED, 0, 0, 0, 0, 0, self.node.context.handle)
         self.sent: Counter[str] = Counter()
 
     def advertise(self, wanted: Iterable[Topic], depth: int = DEPTH) -> None:
@@ -108,7 +113,7 @@ class DdsLink:
     def wait(self, awaited: Iterable[Topic], timeout_s: float) -> None:
         """Sleep until one of these has a message."""
         self._wait_set.clear_entities()
-        for topic in awaited:
+        for topic in islice(awaited, _MOST_AWAITED):
             self._wait_set.add_subscription(self._subscriptions[topic].handle)
         self._wait_set.wait(int(timeout_s * 1e9))
 
@@ -120,7 +125,7 @@ class DdsLink:
 
     def offer(self, kind: Any, name: str) -> Any:
         """A service whose calls are taken with `call_to`, and may be answered later."""
-        return self.node.create_service(kind, name, print)
+        return self.node.create_service(kind, name, print, qos_profile=QoSProfile(depth=DEPTH))
 
     def call_to(self, service: Any) -> tuple[Any, Any] | None:
         """The next request, and the header that its response needs."""

@@ -22,7 +22,7 @@ from rov_sim_core.link import Topic
 from rov_sim_ros.dds_link import DdsLink
 from rov_sim_ros.standard_services import StandardServices
 
-_POLL_EVERY_TICKS = 5
+_POLL_EVERY_TICKS, _MOST_A_POLL = 5, 16
 Handler = Callable[[Any, Any], None]
 """From the request, it fills in the response."""
 
@@ -51,7 +51,9 @@ class Services(Port):
         if self._desk.hold or tick == self._polled_tick or tick % _POLL_EVERY_TICKS == 0:
             self._answer()
             for service, handler in self._offered:
-                if self._desk.rewind_to is None and (call := self._link.call_to(service)):
+                for _ in range(_MOST_A_POLL):
+                    if self._desk.rewind_to is not None or not (call := self._link.call_to(service)):
+                        break
                     handler(call[0], response := service.srv_type.Response())
                     self._unanswered.append(partial(service.send_response, response, call[1]))
         self._polled_tick = tick

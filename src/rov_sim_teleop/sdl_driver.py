@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any
 
 _CONTROLLER_AXES, _CONTROLLER_BUTTONS = 6, 21
-_PYGAME_BUTTONS = 15  # SDL's first fifteen; the rest are paddles and the like
 
 Controls = tuple[list[float], list[int]]
 """Axes and buttons."""
@@ -30,8 +29,7 @@ class Stick:
     def read(self) -> Controls:
         if pad := self._controller:
             axes = [min(-pad.get_axis(axis) / 32767, 1.0) for axis in range(_CONTROLLER_AXES)]
-            buttons = [int(pad.get_button(button)) for button in range(_PYGAME_BUTTONS)]
-            return axes, buttons + [0] * (_CONTROLLER_BUTTONS - _PYGAME_BUTTONS)
+            return axes, [int(pad.get_button(button)) for button in range(_CONTROLLER_BUTTONS)]
         stick = self._joystick
         axes = [-stick.get_axis(axis) for axis in range(stick.get_numaxes())]
         for hat in range(stick.get_numhats()):

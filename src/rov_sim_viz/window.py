@@ -34,7 +34,8 @@ _GLFW_CODES = {
     "Tab": 258,
 }
 _GLFW_CODES |= {"Backspace": 259, "Right": 262, "Left": 263, "Down": 264, "Up": 265, "F1": 290, "F2": 291, "F3": 292}
-_OPEN3DS_OWN_KEYS = "[]/;'\\`"
+_GLFW_CODES |= {"PrintScreen": 283}
+_OPEN3DS_OWN_KEYS = (*"[]/;'\\`", "PrintScreen")
 
 
 class Window:

@@ -67,6 +67,7 @@ def nonsense(topic):
 def test_each_topic_and_service_says_what_it_dropped_and_the_dive_goes_on(tmp_path):
     from rcl_interfaces.srv import SetParameters, SetParametersAtomically
     from rclpy.parameter import Parameter
+    from rclpy.qos import QoSProfile
     from std_srvs.srv import SetBool, Trigger
 
     commands = [*Intake(load_scenario("wellhead"), None).topics, topics.ORDERS]
@@ -91,10 +92,10 @@ def test_each_topic_and_service_says_what_it_dropped_and_the_dive_goes_on(tmp_pa
             send_until(publisher, messages[0][0], 200, f"{topic.name}:", "only the latest 16")
 
         def call(kind, name, request, times=1):
-            client = other.node.create_client(kind, name)
+            client = other.node.create_client(kind, name, qos_profile=QoSProfile(depth=1000))
             assert client.wait_for_service(30)
             answers = [client.call_async(request) for _ in range(times)]
-            return other.spin_until(lambda: next((one.result() for one in answers if one.done()), None), name)
+            return other.spin_until(lambda: all(one.done() for one in answers) and answers[0].result(), name)
 
         def setting(kind, name, key, value, times=1):
             return call(kind, name, kind.Request(parameters=[Parameter(key, value=value).to_parameter_msg()]), times)
@@ -108,7 +109,7 @@ def test_each_topic_and_service_says_what_it_dropped_and_the_dive_goes_on(tmp_pa
             assert not setting(SetParameters, "/conductor/set_parameters", key, math.nan).results[0].successful
         assert "Pause it first" in call(Trigger, "/session/step", Trigger.Request(), 300).message
         assert call(SetBool, "/session/pause", SetBool.Request(data=False), 300).success
-        assert call(Trigger, "/session/reset", Trigger.Request(), 300).success
+        assert call(Trigger, "/session/reset", Trigger.Request(), 30).success
         status, result = running.finish(signal.SIGINT)
     assert (status, result["error"]) == (0, None)
     track = np.array([read_odometry(odom)[0] for _, odom in read_bag(tmp_path / "bag")["/rov/ground_truth/odom"]])

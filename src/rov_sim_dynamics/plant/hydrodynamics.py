@@ -33,6 +33,7 @@ _GRIPPER = TOUCHING_PARTS.index("gripper")
 _NOT_CONTACT = [kind != "contact" for kind in FORCES]
 _POSE = [0, 1, 2, 4, 5, 6, 3]
 _STILL_SEA = ("current", "current_rate", "shear", "density_ratio")
+_OVERFLOWS = int(mujoco.mjtWarning.mjWARN_CONTACTFULL), int(mujoco.mjtWarning.mjWARN_CNSTRFULL)
 _WHOLE_STATE = mujoco.mjtState.mjSTATE_INTEGRATION
 _Driving = tuple[Array, Array, Array, Array]
 """What thrusters and fins are asked for, and the joints' set points and rates."""
@@ -63,6 +64,7 @@ class Hydrodynamics:
         self._demand, self._rotor, self._thrust_n = np.zeros((3, len(thrusters)))
         self._fin_demand, self._fin_angle = np.zeros((2, scenario.fin_slices[-1].stop))
         self._driven: list[int] = []
+        self._overflows = [data.warning[kind] for kind in _OVERFLOWS]
         self._delay = ThrusterDelay(scenario)
         self._constraint_sum = np.zeros(model.nv)
         self._no_wrench = np.zeros((len(self._hulls), 6))
@@ -286,6 +288,8 @@ class Hydrodynamics:
         for index in self._driven:
             forces[index, _NOT_CONTACT] = 0.0
         contacts = self._contacts.take()
+        if data.ncon and any(warning.number for warning in self._overflows):  # it would go on without some contacts
+            raise self._divergence(tick, "there are more contacts than the multibody solver has room for")
         self._grips.update(len(contacts) > 0 and _GRIPPER in contacts[:, 1])
         return PlantState(
             *(pose, twist, acceleration, forces, free_acceleration, mobility),
