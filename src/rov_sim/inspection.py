@@ -155,4 +155,5 @@ def _bag(bag: Bag) -> tuple[Facts, list[str]]:
         if bag.cut_off
         else []
     )
+    warnings = [f"{bag.path} is still being recorded."] if bag.is_being_recorded else warnings
     return facts | {"duration_s": last_ns / 1e9, "messages": count}, warnings

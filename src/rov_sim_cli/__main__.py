@@ -5,6 +5,8 @@ import sys
 
 from rov_sim_cli import interrupts
 
+_TYPERS_INTERRUPTED = 130
+
 
 def main() -> None:
     gc.set_threshold(50_000)  # at the default of 700, a fifth of a start goes on sweeping the modules that it loads
@@ -13,6 +15,8 @@ def main() -> None:
         from rov_sim_cli.main import app
 
         app(prog_name="rov-sim")
+    except SystemExit as leaving:
+        sys.exit(interrupts.SAID if leaving.code == _TYPERS_INTERRUPTED else leaving.code)
     except (Exception, KeyboardInterrupt) as error:
         if not (interrupts.came() or isinstance(error, KeyboardInterrupt)):
             raise

@@ -39,6 +39,8 @@ def write(paths: list[Path], outputs: list[Path], with_stills: bool, force: bool
     report.fields["attempts"] = [row_of(one) | {"events": list(map(asdict, one.events))} for one in attempts]
     report.fields["files"] = [str(output.absolute()) for output in outputs]
     report.table((str(attempt.bag.path), verdict_of(attempt)) for attempt in attempts)
+    for cut in (one.bag.path for one in attempts if not one.complete):
+        report.say(f"Warning: {cut} is cut off or damaged before the session's end. The score is that up to there.")
     report.say(f"Wrote {' and '.join(map(str, outputs))}")
 
 

@@ -5,7 +5,9 @@ import sys
 from typing import Any
 
 SAID = "Interrupted."
-_AGAIN_S = 0.05
+_AGAIN_S = 0.02
+_UNSAFE = ("_moderngl",)
+"""Modules that C code calls back into without looking for an exception, so that raising one there crashes it."""
 _came: list[int] = []
 
 
@@ -28,13 +30,20 @@ def ignore() -> None:
 
 def _interrupt(number: int, frame: Any) -> None:
     _came.append(number)
-    raise KeyboardInterrupt
+    if frame and frame.f_globals.get("__name__") in _UNSAFE:
+        _interrupt_later()
+    else:
+        raise KeyboardInterrupt
+
+
+def _interrupt_later() -> None:
+    signal.signal(signal.SIGALRM, _interrupt)
+    signal.setitimer(signal.ITIMER_REAL, _AGAIN_S)
 
 
 def _raise_again(lost: Any) -> None:
     """Python drops what is raised in a finaliser or in a callback from C, where numba spends much of a start."""
     if isinstance(lost.exc_value, KeyboardInterrupt):
-        signal.signal(signal.SIGALRM, _interrupt)
-        signal.setitimer(signal.ITIMER_REAL, _AGAIN_S)
+        _interrupt_later()
     elif not _came:
         sys.__unraisablehook__(lost)

@@ -30,7 +30,8 @@ def run(plan: Plan, options: RunOptions, in_process: bool, report: Report) -> No
                 plan.bag.rmdir()  # only if nothing was recorded
     bag = plan.bag if plan.bag and any(plan.bag.glob("*.mcap")) else None
     if bag and not (bag / METADATA).exists():
-        summary["error"] = " ".join(filter(None, [summary["error"], _mend(bag)]))
+        bag, outcome = _mend(bag)
+        summary["error"] = " ".join(filter(None, [summary["error"], outcome]))
     report.fields |= summary | {"bag": str(bag.absolute()) if bag else None}
     if "vehicle" in summary:
         report.say("\n".join(describe(summary)))
@@ -42,13 +43,16 @@ def run(plan: Plan, options: RunOptions, in_process: bool, report: Report) -> No
         raise SimulationError(summary["error"])
 
 
-def _mend(bag: Path) -> str:
+def _mend(bag: Path) -> tuple[Path | None, str]:
+    """The bag, if anything of it can be read, and what to say of it."""
     try:
-        return f"The bag ends at {recover(bag).duration_s:.1f} s, and has been mended."
+        return bag, f"The bag ends at {recover(bag).duration_s:.1f} s, and has been mended."
     except SimulationError:
-        return f"The bag is cut off. Once there is room, run: rov-sim recover {shlex.quote(str(bag))}"
+        return bag, f"The bag is cut off. Once there is room, run: rov-sim recover {shlex.quote(str(bag))}"
     except ScenarioError:
-        return "The bag holds nothing."
+        for empty in (file for file in bag.glob("*.mcap") if not file.stat().st_size):
+            empty.unlink()
+        return None, "Nothing was recorded."
 
 
 def replay(plan: Plan, in_process: bool, report: Report) -> None:

@@ -1,5 +1,6 @@
 """A bag that was cut off anywhere, or damaged."""
 
+import json
 import shutil
 from contextlib import closing
 
@@ -70,3 +71,17 @@ def test_a_whole_bag_is_left_alone_and_a_copy_goes_elsewhere(tmp_path, whole):
     assert rov_sim("recover", bag, "-o", tmp_path / "a copy").returncode == 2
     assert rov_sim("recover", bag, "-o", bag, "--force").returncode == 2
     assert (bag / "bag_0.mcap").read_bytes() == whole.read_bytes()
+
+
+def test_a_renamed_file_is_described_again(tmp_path, whole):
+    bag = shutil.copytree(whole.parent, tmp_path / "bag")
+    (bag / "bag_0.mcap").rename(bag / "zoe.mcap")
+    assert recover(bag).mended
+    assert read_bag(bag)["/session/summary"]
+
+
+def test_a_debrief_says_that_the_bag_was_cut_off_even_once_it_is_mended(tmp_path, whole):
+    recover(bag := left_with(tmp_path, whole.read_bytes()[: messages_of(whole)[1][-1].chunk_start_offset]))
+    done = rov_sim("report", whole.parent, bag, "-o", tmp_path / "t.csv", "--json")
+    assert [one["complete"] for one in json.loads(done.stdout)["attempts"]] == [True, False]
+    assert f"Warning: {bag} is cut off" in done.stderr

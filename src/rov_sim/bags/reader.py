@@ -49,7 +49,7 @@ class Bag:
         """Known once `messages` has reached the end."""
         found = next((data for topic, _, data in self.messages() if topic.name == topics.MANIFEST.name), None)
         if found is None and self.cut_off:
-            raise ScenarioError(f"{path} is not an MCAP file, or was cut off before anything was recorded.")
+            raise ScenarioError(f"{files[0]} is not an MCAP file, or was cut off before anything was recorded.")
         if found is None:
             raise ScenarioError(
                 f"{path} is not a bag that rov-sim recorded: it has no {topics.MANIFEST.name}.{_FOREIGN}"

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +11,7 @@ from rov_sim.bags.metadata import METADATA
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.writer import BagWriter, WriteError
 from rov_sim_core.errors import ScenarioError, SimulationError
+from rov_sim_core.files import yaml_text
 from rov_sim_core.link import Topic
 from rov_sim_core.wire import cdr
 
@@ -32,15 +33,16 @@ def recover(path: Path, into: Path | None = None, progress: Callable[[float], No
     file, folder = bag.files[0], into or bag.files[0].parent
     if len(bag.files) > 1:
         raise ScenarioError(f"{path} holds several .mcap files, and a session writes one. Name that file, and add -o.")
-    if not into and (len(list(folder.glob("*.mcap"))) > 1 or not file.name.endswith("_0.mcap")):
-        raise ScenarioError(f"{path} is not in a folder of its own, as it was recorded. Name a new one with -o.")
+    if not (into or path.is_dir() or {one.name for one in folder.iterdir()} <= {file.name, METADATA}):
+        raise ScenarioError(f"{path} shares its folder with other files. Name a new one with -o.")
     if bag.is_being_recorded:
         raise ScenarioError(f"{path} is still being recorded. End that session first.")
     for _, last_ns, _ in bag.messages(lambda share: progress(share / 3)):  # noqa: B007
         count += 1
-    if not (bag.cut_off or into) and (folder / METADATA).exists():
+    if not (bag.cut_off or into) and _is_described(file):
         return Recovery(folder, count, last_ns / 1e9, mended=False)
     original = file.with_name(f"{file.name}.damaged") if bag.unread_bytes and not into else None
+    was_there = folder.exists()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".recovering-", dir=folder) as scratch:
@@ -53,9 +55,20 @@ def recover(path: Path, into: Path | None = None, progress: Callable[[float], No
             for made in (name, METADATA):
                 Path(scratch, made).replace(folder / made)
     except (OSError, WriteError) as error:
-        advice = "The bag is as it was. Make room, or name a folder elsewhere with -o"
+        advice = "The bag is as it was. Make room, or give -o a folder on another disk"
         raise SimulationError(f"Cannot write to {folder}: {error.strerror}. {advice}.") from None
+    finally:
+        if not was_there:
+            with suppress(OSError):
+                folder.rmdir()  # only if it is empty
     return Recovery(folder, count, last_ns / 1e9, mended=True, original=original)
+
+
+def _is_described(file: Path) -> bool:
+    with suppress(OSError, ScenarioError, KeyError, TypeError):
+        described = yaml_text.parse(yaml_text.read_text(file.with_name(METADATA)), METADATA)
+        return bool(described["rosbag2_bagfile_information"]["relative_file_paths"] == [file.name])
+    return False
 
 
 def _copy(bag: Bag, folder: Path, name: str, progress: Callable[[float], None]) -> None:

@@ -38,7 +38,7 @@ def check_folder(folder: Path, force: bool) -> None:
     for path in held:
         _refuse_if_recording(path)
     if held and not force:
-        raise ScenarioError(f"{folder} already holds a bag. Record into a new folder, or add --force to replace it.")
+        raise ScenarioError(f"{folder} already holds a bag. Name a new folder, or add --force to replace it.")
 
 
 def _refuse_if_recording(file: Path) -> None:

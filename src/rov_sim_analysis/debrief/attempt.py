@@ -59,7 +59,7 @@ class Attempt:
         self.bag, scenario, takes = bag, bag.scenario, bag.takes
         self.spans_s = [(take.first_tick * scenario.step_s, take.last_tick * scenario.step_s) for take in takes]
         self.start_s, self.end_s = self.spans_s[0][0], self.spans_s[-1][1]
-        self.stretches, self.error = [Stretch() for _ in takes], None
+        self.stretches, self.error, self.complete = [Stretch() for _ in takes], None, False
         self._earlier: list[Event] = []
         self._read(progress)
         self.status = next((one.status for one in reversed(self.stretches) if one.status), {})
@@ -184,7 +184,7 @@ class Attempt:
         elif topic == topics.SNAPSHOT and first and (training := edges.decode_json(data).get("training")):
             self._earlier = read_saved(training).journal.events
         elif topic == topics.SUMMARY:
-            self.error = edges.decode_json(data)["error"]
+            self.error, self.complete = edges.decode_json(data)["error"], True
 
 
 def _track(odometry: Any) -> tuple[str, list[float]]:

@@ -90,7 +90,7 @@ def _section(attempt: Attempt, stills: Sequence[Still], number: str) -> str:
     about = [bag.trainee, bag.path.absolute().name, f"{bag.name}, seed {bag.seed}", f"rov-sim {bag.rov_sim_version}"]
     notes = [f"Taken over at {attempt.start_s:g} s; the plots start there."] * bool(attempt.start_s)
     notes += [f"A {bag.flown_by} flew this."] * (bag.flown_by in ("demonstration", "script"))
-    notes += ["The bag is cut off before the session's end."] * bag.cut_off + [attempt.error or ""]
+    notes += ["The bag is cut off before the session's end."] * (not attempt.complete) + [attempt.error or ""]
     parts = [
         _text("h1", number + attempt.title),
         _text("p", " \N{MIDDLE DOT} ".join(filter(None, about)), "quiet"),

@@ -18,7 +18,7 @@ def row_of(attempt: Attempt) -> dict[str, Any]:
         "scenario": bag.name,
     }
     row |= {"seed": bag.seed, "rov_sim_version": bag.rov_sim_version, "flown_by": bag.flown_by}
-    row["taken_over_at_s"] = attempt.start_s or None
+    row |= {"complete": attempt.complete, "taken_over_at_s": attempt.start_s or None}
     row |= {key: score.get(key) for key in ("passed", "reason", "percent", "points", "most_points")}
     row["penalty_points"] = sum(one["points"] for one in score["penalties"]) if score else None
     row |= attempt.figures()
