@@ -41,7 +41,8 @@ def missing_packages(testing: bool) -> list[str]:
     packages += ["libgl1-mesa-dri"] if {"libgl1", "libegl-mesa0"} & set(packages) else []
     if testing:
         packages += [package for program, package in TEST_PROGRAMS.items() if not shutil.which(program)]
-    return packages
+    # Where a user may not make a namespace, as in a container, Chromium starts only with this.
+    return packages + ["chromium-sandbox"] * ("chromium" in packages)
 
 
 def install_packages(packages: list[str]) -> None:

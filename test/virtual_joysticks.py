@@ -48,7 +48,7 @@ def main(descriptor, *command):
 
     SdlDriver(1)
     maps = Path("/proc/self/maps").read_text().splitlines()
-    sdl = ctypes.CDLL(next(line.split()[-1] for line in maps if "libSDL2-2" in line))
+    sdl = ctypes.CDLL(next(line.rstrip("\n").split(maxsplit=5)[-1] for line in maps if "libSDL2-2" in line))
     sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
     orders, handles, poll = os.fdopen(int(descriptor), "rb", buffering=0), [], SdlDriver.poll
 

@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -19,6 +20,11 @@ pytestmark = [pytest.mark.ros, pytest.mark.xdist_group("sessions")]
 RUN = ("run", "--headless", "--pilot", "idle", "--record", "bag")
 ALONE = ("--in-process", "--speed", "max", "--no-record")
 KILLED = [(name, signal.SIGKILL, f"The {name} node was killed by SIGKILL.") for name in (stage.name for stage in GRAPH)]
+
+
+def is_listening(pid):
+    caught = re.search(r"SigCgt:\s*(\w+)", Path(f"/proc/{pid}/status").read_text())[1]
+    return int(caught, 16) >> (signal.SIGTERM - 1) & 1
 
 
 def under_way(folder):
@@ -102,10 +108,12 @@ def test_a_killed_session_leaves_a_bag_that_recover_mends_but_not_while_it_runs(
     ids=["nodes", "in-process", "tether", "dataset", "batch"],
 )
 def test_ctrl_c_at_any_moment_leaves_no_process_no_traceback_and_no_half_file(tmp_path, command):
-    for number, delay_s in enumerate([0.4, 0.7, 1.1, 1.6, 2.2, 2.9, 3.7, 4.6, 5.6, 7, 9]):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on that it is ignored
+    for number, delay_s in enumerate([0, 0.1, 0.4, 0.8, 1.3, 1.9, 2.6, 3.4, 4.5, 6]):
         (folder := tmp_path / str(number)).mkdir()
         words, pipe = [ROV_SIM, *map(str, command)], subprocess.PIPE
         with subprocess.Popen(words, cwd=folder, stdout=pipe, stderr=pipe, text=True, process_group=0) as process:
+            wait_for(lambda: is_listening(process.pid), "Python to start")
             time.sleep(delay_s)
             children = psutil.Process(process.pid).children(recursive=True)
             os.killpg(process.pid, signal.SIGINT)
