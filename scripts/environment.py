@@ -79,7 +79,11 @@ def make_environment(testing: bool) -> None:
     say("Installing Python packages. This takes a few minutes, once.")
     extras = ",".join(["batch", "cad", "gym", "logs", *([] if sourced_ros else ["ros"]), *(["dev"] if testing else [])])
     pip = [VENV / "bin/python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
-    if not succeeds(*pip, "--constraint", ROOT / "requirements.lock", "--editable", f"{ROOT}[{extras}]"):
+    uv = [VENV / "bin/uv", "pip", "install", "--quiet", "--python", VENV / "bin/python"]
+    project = ["--constraint", ROOT / "requirements.lock", "--editable", f"{ROOT}[{extras}]"]
+    # uv is minutes quicker, but knows nothing of pip's settings, so it is used only when asked for.
+    by_uv = os.environ.get("ROV_SIM_INSTALL_WITH_UV") and succeeds(*pip, "uv") and succeeds(*uv, *project)
+    if not (by_uv or succeeds(*pip, *project)):
         sys.exit("pip failed; its message is above. Check the network connection, and run this again.")
     # On every core, and without other packages' tests, this takes a third of the time that pip would.
     succeeds(
