@@ -108,7 +108,6 @@ def test_a_killed_session_leaves_a_bag_that_recover_mends_but_not_while_it_runs(
     ids=["nodes", "in-process", "tether", "dataset", "batch"],
 )
 def test_ctrl_c_at_any_moment_leaves_no_process_no_traceback_and_no_half_file(tmp_path, command):
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on that it is ignored
     for number, delay_s in enumerate([0, 0.1, 0.4, 0.8, 1.3, 1.9, 2.6, 3.4, 4.5, 6]):
         (folder := tmp_path / str(number)).mkdir()
         words, pipe = [ROV_SIM, *map(str, command)], subprocess.PIPE
