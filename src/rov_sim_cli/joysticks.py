@@ -31,7 +31,6 @@ def map_device(output: Path, force: bool, report: Report) -> None:
     while mapper.prompt:
         if mapper.prompt != asked:
             report.say(f"{(asked := mapper.prompt)}:")
-            sys.stdout.flush()
         if stick not in driver.poll():
             raise RovSimError(f"{stick.name} was unplugged. Nothing was written.")
         if said := mapper.feed(stick.read()):
@@ -55,7 +54,6 @@ def _chosen(driver: SdlDriver, report: Report) -> Stick:
     deadline = time.monotonic() + _WAITS_S
     if not any(driver.poll()):
         report.say("Plug in the joystick.")
-        sys.stdout.flush()
     while not (sticks := [stick for stick in driver.poll() if stick]):
         if time.monotonic() > deadline:
             raise RovSimError(
@@ -65,7 +63,6 @@ def _chosen(driver: SdlDriver, report: Report) -> Stick:
     chosen = sticks[0]
     if sticks[1:]:
         report.say(f"Press a button on the one to map: {'; '.join(stick.name for stick in sticks)}.")
-        sys.stdout.flush()
         held = {stick: stick.read()[1] for stick in sticks}
         while not (
             pressed := [one for one in driver.poll() if one in held and one and sum(one.read()[1]) > sum(held[one])]

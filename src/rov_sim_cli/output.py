@@ -7,7 +7,7 @@ import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +62,7 @@ class Report:
         self.fields: dict[str, Any] = {}
 
     def say(self, text: str) -> None:
-        print(printable(text), file=sys.stderr if self._as_json else sys.stdout)
+        print(printable(text), file=sys.stderr if self._as_json else sys.stdout, flush=True)
 
     def grid(self, rows: list[list[str]]) -> None:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -82,7 +82,6 @@ def reporting(as_json: bool) -> Iterator[Report]:
     report, status = Report(as_json), 0
     try:
         yield report
-        sys.stdout.flush()
     except BrokenPipeError:  # such as into `head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         status = FAILED
@@ -91,8 +90,6 @@ def reporting(as_json: bool) -> Iterator[Report]:
             raise
         status = BAD_INPUT if isinstance(error, ScenarioError) and not interrupts.came() else FAILED
         report.fields["error"] = said
-        with suppress(OSError):
-            sys.stdout.flush()
         print(printable(said), file=sys.stderr)
     if as_json:
         print(json.dumps(report.fields))
