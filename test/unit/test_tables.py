@@ -294,6 +294,7 @@ def test_check_tells_tables_apart(tmp_path, text, kind):
 def test_a_motion_records_columns_go_by_their_headings(tmp_path):
     (tmp_path / "m.csv").write_text("North (m),Up (m),Time (s),East (m)\r2,-3,0,1\r5,\uff0d6\uff0e5,1,4\r")
     assert read_motion(tmp_path / "m.csv") == {"times_s": [0, 1], "positions_m": [[1, 2, -3], [4, 5, -6.5]]}
-    (tmp_path / "m.csv").write_text("stamp,y,x,z\n0,1,2,3\n1,4,5,6\n")
-    with pytest.raises(rov_sim.ScenarioError, match="this header contradicts"):
-        read_motion(tmp_path / "m.csv")
+    for header in ("stamp,y,x,z", "time,ship north,ship east,up"):
+        (tmp_path / "m.csv").write_text(f"{header}\n0,1,2,3\n1,4,5,6\n")
+        with pytest.raises(rov_sim.ScenarioError, match="this header contradicts"):
+            read_motion(tmp_path / "m.csv")

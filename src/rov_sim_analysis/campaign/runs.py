@@ -98,6 +98,8 @@ class Runs:
         scenario = with_joysticks(_world_of(loaded), RunOptions())  # as a session has them, for the same digest
         rules = loaded.rules if isinstance(loaded, Exercise) else None
         choice = "idle" if self._program else self._given_pilot or str(run.values.get("pilot", campaign.pilot))
+        if choice == "demo" and rules and not rules.demo:  # said here with its file and line
+            raise campaign.error("the exercise has no demonstration. Choose another pilot", "pilot")
         if choice.lower().endswith(".py"):
             raise campaign.error(f"a file cannot name code. Give it on the command line: --pilot {choice}", "pilot")
         library = LIBRARY if self._given_pilot else replace(LIBRARY, folder=self._folder)

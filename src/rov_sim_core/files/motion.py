@@ -97,9 +97,11 @@ def read_motion(path: Path) -> dict[str, Any]:
     """Time, east, north and up: by their headings, or else in that order."""
     table = read_tables(path)[0]
     named = [table.find(pattern) for pattern in _HEADINGS]
-    order = [index for index in named if index is not None] if None not in named else [0, 1, 2, 3]
-    misplaced = any(index not in (None, place) for index, place in zip(named, order, strict=True))
-    if len(table.header) > 3 and (misplaced or re.search(r"down|depth", " ".join(table.header))):
+    order, headings, misplaced = [index for index in named if index is not None], " ".join(table.header), False
+    if None in named:
+        order, swapped = [0, 1, 2, 3], bool(re.search(r"north.*east", headings))
+        misplaced = swapped or any(index not in (None, place) for place, index in enumerate(named))
+    if len(table.header) > 3 and (misplaced or re.search(r"down|depth", headings)):
         raise table.error(
             "the columns are read as time, east, north and up, which this header contradicts. Convert them"
         )
