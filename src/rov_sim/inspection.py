@@ -150,10 +150,9 @@ def _bag(bag: Bag) -> tuple[Facts, list[str]]:
         count += 1
     facts = {"kind": "bag", "scenario": bag.name, "seed": bag.seed, "rov_sim_version": bag.rov_sim_version}
     facts |= {"exercise": bag.exercise.title, "trainee": bag.trainee or None} if bag.exercise else {}
-    warnings = (
-        [f"{bag.path} is cut off or damaged after {last_ns / 1e9:.2f} s. `rov-sim recover` mends it."]
-        if bag.cut_off
-        else []
-    )
-    warnings = [f"{bag.path} is still being recorded."] if bag.is_being_recorded else warnings
+    warnings = []
+    if bag.is_being_recorded:
+        warnings.append(f"{bag.path} is still being recorded.")
+    elif bag.cut_off:
+        warnings.append(f"{bag.path} is cut off or damaged after {last_ns / 1e9:.2f} s. `rov-sim recover` mends it.")
     return facts | {"duration_s": last_ns / 1e9, "messages": count}, warnings

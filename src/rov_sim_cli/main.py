@@ -15,8 +15,8 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=N
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and all else on standard error.")]
 Force = Annotated[bool, Option("--force", help="Replace what is already there.")]
-Headless = Annotated[bool, Option("--headless", help="Open no window.")]
-InProcess = Annotated[bool, Option("--in-process", help="Run without ROS.")]
+Headless = Annotated[bool, Option("--headless", help="Open no window, and read no joystick.")]
+InProcess = Annotated[bool, Option("--in-process", help="Run without ROS, as it does if ROS does not import.")]
 Seed = Annotated[int, Option(metavar="N", help="Seeds all that is random.")]
 ConsoleLayout = Annotated[
     str, Option(metavar="tiled|windows|off", help="The pilot's displays: in one window, or four.")

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from rov_sim.bags.metadata import METADATA
 from rov_sim.bags.reader import Bag
-from rov_sim.bags.writer import BagWriter, WriteError
+from rov_sim.bags.writer import BagWriter, WriteError, usual_file_name
 from rov_sim_core.errors import ScenarioError, SimulationError
 from rov_sim_core.files import yaml_text
 from rov_sim_core.link import Topic
@@ -46,7 +46,7 @@ def recover(path: Path, into: Path | None = None, progress: Callable[[float], No
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".recovering-", dir=folder) as scratch:
-            name = f"{folder.resolve().name}_0.mcap" if into else file.name
+            name = usual_file_name(folder) if into else file.name
             _copy(bag, Path(scratch), name, progress)
             if original:
                 shutil.copyfile(file, original)

@@ -41,6 +41,10 @@ def check_folder(folder: Path, force: bool) -> None:
         raise ScenarioError(f"{folder} already holds a bag. Name a new folder, or add --force to replace it.")
 
 
+def usual_file_name(folder: Path) -> str:
+    return f"{folder.resolve().name}_0.mcap"
+
+
 def _refuse_if_recording(file: Path) -> None:
     if is_being_written(file):
         raise ScenarioError(f"Another session is recording into {file.parent}. Record into a new folder.")
@@ -64,7 +68,7 @@ class BagWriter:
 
     def __init__(self, folder: Path, topics: Iterable[Topic], offset_ns: int = 0, file_name: str = "") -> None:
         self.offset_ns = offset_ns
-        self._folder, self._name = folder, file_name or f"{folder.resolve().name}_0.mcap"
+        self._folder, self._name = folder, file_name or usual_file_name(folder)
         self._latest_ns, self._flushed = 0, time.monotonic()
         try:
             folder.mkdir(parents=True, exist_ok=True)

@@ -136,13 +136,13 @@ def _conduct(
 @contextmanager
 def _observed(plan: Plan) -> Iterator[tuple[list[PipeLink], Callable[[], bool]]]:
     """Starts the plan's observers. Gives the links to them, and a test for whether the user wants to stop."""
-    children, pipes = Children(), []
+    children, pipes, planned = Children(), [], plan.model_dump_json().encode() if plan.observers else b""
     with stop_requests() as stop, ExitStack() as stack:
         stack.callback(children.stop, 3.0)
         for name in plan.observers:
             ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
             with theirs, TemporaryFile() as plan_file:  # which has no name, so that nothing is ever left behind
-                plan_file.write(plan.model_dump_json().encode())
+                plan_file.write(planned)
                 plan_file.seek(0)
                 kept = [plan_file.fileno(), theirs.fileno()]
                 children.start(name, "rov_sim.session.pipe", [name, *map(str, kept)], kept)

@@ -48,7 +48,7 @@ def decode_signal(signal: type[AnySignal], data: bytes) -> tuple[When, AnySignal
     values = np.frombuffer(data, float, offset=_BEFORE_VALUES.size).copy()  # kernels want aligned, writable arrays
     listing, places = _latest_layouts.get(signal, (b"", []))
     if not (places and data.startswith(listing, _BEFORE_VALUES.size + 16)):
-        listing, places = _latest_layouts[signal] = _layout(values, len(signal.__match_args__))
+        listing, places = _latest_layouts[signal] = _layout(values, len(array_fields(signal)))
     arrays = [values[span] if shape is None else values[span].reshape(shape) for span, shape in places]
     return (int(values.item(0)), int(values.item(1))), signal(*arrays)
 

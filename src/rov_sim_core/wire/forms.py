@@ -19,7 +19,7 @@ _MARK = 0x7FE1_F5F5 << 32
 
 
 def by_form(encode: Encoder) -> Encoder:
-    """Encode once with marks, note where they land, and from then on only put values there: five times as fast.
+    """Encode once with marks, note where they land, and from then on only put values there.
 
     `encode` takes the time first. It must copy every value of each array that it is given into one float64, and
     do nothing else with them. Its other arguments must be hashable.

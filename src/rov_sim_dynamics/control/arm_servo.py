@@ -44,7 +44,6 @@ class ArmServo:
         self._paths: dict[int, Array] = {}  # for each joint on a trajectory: a row of times and one of positions
         model = scenario.vehicles[0].model
         self._tool_rates = np.zeros((len(model.arms), 6))
-        self._still = self._tool_rates.tobytes()
         self._arms = [CartesianArm(model, arm, scenario.step_s) for arm in model.arms]
 
     def reset(self, seed: int) -> JointSetPoints:
@@ -89,7 +88,7 @@ class ArmServo:
     def _sticks(self, pilot: PilotDemand, warnings: list[str]) -> Array:
         """Each joint's stick, with those that Cartesian control and freezing come to."""
         sticks = pilot.joint_rates
-        if not (any(pilot.cartesian.tolist() + pilot.frozen.tolist()) or self._tool_rates.tobytes() != self._still):
+        if not (any(pilot.cartesian.tolist() + pilot.frozen.tolist()) or np.count_nonzero(self._tool_rates)):
             return sticks
         sticks, change = sticks.copy(), self._step_s / (1.5 * TIME_TO_TOP_RATE_S)
         for arm, now, asked, frozen in zip(self._arms, self._tool_rates, pilot.tool_rates, pilot.frozen, strict=True):
