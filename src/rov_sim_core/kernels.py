@@ -1,23 +1,27 @@
 """How numeric kernels are compiled and cached."""
 
 import hashlib
-import inspect
 import logging
+import os
+import pickle
+import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from pathlib import Path
-from pickle import UnpicklingError
-from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast
 
+import llvmlite
 import numba
+import numpy as np
 from numba.core import event
-from numba.core.caching import FunctionCache, NullCache
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
+from numba.core.serialize import dumps
 
-from rov_sim_core.cache import cache_home
+from rov_sim_core.cache import cache_home, keep
+from rov_sim_core.kernel_digest import digest_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Result = TypeVar("Result")
@@ -47,7 +51,7 @@ def _compiled(function: Function, **options: bool) -> Function:
     # No fastmath, not even fused multiply-adds: with them, the run that compiles a kernel gets
     # other bits than those that load it from the cache, and its bag does not verify.
     dispatcher = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    dispatcher._cache = _Store(function)
+    dispatcher._cache = _Store(dispatcher)
     return cast(Function, dispatcher)
 
 
@@ -65,62 +69,45 @@ def start_runtime() -> None:
 
 
 class _Store(NullCache):  # type: ignore[misc]
-    """numba's cache, in a folder of ours, and half a second sooner.
+    """A file for each kernel and signature, named by all that went into it.
 
-    Its own touches the disk for each kernel that is defined, and loads the whole compiler to read one back.
+    numba's own cache misses a change in any other file, and would run stale code. It also loads the whole
+    compiler to read a kernel back, which takes half a second.
     """
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
-
-    @cached_property
-    def _files(self) -> FunctionCache | None:
-        package = Path(inspect.getfile(self._function)).parents[self._function.__module__.count(".") - 1]
-        if not (folder := _cache_directory(package)):
-            return None
-        users_directory, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            return FunctionCache(self._function)
-        finally:
-            numba.config.CACHE_DIR = users_directory
+    def __init__(self, dispatcher: Any) -> None:
+        self._dispatcher = dispatcher
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         start_runtime()
         try:
-            return self._files and self._files._load_overload(signature, context)
-        except (OSError, EOFError, UnpicklingError):  # a damaged entry is made again
+            return CompileResult._rebuild(context, *pickle.loads(self._path(signature).read_bytes()))
+        except (OSError, EOFError, pickle.UnpicklingError):  # a missing or damaged entry is made again
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError, EOFError, UnpicklingError):
-            if self._files:
-                self._files.save_overload(signature, compiled)
+        path = self._path(signature)
+        keep(path, dumps(compiled._reduce()))
+        if not os.access(path, os.R_OK):
+            _warn_of_no_cache()
+
+    def _path(self, signature: Any) -> Path:
+        function, options = self._dispatcher.py_func, sorted(self._dispatcher.targetoptions.items())
+        key = digest_of(function), options, str(signature), _compiler()
+        return cache_home() / "kernels" / f"{function.__name__}-{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}"
 
 
 @cache
-def _cache_directory(package: Path) -> Path | None:
-    """A folder named by the source of all kernels that those of `package` can call, if it can be written.
-
-    numba's own cache misses a change to a callee in another file, and would run stale code.
-    """
-    digest = hashlib.sha256()
-    for path in sorted({*package.rglob("*.py"), *Path(__file__).parent.glob("*.py")}):
-        source = path.read_bytes()
-        if b"kernel\ndef " in source or b"intrinsic(" in source or path == Path(__file__):
-            digest.update(source)
-    folder = cache_home() / f"{package.name}-{digest.hexdigest()[:16]}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()
-    except OSError as error:
-        _warn_of_no_cache(error.strerror)
-        return None
-    return folder
+def _compiler() -> tuple[object, ...]:
+    """What turns source into machine code: the libraries, the processor, and the settings in this file."""
+    versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+    settings = int(numba.config.OPT), numba.config.BOUNDSCHECK, hashlib.sha256(Path(__file__).read_bytes()).digest()
+    return versions, cpu_target.target_context.codegen().magic_tuple(), settings
 
 
 @cache
-def _warn_of_no_cache(cause: str | None) -> None:
-    _log.warning("Cannot write to %s (%s), so every start is slow. Set XDG_CACHE_HOME.", cache_home(), cause)
+def _warn_of_no_cache() -> None:
+    _log.warning("Cannot write to %s, so every start is slow. Set XDG_CACHE_HOME.", cache_home())
 
 
 class _Compiling(event.Listener):  # type: ignore[misc]

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+import rov_sim_core
 import rov_sim_geometry
-from rov_sim_core import directions
 from rov_sim_core.cache import cache_home, keep
 from rov_sim_import.progress import progress_bar
 
@@ -41,6 +41,7 @@ def cached(doing: str, inputs: Iterable[Any], work: Work) -> Arrays:
 @cache
 def _source_digest() -> bytes:
     """Of the code that the results come from."""
-    folders = Path(__file__).parent, Path(rov_sim_geometry.__file__).with_name("solids")
-    paths = [Path(directions.__file__), *(path for folder in folders for path in sorted(folder.rglob("*.py")))]
+    folders = Path(__file__).parent, Path(rov_sim_geometry.__file__).parent
+    paths = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
+    paths += sorted(Path(rov_sim_core.__file__).parent.glob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
