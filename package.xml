@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>rov_sim</name>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <description>A real-time simulator of tethered, two-armed underwater vehicles, as ROS 2 nodes</description>
   <maintainer email="maintainers@rov-sim.example">rov-sim maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 import numpy as np
+from ruamel.yaml import YAML
 from scipy.spatial.transform import Rotation
 
 import rov_sim
@@ -15,16 +16,22 @@ ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
 RHO, G = 1025.0, 9.81
 START = np.array([0.0, 0.0, -500.0])
+NO_WATER = {"added_mass": [0] * 6, "quadratic_drag": [0] * 6}
+BOX = {"size_m": [0.5, 0.4, 0.3], "mass_kg": 20.5, "volume_m3": 0.02, "inertia_kg_m2": [0.4, 0.5, 0.6]}
+"""Neutral, and with no key for the water."""
+SMOOTH_LINE = {"normal_drag": 0, "tangential_drag": 0, "normal_added_mass": 0}
 
 
 def hull(mass_kg=10.0, **keys):
     """Neutrally buoyant, with no drag, added mass or righting moment unless given."""
-    return {"mass_kg": mass_kg, "volume_m3": mass_kg / RHO, "inertia_kg_m2": [0.4, 0.5, 0.6]} | keys
+    return {"mass_kg": mass_kg, "volume_m3": mass_kg / RHO, "inertia_kg_m2": [0.4, 0.5, 0.6]} | NO_WATER | keys
 
 
 def section(length_m, wet_weight_n_m=0.0, diameter_m=0.02, **keys):
+    """With no drag or added mass unless given."""
     mass = RHO * math.pi * diameter_m**2 / 4 + wet_weight_n_m / G
-    return {"length_m": length_m, "diameter_m": diameter_m, "mass_kg_m": mass, "axial_stiffness_n": 5e5} | keys
+    line = {"length_m": length_m, "diameter_m": diameter_m, "mass_kg_m": mass, "axial_stiffness_n": 5e5}
+    return line | SMOOTH_LINE | keys
 
 
 def scenario(model, step_s=0.02, ocean=None, site=None, **deployment):
@@ -65,10 +72,18 @@ FROM_GEOMETRY = {"added_mass": "from_geometry", "quadratic_drag": "from_geometry
 
 
 def vehicle(*parts, **keys):
-    """Parts are numbered unless they are named, and neutral unless they have a mass or a density."""
+    """Parts are numbered unless they are named, and neutral unless they have a mass or a density.
+
+    It has no drag or added mass unless given.
+    """
     usual = [{} if {"mass_kg", "density_kg_m3"} & set(part) else {"density_kg_m3": RHO} for part in parts]
     named = [{"name": f"part {index}"} | usual[index] | part for index, part in enumerate(parts)]
-    return {"parts": named} | keys
+    return {"parts": named} | NO_WATER | keys
+
+
+def written(path, content, kind="vehicle"):
+    YAML(typ="safe").dump({"schema_version": 1, "kind": kind} | content, path)
+    return str(path)
 
 
 def loaded(model):

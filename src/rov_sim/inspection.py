@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rov_sim.assumptions import estimated_in
 from rov_sim.bags.reader import Bag
 from rov_sim.catalog import KINDS, LIBRARY, builtins
 from rov_sim_core.errors import ScenarioError, suggest
@@ -51,7 +52,10 @@ def inspect(name: str, units: str | None = None) -> tuple[Facts, list[str]]:
 def inspect_document(document: Document) -> tuple[Facts, list[str]]:
     sea = Ocean()
     why = isinstance(document, Vehicle) and document.why_it_cannot_hover(sea.density_kg_m3, sea.gravity_m_s2)
-    return {"kind": document.KIND} | _facts(document), document.warnings() + ([f"In sea water, {why}."] if why else [])
+    facts = {"kind": document.KIND} | _facts(document)
+    if estimated := estimated_in(document):
+        facts["estimated"] = estimated
+    return facts, document.warnings() + ([f"In sea water, {why}."] if why else [])
 
 
 def _facts(document: Document) -> Facts:

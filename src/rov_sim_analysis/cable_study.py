@@ -19,8 +19,6 @@ from rov_sim_tether.cable import run_cable
 
 COLUMNS = ("time_s", "start_tension_n", "end_tension_n")
 _SHAPES_KEPT = 8
-_STEEPEST_RISE = 0.4
-"""Of the peak tension, in one step. A half sine that rises so fast is sampled about every 0.4 rad."""
 
 
 def load_cable(path: Path, motion: Path | None = None, **replaced: float | None) -> Cable:
@@ -67,10 +65,6 @@ def study(cable: Cable, progress: Callable[[float], None] = lambda time_s: None,
         if step % every == 0 or step == steps:
             shapes.append((time_s, nodes))
         progress(time_s)
-    jumps = np.diff(table[:, 1:], axis=0, prepend=table[:1, 1:]).max(axis=1)
-    if jumps.max() > _STEEPEST_RISE * table[:, 1:].max():
-        advice = "it snaps taut faster than the step resolves, so the peak may read low. Shorten the step"
-        warnings[advice] = float(table[jumps.argmax(), 0])
     figures = {
         "duration_s": float(table[-1, 0]),
         "segments": len(peak) - 1,

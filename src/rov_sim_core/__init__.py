@@ -1,3 +1,3 @@
 """What every other package stands on: frames, files, signals and their ROS encoding."""
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"

@@ -92,6 +92,7 @@ class TetherState(Signal):
     wraps: Array  # (lines, structures), anticlockwise about the structure's axis from the top down
     node_counts: Array  # (lines,)
     nodes: Array  # (nodes of all lines, NODE_COLUMNS), from the top down
+    lead: Array  # (bodies, 6), world frame: in a tick that a snap has cut, the mean of the wrench x (1 - 2 t / tick)
 
     def readings_of(self, line: int) -> dict[str, float]:
         return dict(zip(LINE_READINGS, self.readings[line].tolist(), strict=True))

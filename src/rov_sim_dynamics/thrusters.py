@@ -25,6 +25,7 @@ THRUSTER = np.dtype(
         ("reverse_n", float),
         ("exponent", float),
         ("inflow_loss_s_m", float),
+        ("side_drag_s_m", float),
         ("torque_per_thrust_m", float),
         ("spin", float),
         ("density", float),
@@ -49,6 +50,7 @@ def thruster_records(thrusters: Sequence[Thruster], density_kg_m3: float) -> Rec
             thruster.torque_per_thrust_m,
             thruster.inflow_loss_s_m,
         )
+        record["side_drag_s_m"] = thruster.side_drag_s_m
         record["spin"] = 1.0 if thruster.spin == "right" else -1.0
         record["forward_n"], record["reverse_n"] = thruster.limits_n(density_kg_m3)
         if table := thruster.table:

@@ -8,15 +8,13 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
+from rov_sim_core.files.estimates import SPHERE_DRAG
 from rov_sim_core.files.fields import FieldError
 from rov_sim_core.files.part import Part
 from rov_sim_geometry.solids.displacement import cells_of, uncovered
 from rov_sim_geometry.solids.primitives import box_solid, cylinder_solid, sphere_solid
 from rov_sim_geometry.solids.repair import shells
 from rov_sim_geometry.solids.solid import Solid, Spread, surface_of, volume_of
-
-_SPHERE_DRAG = 0.47
-"""Below the drag crisis: Hoerner, Fluid-Dynamic Drag, chapter 3."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +44,7 @@ class PlacedPart:
     @property
     def drag_coefficient(self) -> float:
         given = self.part.drag_coefficient
-        return given if given is not None else _SPHERE_DRAG if self.part.sphere_m else 1.0
+        return given if given is not None else SPHERE_DRAG if self.part.sphere_m else 1.0
 
     @cached_property
     def material(self) -> Array:

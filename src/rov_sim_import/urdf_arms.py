@@ -8,6 +8,7 @@ import numpy as np
 from rov_sim_core.errors import suggest
 from rov_sim_core.files.arm import UrdfSource
 from rov_sim_core.files.document import Library
+from rov_sim_core.files.estimates import SEA_WATER_KG_M3
 from rov_sim_core.files.fields import FieldError, Number
 from rov_sim_core.files.importing import Keys
 from rov_sim_geometry.solids.displacement import uncovered
@@ -17,7 +18,6 @@ from rov_sim_import.urdf import Group, Placement, Robot
 
 _LINK_TRIANGLES = 1200
 _CONTINUOUS_DEG = 36_000.0
-_LEAST_DENSITY_KG_M3 = 1025.0
 
 
 class _Source(UrdfSource):
@@ -129,10 +129,10 @@ def _link(group: Group, robot: Robot, frame: Placement) -> Keys:
         volume = uncovered(np.concatenate(closed), np.eye(3), np.zeros(3), [], len(closed) > 1)[0]
     if len(closed) < len(colliding):
         robot.notes.append(f"{name} has an open shape, which gives no buoyancy")
-    if volume > mass_kg / _LEAST_DENSITY_KG_M3:
-        volume = mass_kg / _LEAST_DENSITY_KG_M3
+    if volume > mass_kg / SEA_WATER_KG_M3:
+        volume = mass_kg / SEA_WATER_KG_M3
         robot.notes.append(f"{name} would float by its collision shapes, so it is made neutral")
     mesh = stored(Imported(drawn, [], group.name), _LINK_TRIANGLES, collides=False)
     mesh["hulls"] = stored(Imported(colliding, [], group.name, concave=False), 48)["hulls"]
-    rod = {"length_m": length, "radius_m": (thin + wide) / 4, "direction": axes[:, 2].tolist(), "drag": 1.0}
+    rod = {"length_m": length, "radius_m": (thin + wide) / 4, "direction": axes[:, 2].tolist()}
     return link | rod | {"volume_m3": max(volume, 0.0), "mesh": mesh}

@@ -11,6 +11,7 @@ from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files.document import Library
+from rov_sim_core.files.estimates import SEA_WATER_KG_M3
 from rov_sim_core.files.explaining import explain
 from rov_sim_core.files.fields import (
     ORIGIN,
@@ -23,11 +24,10 @@ from rov_sim_core.files.fields import (
     refuse_repeats,
 )
 from rov_sim_core.files.importing import Keys
-from rov_sim_core.files.ocean import SEA_WATER_KG_M3
 from rov_sim_core.files.part import MOST_PARTS, Part
 from rov_sim_core.files.solids import units_into_mesh
 from rov_sim_core.files.thruster import Thruster
-from rov_sim_core.files.vehicle import FROM_GEOMETRY, Vehicle
+from rov_sim_core.files.vehicle import FROM_GEOMETRY, Vehicle, left_to_estimate
 from rov_sim_core.patch_drag import axis_drag
 from rov_sim_geometry.solids.solid import combined
 from rov_sim_import.hydrodynamics import added_mass_of, buoyancy_of, patches_of
@@ -84,6 +84,8 @@ def vehicle_keys(keys: Keys, library: Library) -> Keys:
     computed = _from_parts(placed, given, derived) if placed else {}
     box = Part(name="hull", box_m=given.size_m, position_m=given.center_m, mass_kg=0.0)
     shapes = [one for one in placed if one.solids] or [PlacedPart.of(box, [], frd)]
+    if any(one.solids for one in placed):
+        keys = dict.fromkeys(left_to_estimate(keys), FROM_GEOMETRY) | keys
 
     if isinstance(keys.get("added_mass"), Mapping):
         with located("added_mass"):

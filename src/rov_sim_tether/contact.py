@@ -25,7 +25,7 @@ from rov_sim_core.vectors import (
     subtract,
 )
 from rov_sim_tether.banded import add_block, isotropic, plus_outer
-from rov_sim_tether.forces import STICK_M, friction, seabed_force
+from rov_sim_tether.forces import STICK_M, friction, is_held, seabed_force
 from rov_sim_tether.obstacles import distance_to, nearest_along
 from rov_sim_tether.records import NO_BODY
 
@@ -131,6 +131,8 @@ def _pair(
         share = 0.0 if candidate == 0 else between if candidate == 1 else 1.0
         if (candidate == 1 and not 1e-3 < share < 1.0 - 1e-3) or (candidate == 2 and not final):
             continue
+        if candidate != 1 and obstacle.body == NO_BODY and is_held(line, nodes, i + candidate // 2):
+            continue  # an end that is made fast to a structure is not pushed off it
         point = add_scaled(start, share, chord)
         distance, normal = distance_to(obstacle, point)
         if distance - node.radius_m > margin:
@@ -197,7 +199,7 @@ def settle_contacts(line: Record, nodes: Records, hulls: Records, contacts: Reco
             store(node.stuck_m, 0, scale(-STICK_M / node.grip_n, rubbing))
             if node.grip_body != NO_BODY:
                 _push_hull(hulls[node.grip_body], load(node.x, 0), scale(-1.0, rubbing))
-        grip = line.friction * seabed_force(node)[0]
+        grip = line.friction * seabed_force(line, nodes, i)[0]
         if grip > 0.0 or node.grip_n > 0.0:
             node.grip_n, node.grip_body = grip, NO_BODY
             store(node.grip_normal, 0, load(node.floor_normal, 0) if grip > 0.0 else ZERO)

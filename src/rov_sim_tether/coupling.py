@@ -23,13 +23,11 @@ from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import (
     ZERO,
-    Vector,
     accumulate,
     add,
     add_scaled,
     apply,
     cross,
-    direction_of,
     dot,
     invert,
     load,
@@ -42,9 +40,12 @@ from rov_sim_core.vectors import (
     turn,
     unrotate,
 )
+from rov_sim_tether.bouncing import is_snap, lightness_along, pieces_for, response
+from rov_sim_tether.forces import end_force
 from rov_sim_tether.make_up import lump
 from rov_sim_tether.records import NO_BODY
-from rov_sim_tether.stepping import advance
+from rov_sim_tether.snaps import take_back
+from rov_sim_tether.stepping import finish_step, solve_step
 
 CARRIED_SHARE = 0.4
 _UNITS = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
@@ -59,17 +60,10 @@ END = np.dtype(
         ("moment", float, 3),  # from bending and twist
         ("carried", float),
         ("before", float, 3),
+        ("lightness", float),  # one over the mass that its pull feels
     ],
     align=True,
 )
-
-
-@kernel
-def _response(mobility: Array, point: Vector, force: Vector, moment: Vector) -> Vector:
-    """The acceleration of a point of the body under a wrench about its origin, all in the body frame."""
-    linear = add(apply(mobility[:3, :3], force), apply(mobility[:3, 3:], moment))
-    angular = add(apply(mobility[3:, :3], force), apply(mobility[3:, 3:], moment))
-    return add(linear, cross(angular, point))
 
 
 @kernel
@@ -84,17 +78,18 @@ def _tie(
     mobility: Array,
     others: Array,
     step_s: float,
+    tick_s: float,
 ) -> None:
     point, spin, half_square = load(end.point, 0), load(twist, 3), 0.5 * step_s * step_s
     velocity = add(load(twist, 0), cross(spin, point))
     acceleration = add(add(load(free, 0), cross(load(free, 3), point)), cross(spin, cross(spin, point)))
-    shared = _response(mobility, point, unrotate(pose, load(others, 0)), unrotate(pose, load(others, 3)))
+    shared = response(mobility, point, unrotate(pose, load(others, 0)), unrotate(pose, load(others, 3)))
     drift = rotate(pose, add_scaled(scale(step_s, velocity), half_square, add(acceleration, shared)))
 
     give = nodes[0].diagonal  # h^2 W / 2 in the world frame; this block is free until the solve
     for i in range(3):
         unit = unrotate(pose, _UNITS[i])
-        set_row(give, i, scale(half_square, rotate(pose, _response(mobility, point, unit, cross(point, unit)))))
+        set_row(give, i, scale(half_square, rotate(pose, response(mobility, point, unit, cross(point, unit)))))
     before = row(line.end_force, index)
     pulled = apply(give, before)
     work = dot(before, add_scaled(drift, CARRIED_SHARE, pulled))
@@ -108,13 +103,13 @@ def _tie(
     set_row(line.axis, index, rotate(pose, turn(scale(step_s, spin), load(end.axis, 0))))
     set_row(line.reference, index, rotate(pose, turn(scale(step_s, spin), load(end.reference, 0))))
     if line.clamp_limit[index] > 0.0:  # its moment is not part of the compliance, so it must not be too stiff
-        line.clamp_limit[index] = 0.1 / (step_s * step_s * (mobility[3, 3] + mobility[4, 4] + mobility[5, 5]))
+        line.clamp_limit[index] = 0.1 / (tick_s * tick_s * (mobility[3, 3] + mobility[4, 4] + mobility[5, 5]))
         at = index * (len(nodes) - 1)
         lump(line, nodes, at, at + 1)
 
 
 @kernel
-def _place_hull(hull: Record, pose: Array, twist: Array, mobility: Array, step_s: float) -> None:
+def _place_hull(hull: Record, pose: Array, twist: Array, mobility: Array, tick_s: float) -> None:
     extent = ZERO
     for i in range(3):
         x, y, z = hull.rotation[0, i], hull.rotation[1, i], hull.rotation[2, i] = rotate(pose, _UNITS[i])
@@ -127,7 +122,7 @@ def _place_hull(hull: Record, pose: Array, twist: Array, mobility: Array, step_s
     store(hull.spin, 0, rotate(pose, load(twist, 3)))
     # The hull does not yield within the solve, so a contact is made as soft as the hull would be.
     turning = (mobility[3, 3] + mobility[4, 4] + mobility[5, 5]) * dot(load(hull.half, 0), load(hull.half, 0)) / 2.0
-    hull.stiffness_limit_n_m = 1.0 / (step_s * step_s * (max(mobility[0, 0], mobility[1, 1], mobility[2, 2]) + turning))
+    hull.stiffness_limit_n_m = 1.0 / (tick_s * tick_s * (max(mobility[0, 0], mobility[1, 1], mobility[2, 2]) + turning))
 
 
 @kernel
@@ -161,46 +156,55 @@ def advance_with_bodies(
     free_acceleration: Array,
     mobility: Array,
     loads: Array,
-) -> tuple[int, float]:
-    """Step the line, and replace its part of `loads`.
+    tick_s: float,
+    may_cut: bool,
+) -> int:
+    """Step the line by a tick or a piece of one, and replace its part of `loads`.
 
-    Returns the pieces that `advance` took, and how far a body's bounce on the line turns in one
-    step, in radians, if the line has just snapped taut (otherwise 0).
+    Returns 1, or 0 if the solve did not converge. But if it `may_cut` and the step is too long for a snap, it
+    takes the step back, and returns the number of pieces that it needs.
     """
-    line = lines[0]
+    line, top_rest_m = lines[0], nodes[0].rest_m
     add_loads(ends, hulls, -1.0, True, False, loads)
     for index in range(2):
         body = ends[index].body
         if body != NO_BODY:
             state = pose[body], twist[body], free_acceleration[body], mobility[body], loads[body]
-            _tie(line, nodes, index, ends[index], state[0], state[1], state[2], state[3], state[4], step_s)
-    add_loads(ends, hulls, -1.0, False, True, loads)
+            _tie(line, nodes, index, ends[index], state[0], state[1], state[2], state[3], state[4], step_s, tick_s)
     for body in range(len(hulls)):
-        _place_hull(hulls[body], pose[body], twist[body], mobility[body], step_s)
+        _place_hull(hulls[body], pose[body], twist[body], mobility[body], tick_s)
 
-    pieces = advance(lines, nodes, shear_rows, obstacles, tree, hulls, contacts, step_s)
-    lightness, snapped = 0.0, False
+    converged = solve_step(lines, nodes, shear_rows, obstacles, tree, hulls, contacts, step_s)
+    pieces = _pieces_needed(line, nodes, ends, pose, mobility, step_s) if may_cut else 1
+    if pieces > 1:
+        take_back(line, nodes, shear_rows, top_rest_m)
+        add_loads(ends, hulls, 1.0, True, False, loads)
+        return pieces
+    add_loads(ends, hulls, -1.0, False, True, loads)
+    finish_step(line, nodes, shear_rows, hulls, contacts, step_s)
     for index in range(2):
         end, after = ends[index], row(line.end_force, index)
-        if end.body == NO_BODY:
-            continue
-        point, before = load(end.point, 0), load(end.before, 0)
-        applied = add_scaled(scale(end.carried, before), 1.0 - end.carried, after)
-        store(end.force, 0, applied)
-        store(end.force, 3, cross(rotate(pose[end.body], point), applied))
-        store(end.moment, 0, row(line.end_moment, index))
-        along, jump = unrotate(pose[end.body], direction_of(after)), norm(after) - norm(before)
-        own = dot(along, _response(mobility[end.body], point, along, cross(point, along)))
-        lightness, snapped = lightness + own, snapped or (jump > 0.25 * norm(after) and jump * own * step_s > 0.02)
+        if end.body != NO_BODY:
+            applied = add_scaled(scale(end.carried, load(end.before, 0)), 1.0 - end.carried, after)
+            store(end.force, 0, applied)
+            store(end.force, 3, cross(rotate(pose[end.body], load(end.point, 0)), applied))
+            store(end.moment, 0, row(line.end_moment, index))
     add_loads(ends, hulls, 1.0, True, True, loads)
-    if not snapped or line.slipping:
-        return pieces, 0.0
-    compliance, unheld = 0.0, 0.5 * norm(row(line.end_force, 1))
-    for i in range(len(nodes) - 2, -1, -1):  # beyond a snag, the line's stretch is no help
-        compliance, unheld = compliance + nodes[i].rest_m / nodes[i].axial_n, unheld - nodes[i].grip_n
-        if unheld < 0.0:
-            break
-    return pieces, step_s * (lightness / compliance) ** 0.5
+    return int(converged)
+
+
+@kernel
+def _pieces_needed(line: Record, nodes: Records, ends: Records, pose: Array, mobility: Array, step_s: float) -> int:
+    """For the step that has just been solved."""
+    lightness, snapped = 0.0, False
+    for index in range(2):
+        end, after = ends[index], end_force(line, nodes, index)
+        if end.body != NO_BODY:
+            before = load(end.before, 0)
+            end.lightness = lightness_along(add(before, after), load(end.point, 0), pose[end.body], mobility[end.body])
+            low_n, high_n = min(norm(before), norm(after)), max(norm(before), norm(after))
+            lightness, snapped = lightness + end.lightness, snapped or is_snap(low_n, high_n, end.lightness, step_s)
+    return pieces_for(nodes, end_force(line, nodes, 1), lightness, step_s) if snapped else 1
 
 
 @kernel

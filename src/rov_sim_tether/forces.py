@@ -18,15 +18,33 @@ SEABED_STIFFNESS_PA_M = 3e6
 
 STICK_M = 1e-4
 
+_BUCKLING_STRAIN = 0.004
+"""A segment has shortened by this when it bears its buckling load."""
+
 SHORTEST_REACH = 0.5
 """A slack segment can shrink. Below this share of its rest length, its direction counts for less."""
 
 
 @kernel
-def seabed_force(node: Record) -> tuple[float, float]:
-    """The normal force, and its stiffness."""
+def is_held(line: Record, nodes: Records, i: int) -> bool:
+    return bool((i == 0 and line.held[0]) or (i == len(nodes) - 1 and line.held[1]))
+
+
+@kernel
+def seabed_force(line: Record, nodes: Records, i: int) -> tuple[float, float]:
+    """The normal force, and its stiffness.
+
+    An end may be held lower than the line would lie, as an anchor on the seabed is. There the seabed bears
+    no more than the node's weight.
+    """
+    node = nodes[i]
     sunk = node.floor_offset_m + node.radius_m - dot(load(node.floor_normal, 0), load(node.x, 0))
-    stiffness = SEABED_STIFFNESS_PA_M * 2.0 * node.radius_m * node.lumped[SPAN] if sunk > 0.0 else 0.0
+    if sunk <= 0.0:
+        return 0.0, 0.0
+    stiffness = SEABED_STIFFNESS_PA_M * 2.0 * node.radius_m * node.lumped[SPAN]
+    weight = max(node.lumped[WEIGHT] - node.density_ratio * node.lumped[BUOYANCY], 0.0) * node.floor_normal[2]
+    if is_held(line, nodes, i) and stiffness * sunk > weight:
+        return weight, 0.0
     return stiffness * sunk, stiffness
 
 
@@ -72,8 +90,8 @@ def add_node_forces(line: Record, nodes: Records, c: float) -> None:
         block = plus_outer(block, wet * lumped[NORMAL_DRAG] / speed_across, across, across)
 
         force = add_scaled(force, wet, load(node.water_push, 0))
-        support, stiffness = seabed_force(node)
-        if stiffness > 0.0:
+        support, stiffness = seabed_force(line, nodes, i)
+        if support > 0.0:
             floor = load(node.floor_normal, 0)
             force, block = add_scaled(force, support, floor), plus_outer(block, c * stiffness, floor, floor)
         lift = wet * node.density_ratio * lumped[BUOYANCY] - lumped[WEIGHT]
@@ -89,11 +107,18 @@ def add_node_forces(line: Record, nodes: Records, c: float) -> None:
 
 
 @kernel
+def _compressed_n_m(node: Record) -> float:
+    """The secant stiffness of a segment that is shorter than it is at rest."""
+    shortening_m = max(node.rest_m - node.length_m, _BUCKLING_STRAIN * node.rest_m)
+    return min(node.buckling_n / shortening_m, node.stiffness_n_m)
+
+
+@kernel
 def stretch(line: Record, nodes: Records) -> None:
     """Set each segment's direction, length and tension.
 
-    The elastic force is tension only. Internal damping also acts when slack: cutting it off there
-    makes the snap of a light line far too high.
+    A line that bends freely bears tension only, and any other bears compression until it buckles. Internal
+    damping also acts when slack: cutting it off there makes the snap of a light line far too high.
     """
     for i in range(len(nodes) - 1):
         prefetch_segment(nodes, i + 2 * AHEAD)
@@ -103,7 +128,8 @@ def stretch(line: Record, nodes: Records) -> None:
         along = scale(1.0 / length, chord)
         store(node.along, 0, along)
         rate = dot(along, subtract(load(following.v, 0), load(node.v, 0)))
-        node.tension_n = node.stiffness_n_m * max(length - node.rest_m, 0.0) + node.damping_n_s_m * rate
+        stiffness = node.stiffness_n_m if length > node.rest_m else _compressed_n_m(node)
+        node.tension_n = stiffness * (length - node.rest_m) + node.damping_n_s_m * rate
     top = nodes[0]
     top.tension_n -= top.damping_n_s_m * line.payout_m_s * max(top.length_m / top.rest_m, 1.0)
     if line.slipping:
@@ -124,7 +150,12 @@ def add_segment_forces(line: Record, nodes: Records, c: float, bends: bool) -> N
         prefetch_row(nodes, i - AHEAD)
         prefetch_segment(nodes, i - AHEAD)
         node, following = nodes[i], nodes[i + 1]
-        axial = node.damping_n_s_m + (c * node.stiffness_n_m if node.length_m > node.rest_m else 0.0)
+        stiffness = node.stiffness_n_m
+        if node.length_m <= node.rest_m:
+            stiffness = _compressed_n_m(node)
+            add_residual(node.residual, stiffness * (node.length_m - node.rest_m), load(node.crook, 0))
+            add_residual(following.residual, stiffness * (node.rest_m - node.length_m), load(node.crook, 0))
+        axial = node.damping_n_s_m + c * stiffness
         if i == 0 and line.slipping:
             axial = 0.0
         along, per_reach, bending = load(node.along, 0), 1.0 / reach_of(node), 0.0

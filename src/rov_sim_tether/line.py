@@ -1,7 +1,7 @@
 """One line."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +19,8 @@ from rov_sim_tether.contact import CONTACT
 from rov_sim_tether.make_up import lump, node_records
 from rov_sim_tether.obstacles import OBSTACLE, Surroundings
 from rov_sim_tether.readings import ALARMS, measure, part_at, read_nodes
-from rov_sim_tether.records import LINE, NO_BODY, new_nodes
+from rov_sim_tether.records import LINE, NO_BODY, WEIGHT, new_nodes
+from rov_sim_tether.snaps import note_peaks, pay_out, restart_history
 from rov_sim_tether.static_shape import settle
 from rov_sim_tether.torsion import frame_angle
 from rov_sim_tether.water import in_still_sea, sample
@@ -31,7 +32,10 @@ _CACHE_OF_NODES = (
     *("x_before", "v_before", "bend_before", "shear_before", "director", "twist_force", "along", "tension_n"),
     *("grip_n", "grip_normal", "grip_velocity", "grip_body", "stuck_m"),
 )
-_CACHE = ("stored_j", "fastest_m_s", "frame_angle_rad", "torque_n_m", "slipping", "end_moment", "clamp_limit")
+_CACHE = (
+    *("stored_j", "fastest_m_s", "frame_angle_rad", "torque_n_m", "slipping", "end_moment", "clamp_limit"),
+    "next_pieces",
+)
 
 
 @dataclass(frozen=True)
@@ -79,11 +83,13 @@ class Line:
             turn = frames.rotation_with_z_along(np.multiply(holder.leaves, -1.0 if end else 1.0))
             record["axis"][end], record["reference"][end] = turn[:, 2], turn[:, 0]
             record["target"][end], record["load"][end] = holder.position_m, holder.force_n
+            record["held"][end] = not holder.free
             record["spring"][end], record["clamp_limit"][end] = (
                 held * (not holder.free),
                 math.inf if holder.clamped else 0,
             )
         lump(record, self.nodes, 0, len(self.nodes))
+        record["weight_n"] = self.nodes["lumped"][:, WEIGHT].sum()
         self.settled = self.lay(make_up.route_m, 0.0)
         if all(section.torsional_stiffness_n_m2 for section in make_up.sections) and not any(h.free for h in holders):
             shares = [section.length_m / section.torsional_stiffness_n_m2 for section in make_up.sections]
@@ -95,6 +101,7 @@ class Line:
     def lay(self, route_m: Sequence[Vector], time_s: float) -> bool:
         """At rest between its targets. Returns whether that is in equilibrium."""
         arrays = self.record, self.nodes, self.shear_rows, self.surroundings, self.contacts
+        self.record["next_pieces"] = 0
         settled = settle(*arrays, route_m, lambda: self.feel(time_s, 0.0))
         if self.record["twists"]:
             self.record["frame_angle_rad"] = frame_angle(self.record, self.nodes)[0]
@@ -126,6 +133,26 @@ class Line:
         """Call before a step. Positive pays out."""
         wind(alone(self.record), self._whole, wanted_m_s, acceleration_m_s2, step_s)
         self.nodes = self._whole[self.record["top"] :]
+
+    def in_pieces(self, step_s: float, count: int) -> Iterator[float]:
+        """Cuts a step that has been wound for. Yields the share of it that is done by the end of each piece.
+
+        The caller sets the targets and advances by one piece each time, and then calls `after_pieces`.
+        """
+        lines, piece_s = alone(self.record), step_s / count
+        if self.record["next_pieces"] != count:
+            restart_history(self.nodes, piece_s)
+        pay_out(lines, self.nodes, -step_s)
+        for piece in range(count):
+            pay_out(lines, self.nodes, piece_s)
+            yield (piece + 1) / count
+            note_peaks(lines, self.nodes, piece == 0)
+
+    def after_pieces(self, step_s: float, next_pieces: int) -> None:
+        """`next_pieces` is how many the next step is to be cut into, or 0 if the snap is over."""
+        self.record["next_pieces"] = next_pieces
+        if not next_pieces:
+            restart_history(self.nodes, step_s)
 
     def part(self, from_end_m: float) -> None:
         """A line parts only once."""
@@ -164,4 +191,5 @@ class Line:
             self.nodes[key] = saved[f"nodes/{key}"]
         for key in (*_PHYSICAL, *_CACHE):
             self.record[key] = saved[key]
+        self.record["was_cut"] = 0
         lump(self.record, self.nodes, 0, len(self.nodes))

@@ -8,10 +8,14 @@ from rov_sim_core.arrays import Record, Records
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.tether import LineMakeUp
 from rov_sim_core.kernels import kernel
-from rov_sim_tether.records import NO_BODY, new_nodes
+from rov_sim_tether.records import BUOYANCY, NO_BODY, WEIGHT, new_nodes
 
 _STIFF_IN_SHEAR = 1e4
 """Beside a section that shears, one that does not is this much stiffer in shear than in bending."""
+_TIGHTEST_BUCKLE = 20.0
+"""In diameters: the shortest length that is taken to buckle by itself."""
+_CROOK_RAD = 1e-3
+"""No line is quite straight. A perfect one that is pushed along its length would never buckle."""
 
 
 def node_records(make_up: LineMakeUp, ocean: Ocean) -> Records:
@@ -39,6 +43,7 @@ def node_records(make_up: LineMakeUp, ocean: Ocean) -> Records:
         own["shear_damping_s"], own["bend_limit_m"] = section.shear_damping_s, section.min_bend_radius_m
         own["working_n"], own["breaking_n"] = section.working_load_n or math.inf, section.breaking_load_n or math.inf
         first += count
+    nodes["crook"] = _CROOK_RAD * np.sin(np.outer(np.arange(1, len(nodes) + 1) ** 2, (1.0, 2.0, 3.0)))
     along = np.concatenate([[0.0], np.cumsum(nodes["whole_m"][:-1])])
     for fitting in make_up.fittings:
         place = float(np.interp(fitting.at_m, along, np.arange(len(nodes))))
@@ -67,3 +72,15 @@ def lump(line: Record, nodes: Records, start: int, stop: int) -> None:
             node.bending_n_m = min(node.bending_n_m, line.clamp_limit[min(i, 1)])
         intact = 0.0 if node.parted else 1.0 / node.rest_m
         node.stiffness_n_m, node.damping_n_s_m = intact * node.axial_n, intact * node.axial_damping_n_s
+        node.buckling_n = 0.0 if node.parted or node.bending_n_m2 == 0.0 else _buckling_n(node)
+
+
+@kernel
+def _buckling_n(node: Record) -> float:
+    """The most that a segment bears in compression: enough that the line bends into bights instead of shortening.
+
+    That takes more than Euler's load, and more than the weight in water of the nodes beside it.
+    """
+    buckle_m = max(node.rest_m, _TIGHTEST_BUCKLE * 2.0 * node.radius_m)
+    wet_weight_n = node.rest_m * abs(node.per_metre[WEIGHT] - node.per_metre[BUOYANCY])
+    return math.pi**2 * node.bending_n_m2 / buckle_m**2 + 4.0 * wet_weight_n

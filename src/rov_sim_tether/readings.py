@@ -70,6 +70,11 @@ def part_at(line: Record, nodes: Records, segment: int) -> None:
 
 
 @kernel
+def _tension_read(line: Record, node: Record) -> float:
+    return node.peak_n if line.was_cut else max(node.tension_n, 0.0)
+
+
+@kernel
 def read_nodes(lines: Records, nodes: Records, turns: float, points: Array, readings: Array) -> int:
     """Fill in the `NODE_COLUMNS` and the `LINE_READINGS`. Returns a bit for each of `ALARMS`.
 
@@ -81,16 +86,16 @@ def read_nodes(lines: Records, nodes: Records, turns: float, points: Array, read
         node = nodes[i]
         set_row(points, i, load(node.x, 0))
         if i in (0, last):
-            tension = norm(row(line.end_force, min(i, 1)))
+            tension = line.peak_n[min(i, 1)] if line.was_cut else norm(row(line.end_force, min(i, 1)))
         else:
-            tension = 0.5 * (max(nodes[i - 1].tension_n, 0.0) + max(node.tension_n, 0.0))
+            tension = 0.5 * (_tension_read(line, nodes[i - 1]) + _tension_read(line, node))
             if not (node.parted or nodes[i - 1].parted):
                 curvature = norm(subtract(load(node.along, 0), load(nodes[i - 1].along, 0))) / node.lumped[SPAN]
                 sharpest, overbend = max(sharpest, curvature), max(overbend, curvature * node.bend_limit_m)
         points[i, 3], points[i, 4], points[i, 5] = tension, compliance, piece
         size += dot(load(node.x, 0), load(node.x, 0))
         if i < last:
-            overload, piece = max(overload, node.tension_n / node.working_n), piece + node.parted
+            overload, piece = max(overload, _tension_read(line, node) / node.working_n), piece + node.parted
             length, compliance = length + node.rest_m * (1.0 - piece), compliance + node.rest_m * node.twist_rad_n_m2
     twist_per_compliance = line.twist_rad / compliance if line.twists else 0.0
     for i in range(last + 1):

@@ -77,7 +77,11 @@ NODE = np.dtype(
         ("bending_n_m2", float),
         ("working_n", float),
         ("bend_limit_m", float),
-        ("spare", float, 7),  # to an odd number of cache lines, which spreads the nodes over the cache's sets
+        ("peak_n", float),  # in a step that was cut
+        # Only where it is compressed.
+        ("buckling_n", float),
+        ("crook", float, 3),
+        ("spare", float, 2),  # to an odd number of cache lines, which spreads the nodes over the cache's sets
     ],
     align=True,
 )
@@ -91,6 +95,7 @@ LINE = np.dtype(
         ("target", float, (2, 3)),
         ("spring", float, (2, 3, 3)),
         ("load", float, (2, 3)),
+        ("held", np.int64, 2),
         ("clamp_limit", float, 2),  # the most bending stiffness that each end may have; 0 if it pivots
         ("axis", float, (2, 3)),  # of each holder, pointing from the top down
         ("reference", float, (2, 3)),  # across it, fixed in the holder
@@ -99,6 +104,13 @@ LINE = np.dtype(
         ("stored_j", float),
         ("fastest_m_s", float),
         ("parted", np.int64),
+        # A step that a snap has cut into pieces.
+        ("was_cut", np.int64),
+        ("peak_n", float, 2),  # at each end
+        ("trough_n", float, 2),
+        ("next_pieces", np.int64),  # that the next step is to be cut into, or 0 if it may try to go whole
+        ("highest_n", float),  # at either end, since the start
+        ("weight_n", float),  # in air
         # Torsion.
         ("twists", np.int64),
         ("twist_damping_s", float),

@@ -1,6 +1,7 @@
 """The shape in which a line rests."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -8,9 +9,10 @@ from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Record, Records, alone
 from rov_sim_core.vectors import Vector
 from rov_sim_tether.contact import find_contacts, settle_contacts
+from rov_sim_tether.make_up import lump
 from rov_sim_tether.obstacles import Surroundings
 from rov_sim_tether.readings import measure
-from rov_sim_tether.records import BUOYANCY, NORMAL_DRAG, WEIGHT
+from rov_sim_tether.records import BUOYANCY, MASS, NORMAL_DRAG, WEIGHT
 from rov_sim_tether.stepping import LEAST_MARGIN_M, advance, farthest_move, newton
 
 _MOST_STEPS = 1500
@@ -39,7 +41,8 @@ def settle(
     """Put the line at rest in equilibrium between its targets. Returns whether it got there.
 
     It starts from an arc of the right length. If it has a route, or that arc meets a structure, it
-    starts pulled tight instead, and sags on to whatever is in the way. `feel` samples the sea at the nodes.
+    starts pulled tight instead, grows to its length, and sags on to whatever is in the way.
+    `feel` samples the sea at the nodes.
     """
 
     def lay(points: Array) -> str | None:
@@ -55,9 +58,13 @@ def settle(
     tight = _spread(nodes, np.array([line["target"][0], *route, line["target"][1]]))
     nodes["x"] = tight
     feel()
-    if (route or lay(_first_guess(line, nodes))) and (name := lay(tight)):
-        advice = "Move it clear" if route else "Move its ends clear, or lead it round with route_m"
-        raise BlockedError(f"the line starts inside {name}. {advice}", name)
+    if route or lay(_first_guess(line, nodes)):
+        if name := lay(tight):
+            advice = "Move it clear" if route else "Move its ends clear, or lead it round with route_m"
+            raise BlockedError(f"the line starts inside {name}. {advice}", name)
+        if _distances(tight)[-1] < nodes["rest_m"][:-1].sum():
+            with _stiffened(line, nodes):
+                _relax(line, nodes, shear_rows, around, contacts, feel)
     settled = _relax(line, nodes, shear_rows, around, contacts, feel)
     if (nodes["floor_normal"][:, 2] < 1).any():
         settled = _come_to_rest(line, nodes, shear_rows, around, contacts, feel) or settled
@@ -66,6 +73,18 @@ def settle(
     settle_contacts(line, nodes, around.obstacles[:0], contacts)
     measure(line, nodes, len(shear_rows) > 0, line["step_s"])
     return settled
+
+
+@contextmanager
+def _stiffened(line: Record, nodes: Records) -> Iterator[None]:
+    """Stiff enough to push its slack out into bights of a few segments, however limp it really is."""
+    own_n_m2, per_metre = nodes["bending_n_m2"].copy(), nodes["per_metre"]
+    load_n_m = np.abs(per_metre[:, WEIGHT] - per_metre[:, BUOYANCY]) + 0.1 * per_metre[:, MASS]
+    nodes["bending_n_m2"] = np.maximum(own_n_m2, load_n_m * (2 * nodes["whole_m"]) ** 3)
+    lump(line, nodes, 0, len(nodes))
+    yield
+    nodes["bending_n_m2"] = own_n_m2
+    lump(line, nodes, 0, len(nodes))
 
 
 def _relax(

@@ -89,8 +89,25 @@ def advance(
     hulls: Records,
     contacts: Records,
     step_s: float,
-) -> int:
-    """One step towards `line.target`. Returns the pieces that it was cut into, or 0 if none converged."""
+) -> bool:
+    """One step towards `line.target`. Returns whether it converged."""
+    converged = solve_step(lines, nodes, shear_rows, obstacles, tree, hulls, contacts, step_s)
+    finish_step(lines[0], nodes, shear_rows, hulls, contacts, step_s)
+    return converged
+
+
+@kernel
+def solve_step(
+    lines: Records,
+    nodes: Records,
+    shear_rows: Records,
+    obstacles: Records,
+    tree: Records,
+    hulls: Records,
+    contacts: Records,
+    step_s: float,
+) -> bool:
+    """Move the nodes. Until `finish_step`, they can be put back."""
     line = lines[0]
     for i in range(len(nodes)):
         prefetch_motion(nodes, i + 2 * AHEAD)
@@ -102,7 +119,7 @@ def advance(
         store(node.v_before, 0, v)
         store(node.v, 0, subtract(scale(2.0, v), v_before))
     rest_m, pieces, margin = nodes[0].rest_m, 1, LEAST_MARGIN_M + 2.0 * step_s * line.fastest_m_s
-    line.whole_step_s = step_s
+    line.whole_step_s, line.was_cut = step_s, 0
     while True:
         line.step_s, line.crowded, nodes[0].rest_m = step_s, 0, rest_m
         find_contacts(line, nodes, obstacles, tree, hulls, contacts, margin)
@@ -118,10 +135,27 @@ def advance(
         else:
             pieces *= 4
     line.fastest_m_s = moved / step_s
+    return converged and not line.crowded
+
+
+@kernel
+def finish_step(
+    line: Record, nodes: Records, shear_rows: Records, hulls: Records, contacts: Records, step_s: float
+) -> None:
     settle_contacts(line, nodes, hulls, contacts)
     measure(line, nodes, len(shear_rows) > 0, step_s)
     part_if_overloaded(line, nodes)
-    return pieces if converged and not line.crowded else 0
+
+
+@kernel
+def back_to_start(line: Record, nodes: Records, shear_rows: Records) -> None:
+    """Of the step that is being solved."""
+    for i in range(len(nodes)):
+        store(nodes[i].x, 0, load(nodes[i].x_before, 0))
+        store(nodes[i].v, 0, load(nodes[i].v_before, 0))
+    stretch(line, nodes)
+    for i in range(len(nodes) if len(shear_rows) else 0):
+        store(nodes[i].director, 0, subtract(load(nodes[i].along, 0), load(nodes[i].shear_before, 0)))
 
 
 @kernel
@@ -129,12 +163,7 @@ def _advance_in_pieces(
     line: Record, nodes: Records, shear_rows: Records, contacts: Records, step_s: float, pieces: int
 ) -> bool:
     """The same step again by backward Euler, with the targets, hulls and winch moving steadily through it."""
-    for i in range(len(nodes)):
-        store(nodes[i].x, 0, load(nodes[i].x_before, 0))
-        store(nodes[i].v, 0, load(nodes[i].v_before, 0))
-    stretch(line, nodes)
-    for i in range(len(nodes) if len(shear_rows) else 0):
-        store(nodes[i].director, 0, subtract(load(nodes[i].along, 0), load(nodes[i].shear_before, 0)))
+    back_to_start(line, nodes, shear_rows)
     goals = (row(line.target, 0), row(line.target, 1))
     starts = (load(nodes[0].x, 0), load(nodes[len(nodes) - 1].x, 0))
     converged, line.step_s = True, step_s / pieces

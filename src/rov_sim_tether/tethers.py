@@ -12,6 +12,7 @@ from rov_sim_core.errors import DivergenceError
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.latch import Latch
 from rov_sim_core.signals import LINE_READINGS, NODE_COLUMNS, TETHER_BUTTONS, PilotDemand, PlantState, TetherState
+from rov_sim_tether.bouncing import is_snap, move_bodies
 from rov_sim_tether.coupling import add_loads, advance_with_bodies, loads_at
 from rov_sim_tether.obstacles import Surroundings
 from rov_sim_tether.records import NO_BODY
@@ -47,13 +48,16 @@ class Tethers:
             tether.line.wind(0.0, 1.0, step_s)
             tether.line.feel(0.0, 0.0)
             bodies = poses, at_rest, at_rest, immovable, at_rest.copy()
-            advance_with_bodies(*tether.line.solver_arguments, step_s, tether.ends, *bodies)
+            for _ in tether.line.in_pieces(step_s, 1):
+                advance_with_bodies(*tether.line.solver_arguments, step_s, tether.ends, *bodies, step_s, False)
+                move_bodies(poses.copy(), at_rest.copy(), *bodies[2:], step_s)
+            is_snap(0.0, 0.0, 0.0, step_s)
         self.restore(self._start)
         for tether in self._tethers:
             tether.line.sea.reseed(seed)
         unsettled = [tether.name for tether in self._tethers if not tether.line.settled]
         warnings = [f"{name}: its tether starts near equilibrium, not in it" for name in unsettled]
-        self._at_start = self._output(0, self._latest_loads(), poses, warnings)
+        self._at_start = self._output(0, self._latest_loads(), at_rest, poses, warnings)
         return self._at_start
 
     def step(self, tick: int, inputs: Inputs) -> TetherState:
@@ -69,15 +73,16 @@ class Tethers:
         if latch.placements:
             plant = self._after_placing(plant, latch, (tick - 1) * self._scenario.step_s)
         loads, warnings, dead = self._latest_loads(), [], self._dead() if self._carried else None
+        lead = np.zeros(loads.shape)
         for tether in self._tethers:
             for button in compress(TETHER_BUTTONS, pilot.tether_buttons.tolist()) if tether.index == 0 else ():
                 tether.press(button)
             stick = pilot.winch.item() if tether.index == 0 else 0.0
             tether.suffer(tick, latch)
             powered = dead is None or tether.carrier == NO_BODY or not dead[tether.carrier]
-            for text in tether.step(tick, stick, powered, plant, loads):
+            for text in tether.step(tick, stick, powered, plant, loads, lead):
                 warnings.append(f"{tether.name}: {text}")
-        return self._output(tick, loads, plant.pose, warnings)
+        return self._output(tick, loads, lead, plant.pose, warnings)
 
     def save(self) -> State:
         state = State({}, {"wraps": self._wraps.copy()})
@@ -117,7 +122,7 @@ class Tethers:
             add_loads(tether.ends, tether.line.hulls, 1.0, True, True, loads)
         return loads
 
-    def _output(self, tick: int, loads: Array, poses: Array, warnings: list[str]) -> TetherState:
+    def _output(self, tick: int, loads: Array, lead: Array, poses: Array, warnings: list[str]) -> TetherState:
         force, moment = np.zeros((len(loads), 3)), np.zeros((len(loads), 3))
         dead, latched, dock_yaw = self._dead(), np.zeros(len(loads)), np.zeros(len(loads))
         readings, nodes = np.empty((len(self._tethers), len(LINE_READINGS))), []
@@ -137,6 +142,6 @@ class Tethers:
         joined = nodes[0] if len(nodes) == 1 else np.concatenate([np.empty((0, len(NODE_COLUMNS))), *nodes])
         return TetherState(
             *(force, self._points, moment, dead, latched, dock_yaw),
-            *(readings, self._wraps.copy(), counts, joined),
+            *(readings, self._wraps.copy(), counts, joined, lead),
             warnings=tuple(warnings),
         )

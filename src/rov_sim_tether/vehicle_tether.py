@@ -11,17 +11,17 @@ from rov_sim_core.component import State
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.latch import STALE_AFTER_S, Demand, Latch
 from rov_sim_core.signals import PlantState
-from rov_sim_tether.coupling import END, advance_with_bodies
+from rov_sim_geometry.world import first_body_id
+from rov_sim_tether.bouncing import is_snap, move_bodies
+from rov_sim_tether.coupling import END, add_loads, advance_with_bodies
 from rov_sim_tether.dock import relative_yaw_rad, why_not_caught
 from rov_sim_tether.line import Holder, Line
 from rov_sim_tether.obstacles import Surroundings, hull_obstacles
 from rov_sim_tether.records import NO_BODY
 from rov_sim_tether.static_shape import BlockedError
 
-MOST_BOUNCE_A_STEP_RAD = 0.5
-"""Beyond this, a snap's peak tension comes out more than about a tenth low."""
-
 HULL_FRICTION = 0.3
+_LIGHT_SHARE = 0.25
 _PANEL = (
     "winch_m_s",
     "winch_expires",
@@ -61,6 +61,18 @@ def why_not_laid(scenario: Scenario, index: int, poses: Array, paid_out_m: float
     return None
 
 
+def _pinning(scenario: Scenario, bodies: set[int]) -> set[tuple[int, int]]:
+    """Each of these bodies, with the object id of each thing that is fixed, or too heavy for it to carry along."""
+    first, pairs = first_body_id(scenario), set()
+    for body in bodies:
+        pairs |= {(body, fixed) for fixed in range(first)}
+        for number, other in enumerate(scenario.bodies, first):
+            is_heavy = other.model.mass_kg > _LIGHT_SHARE * scenario.bodies[body].model.mass_kg
+            if is_heavy or other in scenario.valves:
+                pairs.add((body, number))
+    return pairs
+
+
 class VehicleTether:
     def __init__(self, scenario: Scenario, index: int, surroundings: Surroundings) -> None:
         vehicle = scenario.vehicles[index]
@@ -78,7 +90,7 @@ class VehicleTether:
             raise scenario.error(str(error), "vehicles", index, "tether") from None
         line.hulls = hull_obstacles([body.model for body in scenario.bodies], HULL_FRICTION)
         line.record["slip_at_n"] = self._slips_at_n = (tether.winch and tether.winch.max_tension_n) or math.inf
-        self._jammed = False
+        self._jammed, self._pinning = False, _pinning(scenario, {self.carrier, index} - {NO_BODY})
         for side, (end, turn) in enumerate(zip(self.ends, turns, strict=True)):
             end["axis"], end["reference"] = line.record["axis"][side] @ turn, line.record["reference"][side] @ turn
             if end["body"] != NO_BODY:  # from a point inside the hull, the line is led out by whatever way it takes
@@ -136,14 +148,16 @@ class VehicleTether:
                 if fault.vehicle == self.name:
                     self.line.part(fault.at_m or 0.0)
 
-    def step(self, tick: int, stick: float, powered: bool, plant: PlantState, loads: Array) -> list[str]:
-        """Returns warnings. Without `powered`, the winch and the latch stay as they are."""
+    def step(self, tick: int, stick: float, powered: bool, plant: PlantState, loads: Array, lead: Array) -> list[str]:
+        """Returns warnings. Without `powered`, the winch and the latch stay as they are.
+
+        It replaces its own part of `loads`, and adds to `lead`, which `TetherState` describes.
+        """
         tether, line, panel, warnings = self._tether, self.line, self.panel, list[str]()
         yaw_rad = frames.twist_rad(plant.pose[self.index].tolist()[3:])
         panel["turned_rad"] -= frames.wrap_angle(yaw_rad - panel["yaw_rad"])
         panel["yaw_rad"] = yaw_rad
-        if tether.top_motion:
-            np.add(tether.top_m, tether.top_motion.displacement(tick * self._step_s), out=line.targets[0])
+        self._move_top(tick)
         if tether.winch:
             limit = tether.winch.max_rate_m_s
             wanted = stick * limit if stick or tick >= panel["winch_expires"] else panel["winch_m_s"]
@@ -162,16 +176,49 @@ class VehicleTether:
             else:
                 panel |= {"latched": 1.0, "dock_yaw_rad": relative_yaw_rad(*plant.pose[[self.carrier, self.index]])}
         line.feel(tick * self._step_s, self._step_s)
-        bodies = plant.pose, plant.twist, plant.free_acceleration, plant.mobility
-        pieces, bounce_rad = advance_with_bodies(*line.solver_arguments, self._step_s, self.ends, *bodies, loads)
-        if not pieces:
+        if not self._advance(tick, plant, loads, lead):
             warnings.append("the tether's solve did not converge; its tension may be wrong")
-        if bounce_rad > MOST_BOUNCE_A_STEP_RAD:
-            warnings.append(
-                "the tether snapped taut faster than the step resolves, so its peak tension reads low. "
-                "Shorten step_s to measure it"
-            )
         return warnings
+
+    def _move_top(self, ticks: float) -> None:
+        if motion := self._tether.top_motion:
+            np.add(self._tether.top_m, motion.displacement(ticks * self._step_s), out=self.line.targets[0])
+
+    def _advance(self, tick: int, plant: PlantState, loads: Array, lead: Array) -> bool:
+        """In one step, or in pieces while it snaps. Returns whether that converged."""
+        line, step_s, pieces = self.line, self._step_s, int(self.line.record["next_pieces"])
+        may_cut = not (len(plant.contacts) and self._is_pinned(plant.contacts))
+        if pieces and not may_cut:
+            line.after_pieces(step_s, 0)
+        if not (pieces and may_cut):
+            bodies = plant.pose, plant.twist, plant.free_acceleration, plant.mobility
+            pieces = advance_with_bodies(*line.solver_arguments, step_s, self.ends, *bodies, loads, step_s, may_cut)
+        return self._advance_in_pieces(tick, pieces, plant, loads, lead) if pieces > 1 else bool(pieces)
+
+    def _is_pinned(self, contacts: Array) -> bool:
+        """A body that is against something heavy or fixed does not bounce as its own mobility says."""
+        return any((body, other) in self._pinning for body, _, other in contacts[:, :3].tolist())
+
+    def _advance_in_pieces(self, tick: int, pieces: int, plant: PlantState, loads: Array, lead: Array) -> bool:
+        line, ends, piece_s, converged = self.line, self.ends, self._step_s / pieces, True
+        bodies = plant.pose.copy(), plant.twist.copy(), plant.free_acceleration, plant.mobility
+        wrenches = ends["force"], ends["moment"], line.hulls["wrench"]
+        means = [np.zeros_like(values) for values in wrenches]
+        for done in line.in_pieces(self._step_s, pieces):
+            self._move_top(tick - 1 + done)
+            stepped = advance_with_bodies(*line.solver_arguments, piece_s, ends, *bodies, loads, self._step_s, False)
+            converged = converged and bool(stepped)
+            move_bodies(*bodies, loads, piece_s)
+            add_loads(ends, line.hulls, (1 - 2 * done + 1 / pieces) / pieces, True, True, lead)
+            for mean, values in zip(means, wrenches, strict=True):
+                mean += values / pieces
+        add_loads(ends, line.hulls, -1.0, True, True, loads)
+        for mean, values in zip(means, wrenches, strict=True):
+            values[:] = mean
+        add_loads(ends, line.hulls, 1.0, True, True, loads)
+        swings = zip(line.record["trough_n"], line.record["peak_n"], ends["lightness"], strict=True)
+        line.after_pieces(self._step_s, pieces if any(is_snap(*swing, self._step_s) for swing in swings) else 0)
+        return converged
 
     def read(self) -> tuple[Array, Array, list[str]]:
         return self.line.read(self.panel["turned_rad"] / math.tau)
@@ -179,7 +226,7 @@ class VehicleTether:
     def save(self) -> State:
         state, hulls = self.line.save(), self.line.hulls
         state.physical.update({f"panel/{key}": np.array(value) for key, value in self.panel.items()})
-        state.cache.update({f"ends/{key}": self.ends[key].copy() for key in ("force", "moment")})
+        state.cache.update({f"ends/{key}": self.ends[key].copy() for key in ("force", "moment", "lightness")})
         state.cache.update({f"hulls/{key}": hulls[key].astype(float) for key in ("wrench", "clear")})
         return state
 

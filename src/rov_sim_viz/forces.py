@@ -46,7 +46,7 @@ class Forces:
         if not len(self._centers):
             flow = view.twist[:3] - sea.velocities(origin[None], time_s)[0] @ rotation
             drag = -(
-                np.array(model.linear_drag)[:3, :3] @ flow
+                np.add(model.linear_drag, np.linalg.norm(flow) * np.array(model.speed_drag))[:3, :3] @ flow
                 + np.array(model.quadratic_drag)[:3, :3] @ (flow * np.abs(flow))
             )
             length_m = self._size_m * min(float(np.linalg.norm(flow)) / _FULL_DRAG_AT_M_S, 1.0)

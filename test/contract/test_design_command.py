@@ -4,10 +4,9 @@ import re
 import numpy as np
 import pytest
 from pytest import approx
-from ruamel.yaml import YAML
 from scipy.optimize import brentq
 
-from builders import EXAMPLES, RHO, G, fly, hull, rpy_deg, section, simulation, vehicle
+from builders import EXAMPLES, RHO, G, fly, hull, rpy_deg, section, simulation, vehicle, written
 from commands import result_of, rov_sim
 from rov_sim_analysis.design.study import Conditions, load_layout, study
 
@@ -28,11 +27,6 @@ PLAIN = hull(
     quadratic_drag=[50, 60, 80, 2, 2, 2],
     thrusters=THRUSTERS,
 )
-
-
-def written(path, content, kind="vehicle"):
-    YAML(typ="safe").dump({"schema_version": 1, "kind": kind} | content, path)
-    return str(path)
 
 
 def figures_of(name, **conditions):

@@ -84,17 +84,20 @@ def test_impossible_input_is_refused_by_name(tmp_path, text, message):
         study(load_cable(tmp_path / "c"))
 
 
-def test_a_snap_that_the_step_does_not_resolve_is_warned_of():
+def test_a_snap_that_is_too_quick_for_the_step_is_resolved():
     def dropped(step_s):
         heave = {"amplitude_m": [0, 0, 0.5], "period_s": 2, "ramp_s": 2}
         weight = {"position_m": [0, 0, -25], "free": True}
-        keys = {"fittings": [{"at_m": 5, "mass_kg": 50, "volume_m3": 0.045}], "duration_s": 4, "segments": 10}
+        keys = {
+            "fittings": [{"at_m": 5, "mass_kg": 50, "volume_m3": 0.045, "drag_area_m2": 0, "added_mass_kg": 0}],
+            "duration_s": 4,
+            "segments": 10,
+        }
         return study(cable([section(5)], {"position_m": [0, 0, -20], "motion": heave}, weight, step_s=step_s, **keys))
 
     coarse, fine = dropped(0.02).figures, dropped(0.001).figures
-    assert coarse["peak_start_tension_n"] < 0.9 * fine["peak_start_tension_n"]
-    assert "Shorten the step" in coarse["warnings"][0]
-    assert not fine["warnings"]
+    assert coarse["peak_start_tension_n"] == approx(fine["peak_start_tension_n"], rel=0.05)
+    assert not coarse["warnings"]
 
 
 def test_a_moordyn_files_coupled_point_becomes_the_driven_end(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 import rov_sim
-from builders import RHO, START, G, fly, hull, section, simulation, twist
+from builders import BOX, NO_WATER, RHO, START, G, fly, hull, section, simulation, twist
 
 
 def on_a_taut_line(mass_kg, stiffness_n, length_m, step_s, attachment_m=(0, 0, 0), speed=1.0, slack_m=0.0, **line):
@@ -52,11 +52,64 @@ def test_a_heavy_vehicles_snap_peaks_at_speed_times_root_km_and_gives_no_warning
     assert not any(at.warnings for at in track)
 
 
-def test_a_snap_too_quick_for_the_step_is_warned_of_and_a_shorter_step_resolves_it():
-    coarse, fine = (fly(on_a_taut_line(20, 5e5, 5, step_s, diameter_m=0.005)[0], 0.2) for step_s in (0.02, 0.001))
-    assert any("snapped taut" in warning for at in coarse for warning in at.warnings)
-    assert not any(at.warnings for at in fine)
-    assert max(at.tether.tension_n for at in fine) == approx(math.sqrt(1e5 * 20), rel=0.03)
+@pytest.mark.parametrize("step_s", [0.02, 0.01, 0.001])
+def test_a_light_vehicles_snap_peaks_at_speed_times_root_km_at_any_step_and_throws_it_back(step_s):
+    track = fly(on_a_taut_line(20, 5e5, 5, step_s, diameter_m=0.005)[0], 0.2)
+    assert max(at.tether.tension_n for at in track) == approx(math.sqrt(1e5 * 20), rel=0.03)
+    assert track[-1].truth.velocity_m_s[0] == approx(-1, rel=0.06)
+    assert not any(at.warnings for at in track)
+
+
+def sinking_box(step_s, model=BOX, attachment_m=(0, 0, 0), speed=0.8, winch=None, segments=40, **line):
+    rope = {"length_m": 4.05, "diameter_m": 0.0076, "mass_kg_m": 0.043, "axial_stiffness_n": 3e5} | line
+    top_m = (START + attachment_m + [0, 0, 4]).tolist()
+    tether = {"top_m": top_m, "attachment_m": attachment_m, "segments": segments, "sections": [rope], "winch": winch}
+    return simulation(model, step_s=step_s, velocity_m_s=[0, 0, -speed], tether=tether)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"model": BOX | NO_WATER},
+        {},
+        {"speed": 0.3},
+        {"attachment_m": (-0.2, 0, 0.15)},
+        {"axial_stiffness_n": 5e6},
+        {"bending_stiffness_n_m2": 0.01, "torsional_stiffness_n_m2": 0.008},
+        {"length_m": 6, "winch": {"paid_out_m": 4.05, "max_acceleration_m_s2": 5}},
+    ],
+    ids=str,
+)
+def test_a_20_kg_vehicles_snap_at_the_default_step_is_that_at_a_millisecond(keys):
+    command = {"winch_m_s": -0.3} if "winch" in keys else {}
+    coarse, fine = (fly(sinking_box(step_s, **keys), 0.5, **command) for step_s in (0.02, 0.001))
+    peaks_n = [max(at.tether.tension_n for at in track) for track in (coarse, fine)]
+    print(f"{peaks_n[0]:.0f} N, against {peaks_n[1]:.0f}")
+    assert peaks_n[0] == approx(peaks_n[1], rel=0.05)
+    assert coarse[-1].truth.position_m == approx(fine[-1].truth.position_m, abs=0.01)
+
+
+@pytest.mark.parametrize(("share", "parts"), [(0.95, True), (1.05, False)])
+def test_a_snap_parts_a_line_by_its_true_peak(share, parts):
+    peak_n = max(at.tether.tension_n for at in fly(sinking_box(0.001), 0.2))
+    assert fly(sinking_box(0.02, breaking_load_n=share * peak_n), 0.2)[-1].tether.parted == parts
+
+
+def test_the_box_of_20_kg_sinking_on_to_4_m_of_line_peaks_at_923_n():
+    """Speed times root k m is 986 N, less what the line's damping takes."""
+    track = fly(sinking_box(0.02, BOX | NO_WATER, segments=200), 0.2)
+    assert max(at.tether.tension_n for at in track) == approx(923, rel=0.02)
+
+
+def test_a_snapshot_from_the_middle_of_a_snap_carries_on_bit_for_bit():
+    sim = sinking_box(0.02)
+    assert fly(sim, 0.1)[-1].tether.tension_n > 500
+    saved, digests = sim.snapshot(), []
+    for _ in range(2):
+        fly(sim, 0.3)
+        digests.append(sim.snapshot().state_digest)
+        sim.restore(saved)
+    assert digests[0] == digests[1]
 
 
 def test_a_stiff_light_line_runs_out_to_taut_with_no_tuning():

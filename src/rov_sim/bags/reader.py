@@ -8,6 +8,7 @@ from pathlib import Path
 from mcap import records
 from mcap.reader import SeekingReader
 
+from rov_sim.bags.migration import scenario_from_version_1
 from rov_sim.bags.records import LARGEST_RECORD, McapFiles, is_being_written
 from rov_sim.bags.takes import Take
 from rov_sim_core import VERSION
@@ -19,7 +20,7 @@ from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.link import Topic
 from rov_sim_core.wire import edges, topics
 
-BAG_VERSION = 1
+BAG_VERSION = 2
 
 
 def manifest_message(
@@ -58,9 +59,11 @@ class Bag:
             manifest = edges.decode_json(found)
             version, self.seed, resolved = manifest["bag_version"], int(manifest["seed"]), dict(manifest["scenario"])
             self.name, self.rov_sim_version = str(manifest["name"]), str(manifest["rov_sim_version"])
+            if version == 1:
+                scenario_from_version_1(resolved)
         except Exception:
             raise ScenarioError(f"{path}: its {topics.MANIFEST.name} is damaged.") from None
-        if version != BAG_VERSION:
+        if version not in (1, BAG_VERSION):
             raise ScenarioError(f"{path} is a bag of version {version}. Replay it with rov-sim {self.rov_sim_version}.")
         if not 0 <= self.seed < 2**63:
             raise ScenarioError(f"{path}: the seed in its {topics.MANIFEST.name} is damaged.")

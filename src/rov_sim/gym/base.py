@@ -43,7 +43,7 @@ class Randomization(Block):
     def vary(self, model: Vehicle, random: np.random.Generator) -> tuple[Vehicle, Info]:
         factors = {key: 1 + random.uniform(-most, most) for key, most in self if key != "current_m_s"}
         scales = dict.fromkeys(("mass_kg", "inertia_kg_m2"), factors["mass"])
-        scales |= dict.fromkeys(("linear_drag", "quadratic_drag"), factors["drag"])
+        scales |= dict.fromkeys(("linear_drag", "quadratic_drag", "speed_drag"), factors["drag"])
         scales |= {"volume_m3": factors["mass"] * factors["buoyancy"], "added_mass": factors["added_mass"]}
         varied = {key: _frozen(np.multiply(getattr(model, key), scale)) for key, scale in scales.items()}
         return model.model_copy(update=varied), factors

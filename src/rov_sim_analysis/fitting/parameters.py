@@ -20,6 +20,7 @@ _MATRICES = {
     "added_mass": (("kg", "kg m2", "kg m"), ("uq", "vp", "vr", "wq")),
     "linear_drag": (("N s/m", "N m s", ""), ()),
     "quadratic_drag": (("N s2/m2", "N m s2", "N s2/m"), ("qu", "pv", "rv", "qw")),
+    "speed_drag": (("N s2/m2", "N s2", ""), ()),
 }
 """Units, and the couplings that a hull has if port mirrors starboard: the row's axis, and then the column's."""
 _MARGIN = 0.95
@@ -42,7 +43,7 @@ class Model:
     def __init__(self, vehicle: Vehicle, density_kg_m3: float) -> None:
         typed = {
             "added_mass": square(vehicle.added_mass_in(density_kg_m3)),
-            "quadratic_drag": square(vehicle.quadratic_drag_in(density_kg_m3)),
+            "quadratic_drag": square(vehicle.quadratic_drag + vehicle.patch_drag_in(density_kg_m3)),
             "added_mass_in_kg_m3": None,
             "derived": vehicle.derived and vehicle.derived.model_copy(update={"patches": (), "patch_areas_m2": ()}),
         }
@@ -65,6 +66,7 @@ class Model:
             "volume_m3": base.volume_m3 + lift_m3,
             "center_of_buoyancy_m": triple(values[f"center_of_buoyancy_{axis}"] for axis in "xyz"),
             "thrusters": tuple(self._thruster(*pair, values) for pair in zip(base.thrusters, self._level, strict=True)),
+            "munk_share": values["munk_share"],
             "hull_lift": self._lift(values),
             "thruster_delay_s": max(values["delay"], 0.0),
         }
@@ -101,6 +103,7 @@ class Model:
             "added_mass": mass_kg * levers_m**2,
             "linear_drag": 0.3 * quadratic / levers_m,
             "quadratic_drag": quadratic,
+            "speed_drag": quadratic / levers_m,
         }
         for key, (units, couplings) in _MATRICES.items():
             matrix = np.array(getattr(base, key))
@@ -111,6 +114,7 @@ class Model:
                 row, column = AXES.index(axes[0]), AXES.index(axes[1])
                 spread = 0.2 * length_m * sizes[min(row, column)]
                 found.append(Parameter(f"{key}_{axes}", units[2], matrix[row, column], spread))
+        found.append(Parameter("munk_share", "", base.munk_share, 0.3, 0.0, 1.0))
         lift, half_kg_m3 = base.hull_lift, self._density / 2
         gain, at_m = (
             (half_kg_m3 * lift.area_m2 * lift.lift_slope, lift.position_m[0]) if lift else (0.0, base.center_m[0])
@@ -137,6 +141,7 @@ class Model:
             Parameter("thrust_reverse_scale", "", 1.0, 0.2, 0.3, 3.0),
             Parameter("thrust_exponent", "", 1.0, 0.2, 0.3, 3.0),
             Parameter("thrust_inflow_loss", "s/m", base.thrusters[0].inflow_loss_s_m, 0.3, 0.0, 2.0),
+            Parameter("thrust_side_drag", "s/m", base.thrusters[0].side_drag_s_m, 0.3, 0.0, 2.0),
             Parameter("thrust_raised", "m", 0.0, height_m / 4, -height_m, height_m),
             Parameter("lag", "s", self._lag_s, 0.3 + self._lag_s, 0.0, 5.0),
             Parameter("delay", "s", base.thruster_delay_s, 0.3, -1.0, 2.0),
@@ -157,11 +162,13 @@ class Model:
         own: dict[str, object] = {
             "lag_s": values["lag"] * (one.lag_s / self._lag_s if self._lag_s else 1.0),
             "inflow_loss_s_m": 0.0 if one.propeller else values["thrust_inflow_loss"],
+            "side_drag_s_m": values["thrust_side_drag"],
             "position_m": triple(np.add(one.position_m, (0, 0, raised_m))),
         }
         if one.table:
-            thrust_n, half_n = np.array(one.table.thrust_n), max(one.table.thrust_n) / 2
-            curved_n = half_n * np.abs(thrust_n / half_n) ** values["thrust_exponent"]
+            thrust_n, (forward_n, reverse_n) = np.array(one.table.thrust_n), one.limits_n(self._density)
+            full_n = np.where(thrust_n < 0, reverse_n, forward_n)  # which bending the curve leaves as it is
+            curved_n = full_n * np.abs(thrust_n / full_n) ** values["thrust_exponent"]
             scaled_n = np.where(thrust_n < 0, -astern, ahead) * curved_n
             own["table"] = one.table.model_copy(update={"thrust_n": tuple(scaled_n.tolist()), "file": None})
         elif screw := one.propeller:

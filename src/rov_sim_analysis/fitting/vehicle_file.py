@@ -14,7 +14,7 @@ from rov_sim_core.files import yaml_text
 from rov_sim_core.files.frd import flipped
 from rov_sim_core.files.vehicle import Vehicle
 
-_IN_ITS_FRAME = ("center_of_buoyancy_m", "added_mass", "linear_drag", "quadratic_drag")
+_IN_ITS_FRAME = ("center_of_buoyancy_m", "added_mass", "linear_drag", "quadratic_drag", "speed_drag")
 _WORKED_OUT = ("each_thruster", "added_mass_in_kg_m3", "hull_lift")
 
 
@@ -33,6 +33,7 @@ def as_yaml(given: Vehicle, fitted: Vehicle, output: Path, provenance: list[str]
         values = frames.flip_frd(getattr(fitted, key)) if downward else np.array(getattr(fitted, key))
         diagonal = values.ndim == 2 and not (values - np.diag(np.diag(values))).any()
         keys[key] = _rounded((np.diag(values) if diagonal else values).tolist())
+    keys["munk_share"] = round(fitted.munk_share, 3)
     if lift := fitted.hull_lift:
         keys["hull_lift"] = _rounded((flipped(lift, "position_m") if downward else lift).model_dump(mode="json"))
     keys["thrusters"], keys["thruster_delay_s"] = [], round(fitted.thruster_delay_s, 4)

@@ -1,12 +1,13 @@
 """A manipulator in a vehicle file."""
 
 import math
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, ValidationInfo, model_validator
 
 from rov_sim_core.errors import suggest
 from rov_sim_core.files.document import imported
+from rov_sim_core.files.estimates import ROD_DRAG, ROD_END_DRAG, SEA_WATER_KG_M3, rod_end_added_mass
 from rov_sim_core.files.fields import (
     ORIGIN,
     Block,
@@ -30,6 +31,8 @@ _SLIDING_KEYS = ("range_m", "max_rate_m_s", "max_force_n", "stow_m")
 class Link(Block):
     """A rod that runs along +x from its joint. A gripper has two, its jaws, which share these totals."""
 
+    ASSUMED: ClassVar[tuple[str, ...]] = ("volume_m3", "drag", "axial_drag", "added_mass", "axial_added_mass")
+
     length_m: Positive
     """From this joint to the next."""
     radius_m: Positive
@@ -37,11 +40,15 @@ class Link(Block):
     mass_kg: Positive
     """In air."""
     volume_m3: NonNegative = 0.0
-    """Water displaced."""
-    drag: NonNegative = 0.0
-    """Cross-flow drag coefficient, on diameter x length."""
+    """Water displaced. If left out: the rod's volume, or as much as leaves it neutral if that is less."""
+    drag: NonNegative = ROD_DRAG
+    """Drag coefficient across it, on diameter x length."""
+    axial_drag: NonNegative = 0.0
+    """Drag coefficient along it, on its section. If left out: three quarters of `drag`."""
     added_mass: NonNegative = 1.0
-    """Added mass over displaced mass, in every direction."""
+    """Added mass across it, over the displaced mass."""
+    axial_added_mass: NonNegative = 0.0
+    """Likewise along it. If left out: `added_mass` x 8 r / (3 pi length), which is what its ends carry."""
     center_m: Vector | None = None
     """The rod's middle and center of gravity, in the joint's frame. Half its length along +x, if left out."""
     direction: Direction = (1.0, 0.0, 0.0)
@@ -54,6 +61,17 @@ class Link(Block):
     @property
     def center(self) -> Vector:
         return self.center_m or (self.length_m / 2, 0.0, 0.0)
+
+    @model_validator(mode="after")
+    def _estimate(self) -> Self:
+        self.assume(
+            volume_m3=min(math.pi * self.radius_m**2 * self.length_m, self.mass_kg / SEA_WATER_KG_M3),
+            axial_drag=self.drag * ROD_END_DRAG / ROD_DRAG,
+            axial_added_mass=self.added_mass * rod_end_added_mass(self.radius_m, self.length_m),
+        )
+        if self.axial_added_mass > self.added_mass:
+            raise FieldError("a rod carries less water along it than across. Turn its `direction`", "axial_added_mass")
+        return self
 
 
 class Gains(Block):

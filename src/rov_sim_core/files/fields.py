@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, ClassVar, get_args
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -38,6 +38,9 @@ class Block(BaseModel):
         use_attribute_docstrings="ROV_SIM_DESCRIBE_KEYS" in os.environ,
     )
 
+    ASSUMED: ClassVar[tuple[str, ...]] = ()
+    """The keys that get an estimate or a usual value if they are left out, which `check` reports."""
+
     @model_validator(mode="before")
     @classmethod
     def _check_keys(cls, data: Any) -> Any:
@@ -50,6 +53,14 @@ class Block(BaseModel):
                 if key not in cls.model_fields:
                     raise FieldError(f"unknown key. {suggest(key, cls.model_fields)}", str(key))
         return data
+
+    def assume(self, **values: object) -> None:
+        """Fill in those of these keys that were left out. They are then stored in bags like any other."""
+        self.__dict__.update({key: value for key, value in values.items() if key not in self.model_fields_set})
+
+    def assumed(self) -> dict[str, Any]:
+        """The keys that say what the water does, that were left out, with the values that they were given."""
+        return {key: getattr(self, key) for key in self.ASSUMED if key not in self.model_fields_set}
 
     def one_of(self, *keys: str) -> str:
         """Which of `keys` is given. Exactly one must be."""

@@ -4,6 +4,7 @@ import math
 import os
 import re
 from bisect import bisect_right
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -17,7 +18,8 @@ from rov_sim_core.files.table import read_tables
 
 MOST_ROWS = 200_000
 _HEADINGS = tuple(rf"^({words})(?![a-z])" for words in ("t|time", "x|east|easting", "y|north|northing", "z|up"))
-EASE_S = 1.0
+COAST_S = 1.0
+_EASE_PERIODS, _LONGEST_EASE_S = 1.5, 15.0
 
 
 class Motion(Block):
@@ -34,8 +36,8 @@ class Motion(Block):
     times_s: Annotated[tuple[Number, ...] | None, Field(min_length=2, max_length=MOST_ROWS)] = None
     """A record's times, rising. The run starts at the first."""
     positions_m: tuple[Vector, ...] | None = None
-    """The position at each. The end moves as they move from the first, on a smooth curve. It gathers
-    way over the first few seconds, and coasts to a stop after the last."""
+    """The position at each. The end moves as they move from the first, on a smooth curve. If they start on the
+    move, it gathers way over a swing and a half, or 15 s at most. It coasts to a stop after the last."""
 
     def displacement(self, time_s: float) -> Array:
         s = min(time_s / self.ramp_s, 1.0) if self.ramp_s else 1.0
@@ -50,14 +52,34 @@ class Motion(Block):
         times, positions = self.times_s, self.positions_m
         # A record that starts or ends on the move would give the line a jolt that the ship never did.
         moved = self._recorded(time_s)
-        if not self.ramp_s and time_s < 20 * EASE_S:
-            moved -= (
-                np.subtract(positions[1], positions[0]) / (times[1] - times[0]) * time_s * math.exp(-time_s / EASE_S)
-            )
+        if not self.ramp_s:
+            moved -= self._held_back(time_s)
         if (past_s := times[0] + time_s - times[-1]) > 0:
             speed = np.subtract(positions[-1], positions[-2]) / (times[-1] - times[-2])
-            moved -= speed * EASE_S * math.expm1(-past_s / EASE_S)
+            moved -= speed * COAST_S * math.expm1(-past_s / COAST_S)
         return eased * moved
+
+    def _held_back(self, time_s: float) -> Array:
+        """What is taken from a record so that it starts from rest: the swing that its first speed begins, fading.
+
+        So a sine only grows to its height, and the end goes no faster at the start than it does later.
+        """
+        assert self.times_s
+        assert self.positions_m
+        times, positions, frequency = self.times_s, self.positions_m, self._early_frequency_rad_s
+        share = min(time_s / min(_EASE_PERIODS * math.tau / frequency, _LONGEST_EASE_S), 1.0)
+        speed = np.subtract(positions[1], positions[0]) / (times[1] - times[0])
+        return speed * math.sin(frequency * time_s) / frequency * (1 - share) ** 4 * (1 + 4 * share)
+
+    @cached_property
+    def _early_frequency_rad_s(self) -> float:
+        """At which the record swings while it is eased in: its RMS speed over its RMS displacement."""
+        assert self.times_s
+        assert self.positions_m
+        rows = max(bisect_right(self.times_s, self.times_s[0] + 2 * _LONGEST_EASE_S), 2)
+        times, positions = np.array(self.times_s[:rows]), np.array(self.positions_m[:rows])
+        speeds = np.diff(positions, axis=0) / np.diff(times)[:, None]
+        return max(math.sqrt((speeds**2).mean(axis=0).sum() / (positions.var(axis=0).sum() + 1e-12)), 1e-3)
 
     def _recorded(self, time_s: float) -> Array:
         """A cubic through the rows: straight lines would jerk the end at each."""

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BeforeValidator, Field
 
+from rov_sim_core.files.estimates import SEA_WATER_KG_M3
 from rov_sim_core.files.fields import (
     ORIGIN,
     Block,
@@ -24,8 +25,6 @@ from rov_sim_core.files.fields import (
 from rov_sim_core.files.seabed import Seabed
 from rov_sim_core.files.water import MOST_WAVE_TRAINS, Current, DensityProfile, Gusts, Waves
 from rov_sim_core.terrain import Terrain
-
-SEA_WATER_KG_M3 = 1025.0
 
 
 class Ocean(Block):

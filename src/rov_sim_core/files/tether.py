@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
+from rov_sim_core.files.estimates import ROD_DRAG, SEA_WATER_KG_M3, SPHERE_DRAG
 from rov_sim_core.files.fields import (
     ORIGIN,
     Block,
@@ -23,11 +24,14 @@ from rov_sim_core.files.fields import (
 from rov_sim_core.files.motion import MotionOrFile
 
 MOST_STRAIN_AT_START = 0.05
+BREAKING_STRAIN = 0.5
 MOST_SEGMENTS = 5000
 
 
 class Section(Block):
     """A length of line with the same properties throughout."""
+
+    ASSUMED: ClassVar[tuple[str, ...]] = ("normal_drag", "tangential_drag", "normal_added_mass", "breaking_load_n")
 
     length_m: Annotated[Positive, Field(ge=0.01, le=20_000)]
     """Unstretched."""
@@ -55,16 +59,16 @@ class Section(Block):
     """GA over the section's shear factor. If left out, it does not shear, and the solve is faster."""
     shear_damping_s: NonNegative = 0.0
     """Likewise for the shear force."""
-    normal_drag: NonNegative = 0.0
+    normal_drag: NonNegative = ROD_DRAG
     """Drag coefficient across the line, on diameter x length."""
-    tangential_drag: NonNegative = 0.0
+    tangential_drag: NonNegative = 0.01
     """Drag coefficient along it, on the surface: pi x diameter x length."""
-    normal_added_mass: NonNegative = 0.0
+    normal_added_mass: NonNegative = 1.0
     """Added mass across it, over the displaced mass."""
     working_load_n: Positive | None = None
     """An alarm sounds above this tension."""
     breaking_load_n: Positive | None = None
-    """It parts above this tension."""
+    """It parts above this tension. If left out: half of EA, since no cable survives a strain of 50 %."""
     min_bend_radius_m: NonNegative = 0.0
     """An alarm sounds when it is bent tighter."""
 
@@ -75,11 +79,14 @@ class Section(Block):
                 raise FieldError("means nothing for a line that bends freely. Add bending_stiffness_n_m2", key)
         if self.working_load_n and self.breaking_load_n and self.working_load_n > self.breaking_load_n:
             raise FieldError("is above breaking_load_n. Swap them, or check the units", "working_load_n")
+        self.assume(breaking_load_n=max(BREAKING_STRAIN * self.axial_stiffness_n, self.working_load_n or 0.0))
         return self
 
 
 class Fitting(Block):
     """A float or a clump weight, fixed to the line. It is a point, and touches nothing by itself."""
+
+    ASSUMED: ClassVar[tuple[str, ...]] = ("drag_area_m2", "added_mass_kg")
 
     at_m: NonNegative
     """Along the unstretched line, from the top of its first section."""
@@ -88,9 +95,15 @@ class Fitting(Block):
     volume_m3: NonNegative = 0.0
     """Water displaced."""
     drag_area_m2: NonNegative = 0.0
-    """C_d x area."""
+    """C_d x area. If left out: that of a sphere of its volume."""
     added_mass_kg: NonNegative = 0.0
-    """In every direction."""
+    """In every direction. If left out: that sphere's, which is half of what it displaces."""
+
+    @model_validator(mode="after")
+    def _estimate(self) -> Self:
+        radius_m = (3 * self.volume_m3 / (4 * np.pi)) ** (1 / 3)
+        self.assume(drag_area_m2=SPHERE_DRAG * np.pi * radius_m**2, added_mass_kg=SEA_WATER_KG_M3 * self.volume_m3 / 2)
+        return self
 
 
 class LineMakeUp(Block):

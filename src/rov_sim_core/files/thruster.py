@@ -134,6 +134,8 @@ class Thruster(Block):
     """A propeller, whose thrust falls as the vehicle gathers way."""
     inflow_loss_s_m: Annotated[NonNegative, Field(le=2)] = 0.0
     """With no `propeller`: the share of full thrust that each m/s of inflow takes away."""
+    side_drag_s_m: Annotated[NonNegative, Field(le=2)] = 0.0
+    """A duct turns the water that crosses it. At full thrust, each m/s of that drags it by this share of the thrust."""
     lag_s: NonNegative = 0.0
     """First-order time constant from demand to rotor."""
     deadband: Annotated[float, Field(ge=0, lt=1)] = 0.0

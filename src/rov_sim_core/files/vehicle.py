@@ -5,19 +5,22 @@ from itertools import count
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, model_validator
+from pydantic import Field, PrivateAttr, ValidationInfo, ValidatorFunctionWrapHandler, model_validator
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.directions import DIRECTIONS
+from rov_sim_core.files import estimates
 from rov_sim_core.files.arm import Arm, Joint, UrdfSource
 from rov_sim_core.files.document import Document, imported
+from rov_sim_core.files.estimates import SEA_WATER_KG_M3
 from rov_sim_core.files.fields import (
     NO_MATRIX,
     ORIGIN,
     Block,
     Color,
     FieldError,
+    Fraction,
     Label,
     Matrix3,
     Matrix6,
@@ -27,6 +30,7 @@ from rov_sim_core.files.fields import (
     Size,
     Vector,
     refuse_repeats,
+    square,
 )
 from rov_sim_core.files.fin import Fin, HullLift
 from rov_sim_core.files.frd import arm_in_flu, flipped, mount_in_flu, turned
@@ -56,6 +60,7 @@ class Vehicle(UrdfSource, Document):
     """A hull, with its thrusters and arms. Its coefficients are typed, or follow from its parts; typed ones win."""
 
     KIND: ClassVar[str] = "vehicle"
+    ASSUMED: ClassVar[tuple[str, ...]] = ("added_mass", "quadratic_drag", "munk_share")
 
     kind: Literal["vehicle"] = "vehicle"
     """What the file describes."""
@@ -91,13 +96,19 @@ class Vehicle(UrdfSource, Document):
     """Where the buoyancy acts."""
     added_mass: Matrix6 = NO_MATRIX
     """About the origin, in the order u v w p q r. Its symmetric part is used. Also `from_geometry`, for the
-    whole matrix or for terms of its diagonal; or `{wamit: FILE, length_m: 1, period_s: 0, origin_m: [0, 0, 0]}`."""
+    whole matrix or for terms of its diagonal; or `{wamit: FILE, length_m: 1, period_s: 0, origin_m: [0, 0, 0]}`.
+    If left out: [an estimate from its shape](vehicles.md#what-is-estimated)."""
     added_mass_in_kg_m3: Positive | None = None
     """The density for which `added_mass` holds. If it is given, the added mass scales with the water's."""
+    munk_share: Fraction = 1.0
+    """How much of the Munk moment it feels. If left out: 0.25 for [a bluff frame](models.md#the-munk-moment), or 1."""
     linear_drag: Matrix6 = NO_MATRIX
     """D in the force -D nu, with nu relative to the water."""
     quadratic_drag: Matrix6 = NO_MATRIX
-    """D in the force -D (nu |nu|), taken element by element. Also `from_geometry`, whole or by axis."""
+    """D in the force -D (nu |nu|), taken element by element. Also `from_geometry`, whole or by axis. If all three
+    kinds of drag are left out: an estimate from its shape."""
+    speed_drag: Matrix6 = NO_MATRIX
+    """D in the force -D nu U, with U its speed through the water: a frame under way resists every motion more."""
     thrusters: Annotated[tuple[Thruster, ...], Field(max_length=32)] = ()
     """In the order of `thrusters/cmd`."""
     thruster_delay_s: Annotated[NonNegative, Field(le=2)] = 0.0
@@ -116,6 +127,17 @@ class Vehicle(UrdfSource, Document):
     """Rates under the autopilots."""
     derived: Derived | None = None
     """Set on loading."""
+
+    _left_out: tuple[str, ...] = PrivateAttr(default=())
+
+    def assumed(self) -> dict[str, Any]:
+        """The matrices by their diagonals, in sea water."""
+        values = {
+            "added_mass": np.diag(self.added_mass_in(SEA_WATER_KG_M3)).tolist(),
+            "quadratic_drag": np.diag(self.quadratic_drag_in(SEA_WATER_KG_M3)).tolist(),
+            "munk_share": self.munk_share,
+        }
+        return {key: values[key] for key in self._left_out}
 
     @property
     def joints(self) -> dict[str, Joint]:
@@ -165,12 +187,17 @@ class Vehicle(UrdfSource, Document):
         return np.reshape(derived.patches, (-1, 6))[:, :3], np.reshape(derived.patch_areas_m2, (-1, len(DIRECTIONS)))
 
     def quadratic_drag_in(self, density_kg_m3: float) -> Array:
-        """With the patches' drag on each axis, for those that need a matrix."""
+        """All the drag that grows as the square of a motion on one axis, for those that need a matrix."""
+        in_translation = np.array(self.speed_drag) * [1, 1, 1, 0, 0, 0]
+        return self.quadratic_drag + in_translation + self.patch_drag_in(density_kg_m3)
+
+    def patch_drag_in(self, density_kg_m3: float) -> Array:
+        """That of the patches, on each axis."""
         if not (self.derived and self.derived.patches):
-            return np.array(self.quadratic_drag)
+            return np.zeros((6, 6))
         from rov_sim_core.patch_drag import axis_drag  # which loads numba
 
-        return self.quadratic_drag + np.diag(axis_drag(*self.patches, density_kg_m3) * self.derived.drag_gains)
+        return np.diag(axis_drag(*self.patches, density_kg_m3) * self.derived.drag_gains)
 
     @property
     def mass_matrix(self) -> Array:
@@ -203,17 +230,21 @@ class Vehicle(UrdfSource, Document):
     @model_validator(mode="wrap")
     @classmethod
     def _work_out(cls, data: object, validate: ValidatorFunctionWrapHandler, info: ValidationInfo) -> "Vehicle":
-        """Fill in what follows from the geometry, and convert to FLU."""
-        if isinstance(data, dict) and _is_unresolved(data):
+        """Fill in what follows from the geometry, estimate what is still missing, and convert to FLU."""
+        if not isinstance(data, dict):
+            return validate(data)
+        left_out = left_to_estimate(data)
+        if _is_unresolved(data):
             cls.refuse_unknown_keys(data)
             data = imported("vehicle", data, info, "urdf", always=True)
         vehicle: Vehicle = validate(data)
+        vehicle._estimate(left_out)
         if vehicle.frame == "flu":
             return vehicle
         return flipped(
             vehicle,
             *("center_m", "center_of_gravity_m", "center_of_buoyancy_m", "inertia_kg_m2"),
-            *("added_mass", "linear_drag", "quadratic_drag"),
+            *("added_mass", "linear_drag", "quadratic_drag", "speed_drag"),
             thrusters=tuple(flipped(thruster, "position_m", "direction") for thruster in vehicle.thrusters),
             fins=tuple(flipped(fin, "position_m", "direction") for fin in vehicle.fins),
             hull_lift=vehicle.hull_lift and flipped(vehicle.hull_lift, "position_m"),
@@ -223,6 +254,25 @@ class Vehicle(UrdfSource, Document):
             lamps=tuple(map(mount_in_flu, vehicle.lamps)),
             frame="flu",
         )
+
+    def _estimate(self, left_out: list[str]) -> None:
+        """From its box, where its parts have not given them."""
+        has_size = "size_m" in self.model_fields_set
+        volume_m3 = self.volume_m3 or self.mass_kg / SEA_WATER_KG_M3
+        size_m = np.array(self.size_m) if has_size else estimates.usual_box_m(volume_m3)
+        has_patches = bool(self.derived and self.derived.patches)
+        if "quadratic_drag" in left_out and not has_patches:
+            self.assume(quadratic_drag=square(estimates.box_drag(size_m, self.center_m)))
+        if "added_mass" in left_out and "added_mass" not in self.model_fields_set:
+            self.assume(added_mass=square(estimates.box_added_mass(size_m, self.center_m, volume_m3)))
+            self.__dict__["added_mass_in_kg_m3"] = SEA_WATER_KG_M3
+        is_bluff = (has_size or "added_mass" in left_out) and size_m[0] < estimates.SLENDER * size_m[1:].max()
+        is_frame = self.thrusters and not (self.fins or self.hull_lift)
+        has_drag = has_patches or np.any(np.add(self.quadratic_drag, self.speed_drag)[:3, :3])
+        if is_bluff and is_frame and has_drag and "munk_share" not in self.model_fields_set:
+            self.assume(munk_share=estimates.FRAME_MUNK_SHARE)
+            left_out = [*left_out, "munk_share"]
+        self._left_out = tuple(left_out)
 
     def why_it_cannot_hover(self, density_kg_m3: float, gravity_m_s2: float) -> str | None:
         """Even with every thruster doing its most, level."""
@@ -240,8 +290,6 @@ class Vehicle(UrdfSource, Document):
     def _doubts(self) -> Iterator[tuple[Place, str]]:
         yield from self._import_notes()
         yield from payload_doubts(self.sensors)
-        if self.parts and not np.any(self.linear_drag) and not np.any(self.quadratic_drag) and not len(self.patches[0]):
-            yield (), "it has no drag. Add `quadratic_drag: from_geometry` and `added_mass: from_geometry`"
         if np.linalg.norm(self.center_m) > 2 * max(self.size_m):
             advice = "Move them with position_m, or give the mesh `centered: true`"
             yield ("parts",), f"they lie {np.linalg.norm(self.center_m):.3g} m from the body's origin. {advice}"
@@ -287,6 +335,12 @@ class Vehicle(UrdfSource, Document):
         yield from ((("thrusters",), note) for note in tables)
         for index, arm in enumerate(self.arms):
             yield from ((("arms", index), note) for note in arm.notes)
+
+
+def left_to_estimate(keys: dict[str, Any]) -> list[str]:
+    """A hull that names any kind of drag has said what its drag is."""
+    named = {*keys, "quadratic_drag"} if {"linear_drag", "speed_drag"} & set(keys) else set(keys)
+    return [key for key in ("added_mass", "quadratic_drag") if key not in named]
 
 
 def _is_unresolved(data: dict[str, Any]) -> bool:

@@ -9,7 +9,18 @@ current that varies is held through the substep, and its rate of change enters t
 
 from rov_sim_core.arrays import Array, Record
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import Vector, accumulate, add, cross, load, scale, solve_in_place
+from rov_sim_core.vectors import (
+    Vector,
+    accumulate,
+    add,
+    add_scaled,
+    apply,
+    cross,
+    load,
+    scale,
+    solve_in_place,
+    subtract,
+)
 from rov_sim_dynamics.plant.records import ADDED_MASS, DRAG
 
 _MOST_ITERATIONS = 12
@@ -35,6 +46,26 @@ def coriolis(mass: Array, velocity: Array, momentum: Array) -> tuple[Vector, Vec
 
 
 @kernel
+def separation(hull: Record, velocity: Array) -> tuple[Vector, Vector]:
+    """What takes back the part of the Munk moment, -v x A v, that a hull with separated flow does not feel.
+
+    A is the added mass in translation, and v the velocity of the hull's middle. The force that trades energy with
+    that moment, -(w x A v - A (w x v)) / 2, goes with it, so that the two together still do no work.
+    """
+    center, spin, added = load(hull.center, 0), load(velocity, 3), hull.added_mass
+    moving = add(load(velocity, 0), cross(spin, center))
+    momentum = apply(added, moving)
+    force = scale(0.5 * hull.munk_spared, subtract(cross(spin, momentum), apply(added, cross(spin, moving))))
+    return force, add_scaled(cross(center, force), hull.munk_spared, cross(moving, momentum))
+
+
+@kernel
+def _add_wrench(total: Array, wrench: tuple[Vector, Vector]) -> None:
+    accumulate(total, 0, wrench[0])
+    accumulate(total, 3, wrench[1])
+
+
+@kernel
 def advance_velocity(hull: Record, step_s: float) -> None:
     """Find `hull.after` from `hull.before` and `hull.load`.
 
@@ -56,14 +87,14 @@ def advance_velocity(hull: Record, step_s: float) -> None:
             stiffness = max(stiffness, step_s * hull.drag[j, j] / hull.total_mass[j, j])
         if stiffness > 0.5:
             theta = max(theta, 1.0 if stiffness > 1.0 else stiffness)
-        force, moment = coriolis(hull.total_mass, middle, change)
+        turning = coriolis(hull.total_mass, middle, change)
         multiply(hull.drag, before, change)
         for i in range(6):
             change[i] = hull.load[i] - change[i]
             for j in range(6):
                 hull.system[i, j] = hull.total_mass[i, j] / step_s + theta * hull.drag[i, j]
-        accumulate(change, 0, force)
-        accumulate(change, 3, moment)
+        _add_wrench(change, turning)
+        _add_wrench(change, separation(hull, middle))
         solve_in_place(hull.system, change)
         moved = 0.0
         for i in range(6):
@@ -74,6 +105,5 @@ def advance_velocity(hull: Record, step_s: float) -> None:
     for i in range(6):
         for j in range(6):
             hull.forces[DRAG, i] -= hull.drag[i, j] * (before[j] + theta * change[j])
-    force, moment = coriolis(hull.added_mass, middle, change)
-    accumulate(hull.forces[ADDED_MASS], 0, force)
-    accumulate(hull.forces[ADDED_MASS], 3, moment)
+    _add_wrench(hull.forces[ADDED_MASS], coriolis(hull.added_mass, middle, change))
+    _add_wrench(hull.forces[ADDED_MASS], separation(hull, middle))

@@ -21,6 +21,7 @@ from rov_sim_dynamics.plant.delay import ThrusterDelay
 from rov_sim_dynamics.plant.docking import move_as_one
 from rov_sim_dynamics.plant.grips import Grips
 from rov_sim_dynamics.plant.lift import surface_records
+from rov_sim_dynamics.plant.link_inertia import lighten_along_links
 from rov_sim_dynamics.plant.multibody import build_model, part_name, pose_arms
 from rov_sim_dynamics.plant.readout import begin_tick, read_hulls
 from rov_sim_dynamics.plant.records import hull_records, link_records
@@ -48,7 +49,8 @@ class Hydrodynamics:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario, self._step_s = scenario, scenario.step_s
         self._names = [body.name for body in scenario.bodies]
-        self._substeps = math.ceil(scenario.step_s / LONGEST_SUBSTEP_S - 1e-9)
+        least_substeps = 2 if scenario.tethered else 1  # for a tether's pull to change through the tick
+        self._substeps = max(math.ceil(scenario.step_s / LONGEST_SUBSTEP_S - 1e-9), least_substeps)
         self._substep_s = scenario.step_s / self._substeps
         model = self._model = build_model(scenario, self._substep_s)
         data = self._data = mujoco.MjData(model)
@@ -87,15 +89,22 @@ class Hydrodynamics:
         self._shapes = [(count, *shape) for shape in ((7,), (6,), (6,), (len(FORCES), 6), (6,), (6, 6))]
         self._shapes += [self._joint_dof.shape] * 2
         held = self._hulls, self._demand, self._fin_demand, data.ctrl, self._constraint_sum
-        self._begin_tick = bound(begin_tick, *held, then=(*[self._no_wrench] * 4, *[self._demand] * 4, 0.0))
+        self._begin_tick = bound(begin_tick, *held, then=(*[self._no_wrench] * 5, *[self._demand] * 4, 0.0, 1))
         state = data.qpos, data.qvel, data.qacc, self._constraint_sum, self._joint_qpos, self._joint_dof
         self._read_hulls = bound(
             read_hulls, self._hulls, self._substep_s, *state, then=(1, *map(np.empty, self._shapes))
         )
+        links = link_records(scenario, model)
+        self._lighten_links = bound(
+            lighten_along_links,
+            *(self._hulls, links, np.zeros(model.nv), model.M_rowadr, model.M_rownnz, model.M_colind, data.M),
+            *(data.xpos, data.xipos, data.xmat.reshape(-1, 3, 3), data.subtree_com),
+            *(data.qvel, data.cvel, data.cdof, data.cdof_dot, data.xfrc_applied),
+        )
         self._apply_water = bound(
             apply_water,
             *(self._hulls, *surfaces, alone(self._sea.record), self._clock_s),
-            *(link_records(scenario, model), thrusters),
+            *(links, thrusters),
             *(self._demand, self._rotor, self._thrust_n),
             *(surface_records(scenario, self._hulls), self._fin_demand, self._fin_angle, self._substep_s),
             *(data.M, data.qvel, data.xpos, data.xipos, data.xmat.reshape(-1, 3, 3), data.cvel, data.subtree_com),
@@ -117,7 +126,7 @@ class Hydrodynamics:
         mujoco.mj_integratePos(model, data.qpos, data.qvel, self._substep_s / 2)
         nothing, stowed = np.zeros((len(self._hulls), 3)), data.qpos[self._joint_qpos]
         asked = self._demand, self._fin_demand, stowed, np.zeros(len(stowed))
-        self._begin_tick(nothing, nothing, nothing, self._no_wrench, *asked, 0.0)
+        self._begin_tick(nothing, nothing, nothing, self._no_wrench, self._no_wrench, *asked, 0.0, 1)
         self._clock_s[0], self._hulls["wet"] = 0.0, 1.0
         mujoco.mj_step1(model, data)
         if (wild := self._apply_water()) >= 0:  # for the loads, mass matrix and acceleration at time zero
@@ -126,6 +135,7 @@ class Hydrodynamics:
             current = hull["current"] @ frames.rotation_from_rpy_deg(body.rpy_deg)
             hull["start_relative"] = [*(body.velocity_m_s - current), *body.angular_velocity_rad_s]
         start = self._whole_state()
+        self._lighten_links()
         mujoco.mj_factorM(model, data)
         mujoco.mj_step2(model, data)
         mujoco.mj_setState(model, data, start, _WHOLE_STATE)
@@ -152,7 +162,8 @@ class Hydrodynamics:
         if 1.0 in tether.dead.tolist():
             driving = self._without_power(tether.dead, driving)
         ahead_s = self._step_s + self._substep_s / 2
-        self._begin_tick(tether.force_n, tether.point_m, tether.moment_n_m, wrench, *driving, ahead_s)
+        pull = tether.force_n, tether.point_m, tether.moment_n_m, tether.lead
+        self._begin_tick(*pull, wrench, *driving, ahead_s, self._substeps)
         for index, weld in self._docks.items():
             half_yaw = tether.dock_yaw_rad[index] / 2
             data.eq_active[weld], model.eq_data[weld, 6:10] = (
@@ -164,6 +175,7 @@ class Hydrodynamics:
                 mujoco.mj_step1(model, data)
                 if (wild := self._apply_water()) >= 0:
                     raise self._runaway(tick, wild, self._hulls["after"][wild])
+                self._lighten_links()
                 mujoco.mj_factorM(model, data)
                 mujoco.mj_step2(model, data)
                 if data.nefc:

@@ -33,7 +33,7 @@ def add_link_load(
     time_s: float,
     step_s: float,
 ) -> tuple[Vector, Vector, float]:
-    """Weight, buoyancy, and Morison's inertia and cross-flow drag on a rod.
+    """Weight, buoyancy, and Morison's inertia and drag, across a rod and along it.
 
     `rotation` and `origin` are the hull's, and the vectors are in the world. Returns the force, the
     torque about the center, and the share that is wet.
@@ -49,8 +49,12 @@ def add_link_load(
         damping = min(wet * link.drag_factor * norm(across), link.mass_kg / step_s)  # never reverses the flow
         force = scale(-0.5 * damping, across)
         drag, torque = add(drag, force), add(torque, cross(lever, force))
+    along = dot(subtract(velocity, current), axis)
+    drag = add_scaled(drag, -min(wet * link.axial_drag_factor * abs(along), link.mass_kg / step_s) * along, axis)
     lift = (0.0, 0.0, link.displaced_kg * hull.gravity * density_ratio_at(sea, center[2]))
-    pressure = scale(wet, add_scaled(lift, link.displaced_kg + link.added_kg, rate))
+    inertia = scale(link.displaced_kg + link.added_kg, rate)
+    inertia = add_scaled(inertia, -(1.0 - link.axial_share) * link.added_kg * dot(rate, axis), axis)
+    pressure = scale(wet, add(lift, inertia))
     point, weight = apply_transposed(rotation, subtract(center, origin)), (0.0, 0.0, -link.mass_kg * hull.gravity)
     add_load(hull, WEIGHT, apply_transposed(rotation, weight), point, ZERO)
     add_load(hull, BUOYANCY, apply_transposed(rotation, pressure), point, ZERO)
@@ -63,6 +67,7 @@ def set_link_mass(
     hull: Record, link: Record, wet: float, masses: Array, inertias: Array, subtree_masses: Array
 ) -> None:
     """A link's added mass is part of its mass in MuJoCo's model, from the next substep on."""
+    link.excess_kg = (1.0 - link.axial_share) * (masses[link.body] - link.mass_kg)
     mass = link.mass_kg + wet * link.added_kg
     if mass != masses[link.body]:
         subtree_masses[hull.body] += mass - masses[link.body]

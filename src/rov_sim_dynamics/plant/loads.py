@@ -13,6 +13,7 @@ from rov_sim_core.vectors import (
     Vector,
     accumulate,
     add,
+    add_scaled,
     apply,
     apply_transposed,
     cross,
@@ -23,7 +24,7 @@ from rov_sim_core.vectors import (
     store,
     subtract,
 )
-from rov_sim_dynamics.plant.records import EXTERNAL, TETHER, THRUST, WEIGHT
+from rov_sim_dynamics.plant.records import DRAG, EXTERNAL, TETHER, THRUST, WEIGHT
 from rov_sim_dynamics.thrusters import rotor_target, thrust_and_torque
 
 GAUSS_POINT = 0.5 / math.sqrt(3.0)
@@ -60,11 +61,15 @@ def add_hull_loads(hull: Record, rotation: Array) -> None:
     """Weight, the tether's pull, and the user's wrench."""
     add_load(hull, WEIGHT, scale(-hull.weight_n, row(rotation, 2)), load(hull.center_of_gravity, 0), ZERO)
     add_load(hull, EXTERNAL, load(hull.external, 0), ZERO, load(hull.external, 3))
-    pull, point = apply_transposed(rotation, load(hull.tether_force, 0)), load(hull.tether_point, 0)
-    moment = apply_transposed(rotation, load(hull.tether_moment, 0))
-    add_load(hull, TETHER, pull, point, moment)
+    pull = apply_transposed(rotation, load(hull.tether_force, 0))
+    moment = apply_transposed(rotation, add(load(hull.tether_moment, 0), load(hull.tether_extra, 3)))
+    moment = add(cross(load(hull.tether_point, 0), pull), moment)
+    pull = add(pull, apply_transposed(rotation, load(hull.tether_extra, 0)))
+    add_load(hull, TETHER, pull, ZERO, moment)
     store(hull.tether_wrench, 0, pull)
-    store(hull.tether_wrench, 3, add(cross(point, pull), moment))
+    store(hull.tether_wrench, 3, moment)
+    for i in range(6):
+        hull.tether_extra[i] -= hull.tether_fall[i]
 
 
 @kernel
@@ -98,3 +103,6 @@ def add_thrust(
         wet = wet_share(height_above_water(hull, position), min(max(0.2 * hull.size[2], 0.05), 0.8))
         thrust_n[i], torque = wet * thruster.health * thrust, wet * thruster.health * torque
         add_load(hull, THRUST, scale(thrust_n[i], direction), position, scale(torque, direction))
+        # The water that it draws loses its sideways momentum, and that flow goes as the root of the thrust.
+        drawn_kg_s = thruster.side_drag_s_m * math.sqrt(abs(thrust_n[i]) * thruster.forward_n)
+        add_load(hull, DRAG, scale(-drawn_kg_s, add_scaled(inflow, -dot(inflow, direction), direction)), position, ZERO)

@@ -39,17 +39,21 @@ def begin_tick(
     tether_force: Array,
     tether_point: Array,
     tether_moment: Array,
+    tether_lead: Array,
     external: Array,
     new_demand: Array,
     new_fin_demand: Array,
     set_point: Array,
     set_rate: Array,
     ahead_s: float,
+    substeps: int,
 ) -> None:
     """Set the first five from the rest. MuJoCo's `controls` pair each joint's set point with its rate.
 
-    `set_point` is where that is to be `ahead_s` from now.
+    `set_point` is where that is to be `ahead_s` from now. The tether's wrench falls evenly from substep to
+    substep, by as much as gives it the same lead as it had in the tether's own pieces.
     """
+    fall = 6.0 * substeps / (substeps * substeps - 1) if substeps > 1 else 0.0
     constraint_sum.fill(0.0)
     for i in range(len(demand)):
         demand[i] = new_demand[i]
@@ -63,7 +67,8 @@ def begin_tick(
         store(hull.tether_point, 0, row(tether_point, index))
         store(hull.tether_moment, 0, row(tether_moment, index))
         for i in range(6):
-            hull.external[i] = external[index, i]
+            hull.external[i], hull.tether_fall[i] = external[index, i], fall * tether_lead[index, i]
+            hull.tether_extra[i] = 0.5 * (substeps - 1) * hull.tether_fall[i]
             for kind in range(len(hull.forces)):
                 hull.forces[kind, i] = 0.0
 

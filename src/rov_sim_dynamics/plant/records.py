@@ -39,6 +39,8 @@ HULL = np.dtype(
         ("deep_added_mass", float, (6, 6)),
         ("deep_linear_drag", float, (6, 6)),
         ("deep_quadratic_drag", float, (6, 6)),
+        ("deep_speed_drag", float, (6, 6)),
+        ("munk_spared", float),  # the share of the Munk moment that it does not feel
         ("half_density", float),
         ("drag_gain", float, 6),
         # The sea round it, in the latest substep.
@@ -56,6 +58,8 @@ HULL = np.dtype(
         ("tether_force", float, 3),
         ("tether_point", float, 3),
         ("tether_moment", float, 3),
+        ("tether_extra", float, 6),  # beyond those, in the next substep: in the world, about the origin
+        ("tether_fall", float, 6),  # by how much that falls in each substep
         ("external", float, 6),
         ("driven", np.int64),  # 1 if `acceleration` takes the place of every load
         ("acceleration", float, 6),  # in the world's axes
@@ -87,9 +91,13 @@ LINK = np.dtype(
         ("direction", float, 3),
         ("mass_kg", float),
         ("displaced_kg", float),
-        ("added_kg", float),
+        ("added_kg", float),  # across it
+        ("axial_share", float),  # of that, along it
+        ("excess_kg", float),  # what MuJoCo's mass, which is the same every way, has too much of along it
         ("gyration_m2", float, 3),  # its principal moments over its mass
         ("drag_factor", float),  # rho C_d d l / 2
+        ("axial_drag_factor", float),  # rho C_d pi r^2 / 2
+        ("last_dof", np.int64),  # of the joints that move it
     ],
     align=True,
 )
@@ -125,6 +133,7 @@ def hull_records(scenario: Scenario, model: mujoco.MjModel) -> tuple[Records, Ar
             spec.center_of_buoyancy_m,
         )
         hull["deep_added_mass"] = spec.added_mass_in(ocean.density_kg_m3)
+        hull["deep_speed_drag"], hull["munk_spared"] = spec.speed_drag, 1 - spec.munk_share
         hull["deep_linear_drag"], hull["deep_quadratic_drag"] = spec.linear_drag, spec.quadratic_drag
     return hulls, cells, patches, areas
 
@@ -144,4 +153,8 @@ def link_records(scenario: Scenario, model: mujoco.MjModel) -> Records:
         record["mass_kg"], record["displaced_kg"] = link.share * rod.mass_kg, link.share * density * rod.volume_m3
         record["added_kg"] = rod.added_mass * record["displaced_kg"]
         record["drag_factor"] = density * rod.drag * rod.radius_m * rod.length_m
+        record["axial_drag_factor"] = density * rod.axial_drag * np.pi * rod.radius_m**2 / 2
+        record["axial_share"] = rod.axial_added_mass / rod.added_mass if rod.added_mass else 1.0
+        moved = model.body(int(body.weldid[0]))
+        record["last_dof"] = moved.dofadr[0] + moved.dofnum[0] - 1
     return records

@@ -52,6 +52,8 @@ class Rollout:
         self._rigid_mass[rows, columns] = self._rigid_mass[columns, rows] = data.M[hull["mass_entry"] :][: len(rows)]
         axes = np.einsum("nij,nj->ni", data.xmat[bodies].reshape(-1, 3, 3), self._links["direction"])
         self._rods = np.hstack([data.xipos[bodies] - data.xpos[hull["body"]], axes])
+        along = np.hstack([axes, np.cross(self._rods[:, :3], axes)])
+        self._rigid_mass -= along.T * (1 - self._links["axial_share"]) * self._links["added_kg"] @ along
 
     def fly(
         self,

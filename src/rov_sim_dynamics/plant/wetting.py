@@ -20,6 +20,7 @@ from rov_sim_core.vectors import (
     cross,
     dot,
     load,
+    norm,
     row,
     scale,
     store,
@@ -70,13 +71,14 @@ def add_buoyancy(hull: Record, cells: Array, rotation: Array, step_s: float) -> 
     pressure_gradient = add_scaled(rate, hull.gravity * hull.density_ratio, row(rotation, 2))
     add_load(hull, BUOYANCY, scale(wet * hull.displaced_kg, pressure_gradient), center, ZERO)
     wetting, hull.wet = max(wet - hull.wet, 0.0) / step_s, wet
+    speed = norm(add(load(hull.before, 0), cross(load(hull.before, 3), load(hull.center, 0))))
     for i in range(6):
         for j in range(6):
             slam = -wetting * hull.deep_added_mass[i, j] * hull.before[j]
             hull.load[i] += slam
             hull.forces[ADDED_MASS, i] += slam
             hull.added_mass[i, j] = wet * hull.deep_added_mass[i, j]
-            hull.linear_drag[i, j] = wet * hull.deep_linear_drag[i, j]
+            hull.linear_drag[i, j] = wet * (hull.deep_linear_drag[i, j] + speed * hull.deep_speed_drag[i, j])
             hull.quadratic_drag[i, j] = wet * hull.deep_quadratic_drag[i, j]
         hull.load[i] += dot(row(hull.added_mass, i), rate)  # `readout` books it with the hull's own acceleration
 

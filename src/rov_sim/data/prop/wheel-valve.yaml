@@ -16,4 +16,5 @@ model:
     - {name: rim 6, position_m: [0.12, 0.134, -0.134], rpy_deg: [225, 0, 0], <<: *rim}
     - {name: rim 7, position_m: [0.12, 0.19, 0], rpy_deg: [270, 0, 0], <<: *rim}
     - {name: rim 8, position_m: [0.12, 0.134, 0.134], rpy_deg: [315, 0, 0], <<: *rim}
-  quadratic_drag: [25, 10, 10, 0.1, 0.1, 0.1]   # an estimate
+  added_mass: [2, 3, 2, 0.01, 0.06, 0.06]       # estimates
+  quadratic_drag: [25, 10, 10, 0.1, 0.1, 0.1]

@@ -1,0 +1,111 @@
+"""Fits the two built-in BlueROV2s, and writes them into FOLDER. It needs ROV_SIM_REFERENCE_DATA.
+
+Usage: fit_bluerov2.py FOLDER
+
+It has `identify`'s model and windows. But each laboratory is weighed by itself, so that the one with more logs does
+not drown the other, and what is known of the vehicle beyond these logs is held: its pull, its speed, and that it stays level.
+"""
+
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import least_squares
+from scipy.spatial.transform import Rotation
+
+from rov_sim.catalog import LIBRARY
+from rov_sim_analysis.fitting.batch import Batch
+from rov_sim_analysis.fitting.loading import load_tracks
+from rov_sim_analysis.fitting.parameters import Model
+from rov_sim_analysis.fitting.setting import open_water
+from rov_sim_analysis.fitting.vehicle_file import as_yaml
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_dynamics.control.allocator import Allocator
+from rov_sim_dynamics.plant.rollout import Rollout
+from rov_sim_dynamics.thrusters import demands_for, thruster_records
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.append(str(ROOT / "test"))
+import tank_logs  # noqa: E402
+
+DATA = Path(os.environ.get("ROV_SIM_REFERENCE_DATA") or sys.exit("Set ROV_SIM_REFERENCE_DATA."))
+FOLDER = Path(sys.argv[1] if sys.argv[1:] else sys.exit(__doc__))
+PUBLISHED = LIBRARY.load(Vehicle, ROOT / "examples/bluerov2_published.yaml")
+MODEL = Model(PUBLISHED, 1000.0)
+
+BOLLARD_PULL_N, PULL_OF_THE_TABLES_N = 88.0, 2**0.5 * (51.5 + 39.9)
+HELD = {
+    "thrust_scale": BOLLARD_PULL_N / PULL_OF_THE_TABLES_N,
+    "thrust_reverse_scale": 1.0,
+    "thrust_inflow_loss": 0.15,  # the dives cannot tell it from drag
+    "delay": 0.0,  # nor this from the lag
+    "net_buoyancy": 0.0,  # each laboratory trimmed its own
+    "center_of_buoyancy_x": 0.0,
+    "center_of_buoyancy_y": 0.0,
+}
+FIRST_GUESS = {"thrust_raised": 0.07, "munk_share": 0.3, "center_of_buoyancy_z": 0.03, "thrust_side_drag": 0.4}
+FIRST_GUESS |= {"speed_drag_v": 60, "speed_drag_w": 150, "speed_drag_p": 20, "speed_drag_q": 12}
+FIRST_GUESS |= {"quadratic_drag_u": 50, "quadratic_drag_v": 30, "quadratic_drag_w": 20, "linear_drag_u": 3}
+LEAST_SPEED_M_S, MOST_TILT_DEG, MOST_TILT_AT_HALF_THRUST_DEG = 0.94, 20.0, 7.0
+STEP_S, SAMPLE_S, TRIAL_S = 0.05, 0.1, 12.0
+# The errors that count alike, in u v w p q r: about what a fit to each laboratory alone leaves, and the first's weighs more.
+FIRST_LAB_ERRORS = np.array([0.10, 0.074, 0.053, 0.06, 0.10, 0.187])
+SECOND_LAB_ERRORS = np.array([0.045, 0.06, 0.05, 0.19, 0.26, 0.3])
+
+
+def trial_demands(vehicle: Vehicle) -> Array:
+    """Full stick each way in surge, sway and heave; and then half thrust ahead."""
+    thrusters = thruster_records(vehicle.thrusters, 1000.0)
+    allocator, demands = Allocator(thrusters), np.zeros((7, len(thrusters)))
+    for demand, wrench in zip(demands, np.kron(np.eye(3, 6), [[1e3], [-1e3]]), strict=False):
+        demands_for(thrusters, allocator.allocate(wrench)[0], demand)
+    demands[6, :4] = -0.5, -0.5, 0.5, 0.5
+    return demands
+
+
+def trial_misses(vehicle: Vehicle, rollout: Rollout) -> Array:
+    """By how much it is too slow, and tilts too far."""
+    demands, steps, samples = trial_demands(vehicle), round(TRIAL_S / STEP_S), round(TRIAL_S / SAMPLE_S)
+    starts, firsts = np.tile([0, 0, -50, 0, 0, 0, 1.0, *[0] * 6], (len(demands), 1)), steps * np.arange(len(demands))
+    commands = np.repeat(demands, steps, axis=0)
+    twists = rollout.fly(vehicle, starts, firsts, commands, STEP_S, steps // samples, samples)
+    up, least_up = np.tile([0.0, 0.0, 1.0], (len(demands), 1)), np.ones(len(demands))
+    for spins in twists[:, :, 3:].swapaxes(0, 1):
+        up = Rotation.from_rotvec(-SAMPLE_S * spins).apply(up)
+        least_up = np.minimum(least_up, up[:, 2])
+    too_far_deg = np.degrees(np.arccos(least_up)) - [*[MOST_TILT_DEG] * 6, MOST_TILT_AT_HALF_THRUST_DEG]
+    return np.maximum([20 * (LEAST_SPEED_M_S - twists[0, -1, 0]), *too_far_deg / 10], 0)
+
+
+def fit(labs: list[tuple[Batch, Array]], rollout: Rollout, guess: dict[str, float]) -> dict[str, float]:
+    free = [one for one in MODEL.parameters if one.name not in HELD]
+    start, spread, least, most = np.array([(one.start, one.spread, one.least, one.most) for one in free]).T
+
+    def values_at(scaled: Array) -> dict[str, float]:
+        return dict(zip((one.name for one in free), (start + spread * scaled).tolist(), strict=True)) | HELD
+
+    def residuals(scaled: Array) -> Array:
+        vehicle = MODEL.vehicle(values_at(scaled))
+        errors = [batch.errors(vehicle, 0.0, STEP_S)[:, ::2] / usual for batch, usual in labs]
+        weighed = [one.ravel() / np.sqrt(one[..., 0].size) for one in errors]
+        return np.concatenate([*weighed, trial_misses(vehicle, rollout), 0.03 * scaled])
+
+    bounds = (least - start) / spread, (most - start) / spread
+    guessed = (np.array([guess.get(one.name, one.start) for one in free]) - start) / spread
+    guessed = np.clip(guessed, bounds[0] + 0.01, bounds[1] - 0.01)
+    with ThreadPoolExecutor(2) as threads:
+        found = least_squares(residuals, guessed, bounds=bounds, max_nfev=25, x_scale="jac", workers=threads.map)
+    return values_at(found.x)
+
+
+FOLDER.mkdir(parents=True, exist_ok=True)
+first = load_tracks(*tank_logs.heriot_watt(DATA, tank_logs.HERIOT_WATT_FITTED))
+second = load_tracks(*tank_logs.kth(DATA, tank_logs.KTH_FITTED, FOLDER))
+both = [(Batch(first, PUBLISHED, 3.0), FIRST_LAB_ERRORS), (Batch(second, PUBLISHED, 3.0), SECOND_LAB_ERRORS)]
+for name, labs in (("bluerov2-heavy", both), ("bluerov2-heavy-fitted", both[:1])):
+    fitted = MODEL.vehicle(fit(labs, Rollout(open_water(first[0], PUBLISHED, 0.02)), FIRST_GUESS))
+    (path := FOLDER / f"{name}.yaml").write_text(as_yaml(PUBLISHED, fitted, path, ["By benchmarks/fit_bluerov2.py."]))
+    print(f"Wrote {path}", flush=True)

@@ -1,0 +1,53 @@
+"""What loading estimated, because a file left it out."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rov_sim_core.files.document import Document
+from rov_sim_core.files.exercise import Exercise
+from rov_sim_core.files.fields import Block
+from rov_sim_core.files.prop import Prop
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.files.tether import LineMakeUp
+from rov_sim_core.files.vehicle import Vehicle
+
+Named = Iterator[tuple[str, Block]]
+
+
+def estimated_in(document: Document) -> list[dict[str, Any]]:
+    """For each hull, link, section of line and fitting that has any: its `name`, and those keys with their values."""
+    return [{"name": name} | block.assumed() for name, block in _blocks_of(document) if block.assumed()]
+
+
+def _blocks_of(document: Document) -> Named:
+    match document:
+        case Exercise():
+            yield from _blocks_of(document.world)
+        case Scenario():
+            for body in document.bodies:
+                yield from _of_vehicle(body.model, body.name)
+            for vehicle in document.vehicles:
+                if vehicle.tether:
+                    yield from _of_line(vehicle.tether, f"{vehicle.name} tether")
+        case Prop():
+            yield from _of_vehicle(document.model, "prop")
+        case Vehicle():
+            yield from _of_vehicle(document, document.name)
+        case LineMakeUp():
+            yield from _of_line(document, "cable")
+
+
+def _of_vehicle(vehicle: Vehicle, name: str) -> Named:
+    yield name, vehicle
+    for arm in vehicle.arms:
+        if arm.base:
+            yield f"{name} {arm.name} base", arm.base
+        for joint in (*arm.joints, *arm.followers):
+            yield f"{name} {arm.name}_{joint.name}", joint.link
+
+
+def _of_line(line: LineMakeUp, name: str) -> Named:
+    for index, section in enumerate(line.sections):
+        yield f"{name} sections[{index}]", section
+    for index, fitting in enumerate(line.fittings):
+        yield f"{name} fittings[{index}]", fitting

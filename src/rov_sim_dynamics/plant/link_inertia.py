@@ -1,0 +1,84 @@
+"""A link carries far less water along its axis than across it, and a MuJoCo body has one mass for every direction.
+
+So the body has the mass across it, and the excess m is taken back along its axis e, as the force m (e . a) e. With
+a = J qacc + a_bias, the first part leaves the mass matrix, as m J' e e' J, and the second is applied.
+"""
+
+from numpy import int32
+from numpy.typing import NDArray
+
+from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import (
+    Vector,
+    accumulate,
+    add,
+    add_scaled,
+    apply,
+    apply_transposed,
+    cross,
+    dot,
+    load,
+    row,
+    scale,
+    store,
+    subtract,
+)
+
+
+@kernel
+def _at_point(motion: Array, lever: Vector) -> Vector:
+    """MuJoCo gives a motion as its angular part, and then its linear part at the vehicle's center of mass."""
+    return add(load(motion, 3), cross(load(motion, 0), lever))
+
+
+@kernel
+def lighten_along_links(
+    hulls: Records,
+    links: Records,
+    slopes: Array,
+    row_starts: NDArray[int32],
+    row_lengths: NDArray[int32],
+    columns: NDArray[int32],
+    mass_entries: Array,
+    xpos: Array,
+    xipos: Array,
+    rotations: Array,
+    subtree_com: Array,
+    qvel: Array,
+    cvel: Array,
+    cdof: Array,
+    cdof_dot: Array,
+    xfrc_applied: Array,
+) -> None:
+    """Run it after `apply_water`. `slopes` is working space, for e' J.
+
+    A row of MuJoCo's sparse mass matrix lists the degrees of freedom from the hull's out to its own.
+    """
+    for index in range(len(hulls)):
+        hull = hulls[index]
+        for i in range(hull.links[0], hull.links[0] if hull.driven else hull.links[1]):
+            link, body = links[i], links[i].body
+            axis = apply(rotations[body], load(link.direction, 0))
+            lever = subtract(row(xipos, body), row(subtree_com, hull.body))
+            bias = cross(load(cvel[body], 0), _at_point(cvel[body], lever))
+            for k in range(row_lengths[link.last_dof]):
+                dof = columns[row_starts[link.last_dof] + k]
+                slopes[k] = dot(axis, _at_point(cdof[dof], lever))
+                bias = add_scaled(bias, qvel[dof], _at_point(cdof_dot[dof], lever))
+                for j in range(k + 1):
+                    mass_entries[row_starts[dof] + j] -= link.excess_kg * slopes[k] * slopes[j]
+            accumulate(xfrc_applied[body], 0, scale(link.excess_kg * dot(axis, bias), axis))
+            from_origin = subtract(row(xipos, body), row(xpos, hull.body))
+            _lighten_hull(hull, link.excess_kg, rotations[hull.body], axis, from_origin)
+
+
+@kernel
+def _lighten_hull(hull: Record, excess_kg: float, rotation: Array, axis: Vector, lever: Vector) -> None:
+    """The same for the mass with the arms locked, against which the tether is solved."""
+    slopes = hull.middle
+    store(slopes, 0, apply_transposed(rotation, axis))
+    store(slopes, 3, apply_transposed(rotation, cross(lever, axis)))
+    for i in range(6):
+        for j in range(6):
+            hull.total_mass[i, j] -= excess_kg * slopes[i] * slopes[j]

@@ -1,0 +1,82 @@
+"""Cutting a step into pieces when a line snaps taut faster than the step can follow.
+
+A step is solved, judged, and only then finished. If it is too sudden, it is taken back and flown again in pieces.
+So are the steps after it, for as long as the tension still swings.
+"""
+
+import math
+
+from rov_sim_core.arrays import Record, Records
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import add_scaled, load, norm, row, store
+from rov_sim_tether.forces import end_force
+from rov_sim_tether.make_up import lump
+from rov_sim_tether.stepping import back_to_start, finish_step, solve_step
+
+SUDDEN_SHARE = 0.1
+"""Of a tension: a change of more in one step is sudden."""
+PIECES_BETWEEN_HELD_ENDS = 16
+
+
+@kernel
+def take_back(line: Record, nodes: Records, shear_rows: Records, top_rest_m: float) -> None:
+    """A step that has been solved, and not finished."""
+    back_to_start(line, nodes, shear_rows)
+    nodes[0].rest_m, line.slipping = top_rest_m, 0
+
+
+@kernel
+def restart_history(nodes: Records, step_s: float) -> None:
+    """BDF2 looks one step back. Before a step of another length, each node is taken to have come at its speed."""
+    for i in range(len(nodes)):
+        node = nodes[i]
+        store(node.x_before, 0, add_scaled(load(node.x, 0), -step_s, load(node.v, 0)))
+        store(node.v_before, 0, load(node.v, 0))
+
+
+@kernel
+def pay_out(lines: Records, nodes: Records, duration_s: float) -> None:
+    """What the winch gives in this time, or takes back if that is negative."""
+    nodes[0].rest_m += lines[0].payout_m_s * duration_s
+    lump(lines[0], nodes, 0, 2)
+
+
+@kernel
+def note_peaks(lines: Records, nodes: Records, first: bool) -> None:
+    """After each piece. The readings of a step that was cut are the highest tensions in it."""
+    line = lines[0]
+    for i in range(len(nodes)):
+        nodes[i].peak_n = max(nodes[i].tension_n, 0.0 if first else nodes[i].peak_n)
+    for end in range(2):
+        tension = norm(row(line.end_force, end))
+        line.peak_n[end] = max(tension, 0.0 if first else line.peak_n[end])
+        line.trough_n[end] = min(tension, math.inf if first else line.trough_n[end])
+    line.was_cut = 1
+
+
+@kernel
+def advance_unless_sudden(
+    lines: Records,
+    nodes: Records,
+    shear_rows: Records,
+    obstacles: Records,
+    tree: Records,
+    hulls: Records,
+    contacts: Records,
+    step_s: float,
+) -> bool:
+    """For a line with no body on it. A change is judged against the highest tension so far.
+
+    Returns whether the step was taken.
+    """
+    line, top_rest_m, sudden = lines[0], nodes[0].rest_m, False
+    converged = solve_step(lines, nodes, shear_rows, obstacles, tree, hulls, contacts, step_s)
+    for end in range(2):
+        before, after = norm(row(line.end_force, end)), norm(end_force(line, nodes, end))
+        line.highest_n = max(line.highest_n, before)
+        sudden = sudden or abs(after - before) > SUDDEN_SHARE * max(line.highest_n, after, line.weight_n)
+    if sudden or not converged:
+        take_back(line, nodes, shear_rows, top_rest_m)
+        return False
+    finish_step(line, nodes, shear_rows, hulls, contacts, step_s)
+    return True

@@ -1,0 +1,72 @@
+"""Built-in vehicles fly as the real ones do."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import tank_logs
+from builders import EXAMPLES, attitude, fly, loaded, simulation
+from commands import result_of
+from rov_sim.catalog import LIBRARY
+
+DRIVEN = [name for name in LIBRARY.names("vehicle") if loaded(name).thrusters]
+STICKS = {"surge": 0, "sway": 1, "heave": 2, "yaw": 5}
+BLUEROVS = ["bluerov2-heavy", "bluerov2-heavy-fitted"]
+
+
+def greatest_tilt_deg(track):
+    return max(np.degrees(np.arccos(min(attitude(at).as_matrix()[2, 2], 1))) for at in track[::5])
+
+
+def bare(name):
+    return loaded(name).model_copy(update={"sensors": (), "lamps": ()})
+
+
+@pytest.mark.parametrize("name", [*DRIVEN, EXAMPLES / "vehicle.yaml"], ids=str)
+def test_full_stick_each_way_with_no_autopilot_tilts_no_rov_past_30_degrees(name):
+    """A vehicle with fins climbs and dives by pitching, so it has only to stay upright on the other axes."""
+    sim, tilts = simulation(bare(name)), {}
+    for axis, index in STICKS.items():
+        for sense in (1, -1):
+            sim.reset()
+            tilts[axis, sense] = greatest_tilt_deg(fly(sim, 20, pilot=sense * np.eye(6)[index]))
+    print({key: round(tilt) for key, tilt in tilts.items()})
+    assert max(tilts.values()) < 30
+
+
+@pytest.mark.parametrize("name", BLUEROVS)
+def test_a_bluerov2_has_the_real_ones_mass_pull_and_speed_and_loses_thrust_as_it_gathers_way(name):
+    """Blue Robotics gives 9 kgf of bollard pull ahead, and 1.5 m/s. In a tank, on a tether, it reached 0.9."""
+    tied = simulation(bare(name).model_copy(update={"mass_kg": 1e9, "volume_m3": 1e9 / 1025}))
+    pull_n = fly(tied, 2, pilot=[1, 0, 0, 0, 0, 0])[-1].forces["thrust"][0]
+    end = fly(simulation(bare(name)), 20, pilot=[1, 0, 0, 0, 0, 0])[-1]
+    print(f"{pull_n:.1f} N, {end.truth.velocity_m_s[0]:.3f} m/s")
+    assert (loaded(name).mass_kg, pull_n) == approx((13.5, 88), rel=0.02)
+    assert 0.9 < end.truth.velocity_m_s[0] < 1.5
+    assert end.forces["thrust"][0] < 0.95 * pull_n
+
+
+@pytest.mark.parametrize("name", BLUEROVS)
+def test_at_half_thrust_ahead_a_bluerov2_is_nearly_level(name):
+    """In Heriot-Watt's logs, the median tilt at such thrust is 5.6 degrees."""
+    track = fly(simulation(bare(name)), 20, thrusters=[-0.5, -0.5, 0.5, 0.5, 0, 0, 0, 0])
+    print(f"{greatest_tilt_deg(track):.1f}")
+    assert greatest_tilt_deg(track) < 2 * 5.6
+
+
+def scores(logs, columns):
+    found = result_of("compare", *logs, "--vehicle", "bluerov2-heavy", "--columns", columns)
+    return (np.array(list(found[key].values())) for key in ("rmse", "hold_rmse"))
+
+
+def test_bluerov2_heavy_predicts_a_dive_of_the_second_lab_that_it_was_not_fitted_to(reference_data, tmp_path):
+    errors, held = scores(*tank_logs.kth(reference_data, tank_logs.KTH_LEFT_OUT, tmp_path))
+    print(errors.round(3), (errors / held).round(2))
+    assert (errors / held <= [0.25, 0.35, 0.30, 0.35, 0.45, 0.50]).all()
+
+
+def test_bluerov2_heavy_predicts_the_first_labs_as_well_as_a_fit_to_that_lab_alone(reference_data):
+    """That fit was free to choose its thrust, and gave these."""
+    errors, _ = scores(*tank_logs.heriot_watt(reference_data, tank_logs.HERIOT_WATT_LEFT_OUT))
+    print(errors.round(3))
+    assert (errors <= 1.1 * np.array([0.098, 0.068, 0.048, 0.083, 0.168, 0.170])).all()
