@@ -10,8 +10,7 @@ from rov_sim_core.arrays import Array, Records
 from rov_sim_core.component import State
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.latch import STALE_AFTER_S, Demand, Latch
-from rov_sim_core.signals import PlantState
-from rov_sim_geometry.world import first_body_id
+from rov_sim_core.signals import FORCES, PlantState
 from rov_sim_tether.bouncing import is_snap, move_bodies
 from rov_sim_tether.coupling import END, add_loads, advance_with_bodies
 from rov_sim_tether.dock import relative_yaw_rad, why_not_caught
@@ -21,7 +20,7 @@ from rov_sim_tether.records import NO_BODY
 from rov_sim_tether.static_shape import BlockedError
 
 HULL_FRICTION = 0.3
-_LIGHT_SHARE = 0.25
+_CONTACT, _TETHER = FORCES.index("contact"), FORCES.index("tether")
 _PANEL = (
     "winch_m_s",
     "winch_expires",
@@ -61,18 +60,6 @@ def why_not_laid(scenario: Scenario, index: int, poses: Array, paid_out_m: float
     return None
 
 
-def _pinning(scenario: Scenario, bodies: set[int]) -> set[tuple[int, int]]:
-    """Each of these bodies, with the object id of each thing that is fixed, or too heavy for it to carry along."""
-    first, pairs = first_body_id(scenario), set()
-    for body in bodies:
-        pairs |= {(body, fixed) for fixed in range(first)}
-        for number, other in enumerate(scenario.bodies, first):
-            is_heavy = other.model.mass_kg > _LIGHT_SHARE * scenario.bodies[body].model.mass_kg
-            if is_heavy or other in scenario.valves:
-                pairs.add((body, number))
-    return pairs
-
-
 class VehicleTether:
     def __init__(self, scenario: Scenario, index: int, surroundings: Surroundings) -> None:
         vehicle = scenario.vehicles[index]
@@ -90,7 +77,7 @@ class VehicleTether:
             raise scenario.error(str(error), "vehicles", index, "tether") from None
         line.hulls = hull_obstacles([body.model for body in scenario.bodies], HULL_FRICTION)
         line.record["slip_at_n"] = self._slips_at_n = (tether.winch and tether.winch.max_tension_n) or math.inf
-        self._jammed, self._pinning = False, _pinning(scenario, {self.carrier, index} - {NO_BODY})
+        self._jammed = False
         for side, (end, turn) in enumerate(zip(self.ends, turns, strict=True)):
             end["axis"], end["reference"] = line.record["axis"][side] @ turn, line.record["reference"][side] @ turn
             if end["body"] != NO_BODY:  # from a point inside the hull, the line is led out by whatever way it takes
@@ -187,7 +174,7 @@ class VehicleTether:
     def _advance(self, tick: int, plant: PlantState, loads: Array, lead: Array) -> bool:
         """In one step, or in pieces while it snaps. Returns whether that converged."""
         line, step_s, pieces = self.line, self._step_s, int(self.line.record["next_pieces"])
-        may_cut = not (len(plant.contacts) and self._is_pinned(plant.contacts))
+        may_cut = not (len(plant.contacts) and self._is_pinned(plant))
         if pieces and not may_cut:
             line.after_pieces(step_s, 0)
         if not (pieces and may_cut):
@@ -195,9 +182,10 @@ class VehicleTether:
             pieces = advance_with_bodies(*line.solver_arguments, step_s, self.ends, *bodies, loads, step_s, may_cut)
         return self._advance_in_pieces(tick, pieces, plant, loads, lead) if pieces > 1 else bool(pieces)
 
-    def _is_pinned(self, contacts: Array) -> bool:
-        """A body that is against something heavy or fixed does not bounce as its own mobility says."""
-        return any((body, other) in self._pinning for body, _, other in contacts[:, :3].tolist())
+    def _is_pinned(self, plant: PlantState) -> bool:
+        """Whether something that a body touches bears most of the pull, so that the body cannot bounce on the line."""
+        forces = [plant.forces[body, :, :3] for body in (self.carrier, self.index) if body != NO_BODY]
+        return any(-own[_CONTACT] @ own[_TETHER] > 0.5 * own[_TETHER] @ own[_TETHER] for own in forces)
 
     def _advance_in_pieces(self, tick: int, pieces: int, plant: PlantState, loads: Array, lead: Array) -> bool:
         line, ends, piece_s, converged = self.line, self.ends, self._step_s / pieces, True

@@ -24,6 +24,7 @@ def on_a_taut_line(mass_kg, stiffness_n, length_m, step_s, attachment_m=(0, 0, 0
     return sim, np.array([mass_kg] * 3 + inertia)
 
 
+ROOF = {"radius": 0.05, "points": [[-0.2, -1, 0], [-0.2, 1, 0], [0.2, 1, 0], [0.2, -1, 0]]}
 CORNERS = list(itertools.product([20, 3300], [5e5, 5e6], [5, 30, 200], [0.005, 0.01, 0.02]))
 
 
@@ -99,6 +100,28 @@ def test_the_box_of_20_kg_sinking_on_to_4_m_of_line_peaks_at_923_n():
     """Speed times root k m is 986 N, less what the line's damping takes."""
     track = fly(sinking_box(0.02, BOX | NO_WATER, segments=200), 0.2)
     assert max(at.tether.tension_n for at in track) == approx(923, rel=0.02)
+
+
+def test_a_vehicle_that_slides_along_the_seabed_snaps_as_at_a_millisecond():
+    def peak_n(step_s):
+        tether = {"top_m": [-4, 0, -9.85], "segments": 40, "sections": [section(4.1, diameter_m=0.0076)]}
+        keys = {"position_m": [0, 0, -9.85], "velocity_m_s": [0.8, 0, 0], "ocean": {"depth_m": 10}, "tether": tether}
+        track = fly(simulation(BOX | {"mass_kg": 21}, step_s=step_s, **keys), 0.5)
+        assert next(at for at in track if at.tether.tension_n > 10).forces["contact"][2] > 0
+        return max(at.tether.tension_n for at in track)
+
+    assert peak_n(0.02) == approx(peak_n(0.001), rel=0.05)
+
+
+def test_hauling_a_vehicle_hard_against_a_roof_loads_the_line_steadily():
+    roof = {"structures": [{"name": "roof", "position_m": [0, 0, 2.2], "pipe_m": ROOF}]}
+    winch = {"paid_out_m": 8, "max_acceleration_m_s2": 5}
+    tether = {"top_m": [0, 0, 0], "segments": 40, "winch": winch, "sections": [section(10, diameter_m=0.0076)]}
+    sim = simulation(BOX, position_m=[0, 0, -8], ocean={"depth_m": 10}, site=roof, tether=tether)
+    fly(sim, 1, winch_m_s=-0.02)
+    end = fly(sim, 2, winch_m_s=0)[-1]
+    assert end.tether.tension_n == approx(5e5 * ((-end.truth.position_m[2]) / end.tether.length_m - 1), rel=0.01)
+    assert end.tether.tension_n == approx(5e5 * 0.02 / 8, rel=0.1)
 
 
 def test_a_snapshot_from_the_middle_of_a_snap_carries_on_bit_for_bit():

@@ -133,7 +133,7 @@ class Scenario(Document):
     description: str = ""
     """One line, for `rov-sim list`."""
     step_s: Annotated[Number, Field(ge=0.001, le=0.02)] = 0.02
-    """One tick, from 0.001 to 0.02. Light vehicles on a tether want 0.01 or less."""
+    """One tick, from 0.001 to 0.02."""
     ocean: Ocean = Ocean()
     """The water and the seabed."""
     site: Annotated[Site, or_file(Site)] = Site()
