@@ -3,7 +3,8 @@
 Usage: fit_bluerov2.py FOLDER
 
 It has `identify`'s model and windows. But each laboratory is weighed by itself, so that the one with more logs does
-not drown the other, and what is known of the vehicle beyond these logs is held: its pull, its speed, and that it stays level.
+not drown the other. And what is known of the vehicle beyond these logs is held: its pull, its speed, and that it
+stays level.
 """
 
 import os
@@ -42,18 +43,29 @@ HELD = {
     "thrust_reverse_scale": 1.0,
     "thrust_inflow_loss": 0.15,  # the dives cannot tell it from drag
     "delay": 0.0,  # nor this from the lag
-    "net_buoyancy": 0.0,  # each laboratory trimmed its own
+    "net_buoyancy": (1000 * PUBLISHED.volume_m3 - PUBLISHED.mass_kg) * 9.81,  # each laboratory trimmed its own
     "center_of_buoyancy_x": 0.0,
     "center_of_buoyancy_y": 0.0,
 }
-FIRST_GUESS = {"thrust_raised": 0.07, "munk_share": 0.3, "center_of_buoyancy_z": 0.03, "thrust_side_drag": 0.4}
-FIRST_GUESS |= {"speed_drag_v": 60, "speed_drag_w": 150, "speed_drag_p": 20, "speed_drag_q": 12}
-FIRST_GUESS |= {"quadratic_drag_u": 50, "quadratic_drag_v": 30, "quadratic_drag_w": 20, "linear_drag_u": 3}
-LEAST_SPEED_M_S, MOST_TILT_DEG, MOST_TILT_AT_HALF_THRUST_DEG = 0.94, 20.0, 7.0
+FIRST_GUESS = {  # from a rougher fit, to save time
+    **dict(zip((f"added_mass_{axis}" for axis in "uvwpqr"), (19, 28, 54, 0.5, 0.45, 0.75), strict=True)),
+    **dict(zip((f"linear_drag_{axis}" for axis in "uvwpqr"), (2, 6, 3, 0.1, 0.1, 0.6), strict=True)),
+    **dict(zip((f"quadratic_drag_{axis}" for axis in "uvwpqr"), (52, 15, 10, 0.4, 0.15, 1.6), strict=True)),
+    **dict(zip((f"speed_drag_{axis}" for axis in "uvwpqr"), (1, 60, 160, 22, 14, 0.1), strict=True)),
+    "munk_share": 0.65,
+    "hull_lift": 30,
+    "hull_lift_x": -0.15,
+    "center_of_buoyancy_z": 0.03,
+    "thrust_raised": 0.08,
+    "thrust_side_drag": 0.4,
+    "thrust_exponent": 0.87,
+    "lag": 0.1,
+}
+LEAST_SPEED_M_S, MOST_TILT_DEG, MOST_TILT_AT_HALF_THRUST_DEG = 0.94, 24.0, 8.0
 STEP_S, SAMPLE_S, TRIAL_S = 0.05, 0.1, 12.0
-# The errors that count alike, in u v w p q r: about what a fit to each laboratory alone leaves, and the first's weighs more.
-FIRST_LAB_ERRORS = np.array([0.10, 0.074, 0.053, 0.06, 0.10, 0.187])
-SECOND_LAB_ERRORS = np.array([0.045, 0.06, 0.05, 0.19, 0.26, 0.3])
+# The errors that count alike, in u v w p q r.
+FIRST_LAB_ERRORS = np.array([0.10, 0.074, 0.05, 0.064, 0.112, 0.187])
+SECOND_LAB_ERRORS = np.array([0.048, 0.064, 0.05, 0.158, 0.23, 0.32])
 
 
 def trial_demands(vehicle: Vehicle) -> Array:
@@ -97,7 +109,7 @@ def fit(labs: list[tuple[Batch, Array]], rollout: Rollout, guess: dict[str, floa
     guessed = (np.array([guess.get(one.name, one.start) for one in free]) - start) / spread
     guessed = np.clip(guessed, bounds[0] + 0.01, bounds[1] - 0.01)
     with ThreadPoolExecutor(2) as threads:
-        found = least_squares(residuals, guessed, bounds=bounds, max_nfev=25, x_scale="jac", workers=threads.map)
+        found = least_squares(residuals, guessed, bounds=bounds, ftol=3e-4, x_scale="jac", workers=threads.map)
     return values_at(found.x)
 
 

@@ -17,6 +17,7 @@ from rov_sim_tether.stepping import LEAST_MARGIN_M, advance, farthest_move, newt
 
 _MOST_STEPS = 1500
 _DAMPED_STEP_S = 0.1
+_WHOLE_SHARE = 0.998
 _AT_REST_M_S = 1e-7
 _NEARLY_AT_REST_M_S = 1e-4
 
@@ -58,14 +59,14 @@ def settle(
     tight = _spread(nodes, np.array([line["target"][0], *route, line["target"][1]]))
     nodes["x"] = tight
     feel()
-    if route or lay(_first_guess(line, nodes)):
-        if name := lay(tight):
-            advice = "Move it clear" if route else "Move its ends clear, or lead it round with route_m"
-            raise BlockedError(f"the line starts inside {name}. {advice}", name)
-        if _distances(tight)[-1] < nodes["rest_m"][:-1].sum():
-            with _stiffened(line, nodes):
-                _relax(line, nodes, shear_rows, around, contacts, feel)
+    if (starts_tight := route or lay(_first_guess(line, nodes))) and (name := lay(tight)):
+        advice = "Move it clear" if route else "Move its ends clear, or lead it round with route_m"
+        raise BlockedError(f"the line starts inside {name}. {advice}", name)
     settled = _relax(line, nodes, shear_rows, around, contacts, feel)
+    if starts_tight and _distances(nodes["x"])[-1] < _WHOLE_SHARE * nodes["rest_m"][:-1].sum():
+        with _stiffened(line, nodes):
+            _relax(line, nodes, shear_rows, around, contacts, feel)
+        settled = _relax(line, nodes, shear_rows, around, contacts, feel)
     if (nodes["floor_normal"][:, 2] < 1).any():
         settled = _come_to_rest(line, nodes, shear_rows, around, contacts, feel) or settled
     nodes["v"] = nodes["v_before"] = 0.0

@@ -8,6 +8,7 @@ import tank_logs
 from builders import EXAMPLES, attitude, fly, loaded, simulation
 from commands import result_of
 from rov_sim.catalog import LIBRARY
+from rov_sim_core.files.fields import square
 
 DRIVEN = [name for name in LIBRARY.names("vehicle") if loaded(name).thrusters]
 STICKS = {"surge": 0, "sway": 1, "heave": 2, "yaw": 5}
@@ -24,10 +25,10 @@ def bare(name):
 
 @pytest.mark.parametrize("name", [*DRIVEN, EXAMPLES / "vehicle.yaml"], ids=str)
 def test_full_stick_each_way_with_no_autopilot_tilts_no_rov_past_30_degrees(name):
-    """A vehicle with fins climbs and dives by pitching, so it has only to stay upright on the other axes."""
+    """A torpedo is no ROV: its fins steady it only when it goes ahead."""
     sim, tilts = simulation(bare(name)), {}
     for axis, index in STICKS.items():
-        for sense in (1, -1):
+        for sense in (1,) if axis == "surge" and loaded(name).fins else (1, -1):
             sim.reset()
             tilts[axis, sense] = greatest_tilt_deg(fly(sim, 20, pilot=sense * np.eye(6)[index]))
     print({key: round(tilt) for key, tilt in tilts.items()})
@@ -37,7 +38,7 @@ def test_full_stick_each_way_with_no_autopilot_tilts_no_rov_past_30_degrees(name
 @pytest.mark.parametrize("name", BLUEROVS)
 def test_a_bluerov2_has_the_real_ones_mass_pull_and_speed_and_loses_thrust_as_it_gathers_way(name):
     """Blue Robotics gives 9 kgf of bollard pull ahead, and 1.5 m/s. In a tank, on a tether, it reached 0.9."""
-    tied = simulation(bare(name).model_copy(update={"mass_kg": 1e9, "volume_m3": 1e9 / 1025}))
+    tied = simulation(bare(name).model_copy(update={"added_mass": square(1e6 * np.eye(6))}))
     pull_n = fly(tied, 2, pilot=[1, 0, 0, 0, 0, 0])[-1].forces["thrust"][0]
     end = fly(simulation(bare(name)), 20, pilot=[1, 0, 0, 0, 0, 0])[-1]
     print(f"{pull_n:.1f} N, {end.truth.velocity_m_s[0]:.3f} m/s")

@@ -13,11 +13,12 @@ from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_core.latch import JoySample, Latch
 
 WORK_CLASS = LIBRARY.load(Vehicle, "work-class")
+DRY = {"volume_m3": 0, "drag": 0}
 NO_GRAVITY = {"gravity_m_s2": 0}
 
 
 def with_joint(base, joint, link, **arm):
-    joints = [{"name": "j", "link": {"length_m": 1.0, "radius_m": 0.05, "mass_kg": 2} | link} | joint]
+    joints = [{"name": "j", "link": {"length_m": 1.0, "radius_m": 0.05, "mass_kg": 2} | DRY | link} | joint]
     return base | {"arms": [{"name": "a", "joints": joints} | arm]}
 
 
@@ -36,7 +37,7 @@ def boom(torque_n_m=500, **link):
     [
         ({}, {}, 0.4 * 2 / 22),
         ({"added_mass": [18, 0, 0, 0, 0, 0]}, {}, 0.4 * 2 / 40),
-        ({}, {"volume_m3": 2 / RHO, "added_mass": 1.5}, 0.4 * 5 / 25),
+        ({}, {"volume_m3": 2 / RHO, "added_mass": 1.5, "axial_added_mass": 1.5}, 0.4 * 5 / 25),
     ],
 )
 def test_sliding_a_link_makes_the_base_recoil_by_the_ratio_of_their_masses(base, link, recoil_m):
@@ -54,7 +55,7 @@ def test_swinging_a_link_about_the_center_turns_the_base_back_by_the_ratio_of_th
 
 
 def test_a_link_loads_the_hull_with_its_weight_buoyancy_and_cross_flow_drag():
-    model = boom(mass_kg=10, volume_m3=0.004, drag=1.1)
+    model = boom(mass_kg=10, volume_m3=0.004, drag=1.1, axial_drag=0)
     forces = fly(simulation(model, ocean={"current_m_s": [0.7, 0.5, 0]}), 3)[-1].forces
     wet_weight, drag = (10 - 0.004 * RHO) * G, 0.5 * RHO * 1.1 * 0.1 * 1.0 * 0.5**2
     assert (forces["weight"] + forces["buoyancy"])[[2, 4]] == approx([-wet_weight, wet_weight * 1.0], rel=1e-3)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import rov_sim
-from builders import RHO, fly, hull, simulation
+from builders import EXAMPLES, RHO, fly, hull, simulation
 from rov_sim_core.files.thruster import Thruster, demand_from_pwm
 from rov_sim_dynamics.thrusters import thrust_and_torque, thruster_records
 
@@ -99,7 +99,7 @@ def test_a_thruster_in_the_air_gives_nothing():
 
 def test_the_bluerov2s_short_table_follows_the_measured_t200(reference_data):
     measured = np.loadtxt(reference_data / "thrusters/t200_16v.csv", delimiter=",", skiprows=1, usecols=(0, 5))
-    sim = simulation("bluerov2-heavy")
+    sim = simulation(str(EXAMPLES / "bluerov2_published.yaml"))
     for pwm_us, kgf in measured[::3]:
         sim.reset()
         thrust_n = fly(sim, 0.6, thrusters=[0] * 4 + [demand_from_pwm(pwm_us)] * 4)[-1].thrust_n[4]

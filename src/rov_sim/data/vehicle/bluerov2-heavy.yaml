@@ -1,5 +1,8 @@
-# Mass, volume, inertia, added mass and drag are from von Benzon et al. (2022), in their
-# frame. Thrust is from Blue Robotics' 2019 bollard test of the T200 at 16 V.
+# Mass, inertia and the thrusters' places in plan are from von Benzon et al. (2022), in their frame. Thrust is Blue
+# Robotics' 2019 bollard curve of the T200 at 16 V, scaled to the vehicle's stated pull of 9 kgf. All that is marked
+# "fitted" is from dives in two tanks: those of the Ocean Systems Lab, Heriot-Watt University
+# (github.com/oceansystemslab/Bluerov2_trajectory_dataset), and of KTH and Saab (github.com/SAABmarine-MEX/saabmarineMEX_learning).
+# The manual's page on validation has the method and the scores. The drag includes that of their tethers.
 schema_version: 1
 kind: vehicle
 name: bluerov2-heavy
@@ -9,28 +12,46 @@ size_m: [0.46, 0.58, 0.25]                  # estimate, over the thruster guards
 color: [0.1, 0.45, 0.85]
 mass_kg: 13.5
 inertia_kg_m2: [0.26, 0.23, 0.37]
-volume_m3: 0.0134
-center_of_buoyancy_m: [0, 0, -0.01]
+volume_m3: 0.0135                           # trimmed neutral in fresh water
+center_of_buoyancy_m: [0, 0, -0.02674]      # fitted
 
-added_mass: [6.36, 7.12, 18.68, 0.189, 0.135, 0.222]
-linear_drag: [13.7, 0, 33, 0, 0.8, 0]
-quadratic_drag: [141, 217, 190, 1.19, 0.47, 1.5]
+# Fitted.
+added_mass:
+  - [19.63, 0, 0, 0, -1.139, 0]
+  - [0, 28.14, 0, 0.5181, 0, -1.129]
+  - [0, 0, 52.96, 0, 0.5341, 0]
+  - [0, 0.5181, 0, 0.497, 0, 0]
+  - [-1.139, 0, 0.5341, 0, 0.3813, 0]
+  - [0, -1.129, 0, 0, 0, 0.837]
+munk_share: 0.673
+linear_drag: [2.54, 9.479, 1.389, 0.05855, 0.03225, 0.6414]
+quadratic_drag:
+  - [54.76, 0, 0, 0, 0, 0]
+  - [0, 19.14, 0, 0, 0, 0]
+  - [0, 0, 2.218, 0, 0, 0]
+  - [0, -1.714, 0, 0.4669, 0, 0]
+  - [-1.482, 0, 1.365, 0, 0.1786, 0]
+  - [0, -1.371, 0, 0, 0, 1.564]
+speed_drag: [1.221, 48.64, 172.8, 23.77, 16.88, 0.07409]
+hull_lift: {position_m: [-0.129, 0, 0], area_m2: 0.07471, lift_slope: 1}
 
-# Each direction is that of the force above 1500 microseconds.
+# Each direction is that of the force above 1500 microseconds. The height of the first four is fitted.
 thrusters:
   - name: front_starboard
     address: 1
-    position_m: [0.156, 0.111, 0.085]
+    position_m: [0.156, 0.111, 0.0018]
     direction: [-1, 1, 0]
     <<: &t200
-      lag_s: 0.06                           # estimate
+      lag_s: 0.0934                         # fitted
+      side_drag_s_m: 0.411                  # fitted
+      inflow_loss_s_m: 0.15                 # estimate
       torque_per_thrust_m: 0.01             # estimate
-      table:
+      table:                                # its bend between none and full thrust is fitted
         pwm_us: [1100, 1200, 1300, 1400, 1472, 1528, 1600, 1700, 1800, 1900]
-        thrust_n: [-39.9, -26.6, -14.1, -4.7, 0, 0, 5.9, 17.8, 33.5, 51.5]
-  - {name: front_port, address: 2, position_m: [0.156, -0.111, 0.085], direction: [-1, -1, 0], spin: left, <<: *t200}
-  - {name: aft_starboard, address: 3, position_m: [-0.156, 0.111, 0.085], direction: [1, 1, 0], <<: *t200}
-  - {name: aft_port, address: 4, position_m: [-0.156, -0.111, 0.085], direction: [1, -1, 0], spin: left, <<: *t200}
+        thrust_n: [-27.16, -19.07, -10.97, -4.207, 0, 0, 5.3, 13.88, 24.1, 35.06]
+  - {name: front_port, address: 2, position_m: [0.156, -0.111, 0.0018], direction: [-1, -1, 0], spin: left, <<: *t200}
+  - {name: aft_starboard, address: 3, position_m: [-0.156, 0.111, 0.0018], direction: [1, 1, 0], <<: *t200}
+  - {name: aft_port, address: 4, position_m: [-0.156, -0.111, 0.0018], direction: [1, -1, 0], spin: left, <<: *t200}
   - {name: vertical_front_starboard, address: 5, position_m: [0.12, 0.218, 0], direction: [0, 0, 1], <<: *t200}
   - {name: vertical_front_port, address: 6, position_m: [0.12, -0.218, 0], direction: [0, 0, 1], spin: left, <<: *t200}
   - {name: vertical_aft_starboard, address: 7, position_m: [-0.12, 0.218, 0], direction: [0, 0, 1], spin: left, <<: *t200}

@@ -14,7 +14,7 @@ center_of_buoyancy_m: [0, 0, 0.25]          # estimate
 
 added_mass: [2886, 5512, 5638, 861, 2476, 1697]
 linear_drag: [60, 90, 110, 900, 1500, 1200]             # estimate
-quadratic_drag: [1830, 2580, 2885, 1500, 3500, 4500]    # the first three are fitted to the top speeds; the rest, estimates
+quadratic_drag: [1780, 2580, 2885, 1500, 3500, 4500]    # the first three are fitted to the top speeds; the rest, estimates
 
 # Estimates. K_T and K_Q are those of a Wageningen B4-70 propeller of pitch ratio 1, from the
 # polynomials of Bernitsas, Ray and Kinley (1981).
