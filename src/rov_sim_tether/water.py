@@ -20,9 +20,8 @@ def sample(nodes: Records, sea: Sea, terrain: Terrain, time_s: float, step_s: fl
         sea.seek(time_s)
         _sample_sea(nodes, alone(sea.record), time_s, step_s)
     if not terrain.is_flat:
-        points = nodes["x"].copy()
-        points[:, 2], normals = terrain.under(points)
-        nodes["floor_normal"], nodes["floor_offset_m"] = normals, (normals * points).sum(axis=1)
+        planes = terrain.nearest_plane if step_s else terrain.plane_under  # a line is laid over the relief
+        nodes["floor_normal"], nodes["floor_offset_m"] = planes(nodes["x"])
 
 
 @kernel

@@ -64,6 +64,7 @@ def _seabed(terrain: Terrain) -> Shape:
     if terrain.is_flat:
         return plain
     across = np.linspace(-1, 1, 41) ** 3 * terrain.extent_m / 2  # finest round the origin
+    across = np.pad(across, 1, constant_values=(across[0] - 1e-3, across[-1] + 1e-3))  # the foot of the face
     points = np.column_stack([axis.ravel() for axis in np.meshgrid(across, across, [0.0])])
     points[:, 2] = terrain.under(points)[0]
     return replace(plain, kind="mesh", position=np.zeros(3), corners=points[grid_triangles(len(across), len(across))])

@@ -23,6 +23,7 @@ from rov_sim_dynamics.plant.grips import Grips
 from rov_sim_dynamics.plant.lift import surface_records
 from rov_sim_dynamics.plant.link_inertia import lighten_along_links
 from rov_sim_dynamics.plant.multibody import build_model, part_name, pose_arms
+from rov_sim_dynamics.plant.overlaps import mend_contacts, take_back_gain
 from rov_sim_dynamics.plant.readout import begin_tick, read_hulls
 from rov_sim_dynamics.plant.records import hull_records, link_records
 from rov_sim_dynamics.plant.substep import apply_water
@@ -173,11 +174,14 @@ class Hydrodynamics:
         try:
             for _ in range(self._substeps):
                 mujoco.mj_step1(model, data)
+                overlapping = data.ncon and mend_contacts(model, data, self._scenario.ocean.terrain)
                 if (wild := self._apply_water()) >= 0:
                     raise self._runaway(tick, wild, self._hulls["after"][wild])
                 self._lighten_links()
                 mujoco.mj_factorM(model, data)
                 mujoco.mj_step2(model, data)
+                if overlapping:
+                    take_back_gain(model, data)
                 if data.nefc:
                     self._constraint_sum += self._constraint
                     if data.ncon:

@@ -129,3 +129,8 @@ def _patches(terrain: Terrain, color: tuple[float, float, float]) -> Iterator[Me
             np.tile(color, (len(vertices), 1)),
             grid_triangles(*points[own].shape[:2]),
         )
+    south, east, north, west = points[0], points[:, -1], points[-1, ::-1], points[::-1, 0]
+    for brink, outward in ((south, (0, -1, 0)), (east, (1, 0, 0)), (north, (0, 1, 0)), (west, (-1, 0, 0))):
+        foot = np.column_stack([brink[:, :2], np.full(count, terrain.lowest_m)])
+        facing, colors = np.full((2 * count, 3), outward, dtype=float), np.tile(color, (2 * count, 1))
+        yield Mesh(np.vstack([foot, brink]), facing, colors, grid_triangles(2, count))
