@@ -15,7 +15,7 @@ from rov_sim.session.planning import RunOptions
 from rov_sim.session.progress import progress_line
 from rov_sim_cli.output import Report
 from rov_sim_core.errors import ScenarioError, SimulationError
-from rov_sim_ros.availability import ros_problem
+from rov_sim_ros.availability import ros_problem, settle_middleware
 from rov_sim_ros.supervisor import run_as_nodes
 
 _log = logging.getLogger("rov_sim")
@@ -71,6 +71,8 @@ def _carry_out(plan: Plan, in_process: bool) -> Summary:
     if not in_process:
         problem = ros_problem()
         if problem is None:
+            if note := settle_middleware():
+                _log.warning("%s.", note)
             _log.info("Starting the ROS 2 nodes.")
             return run_as_nodes(plan)
         _log.info("Running in-process, with no topics: %s", problem)

@@ -4,17 +4,45 @@ import logging
 import os
 import socket
 import sys
+from functools import cache
 from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
 
-from rov_sim_core.errors import ScenarioError
+from rov_sim_core.errors import ScenarioError, printable
 
 MESSAGE_PACKAGES = ("std", "geometry", "sensor", "nav", "trajectory", "diagnostic", "visualization", "rosgraph")
 _HIGHEST_SAFE_DOMAIN = 101
+_WHEELS_MIDDLEWARE = "rmw_fastrtps_cpp"
+"""Their rcl is linked to it, and can load no other."""
+_MIDDLEWARE_INDEX = "share/ament_index/resource_index/rmw_typesupport"
+
+
+@cache
+def settle_middleware() -> str | None:
+    """Takes out of our environment a choice of middleware that this ROS lacks, and says what was done.
+
+    It must come before rclpy is imported, or rcl would end the process.
+    """
+    present, notes = _middlewares(), []
+    for variable in ("RMW_IMPLEMENTATION", "RCL_ASSERT_RMW_ID_MATCHES"):
+        if present and (asked := os.environ.get(variable)) and asked not in present:
+            del os.environ[variable]
+            notes.append(f"{variable} asks for {printable(asked[:60])}, which this ROS lacks")
+    return f"{notes[0]}, so the nodes use {present[0] if len(present) == 1 else 'its default'}" if notes else None
+
+
+def _middlewares() -> list[str]:
+    if _wheels_installed():
+        return [_WHEELS_MIDDLEWARE]
+    prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
+    listed = {one.name for prefix in prefixes for one in Path(prefix, _MIDDLEWARE_INDEX).glob("*")}
+    return sorted(listed - {"rmw_implementation"})
 
 
 def ros_problem() -> str | None:
     """Why the nodes cannot run, or None."""
+    settle_middleware()
     if _wheels_installed() and os.environ.get("ROS_DISTRO") and os.environ.get("AMENT_PREFIX_PATH"):
         try:
             mixed = not str(import_module("rclpy").__file__).startswith(sys.prefix)
@@ -37,9 +65,9 @@ def ros_problem() -> str | None:
 
 
 def ros_source() -> str:
-    return (
-        f"rclpy {version('ros-rclpy')} from pip" if _wheels_installed() else f"ROS 2 {os.environ.get('ROS_DISTRO', '')}"
-    )
+    distro = os.environ.get("ROS_DISTRO", "")
+    source = f"rclpy {version('ros-rclpy')} from pip" if _wheels_installed() else f"ROS 2 {distro}"
+    return f"{source}. {note}" if (note := settle_middleware()) else source
 
 
 def _wheels_installed() -> bool:
