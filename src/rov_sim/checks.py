@@ -1,15 +1,21 @@
 """What a command must satisfy to be latched, wherever it comes from. Each check returns the fault, or None."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 
+import numpy as np
+
+from rov_sim_core.arrays import Array
 from rov_sim_core.errors import suggest
 from rov_sim_core.files.exercise import Rules
 from rov_sim_core.files.fields import LARGEST_NUMBER, FieldError
 from rov_sim_core.files.joystick import MOST_CONTROLS
-from rov_sim_core.files.scenario import Deployment, Scenario
+from rov_sim_core.files.scenario import Body, Deployment, Scenario
 from rov_sim_core.files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, knowable
 from rov_sim_core.latch import Demand, JoySample, Latch, Trajectory
+from rov_sim_core.limits import MOST_ACCELERATION_M_S2, MOST_ACCELERATION_RAD_S2
 
 MOST_TRAJECTORY_POINTS = 10_000
 
@@ -28,6 +34,37 @@ def joy_fault(sample: JoySample) -> str | None:
 
 
 def demand_fault(demand: Demand, vehicle: Deployment) -> str | None:
+    if fault := _form_fault(demand, vehicle):
+        return fault
+    if demand.kind == "acceleration":
+        return acceleration_fault(demand.values[:3], demand.values[3:])
+    return push_fault(demand.values, vehicle) if demand.kind == "external_wrench" else None
+
+
+def push_fault(wrench: Sequence[float], body: Body) -> str | None:
+    """Six finite numbers are judged by what they would do to the dry hull alone."""
+    model, force = body.model, wrench[:3]
+    (x, y, z), (along_x, along_y, along_z) = model.center_of_gravity_m, force
+    of_force = (y * along_z - z * along_y, z * along_x - x * along_z, x * along_y - y * along_x)
+    angular = _inverse(model.inertia.tobytes()) @ np.subtract(wrench[3:], of_force)
+    linear = [one / model.mass_kg for one in force]
+    return acceleration_fault(linear, angular.tolist(), f"it would accelerate {body.name}'s {model.mass_kg:g} kg at")
+
+
+@lru_cache(maxsize=64)
+def _inverse(matrix: bytes) -> Array:
+    return np.linalg.inv(np.frombuffer(matrix).reshape(3, 3))
+
+
+def acceleration_fault(linear: Sequence[float], angular: Sequence[float], lead: str = "it is") -> str | None:
+    if math.hypot(*linear) > MOST_ACCELERATION_M_S2:
+        return f"{lead} more than the limit of {MOST_ACCELERATION_M_S2:,.0f} m/s^2"
+    if math.hypot(*angular) > MOST_ACCELERATION_RAD_S2:
+        return f"{lead} more than the limit of {MOST_ACCELERATION_RAD_S2:,.0f} rad/s^2"
+    return None
+
+
+def _form_fault(demand: Demand, vehicle: Deployment) -> str | None:
     if demand.kind in ("winch", "latch"):
         part = "winch" if demand.kind == "winch" else "dock"
         if not getattr(vehicle.tether, part, None):
@@ -80,7 +117,7 @@ def trajectory_fault(trajectory: Trajectory, vehicle: Deployment) -> str | None:
 
 
 def latch_fault(latch: Latch, scenario: Scenario, rules: Rules | None) -> str | None:
-    """For latches that come from a file."""
+    """For latches that come from a file. How large a value is does not count: the plant keeps to its top speed."""
     vehicles = {vehicle.name: vehicle for vehicle in scenario.vehicles}
     demands = [one for one in latch.demands if one.kind != "external_wrench"]
     events: tuple[Demand | Trajectory, ...] = (*demands, *latch.trajectories)
@@ -98,7 +135,7 @@ def latch_fault(latch: Latch, scenario: Scenario, rules: Rules | None) -> str | 
         return str(error)
     faults = [
         *map(joy_fault, latch.joy),
-        *(demand_fault(demand, vehicles[demand.vehicle]) for demand in demands),
+        *(_form_fault(demand, vehicles[demand.vehicle]) for demand in demands),
         *(trajectory_fault(trajectory, vehicles[trajectory.vehicle]) for trajectory in latch.trajectories),
     ]
     return next(filter(None, faults), None)

@@ -9,19 +9,20 @@ import math
 import os
 import re
 import runpy
-import traceback
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rov_sim.checks import push_fault
 from rov_sim.observation import Observation
+from rov_sim.user_code import Caller, place_of
 from rov_sim_core.arrays import Array
 from rov_sim_core.component import random_stream
-from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError, printable, suggest
+from rov_sim_core.errors import ScenarioError, printable, suggest
 from rov_sim_core.files.fields import LARGEST_NUMBER
 from rov_sim_core.files.payload import TAKEN_NAMES
 from rov_sim_core.files.scenario import Scenario
@@ -59,12 +60,12 @@ Observe = Callable[[int], Observation]
 
 
 class Hooks:
-    def __init__(self, given: Given, scenario: Scenario) -> None:
-        self._scenario = scenario
+    def __init__(self, given: Given, scenario: Scenario, caller: Caller) -> None:
+        self._scenario, self._caller = scenario, caller
         self._forces: list[tuple[int, ForceModel]] = []
         self._sensors: list[tuple[int, SensorModel, Sensor]] = []
         self.topics: dict[tuple[int, str], Topic] = {}
-        hooks = _read(Path(given)) if isinstance(given, str | os.PathLike) else given
+        hooks = _read(Path(given), caller) if isinstance(given, str | os.PathLike) else given
         for hook in hooks if isinstance(hooks, Iterable) else [hooks]:
             if not isinstance(hook, ForceModel | SensorModel) or not callable(hook.function):
                 raise ScenarioError("A hook is a rov_sim.ForceModel(function) or rov_sim.SensorModel(name, function).")
@@ -76,17 +77,18 @@ class Hooks:
         """Replaced, never changed."""
 
     def push(self, latch: Latch, observe: Observe) -> Latch:
-        """With the forces for the tick that follows."""
+        """With the forces for the tick that follows. One that is refused is left out, with a warning."""
         if not self._forces:
             return latch
-        pushes = []
+        demands, warnings = list(latch.demands), list(latch.warnings)
         for index, hook in self._forces:
-            with blamed(hook.function, "hook"):
-                wrench = _numbers(hook.function(observe(index)))
-                if len(wrench) != 6 or not np.abs(wrench).max() <= LARGEST_NUMBER:
-                    raise ValueError(f"it must give six finite numbers, not {str(wrench)[:80]}")
-            pushes.append(Demand(self._scenario.bodies[index].name, "external_wrench", tuple(wrench.tolist()), True))
-        return replace(latch, demands=(*latch.demands, *pushes)) if pushes else latch
+            body = self._scenario.bodies[index]
+            wrench = _wrench(self._caller.call(hook.function, partial(hook.function, observe(index))))
+            if fault := push_fault(wrench, body) if wrench else "it must give six finite numbers":
+                warnings.append(printable(f"{place_of(hook.function)}: the hook's force is refused: {fault}"))
+            else:
+                demands.append(Demand(body.name, "external_wrench", wrench, once=True))
+        return replace(latch, demands=tuple(demands), warnings=tuple(warnings))
 
     def sense(self, tick: int, seed: int, observe: Observe, afresh: bool = False) -> ModelSamples:
         """Returns those that were taken on this tick: all, if it starts `afresh`."""
@@ -94,8 +96,7 @@ class Hooks:
         for index, hook, timing in self._sensors:
             if afresh or timing.is_due(tick, self._scenario.step_s):
                 random = random_stream(seed, f"hooks{self.topics[index, hook.name].name}/{tick}")
-                with blamed(hook.function, "hook"):
-                    values = _numbers(hook.function(observe(index), random))
+                values = self._caller.call(hook.function, partial(_reading, hook, observe(index), random))
                 fresh[index, hook.name] = ModelSample(self._scenario.time_ns(tick) / 1e9, values)
         if fresh:
             self.samples = {**self.samples, **fresh}
@@ -122,8 +123,17 @@ class Hooks:
         self.topics[index, hook.name] = Topic(f"/{vehicle.name}/{hook.name}", topics.JOINT_STATE)
 
 
-def _numbers(given: ArrayLike | None) -> Array:
-    if given is None:
+def _wrench(given: ArrayLike) -> tuple[float, ...]:
+    """Empty, unless it is six finite numbers."""
+    try:
+        values = np.array(given, dtype=float).ravel()
+    except (TypeError, ValueError, OverflowError):
+        return ()
+    return tuple(values.tolist()) if len(values) == 6 and np.abs(values).max() <= LARGEST_NUMBER else ()
+
+
+def _reading(hook: SensorModel, seen: Observation, random: np.random.Generator) -> Array:
+    if (given := hook.function(seen, random)) is None:
         raise ValueError("it returned nothing")
     values = np.array(given, dtype=float).ravel()
     if len(values) > MOST_VALUES:
@@ -131,25 +141,10 @@ def _numbers(given: ArrayLike | None) -> Array:
     return values
 
 
-def _read(path: Path) -> Iterable[ForceModel | SensorModel]:
+def _read(path: Path, caller: Caller) -> Iterable[ForceModel | SensorModel]:
     if not path.is_file():
         raise ScenarioError(f"There is no file of hooks at {path}.")
-    with blamed(path, "hook", ScenarioError):
-        names = runpy.run_path(str(path))
+    names = caller.load(path, partial(runpy.run_path, str(path)))
     if "HOOKS" not in names:
         raise ScenarioError(f"{path} sets no HOOKS. Add a line such as: HOOKS = [rov_sim.ForceModel(my_function)]")
     return names["HOOKS"]
-
-
-@contextmanager
-def blamed(source: object, what: str, kind: type[RovSimError] = SimulationError) -> Iterator[None]:
-    """Says where in the user's file it went wrong."""
-    try:
-        yield
-    except Exception as error:  # the user's code may raise anything
-        code = getattr(source, "__code__", None)
-        file, line = (code.co_filename, code.co_firstlineno) if code else (str(source), getattr(error, "lineno", 1))
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-        raise kind(
-            printable(f"{file}:{[line, *lines][-1]}: the {what} failed: {type(error).__name__}: {error}")
-        ) from error

@@ -12,8 +12,8 @@ from rov_sim_core.files.fields import FieldError, below, refuse_unknown, triple
 from rov_sim_core.files.order import Order
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.latch import FaultOrder
-
-_FASTEST_CURRENT_M_S = 10.0
+from rov_sim_core.limits import FASTEST_CURRENT_M_S
+from rov_sim_training.faults import FaultBoard
 
 
 def read_order(content: object, label: str, scenario: Scenario, rules: Rules | None) -> Order:
@@ -25,10 +25,10 @@ def read_order(content: object, label: str, scenario: Scenario, rules: Rules | N
             names = (body.name for body in scenario.bodies)
             refuse_unknown(order.set_pose.name, names, "vehicle or object", "set_pose", "name")
         if order.current_m_s:
-            if math.hypot(*order.current_m_s) > _FASTEST_CURRENT_M_S:
-                raise FieldError(f"too fast: the limit is {_FASTEST_CURRENT_M_S:g} m/s", "current_m_s")
+            if math.hypot(*order.current_m_s) > FASTEST_CURRENT_M_S:
+                raise FieldError(f"too fast: the limit is {FASTEST_CURRENT_M_S:g} m/s", "current_m_s")
             added = triple(np.subtract(order.current_m_s, scenario.ocean.current_m_s))
-            order = Order(fault=Fault(type="current", current_m_s=added))
+            order = Order(fault=checked(Fault, {"type": "current", "current_m_s": added}, source))
         with below("fault" if order.fault else "clear"):
             if order.fault:
                 return Order(fault=order.fault.resolved(scenario, rules.objective_names if rules else ()))
@@ -39,8 +39,9 @@ def read_order(content: object, label: str, scenario: Scenario, rules: Rules | N
     return order
 
 
-def for_the_latch(order: Order) -> tuple[FaultOrder, ...]:
-    """Nothing, unless it sets or clears faults."""
-    return (FaultOrder(order.fault or order.clear, bool(order.fault)),) * bool(
-        order.fault or order.clear or order.clear_all
-    )
+def for_the_latch(order: Order, board: FaultBoard, queued: tuple[FaultOrder, ...]) -> tuple[FaultOrder, ...]:
+    """Nothing, unless it sets or clears faults. `queued` are those that the next tick will carry out."""
+    if order.fault:
+        board.refuse_another(queued)
+        return (FaultOrder(order.fault, on=True),)
+    return (FaultOrder(order.clear),) if order.clear or order.clear_all else ()

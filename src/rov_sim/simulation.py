@@ -19,6 +19,7 @@ from rov_sim.orders import for_the_latch, read_order
 from rov_sim.placing import Placer
 from rov_sim.runner import Runner
 from rov_sim.snapshot import Snapshot
+from rov_sim.user_code import Caller
 from rov_sim_core.errors import ScenarioError, SimulationError, suggest
 from rov_sim_core.files.document import Reference
 from rov_sim_core.files.exercise import Exercise
@@ -36,7 +37,7 @@ class Simulation:
             logging.getLogger("rov_sim").warning("%s", warning)
         self._indices = {body.name: index for index, body in enumerate(self._scenario.bodies)}
         director = director_for(self._scenario, self._rules)
-        self._lookout = Lookout(self._scenario, director, Hooks(hooks, self._scenario))
+        self._lookout = Lookout(self._scenario, director, Hooks(hooks, self._scenario, Caller("hook")))
         self._dive: Dive | None = Dive(Runner(self._scenario, self._seed), director)
         self._failure: SimulationError | None = None
         self._delay, self._orders = DelayLine(), tuple[FaultOrder, ...]()
@@ -63,6 +64,8 @@ class Simulation:
         """
         dive = self._sound()
         latch = self._lookout.before(latch_of(command, self._scenario))
+        if latch.warnings:  # a session drops a hook's force and goes on
+            raise ScenarioError(f"{latch.warnings[0]}.")
         if self._orders or self._placements:
             latch = replace(latch, orders=self._orders, placements=self._placements)
             self._orders, self._placements = (), ()
@@ -133,8 +136,8 @@ class Simulation:
         self._delay, self._orders, self._placements = (snapshot and snapshot._in_transit) or (DelayLine(), (), ())
 
     def _order(self, label: str, content: dict[str, Any]) -> None:
-        self._open()
-        self._orders += for_the_latch(read_order(content, label, self._scenario, self._rules))
+        board = self._open().director.board
+        self._orders += for_the_latch(read_order(content, label, self._scenario, self._rules), board, self._orders)
 
     def _index(self, name: str) -> int:
         if name not in self._indices:

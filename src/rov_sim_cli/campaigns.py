@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rov_sim.bags.writer import check_folder
 from rov_sim.catalog import LIBRARY
+from rov_sim.user_code import USUAL_TIMEOUT_S
 from rov_sim_analysis.campaign import cluster, table
 from rov_sim_analysis.campaign.flying import Job, Result, failure, fly
 from rov_sim_analysis.campaign.ledger import Ledger
@@ -24,8 +25,8 @@ _FAILURES_SHOWN = 5
 _log = logging.getLogger("rov_sim")
 
 
-def load(path: Path, pilot: str | None = None) -> Runs:
-    return Runs(LIBRARY.load(Campaign, path), pilot)
+def load(path: Path, pilot: str | None = None, timeout_s: float = USUAL_TIMEOUT_S) -> Runs:
+    return Runs(LIBRARY.load(Campaign, path), pilot, timeout_s)
 
 
 def run(

@@ -95,7 +95,7 @@ def run(
     lock_step_on: Annotated[
         str | None, Option(metavar="TOPIC|HZ", help="What your controller answers. By default, /clock.")
     ] = None,
-    lock_step_timeout: Annotated[float, Option(metavar="S", help="How long a controller may take.")] = 10.0,
+    lock_step_timeout: Annotated[float, Option(metavar="S", help="How long a controller or a hook may take.")] = 10.0,
     external: Annotated[
         list[str] | None, Option(metavar="NODE", help="A node of yours stands in for this. It can be repeated.")
     ] = None,
@@ -403,6 +403,7 @@ def batch(
     workers: Annotated[int | None, Option(metavar="N", help="On this machine. By default, one a core.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on your own Dask cluster.")] = None,
     pilot: Annotated[str | None, Option(metavar="demo|idle|FILE|F.py", help="In place of the campaign's.")] = None,
+    pilot_timeout: Annotated[float, Option(metavar="S", help="How long a Python pilot may take over a tick.")] = 10.0,
     row: Annotated[int | None, Option(metavar="N", help="Run just this one, and print it.")] = None,
     record: Annotated[Path | None, Option(metavar="DIR", help="With --row, leave a bag of it.")] = None,
     force: Force = False,
@@ -415,11 +416,13 @@ def batch(
         if row is not None and (output or scheduler or workers):
             raise ScenarioError("--row runs here, and prints its row. Leave out -o, --workers and --scheduler.")
         if row is not None:
-            campaigns.run_row(campaigns.load(campaign, pilot), row, record, force, report)
+            campaigns.run_row(campaigns.load(campaign, pilot, pilot_timeout), row, record, force, report)
         elif record:
             raise ScenarioError("A bag is of one run. Add --row N.")
         else:
-            campaigns.run(campaigns.load(campaign, pilot), output or [], scheduler, workers, force, report)
+            campaigns.run(
+                campaigns.load(campaign, pilot, pilot_timeout), output or [], scheduler, workers, force, report
+            )
 
 
 @app.command("map")

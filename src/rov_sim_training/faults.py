@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.fault import OF_THE_SEA, Fault
-from rov_sim_core.latch import ActiveFault, Latch
+from rov_sim_core.latch import ActiveFault, FaultOrder, Latch
 from rov_sim_training.journal import Journal
 from rov_sim_training.referee import Referee, is_triggered
 from rov_sim_training.situation import Situation
@@ -26,15 +27,21 @@ class FaultBoard:
     def delay_s(self) -> float:
         return max((one.fault.delay_s or 0.0 for one in self.active), default=0.0) if self.active else 0.0
 
+    def refuse_another(self, queued: tuple[FaultOrder, ...]) -> None:
+        """Raises `ScenarioError` if, after these orders, there is no room for one more fault to wait."""
+        waiting = self.waiting
+        for order in queued:
+            waiting = _after(order, waiting)
+        if len(waiting) >= MOST_WAITING:
+            raise ScenarioError(f"{MOST_WAITING} faults are waiting, which is the limit. Clear some first.")
+
     def apply(self, latch: Latch, now: Situation, referee: Referee | None, journal: Journal) -> Latch:
         """Carry out the latch's orders, and put into it what is on for the tick that follows `now`."""
         if not (latch.orders or self.waiting or self.active or self.added_current_m_s):
             return latch
         for order in latch.orders:
-            if order.fault and order.on:
-                self.waiting = [*self.waiting, order.fault][-MOST_WAITING:]
-            else:
-                self.waiting = [one for one in self.waiting if order.fault and not order.fault.covers(one)]
+            self.waiting = _after(order, self.waiting)
+            if not (order.fault and order.on):
                 cleared = [one for one in self.active if not order.fault or order.fault.covers(one.fault)]
                 self._clear(cleared, now, journal)
         over = [one for one in self.active if now.time_s > one.since_s + (one.fault.for_s or np.inf) - 1e-9]
@@ -65,6 +72,12 @@ class FaultBoard:
         rate = gap / max(float(np.linalg.norm(gap)) / CURRENT_CHANGE_M_S2, step_s)
         self.added_current_m_s = tuple((added + rate * step_s).round(12).tolist())
         return *added.tolist(), *rate.tolist()
+
+
+def _after(order: FaultOrder, waiting: list[Fault]) -> list[Fault]:
+    if order.fault and order.on:
+        return [*waiting, order.fault][-MOST_WAITING:]
+    return [one for one in waiting if order.fault and not order.fault.covers(one)]
 
 
 def _both_of_the_sea(first: Fault, second: Fault) -> bool:

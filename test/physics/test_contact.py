@@ -28,7 +28,9 @@ def brick(mass_kg, size_m):
 def shaped(**shape):
     """It weighs 1 kg and has 0.01 kg m^2 about every axis, whatever its shape."""
     inertia = [0.01] * 3
-    return {"parts": [{"name": "hull", "mass_kg": 1, "volume_m3": 1 / RHO, "inertia_kg_m2": inertia} | shape]} | NO_WATER
+    return {
+        "parts": [{"name": "hull", "mass_kg": 1, "volume_m3": 1 / RHO, "inertia_kg_m2": inertia} | shape]
+    } | NO_WATER
 
 
 def solid_mesh(corners):

@@ -189,15 +189,17 @@ def test_the_work_class_reaches_its_published_top_speeds(axis, published, sense)
 
 
 def test_a_run_that_diverges_stops_with_the_component_and_time():
-    sim = simulation(hull(10))
+    rocket = {"name": "t", "position_m": [0, 0, 0], "direction": [1, 0, 0], "max_forward_n": 9e4}
+    sim = simulation(hull(10, thrusters=[rocket]))
     with pytest.raises(rov_sim.SimulationError, match=r"hydrodynamics diverged at 0\.1\d0 s"):
-        fly(sim, 1, external_wrench=[9e4, 0, 0, 0, 0, 0])
+        fly(sim, 1, thrusters=[1])
     with pytest.raises(rov_sim.SimulationError, match="reset"):
         sim.step()
     assert math.isclose(sim.reset().truth.position_m[2], START[2])
 
 
-@pytest.mark.parametrize("wrench", [[1e12] * 6, [1e12, 0, 0, 0, 0, 0], [0, 0, -1e15, 0, 0, 0]])
-def test_an_absurd_load_diverges_too_and_does_not_crash(wrench):
+@pytest.mark.parametrize("direction", [[1, 1, 1], [1, 0, 0], [0, 0, -1]])
+def test_an_absurd_thrust_diverges_too_and_does_not_crash(direction):
+    rocket = {"name": "t", "position_m": [0.1, 0, 0], "direction": direction, "max_forward_n": 1e12}
     with pytest.raises(rov_sim.SimulationError, match=r"hydrodynamics diverged at 0\.020 s"):
-        rov_sim.make("wellhead").step(rov_sim.Command(external_wrench=wrench))
+        simulation(hull(10, thrusters=[rocket])).step(rov_sim.Command(thrusters=[1]))

@@ -21,6 +21,7 @@ from rov_sim.session.broadcast import Diagnostics
 from rov_sim.session.desk import Desk
 from rov_sim.session.feeds import fixed_messages
 from rov_sim.session.intake import MOST_A_TICK, Intake
+from rov_sim.session.linking import hook_caller
 from rov_sim.session.logbook import Logbook
 from rov_sim.session.pacing import Pacer
 from rov_sim.session.plan import Plan
@@ -77,7 +78,8 @@ class Conductor:
         self._takes = [Take(self._tick, self._tick, -plan.scenario.time_ns(self._tick))]
         self._delay, self._ticks_run, self._late_ticks = DelayLine(), 0, 0
         self._digest: str | None = None
-        self._hooks = Hooks(plan.links.hooks or (), plan.scenario)
+        self._caller = hook_caller(plan.links.timeout_s)
+        self._hooks = Hooks(plan.links.hooks or (), plan.scenario, self._caller)
         self._lookout = Lookout(plan.scenario, self._director, self._hooks)
         self._openers = [*ports, *[SocketPort] * bool(plan.links.socket), *[ArduSubPort] * bool(plan.links.ardusub)]
         self._arrived: dict[Topic, deque[bytes]] = defaultdict(lambda: deque(maxlen=MOST_A_TICK + 1))
@@ -99,6 +101,7 @@ class Conductor:
         self._pacer = Pacer(plan.speed)
         try:
             with closing(History(self._record(self._gather()))) as self._history, ExitStack() as stack:
+                stack.callback(self._caller.close)
                 self._desk.span = self._tick, self._tick
                 self._ports = [
                     stack.enter_context(closing(one(plan, self._desk, self._lookout))) for one in self._openers

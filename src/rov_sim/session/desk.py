@@ -152,7 +152,10 @@ class Desk:
 
     def carry_out(self, order: Order) -> None:
         """One that `read_order` has passed. Raises `ScenarioError` if it cannot be done now."""
-        self._orders = (*self._orders, *for_the_latch(order))[-MOST_NOTES:]
+        if for_the_tick := for_the_latch(order, self._director.board, self._orders):
+            if len(self._orders) >= MOST_NOTES:
+                raise ScenarioError(f"{MOST_NOTES} orders are waiting for the next tick, which is the limit.")
+            self._orders += for_the_tick
         self.ended |= bool(order.end)
         if order.lock_view is not None:
             self._view_locked = order.lock_view

@@ -4,6 +4,7 @@ import logging
 import math
 import re
 import socket
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
@@ -11,6 +12,7 @@ from typing import get_args
 from rov_sim.hooks import Hooks
 from rov_sim.session.feeds import all_feeds
 from rov_sim.session.intake import Intake
+from rov_sim.user_code import TimedCaller
 from rov_sim_core.address import ARDUSUB, SOCKET, Address, Service, bound, is_loopback, parse_address
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files.scenario import Replaceable, Scenario
@@ -93,7 +95,7 @@ def plan_links(options: LinkOptions, scenario: Scenario) -> tuple[Scenario, Link
         waits_for_socket=waits,
         ardusub=() if options.ardusub is None else _autopilots(options.ardusub, scenario),
         hooks=options.hooks and options.hooks.absolute(),
-        hook_topics=tuple(Hooks(options.hooks, scenario).topics.values()) if options.hooks else (),
+        hook_topics=_hook_topics(options.hooks, scenario, options.lock_step_timeout_s) if options.hooks else (),
         paused=options.paused,
         awaited=tuple(dict.fromkeys(awaited)),
         prompt=_prompt(options.lock_step_on or topics.CLOCK.name, scenario),
@@ -103,6 +105,15 @@ def plan_links(options: LinkOptions, scenario: Scenario) -> tuple[Scenario, Link
         one_node=options.one_node or options.ardusub is not None,
         needs_ros=next((name for name, given in only_ros.items() if given), None),
     )
+
+
+def hook_caller(timeout_s: float) -> TimedCaller:
+    return TimedCaller("hook", timeout_s, "--lock-step-timeout")
+
+
+def _hook_topics(path: Path, scenario: Scenario, timeout_s: float) -> tuple[Topic, ...]:
+    with closing(hook_caller(timeout_s)) as caller:
+        return tuple(Hooks(path, scenario, caller).topics.values())
 
 
 def _adapted(scenario: Scenario, options: LinkOptions) -> Scenario:

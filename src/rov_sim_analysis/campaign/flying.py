@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from rov_sim.command import latch_of
-from rov_sim.hooks import blamed
 from rov_sim.lookout import Lookout
 from rov_sim.observation import Observation
 from rov_sim.session.desk import Desk
 from rov_sim.session.in_process import run_unwatched
 from rov_sim.session.plan import Plan
 from rov_sim.session.ports.port import Port
+from rov_sim.user_code import Caller, TimedCaller
 from rov_sim_core import VERSION
 from rov_sim_core.errors import RovSimError, ScenarioError
 from rov_sim_core.latch import Latch
@@ -52,12 +52,15 @@ class Program:
 
     name: str
     source: str
+    timeout_s: float
 
-    def load(self) -> Callable[[Observation], Any]:
+    def caller(self) -> TimedCaller:
+        return TimedCaller("pilot", self.timeout_s, "--pilot-timeout")
+
+    def load(self, caller: Caller) -> Callable[[Observation], Any]:
         """Afresh, so that no run sees what another has left in its globals."""
         names: dict[str, Any] = {"__name__": "pilot"}
-        with blamed(self.name, "pilot", ScenarioError):
-            exec(compile(self.source, self.name, "exec"), names)
+        caller.load(self.name, lambda: exec(compile(self.source, self.name, "exec"), names))
         if not callable(names.get("pilot")):
             raise ScenarioError(f"{self.name} has no pilot. Add `def pilot(observation):`, which returns a Command.")
         return names["pilot"]
@@ -79,15 +82,20 @@ class _Seat(Port):
 
     def __init__(self, plan: Plan, desk: Desk, lookout: Lookout, program: Program | None) -> None:
         super().__init__(plan, desk, lookout)
-        self._pilot = program.load() if program else None
+        self._caller = program.caller() if program else None
+        self._pilot = program.load(self._caller) if program and self._caller else None
         self._farthest_m, self._warnings = 0.0, dict[str, None]()
 
     def add_to(self, latch: Latch) -> Latch:
-        if self._pilot is None:
+        pilot, seen = self._pilot, self._lookout.observe
+        if pilot is None or self._caller is None:
             return latch
-        with blamed(self._pilot, "pilot"):
-            own = latch_of(self._pilot(self._lookout.observe(0)), self._scenario)
+        own = self._caller.call(pilot, lambda: latch_of(pilot(seen(0)), self._scenario))
         return replace(latch, demands=own.demands, trajectories=own.trajectories)
+
+    def close(self) -> None:
+        if self._caller:
+            self._caller.close()
 
     def after_tick(self) -> None:
         signals, start = self._desk.signals, self._scenario.vehicles[0].position_m

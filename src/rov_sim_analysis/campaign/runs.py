@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
@@ -13,6 +14,7 @@ import numpy as np
 from rov_sim.catalog import LIBRARY, dive_model, load_dive
 from rov_sim.session.plan import Plan
 from rov_sim.session.planning import RunOptions, pilot_named, with_joysticks
+from rov_sim.user_code import USUAL_TIMEOUT_S
 from rov_sim_analysis.campaign.editing import Draft, place_of
 from rov_sim_analysis.campaign.flying import Job, Program, result_columns
 from rov_sim_core.component import random_stream
@@ -40,7 +42,9 @@ class Run:
 class Runs:
     """Raises `ScenarioError` for what is wrong with all of them. `pilot` takes the place of the file's."""
 
-    def __init__(self, campaign: Campaign, pilot: str | None = None) -> None:
+    def __init__(self, campaign: Campaign, pilot: str | None = None, timeout_s: float = USUAL_TIMEOUT_S) -> None:
+        if not 0.1 <= timeout_s < math.inf:
+            raise ScenarioError(f"The pilot's time-out must be 0.1 s or more, not {timeout_s:g}.")
         self.campaign, self._folder = campaign, Path(campaign.source.label).parent
         self.name = Path(campaign.source.label).stem
         self._sweeps = {key: one.all_values for key, one in campaign.sweep.items()}
@@ -48,8 +52,9 @@ class Runs:
         if pilot and "pilot" in campaign.keys:
             raise ScenarioError("The campaign varies its pilot. Leave out --pilot.")
         if pilot and pilot.lower().endswith(".py"):
-            self._program = Program(Path(pilot).name, yaml_text.read_text(Path(pilot)))
-            self._program.load()
+            self._program = Program(Path(pilot).name, yaml_text.read_text(Path(pilot)), timeout_s)
+            with closing(self._program.caller()) as caller:
+                self._program.load(caller)
         self._draft = self._read_base()
         base = self._draft.original
         self.scored, self._world = isinstance(base, Exercise), _world_of(base)

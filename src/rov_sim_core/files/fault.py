@@ -1,8 +1,10 @@
 """Faults: as exercise files, Python, ROS and the instructor's station all give them."""
 
+import math
 from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from rov_sim_core.errors import suggest
@@ -20,6 +22,7 @@ from rov_sim_core.files.fields import (
 from rov_sim_core.files.imaging import Camera
 from rov_sim_core.files.scenario import Deployment, Scenario
 from rov_sim_core.files.sensor import Imu, Magnetometer, NavigationSensor
+from rov_sim_core.limits import FASTEST_CURRENT_M_S
 
 FaultType = Literal[
     "thruster_dead",
@@ -70,7 +73,6 @@ _SHOWN = {
     "visibility_m": "{:g} m",
 }
 _USUAL_LIFT_SHARE = 0.02
-_FASTEST_CURRENT_M_S = 5.0
 
 
 class Fault(Trigger):
@@ -99,7 +101,7 @@ class Fault(Trigger):
     at_m: NonNegative | None = None
     """Where the tether parts, from the vehicle."""
     current_m_s: Vector | None = None
-    """East, north and up, added to the scenario's current."""
+    """East, north and up, added to the scenario's current. The limit is 10 m/s."""
     visibility_m: Annotated[Number, Field(ge=0.1, le=100)] | None = None
     """The range at which a black target is lost."""
     for_s: Positive | None = None
@@ -127,6 +129,10 @@ class Fault(Trigger):
         self.check_trigger(scenario, objectives)
         if self.type == "current" and self.current_m_s is None:
             raise FieldError("current_m_s is missing. Add it here")
+        if self.current_m_s:  # what is added may be more, where it turns the scenario's current round
+            speeds = math.hypot(*self.current_m_s), math.hypot(*np.add(self.current_m_s, scenario.ocean.current_m_s))
+            if min(speeds) > FASTEST_CURRENT_M_S + 1e-9:
+                raise FieldError(f"too fast: the limit is {FASTEST_CURRENT_M_S:g} m/s", "current_m_s")
         keys, model = SETTINGS.get(self.type, ()), vehicle.model
         if keys == _RATES:
             keys = (rate_key(vehicle, str(self.target)),)
@@ -179,8 +185,6 @@ class Fault(Trigger):
             if getattr(self, key) is not None:
                 advice = f"It takes {' or '.join(own)}" if own else "Remove it"
                 raise FieldError(f"means nothing for {self.type}. {advice}", key)
-        if self.current_m_s and max(map(abs, self.current_m_s)) > _FASTEST_CURRENT_M_S:
-            raise FieldError(f"the limit is {_FASTEST_CURRENT_M_S:g} m/s on each axis", "current_m_s")
         return self
 
 

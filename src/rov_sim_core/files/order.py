@@ -1,15 +1,17 @@
 """What an instructor or a program tells a session: from the station, ROS or the socket."""
 
+import math
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictInt, model_validator
 
 from rov_sim_core.files.fault import Fault
 from rov_sim_core.files.fields import ORIGIN, Block, FieldError, Label, NonNegative, Vector
+from rov_sim_core.limits import TOP_SPEED_M_S, TOP_SPIN_RAD_S
 
 MOST_STEPS = 1_000_000
 Steps = Annotated[StrictInt, Field(ge=1, le=MOST_STEPS)]
-_FARTHEST_M, _FASTEST = 1e6, 50.0
+_FARTHEST_M = 1e6
 
 
 class SetPose(Block):
@@ -23,12 +25,10 @@ class SetPose(Block):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for key, most in (
-            ("position_m", _FARTHEST_M),
-            ("velocity_m_s", _FASTEST),
-            ("angular_velocity_rad_s", _FASTEST),
-        ):
-            if max(map(abs, getattr(self, key) or ORIGIN)) > most:
+        if max(map(abs, self.position_m or ORIGIN)) > _FARTHEST_M:
+            raise FieldError(f"too large: the limit is {_FARTHEST_M:g}", "position_m")
+        for key, most in (("velocity_m_s", TOP_SPEED_M_S), ("angular_velocity_rad_s", TOP_SPIN_RAD_S)):
+            if math.hypot(*getattr(self, key)) > most:
                 raise FieldError(f"too large: the limit is {most:g}", key)
         return self
 

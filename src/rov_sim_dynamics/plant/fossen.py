@@ -7,6 +7,8 @@ terms may use the relative velocity nu_r too, so that drifting with the water ch
 current that varies is held through the substep, and its rate of change enters tau.
 """
 
+import math
+
 from rov_sim_core.arrays import Array, Record
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import (
@@ -22,9 +24,10 @@ from rov_sim_core.vectors import (
     subtract,
 )
 from rov_sim_dynamics.plant.records import ADDED_MASS, DRAG
+from rov_sim_dynamics.plant.top_speed import advance_in_one_solve
 
 _MOST_ITERATIONS = 12
-_TOLERANCE = 1e-9
+_TOLERANCE, _UNSETTLED = 1e-9, 1e-2
 
 
 @kernel
@@ -102,6 +105,9 @@ def advance_velocity(hull: Record, step_s: float) -> None:
             after[i] = before[i] + change[i]
         if moved < _TOLERANCE:
             break
+    if moved > _UNSETTLED or not math.isfinite(after.sum()):
+        advance_in_one_solve(hull, step_s)
+        return
     for i in range(6):
         for j in range(6):
             hull.forces[DRAG, i] -= hull.drag[i, j] * (before[j] + theta * change[j])

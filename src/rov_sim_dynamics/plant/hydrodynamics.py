@@ -2,6 +2,7 @@
 
 import logging
 import math
+from itertools import compress
 
 import mujoco
 import numpy as np
@@ -13,6 +14,7 @@ from rov_sim_core.errors import DivergenceError
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.kernels import bound
 from rov_sim_core.latch import Demand, Latch, Placement
+from rov_sim_core.limits import LONGEST_SUBSTEP_S
 from rov_sim_core.sea import Sea
 from rov_sim_core.signals import FORCES, TOUCHING_PARTS, JointSetPoints, PlantState, TetherState, ThrusterDemand
 from rov_sim_dynamics.plant.contacts import Contacts
@@ -27,10 +29,10 @@ from rov_sim_dynamics.plant.overlaps import mend_contacts, take_back_gain
 from rov_sim_dynamics.plant.readout import begin_tick, read_hulls
 from rov_sim_dynamics.plant.records import hull_records, link_records
 from rov_sim_dynamics.plant.substep import apply_water
+from rov_sim_dynamics.plant.top_speed import HELD_BACK
 from rov_sim_dynamics.plant.valves import Valves
 from rov_sim_dynamics.thrusters import thruster_records
 
-LONGEST_SUBSTEP_S = 0.005
 _GRIPPER = TOUCHING_PARTS.index("gripper")
 _NOT_CONTACT = [kind != "contact" for kind in FORCES]
 _POSE = [0, 1, 2, 4, 5, 6, 3]
@@ -68,7 +70,7 @@ class Hydrodynamics:
         self._fin_demand, self._fin_angle = np.zeros((2, scenario.fin_slices[-1].stop))
         self._driven: list[int] = []
         self._overflows = [data.warning[kind] for kind in _OVERFLOWS]
-        self._delay = ThrusterDelay(scenario)
+        self._delay, self._held_back = ThrusterDelay(scenario), self._hulls["held_back"]
         self._constraint_sum = np.zeros(model.nv)
         self._no_wrench = np.zeros((len(self._hulls), 6))
         joints = [
@@ -311,6 +313,7 @@ class Hydrodynamics:
             *(pose, twist, acceleration, forces, free_acceleration, mobility),
             *(positions, rates, self._effort.copy(), self._rotor.copy(), self._thrust_n.copy()),
             *(contacts, self._grips.rows.copy(), self._valves.read(data), self._fin_angle.copy()),
+            warnings=tuple(f"{name}: {HELD_BACK}" for name in compress(self._names, self._held_back.tolist())),
         )
 
     def _runaway(self, tick: int, index: int, twist: Array) -> DivergenceError:

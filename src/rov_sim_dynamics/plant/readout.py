@@ -101,7 +101,7 @@ def read_hulls(
     for index in range(len(hulls)):
         hull, now = hulls[index], pose[index]
         velocity, spin = load(qvel, hull.dof), load(qvel, hull.dof + 3)
-        if is_wild(velocity, spin, step_s):
+        if is_wild(velocity, spin, 0.0):  # a blow can leave any finite spin, which the next substep holds back
             diverged = index
         _pose_half_a_substep_back(hull, qpos, qvel, step_s, now)
         store(twist[index], 0, unrotate(now, velocity))

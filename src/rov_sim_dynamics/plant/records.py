@@ -70,6 +70,7 @@ HULL = np.dtype(
         # Left by the latest substep.
         ("total_mass", float, (6, 6)),  # body frame, with the added mass and the arms locked
         ("tether_wrench", float, 6),
+        ("held_back", np.int64),  # 1 if it would have passed the top speed
         # Working space.
         ("load", float, 6),
         ("link_load", float, 6),

@@ -31,6 +31,7 @@ from rov_sim_dynamics.plant.lift import add_lift
 from rov_sim_dynamics.plant.links import add_link_load, set_link_mass
 from rov_sim_dynamics.plant.loads import add_hull_loads, add_thrust
 from rov_sim_dynamics.plant.readout import is_wild
+from rov_sim_dynamics.plant.top_speed import hold_to_top_speed
 from rov_sim_dynamics.plant.wetting import add_buoyancy, add_patch_drag, sample_sea
 
 
@@ -113,6 +114,7 @@ def apply_water(
             _follow_acceleration(hull, rotation, relative, step_s)
         else:
             advance_velocity(hull, step_s)
+        hold_to_top_speed(hull, thrust_n)
         if is_wild(load(hull.after, 0), load(hull.after, 3), step_s):
             return index
 
