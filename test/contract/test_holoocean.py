@@ -65,17 +65,31 @@ def test_with_a_kilogram_more_it_sinks_as_scipy_says_and_stops_at_the_seabed(mon
     assert EXAMPLE["dive"](EXAMPLE["SCENARIO"])[-100:, 8] == approx(-30 + 0.2, abs=0.01)
 
 
-def test_scheme_1_is_accelerations_too_and_warns_once_naming_the_pose_controller():
-    with pytest.warns(UserWarning, match='"control_scheme": "pose"') as caught:
-        env = make(agent("VelocitySensor", control_scheme=1, rotation=[0, 0, 50]))
-        env.reset()
-    assert len(caught) == 1
-    assert env.step([1, 0.5, 0, 0, 0, 0], ticks=30)["VelocitySensor"] == approx([1, 0.5, 0], abs=1e-4)
+@pytest.mark.parametrize(
+    ("kind", "scheme", "others"),
+    [("HoveringAUV", 1, ["DynamicsSensor"]), ("HoveringAUV", 2, []), ("BlueROV2", 2, []), ("TorpedoAUV", 1, [])],
+)
+def test_scheme_2_is_accelerations_and_so_is_1_with_a_dynamics_sensor(kind, scheme, others):
+    env = make(agent("VelocitySensor", *others, kind=kind, control_scheme=scheme, rotation=[0, 0, 50]))
+    env.act("auv0", [1, 0.5, 0, 0, 0, 0])
+    with pytest.raises(ScenarioError, match="limit of 10,000 m/s"):
+        env.step([1e14, 0, 0, 0, 0, 0])
+    assert env.tick(30)["VelocitySensor"] == approx([1, 0.5, 0], abs=1e-4)
 
 
-@pytest.mark.parametrize("kind", ["HoveringAUV", "BlueROV2"])
-def test_the_pose_controller_gets_there(kind):
-    env = make(agent("LocationSensor", "RotationSensor", kind=kind, control_scheme="pose"))
+def test_a_range_finder_sees_another_agent():
+    finder = configured("RangeFinderSensor", LaserMaxDistance=10)
+    other = agent(name="auv1", location=[4, 0, -10.14])  # its float, 0.75 m long, is level with the finder
+    env = make(agent(finder, control_scheme=2), other | {"control_scheme": 2})
+    assert env.tick()["auv0"]["RangeFinderSensor"] == approx([4 - 0.75 / 2], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("kind", "scheme", "others"),
+    [("HoveringAUV", 1, []), ("BlueROV2", 1, []), ("BlueROV2", "pose", ["DynamicsSensor"])],
+)
+def test_the_pose_controller_gets_there(kind, scheme, others):
+    env = make(agent("LocationSensor", "RotationSensor", *others, kind=kind, control_scheme=scheme))
     state = env.step([2, -1, -12, 10, 0, 120], ticks=600)
     assert state["LocationSensor"] == approx([2, -1, -12], abs=0.05)
     assert state["RotationSensor"] == approx([10, 0, 120], abs=1)

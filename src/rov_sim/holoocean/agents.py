@@ -4,7 +4,6 @@ As there, the class constants are for a script's own dynamics: changing them cha
 """
 
 import math
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -12,6 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rov_sim.checks import acceleration_fault
 from rov_sim.command import Command
 from rov_sim.holoocean import axes, hulls
 from rov_sim.holoocean.config import UnsupportedError
@@ -49,10 +49,11 @@ class _Agent:
     _hull: ClassVar[hulls.Hull]
     _schemes: ClassVar[tuple[int | str, ...]]
 
-    def __init__(self, name: str, body: str, simulation: Callable[[], Simulation]) -> None:
+    def __init__(self, name: str, body: str, simulation: Callable[[], Simulation], senses_dynamics: bool) -> None:
         self.name, self._body, self._simulation = name, body, simulation
+        self._one_is_pose = "pose" in self._schemes and not senses_dynamics
+        """HoloOcean's scheme 1 is its pose controller, but for the script of custom dynamics in its documents."""
         self._scheme: int | str = 0
-        self._warned = False
         self.clear_action()
 
     @property
@@ -64,7 +65,10 @@ class _Agent:
     def act(self, action: ArrayLike) -> None:
         """It holds until the next."""
         what = f"The action of {self.name} in control scheme {self._scheme}"
-        self._action: Array | None = axes.numbers(action, self.action_space.shape[0], what)
+        values = axes.numbers(action, self.action_space.shape[0], what)
+        if self._scheme in (1, 2) and (fault := acceleration_fault(values[:3].tolist(), values[3:].tolist())):
+            raise ScenarioError(f"{what}: {fault}.")
+        self._action: Array | None = values
 
     def clear_action(self) -> None:
         self._action = None if self._scheme == "pose" else np.zeros(self.action_space.shape)
@@ -73,14 +77,7 @@ class _Agent:
         if index not in self._schemes:
             choices = ", ".join(map(repr, self._schemes))
             raise ScenarioError(f"{type(self).__name__} has no control scheme {index!r}. Choose from: {choices}.")
-        if index == 1 and "pose" in self._schemes and not self._warned:
-            self._warned = True
-            warnings.warn(
-                "HoloOcean's documents number custom dynamics 1 or 2, so here both are accelerations. "
-                'For its pose controller, give "control_scheme": "pose".',
-                stacklevel=1,
-            )
-        self._scheme = index
+        self._scheme = "pose" if index == 1 and self._one_is_pose else index
         self.clear_action()
 
     def teleport(self, location: ArrayLike | None = None, rotation: ArrayLike | None = None) -> None:

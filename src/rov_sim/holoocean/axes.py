@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.fields import LARGEST_NUMBER
 
 TO_ENU = np.array([[0.0, -1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0]])
 TO_NWU = TO_ENU.T
@@ -14,10 +15,10 @@ TO_NWU = TO_ENU.T
 def numbers(given: ArrayLike, size: int, what: str) -> Array:
     try:
         values = np.array(given, dtype=float).ravel()
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         values = np.zeros(0)
-    if len(values) != size or not np.isfinite(values).all():
-        raise ScenarioError(f"{what} must be {size} finite numbers, not {str(given)[:80]}.")
+    if len(values) != size or not np.abs(values).max() <= LARGEST_NUMBER:
+        raise ScenarioError(f"{what} must be {size} finite numbers up to {LARGEST_NUMBER:g}, not {str(given)[:80]}.")
     return values
 
 

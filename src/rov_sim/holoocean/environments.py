@@ -1,5 +1,6 @@
 """What `make` returns."""
 
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -31,7 +32,10 @@ class HoloOceanEnvironment:
         self._simulation: Simulation = make(self._world.scenario(self._random))
         self.agents: dict[str, Any] = {
             one.agent_name: getattr(agents, one.agent_type)(
-                one.agent_name, self._world.bodies[one.agent_name], lambda: self._simulation
+                one.agent_name,
+                self._world.bodies[one.agent_name],
+                lambda: self._simulation,
+                senses_dynamics=any(sensor.sensor_type == "DynamicsSensor" for sensor in one.sensors),
             )
             for one in config.agents
         }
@@ -52,6 +56,7 @@ class HoloOceanEnvironment:
         return self._state()
 
     def step(self, action: ArrayLike, ticks: int = 1, publish: bool = True) -> State:
+        _check_ticks(ticks)
         self._main.act(action)
         return self.tick(ticks)
 
@@ -62,8 +67,7 @@ class HoloOceanEnvironment:
         """With one agent, its sensors by name; with several, those by agent. `t` is the time."""
         if not tick_clock:
             raise UnsupportedError("tick_clock=False")
-        if not hasattr(num_ticks, "__index__") or num_ticks < 1:
-            raise ScenarioError(f"The number of ticks must be a whole number from 1, not {num_ticks!r}.")
+        _check_ticks(num_ticks)
         for _ in range(num_ticks):
             for _ in range(self._world.steps_a_tick):
                 self._simulation.step({agent._body: agent._command() for agent in self.agents.values()})
@@ -126,13 +130,19 @@ class HoloOceanEnvironment:
 
     def _readings(self, agent_name: str) -> State:
         seen, readings = self._simulation.observe(self._world.bodies[agent_name]), {}
+        cast = partial(self._world.cast, self._simulation, self._world.bodies[agent_name])
         for name, every, sensor in self._world.sensors[agent_name]:
             if self._ticks % every == 0:
-                given = sensor.read(Moment(seen, sensor.offset_m, sensor.turn, self._random, self._world.cast))
+                given = sensor.read(Moment(seen, sensor.offset_m, sensor.turn, self._random, cast))
                 if given is not None:
                     values = np.asarray(given)
                     readings[name] = values.astype(np.float32) if values.dtype == float else values
         return readings
+
+
+def _check_ticks(ticks: int) -> None:
+    if not hasattr(ticks, "__index__") or ticks < 1:
+        raise ScenarioError(f"The number of ticks must be a whole number from 1, not {ticks!r}.")
 
 
 def __getattr__(name: str) -> Any:

@@ -3,6 +3,7 @@
 import logging
 import math
 import re
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,14 @@ from rov_sim.holoocean import agents, axes, hulls
 from rov_sim.holoocean.config import SOURCE, AgentConfig, Config
 from rov_sim.holoocean.packagemanager import WORLDS
 from rov_sim.holoocean.sensors import SENSORS, Sensor
+from rov_sim.simulation import Simulation
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files.document import Source, checked
 from rov_sim_core.files.fields import FieldError, below, refuse_unknown, triple
 from rov_sim_core.files.scenario import RESERVED_NAMES
-from rov_sim_geometry.world import structure_pieces
-from rov_sim_sensors.rays import floor_of, hit_site, tree_of
+from rov_sim_geometry.world import body_pieces, structure_pieces
+from rov_sim_sensors.rays import Floor, Tree, floor_of, hit_site, hit_tree, tree_of
 
 _LONGEST_STEP_S = 0.02
 _LEAST_DEPTH_M, _CLEAR_M = 30.0, 20.0
@@ -41,17 +43,27 @@ class World:
                     self.sensors[agent.agent_name] = self._sensors_of(agent, index)
         except FieldError as error:
             raise ScenarioError(SOURCE.describe(error.place, str(error))) from None
-        self._rays: Any = None
 
     def scenario(self, random: np.random.Generator) -> dict[str, Any]:
         step_s = 1 / self._config.ticks_per_sec / self.steps_a_tick
         return self._place | {"step_s": step_s, "vehicles": [self._vehicle(one, random) for one in self._config.agents]}
 
-    def cast(self, origin: Array, direction: Array, most_m: float) -> float:
-        if self._rays is None:
-            scenario = load_scenario(self.scenario(np.random.default_rng(0)))
-            self._rays = tree_of(structure_pieces(scenario)), floor_of(scenario.ocean.terrain)
-        return float(hit_site(self._rays[0], self._rays[1], triple(origin), triple(direction), most_m)[0])
+    def cast(self, simulation: Simulation, own_body: str, origin: Array, direction: Array, most_m: float) -> float:
+        """The range to the seabed, a structure or another agent."""
+        site, floor, trees = self._solids
+        range_m = hit_site(site, floor, triple(origin), triple(direction), most_m)[0]
+        for body in trees.keys() - {own_body}:
+            other = simulation.observe(body).dynamics
+            start, way = (origin - other.position_m) @ other.rotation, direction @ other.rotation
+            range_m = hit_tree(trees[body], triple(start), triple(way), range_m)[0]
+        return float(range_m)
+
+    @cached_property
+    def _solids(self) -> tuple[Tree, Floor, dict[str, Tree]]:
+        scenario = load_scenario(self.scenario(np.random.default_rng(0)))
+        pieces = body_pieces(scenario) if len(self.bodies) > 1 else []
+        trees = {body: tree_of([piece]) for body, piece in zip(self.bodies.values(), pieces, strict=False)}
+        return tree_of(structure_pieces(scenario)), floor_of(scenario.ocean.terrain), trees
 
     def _surroundings(self) -> dict[str, Any]:
         config = self._config
