@@ -7,7 +7,7 @@ from gymnasium.utils.env_checker import check_env
 from pytest import approx
 
 import rov_sim.gym
-from builders import EXAMPLES
+from builders import EXAMPLES, FROM_GEOMETRY, vehicle
 from rov_sim import ScenarioError
 
 STATION, PATH, EXERCISE = (f"RovSim/{name}-v0" for name in ("StationKeeping", "PathFollowing", "Exercise"))
@@ -115,3 +115,17 @@ def test_a_picture_is_drawn_and_a_forked_worker_says_why_it_cannot_draw():
     with pytest.raises(rov_sim.SimulationError, match="spawn"):
         many.call_wait(timeout=30)
     many.close(terminate=True)
+
+
+def test_the_drawn_drag_scales_drag_from_geometry_too():
+    thruster = {"name": "t", "position_m": [0, 0, 0], "direction": [1, 0, 0], "max_forward_n": 20}
+    box = vehicle({"box_m": [0.4, 0.3, 0.2]}, thrusters=[thruster], **FROM_GEOMETRY)
+    only_drag = {"mass": 0, "buoyancy": 0, "added_mass": 0, "current_m_s": 0}
+    speeds, factors = [], []
+    for spread in (0, 0.9):
+        keys = {"vehicle": box, "actions": "thrusters", "randomize": only_drag | {"drag": spread}, "decision_s": 6}
+        env = gymnasium.make("RovSim/StationKeeping-v0", **keys)
+        factors.append(env.reset(seed=3)[1]["drag"])
+        speeds.append(env.step(np.ones(1, np.float32))[0][3])
+    assert abs(factors[1] - 1) > 0.2
+    assert speeds[1] == approx(speeds[0] / factors[1] ** 0.5, rel=0.02)  # thrust = k v^2

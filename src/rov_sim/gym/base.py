@@ -46,6 +46,9 @@ class Randomization(Block):
         scales |= dict.fromkeys(("linear_drag", "quadratic_drag", "speed_drag"), factors["drag"])
         scales |= {"volume_m3": factors["mass"] * factors["buoyancy"], "added_mass": factors["added_mass"]}
         varied = {key: _frozen(np.multiply(getattr(model, key), scale)) for key, scale in scales.items()}
+        if model.derived:  # drag from geometry
+            gains = tuple(gain * factors["drag"] for gain in model.derived.drag_gains)
+            varied["derived"] = model.derived.model_copy(update={"drag_gains": gains})
         return model.model_copy(update=varied), factors
 
 
@@ -86,7 +89,10 @@ class RovEnv(gymnasium.Env[Floats, Floats]):
     def step(self, action: Floats) -> tuple[Floats, float, bool, bool, Info]:
         if self._seen is None:
             raise SimulationError("Call reset() before step().")
-        sticks = np.asarray(action, dtype=float)
+        try:
+            sticks = np.asarray(action, dtype=float)
+        except (TypeError, ValueError, OverflowError):
+            sticks = np.zeros(0)
         if sticks.shape != self.action_space.shape or not np.isfinite(sticks).all():
             raise ScenarioError(f"An action is finite, of shape {self.action_space.shape}; not {str(action)[:80]}.")
         sticks = sticks.clip(-1.0, 1.0)
