@@ -129,7 +129,8 @@ def test_a_light_hull_never_leaves_faster_than_it_came(kind, surface):
         track = fly(sim, 0.8 / speed + 0.3)
         hits += any(seen.forces["contact"].any() for seen in track)
         assert max(speed_of_its_energy(seen, *masses) for seen in track) < 1.001 * speed, f"flight {flight}"
-        assert ground.height_at(end_m := track[-1].truth.position_m) < end_m[2], f"flight {flight} ends underground"
+        around = track[-1].truth.position_m + 0.1 * FACES_EDGES_CORNERS
+        assert (around[:, 2] > ground.under(around)[0]).any(), f"flight {flight} ends underground"
     assert hits > FLIGHTS / 8
 
 

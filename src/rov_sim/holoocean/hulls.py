@@ -100,7 +100,7 @@ HOVERING = Hull(
     },
 )
 BLUE = Hull(
-    _hovering(  # von Benzon et al. (2022), as in our bluerov2-heavy, trimmed neutral
+    _hovering(  # von Benzon et al. (2022), trimmed neutral
         *(13.5, (0.12, 0.218, 0.081), (0.156, 0.099, 0.0), 51.5),
         inertia_kg_m2=[0.26, 0.23, 0.37],
         center_of_buoyancy_m=[0.0, 0.0, 0.01],

@@ -13,6 +13,8 @@ from rov_sim_core.terrain import Terrain
 _SLIGHT_M = 5e-5
 """An overlap that holds no energy to speak of. A body that lies on the seabed makes a fiftieth of it."""
 _DEEPEST_FELT_M = 0.01
+_LEVEL = 1e-3
+"""A normal that rises less than this is the face's."""
 
 
 def mend_contacts(model: mujoco.MjModel, data: mujoco.MjData, terrain: Terrain) -> bool:
@@ -56,17 +58,19 @@ def take_back_gain(model: mujoco.MjModel, data: mujoco.MjData) -> None:
 def false_contacts(model: mujoco.MjModel, data: mujoco.MjData, terrain: Terrain) -> NDArray[np.bool_]:
     """Which contacts with the seabed's relief to ignore.
 
-    MuJoCo takes the relief as upright prisms. To a body that touches one's side, it gives the true contact, and
-    also one with the plane of its top, however far above that is. The second is known by its point on the body,
-    which is in the water, or is nearer to the relief's face than to that plane.
+    To a body that touches the relief's upright face, MuJoCo gives that contact, and also one with the plane of
+    the top, however far above that is. The second is known by its point on the body, which is in the water, or
+    is much nearer to the face than to that plane.
     """
     contacts = data.contact
     if not (model.nhfield and data.ncon):
         return np.zeros(data.ncon, dtype=bool)
     on_relief = model.geom_type[contacts.geom[:, 0]] == mujoco.mjtGeom.mjGEOM_HFIELD
+    on_face: NDArray[np.bool_] = on_relief & (np.abs(contacts.frame[:, 2]) < _LEVEL)
+    if not on_face.any():
+        return on_face
     on_body = contacts.pos + contacts.frame[:, :3] * contacts.dist[:, None] / 2
     normals, offsets_m = terrain.nearest_plane(on_body)
     buried_m = offsets_m - (normals * on_body).sum(axis=1)
-    doubtful = on_relief & (-contacts.dist > 2 * np.maximum(buried_m, _SLIGHT_M))
-    well_borne = contacts.geom[on_relief & ~doubtful, 1]
-    return np.asarray(doubtful & np.isin(contacts.geom[:, 1], well_borne))
+    beside_face = on_relief & ~on_face & np.isin(contacts.geom[:, 1], contacts.geom[on_face, 1])
+    return np.asarray(beside_face & (-contacts.dist > 2 * np.maximum(buried_m, _SLIGHT_M)))
