@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import chain, pairwise
 
 import numpy as np
 
-from rov_sim_core.arrays import Array
+from rov_sim_core import frames
 from rov_sim_core.errors import suggest
 from rov_sim_core.files.exercise import Rules
 from rov_sim_core.files.fields import LARGEST_NUMBER, FieldError
@@ -44,16 +43,10 @@ def demand_fault(demand: Demand, vehicle: Deployment) -> str | None:
 def push_fault(wrench: Sequence[float], body: Body) -> str | None:
     """Six finite numbers are judged by what they would do to the dry hull alone."""
     model, force = body.model, wrench[:3]
-    (x, y, z), (along_x, along_y, along_z) = model.center_of_gravity_m, force
-    of_force = (y * along_z - z * along_y, z * along_x - x * along_z, x * along_y - y * along_x)
-    angular = _inverse(model.inertia.tobytes()) @ np.subtract(wrench[3:], of_force)
+    moment = wrench[3:] - frames.cross_matrix(model.center_of_gravity_m) @ force
+    angular = np.linalg.solve(model.inertia, moment)
     linear = [one / model.mass_kg for one in force]
     return acceleration_fault(linear, angular.tolist(), f"it would accelerate {body.name}'s {model.mass_kg:g} kg at")
-
-
-@lru_cache(maxsize=64)
-def _inverse(matrix: bytes) -> Array:
-    return np.linalg.inv(np.frombuffer(matrix).reshape(3, 3))
 
 
 def acceleration_fault(linear: Sequence[float], angular: Sequence[float], lead: str = "it is") -> str | None:
