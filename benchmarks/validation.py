@@ -1,4 +1,4 @@
-"""Draws the plots of docs/validation.md, and prints its table of the tank logs. It needs ROV_SIM_REFERENCE_DATA."""
+"""Draws the plots of docs/validation.md, and prints its tables of the tank logs. It needs ROV_SIM_REFERENCE_DATA."""
 
 import os
 import sys
@@ -17,11 +17,13 @@ from rov_sim_core.files.vehicle import Vehicle
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "test"))
+import tank_logs  # noqa: E402
 from cable_cases import bergdahl, low_and_langley  # noqa: E402
 
 DATA = Path(os.environ.get("ROV_SIM_REFERENCE_DATA") or sys.exit("Set ROV_SIM_REFERENCE_DATA."))
 THEIRS, OURS, PUBLISHED = "#1c2329", "#d9730d", "#7fb2dd"
-GIVEN, FITTED = (LIBRARY.load(Vehicle, name) for name in ("bluerov2-heavy", "bluerov2-heavy-fitted"))
+GIVEN = LIBRARY.load(Vehicle, ROOT / "examples/bluerov2_published.yaml")
+HEAVY, FITTED = (LIBRARY.load(Vehicle, name) for name in ("bluerov2-heavy", "bluerov2-heavy-fitted"))
 WU = {  # Wu (2018)
     "mass_kg": 11.5,
     "volume_m3": 114.8 / 9810,
@@ -38,36 +40,41 @@ def save(figure: plt.Figure, name: str) -> None:
     figure.savefig(ROOT / "docs/validation" / name, dpi=80, metadata={"Software": None})
 
 
-def tank() -> None:
-    logs = [DATA / f"logs/heriot_watt/odom-12-01-2024-run{run}.csv" for run in (12, 14)]
-    tracks = load_tracks(logs, ROOT / "examples/log_columns.yaml")
-    models = {"von Benzon et al. (2022)": GIVEN, "Wu (2018)": GIVEN.model_copy(update=WU), "Fitted": FITTED}
+def tank(lab: str, logs: list[Path], columns: Path, shown_s: tuple[float, float], file: str) -> None:
+    tracks = load_tracks(logs, columns)
+    models = {"von Benzon et al. (2022)": GIVEN, "Wu (2018)": GIVEN.model_copy(update=WU)}
+    models |= {FITTED.name: FITTED, HEAVY.name: HEAVY}
     runs = {name: [scoring.fly(one, model, 3, lambda share: None) for one in tracks] for name, model in models.items()}
-    rows = {name: scoring.rmse([one.errors for one in own]) for name, own in runs.items()}
-    for name, errors in (
-        {"Holding the start": scoring.rmse([one.hold_errors for one in runs["Fitted"]])} | rows
-    ).items():
-        print(f"| {name} | {' | '.join(f'{error:.3f}' for error in errors.values())} |")
+    rows = {"Holding the start": scoring.rmse([one.hold_errors for one in runs[HEAVY.name]])}
+    rows |= {name: scoring.rmse([one.errors for one in own]) for name, own in runs.items()}
+    print(f"{lab}: {sum(len(one.starts) for one in runs[HEAVY.name])} windows")
+    for name, errors in rows.items():
+        print(f"| {name} | {' | '.join(f'{error:.4f}' for error in errors.values())} |")
     figure, panels = plt.subplots(4, figsize=(11, 7), sharex=True, layout="constrained")
+    shown = (tracks[0].times_s > shown_s[0]) & (tracks[0].times_s < shown_s[1])
     for panel, (axis, title) in zip(
         panels, {0: "surge, m/s", 2: "heave, m/s", 4: "pitch, rad/s", 5: "yaw, rad/s"}.items(), strict=True
     ):
-        panel.plot(tracks[0].times_s, tracks[0].twist[:, axis], THEIRS, label="Measured by Heriot-Watt University")
-        for name, color in (("von Benzon et al. (2022)", PUBLISHED), ("Fitted", OURS)):
+        panel.plot(tracks[0].times_s, tracks[0].twist[:, axis], THEIRS, label=f"Measured by {lab}")
+        for name, color in (("von Benzon et al. (2022)", PUBLISHED), (HEAVY.name, OURS)):
             flown = end_to_end(runs[name][0])
             panel.plot(flown[:, 0], flown[:, 8 + axis], color, label=name, linewidth=1.2)
-        panel.set(
-            ylabel=title, xlim=(90, 150), ylim=1.4 * np.abs(tracks[0].twist[900:1500, axis]).max() * np.array([-1, 1])
-        )
+        panel.set(ylabel=title, xlim=shown_s, ylim=1.4 * np.abs(tracks[0].twist[shown, axis]).max() * np.array([-1, 1]))
     panels[-1].set_xlabel("time, s")
-    save(figure, "tank.png")
+    save(figure, file)
+
+
+def tanks() -> None:
+    tank("Heriot-Watt University", *tank_logs.heriot_watt(DATA, tank_logs.HERIOT_WATT_LEFT_OUT), (90, 150), "tank.png")
+    with TemporaryDirectory() as folder:
+        tank("KTH and Saab", *tank_logs.kth(DATA, tank_logs.KTH_LEFT_OUT, Path(folder)), (0, 85), "second_tank.png")
 
 
 def thruster() -> None:
     pulses_us, kgf = np.loadtxt(DATA / "thrusters/t200_16v.csv", delimiter=",", skiprows=1, usecols=(0, 5)).T
     figure, panel = plt.subplots(figsize=(8, 3.6), layout="constrained")
     panel.plot(pulses_us, kgf * 9.80665, ".", color=THEIRS, markersize=4, label="Measured by Blue Robotics")
-    for vehicle, color in ((GIVEN, PUBLISHED), (FITTED, OURS)):
+    for vehicle, color in ((GIVEN, PUBLISHED), (HEAVY, OURS)):
         panel.plot(vehicle.thrusters[0].table.pwm_us, vehicle.thrusters[0].table.thrust_n, color, label=vehicle.name)
     panel.set(xlabel="pulse width, µs", ylabel="thrust, N")
     save(figure, "thruster.png")
@@ -95,5 +102,5 @@ def cables() -> None:
 
 
 (ROOT / "docs/validation").mkdir(exist_ok=True)
-for draw in (tank, thruster, cables):
+for draw in (tanks, thruster, cables):
     draw()

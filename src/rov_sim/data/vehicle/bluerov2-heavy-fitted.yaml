@@ -10,28 +10,28 @@ size_m: [0.46, 0.58, 0.25]                  # estimate, over the thruster guards
 color: [0.1, 0.45, 0.85]
 mass_kg: 13.5
 inertia_kg_m2: [0.26, 0.23, 0.37]
-volume_m3: 0.0135                           # trimmed neutral in fresh water
-center_of_buoyancy_m: [0, 0, -0.04572]      # fitted
+volume_m3: 0.0134
+center_of_buoyancy_m: [0, 0, -0.04931]      # fitted
 
 # Fitted.
 added_mass:
-  - [18.48, 0, 0, 0, -1.814, 0]
-  - [0, 27.75, 0, -0.1655, 0, -1.699]
-  - [0, 0, 48.26, 0, 1.285, 0]
-  - [0, -0.1655, 0, 3.157, 0, 0]
-  - [-1.814, 0, 1.285, 0, 2.359, 0]
-  - [0, -1.699, 0, 0, 0, 0.9303]
-munk_share: 0.939
-linear_drag: [2.631, 11.13, 0.0002937, 3.098, 2.086, 0.7366]
+  - [17.3, 0, 0, 0, -1.907, 0]
+  - [0, 27.68, 0, -0.1703, 0, -1.67]
+  - [0, 0, 49.34, 0, 1.37, 0]
+  - [0, -0.1703, 0, 3.639, 0, 0]
+  - [-1.907, 0, 1.37, 0, 2.426, 0]
+  - [0, -1.67, 0, 0, 0, 0.9264]
+munk_share: 0.83
+linear_drag: [2.805, 9.937, 0.005555, 3.915, 2.276, 0.737]
 quadratic_drag:
-  - [50.34, 0, 0, 0, 0, 0]
-  - [0, 9.637, 0, 0, 0, 0]
-  - [0, 0, 2.179, 0, 0, 0]
-  - [0, -1.646, 0, 2.971, 0, 0]
-  - [-2.099, 0, 2.247, 0, 0.8262, 0]
-  - [0, -1.043, 0, 0, 0, 1.196]
-speed_drag: [1.294, 53.06, 167.2, 15.65, 14.54, 0.09438]
-hull_lift: {position_m: [-0.2066, 0, 0], area_m2: 0.06298, lift_slope: 1}
+  - [49.78, 0, 0, 0, 0, 0]
+  - [0, 10.25, 0, 0, 0, 0]
+  - [0, 0, 11.73, 0, 0, 0]
+  - [0, -1.921, 0, 2.406, 0, 0]
+  - [-1.931, 0, 1.998, 0, 0.3936, 0]
+  - [0, -1.084, 0, 0, 0, 1.185]
+speed_drag: [1.257, 55.14, 156.7, 15.26, 14.07, 0.07267]
+hull_lift: {position_m: [-0.2144, 0, 0], area_m2: 0.05891, lift_slope: 1}
 
 # Each direction is that of the force above 1500 microseconds. The height of the first four is fitted.
 thrusters:
@@ -40,13 +40,13 @@ thrusters:
     position_m: [0.156, 0.111, 0.002]
     direction: [-1, 1, 0]
     <<: &t200
-      lag_s: 0.0832                         # fitted
-      side_drag_s_m: 0.461                  # fitted
+      lag_s: 0.083                          # fitted
+      side_drag_s_m: 0.463                  # fitted
       inflow_loss_s_m: 0.15                 # estimate
       torque_per_thrust_m: 0.01             # estimate
       table:                                # its bend between none and full thrust is fitted
         pwm_us: [1100, 1200, 1300, 1400, 1472, 1528, 1600, 1700, 1800, 1900]
-        thrust_n: [-27.16, -18.31, -9.876, -3.392, 0, 0, 4.261, 12.47, 23.08, 35.06]
+        thrust_n: [-27.16, -18.31, -9.878, -3.394, 0, 0, 4.263, 12.48, 23.08, 35.06]
   - {name: front_port, address: 2, position_m: [0.156, -0.111, 0.002], direction: [-1, -1, 0], spin: left, <<: *t200}
   - {name: aft_starboard, address: 3, position_m: [-0.156, 0.111, 0.002], direction: [1, 1, 0], <<: *t200}
   - {name: aft_port, address: 4, position_m: [-0.156, -0.111, 0.002], direction: [1, -1, 0], spin: left, <<: *t200}

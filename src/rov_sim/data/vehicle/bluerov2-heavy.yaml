@@ -1,4 +1,4 @@
-# Mass, inertia and the thrusters' places in plan are from von Benzon et al. (2022), in their frame. Thrust is Blue
+# Mass, volume, inertia and the layout in plan are from von Benzon et al. (2022), in their frame. Thrust is Blue
 # Robotics' 2019 bollard curve of the T200 at 16 V, scaled to the vehicle's stated pull of 9 kgf. All that is marked
 # "fitted" is from dives in two tanks: those of the Ocean Systems Lab, Heriot-Watt University
 # (github.com/oceansystemslab/Bluerov2_trajectory_dataset), and of KTH and Saab (github.com/SAABmarine-MEX/saabmarineMEX_learning).
@@ -12,46 +12,46 @@ size_m: [0.46, 0.58, 0.25]                  # estimate, over the thruster guards
 color: [0.1, 0.45, 0.85]
 mass_kg: 13.5
 inertia_kg_m2: [0.26, 0.23, 0.37]
-volume_m3: 0.0135                           # trimmed neutral in fresh water
-center_of_buoyancy_m: [0, 0, -0.02674]      # fitted
+volume_m3: 0.0134
+center_of_buoyancy_m: [0, 0, -0.02805]      # fitted
 
 # Fitted.
 added_mass:
-  - [19.63, 0, 0, 0, -1.139, 0]
-  - [0, 28.14, 0, 0.5181, 0, -1.129]
-  - [0, 0, 52.96, 0, 0.5341, 0]
-  - [0, 0.5181, 0, 0.497, 0, 0]
-  - [-1.139, 0, 0.5341, 0, 0.3813, 0]
-  - [0, -1.129, 0, 0, 0, 0.837]
-munk_share: 0.673
-linear_drag: [2.54, 9.479, 1.389, 0.05855, 0.03225, 0.6414]
+  - [20.54, 0, 0, 0, -1.242, 0]
+  - [0, 30.15, 0, 0.2214, 0, -1.065]
+  - [0, 0, 56.25, 0, 0.4133, 0]
+  - [0, 0.2214, 0, 0.5669, 0, 0]
+  - [-1.242, 0, 0.4133, 0, 0.3945, 0]
+  - [0, -1.065, 0, 0, 0, 0.8445]
+munk_share: 0.625
+linear_drag: [4.415, 10.68, 3.84, 0.1267, 0, 0.6025]
 quadratic_drag:
-  - [54.76, 0, 0, 0, 0, 0]
-  - [0, 19.14, 0, 0, 0, 0]
-  - [0, 0, 2.218, 0, 0, 0]
-  - [0, -1.714, 0, 0.4669, 0, 0]
-  - [-1.482, 0, 1.365, 0, 0.1786, 0]
-  - [0, -1.371, 0, 0, 0, 1.564]
-speed_drag: [1.221, 48.64, 172.8, 23.77, 16.88, 0.07409]
-hull_lift: {position_m: [-0.129, 0, 0], area_m2: 0.07471, lift_slope: 1}
+  - [50.59, 0, 0, 0, 0, 0]
+  - [0, 19.34, 0, 0, 0, 0]
+  - [0, 0, 19.45, 0, 0, 0]
+  - [0, -2.337, 0, 0.4293, 0, 0]
+  - [-1.294, 0, 2.526, 0, 0.01472, 0]
+  - [0, -1.704, 0, 0, 0, 1.664]
+speed_drag: [0.999, 48.14, 158.8, 24.7, 17.62, 0.06679]
+hull_lift: {position_m: [-0.1138, 0, 0], area_m2: 0.07419, lift_slope: 1}
 
 # Each direction is that of the force above 1500 microseconds. The height of the first four is fitted.
 thrusters:
   - name: front_starboard
     address: 1
-    position_m: [0.156, 0.111, 0.0018]
+    position_m: [0.156, 0.111, 0.0024]
     direction: [-1, 1, 0]
     <<: &t200
-      lag_s: 0.0934                         # fitted
-      side_drag_s_m: 0.411                  # fitted
+      lag_s: 0.0899                         # fitted
+      side_drag_s_m: 0.422                  # fitted
       inflow_loss_s_m: 0.15                 # estimate
       torque_per_thrust_m: 0.01             # estimate
       table:                                # its bend between none and full thrust is fitted
         pwm_us: [1100, 1200, 1300, 1400, 1472, 1528, 1600, 1700, 1800, 1900]
-        thrust_n: [-27.16, -19.07, -10.97, -4.207, 0, 0, 5.3, 13.88, 24.1, 35.06]
-  - {name: front_port, address: 2, position_m: [0.156, -0.111, 0.0018], direction: [-1, -1, 0], spin: left, <<: *t200}
-  - {name: aft_starboard, address: 3, position_m: [-0.156, 0.111, 0.0018], direction: [1, 1, 0], <<: *t200}
-  - {name: aft_port, address: 4, position_m: [-0.156, -0.111, 0.0018], direction: [1, -1, 0], spin: left, <<: *t200}
+        thrust_n: [-27.16, -19.2, -11.15, -4.358, 0, 0, 5.493, 14.13, 24.27, 35.06]
+  - {name: front_port, address: 2, position_m: [0.156, -0.111, 0.0024], direction: [-1, -1, 0], spin: left, <<: *t200}
+  - {name: aft_starboard, address: 3, position_m: [-0.156, 0.111, 0.0024], direction: [1, 1, 0], <<: *t200}
+  - {name: aft_port, address: 4, position_m: [-0.156, -0.111, 0.0024], direction: [1, -1, 0], spin: left, <<: *t200}
   - {name: vertical_front_starboard, address: 5, position_m: [0.12, 0.218, 0], direction: [0, 0, 1], <<: *t200}
   - {name: vertical_front_port, address: 6, position_m: [0.12, -0.218, 0], direction: [0, 0, 1], spin: left, <<: *t200}
   - {name: vertical_aft_starboard, address: 7, position_m: [-0.12, 0.218, 0], direction: [0, 0, 1], spin: left, <<: *t200}
