@@ -34,12 +34,13 @@ def snap() -> None:
         sections=[section],
         segments=30,
         duration_s=9,
-        fittings=[{"at_m": 0, "mass_kg": mass_kg, "volume_m3": volume_m3}],
+        fittings=[{"at_m": 0, "mass_kg": mass_kg, "volume_m3": volume_m3, "drag_area_m2": 0, "added_mass_kg": 0}],
         start={"position_m": [0, 0, -depth_m], "free": True},
         end={"position_m": [0, 0, -20], "motion": heave},
     )
+    no_water = {"added_mass": [0] * 6, "quadratic_drag": [0] * 6}
     vehicle = {
-        "model": {"mass_kg": mass_kg, "volume_m3": volume_m3, "inertia_kg_m2": [2000] * 3},
+        "model": {"mass_kg": mass_kg, "volume_m3": volume_m3, "inertia_kg_m2": [2000] * 3} | no_water,
         "position_m": [0, 0, -depth_m],
         "tether": {"top_m": [0, 0, -20], "top_motion": heave, "sections": [section], "segments": 30},
     }
