@@ -97,6 +97,10 @@ class Navigation:
     """Which of attitude, depth, altitude, velocity and position its sensors are giving."""
     autopilots: frozenset[str]
     """Those that are engaged."""
+    pose_covariance: Array
+    """6 x 6, of the position and of small turns about the world's axes, as on `navigation/odom`."""
+    twist_covariance: Array
+    """6 x 6, of the two velocities, in the body's axes."""
 
 
 Pictures = tuple[Imager, int, tuple[tuple[Sampled, ...], ...]]
@@ -205,7 +209,8 @@ class Observation:
         ):
             values *= 1.0 if known & needs else math.nan
         altitude_m = float(estimate["altitude_m"]) if "altitude" in known else math.inf
-        return Navigation(pose[:3], pose[3:], twist[:3], twist[3:], altitude_m, known, engaged)
+        of_pose, of_twist = self._signals[SensorState].covariances[self._index].copy()
+        return Navigation(pose[:3], pose[3:], twist[:3], twist[3:], altitude_m, known, engaged, of_pose, of_twist)
 
     @on_first_use
     def joints(self) -> dict[str, float]:

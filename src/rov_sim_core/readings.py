@@ -23,6 +23,8 @@ SAMPLE = np.dtype(
         ("covariance", float, (3, 3)),  # of `value`, where it varies
     ]
 )
+UNMEASURED = 1e6
+"""The variance of what a pose or a twist has room for, but nothing measures."""
 KNOWN = tuple(SENSORS_FOR)
 ESTIMATE = np.dtype(
     [

@@ -134,3 +134,4 @@ class SensorState(Signal):
     silt: Array  # (clouds, SILT_COLUMNS)
     blind: Array  # (cameras and sonars,), 1 where it gives no picture
     visibility_m: Array  # (), or 0 while it is the scenario's
+    covariances: Array  # (vehicles, 2, 6, 6), of each estimate: the pose in the world's axes, the twist in the body's

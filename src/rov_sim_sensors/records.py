@@ -9,17 +9,22 @@ from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.sensor import Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
 from rov_sim_core.readings import beam_directions
+from rov_sim_sensors.budget import FIRST_OF_SENSORS
 
 IMU, MAGNETOMETER, PRESSURE, ALTIMETER, DVL, USBL = range(6)
 _KINDS = (Imu, Magnetometer, Pressure, Altimeter, Dvl, Usbl)
 CHANNELS = 9
 """An IMU's are its accelerometers, gyros and orientation. A DVL's are each beam's speed, then each beam's range."""
+ACCELEROMETERS, GYROS, ORIENTATION = range(0, CHANNELS, 3)
+_LASTING_CHANNELS = {IMU: 9, MAGNETOMETER: 3, PRESSURE: 1, ALTIMETER: 0, DVL: 4, USBL: 3}
+"""How many have their bias and drift in the error budget."""
 
 INSTRUMENT = np.dtype(
     [
         *((name, np.int64) for name in ("kind", "vehicle", "delay_ticks", "queue_start", "queue_length", "oriented")),
         *((name, float) for name in ("rate_hz", "patience_s", "drift_kept", "min_range_m", "max_range_m", "dropout")),
-        *((name, float) for name in ("noise_per_range", "outliers", "outlier_m")),
+        *((name, float) for name in ("noise_per_range", "outliers", "outlier_m", "latency_s")),
+        *((name, np.int64) for name in ("first_error", "lasting_channels")),
         ("position", float, 3),
         ("rotation", float, (3, 3)),
         ("rotation_vector", float, 3),
@@ -54,11 +59,15 @@ def surroundings_record(scenario: Scenario) -> Record:
 def instrument_records(scenario: Scenario) -> Records:
     fitted: list[tuple[int, NavigationSensor]] = scenario.fitted(NavigationSensor)
     records, queued = np.zeros(len(fitted), INSTRUMENT), 0
+    next_error = [FIRST_OF_SENSORS] * len(scenario.vehicles)
     for record, (vehicle, sensor) in zip(records, fitted, strict=True):
         record["kind"], record["vehicle"], record["rate_hz"] = _KINDS.index(type(sensor)), vehicle, sensor.rate_hz
         record["delay_ticks"], record["queue_start"] = sensor.latency_ticks(scenario.step_s), queued
         record["queue_length"] = math.ceil(record["delay_ticks"] * scenario.step_s * sensor.rate_hz) + 2
         queued += record["queue_length"]
+        record["latency_s"] = record["delay_ticks"] * scenario.step_s
+        record["first_error"], record["lasting_channels"] = next_error[vehicle], _LASTING_CHANNELS[record["kind"]]
+        next_error[vehicle] += 2 * record["lasting_channels"]
         record["patience_s"] = max(1.0, 5 / sensor.rate_hz)
         record["drift_kept"] = math.exp(-1 / sensor.rate_hz / sensor.drift_time_s)
         record["position"], record["rotation"] = sensor.position_m, frames.rotation_from_rpy_deg(sensor.rpy_deg)

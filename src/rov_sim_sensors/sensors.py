@@ -12,8 +12,10 @@ from rov_sim_core.readings import ESTIMATE, SAMPLE, as_records
 from rov_sim_core.sea import Sea
 from rov_sim_core.signals import PilotDemand, PlantState, SensorState, TetherState
 from rov_sim_geometry.world import structure_pieces
-from rov_sim_sensors.estimator import FILTER, estimate, launch, starting_filters
+from rov_sim_sensors.budget import starting_covariances
+from rov_sim_sensors.estimator import estimate
 from rov_sim_sensors.faults import SensorFaults
+from rov_sim_sensors.filter_state import FILTER, launch, starting_filters
 from rov_sim_sensors.instruments import take_samples
 from rov_sim_sensors.rays import floor_of, tree_of
 from rov_sim_sensors.records import ALTIMETER, CHANNELS, instrument_records, surroundings_record
@@ -34,6 +36,8 @@ class Sensors:
         )
         self._filters = starting_filters(scenario, instruments)
         self._estimates = np.zeros((len(scenario.vehicles), ESTIMATE.itemsize // 8))
+        self._errors = starting_covariances(len(scenario.vehicles), instruments)
+        self._covariances = np.zeros((len(scenario.vehicles), 2, 6, 6))
         self._rig, self._silt, self._faults = Rig(scenario), Silt(scenario, self._sea), SensorFaults(scenario)
         self._all_see = self._faults.blind((), np.zeros(len(scenario.bodies)))
         site = tree_of(structure_pieces(scenario) if (instruments["kind"] >= ALTIMETER).any() else [])
@@ -45,8 +49,9 @@ class Sensors:
             self._take_samples = bound(take_samples, *held, *around, then=(0, rows, rows, rows, each))
         self._estimate = bound(
             estimate,
-            *(self._filters, instruments, as_records(self._latest, SAMPLE), world, floor),
-            as_records(self._estimates, ESTIMATE),
+            *(self._filters, self._errors, np.zeros((3, self._errors.shape[1]))),
+            *(instruments, as_records(self._latest, SAMPLE), world, alone(self._sea.record), floor),
+            *(as_records(self._estimates, ESTIMATE), self._covariances),
             then=(0, rows, rows),
         )
         self._sea.velocities(np.zeros((1, 3)), 0.0)  # compiles it before the clock starts
@@ -62,6 +67,7 @@ class Sensors:
             one["drift"] = one["drift_size"] * stream.standard_normal(CHANNELS)
         self._queue[:] = self._latest[:] = np.nan
         self._filters[:] = starting_filters(scenario, self._instruments)
+        self._errors[:] = starting_covariances(len(scenario.vehicles), self._instruments)
         self._sea.reseed(seed)
         self._rig.reset()
         self._silt.clouds = self._silt.clouds[:0]
@@ -88,7 +94,7 @@ class Sensors:
         physical |= {"pan_tilt": self._rig.pan_tilt.copy(), "pan_tilt_goal": self._rig.goal.copy()}
         physical |= {"lamps": self._rig.levels.copy(), "silt": self._silt.clouds.copy()}
         cache = {"key": self._instruments["key"].copy(), "queue": self._queue.copy(), "latest": self._latest.copy()}
-        return State(physical, cache | {"sea_seed": self._sea.seed_words})
+        return State(physical, cache | {"sea_seed": self._sea.seed_words, "errors": self._errors.copy()})
 
     def restore(self, state: State) -> None:
         saved = state.physical | state.cache
@@ -96,7 +102,7 @@ class Sensors:
             self._instruments[key] = saved[key]
         for key in FILTER.names or ():
             self._filters[key] = saved[f"filter/{key}"]
-        self._queue[:], self._latest[:] = saved["queue"], saved["latest"]
+        self._queue[:], self._latest[:], self._errors[:] = saved["queue"], saved["latest"], saved["errors"]
         self._rig.pan_tilt, self._rig.goal = saved["pan_tilt"].copy(), saved["pan_tilt_goal"].copy()
         self._rig.levels, self._silt.clouds = saved["lamps"].copy(), saved["silt"].copy()
         self._sea.restore(saved["sea_seed"])
@@ -104,7 +110,8 @@ class Sensors:
     def _relaunch(self, placement: Placement) -> None:
         """Samples that are on their way from the old place are not used."""
         if (index := self._scenario.index_of(placement.body)) < len(self._filters):
-            launch(self._filters[index], placement.pose, placement.twist, self._scenario.ocean.gravity_m_s2)
+            gravity_m_s2 = self._scenario.ocean.gravity_m_s2
+            launch(self._filters[index], self._errors[index], placement.pose, placement.twist, gravity_m_s2)
             owners = np.repeat(self._instruments["vehicle"], self._instruments["queue_length"])
             as_records(self._queue, SAMPLE)["fresh"][owners == index] = 0.0
 
@@ -127,6 +134,6 @@ class Sensors:
             visibility_m = np.array(min(filter(None, (one.fault.visibility_m for one in faults)), default=0.0))
         return SensorState(
             *(self._latest.copy(), self._estimates.copy(), self._rig.pan_tilt, levels, self._silt.clouds),
-            *(blind, visibility_m),
+            *(blind, visibility_m, self._covariances.copy()),
             warnings=tuple(warnings),
         )

@@ -7,22 +7,18 @@ from functools import lru_cache, partial
 import numpy as np
 
 from rov_sim.session.feed import Feed
-from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.files.imaging import Camera, ImagingSensor, Lamp
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.sensor import Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
 from rov_sim_core.moment import blind_sensors
-from rov_sim_core.readings import ESTIMATE, KNOWN, SAMPLE, as_records, beam_directions, four_beam_covariance
+from rov_sim_core.readings import ESTIMATE, KNOWN, SAMPLE, UNMEASURED, as_records, beam_directions, four_beam_covariance
 from rov_sim_core.signals import SILT_COLUMNS, SensorState
 from rov_sim_core.wire import edges, messages, sensor_messages, topics
 from rov_sim_core.wire.messages import WORLD_FRAME
-from rov_sim_core.wire.sensor_messages import UNMEASURED, six_by_six
 
 _SLOW_S = 0.2
 _FRESH = (SAMPLE.names or ()).index("fresh")
-_ATTITUDE_VARIANCE, _SPIN_VARIANCE = math.radians(1.0) ** 2, 1e-4
-"""Stated for the estimate, whose complementary filter has no covariance of its own."""
 
 
 def sensor_feeds(scenario: Scenario) -> Iterator[Feed]:
@@ -100,11 +96,7 @@ def _imu_variances(imu: Imu) -> Array:
 
 def _estimate(vehicle: int, frame: str, time_ns: int, state: SensorState) -> bytes:
     estimate = as_records(state.estimates, ESTIMATE)[vehicle]
-    rotation, variance = frames.rotation_from_quaternion(estimate["pose"][3:]), estimate["variance"]
-    turn, spin = (_ATTITUDE_VARIANCE, _SPIN_VARIANCE) if variance.any() else (0.0, 0.0)
-    if not estimate["known"][KNOWN.index("attitude")]:
-        turn = spin = UNMEASURED
-    covariances = six_by_six(np.diag(variance[:3]), turn), six_by_six(rotation.T * variance[3:] @ rotation, spin)
+    covariances = list(state.covariances[vehicle].reshape(2, 36))
     return messages.odometry(time_ns, frame, estimate["pose"], estimate["twist"], covariances)
 
 

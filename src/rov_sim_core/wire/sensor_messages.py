@@ -6,13 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rov_sim_core.arrays import Array
+from rov_sim_core.readings import UNMEASURED
 from rov_sim_core.wire import topics
 from rov_sim_core.wire.cdr import encode, header, message
 from rov_sim_core.wire.forms import by_form
 from rov_sim_core.wire.messages import WORLD_FRAME, pose, quaternion_of, vector
-
-UNMEASURED = 1e6
-"""The variance of what a pose or a twist has room for, but the sensor does not measure."""
 
 _ULTRASOUND = 0
 _IDENTITY, _ANGULAR = np.eye(3).ravel(), np.diag([0.0, 0, 0, 1, 1, 1])

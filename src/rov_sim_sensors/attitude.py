@@ -1,0 +1,153 @@
+"""The estimate's attitude: the gyros carry it, and a gyrocompass, or else gravity and a magnetometer, correct it."""
+
+import math
+
+from rov_sim_core.arrays import Array, Record
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import (
+    Vector,
+    accumulate,
+    add,
+    add_scaled,
+    apply,
+    apply_transposed,
+    cross,
+    direction_of,
+    dot,
+    load,
+    norm,
+    rotate,
+    row,
+    scale,
+    store,
+    subtract,
+    turn_quaternion,
+    unrotate,
+)
+from rov_sim_sensors.budget import (
+    ATTITUDE,
+    GYRO_BIAS,
+    VELOCITY,
+    Budget,
+    renew,
+    shared_with_sensor,
+    take_step,
+    variance_of,
+    weigh_triad,
+    weigh_turned,
+)
+from rov_sim_sensors.filter_state import AXES, GATE, UNKNOWN_M_S, UP, spin_of
+from rov_sim_sensors.records import ACCELEROMETERS, GYROS, ORIENTATION
+
+_GYROCOMPASS_GAIN = 2.0
+"""In 1/s."""
+_ROUGHLY_LEVEL_RAD = 0.1
+"""The error of a tilt that is taken from one sample of the accelerometers."""
+
+
+@kernel
+def weigh_spin(budget: Budget, imu: Record, axis: int, weight: float) -> None:
+    """Count the error of the rate about one of the body's axes."""
+    weigh_triad(budget, imu, GYROS, scale(weight, row(imu.rotation, axis)))
+    budget.weights[GYRO_BIAS + axis] -= weight
+
+
+@kernel
+def turn_on(state: Record, budget: Budget, imu: Record, step_s: float) -> None:
+    turn_quaternion(state.pose[3:], scale(step_s, spin_of(state)))
+    for axis in range(3):
+        weigh_spin(budget, imu, axis, step_s)
+        store(budget.gain, ATTITUDE, rotate(state.pose, AXES[axis]))
+        take_step(budget, variance_of(budget, step_s * imu.noise[GYROS] ** 2 / imu.rate_hz))
+
+
+@kernel
+def take_imu(state: Record, budget: Budget, one: Record, sample: Record, time_s: float) -> None:
+    spin, lever = apply(one.rotation, load(sample.second, 0)), load(one.position, 0)
+    quickening = subtract(spin, load(state.spin, 0))
+    held_s = min(time_s - state.imu_time_s, 1.0 / one.rate_hz) if sample.time_s > 0.0 else 0.0
+    turn_quaternion(state.pose[3:], scale(0.5 * held_s, quickening))  # the trapezoidal rule
+    swing = add(cross(spin, cross(spin, lever)), cross(scale(one.rate_hz, quickening), lever))
+    store(state.spin, 0, spin)
+    store(state.spin_rate, 0, scale(0.5, add_scaled(load(state.spin_rate, 0), one.rate_hz, quickening)))
+    store(state.force, 0, subtract(apply(one.rotation, load(sample.value, 0)), swing))
+    state.shake, state.imu_time_s = one.noise[ACCELEROMETERS] ** 2 / one.rate_hz, time_s
+    if one.oriented:
+        _follow_gyrocompass(state, budget, one, sample, time_s - sample.time_s)
+
+
+@kernel
+def _follow_gyrocompass(state: Record, budget: Budget, one: Record, sample: Record, age_s: float) -> None:
+    """Mahony's complementary filter, critically damped, with the gyros' bias as its integral."""
+    error = scale(age_s, load(state.spin, 0))
+    for axis in AXES:
+        seen = apply(one.rotation, unrotate(sample.pose, axis))
+        error = add_scaled(error, 0.5, cross(seen, unrotate(state.pose, axis)))
+    gain = min(_GYROCOMPASS_GAIN, 0.5 * one.rate_hz)
+    share, bias_share = gain / one.rate_hz, -0.25 * gain * gain / one.rate_hz
+    turn_quaternion(state.pose[3:], scale(share, error))
+    accumulate(state.gyro_bias, 0, scale(bias_share, error))
+    for i in range(3):
+        about = rotate(state.pose, AXES[i])
+        store(budget.weights, ATTITUDE, scale(-1.0, about))
+        weigh_triad(budget, one, ORIENTATION, row(one.rotation, i))
+        store(budget.gain, ATTITUDE, scale(share, about))
+        budget.gain[GYRO_BIAS + i] = bias_share
+        take_step(budget, variance_of(budget, one.noise[ORIENTATION] ** 2))
+
+
+@kernel
+def best_gains(budget: Budget, imu: Record, variance: float) -> tuple[Vector, Vector]:
+    """Kalman's, for the attitude and the gyros' bias, from the surprise that `variance_of` last took."""
+    with_gyros = (
+        shared_with_sensor(budget, imu, GYROS),
+        shared_with_sensor(budget, imu, GYROS + 1),
+        shared_with_sensor(budget, imu, GYROS + 2),
+    )
+    with_spin = subtract(apply(imu.rotation, with_gyros), load(budget.shared, GYRO_BIAS))
+    return scale(-1.0 / variance, load(budget.shared, ATTITUDE)), scale(1.0 / variance, with_spin)
+
+
+@kernel
+def correct_attitude(state: Record, budget: Budget, of_attitude: Vector, of_bias: Vector, surprise: float) -> None:
+    """With these gains, which it leaves in the budget."""
+    store(budget.gain, ATTITUDE, of_attitude)
+    store(budget.gain, GYRO_BIAS, of_bias)
+    turn_quaternion(state.pose[3:], unrotate(state.pose, scale(surprise, of_attitude)))
+    accumulate(state.gyro_bias, 0, scale(surprise, of_bias))
+
+
+@kernel
+def take_compass(
+    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, age_s: float, earth: Array
+) -> None:
+    """It corrects the heading alone, so that a disturbed field cannot tilt the vehicle."""
+    level_squared = earth[0] ** 2 + earth[1] ** 2
+    if level_squared == 0.0:
+        return
+    field = apply(one.rotation, load(sample.value, 0))
+    field = rotate(state.pose, add_scaled(field, -age_s, cross(load(state.spin, 0), field)))
+    surprise = math.atan2(field[0] * earth[1] - field[1] * earth[0], field[0] * earth[0] + field[1] * earth[1])
+    across = scale(1.0 / level_squared, cross(load(earth, 0), UP))
+    weigh_turned(budget, load(earth, 0), across)
+    weigh_triad(budget, one, 0, apply_transposed(one.rotation, unrotate(state.pose, across)))
+    noise_variance = one.noise[0] ** 2 / level_squared + 1e-10
+    unexplained = surprise**2 / GATE - variance_of(budget, noise_variance)
+    budget.covariance[ATTITUDE + 2, ATTITUDE + 2] += max(unexplained, 0.0)
+    variance = variance_of(budget, noise_variance)
+    of_attitude, of_bias = best_gains(budget, imu, variance)
+    up = unrotate(state.pose, UP)
+    correct_attitude(state, budget, scale(of_attitude[2], UP), scale(dot(of_bias, up), up), surprise)
+    take_step(budget, variance)
+
+
+@kernel
+def level_afresh(state: Record, budget: Budget) -> None:
+    """Start again from gravity, as after the IMU has been silent or wrong."""
+    felt, up = direction_of(load(state.force, 0)), unrotate(state.pose, UP)
+    about = cross(felt, up)
+    turn_quaternion(state.pose[3:], scale(math.atan2(norm(about), dot(felt, up)), direction_of(about)))
+    for axis in range(2):
+        state.motion[axis, 1] = 0.0
+        renew(budget.covariance, ATTITUDE + axis, 0.0, _ROUGHLY_LEVEL_RAD**2)
+        renew(budget.covariance, VELOCITY + axis, 0.0, UNKNOWN_M_S**2)

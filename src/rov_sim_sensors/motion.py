@@ -1,0 +1,132 @@
+"""The estimate's position and velocity, along one of the world's axes at a time.
+
+Each axis has a Kalman filter of position, velocity and accelerometer offset. It is tuned to forget quickly, so
+that waves, knocks and faults do no lasting harm. With no gyrocompass, a level offset is a tilt: the level axes
+then correct the attitude in its place, with gains from the error budget.
+"""
+
+import math
+
+from rov_sim_core.arrays import Record
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import accumulate, apply_transposed, load, rotate, scale, unrotate
+from rov_sim_sensors.attitude import best_gains, correct_attitude
+from rov_sim_sensors.budget import (
+    OFFSET,
+    POSITION,
+    VELOCITY,
+    Budget,
+    renew,
+    take_step,
+    variance_of,
+    weigh_triad,
+    weigh_turned,
+)
+from rov_sim_sensors.filter_state import AXES, UNKNOWN_M_S, levels_itself
+from rov_sim_sensors.records import ACCELEROMETERS
+
+PLACE, SPEED = 0, 1
+"""What a sensor measures."""
+_WANDER = (2e-5, 4e-4, 1e-5)
+"""The variance gained in a second by position, velocity and offset, beyond what the IMU admits to."""
+_STEADIER = 0.05
+"""The share of the last two that is left with a gyrocompass, which lets far less of gravity leak in."""
+_UNFELT = 0.1
+"""That of velocity, with no IMU."""
+_SPEED_LASTS_S = 5.0
+"""The correlation time of a velocity that nothing measures."""
+
+
+@kernel
+def weigh_acceleration(state: Record, budget: Budget, imu: Record, axis: int, weight: float) -> None:
+    """Count the error of the acceleration along one of the world's axes."""
+    if state.has_imu:
+        along = scale(weight, AXES[axis])
+        weigh_turned(budget, rotate(state.pose, load(state.force, 0)), along)
+        weigh_triad(budget, imu, ACCELEROMETERS, apply_transposed(imu.rotation, unrotate(state.pose, along)))
+        budget.weights[OFFSET + axis] -= weight
+
+
+@kernel
+def move_on(state: Record, budget: Budget, imu: Record, axis: int, acceleration: float, step_s: float) -> None:
+    _predict(state, axis, acceleration, step_s)
+    budget.weights[VELOCITY + axis], budget.gain[POSITION + axis] = step_s, 1.0
+    take_step(budget, variance_of(budget, 0.0))
+    weigh_acceleration(state, budget, imu, axis, step_s)
+    budget.gain[POSITION + axis], budget.gain[VELOCITY + axis] = 0.5 * step_s, 1.0
+    take_step(budget, variance_of(budget, step_s * (state.shake if state.has_imu else _UNFELT)))
+
+
+@kernel
+def come_to_rest(state: Record, budget: Budget, axis: int, step_s: float) -> None:
+    """In place of `move_on` where nothing aids the accelerometers, which alone would run away within seconds."""
+    spread = state.covariance[axis]
+    state.motion[axis, 1] *= 1.0 - step_s
+    renew(spread, SPEED, 0.0, UNKNOWN_M_S**2)
+    spread[PLACE, PLACE] += step_s
+    _predict(state, axis, state.motion[axis, 2], step_s)
+    renew(budget.covariance, VELOCITY + axis, 0.0, UNKNOWN_M_S**2)
+
+
+@kernel
+def assume_slow(state: Record, budget: Budget, imu: Record, axis: int, step_s: float) -> None:
+    """Thrust cannot speed a vehicle up for long, so a velocity that goes on growing is gravity, and shows a tilt."""
+    noise_variance = 2.0 * UNKNOWN_M_S**2 * _SPEED_LASTS_S / step_s
+    correct(state, budget, imu, axis, SPEED, 0.0, noise_variance, noise_variance)
+
+
+@kernel
+def lose_track(budget: Budget, axis: int, step_s: float) -> None:
+    """The position's error grows as if the vehicle went off in a straight line."""
+    at = POSITION + axis
+    budget.covariance[at, at] = (math.sqrt(max(budget.covariance[at, at], 0.0)) + UNKNOWN_M_S * step_s) ** 2
+
+
+@kernel
+def correct(
+    state: Record,
+    budget: Budget,
+    imu: Record,
+    axis: int,
+    which: int,
+    measured: float,
+    tuned_variance: float,
+    noise_variance: float,
+) -> None:
+    """The budget's weights hold the lasting errors of what was `measured`, and `noise_variance` the rest."""
+    motion, surprise = state.motion[axis], measured - state.motion[axis, which]
+    budget.weights[(POSITION if which == PLACE else VELOCITY) + axis] -= 1.0
+    if axis < 2 and levels_itself(state):
+        variance = variance_of(budget, max(noise_variance, 1e-6))
+        of_attitude, of_bias = best_gains(budget, imu, variance)
+        correct_attitude(state, budget, of_attitude, of_bias, surprise)
+        for level in range(2):
+            for part, first in enumerate((POSITION, VELOCITY)):
+                budget.gain[first + level] = -budget.shared[first + level] / variance
+                state.motion[level, part] += budget.gain[first + level] * surprise
+    else:
+        variance, spread = variance_of(budget, noise_variance), state.covariance[axis]
+        shared = load(spread[which], 0)
+        gain = scale(1.0 / (shared[which] + max(tuned_variance, 1e-6)), shared)
+        accumulate(motion, 0, scale(surprise, gain))
+        for part, first in enumerate((POSITION, VELOCITY, OFFSET)):
+            accumulate(spread[part], 0, scale(-gain[part], shared))
+            budget.gain[first + axis] = gain[part]
+    take_step(budget, variance)
+
+
+@kernel
+def _predict(state: Record, axis: int, acceleration: float, step_s: float) -> None:
+    motion, spread = state.motion[axis], state.covariance[axis]
+    change = (acceleration - motion[2]) * step_s * state.has_imu
+    motion[0] += (motion[1] + 0.5 * change) * step_s
+    motion[1] += change
+    for i in range(3):
+        spread[0, i] += step_s * spread[1, i]
+        spread[1, i] -= step_s * state.has_imu * spread[2, i]
+    for i in range(3):
+        spread[i, 0] += step_s * spread[i, 1]
+        spread[i, 1] -= step_s * state.has_imu * spread[i, 2]
+    for i in range(3):
+        spread[i, i] += step_s * _WANDER[i] * (_STEADIER if i > 0 and state.has_gyrocompass else 1.0)
+    spread[1, 1] += step_s * (state.shake if state.has_imu else _UNFELT)
