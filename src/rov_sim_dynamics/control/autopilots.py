@@ -4,15 +4,16 @@ import math
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Records
+from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.sensor import Dvl, Imu, Pressure
 from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_core.readings import ESTIMATE, KNOWN
+from rov_sim_core.readings import ESTIMATE
 from rov_sim_dynamics.control.allocator import Allocator
 from rov_sim_dynamics.control.loops import LOOPS, fly
+from rov_sim_dynamics.control.stall import STALL_STATE, tune_stalls
 from rov_sim_dynamics.control.station import GOAL, POINT, tune
-
-_ATTITUDE, _DEPTH, _VELOCITY = map(KNOWN.index, ("attitude", "depth", "velocity"))
+from rov_sim_dynamics.control.velocity import VELOCITY_LOOPS, follow
 
 
 def _sensing_delay_s(vehicle: Vehicle, step_s: float) -> float:
@@ -27,12 +28,17 @@ def _sensing_delay_s(vehicle: Vehicle, step_s: float) -> float:
     )
 
 
+def _righting_n_m(vehicle: Vehicle, ocean: Ocean) -> float:
+    """For each radian of tilt: twice the hull's own, since arms and loads hang below it."""
+    apart_m = math.dist(vehicle.center_of_buoyancy_m, vehicle.center_of_gravity_m)
+    return 2 * vehicle.total_mass_kg * ocean.gravity_m_s2 * apart_m
+
+
 class Autopilots:
-    def __init__(self, vehicle: Vehicle, allocator: Allocator, step_s: float, density_kg_m3: float) -> None:
-        self._step_s, self._allocator = step_s, allocator
+    def __init__(self, vehicle: Vehicle, allocator: Allocator, step_s: float, ocean: Ocean) -> None:
         self._linear_drag, self._quadratic_drag = (
             np.array(vehicle.linear_drag),
-            vehicle.quadratic_drag_in(density_kg_m3),
+            vehicle.quadratic_drag_in(ocean.density_kg_m3),
         )
         self._mass = np.diag(vehicle.mass_matrix)
         delay_s = max((thruster.lag_s for thruster in vehicle.thrusters), default=0.0) + 2 * step_s
@@ -52,14 +58,25 @@ class Autopilots:
         for key in ("most_positive", "most_negative", "controls"):
             loops[key] = getattr(allocator, key)
         tune(loops["station"], vehicle.handling, self._mass[:2], self._bandwidth[:2], authority[:2], step_s)
-        self.velocity_integral = np.zeros(6)
-        kept = ("set_point", "last_stick", "integral", "last_wrench", "handover", "over_seabed")
+        self._velocity = np.zeros(1, VELOCITY_LOOPS)
+        station, velocity = loops["station"], self._velocity[0]
+        self._velocity_integral = velocity["integral"]
+        kept = ("set_point", "last_stick", "integral", "last_wrench", "handover", "over_seabed", "last_bearing")
         self.arrays: dict[str, Array] = {key: loops[key] for key in kept}
-        self.arrays |= {"velocity_integral": self.velocity_integral, "station": loops["station"]["state"]}
+        self.arrays |= {"velocity_integral": self._velocity_integral, "velocity_behind": velocity["behind"]}
+        self.arrays |= {"station": station["state"], "station_towards": station["towards"]}
+        for name, stalls in (
+            ("stall", loops["stalls"]),
+            ("station_stall", station["stalls"]),
+            ("velocity_stall", velocity["stalls"]),
+        ):
+            tune_stalls(stalls, _righting_n_m(vehicle, ocean), step_s)
+            self.arrays |= {f"{name}/{key}": stalls[key] for key in STALL_STATE}
         self.set_point, self._over_seabed, self._station = map(
             self.arrays.__getitem__, ("set_point", "over_seabed", "station")
         )
         self.fly(np.zeros(6), 0j, 0, np.zeros(1, ESTIMATE), False, np.zeros(6))  # compiles it
+        self.follow_velocity(np.zeros(6), np.zeros(1, ESTIMATE), False)
 
     @property
     def set_points(self) -> list[float]:
@@ -84,19 +101,14 @@ class Autopilots:
         """Fill `wrench`. Full stick is the most that the thrusters give on that axis."""
         fly(self._loops, sticks, steps, engaged, estimate, saturated, wrench)
 
-    def follow_velocity(self, wanted: Array, estimate: Record, saturated: bool) -> Array:
+    def follow_velocity(self, wanted: Array, estimate: Records, saturated: bool) -> Array:
         """The wrench that brings the body-frame velocity over ground to `wanted`.
 
         On an axis that no sensor measures, it is just the drag at that speed.
         """
-        known = estimate["known"]
-        measured = [known[_VELOCITY]] * 2 + [max(known[_VELOCITY], known[_DEPTH])] + [known[_ATTITUDE]] * 3
-        error = (wanted - estimate["twist"]) * self._allocator.controls * measured
-        if not saturated:
-            self.velocity_integral += self._mass * self._bandwidth**2 * error * self._step_s / 2
-        else:
-            self.velocity_integral *= 1 - self._step_s
-        self.velocity_integral *= measured
-        drag = self._linear_drag @ wanted + self._quadratic_drag @ (wanted * np.abs(wanted))
-        wrench: Array = drag + 2 * self._mass * self._bandwidth * error + self.velocity_integral
-        return wrench * self._allocator.controls
+        drag, wrench = self._linear_drag @ wanted + self._quadratic_drag @ (wanted * np.abs(wanted)), np.empty(6)
+        follow(self._loops, self._velocity, wanted, drag, estimate, saturated, wrench)
+        return wrench
+
+    def release_velocity(self) -> None:
+        self._velocity_integral.fill(0.0)

@@ -1,5 +1,6 @@
 """Steering with fins: the sticks, and the heading and depth autopilots of a vehicle that must keep moving."""
 
+import cmath
 import math
 
 import numpy as np
@@ -45,33 +46,41 @@ class FinPilot:
         self.set_point[:], self._integral[:] = np.nan, 0.0
 
     def angles_rad(self, sticks: Array, engaged: list[float], estimate: Record) -> Array:
+        """With an autopilot on, pitch and yaw are about the level and the vertical, however it has rolled."""
         pose, twist = estimate["pose"], estimate["twist"]
-        _, pitch, yaw = frames.rpy_from_quaternion(pose[3:]).tolist()
+        roll, pitch, yaw = frames.rpy_from_quaternion(pose[3:]).tolist()
         effort = np.array([sticks[ROLL], sticks[PITCH] - sticks[HEAVE], sticks[YAW]])
+        unrolled = cmath.rect(1.0, roll)
+        turning = complex(twist[PITCH], twist[YAW]) * unrolled
         if engaged[ALTITUDE] != self._over_seabed[0]:
             self.set_point[HEAVE], self._over_seabed[0] = np.nan, engaged[ALTITUDE]
+        steers = not self.is_adrift(estimate)
         if self.holds[YAW] and engaged[HEADING]:
             rate = sticks[YAW] * math.radians(self._handling.turn_rate_deg_s)
-            error = self._error(YAW, yaw, rate, _LEAD_RAD, 1 / _YAW_GAIN)
-            effort[2] = _YAW_GAIN * (error + _RATE_S * (rate - twist[YAW]))
+            error = self._error(YAW, yaw, rate, _LEAD_RAD, steers / _YAW_GAIN)
+            effort[2] = _YAW_GAIN * (error + _RATE_S * (rate - turning.imag))
         else:
             self.set_point[YAW], self._integral[YAW] = np.nan, 0.0
         if self.holds[HEAVE] and (engaged[DEPTH] or engaged[ALTITUDE]):
             height, gain = estimate["altitude_m"] if engaged[ALTITUDE] else pose[2], _DIVE_RAD_A_LENGTH / self._length_m
             rate, lead_m = sticks[HEAVE] * self._handling.climb_rate_m_s, _LEAD_LENGTHS * self._length_m
-            climb = gain * self._error(HEAVE, height, rate, lead_m, self._length_m / 4)
-            effort[1] = _PITCH_GAIN * (-min(max(climb, -_STEEPEST_RAD), _STEEPEST_RAD) - pitch - _RATE_S * twist[PITCH])
+            climb = gain * self._error(HEAVE, height, rate, lead_m, steers * self._length_m / 4)
+            effort[1] = _PITCH_GAIN * (-min(max(climb, -_STEEPEST_RAD), _STEEPEST_RAD) - pitch - _RATE_S * turning.real)
         else:
             self.set_point[HEAVE], self._integral[HEAVE] = np.nan, 0.0
-        return self.most_rad * np.clip(self._mix @ np.clip(effort, -1.0, 1.0), -1.0, 1.0)
+        effort = effort.clip(-1.0, 1.0)
+        if np.isfinite(self.set_point).any():
+            in_body = complex(effort[1], effort[2]) / unrolled
+            effort[1:] = in_body.real, in_body.imag
+        return self.most_rad * np.clip(self._mix @ effort, -1.0, 1.0)
 
     def _error(self, axis: int, value: float, rate: float, lead: float, near: float) -> float:
-        """With its integral, which grows only `near` the set point."""
+        """With its integral, which grows only `near` the set point, and to no more than that."""
         error = 0.0 if math.isnan(self.set_point[axis]) else float(self.set_point[axis] - value)
         error = frames.wrap_angle(error) if axis == YAW else error
         if abs(error) < lead or error * rate < 0:
             error += rate * self._step_s
         self.set_point[axis] = value + error
         if abs(error) < near and not rate:
-            self._integral[axis] = min(max(self._integral[axis] + error * self._step_s / _INTEGRAL_S, -lead), lead)
+            self._integral[axis] = min(max(self._integral[axis] + error * self._step_s / _INTEGRAL_S, -near), near)
         return error + float(self._integral[axis])

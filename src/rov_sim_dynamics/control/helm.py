@@ -20,6 +20,8 @@ from rov_sim_dynamics.thrusters import demands_for, thruster_records
 _BY_PRIORITY = ("thrusters", "wrench", "velocity", "pilot")
 _TOPICS = {"thrusters": "thrusters/cmd", "wrench": "cmd_wrench", "velocity": "cmd_vel", "pilot": "cmd_pilot"}
 _GOALS, _GOAL_LOOPS = ("heading", "depth"), ((HEADING, YAW), (DEPTH, HEAVE))
+_SPOOL_UP_S = 2.0
+"""After arming, a command from outside comes in over this time."""
 _CENTERED = np.zeros(6)
 _BITS = [1 << index for index in range(len(AUTOPILOTS))]
 
@@ -35,7 +37,7 @@ class Helm:
         self._uncontrolled = np.flatnonzero(~(self._allocator.controls | self._fin_pilot.turns)).tolist()
         self._unpushed = np.flatnonzero(~self._allocator.controls).tolist()
         self._allocates = "thruster_allocation" not in scenario.external
-        self.autopilots = Autopilots(vehicle.model, self._allocator, scenario.step_s, scenario.ocean.density_kg_m3)
+        self.autopilots = Autopilots(vehicle.model, self._allocator, scenario.step_s, scenario.ocean)
         self._stale_ticks = scenario.ticks(STALE_AFTER_S)
         self._commands = {kind: np.zeros(len(self._thrusters) if kind == "thrusters" else 6) for kind in _BY_PRIORITY}
         self._expires = np.zeros(len(_BY_PRIORITY))  # the first tick on which each command no longer holds
@@ -43,7 +45,8 @@ class Helm:
         self.selector = Selector(vehicle, scenario, self._allocator.controls | self._fin_pilot.holds)
         self.delivered, self.wrench = np.ones(1), _CENTERED
         self.fins, self._fin_command = np.zeros((2, len(vehicle.model.fins)))
-        self._fins_expire, self.let_go_until = np.zeros((2, 1))
+        self._fins_expire, self.let_go_until, self._spooled_at = np.zeros((3, 1))
+        self._spool_ticks = scenario.ticks(_SPOOL_UP_S)
         self._goals, self._driven = np.full(len(_GOALS), np.nan), False
         """Set points that wait for their autopilot."""
         self.arrays = {
@@ -53,6 +56,7 @@ class Helm:
             "command_expires": self._expires,
             "command_watched": self._watched,
             "let_go_until": self.let_go_until,
+            "spooled_at": self._spooled_at,
             "goals": self._goals,
             "fins/command": self._fin_command,
             "fins/expire": self._fins_expire,
@@ -108,6 +112,7 @@ class Helm:
     def is_idle(self, tick: int) -> bool:
         """Whether later ticks will be as this one was, for as long as the sticks stand and no command comes."""
         waits_until = max(*self._expires.tolist(), self._fins_expire.item(), self.let_go_until.item())
+        waits_until = max(waits_until, self._spooled_at.item())
         return tick > waits_until and not len(self.fins) and self.selector.is_idle(tick) and self.delivered.item() == 1
 
     def steer(self, tick: int, pilot: PilotDemand | None, sensed: Records, demand: Array, warnings: list[str]) -> None:
@@ -118,14 +123,19 @@ class Helm:
         if tick <= self.let_go_until.item() or self._driven:
             self.autopilots.release()
             self._fin_pilot.release()
+        if pilot and not pilot.armed:
+            self._stand_down(tick, pilot, known, demand, warnings)
+            return
         engaged = self._engaged(tick, pilot.toggles.tolist() if pilot else [], known, warnings)
         if steps and not engaged[STATION]:
             warnings.append(f"{name}: step moves need station keeping on")
         kind, asked = self._in_command(tick, sticks, warnings)
+        if tick < self._spooled_at.item() and asked is not sticks:
+            asked = asked * (1 - (self._spooled_at.item() - tick) / self._spool_ticks)
         if kind != "pilot":
             self.autopilots.release()
         if kind != "velocity":
-            self.autopilots.velocity_integral.fill(0.0)
+            self.autopilots.release_velocity()
         if len(self.fins):
             self._turn_fins(tick, kind, asked, sticks, engaged, estimate)
             if self._fin_pilot.is_adrift(estimate) and not self.selector.is_starting(tick):
@@ -141,7 +151,7 @@ class Helm:
             self.wrench = np.empty(6)
             self.autopilots.fly(asked, steps, sum(compress(_BITS, engaged)), sensed, saturated, self.wrench)
         elif kind == "velocity":
-            self.wrench = self.autopilots.follow_velocity(asked, estimate, saturated)
+            self.wrench = self.autopilots.follow_velocity(asked, sensed, saturated)
             if not (known[KNOWN.index("velocity")] or self.selector.is_starting(tick)):
                 warnings.append(f"{name}: no DVL has bottom lock, so cmd_vel's surge and sway are open loop")
         else:
@@ -154,6 +164,20 @@ class Helm:
         self.delivered[0] = share
         if share < SATURATED_BELOW:
             warnings.append(f"{name}: thrusters saturated; the wrench keeps its direction but is scaled down")
+
+    def _stand_down(
+        self, tick: int, pilot: PilotDemand, known: list[float], demand: Array, warnings: list[str]
+    ) -> None:
+        """Disarmed, it obeys nobody. Its autopilots stay selected, and will hold wherever it is when it is armed."""
+        commanded = tick < max(*self._expires[int(not self._allocates) :].tolist(), self._fins_expire.item())
+        if commanded or pilot.axes.any() or not np.isnan(self._goals).all():
+            warnings.append(f"{self._vehicle.name}: it is disarmed, so its thrusters and fins take no commands")
+        self.selector.step(tick, pilot.toggles.tolist(), known, warnings)
+        self.autopilots.release()
+        self.autopilots.release_velocity()
+        self._fin_pilot.release()
+        self._goals[:], self._driven, self._spooled_at[0] = np.nan, False, tick + self._spool_ticks
+        demand[:], self.fins[:], self.delivered[0], self.wrench = 0.0, 0.0, 1.0, _CENTERED
 
     def _engaged(self, tick: int, toggles: list[float], known: list[float], warnings: list[str]) -> list[float]:
         """A set point that has been given switches its autopilot on, and is handed to it once that flies."""

@@ -1,4 +1,8 @@
-"""The autopilots' loops: a critically damped PID on each axis. While one is engaged, the stick moves its set point."""
+"""The autopilots' loops: a critically damped PID on each axis. While one is engaged, the stick moves its set point.
+
+Their axes are the world's, whatever the attitude: level ahead and to port, and up; two level ones for the tilt,
+and the vertical for the heading.
+"""
 
 import math
 
@@ -7,8 +11,20 @@ import numpy as np
 from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.kernels import kernel
 from rov_sim_core.readings import KNOWN
-from rov_sim_core.vectors import dot, load, rotate, unrotate
+from rov_sim_core.vectors import Vector, accumulate, dot, load, rotate, scale, unrotate
+from rov_sim_dynamics.control.directions import (
+    UP,
+    along,
+    bearing_of_bow,
+    drive,
+    in_body,
+    is_steep,
+    level_ahead,
+    tilt_error,
+    turning_axis,
+)
 from rov_sim_dynamics.control.selector import ALTITUDE, ATTITUDE, DEPTH, HEADING, STATION
+from rov_sim_dynamics.control.stall import STALL, Loop, forget, push_of
 from rov_sim_dynamics.control.station import POINT, STATION_KEEPING, hold_station
 
 SURGE, SWAY, HEAVE, ROLL, PITCH, YAW = range(6)
@@ -20,9 +36,10 @@ LOOPS = np.dtype(
         *((name, float, 6) for name in ("mass", "bandwidth", "authority", "full_rate", "fading", "quadratic_drag")),
         *((name, float, 6) for name in ("most_positive", "most_negative", "controls")),
         ("station", STATION_KEEPING),
+        ("stalls", STALL, 6),
         # Their state. A set point is NaN until its axis takes one from the vehicle.
         *((name, float, 6) for name in ("set_point", "last_stick", "integral", "last_wrench", "handover")),
-        ("over_seabed", float, 1),
+        *((name, float, 1) for name in ("over_seabed", "last_bearing")),
     ],
     align=True,
 )
@@ -37,72 +54,197 @@ def fly(
     over_seabed, on_station = engaged >> ALTITUDE & 1, engaged >> STATION & 1
     level = engaged >> ATTITUDE & 1
     held = (0, 0, engaged >> DEPTH & 1 | over_seabed, level, level, engaged >> HEADING & 1)
-    for axis in range(6):
-        wrench[axis] = sticks[axis] * (loops.most_positive[axis] if sticks[axis] > 0 else loops.most_negative[axis])
-        if axis >= HEAVE and not held[axis]:
+    for axis in range(HEAVE, 6):
+        if not (held[axis] and loops.controls[axis]):
             loops.set_point[axis], loops.integral[axis] = math.nan, 0.0
     if over_seabed != loops.over_seabed[0]:
         loops.set_point[HEAVE], loops.over_seabed[0] = math.nan, over_seabed
     if not on_station:
         loops.station.state.fill(math.nan)
 
-    pose, twist = estimate.pose, estimate.twist
-    velocity, up, ahead = rotate(pose, load(twist, 0)), unrotate(pose, (0.0, 0.0, 1.0)), rotate(pose, (1.0, 0.0, 0.0))
-    roll, pitch = math.atan2(up[1], up[2]), math.atan2(-up[0], math.hypot(up[1], up[2]))
-    values = 0.0, 0.0, estimate.altitude_m if over_seabed else pose[2], roll, pitch, math.atan2(ahead[1], ahead[0])
-    speed_squared = dot(velocity, velocity)
-    for axis in range(0 if estimate.known[_VELOCITY] else HEAVE):  # the speed that the sticks will come to
-        speed_squared += abs(wrench[axis]) / loops.quadratic_drag[axis] if loops.quadratic_drag[axis] else 0.0
-    for axis in range(HEAVE, 6):
-        if held[axis] and loops.controls[axis]:
-            engaging, speed = math.isnan(loops.set_point[axis]), velocity[2] if axis == HEAVE else twist[axis]
-            effort = _hold(loops, axis, sticks[axis], values[axis], speed, speed_squared, loops.awash_z - pose[2])
-            wrench[axis] = _eased(loops, axis, -effort if axis == HEAVE and up[2] < 0 else effort, engaging)
+    wrench.fill(0.0)
+    up, flow_squared = unrotate(estimate.pose, UP), _flow_squared(loops, sticks, estimate)
+    holds_height = held[HEAVE] and loops.controls[HEAVE]
     if on_station:
-        engaging, stick = math.isnan(loops.station.state[POINT]), complex(sticks[SURGE], sticks[SWAY])
-        place, moving = complex(pose[0], pose[1]), complex(velocity[0], velocity[1])
-        force = hold_station(loops.station, stick, steps, place, moving, values[YAW], saturated)
-        for axis in range(HEAVE):
-            wrench[axis] = _eased(loops, axis, force.imag if axis == SWAY else force.real, engaging)
+        _keep_station(loops, sticks, steps, estimate, saturated, wrench)
+    elif holds_height:
+        ahead = level_ahead(estimate.pose)
+        _push(loops, SURGE, _by_hand(loops, sticks, SURGE), in_body(estimate.pose, ahead), wrench)
+        _push(loops, SWAY, _by_hand(loops, sticks, SWAY), in_body(estimate.pose, 1j * ahead), wrench)
+    else:
+        for axis in range(ROLL):
+            wrench[axis] = _by_hand(loops, sticks, axis)
+    if holds_height:
+        _keep_height(loops, sticks[HEAVE], estimate, up, wrench)
+    elif on_station:
+        _push(loops, HEAVE, _by_hand(loops, sticks, HEAVE), up, wrench)
+
+    if level:
+        _keep_tilt(loops, sticks, estimate, up, flow_squared, wrench)
+    else:
+        wrench[ROLL], wrench[PITCH] = _by_hand(loops, sticks, ROLL), _by_hand(loops, sticks, PITCH)
+    if held[YAW] and loops.controls[YAW]:
+        _keep_heading(loops, sticks[YAW], estimate, up, flow_squared, wrench)
+    elif level:
+        _push(loops, YAW, _by_hand(loops, sticks, YAW), turning_axis(up), wrench)
+    else:
+        wrench[YAW] = _by_hand(loops, sticks, YAW)
     for axis in range(6):
         loops.last_wrench[axis] = wrench[axis]
 
 
 @kernel
-def _eased(loops: Record, axis: int, effort: float, engaging: bool) -> float:
+def _by_hand(loops: Record, sticks: Array, axis: int) -> float:
+    return float(sticks[axis] * (loops.most_positive[axis] if sticks[axis] > 0 else loops.most_negative[axis]))
+
+
+@kernel
+def _flow_squared(loops: Record, sticks: Array, estimate: Record) -> float:
+    velocity = rotate(estimate.pose, load(estimate.twist, 0))
+    if estimate.known[_VELOCITY]:
+        return dot(velocity, velocity)
+    speed_squared = velocity[2] ** 2
+    for axis in range(HEAVE):  # the speed that the sticks will come to
+        if loops.quadratic_drag[axis]:
+            speed_squared += abs(_by_hand(loops, sticks, axis)) / loops.quadratic_drag[axis]
+    return speed_squared
+
+
+@kernel
+def _first_of(axis: int) -> int:
+    """Of the three forces, or of the three moments."""
+    return SURGE if axis < ROLL else ROLL
+
+
+@kernel
+def _push(loops: Record, axis: int, effort: float, direction: Vector, wrench: Array) -> None:
+    """Add as much of `effort` as the thrusters give along `direction`, or about it."""
+    unit_push, most = drive(loops.authority, _first_of(axis), direction)
+    accumulate(wrench, _first_of(axis), scale(min(max(effort, -most), most), unit_push))
+
+
+@kernel
+def _push_eased(loops: Record, axis: int, effort: float, direction: Vector, engaging: bool, wrench: Array) -> None:
     """An autopilot starts from the force that the pilot left, and lets the difference fade."""
-    left = loops.last_wrench[axis] - effort if engaging else loops.handover[axis] * loops.fading[axis]
-    loops.handover[axis] = left
-    return min(max(effort + left, -loops.authority[axis]), loops.authority[axis])
+    if engaging:
+        loops.handover[axis] = dot(load(loops.last_wrench, _first_of(axis)), direction) - effort
+    else:
+        loops.handover[axis] *= loops.fading[axis]
+    _push(loops, axis, effort + loops.handover[axis], direction, wrench)
+
+
+@kernel
+def _keep_station(
+    loops: Record, sticks: Array, steps: complex, estimate: Record, saturated: bool, wrench: Array
+) -> None:
+    station, heading = loops.station, level_ahead(estimate.pose)
+    directions = in_body(estimate.pose, heading), in_body(estimate.pose, 1j * heading)
+    for axis in range(HEAVE):
+        mass, bandwidth = along(loops.mass, SURGE, directions[axis]), _bandwidth(loops, axis, directions[axis])
+        station.stiffness[axis], station.damping[axis] = mass * bandwidth**2, 2 * mass * bandwidth
+    engaging = math.isnan(station.state[POINT])
+    force = hold_station(station, complex(sticks[SURGE], sticks[SWAY]), steps, estimate, heading, saturated)
+    _push_eased(loops, SURGE, force.real, directions[SURGE], engaging, wrench)
+    _push_eased(loops, SWAY, force.imag, directions[SWAY], engaging, wrench)
+
+
+@kernel
+def _keep_height(loops: Record, stick: float, estimate: Record, up: Vector, wrench: Array) -> None:
+    height = estimate.altitude_m if loops.over_seabed[0] else estimate.pose[2]
+    climb, engaging = dot(load(estimate.twist, 0), up), math.isnan(loops.set_point[HEAVE])
+    if engaging:
+        _engage(loops, HEAVE, height + climb / (2 * _bandwidth(loops, HEAVE, up)))
+    error = _given_up(loops, HEAVE, stick, loops.set_point[HEAVE] - height, climb, up)
+    if loops.last_stick[HEAVE] and not stick:
+        error = min(error, loops.awash_z - estimate.pose[2])
+    effort, error = _hold(loops, HEAVE, stick, error, climb, math.sqrt(max(estimate.variance[5], 0.0)), up, 0.0)
+    loops.set_point[HEAVE] = height + error
+    _push_eased(loops, HEAVE, effort, up, engaging, wrench)
+
+
+@kernel
+def _keep_heading(
+    loops: Record, stick: float, estimate: Record, up: Vector, flow_squared: float, wrench: Array
+) -> None:
+    about = turning_axis(up)
+    bearing, turning = bearing_of_bow(estimate.pose), dot(load(estimate.twist, 3), about)
+    engaging = math.isnan(loops.set_point[YAW])
+    if engaging:
+        _engage(loops, YAW, bearing + turning / (2 * _bandwidth(loops, YAW, about)))
+    elif is_steep(up):  # the bow's bearing swings wildly, so only what it turns about the vertical counts
+        loops.set_point[YAW] += bearing - loops.last_bearing[0] - turning * loops.step_s
+    error = (loops.set_point[YAW] - bearing + math.pi) % math.tau - math.pi
+    error = _given_up(loops, YAW, stick, error, turning, about)
+    effort, error = _hold(loops, YAW, stick, error, turning, 0.0, about, loops.munk * flow_squared)
+    loops.set_point[YAW], loops.last_bearing[0] = bearing + error, bearing
+    _push_eased(loops, YAW, effort, about, engaging, wrench)
+
+
+@kernel
+def _keep_tilt(loops: Record, sticks: Array, estimate: Record, up: Vector, flow_squared: float, wrench: Array) -> None:
+    """On an axis that has no thrusters, any tilt will do."""
+    roll, pitch = math.atan2(up[1], up[2]), math.atan2(-up[0], math.hypot(up[1], up[2]))
+    engaging = math.isnan(loops.set_point[ROLL]) and math.isnan(loops.set_point[PITCH])
+    for axis in (ROLL, PITCH):
+        if engaging and loops.controls[axis]:
+            _engage(loops, axis, 0.0)
+    roll = loops.set_point[ROLL] if loops.controls[ROLL] else roll
+    pitch = loops.set_point[PITCH] if loops.controls[PITCH] else pitch
+    turn, roll_axis, pitch_axis = tilt_error(up, roll, pitch)
+    for axis, about in ((ROLL, roll_axis), (PITCH, pitch_axis)):
+        if loops.controls[axis]:
+            before, turning = dot(turn, about), dot(load(estimate.twist, 3), about)
+            error = _given_up(loops, axis, sticks[axis], before, turning, about)
+            effort, error = _hold(loops, axis, sticks[axis], error, turning, 0.0, about, loops.munk * flow_squared)
+            loops.set_point[axis] += error - before
+            _push_eased(loops, axis, effort, about, engaging, wrench)
+
+
+@kernel
+def _engage(loops: Record, axis: int, set_point: float) -> None:
+    """For no bump, a height or a heading is taken from where the vehicle will come to rest."""
+    loops.set_point[axis] = set_point
+    forget(loops.stalls[axis])
+
+
+@kernel
+def _bandwidth(loops: Record, axis: int, direction: Vector) -> float:
+    """The mean over the axes that have thrusters."""
+    driven = along(loops.controls, _first_of(axis), direction)
+    return along(loops.bandwidth, _first_of(axis), direction) / driven if driven > 1e-6 else loops.bandwidth[axis]
+
+
+@kernel
+def _given_up(loops: Record, axis: int, stick: float, error: float, speed: float, direction: Vector) -> float:
+    """The error, less what the vehicle had not reached when the stick was let go, such as under the seabed."""
+    braking = speed / _bandwidth(loops, axis, direction)
+    if loops.last_stick[axis] and not stick and error * loops.last_stick[axis] > abs(braking):
+        return math.copysign(braking, error)
+    return error
 
 
 @kernel
 def _hold(
-    loops: Record, axis: int, stick: float, value: float, speed: float, flow_squared: float, room_m: float
-) -> float:
-    """`room_m` is how far the vehicle can rise before it is awash."""
-    mass, bandwidth, authority = loops.mass[axis], loops.bandwidth[axis], loops.authority[axis]
-    if bandwidth == 0:
-        return 0.0
-    stiffness = mass * bandwidth**2 + (0.0 if axis == HEAVE else loops.munk * flow_squared)
-    rate = stick * loops.full_rate[axis]
-    if math.isnan(loops.set_point[axis]):
-        error = speed / (2 * bandwidth)  # where it will come to rest, so that engaging gives no bump
-        error = -value if axis in (ROLL, PITCH) else error
-    else:
-        error = loops.set_point[axis] - value
-    if axis != HEAVE:
-        error = (error + math.pi) % math.tau - math.pi
-    if loops.last_stick[axis] and not stick:  # let go: give up what it never reached, such as under the seabed
-        if error * loops.last_stick[axis] > abs(speed) / bandwidth:
-            error = math.copysign(speed / bandwidth, error)
-        if axis == HEAVE:
-            error = min(error, room_m)
-    loops.last_stick[axis] = stick
+    loops: Record,
+    axis: int,
+    stick: float,
+    error: float,
+    speed: float,
+    speed_sigma: float,
+    direction: Vector,
+    upsetting: float,
+) -> tuple[float, float]:
+    """The effort, and the error once the stick has moved the set point. `upsetting` is a negative spring to cancel."""
+    mass, bandwidth = along(loops.mass, _first_of(axis), direction), _bandwidth(loops, axis, direction)
+    authority = drive(loops.authority, _first_of(axis), direction)[1]
+    stiffness, rate = mass * bandwidth**2 + upsetting, stick * loops.full_rate[axis]
+    damping = 2 * math.sqrt(stiffness * mass)
     if abs(error) * stiffness < authority or error * rate < 0:  # the set point waits for the vehicle
         error += rate * loops.step_s
-    loops.set_point[axis] = value + error
-    effort = stiffness * error + 2 * math.sqrt(stiffness * mass) * (rate - speed) + loops.integral[axis]
+    call, lean = stiffness * error + damping * rate, abs(stick) * authority
+    loop = Loop(error, speed, speed_sigma, call, loops.integral[axis], damping, lean, authority, bandwidth)
+    effort, loops.integral[axis] = push_of(loops.stalls[axis], loop)
     if not stick and (abs(effort) < authority or effort * error < 0):
         loops.integral[axis] += 0.15 * bandwidth * stiffness * error * loops.step_s
-    return min(max(effort, -authority), authority)
+    loops.last_stick[axis] = stick
+    return min(max(effort, -authority), authority), error

@@ -1,0 +1,113 @@
+"""How a loop gives way to what it cannot move: a grab, the seabed, a structure or a taut line.
+
+A vehicle cannot feel what holds it. It can tell that its push has grown, and that it has not moved. The loop has
+then stalled, and eases off to a light lean. That is also the test: a steady load, such as a current, now carries
+the vehicle away, and the loop takes hold again; what holds it fast does not. The set point is kept throughout,
+and the lean starts the vehicle towards it once the way is clear.
+
+Units are m and N, or rad and N m.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rov_sim_core.arrays import Record, Records
+from rov_sim_core.kernels import kernel
+
+LEAN = 0.02
+"""The share of the thrusters' force that a stalled loop keeps up."""
+_GROWN, _UNMET = 0.03, 0.25
+"""A still vehicle has stalled if its push has grown by the first share, or its error alone calls for the second."""
+_SLOWEST_M_S, _SLOWEST_RAD_S = 0.01, 0.005
+_PATIENCE, _EASING = 2.0, 4.0
+"""How long it must be still, and the time constant of easing off, over the loop's own."""
+_LEAST_LEEWAY, _MOST_LEEWAY, _CREEP = 0.02, 1.0, 0.25
+"""It may fall back by as much again as its error, as a line relaxes, within the first two; slowly, by `_CREEP` more."""
+
+STALL_STATE = (
+    "speed",  # smoothed
+    "still_s",  # signed as the error has been over that time
+    "trim",  # the push when it last moved
+    "limit",  # on the push, signed as the error; 0 unless stalled
+    "least_error",  # since it stalled
+)
+STALL = np.dtype([(name, float) for name in ("step_s", "slowest", "spring", *STALL_STATE)], align=True)
+"""`slowest` is the least speed that counts as motion, and `spring` the stiffness of the vehicle's own righting."""
+
+
+class Loop(NamedTuple):
+    """One loop on one tick."""
+
+    error: float
+    speed: float
+    speed_sigma: float
+    call: float
+    """The push that the error and the wanted speed call for, without the integral."""
+    integral: float
+    damping: float
+    """The push against each unit of speed."""
+    lean: float
+    """What the pilot is asking for, and so must not be given up."""
+    authority: float
+    bandwidth: float
+
+
+def tune_stalls(stalls: Records, righting_n_m: float, step_s: float) -> None:
+    """Of the first so many of the six axes."""
+    stalls["step_s"] = step_s
+    stalls["slowest"] = np.repeat([_SLOWEST_M_S, _SLOWEST_RAD_S], 3)[: len(stalls)]
+    stalls["spring"][3:5] = righting_n_m
+
+
+@kernel
+def push_of(stall: Record, loop: Loop) -> tuple[float, float]:
+    """The loop's whole push, and what is left of its integral."""
+    push, still = loop.call + loop.integral, stall.slowest + 1.5 * loop.speed_sigma
+    stall.speed += (loop.speed - stall.speed) * min(2.0 * loop.bandwidth * stall.step_s, 1.0)
+    if stall.limit == 0.0:
+        _watch(stall, loop, push, still)
+    else:
+        _ease_off(stall, loop, push, still)
+    if stall.limit == 0.0:
+        return push - loop.damping * loop.speed, loop.integral
+    sense = math.copysign(1.0, stall.limit)
+    falling_back = max(-sense * stall.speed - still, 0.0)  # undamped below that, so that the least load shows
+    integral = sense * min(sense * loop.integral, abs(stall.limit))
+    return stall.limit + sense * loop.damping * falling_back, integral
+
+
+@kernel
+def forget(stall: Record) -> None:
+    stall.speed = stall.still_s = stall.trim = stall.limit = stall.least_error = 0.0
+
+
+@kernel
+def _watch(stall: Record, loop: Loop, push: float, still: float) -> None:
+    sense = math.copysign(1.0, loop.error)
+    if abs(stall.speed) > still:
+        stall.still_s, stall.trim = 0.0, push
+        return
+    stall.still_s = sense * (max(sense * stall.still_s, 0.0) + stall.step_s)
+    stall.trim += stall.spring * loop.speed * stall.step_s
+    grown = sense * (push - stall.trim) > _GROWN * loop.authority * still / stall.slowest
+    unmet = sense * loop.call > _UNMET * loop.authority * still / stall.slowest
+    needless = min(sense * push, loop.authority) > max(loop.lean, LEAN * loop.authority)
+    if abs(stall.still_s) * loop.bandwidth > _PATIENCE and (grown or unmet) and needless:
+        stall.limit, stall.least_error = sense * min(sense * push, loop.authority), abs(loop.error)
+
+
+@kernel
+def _ease_off(stall: Record, loop: Loop, push: float, still: float) -> None:
+    sense, limit = math.copysign(1.0, stall.limit), abs(stall.limit)
+    error, speed, lean = sense * loop.error, sense * stall.speed, max(loop.lean, LEAN * loop.authority)
+    if speed > 2.0 * still:  # the way is clear
+        limit += limit * loop.bandwidth * stall.step_s
+    else:
+        limit = max(lean, limit - limit * loop.bandwidth * stall.step_s / _EASING)
+    stall.limit, stall.least_error = sense * limit, min(stall.least_error, error)
+    leeway = min(max(stall.least_error, _LEAST_LEEWAY), _MOST_LEEWAY)
+    carried_off = error - stall.least_error > leeway + (0.0 if speed < -still else _CREEP)
+    if carried_off or sense * push < limit or limit > loop.authority:
+        stall.limit, stall.still_s, stall.trim = 0.0, 0.0, sense * min(sense * push, limit)

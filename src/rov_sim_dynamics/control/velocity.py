@@ -1,0 +1,85 @@
+"""Velocity control: the drag at the wanted speed, and a PI loop on each axis that a sensor measures."""
+
+import math
+
+import numpy as np
+
+from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.kernels import kernel
+from rov_sim_core.readings import KNOWN
+from rov_sim_core.vectors import Vector, accumulate, dot, load, rotate, scale, unrotate
+from rov_sim_dynamics.control.directions import UP, along, drive
+from rov_sim_dynamics.control.loops import HEAVE, ROLL, SURGE
+from rov_sim_dynamics.control.stall import STALL, Loop, forget, push_of
+
+_ATTITUDE, _DEPTH, _VELOCITY = map(KNOWN.index, ("attitude", "depth", "velocity"))
+_AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+
+VELOCITY_LOOPS = np.dtype([("stalls", STALL, 6), ("integral", float, 6), ("behind", float, 6)], align=True)
+
+
+@kernel
+def follow(
+    all_loops: Records, states: Records, wanted: Array, drag: Array, estimates: Records, saturated: bool, wrench: Array
+) -> None:
+    """Fill `wrench`. With a gauge and no bottom lock, heave is the rate of climb."""
+    loops, state, estimate = all_loops[0], states[0], estimates[0]
+    known = estimate.known
+    wrench.fill(0.0)
+    for axis in range(6):
+        climbs = axis == HEAVE and known[_DEPTH] > 0 and not known[_VELOCITY]
+        measured = climbs or known[_VELOCITY if axis < ROLL else _ATTITUDE] > 0
+        if not (measured and loops.controls[axis]):
+            wrench[axis] += drag[axis] * loops.controls[axis]
+            state.integral[axis] = 0.0
+            continue
+        first, direction = SURGE if axis < ROLL else ROLL, unrotate(estimate.pose, UP) if climbs else _AXES[axis % 3]
+        effort = _effort(loops, state, axis, wanted[axis], drag[axis], estimate, direction, saturated)
+        unit_push, most = drive(loops.authority, first, direction)
+        accumulate(wrench, first, scale(min(max(effort, -most), most) if climbs else effort, unit_push))
+
+
+@kernel
+def _effort(
+    loops: Record,
+    state: Record,
+    axis: int,
+    wanted: float,
+    drag: float,
+    estimate: Record,
+    direction: Vector,
+    saturated: bool,
+) -> float:
+    first = SURGE if axis < ROLL else ROLL
+    mass, bandwidth = along(loops.mass, first, direction), loops.bandwidth[axis]
+    speed, stiffness, damping = (
+        dot(load(estimate.twist, first), direction),
+        mass * bandwidth**2 / 2,
+        2 * mass * bandwidth,
+    )
+    if state.integral[axis] == 0.0:  # it is taking over
+        forget(state.stalls[axis])
+    if saturated:
+        state.integral[axis] *= 1 - loops.step_s
+    else:
+        state.integral[axis] += stiffness * (wanted - speed) * loops.step_s
+    variance = along(estimate.variance, 3, rotate(estimate.pose, direction)) if axis < ROLL else 0.0
+    stall = state.stalls[axis]
+    if stall.limit == 0.0:  # it has no set point, so its error is the way that it has lost since it last moved
+        grown = drag + damping * wanted + state.integral[axis] - stall.trim
+        state.behind[axis] = math.copysign(grown / stiffness, wanted if wanted else grown)
+    else:
+        state.behind[axis] -= speed * loops.step_s
+    loop = Loop(
+        error=state.behind[axis],
+        speed=speed,
+        speed_sigma=math.sqrt(max(variance, 0.0)),
+        call=drag + damping * wanted,
+        integral=state.integral[axis],
+        damping=damping,
+        lean=abs(drag),
+        authority=loops.authority[axis],
+        bandwidth=bandwidth,
+    )
+    effort, state.integral[axis] = push_of(stall, loop)
+    return effort
