@@ -20,7 +20,11 @@ LEAN = 0.02
 """The share of the thrusters' force that a stalled loop keeps up."""
 _GROWN, _UNMET = 0.03, 0.25
 """A still vehicle has stalled if its push has grown by the first share, or its error alone calls for the second."""
-_SLOWEST_M_S, _SLOWEST_RAD_S = 0.01, 0.005
+_FLAT_OUT = 0.9
+"""So has one that is thrown back while it pushes with this share."""
+_MOST_LEARNED = 3.0
+"""The largest load that one failed lean can show, over that lean."""
+_SLOWEST_M_S, _SLOWEST_RAD_S = 0.01, 0.012
 _PATIENCE, _EASING = 2.0, 4.0
 """How long it must be still, and the time constant of easing off, over the loop's own."""
 _LEAST_LEEWAY, _MOST_LEEWAY, _CREEP = 0.02, 1.0, 0.25
@@ -32,6 +36,7 @@ STALL_STATE = (
     "trim",  # the push when it last moved
     "limit",  # on the push, signed as the error; 0 unless stalled
     "least_error",  # since it stalled
+    "load",  # what last carried it away while it was stalled. The next lean is on top of that
 )
 STALL = np.dtype([(name, float) for name in ("step_s", "slowest", "spring", *STALL_STATE)], align=True)
 """`slowest` is the least speed that counts as motion, and `spring` the stiffness of the vehicle's own righting."""
@@ -65,49 +70,70 @@ def tune_stalls(stalls: Records, righting_n_m: float, step_s: float) -> None:
 def push_of(stall: Record, loop: Loop) -> tuple[float, float]:
     """The loop's whole push, and what is left of its integral."""
     push, still = loop.call + loop.integral, stall.slowest + 1.5 * loop.speed_sigma
+    was_closing = stall.speed * loop.error > 0.0
     stall.speed += (loop.speed - stall.speed) * min(2.0 * loop.bandwidth * stall.step_s, 1.0)
+    if stall.load * loop.error < 0.0:
+        stall.load = 0.0
     if stall.limit == 0.0:
-        _watch(stall, loop, push, still)
+        _watch(stall, loop, push, still, was_closing)
     else:
         _ease_off(stall, loop, push, still)
     if stall.limit == 0.0:
         return push - loop.damping * loop.speed, loop.integral
     sense = math.copysign(1.0, stall.limit)
-    falling_back = max(-sense * stall.speed - still, 0.0)  # undamped below that, so that the least load shows
-    integral = sense * min(sense * loop.integral, abs(stall.limit))
-    return stall.limit + sense * loop.damping * falling_back, integral
+    return _stalled_push(stall, loop, still), sense * min(sense * loop.integral, abs(stall.limit))
 
 
 @kernel
 def forget(stall: Record) -> None:
-    stall.speed = stall.still_s = stall.trim = stall.limit = stall.least_error = 0.0
+    stall.speed = stall.still_s = stall.trim = stall.limit = stall.least_error = stall.load = 0.0
 
 
 @kernel
-def _watch(stall: Record, loop: Loop, push: float, still: float) -> None:
+def _lean(stall: Record, loop: Loop) -> float:
+    return float(max(loop.lean, abs(stall.load) + LEAN * loop.authority))
+
+
+@kernel
+def _stalled_push(stall: Record, loop: Loop, still: float) -> float:
+    """Falling back is damped only once it counts as motion, so that the least load shows."""
+    sense = math.copysign(1.0, stall.limit)
+    return float(stall.limit + sense * loop.damping * max(-sense * stall.speed - still, 0.0))
+
+
+@kernel
+def _watch(stall: Record, loop: Loop, push: float, still: float, was_closing: bool) -> None:
     sense = math.copysign(1.0, loop.error)
     if abs(stall.speed) > still:
         stall.still_s, stall.trim = 0.0, push
-        return
-    stall.still_s = sense * (max(sense * stall.still_s, 0.0) + stall.step_s)
-    stall.trim += stall.spring * loop.speed * stall.step_s
-    grown = sense * (push - stall.trim) > _GROWN * loop.authority * still / stall.slowest
-    unmet = sense * loop.call > _UNMET * loop.authority * still / stall.slowest
-    needless = min(sense * push, loop.authority) > max(loop.lean, LEAN * loop.authority)
-    if abs(stall.still_s) * loop.bandwidth > _PATIENCE and (grown or unmet) and needless:
-        stall.limit, stall.least_error = sense * min(sense * push, loop.authority), abs(loop.error)
+    else:
+        stall.still_s = sense * (max(sense * stall.still_s, 0.0) + stall.step_s)
+        stall.trim += stall.spring * loop.speed * stall.step_s
+    noisy = still / stall.slowest  # a noisy estimate makes a noisy push
+    grown = sense * (push - stall.trim) > _GROWN * loop.authority * noisy
+    unmet = sense * loop.call > _UNMET * loop.authority * noisy
+    stuck = abs(stall.still_s) * loop.bandwidth > _PATIENCE and (grown or unmet)
+    rebounds = was_closing and sense * stall.speed <= 0.0 and unmet and sense * push > _FLAT_OUT * loop.authority
+    pushing = min(sense * push, loop.authority)
+    if (stuck or rebounds) and pushing > _lean(stall, loop):
+        stall.limit, stall.least_error = sense * pushing, abs(loop.error)
 
 
 @kernel
 def _ease_off(stall: Record, loop: Loop, push: float, still: float) -> None:
-    sense, limit = math.copysign(1.0, stall.limit), abs(stall.limit)
-    error, speed, lean = sense * loop.error, sense * stall.speed, max(loop.lean, LEAN * loop.authority)
-    if speed > 2.0 * still:  # the way is clear
-        limit += limit * loop.bandwidth * stall.step_s
-    else:
-        limit = max(lean, limit - limit * loop.bandwidth * stall.step_s / _EASING)
-    stall.limit, stall.least_error = sense * limit, min(stall.least_error, error)
+    sense, limit, lean = math.copysign(1.0, stall.limit), abs(stall.limit), _lean(stall, loop)
+    error, speed, wanted = sense * loop.error, sense * stall.speed, min(sense * push, loop.authority)
     leeway = min(max(stall.least_error, _LEAST_LEEWAY), _MOST_LEEWAY)
-    carried_off = error - stall.least_error > leeway + (0.0 if speed < -still else _CREEP)
-    if carried_off or sense * push < limit or limit > loop.authority:
-        stall.limit, stall.still_s, stall.trim = 0.0, 0.0, sense * min(sense * push, limit)
+    if error - stall.least_error > leeway + (0.0 if speed < -still else _CREEP):
+        load, over = abs(_stalled_push(stall, loop, still)), True
+        if load < _UNMET * loop.authority:  # more is a bounce, as likely as not
+            stall.load = sense * min(load, _MOST_LEARNED * lean)
+    elif speed > 2.0 * still and error < stall.least_error + _LEAST_LEEWAY:  # the way is clear
+        limit += limit * loop.bandwidth * stall.step_s
+        over = limit > wanted
+    else:
+        limit = max(lean, min(wanted, limit - limit * loop.bandwidth * stall.step_s / _EASING))
+        over = wanted < lean
+    stall.limit, stall.least_error = sense * limit, min(stall.least_error, error)
+    if over:
+        stall.limit, stall.still_s, stall.trim = 0.0, 0.0, sense * min(wanted, limit)

@@ -141,5 +141,5 @@ def _turn_stalls(station: Record, towards: complex) -> None:
     first.speed, second.speed, first.trim, second.trim = speed.real, speed.imag, trim.real, trim.imag
     second.still_s = 0.0  # with no error across, it cannot have stalled that way
     if turn.real < 0.0:  # the error has changed sides
-        first.still_s = 0.0
+        first.still_s = first.load = second.load = 0.0
     station.towards[0], station.towards[1] = towards.real, towards.imag

@@ -64,17 +64,17 @@ def _effort(
     else:
         state.integral[axis] += stiffness * (wanted - speed) * loops.step_s
     variance = along(estimate.variance, 3, rotate(estimate.pose, direction)) if axis < ROLL else 0.0
-    stall = state.stalls[axis]
-    if stall.limit == 0.0:  # it has no set point, so its error is the way that it has lost since it last moved
-        grown = drag + damping * wanted + state.integral[axis] - stall.trim
-        state.behind[axis] = math.copysign(grown / stiffness, wanted if wanted else grown)
+    stall, call = state.stalls[axis], drag + damping * wanted
+    if stall.limit == 0.0:  # it has no set point, so its error is the distance that its push stands for
+        grown = call + state.integral[axis] - stall.trim
+        state.behind[axis] = math.copysign((abs(call) + abs(grown)) / stiffness, wanted if wanted else grown)
     else:
         state.behind[axis] -= speed * loops.step_s
     loop = Loop(
         error=state.behind[axis],
         speed=speed,
         speed_sigma=math.sqrt(max(variance, 0.0)),
-        call=drag + damping * wanted,
+        call=call,
         integral=state.integral[axis],
         damping=damping,
         lean=abs(drag),
