@@ -6,23 +6,11 @@ from pytest import approx
 
 import rov_sim
 from builders import EXAMPLES, START, attitude, fly, loaded, rpy_deg, scenario, simulation
+from piloting import drive, press
 from rov_sim.catalog import load_scenario
-from rov_sim_core.latch import Controls, Demand, Latch
+from rov_sim_core.latch import Demand
 
 LOW = {"position_m": [0, 0, -995]}
-
-
-def drive(sim, duration_s, **latched):
-    """As `fly`, with what only the pilot's desk and the topics can say. Buttons are pressed on the first tick alone."""
-    track = []
-    for tick in range(round(duration_s / sim.step_s)):
-        sim._dive.step(Latch(**{key: value for key, value in latched.items() if key != "controls" or tick == 0}))
-        track.append(sim.observe())
-    return track
-
-
-def press(sim, *buttons, for_s=0.02, axes=(0.0,) * 6):
-    return drive(sim, for_s, controls=Controls(axes=axes, press=buttons))
 
 
 def refitted(name, **changes):

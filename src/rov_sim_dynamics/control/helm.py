@@ -21,7 +21,7 @@ _BY_PRIORITY = ("thrusters", "wrench", "velocity", "pilot")
 _TOPICS = {"thrusters": "thrusters/cmd", "wrench": "cmd_wrench", "velocity": "cmd_vel", "pilot": "cmd_pilot"}
 _GOALS, _GOAL_LOOPS = ("heading", "depth"), ((HEADING, YAW), (DEPTH, HEAVE))
 _SPOOL_UP_S = 2.0
-"""After arming, a command from outside comes in over this time."""
+"""After arming, what is asked of it comes in over this time."""
 _CENTERED = np.zeros(6)
 _BITS = [1 << index for index in range(len(AUTOPILOTS))]
 
@@ -130,7 +130,7 @@ class Helm:
         if steps and not engaged[STATION]:
             warnings.append(f"{name}: step moves need station keeping on")
         kind, asked = self._in_command(tick, sticks, warnings)
-        if tick < self._spooled_at.item() and asked is not sticks:
+        if tick < self._spooled_at.item():
             asked = asked * (1 - (self._spooled_at.item() - tick) / self._spool_ticks)
         if kind != "pilot":
             self.autopilots.release()

@@ -242,9 +242,10 @@ def _hold(
     if abs(error) * stiffness < authority or error * rate < 0:  # the set point waits for the vehicle
         error += rate * loops.step_s
     call, lean = stiffness * error + damping * rate, abs(stick) * authority
-    loop = Loop(error, speed, speed_sigma, call, loops.integral[axis], damping, lean, authority, bandwidth)
+    loop = Loop(error, speed, speed_sigma, call, loops.integral[axis], damping, lean, authority, bandwidth, False)
     effort, loops.integral[axis] = push_of(loops.stalls[axis], loop)
-    if not stick and (abs(effort) < authority or effort * error < 0):
+    has_room = max(abs(effort), abs(call + loops.integral[axis])) < authority
+    if not stick and (has_room or loops.integral[axis] * error < 0):
         loops.integral[axis] += 0.15 * bandwidth * stiffness * error * loops.step_s
     loops.last_stick[axis] = stick
     return min(max(effort, -authority), authority), error

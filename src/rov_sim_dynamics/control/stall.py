@@ -20,8 +20,8 @@ LEAN = 0.02
 """The share of the thrusters' force that a stalled loop keeps up."""
 _GROWN, _UNMET = 0.03, 0.25
 """A still vehicle has stalled if its push has grown by the first share, or its error alone calls for the second."""
-_FLAT_OUT = 0.9
-"""So has one that is thrown back while it pushes with this share."""
+_FLAT_OUT, _FLAT_OUT_SATURATED = 0.95, 0.6
+"""So has one whose push cannot grow, if it is still or is thrown back. Other axes can fill the thrusters sooner."""
 _MOST_LEARNED = 3.0
 """The largest load that one failed lean can show, over that lean."""
 _SLOWEST_M_S, _SLOWEST_RAD_S = 0.01, 0.012
@@ -57,6 +57,7 @@ class Loop(NamedTuple):
     """What the pilot is asking for, and so must not be given up."""
     authority: float
     bandwidth: float
+    saturated: bool
 
 
 def tune_stalls(stalls: Records, righting_n_m: float, step_s: float) -> None:
@@ -112,8 +113,9 @@ def _watch(stall: Record, loop: Loop, push: float, still: float, was_closing: bo
     noisy = still / stall.slowest  # a noisy estimate makes a noisy push
     grown = sense * (push - stall.trim) > _GROWN * loop.authority * noisy
     unmet = sense * loop.call > _UNMET * loop.authority * noisy
-    stuck = abs(stall.still_s) * loop.bandwidth > _PATIENCE and (grown or unmet)
-    rebounds = was_closing and sense * stall.speed <= 0.0 and unmet and sense * push > _FLAT_OUT * loop.authority
+    flat_out = sense * push > (_FLAT_OUT_SATURATED if loop.saturated else _FLAT_OUT) * loop.authority
+    stuck = abs(stall.still_s) * loop.bandwidth > _PATIENCE and (grown or unmet or flat_out)
+    rebounds = was_closing and sense * stall.speed <= 0.0 and unmet and flat_out
     pushing = min(sense * push, loop.authority)
     if (stuck or rebounds) and pushing > _lean(stall, loop):
         stall.limit, stall.least_error = sense * pushing, abs(loop.error)

@@ -77,7 +77,7 @@ def hold_station(
         error = _at_most(error, max(abs(point - position), station.authority / softest))
     behind = _at_most(error, station.authority / softest)
     call = _by_axis(station.stiffness, behind, heading) + _by_axis(station.damping, moving, heading)
-    force, integral = _giving_way(station, error, call, integral, estimate, heading, abs(stick))
+    force, integral = _giving_way(station, error, call, integral, estimate, heading, abs(stick), saturated)
     if not (saturated or overcome) or (integral.conjugate() * error).real < 0:
         integral += 0.15 * station.bandwidth * softest * behind * step_s
     kept = position + error, moving, goal, _at_most(integral, station.authority)
@@ -106,7 +106,14 @@ def _level_velocity(estimate: Record) -> complex:
 
 @kernel
 def _giving_way(
-    station: Record, error: complex, call: complex, integral: complex, estimate: Record, heading: complex, stick: float
+    station: Record,
+    error: complex,
+    call: complex,
+    integral: complex,
+    estimate: Record,
+    heading: complex,
+    stick: float,
+    saturated: bool,
 ) -> tuple[complex, complex]:
     """The force and the integral. It stalls along the error and across it apart, so it still holds along a wall."""
     velocity, stalls = _level_velocity(estimate), station.stalls
@@ -127,6 +134,7 @@ def _giving_way(
             lean=min(stick, 1.0) * station.authority,
             authority=station.authority,
             bandwidth=station.bandwidth,
+            saturated=saturated,
         )
         push, left = push_of(stalls[index], loop)
         force, kept = force + push * way, kept + left * way

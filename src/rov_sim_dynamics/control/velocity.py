@@ -80,6 +80,7 @@ def _effort(
         lean=abs(drag),
         authority=loops.authority[axis],
         bandwidth=bandwidth,
+        saturated=saturated,
     )
     effort, state.integral[axis] = push_of(stall, loop)
     return effort
