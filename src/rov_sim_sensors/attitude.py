@@ -21,6 +21,7 @@ from rov_sim_core.vectors import (
     scale,
     store,
     subtract,
+    turn,
     turn_quaternion,
     unrotate,
 )
@@ -41,6 +42,8 @@ from rov_sim_sensors.records import ACCELEROMETERS, GYROS, ORIENTATION
 
 _GYROCOMPASS_GAIN = 2.0
 """In 1/s."""
+_CATCHES_UP_S = 0.4
+"""How soon a gauge and a DVL make good what the rate of climb has missed. Until then, it counts in the covariance."""
 _ROUGHLY_LEVEL_RAD = 0.1
 """The error of a tilt that is taken from one sample of the accelerometers."""
 
@@ -53,8 +56,15 @@ def weigh_spin(budget: Budget, imu: Record, axis: int, weight: float) -> None:
 
 
 @kernel
+def _turn(state: Record, rotation_vector: Vector) -> None:
+    """The last specific force is mostly gravity, so it keeps its direction in the world."""
+    turn_quaternion(state.pose[3:], rotation_vector)
+    store(state.force, 0, turn(scale(-1.0, rotation_vector), load(state.force, 0)))
+
+
+@kernel
 def turn_on(state: Record, budget: Budget, imu: Record, step_s: float) -> None:
-    turn_quaternion(state.pose[3:], scale(step_s, spin_of(state)))
+    _turn(state, scale(step_s, spin_of(state)))
     for axis in range(3):
         weigh_spin(budget, imu, axis, step_s)
         store(budget.gain, ATTITUDE, rotate(state.pose, AXES[axis]))
@@ -66,11 +76,18 @@ def take_imu(state: Record, budget: Budget, one: Record, sample: Record, time_s:
     spin, lever = apply(one.rotation, load(sample.second, 0)), load(one.position, 0)
     quickening = subtract(spin, load(state.spin, 0))
     held_s = min(time_s - state.imu_time_s, 1.0 / one.rate_hz) if sample.time_s > 0.0 else 0.0
-    turn_quaternion(state.pose[3:], scale(0.5 * held_s, quickening))  # the trapezoidal rule
+    _turn(state, scale(0.5 * held_s, quickening))  # the trapezoidal rule
     swing = add(cross(spin, cross(spin, lever)), cross(scale(one.rate_hz, quickening), lever))
     store(state.spin, 0, spin)
     store(state.spin_rate, 0, scale(0.5, add_scaled(load(state.spin_rate, 0), one.rate_hz, quickening)))
-    store(state.force, 0, subtract(apply(one.rotation, load(sample.value, 0)), swing))
+    force = subtract(apply(one.rotation, load(sample.value, 0)), swing)
+    if state.has_gyrocompass:  # whose attitude is of now, and not of when the sample was taken
+        force = turn(scale(sample.time_s - time_s, spin), force)
+    missed = rotate(state.pose, scale(held_s, subtract(force, load(state.force, 0))))
+    for axis in range(2):  # the sample is the mean since the last one, which has been standing in for it
+        state.motion[axis, 1] += missed[axis]
+    state.climb_lag = state.climb_lag * max(1.0 - held_s / _CATCHES_UP_S, 0.0) + missed[2]
+    store(state.force, 0, force)
     state.shake, state.imu_time_s = one.noise[ACCELEROMETERS] ** 2 / one.rate_hz, time_s
     if one.oriented:
         _follow_gyrocompass(state, budget, one, sample, time_s - sample.time_s)

@@ -47,7 +47,8 @@ def _state_velocity(state: Record, budget: Budget, of_twist: Array) -> None:
         with_velocity, with_attitude = load(budget.shared, VELOCITY), load(budget.shared, ATTITUDE)
         for j in range(i + 1):
             other = rotate(state.pose, AXES[j])
-            of_twist[i, j] = of_twist[j, i] = dot(with_velocity, other) - dot(with_attitude, cross(velocity, other))
+            shared = dot(with_velocity, other) - dot(with_attitude, cross(velocity, other))
+            of_twist[i, j] = of_twist[j, i] = shared + state.climb_lag**2 * along[2] * other[2]
 
 
 @kernel

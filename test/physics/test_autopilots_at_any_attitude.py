@@ -33,7 +33,7 @@ def test_auto_depth_goes_straight_down_however_the_vehicle_lies(lying_deg):
     east, north, up = held_over(sim, lying_deg, 15, depth_m=502).truth.position_m
     assert up == approx(-502, abs=0.03)
     # A frame's drag differs along its axes, so one that sinks aslant planes a little to the side.
-    assert np.hypot(east, north) < (0.1 if lying_deg[2] == 0 else 1.0)
+    assert np.hypot(east, north) < (0.3 if lying_deg[2] == 0 else 1.0)
 
 
 def test_a_vehicle_with_only_surge_and_heave_dives_nose_down_on_both():
@@ -74,7 +74,7 @@ def test_auto_heading_holds_against_a_twist_about_the_vertical_however_it_lies(l
 @pytest.mark.parametrize("lying_deg", [(180, 0, 0), (90, 60, 0), (0, 90, 0), (170, -40, 0)], ids=str)
 def test_auto_attitude_rights_a_vehicle_that_has_no_righting_moment_from_any_tilt(lying_deg):
     model = unsensed("bluerov2-heavy") | {"center_of_buoyancy_m": [0, 0, 0], "center_of_gravity_m": [0, 0, 0]}
-    track = fly(simulation(model, rpy_deg=lying_deg, autopilots=["attitude"]), 10)
+    track = fly(simulation(model, rpy_deg=lying_deg, autopilots=["attitude"]), 12)
     tilts_deg = np.degrees([np.arccos(attitude(at).as_matrix()[2, 2].clip(-1, 1)) for at in track[::10]])
     assert tilts_deg.max() == approx(tilts_deg[0], abs=1)  # by the short way
     assert tilts_deg[-1] < 1

@@ -55,7 +55,7 @@ def test_over_a_few_seeds_the_errors_are_about_as_large_as_the_covariance_says(n
     assert_honest(honesty(world, SURVEYS[name][1], range(6), 30), 0.96, (0.55, 1.45))
 
 
-def test_on_the_topic_a_survey_of_the_training_ground_has_the_error_that_it_states():
+def test_a_survey_of_the_training_ground_has_the_error_that_it_states():
     """A DVL's bias of 1.4 mm/s, held in by fixes that themselves wander by 0.1 m, leaves about 0.1 m."""
     errors, sigmas = errors_and_sigmas(rov_sim.make("training-ground", seed=1), 0.08, 300)[:, 200:, :2]
     print(f"RMS error {np.sqrt(np.mean(errors**2)):.3f} m, sigma {sigmas.mean():.3f} m")

@@ -34,7 +34,7 @@ def test_disarming_stops_the_autopilots_and_arming_holds_where_it_has_drifted_to
     track = fly(sim, 15)
     assert np.abs(track[5].thrust_n).max() < holding_n  # no step
     assert max(np.abs(at.thrust_n).max() for at in track) < 1500  # half of what a thruster gives
-    assert track[-1].truth.position_m == approx(drifted.truth.position_m, abs=0.3)
+    assert track[-1].truth.position_m == approx(drifted.truth.position_m, abs=0.5)  # it has to brake from 0.4 m/s
 
 
 @pytest.mark.parametrize("source", SOURCES)

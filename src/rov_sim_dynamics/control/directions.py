@@ -8,8 +8,8 @@ from rov_sim_core.vectors import Vector, cross, direction_of, dot, norm, rotate,
 
 UP = (0.0, 0.0, 1.0)
 _NEAR_LEVEL, _WELL_OVER, _STEEP = (math.sin(math.radians(tilt_deg)) for tilt_deg in (20, 45, 75))
-_LEAST_REACH = 0.25
-"""Thrusters that point more than 60 degrees off a direction are used less and less for it."""
+_FULL_REACH, _NO_REACH = (math.cos(math.radians(off_deg)) ** 2 for off_deg in (60, 75))
+"""Thrusters that point so far off a direction are used less and less for it, as they mostly push elsewhere."""
 
 
 @kernel
@@ -77,9 +77,9 @@ def drive(authority: Array, first: int, direction: Vector) -> tuple[Vector, floa
         direction[2] if authority[first + 2] else 0.0,
     )
     reach, most = dot(driven, driven), math.inf
-    if reach < 1e-12:
+    if reach < _NO_REACH:
         return (0.0, 0.0, 0.0), 0.0
     for i in range(3):
         if driven[i] != 0.0:
             most = min(most, authority[first + i] * reach / abs(driven[i]))
-    return scale(1.0 / reach, driven), most * min(reach / _LEAST_REACH, 1.0)
+    return scale(1.0 / reach, driven), most * min((reach - _NO_REACH) / (_FULL_REACH - _NO_REACH), 1.0)

@@ -29,6 +29,8 @@ from rov_sim_dynamics.control.station import POINT, STATION_KEEPING, hold_statio
 
 SURGE, SWAY, HEAVE, ROLL, PITCH, YAW = range(6)
 _VELOCITY = KNOWN.index("velocity")
+_NEAR = 0.25
+"""In m or rad. A larger error is a move to make, and the integral takes it for no larger a load."""
 
 LOOPS = np.dtype(
     [
@@ -246,6 +248,6 @@ def _hold(
     effort, loops.integral[axis] = push_of(loops.stalls[axis], loop)
     has_room = max(abs(effort), abs(call + loops.integral[axis])) < authority
     if not stick and (has_room or loops.integral[axis] * error < 0):
-        loops.integral[axis] += 0.15 * bandwidth * stiffness * error * loops.step_s
+        loops.integral[axis] += 0.15 * bandwidth * stiffness * min(max(error, -_NEAR), _NEAR) * loops.step_s
     loops.last_stick[axis] = stick
     return min(max(effort, -authority), authority), error

@@ -32,6 +32,7 @@ _LEAST_LEEWAY, _MOST_LEEWAY, _CREEP = 0.02, 1.0, 0.25
 
 STALL_STATE = (
     "speed",  # smoothed
+    "drift",  # the same, smoothed over longer than it takes to rock
     "still_s",  # signed as the error has been over that time
     "trim",  # the push when it last moved
     "limit",  # on the push, signed as the error; 0 unless stalled
@@ -73,6 +74,7 @@ def push_of(stall: Record, loop: Loop) -> tuple[float, float]:
     push, still = loop.call + loop.integral, stall.slowest + 1.5 * loop.speed_sigma
     was_closing = stall.speed * loop.error > 0.0
     stall.speed += (loop.speed - stall.speed) * min(2.0 * loop.bandwidth * stall.step_s, 1.0)
+    stall.drift += (loop.speed - stall.drift) * 0.5 * loop.bandwidth * stall.step_s
     if stall.load * loop.error < 0.0:
         stall.load = 0.0
     if stall.limit == 0.0:
@@ -87,7 +89,7 @@ def push_of(stall: Record, loop: Loop) -> tuple[float, float]:
 
 @kernel
 def forget(stall: Record) -> None:
-    stall.speed = stall.still_s = stall.trim = stall.limit = stall.least_error = stall.load = 0.0
+    stall.speed = stall.drift = stall.still_s = stall.trim = stall.limit = stall.least_error = stall.load = 0.0
 
 
 @kernel
@@ -97,9 +99,10 @@ def _lean(stall: Record, loop: Loop) -> float:
 
 @kernel
 def _stalled_push(stall: Record, loop: Loop, still: float) -> float:
-    """Falling back is damped only once it counts as motion, so that the least load shows."""
+    """Rocking is damped. Drift is not, so that the least load shows, unless it is a fall that counts as motion."""
     sense = math.copysign(1.0, stall.limit)
-    return float(stall.limit + sense * loop.damping * max(-sense * stall.speed - still, 0.0))
+    undamped = sense * max(sense * stall.drift, -still)
+    return float(stall.limit - loop.damping * (loop.speed - undamped))
 
 
 @kernel
@@ -118,19 +121,19 @@ def _watch(stall: Record, loop: Loop, push: float, still: float, was_closing: bo
     rebounds = was_closing and sense * stall.speed <= 0.0 and unmet and flat_out
     pushing = min(sense * push, loop.authority)
     if (stuck or rebounds) and pushing > _lean(stall, loop):
-        stall.limit, stall.least_error = sense * pushing, abs(loop.error)
+        stall.limit, stall.least_error, stall.drift = sense * pushing, abs(loop.error), 0.0
 
 
 @kernel
 def _ease_off(stall: Record, loop: Loop, push: float, still: float) -> None:
     sense, limit, lean = math.copysign(1.0, stall.limit), abs(stall.limit), _lean(stall, loop)
-    error, speed, wanted = sense * loop.error, sense * stall.speed, min(sense * push, loop.authority)
+    error, speed, wanted = sense * loop.error, sense * stall.drift, min(sense * push, loop.authority)
     leeway = min(max(stall.least_error, _LEAST_LEEWAY), _MOST_LEEWAY)
     if error - stall.least_error > leeway + (0.0 if speed < -still else _CREEP):
         load, over = abs(_stalled_push(stall, loop, still)), True
         if load < _UNMET * loop.authority:  # more is a bounce, as likely as not
             stall.load = sense * min(load, _MOST_LEARNED * lean)
-    elif speed > 2.0 * still and error < stall.least_error + _LEAST_LEEWAY:  # the way is clear
+    elif speed > still and error < stall.least_error + _LEAST_LEEWAY:  # the way is clear
         limit += limit * loop.bandwidth * stall.step_s
         over = limit > wanted
     else:
