@@ -38,6 +38,7 @@ from rov_sim_sensors.filter_state import (
     AXES,
     GATE,
     KNOWS_ALTITUDE,
+    KNOWS_DEPTH,
     UP,
     acceleration_of,
     levels_itself,
@@ -100,7 +101,7 @@ def _weigh_sea(budget: Budget, sea: Record, z: float, elapsed_s: float) -> None:
 
 @kernel
 def take_fix(state: Record, budget: Budget, imu: Record, one: Record, sample: Record, age_s: float) -> bool:
-    """Returns whether it was believed."""
+    """Returns whether it was believed. It gives the depth only while no gauge does."""
     shift, errors, distance = _shift(state, one, age_s), budget.covariance, 0.0
     for axis in range(2):
         miss = sample.value[axis] + shift[axis] - state.motion[axis, 0]
@@ -109,7 +110,7 @@ def take_fix(state: Record, budget: Budget, imu: Record, one: Record, sample: Re
     state.refused = state.refused + 1.0 if distance > GATE else 0.0
     if 0.0 < state.refused <= _MOST_REFUSED:
         return False
-    for axis in range(2 if state.has_pressure else 3):
+    for axis in range(2 if state.time_s < state.known_until_s[KNOWS_DEPTH] else 3):
         measured, stated = sample.value[axis] + shift[axis], sample.covariance[axis, axis]
         if distance > GATE:  # it is the estimate that is wrong
             miss_squared = (measured - state.motion[axis, 0]) ** 2

@@ -73,7 +73,7 @@ def test_stepped_into_a_wall_it_leans_on_it_and_still_holds_against_the_current_
     )
     step_ahead(sim, 3)
     track = fly(sim, 45)
-    assert hardest(track[-500:], "work-class") < LIGHT
+    assert hardest(track[-500:], "work-class") < LIGHT + 0.04  # the current's 260 N takes 92 N of each of four
     assert track[-1].truth.position_m[1] == approx(0, abs=0.4)
 
 
@@ -132,3 +132,13 @@ def test_the_pilot_can_still_press_it_down_on_the_seabed_with_the_stick():
     )
     held = fly(sim, 15, pilot=[0, 0, -0.5, 0, 0, 0])
     assert held[-1].forces["thrust"][2] == approx(by_hand[-1].forces["thrust"][2], rel=0.1)
+
+
+def test_a_snapshot_of_a_stalled_loop_carries_on_bit_for_bit():
+    sim = simulation("work-class", ocean={"depth_m": 20}, position_m=[0, 0, -19], autopilots=["station"])
+    fly(sim, 6, depth_m=21)
+    saved, _, then = sim.snapshot(), fly(sim, 2), sim.snapshot()
+    sim.reset(seed=5)
+    sim.restore(saved)
+    fly(sim, 2)
+    assert sim.snapshot().state_digest == then.state_digest

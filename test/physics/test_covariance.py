@@ -115,3 +115,24 @@ def test_a_mems_imu_finds_the_level_again_after_it_has_missed_a_roll(fault):
     end = fly(sim, 20)[-1]
     assert abs(end.truth.quaternion_xyzw[0]) == approx(np.sin(0.35), abs=0.01)
     assert 2 * np.degrees(np.arccos(abs(end.navigation.quaternion_xyzw @ end.truth.quaternion_xyzw))) < 3
+
+
+def test_a_snapshot_with_no_error_budget_carries_on_and_allows_for_what_it_has_drifted():
+    """The first release's have none."""
+    sim = simulation(bare("bluerov2-heavy") | {"sensors": [*MEMS, DVL]}, position_m=LOW, autopilots=HOLDING)
+    errors_and_sigmas(sim, 0.2, 20)
+    saved = sim.snapshot()
+    state = saved._parts["sensors"].state
+    del state.cache["errors"], saved._parts["sensors"].output["covariances"]
+    for key in ("time_s", "imu", "imu_time_s", "climb_lag", "fixed_until_s"):
+        del state.physical[f"filter/{key}"]
+    sim.restore(saved)
+    errors, sigmas = errors_and_sigmas(sim, 0.2, 10)
+    assert np.mean(np.abs(errors) < 3 * sigmas) > 0.97
+
+
+def test_a_usbl_gives_the_depth_while_the_gauge_is_silent():
+    sim = simulation(bare("work-class"), position_m=[0, 0, -50])
+    sim.set_fault("sensor_dropout", target="pressure")
+    end = fly(sim, 30)[-1]
+    assert np.sqrt(end.navigation.pose_covariance[2, 2]) < 1
