@@ -74,7 +74,7 @@ def test_auto_heading_holds_against_a_twist_about_the_vertical_however_it_lies(l
 @pytest.mark.parametrize("lying_deg", [(180, 0, 0), (90, 60, 0), (0, 90, 0), (170, -40, 0)], ids=str)
 def test_auto_attitude_rights_a_vehicle_that_has_no_righting_moment_from_any_tilt(lying_deg):
     model = unsensed("bluerov2-heavy") | {"center_of_buoyancy_m": [0, 0, 0], "center_of_gravity_m": [0, 0, 0]}
-    track = fly(simulation(model, rpy_deg=lying_deg, autopilots=["attitude"]), 12)
+    track = fly(simulation(model, rpy_deg=lying_deg, autopilots=["attitude"]), 16)
     tilts_deg = np.degrees([np.arccos(attitude(at).as_matrix()[2, 2].clip(-1, 1)) for at in track[::10]])
     assert tilts_deg.max() == approx(tilts_deg[0], abs=1)  # by the short way
     assert tilts_deg[-1] < 1

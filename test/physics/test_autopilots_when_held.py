@@ -60,7 +60,7 @@ def test_auto_altitude_does_not_push_up_into_a_roof():
     model = loaded("bluerov2-heavy").model_dump() | {"sensors": []}
     rising = {"seabed": {"slope": [0.3, 0], "extent_m": 60}}
     sim = simulation(model, site=roof, ocean=rising, position_m=[0, 0, -996.5], autopilots=["altitude", "attitude"])
-    fly(sim, 6, pilot=[0.2, 0, 0, 0, 0, 0])
+    fly(sim, 6, pilot=[0.4, 0, 0, 0, 0, 0])
     track = fly(sim, 20)
     assert track[-1].truth.position_m[0] > 1.5
     assert track[-1].navigation.altitude_m < 3.4

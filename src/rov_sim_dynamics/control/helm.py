@@ -14,6 +14,7 @@ from rov_sim_dynamics.control.allocator import Allocator
 from rov_sim_dynamics.control.autopilots import Autopilots
 from rov_sim_dynamics.control.fin_pilot import FinPilot
 from rov_sim_dynamics.control.loops import HEAVE, YAW
+from rov_sim_dynamics.control.open_loop import with_losses
 from rov_sim_dynamics.control.selector import DEPTH, HEADING, STATION, Selector
 from rov_sim_dynamics.thrusters import demands_for, thruster_records
 
@@ -64,7 +65,7 @@ class Helm:
             **self.autopilots.arrays,
             **{f"command_{kind}": values for kind, values in self._commands.items()},
         }
-        demands_for(self._thrusters, np.zeros(len(self._thrusters)), np.zeros(len(self._thrusters)))  # compiles it
+        with_losses(np.zeros(6), np.zeros(6), self._thrusters, self._allocator)  # compiles it, and `demands_for`
 
     @property
     def set_points(self) -> list[float]:
@@ -151,9 +152,7 @@ class Helm:
             self.wrench = np.empty(6)
             self.autopilots.fly(asked, steps, sum(compress(_BITS, engaged)), sensed, saturated, self.wrench)
         elif kind == "velocity":
-            self.wrench = self.autopilots.follow_velocity(asked, sensed, saturated)
-            if not (known[KNOWN.index("velocity")] or self.selector.is_starting(tick)):
-                warnings.append(f"{name}: no DVL has bottom lock, so cmd_vel's surge and sway are open loop")
+            self.wrench = self._follow_velocity(tick, asked, sensed, saturated, warnings)
         else:
             self.wrench = asked
         if not self._allocates:
@@ -164,6 +163,16 @@ class Helm:
         self.delivered[0] = share
         if share < SATURATED_BELOW:
             warnings.append(f"{name}: thrusters saturated; the wrench keeps its direction but is scaled down")
+
+    def _follow_velocity(
+        self, tick: int, wanted: Array, sensed: Records, saturated: bool, warnings: list[str]
+    ) -> Array:
+        wrench = self.autopilots.follow_velocity(wanted, sensed, saturated)
+        if sensed[0]["known"][KNOWN.index("velocity")]:
+            return wrench
+        if not self.selector.is_starting(tick):
+            warnings.append(f"{self._vehicle.name}: no DVL has bottom lock, so cmd_vel's surge and sway are open loop")
+        return with_losses(wrench, wanted, self._thrusters, self._allocator)
 
     def _stand_down(
         self, tick: int, pilot: PilotDemand, known: list[float], demand: Array, warnings: list[str]
