@@ -107,6 +107,9 @@ def test_from_a_noisy_log_what_is_called_identifiable_is_recovered_and_every_int
         assert {one.name for one in known} >= masses | {"center_of_buoyancy_z", "net_buoyancy"}
     else:
         assert not masses & {one.name for one in known}
+        assert fit.vehicle.thrusters[0].max_forward_n == approx(
+            logged.vehicle()["thrusters"][0]["max_forward_n"], rel=0.01
+        )
         assert set(fit.confounded[0]) >= masses | {"thrust_scale"}
 
 

@@ -1,7 +1,7 @@
 """What can be fitted, and the vehicle that a set of values makes. Every vehicle that it makes is physical."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,6 +35,12 @@ class Parameter:
     """How far from the start it might be, before the log is seen: one standard deviation."""
     least: float = -math.inf
     most: float = math.inf
+
+
+def scale_floats(growth: Values, free: Sequence[Parameter]) -> bool:
+    """Added mass can make up any inertia, so motion gives the thrust's scale only if a force or a mass is fixed."""
+    names = {one.name for one in free}
+    return all(name in names or abs(gain) < 1e-9 for name, gain in growth.items())
 
 
 class Model:

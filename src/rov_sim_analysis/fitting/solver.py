@@ -8,18 +8,20 @@ pass for extra drag; so its start is estimated too, and projected out of the err
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import least_squares
 
 from rov_sim_analysis.fitting.batch import START, Batch
-from rov_sim_analysis.fitting.parameters import Model, Parameter
+from rov_sim_analysis.fitting.parameters import SCALE, Model, Parameter, scale_floats
 from rov_sim_core.arrays import Array
 
 _ROUNDS = ((0.05, 10), (0.05, 6), (0.025, 4), (0.025, 3))
 """The longest step, and the most evaluations."""
 _NUDGE, _OUTLIER, _LEAST_ERROR = 1e-4, 2.0, 1e-4
+_HELD_SPREAD = 0.005
+"""For the thrust's scale, where the log cannot tell it. The pull on the other parameters would carry it far off."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class _Solver:
     ) -> None:
         self._model, self._batch, self._threads, self._progress = model, batch, threads, progress
         self._free = [one for one in model.parameters if one.name not in fixed]
+        if scale_floats(model.growth({one.name: one.start for one in model.parameters}), self._free):
+            self._free = [replace(one, spread=_HELD_SPREAD) if one.name == SCALE else one for one in self._free]
         self._start, self._spread, least, most = np.array(
             [(one.start, one.spread, one.least, one.most) for one in self._free]
         ).T

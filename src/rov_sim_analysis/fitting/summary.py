@@ -32,8 +32,8 @@ def confusions(fit: Fit) -> list[str]:
         if group[0] == SCALE and any(one.given_thrust_scale for one in fit.estimates):
             said.append(
                 "Motion alone cannot tell the thrust's scale from the size of the mass, drag and buoyancy together. "
-                "The motion is predicted as well either way, and the other intervals are for the scale as fitted. "
-                f"If you trust your thrust curves, add --fix {SCALE}."
+                "So full thrust is kept as it was given, and the other intervals are for that. "
+                f"If you have measured it on the vehicle, add --fix {SCALE}."
             )
         else:
             said.append(f"These logs cannot tell apart: {', '.join(group)}.")

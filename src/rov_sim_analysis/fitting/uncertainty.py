@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from rov_sim_analysis.fitting.parameters import SCALE, Parameter
+from rov_sim_analysis.fitting.parameters import SCALE, Parameter, scale_floats
 from rov_sim_analysis.fitting.solver import Solution
 from rov_sim_core.arrays import Array
 
@@ -73,9 +73,7 @@ def confounded(solution: Solution) -> list[list[str]]:
 
 
 def _scale_floats(solution: Solution) -> bool:
-    """Added mass can make up any inertia, so motion gives the thrust's scale only if a force or a mass is fixed."""
-    free = {one.name for one in solution.free}
-    return all(name in free or abs(gain) < 1e-9 for name, gain in solution.growth.items())
+    return scale_floats(solution.growth, solution.free)
 
 
 def _determinable(solution: Solution) -> list[str]:
