@@ -86,6 +86,8 @@ def reference() -> str:
                 links = [f"See [{inner.__name__}](#{inner.__name__.lower()})." for inner in blocks_in(field.annotation)]
                 meaning = " ".join([*str(field.description).split(), *links]).replace("|", "\\|")
                 default = "required, or imported" if key in _FILLED_IN.get(block.__name__, ()) else default_of(field)
+                if key in block.ASSUMED and "If " in meaning:
+                    default = "estimated"
                 lines.append(f"| `{key}` | {default} | {meaning} |")
     return "\n".join(lines) + "\n"
 
