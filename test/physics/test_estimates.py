@@ -31,6 +31,7 @@ from rov_sim_tether.cable import cable_at_rest
 PUSHER = {"name": "pusher", "position_m": [0, 0, 0], "direction": [1, 0, 0], "max_forward_n": 60}
 ROPE = {"length_m": 20, "diameter_m": 0.01, "mass_kg_m": RHO * math.pi * 0.005**2, "axial_stiffness_n": 1e6}
 ROD = {"length_m": 1.0, "radius_m": 0.05, "mass_kg": 10}
+FRD = {"frame": "frd", "center_m": [0.1, -0.2, -0.3]}
 ROD_M3 = math.pi * 0.05**2
 
 
@@ -78,6 +79,12 @@ def test_an_open_frames_estimated_added_mass_is_within_a_factor_of_two_of_the_pu
     bare = loaded(published.model_dump(include={"size_m", "mass_kg", "volume_m3", "inertia_kg_m2"}))
     ratios = np.diag(bare.added_mass)[:3] / np.diag(published.added_mass)[:3]
     assert np.abs(np.log2(ratios)).max() < 1
+
+
+def test_a_file_in_frd_gets_the_same_estimates():
+    forward_left_up, downward = (loaded(BOX | keys) for keys in ({"center_m": [0.1, 0.2, 0.3]}, FRD))
+    assert downward.assumed() == forward_left_up.assumed()
+    assert downward.quadratic_drag == forward_left_up.quadratic_drag
 
 
 def test_a_hull_of_no_stated_size_gets_the_drag_of_its_bulk():

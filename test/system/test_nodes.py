@@ -10,7 +10,7 @@ import pytest
 from pytest import approx
 
 from bags import read_bag
-from builders import EXAMPLES, ROOT
+from builders import BOX, EXAMPLES, NO_WATER, ROOT, scenario, written
 from commands import result_of, rov_sim, session
 from ros_peer import latched, peer
 from rov_sim.bags.reader import Bag
@@ -36,6 +36,18 @@ def test_nodes_and_in_process_give_the_same_bits_and_the_same_bag(tmp_path):
     assert theirs.keys() == ours.keys()
     for topic in ours:
         assert sorted(data for _, data in theirs[topic]) == sorted(data for _, data in ours[topic]), topic
+
+
+def test_a_snap_is_resolved_alike_as_nodes_and_in_process(tmp_path):
+    rope = {"length_m": 4.05, "diameter_m": 0.0076, "mass_kg_m": 0.043, "axial_stiffness_n": 3e5}
+    tether = {"top_m": [0, 0, -496], "sections": [rope]}
+    world = written(
+        tmp_path / "snap.yaml", scenario(BOX | NO_WATER, velocity_m_s=[0, 0, -0.8], tether=tether), "scenario"
+    )
+    options = (*WAITING, world, "--duration", 0.5, "--speed", "max", "--record")
+    nodes, local = result_of(*options, tmp_path / "a"), result_of(*options, tmp_path / "b", "--in-process")
+    assert nodes["state_digest"] == local["state_digest"]
+    assert nodes["vehicle"]["peak_tension_n"] == pytest.approx(923, rel=0.02)  # as at a step of 1 ms
 
 
 def test_a_vehicle_from_cad_in_a_seeded_sea_runs_as_nodes_and_replays_without_its_drawing(tmp_path):

@@ -34,7 +34,7 @@ from rov_sim_core.errors import SimulationError
 from rov_sim_core.latch import Controls, Latch
 from rov_sim_core.link import Link, Topic
 from rov_sim_core.readings import ModelSamples
-from rov_sim_core.signals import PlantState
+from rov_sim_core.signals import PlantState, TetherState
 from rov_sim_core.wire import edges, messages, topics
 from rov_sim_training.delay import DelayLine
 from rov_sim_training.director import Signals
@@ -97,7 +97,7 @@ class Conductor:
         link.send(topics.CLOCK, messages.clock(self._time_ns))
         signals = self._engine.start()
         self._director.start(self._tick, signals, plan.snapshot._training if plan.snapshot else None)
-        self._desk, self._logbook = Desk(plan, self._director, link), Logbook(signals[PlantState], plan.scenario.step_s)
+        self._desk, self._logbook = Desk(plan, self._director, link), Logbook(signals[PlantState], plan.scenario)
         self._pacer = Pacer(plan.speed)
         try:
             with closing(History(self._record(self._gather()))) as self._history, ExitStack() as stack:
@@ -212,7 +212,7 @@ class Conductor:
         self._tick = self._takes[-1].last_tick = tick
         self._ticks_run += 1
         director.after(tick, signals)
-        self._logbook.note(signals[PlantState])
+        self._logbook.note(signals[PlantState], signals[TetherState])
         self._diagnostics.warn(tick, latch.warnings)
         if snapshot:
             self._history.keep(self._record(self._gather()))

@@ -4,24 +4,28 @@ import math
 from typing import Any
 
 from rov_sim_core import frames
-from rov_sim_core.signals import FORCES, PlantState
+from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.signals import FORCES, LINE_READINGS, PlantState, TetherState
 
 _TETHER, _CONTACT = FORCES.index("tether"), FORCES.index("contact")
+_TENSION = LINE_READINGS.index("tension_n")
 
 
 class Logbook:
     """Follows the first vehicle. What a rewind flies again is counted again."""
 
-    def __init__(self, start: PlantState, step_s: float) -> None:
-        self._latest, self._step_s = start, step_s
+    def __init__(self, start: PlantState, scenario: Scenario) -> None:
+        self._latest, self._step_s, self._tethered = start, scenario.step_s, 0 in scenario.tethered
         self._distance_m = self._top_speed_m_s = self._peak_tension_n = self._contact_s = 0.0
 
-    def note(self, plant: PlantState) -> None:
+    def note(self, plant: PlantState, tether: TetherState) -> None:
         self._latest = plant
         speed = math.hypot(*plant.twist[0, :3].tolist())
         self._distance_m += speed * self._step_s
         self._top_speed_m_s = max(self._top_speed_m_s, speed)
-        self._peak_tension_n = max(self._peak_tension_n, math.hypot(*plant.forces[0, _TETHER, :3].tolist()))
+        pull_n = math.hypot(*plant.forces[0, _TETHER, :3].tolist())  # the mean, which a snap peaks well above
+        tension_n = tether.readings.item(0, _TENSION) if self._tethered else 0.0
+        self._peak_tension_n = max(self._peak_tension_n, pull_n, tension_n)
         self._contact_s += self._step_s * (math.hypot(*plant.forces[0, _CONTACT, :3].tolist()) > 1e-3)
 
     def figures(self) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from rov_sim_core.files.exercise import Exercise
 from rov_sim_core.files.fields import Block, FieldError, Place, refuse_unknown
 from rov_sim_core.files.prop import Prop
 from rov_sim_core.files.scenario import Scenario, WorkObject
+from rov_sim_core.files.vehicle import Vehicle
 
 _KEY = re.compile(r"[^.\[\]]+(\[(\d{1,6}|\*)\])*(\.[^.\[\]]+(\[(\d{1,6}|\*)\])*)*")
 
@@ -83,6 +84,9 @@ class Draft:
             prop = Draft.of(replace(LIBRARY, folder=self.folder).load(Prop, outer_typed["prop"]))
             model = prop.typed["model"]
             return Draft(loaded, model, prop.source, prop.folder) if isinstance(model, dict) else model
+        is_estimated = isinstance(outer, Vehicle) and key.endswith("_drag") and "quadratic_drag" in outer.assumed()
+        if is_estimated and not np.any(loaded):  # to type those zeros would take the estimate away
+            raise FieldError(f"{self.source.label} leaves its drag to be estimated. Type {key} there first")
         if isinstance(loaded, tuple) and loaded and not isinstance(loaded[0], Block | str):
             if self.typed.get("frame") == "frd" and np.any(loaded):
                 raise FieldError(f"{self.source.label} is in FRD and leaves {key} out. Type it there first")

@@ -238,20 +238,23 @@ class Vehicle(UrdfSource, Document):
             cls.refuse_unknown_keys(data)
             data = imported("vehicle", data, info, "urdf", always=True)
         vehicle: Vehicle = validate(data)
+        vehicle = vehicle if vehicle.frame == "flu" else vehicle._in_flu()
         vehicle._estimate(left_out)
-        if vehicle.frame == "flu":
-            return vehicle
+        return vehicle
+
+    def _in_flu(self) -> "Vehicle":
+        vectors = ("center_m", "center_of_gravity_m", "center_of_buoyancy_m")
+        matrices = ("inertia_kg_m2", "added_mass", "linear_drag", "quadratic_drag", "speed_drag")
         return flipped(
-            vehicle,
-            *("center_m", "center_of_gravity_m", "center_of_buoyancy_m", "inertia_kg_m2"),
-            *("added_mass", "linear_drag", "quadratic_drag", "speed_drag"),
-            thrusters=tuple(flipped(thruster, "position_m", "direction") for thruster in vehicle.thrusters),
-            fins=tuple(flipped(fin, "position_m", "direction") for fin in vehicle.fins),
-            hull_lift=vehicle.hull_lift and flipped(vehicle.hull_lift, "position_m"),
-            arms=tuple(map(arm_in_flu, vehicle.arms)),
-            parts=tuple(map(turned, vehicle.parts)),
-            sensors=tuple(map(mount_in_flu, vehicle.sensors)),
-            lamps=tuple(map(mount_in_flu, vehicle.lamps)),
+            self,
+            *(key for key in (*vectors, *matrices) if key in self.model_fields_set),
+            thrusters=tuple(flipped(thruster, "position_m", "direction") for thruster in self.thrusters),
+            fins=tuple(flipped(fin, "position_m", "direction") for fin in self.fins),
+            hull_lift=self.hull_lift and flipped(self.hull_lift, "position_m"),
+            arms=tuple(map(arm_in_flu, self.arms)),
+            parts=tuple(map(turned, self.parts)),
+            sensors=tuple(map(mount_in_flu, self.sensors)),
+            lamps=tuple(map(mount_in_flu, self.lamps)),
             frame="flu",
         )
 
