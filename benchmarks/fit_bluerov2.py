@@ -43,6 +43,7 @@ HELD = {
     "thrust_reverse_scale": 1.0,
     "thrust_inflow_loss": 0.15,  # the dives cannot tell it from drag
     "delay": 0.0,  # nor this from the lag
+    "munk_share": 0.25,  # up to 0.7 fits nearly as well, but rears it up when it holds its depth at speed
     "net_buoyancy": (1000 * PUBLISHED.volume_m3 - PUBLISHED.mass_kg) * 9.81,  # each laboratory trimmed its own
     "center_of_buoyancy_x": 0.0,
     "center_of_buoyancy_y": 0.0,

@@ -15,8 +15,19 @@ Named = Iterator[tuple[str, Block]]
 
 
 def estimated_in(document: Document) -> list[dict[str, Any]]:
-    """For each hull, link, section of line and fitting that has any: its `name`, and those keys with their values."""
-    return [{"name": name} | block.assumed() for name, block in _blocks_of(document) if block.assumed()]
+    """For each hull, link, section of line and fitting that has any: its `name`, and those keys with their values.
+
+    An estimate that comes to nothing, as beside a typed zero, is not listed.
+    """
+    found = []
+    for name, block in _blocks_of(document):
+        if keys := {key: _rounded(value) for key, value in block.assumed().items() if value}:
+            found.append({"name": name} | keys)
+    return found
+
+
+def _rounded(value: float | list[float]) -> object:
+    return [_rounded(one) for one in value] if isinstance(value, list) else float(f"{value:.3g}")
 
 
 def _blocks_of(document: Document) -> Named:

@@ -30,6 +30,8 @@ from rov_sim_tether.snaps import SUDDEN_SHARE
 MOST_BOUNCE_A_STEP_RAD, BOUNCE_A_PIECE_RAD = 0.2, 0.1
 """At these, a snap's peak is about 2 and 1 % low."""
 MOST_PIECES_OF_A_TICK = 200
+_LONGEST_PIECE_S = 0.001
+"""A slack line whips straight faster than its body bounces."""
 _FELT_M_S = 0.002
 """A change of tension that changes a body's speed by less in a tick is no snap."""
 
@@ -72,7 +74,7 @@ def pieces_for(nodes: Records, pull: Vector, lightness: float, step_s: float) ->
     bounce_rad = step_s * math.sqrt(lightness / compliance)
     if not bounce_rad > MOST_BOUNCE_A_STEP_RAD:
         return 1
-    return math.ceil(min(bounce_rad / BOUNCE_A_PIECE_RAD, MOST_PIECES_OF_A_TICK))
+    return math.ceil(min(max(bounce_rad / BOUNCE_A_PIECE_RAD, step_s / _LONGEST_PIECE_S), MOST_PIECES_OF_A_TICK))
 
 
 @kernel

@@ -54,6 +54,11 @@ def test_a_typed_zero_stays_zero():
     assert not np.any(loaded(BOX | {"linear_drag": [0] * 6}).quadratic_drag)
 
 
+def test_naming_only_a_little_damping_in_yaw_is_warned_of():
+    assert "none in surge or sway or heave" in loaded(BOX | {"linear_drag": [0, 0, 0, 0, 0, 1]}).warnings()[0]
+    assert not loaded(BOX | {"linear_drag": [0, 0, 0, 0, 0, 1], "quadratic_drag": "from_geometry"}).warnings()
+
+
 @pytest.mark.parametrize("motion", np.eye(6))
 @pytest.mark.parametrize("center_m", [[0, 0, 0], [0.6, 0, 0]])
 def test_a_boxs_estimated_drag_is_that_of_its_faces_summed_triangle_by_triangle(motion, center_m):
@@ -179,14 +184,14 @@ def test_check_says_what_was_estimated_and_a_bag_keeps_those_numbers(tmp_path):
     estimated = {one.pop("name"): one for one in result_of("check", path)["estimated"]}
     assert estimated == {
         "rov": {"quadratic_drag": ANY},
-        "rov a_j": {"drag": 1.2, "axial_drag": approx(0.9), "axial_added_mass": 0},
+        "rov a_j": {"drag": 1.2, "axial_drag": approx(0.9)},
         "rov tether sections[0]": {"normal_drag": 1.2, "normal_added_mass": 1, "breaking_load_n": 5e5},
     }
     assert "estimated:" in run("check", path).stdout
     result_of("run", path, "--in-process", "--headless", "--duration", 0.1, "--record", tmp_path / "bag")
     stored = Bag(tmp_path / "bag").scenario.vehicles[0]
     assert not stored.model.assumed() | stored.tether.sections[0].assumed() | stored.model.arms[0].links[0].assumed()
-    assert np.diag(stored.model.quadratic_drag) == approx(estimated["rov"]["quadratic_drag"])
+    assert np.diag(stored.model.quadratic_drag) == approx(estimated["rov"]["quadratic_drag"], rel=5e-3)
 
 
 def test_a_bag_of_version_1_gets_no_estimates():

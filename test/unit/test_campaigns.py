@@ -125,6 +125,14 @@ def test_a_sweep_that_changes_nothing_is_named(runs_of):
     assert [text.split()[0] for text in doubts(runs, rows)] == ["current_towards_deg"]
 
 
+def test_a_factor_scales_an_estimated_drag_and_cannot_take_it_away(runs_of):
+    sweep = f"scenario: {{vehicles: [{{model: {BOX}}}]}}\nsweep:\n  vehicle.model.%s: {{values: [2], as_factor: true}}"
+    doubled = plan_of(runs_of(sweep % "quadratic_drag")).scenario.vehicles[0].model
+    assert doubled.quadratic_drag[0][0] == approx(2 * 1025 / 2 * 1.05)
+    with pytest.raises(ScenarioError, match="leaves its drag to be estimated"):
+        runs_of(sweep % "linear_drag")
+
+
 def test_a_props_own_keys_can_be_varied(runs_of):
     world = f"scenario: {{vehicles: [{{model: {BOX}}}], objects: [{{name: load, prop: clump-weight}}]}}"
     runs = runs_of(f"{world}\nsweep:\n  objects.load.model.mass_kg: {{values: [1, 2], as_factor: true}}")

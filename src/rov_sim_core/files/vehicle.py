@@ -293,6 +293,7 @@ class Vehicle(UrdfSource, Document):
     def _doubts(self) -> Iterator[tuple[Place, str]]:
         yield from self._import_notes()
         yield from payload_doubts(self.sensors)
+        yield from self._drag_doubts()
         if np.linalg.norm(self.center_m) > 2 * max(self.size_m):
             advice = "Move them with position_m, or give the mesh `centered: true`"
             yield ("parts",), f"they lie {np.linalg.norm(self.center_m):.3g} m from the body's origin. {advice}"
@@ -329,6 +330,13 @@ class Vehicle(UrdfSource, Document):
                     ("center_of_buoyancy_m",),
                     "below the center of gravity, so the vehicle will capsize. Check `frame`",
                 )
+
+    def _drag_doubts(self) -> Iterator[tuple[Place, str]]:
+        names_quadratic = "quadratic_drag" in self.model_fields_set or len(self.patches[0])
+        named = np.diag(np.add(self.linear_drag, self.speed_drag))
+        if named.any() and not named[:3].all() and not names_quadratic:
+            axes = " or ".join(axis for axis, drag in zip(("surge", "sway", "heave"), named, strict=False) if not drag)
+            yield (), f"it names its drag, and has none in {axes}. Add `quadratic_drag: from_geometry`"
 
     def _import_notes(self) -> Iterator[tuple[Place, str]]:
         yield from (((), note) for note in (self.derived.notes if self.derived else ()))
