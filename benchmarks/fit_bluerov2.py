@@ -53,8 +53,7 @@ FIRST_GUESS = {  # from a rougher fit, to save time
     **dict(zip((f"linear_drag_{axis}" for axis in "uvwpqr"), (2, 6, 3, 0.1, 0.1, 0.6), strict=True)),
     **dict(zip((f"quadratic_drag_{axis}" for axis in "uvwpqr"), (52, 15, 10, 0.4, 0.15, 1.6), strict=True)),
     **dict(zip((f"speed_drag_{axis}" for axis in "uvwpqr"), (1, 60, 160, 22, 14, 0.1), strict=True)),
-    "munk_share": 0.65,
-    "hull_lift": 30,
+    "hull_lift": 20,
     "hull_lift_x": -0.15,
     "center_of_buoyancy_z": 0.03,
     "thrust_raised": 0.08,
@@ -62,10 +61,10 @@ FIRST_GUESS = {  # from a rougher fit, to save time
     "thrust_exponent": 0.87,
     "lag": 0.1,
 }
-LEAST_SPEED_M_S, MOST_TILT_DEG, MOST_TILT_AT_HALF_THRUST_DEG = 0.94, 24.0, 8.0
+LEAST_SPEED_M_S, MOST_TILT_DEG, MOST_TILT_AT_HALF_THRUST_DEG = 0.94, 20.0, 6.0
 STEP_S, SAMPLE_S, TRIAL_S = 0.05, 0.1, 12.0
 # The errors that count alike, in u v w p q r.
-FIRST_LAB_ERRORS = np.array([0.10, 0.074, 0.05, 0.064, 0.112, 0.187])
+FIRST_LAB_ERRORS = np.array([0.10, 0.074, 0.05, 0.061, 0.112, 0.187])
 SECOND_LAB_ERRORS = np.array([0.048, 0.064, 0.05, 0.158, 0.23, 0.32])
 
 

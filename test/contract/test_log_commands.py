@@ -133,11 +133,12 @@ def test_a_fitted_file_in_another_folder_loads_as_the_vehicle_that_was_fitted(tm
         shutil.copy(EXAMPLES / file, tmp_path)
     given = LIBRARY.load(Vehicle, tmp_path / "scout.yaml" if name == "scout" else name)
     model, output = Model(given, 1025), tmp_path / "out/fit.yaml"
-    fitted = model.vehicle({one.name: one.start + 0.05 * one.spread for one in model.parameters})
+    fitted = model.vehicle({one.name: min(one.start + 0.05 * one.spread, one.most) for one in model.parameters})
     output.parent.mkdir()
     output.write_text(as_yaml(given, fitted, output, ["a name\nkind: site"]))
     read = LIBRARY.load(Vehicle, output)
-    for key in ("mass_matrix", "linear_drag", "volume_m3", "center_of_buoyancy_m", "thruster_delay_s"):
+    of_the_water = ("mass_matrix", "linear_drag", "speed_drag", "munk_share")
+    for key in (*of_the_water, "volume_m3", "center_of_buoyancy_m", "thruster_delay_s"):
         assert np.ravel(getattr(read, key)) == approx(np.ravel(getattr(fitted, key)), rel=1e-3, abs=1e-4), key
     assert read.quadratic_drag_in(1025) == approx(fitted.quadratic_drag_in(1025), rel=1e-3)
     assert read.hull_lift.position_m == approx(fitted.hull_lift.position_m, abs=1e-4)

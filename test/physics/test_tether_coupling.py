@@ -105,7 +105,8 @@ def test_the_box_of_20_kg_sinking_on_to_4_m_of_line_peaks_at_923_n():
 def test_a_vehicle_that_slides_along_the_seabed_snaps_as_at_a_millisecond():
     def peak_n(step_s):
         tether = {"top_m": [-4, 0, -9.85], "segments": 40, "sections": [section(4.1, diameter_m=0.0076)]}
-        keys = {"position_m": [0, 0, -9.85], "velocity_m_s": [0.8, 0, 0], "ocean": {"depth_m": 10}, "tether": tether}
+        smooth = {"depth_m": 10, "seabed_friction": 0}  # with friction, it would skip
+        keys = {"position_m": [0, 0, -9.85], "velocity_m_s": [0.8, 0, 0], "ocean": smooth, "tether": tether}
         track = fly(simulation(BOX | {"mass_kg": 21}, step_s=step_s, **keys), 0.5)
         assert next(at for at in track if at.tether.tension_n > 10).forces["contact"][2] > 0
         return max(at.tether.tension_n for at in track)

@@ -24,6 +24,7 @@ kind: vehicle
 mass_kg: 102.5
 volume_m3: 0.1
 inertia_kg_m2: [5, 5, 5]
+added_mass: [0, 0, 0, 0, 0, 0]
 linear_drag: [50, 50, 50, 1, 1, 1]
 """
 CAMPAIGN = """schema_version: 1

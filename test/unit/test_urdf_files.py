@@ -6,7 +6,7 @@ import trimesh
 from pytest import approx
 
 import rov_sim
-from builders import RHO, G, fly, hull, loaded, simulation
+from builders import NO_WATER, RHO, G, fly, hull, loaded, simulation
 from rov_sim_geometry.arms import link_frames, link_poses
 
 XACRO = '<robot name="model" xmlns:xacro="http://www.ros.org/wiki/xacro">{}</robot>'
@@ -94,7 +94,7 @@ def test_a_vehicle_gets_its_mass_buoyancy_thrusters_and_arm(tmp_path):
     (path := tmp_path / "rov.urdf").write_text(f'<robot name="rov">{"".join(body)}</robot>')
     with pytest.raises(rov_sim.ScenarioError, match=r"has 1 thrusters, .* Add `each_thruster"):
         loaded({"urdf": path})
-    model = {"urdf": path, "each_thruster": {"max_forward_n": 41}}
+    model = {"urdf": path, "each_thruster": {"max_forward_n": 41}} | NO_WATER
     pushed = fly(simulation(model, ocean={"gravity_m_s2": 0}), 0.2, pilot=[1, 0, 0, 0, 0, 0])[-1]
     assert pushed.truth.velocity_m_s == approx([41 / 20.5 * 0.2, 0, 0], abs=1e-6)
     assert loaded(model).volume_m3 == approx(0.02)

@@ -46,6 +46,9 @@ class Randomization(Block):
         scales |= dict.fromkeys(("linear_drag", "quadratic_drag", "speed_drag"), factors["drag"])
         scales |= {"volume_m3": factors["mass"] * factors["buoyancy"], "added_mass": factors["added_mass"]}
         varied = {key: _frozen(np.multiply(getattr(model, key), scale)) for key, scale in scales.items()}
+        varied["thrusters"] = tuple(
+            one.model_copy(update={"side_drag_s_m": one.side_drag_s_m * factors["drag"]}) for one in model.thrusters
+        )
         if model.derived:  # drag from geometry
             gains = tuple(gain * factors["drag"] for gain in model.derived.drag_gains)
             varied["derived"] = model.derived.model_copy(update={"drag_gains": gains})

@@ -29,12 +29,13 @@ _PATIENCE, _EASING = 2.0, 4.0
 """How long it must be still, and the time constant of easing off, over the loop's own."""
 _LEAST_LEEWAY, _MOST_LEEWAY, _CREEP = 0.02, 1.0, 0.25
 """It may fall back by as much again as its error, as a line relaxes, within the first two; slowly, by `_CREEP` more."""
+_LEAST_SAG_RAD = 0.003
 
 STALL_STATE = (
     "speed",  # smoothed
     "drift",  # the same, smoothed over longer than it takes to rock
     "still_s",  # signed as the error has been over that time
-    "trim",  # the push when it last moved
+    "trim",  # the push when it last moved, or when it stalled
     "limit",  # on the push, signed as the error; 0 unless stalled
     "least_error",  # since it stalled
     "load",  # what last carried it away while it was stalled. The next lean is on top of that
@@ -122,6 +123,14 @@ def _watch(stall: Record, loop: Loop, push: float, still: float, was_closing: bo
     pushing = min(sense * push, loop.authority)
     if (stuck or rebounds) and pushing > _lean(stall, loop):
         stall.limit, stall.least_error, stall.drift = sense * pushing, abs(loop.error), 0.0
+        stall.trim = stall.limit
+
+
+@kernel
+def _has_sagged(stall: Record, fallen: float) -> bool:
+    """Against the vehicle's own righting, a load carries it only as far as the push given up had held it."""
+    given_up = abs(stall.trim) - abs(stall.limit)
+    return bool(fallen > _LEAST_SAG_RAD and fallen * stall.spring > 0.5 * max(given_up, 0.0))
 
 
 @kernel
@@ -133,6 +142,8 @@ def _ease_off(stall: Record, loop: Loop, push: float, still: float) -> None:
         load, over = abs(_stalled_push(stall, loop, still)), True
         if load < _UNMET * loop.authority:  # more is a bounce, as likely as not
             stall.load = sense * min(load, _MOST_LEARNED * lean)
+    elif _has_sagged(stall, error - stall.least_error):
+        stall.load, over = stall.trim, True
     elif speed > still and error < stall.least_error + _LEAST_LEEWAY:  # the way is clear
         limit += limit * loop.bandwidth * stall.step_s
         over = limit > wanted
