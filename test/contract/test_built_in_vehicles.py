@@ -55,6 +55,13 @@ def test_at_half_thrust_ahead_a_bluerov2_is_nearly_level(name):
     assert greatest_tilt_deg(track) < 2 * 5.6
 
 
+@pytest.mark.parametrize("sticks", [(1, 0), (-1, 0), (0, 1), (0.5, 0)], ids=str)
+def test_holding_its_depth_at_speed_does_not_rear_a_bluerov2_up(sticks):
+    track = fly(simulation("bluerov2-heavy", autopilots=["heading", "depth"]), 12, pilot=[*sticks, 0, 0, 0, 0])
+    assert greatest_tilt_deg(track) < 20
+    assert track[-1].truth.position_m[2] == approx(-500, abs=0.1)
+
+
 def scores(logs, columns):
     found = result_of("compare", *logs, "--vehicle", "bluerov2-heavy", "--columns", columns)
     return (np.array(list(found[key].values())) for key in ("rmse", "hold_rmse"))

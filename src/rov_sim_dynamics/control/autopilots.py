@@ -54,6 +54,7 @@ class Autopilots:
         loops["full_rate"] = 0.0, 0.0, vehicle.handling.climb_rate_m_s, turn_rate / 2, turn_rate / 2, turn_rate
         # The Munk moment turns a hull across the flow, like a negative spring of this stiffness over U^2.
         loops["munk"] = np.ptp(np.diag(vehicle.added_mass_matrix)[:3])
+        loops["munk_kg"] = vehicle.munk_share * np.diag(vehicle.added_mass_matrix)[:3]
         loops["fading"], loops["quadratic_drag"] = np.exp(-self._bandwidth * step_s), np.diag(self._quadratic_drag)
         for key in ("most_positive", "most_negative", "controls"):
             loops[key] = getattr(allocator, key)

@@ -37,6 +37,7 @@ LOOPS = np.dtype(
         *((name, float) for name in ("step_s", "munk", "awash_z")),
         *((name, float, 6) for name in ("mass", "bandwidth", "authority", "full_rate", "fading", "quadratic_drag")),
         *((name, float, 6) for name in ("most_positive", "most_negative", "controls")),
+        ("munk_kg", float, 3),  # the added mass, times the share of the Munk moment that the hull feels
         ("station", STATION_KEEPING),
         ("stalls", STALL, 6),
         # Their state. A set point is NaN until its axis takes one from the vehicle.
@@ -85,6 +86,8 @@ def fly(
         _keep_tilt(loops, sticks, estimate, up, flow_squared, wrench)
     else:
         wrench[ROLL], wrench[PITCH] = _by_hand(loops, sticks, ROLL), _by_hand(loops, sticks, PITCH)
+        if holds_height:
+            _cancel_munk_moment(loops, sticks, estimate, wrench)
     if held[YAW] and loops.controls[YAW]:
         _keep_heading(loops, sticks[YAW], estimate, up, flow_squared, wrench)
     elif level:
@@ -105,11 +108,27 @@ def _flow_squared(loops: Record, sticks: Array, estimate: Record) -> float:
     velocity = rotate(estimate.pose, load(estimate.twist, 0))
     if estimate.known[_VELOCITY]:
         return dot(velocity, velocity)
-    speed_squared = velocity[2] ** 2
-    for axis in range(HEAVE):  # the speed that the sticks will come to
-        if loops.quadratic_drag[axis]:
-            speed_squared += abs(_by_hand(loops, sticks, axis)) / loops.quadratic_drag[axis]
-    return speed_squared
+    return velocity[2] ** 2 + _speed_at(loops, sticks, SURGE) ** 2 + _speed_at(loops, sticks, SWAY) ** 2
+
+
+@kernel
+def _cancel_munk_moment(loops: Record, sticks: Array, estimate: Record, wrench: Array) -> None:
+    """By hand, a tilted hull climbs the way that it points. Held to a height it slips, which would tilt it further."""
+    velocity = rotate(estimate.pose, load(estimate.twist, 0))
+    level = complex(velocity[0], velocity[1])
+    if not estimate.known[_VELOCITY]:
+        level = complex(_speed_at(loops, sticks, SURGE), _speed_at(loops, sticks, SWAY)) * level_ahead(estimate.pose)
+    u, v, w = in_body(estimate.pose, level)
+    added = loops.munk_kg
+    wrench[ROLL] += loops.controls[ROLL] * (added[HEAVE] - added[SWAY]) * v * w
+    wrench[PITCH] += loops.controls[PITCH] * (added[SURGE] - added[HEAVE]) * u * w
+
+
+@kernel
+def _speed_at(loops: Record, sticks: Array, axis: int) -> float:
+    """That the stick will come to."""
+    push, drag = _by_hand(loops, sticks, axis), loops.quadratic_drag[axis]
+    return math.copysign(math.sqrt(abs(push) / drag), push) if drag else 0.0
 
 
 @kernel
