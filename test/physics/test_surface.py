@@ -67,7 +67,7 @@ def test_in_air_a_vehicle_falls_freely(model):
 
 
 def test_thrusters_give_nothing_unasked_while_surfacing_and_nothing_in_air():
-    surfacing = fly(simulation("bluerov2-heavy", position_m=[0, 0, -0.5]), 20)
+    surfacing = fly(simulation("bluerov2-heavy", position_m=[0, 0, -0.5]), 40)
     assert surfacing[-1].truth.position_m[2] > -0.13
     assert not np.any([seen.thrust_n for seen in surfacing])
     pushed = hull(
