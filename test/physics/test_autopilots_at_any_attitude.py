@@ -80,6 +80,12 @@ def test_auto_attitude_rights_a_vehicle_that_has_no_righting_moment_from_any_til
     assert tilts_deg[-1] < 1
 
 
+@pytest.mark.parametrize("lying_deg", [(180, 0, 60), (0, 90, 30)], ids=str)
+def test_auto_heading_keeps_its_bearing_when_the_vehicle_rights_itself_end_over_end(lying_deg):
+    end = fly(simulation("bluerov2-heavy", rpy_deg=lying_deg, autopilots=["heading", "depth"]), 18)[-1]
+    assert rpy_deg(end) == approx([0, 0, lying_deg[2]], abs=2)
+
+
 def test_fins_hold_a_depth_and_a_heading_with_the_hull_on_its_side():
     model = loaded("remus-100").model_dump() | {"center_of_gravity_m": [0, 0.02, 0]}
     sim = simulation(model, rpy_deg=[-90, 0, 0], velocity_m_s=[1.5, 0, 0])

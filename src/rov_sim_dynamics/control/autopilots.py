@@ -94,6 +94,7 @@ class Autopilots:
         """Forget the set points, while something else flies."""
         for key, value in (("set_point", np.nan), ("integral", 0.0), ("last_wrench", 0.0), ("station", np.nan)):
             self.arrays[key].fill(value)
+        self.arrays["last_bearing"].fill(np.nan)
 
     def fly(
         self, sticks: Array, steps: complex, engaged: int, estimate: Records, saturated: bool, wrench: Array

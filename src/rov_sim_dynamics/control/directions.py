@@ -19,13 +19,6 @@ def is_steep(up: Vector) -> bool:
 
 
 @kernel
-def bearing_of_bow(pose: Array) -> float:
-    """Anticlockwise from east."""
-    bow = rotate(pose, (1.0, 0.0, 0.0))
-    return math.atan2(bow[1], bow[0])
-
-
-@kernel
 def turning_axis(up: Vector) -> Vector:
     """The vertical; but near level, the body's own z.
 

@@ -15,7 +15,6 @@ from rov_sim_core.vectors import Vector, accumulate, dot, load, rotate, scale, u
 from rov_sim_dynamics.control.directions import (
     UP,
     along,
-    bearing_of_bow,
     drive,
     in_body,
     is_steep,
@@ -59,6 +58,8 @@ def fly(
     for axis in range(HEAVE, 6):
         if not (held[axis] and loops.controls[axis]):
             loops.set_point[axis], loops.integral[axis] = math.nan, 0.0
+    if not held[YAW]:
+        loops.last_bearing[0] = math.nan
     if over_seabed != loops.over_seabed[0]:
         loops.set_point[HEAVE], loops.over_seabed[0] = math.nan, over_seabed
     if not on_station:
@@ -169,17 +170,24 @@ def _keep_heading(
     loops: Record, stick: float, estimate: Record, up: Vector, flow_squared: float, wrench: Array
 ) -> None:
     about = turning_axis(up)
-    bearing, turning = bearing_of_bow(estimate.pose), dot(load(estimate.twist, 3), about)
-    engaging = math.isnan(loops.set_point[YAW])
+    turning = dot(load(estimate.twist, 3), about)
+    bearing, engaging = _bearing(loops, estimate, up, turning), math.isnan(loops.set_point[YAW])
     if engaging:
         _engage(loops, YAW, bearing + turning / (2 * _bandwidth(loops, YAW, about)))
-    elif is_steep(up):  # the bow's bearing swings wildly, so only what it turns about the vertical counts
-        loops.set_point[YAW] += bearing - loops.last_bearing[0] - turning * loops.step_s
     error = (loops.set_point[YAW] - bearing + math.pi) % math.tau - math.pi
     error = _given_up(loops, YAW, stick, error, turning, about)
     effort, error = _hold(loops, YAW, stick, error, turning, 0.0, about, loops.munk * flow_squared)
     loops.set_point[YAW], loops.last_bearing[0] = bearing + error, bearing
     _push_eased(loops, YAW, effort, about, engaging, wrench)
+
+
+@kernel
+def _bearing(loops: Record, estimate: Record, up: Vector, turning: float) -> float:
+    """A steep bow's swings wildly, so then it is the last one, carried on by the turn about the vertical."""
+    if is_steep(up) and not math.isnan(loops.last_bearing[0]):
+        return float(loops.last_bearing[0] + turning * loops.step_s)
+    ahead = level_ahead(estimate.pose)
+    return math.atan2(ahead.imag, ahead.real)
 
 
 @kernel
