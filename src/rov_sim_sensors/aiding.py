@@ -8,18 +8,15 @@ from rov_sim_core.kernels import kernel
 from rov_sim_core.sea import density_ratio_at
 from rov_sim_core.vectors import (
     Vector,
-    add_scaled,
     apply,
     apply_transposed,
     cross,
     dot,
     load,
     norm,
-    rotate,
     row,
     scale,
     subtract,
-    unrotate,
 )
 from rov_sim_sensors.attitude import weigh_spin
 from rov_sim_sensors.budget import (
@@ -40,12 +37,11 @@ from rov_sim_sensors.filter_state import (
     KNOWS_ALTITUDE,
     KNOWS_DEPTH,
     UP,
-    acceleration_of,
     levels_itself,
-    spin_of,
     velocity_of,
 )
-from rov_sim_sensors.motion import PLACE, SPEED, correct, weigh_acceleration
+from rov_sim_sensors.latency import distance_gone, in_body_then, in_world, velocity_gained
+from rov_sim_sensors.motion import PLACE, SPEED, correct, weigh_impulse
 from rov_sim_sensors.records import ALTIMETER, GYROS
 
 _MOST_REFUSED = 5
@@ -55,27 +51,27 @@ _RELIEF_M = 0.01
 
 
 @kernel
-def _shift(state: Record, one: Record, age_s: float) -> Vector:
+def _shift(state: Record, one: Record, sample: Record, since: Record, axis: int, world: Record) -> float:
     """From where the sensor was when it took the sample, to where the body's origin is now."""
-    lever = load(one.position, 0)
-    lever_then = add_scaled(lever, -age_s, cross(spin_of(state), lever))
-    return subtract(scale(age_s, velocity_of(state)), rotate(state.pose, lever_then))
+    gone = distance_gone(state, since, axis, state.time_s - sample.time_s, world)
+    return gone - in_world(state, since, load(one.position, 0))[axis]
 
 
 @kernel
-def _weigh_shift(state: Record, budget: Budget, one: Record, axis: int, age_s: float) -> None:
-    budget.weights[VELOCITY + axis] += age_s
-    weigh_turned(budget, rotate(state.pose, load(one.position, 0)), scale(-1.0, AXES[axis]))
+def _weigh_shift(state: Record, budget: Budget, one: Record, since: Record, axis: int) -> None:
+    budget.weights[VELOCITY + axis] += one.latency_s
+    weigh_turned(budget, in_world(state, since, load(one.position, 0)), scale(-1.0, AXES[axis]))
 
 
 @kernel
 def take_pressure(
-    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, age_s: float, world: Record, sea: Record
+    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, since: Record, world: Record, sea: Record
 ) -> None:
     weight = world.density_kg_m3 * world.gravity_m_s2
-    noise_variance, measured = (one.noise[0] / weight) ** 2, _shift(state, one, age_s)[2] - sample.value[1]
+    noise_variance = (one.noise[0] / weight) ** 2
+    measured = _shift(state, one, sample, since, 2, world) - sample.value[1]
     weigh_sensor(budget, one, 0, -1.0 / weight)
-    _weigh_shift(state, budget, one, 2, age_s)
+    _weigh_shift(state, budget, one, since, 2)
     _weigh_sea(budget, sea, min(state.motion[2, 0], 0.0), 1.0 / one.rate_hz)
     correct(state, budget, imu, 2, PLACE, measured, noise_variance, noise_variance)
 
@@ -100,24 +96,27 @@ def _weigh_sea(budget: Budget, sea: Record, z: float, elapsed_s: float) -> None:
 
 
 @kernel
-def take_fix(state: Record, budget: Budget, imu: Record, one: Record, sample: Record, age_s: float) -> bool:
+def take_fix(
+    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, since: Record, world: Record
+) -> bool:
     """Returns whether it was believed. It gives the depth only while no gauge does."""
-    shift, errors, distance = _shift(state, one, age_s), budget.covariance, 0.0
+    errors, distance = budget.covariance, 0.0
     for axis in range(2):
-        miss = sample.value[axis] + shift[axis] - state.motion[axis, 0]
+        miss = sample.value[axis] + _shift(state, one, sample, since, axis, world) - state.motion[axis, 0]
         doubt = max(errors[POSITION + axis, POSITION + axis], 0.0) + sample.covariance[axis, axis] + 1e-4
         distance += miss * miss / doubt
     state.refused = state.refused + 1.0 if distance > GATE else 0.0
     if 0.0 < state.refused <= _MOST_REFUSED:
         return False
     for axis in range(2 if state.time_s < state.known_until_s[KNOWS_DEPTH] else 3):
-        measured, stated = sample.value[axis] + shift[axis], sample.covariance[axis, axis]
+        measured = sample.value[axis] + _shift(state, one, sample, since, axis, world)
+        stated = sample.covariance[axis, axis]
         if distance > GATE:  # it is the estimate that is wrong
             miss_squared = (measured - state.motion[axis, 0]) ** 2
             state.covariance[axis, PLACE, PLACE] += miss_squared
             errors[POSITION + axis, POSITION + axis] += miss_squared
         weigh_sensor(budget, one, axis, 1.0)
-        _weigh_shift(state, budget, one, axis, age_s)
+        _weigh_shift(state, budget, one, since, axis)
         noise_variance = max(stated - one.bias_size[axis] ** 2 - one.drift_size[axis] ** 2, 0.0)
         correct(state, budget, imu, axis, PLACE, measured, stated, noise_variance)
     return True
@@ -125,33 +124,23 @@ def take_fix(state: Record, budget: Budget, imu: Record, one: Record, sample: Re
 
 @kernel
 def take_velocity(
-    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, age_s: float, world: Record
+    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, since: Record, world: Record
 ) -> None:
-    lever, spin = load(one.position, 0), add_scaled(spin_of(state), -age_s, load(state.spin_rate, 0))
-    body = subtract(apply(one.rotation, load(sample.value, 0)), cross(spin, lever))
-    body = add_scaled(body, -age_s, cross(spin, body))
+    lever = load(one.position, 0)
+    body = subtract(apply(one.rotation, load(sample.value, 0)), cross(load(since.spin, 0), lever))
     for axis in range(3):  # each correction may turn the attitude, so the next starts from the body's axes
-        velocity, along = rotate(state.pose, body), unrotate(state.pose, AXES[axis])
-        since = age_s * state.has_imu * (acceleration_of(state, world)[axis] - state.motion[axis, 2])
+        velocity, along = in_world(state, since, body), in_body_then(state, since, AXES[axis])
+        measured = velocity[axis] + velocity_gained(state, since, axis, world)
         noise_variance = _weigh_beams(budget, one, sample, apply_transposed(one.rotation, along))
         weigh_turned(budget, velocity, AXES[axis])
-        weigh_acceleration(state, budget, imu, axis, age_s)
+        weigh_impulse(state, budget, imu, axis, in_world(state, since, load(since.impulse, 0)), since.elapsed_s)
         if state.has_imu:
             swing = cross(along, lever)
             for i in range(3):
                 weigh_spin(budget, imu, i, swing[i])
-            noise_variance += dot(swing, swing) * imu.noise[GYROS] ** 2 * _spin_noise_gain(imu, age_s)
-            noise_variance += age_s**2 * state.shake * imu.rate_hz
-        if axis < 2 and levels_itself(state):
-            _doubt(budget, axis, velocity[axis] + since - state.motion[axis, 1], noise_variance, world)
-        correct(state, budget, imu, axis, SPEED, velocity[axis] + since, sample.covariance[0, 0], noise_variance)
-
-
-@kernel
-def _spin_noise_gain(imu: Record, age_s: float) -> float:
-    """The variance of a rate that is taken back by `age_s` along its own smoothed slope, over a sample's."""
-    samples = age_s * imu.rate_hz
-    return float(1.0 - samples + samples**2 / 3.0)
+            noise_variance += dot(swing, swing) * imu.noise[GYROS] ** 2 + since.elapsed_s * state.shake
+            _doubt(state, budget, one, axis, measured - state.motion[axis, 1], noise_variance, world)
+        correct(state, budget, imu, axis, SPEED, measured, sample.covariance[0, 0], noise_variance)
 
 
 @kernel
@@ -167,22 +156,33 @@ def _weigh_beams(budget: Budget, one: Record, sample: Record, along: Vector) -> 
 
 
 @kernel
-def _doubt(budget: Budget, axis: int, surprise: float, noise_variance: float, world: Record) -> None:
-    """What the stated errors cannot explain is a knock, or a second of tilt. It must not pass for the gyros' bias."""
+def _doubt(
+    state: Record, budget: Budget, one: Record, axis: int, surprise: float, noise_variance: float, world: Record
+) -> None:
+    """What the stated errors cannot explain is a knock, or a second of tilt. It must not pass for the gyros' bias.
+
+    A knock may have come at any time since the sample before, and has been moving the position since.
+    """
     at, tilt = VELOCITY + axis, ATTITUDE + 1 - axis
-    unexplained = surprise**2 / GATE - budget.covariance[at, at] - noise_variance
-    if unexplained > 0.0:
+    unexplained = max(surprise**2 / GATE - budget.covariance[at, at] - noise_variance, 0.0)
+    unseen_s = 1.0 / one.rate_hz + one.latency_s
+    budget.covariance[POSITION + axis, POSITION + axis] += GATE * unexplained * unseen_s**2 / 3.0
+    if axis < 2 and levels_itself(state):
         budget.covariance[at, at] += unexplained
         budget.covariance[tilt, tilt] += unexplained / max(world.gravity_m_s2, 1.0) ** 2
 
 
 @kernel
-def take_echo(state: Record, budget: Budget, imu: Record, one: Record, sample: Record, time_s: float) -> None:
+def take_echo(
+    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, since: Record, world: Record
+) -> None:
     """An altimeter's, or else a DVL's. With no gauge, it gives the depth over a seabed that is taken to be level."""
-    downward, until = rotate(state.pose, apply(one.rotation, UP))[2], state.known_until_s
-    if min(downward, one.rotation[2, 2]) <= DOWNWARD:
+    time_s, until = state.time_s, state.known_until_s
+    up = apply_transposed(one.rotation, in_body_then(state, since, UP) if state.has_imu else UP)
+    if min(up[2], one.rotation[2, 2]) <= DOWNWARD:
         return
-    altitude_m = _shift(state, one, time_s - sample.time_s)[2] + sample.altitude_m * downward
+    height_m = _height_by_cone(one, sample, up) if one.kind == ALTIMETER else _height_by_beams(one, sample, up)
+    altitude_m = _shift(state, one, sample, since, 2, world) + height_m
     variance = one.variance[0 if one.kind == ALTIMETER else 4]
     if time_s >= until[KNOWS_ALTITUDE]:
         state.floor_m = state.motion[2, 0] - altitude_m
@@ -195,3 +195,25 @@ def take_echo(state: Record, budget: Budget, imu: Record, one: Record, sample: R
         correct(state, budget, imu, 2, PLACE, state.floor_m + altitude_m, variance + 1e-4, variance)
     until[KNOWS_ALTITUDE] = time_s + one.patience_s
     state.sounding_until_s = until[KNOWS_ALTITUDE] if one.kind == ALTIMETER else -1.0
+
+
+@kernel
+def _height_by_cone(one: Record, sample: Record, up: Vector) -> float:
+    """The nearest echo from a level seabed is along the steepest ray. `up` is in the sensor's axes."""
+    steepest = 0.0
+    for beam in range(len(one.beams)):
+        steepest = max(steepest, -dot(row(one.beams, beam), up))
+    return float(steepest * sample.altitude_m)
+
+
+@kernel
+def _height_by_beams(one: Record, sample: Record, up: Vector) -> float:
+    """The mean drop of those with an echo. A slanting one counts for less, as an error of tilt moves it further."""
+    total_m = total_weight = 0.0
+    for beam in range(4):
+        if sample.ranges_m[beam] < math.inf:
+            downward = -dot(row(one.beams, beam), up)
+            weight = downward**2
+            total_m += weight * downward * sample.ranges_m[beam]
+            total_weight += weight
+    return total_m / total_weight

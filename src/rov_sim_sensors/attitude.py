@@ -28,6 +28,7 @@ from rov_sim_core.vectors import (
 from rov_sim_sensors.budget import (
     ATTITUDE,
     GYRO_BIAS,
+    POSITION,
     VELOCITY,
     Budget,
     renew,
@@ -38,12 +39,11 @@ from rov_sim_sensors.budget import (
     weigh_turned,
 )
 from rov_sim_sensors.filter_state import AXES, GATE, UNKNOWN_M_S, UP, spin_of
+from rov_sim_sensors.latency import Increment, in_world
 from rov_sim_sensors.records import ACCELEROMETERS, GYROS, ORIENTATION
 
 _GYROCOMPASS_GAIN = 2.0
 """In 1/s."""
-_CATCHES_UP_S = 0.4
-"""How soon a gauge and a DVL make good what the rate of climb has missed. Until then, it counts in the covariance."""
 _ROUGHLY_LEVEL_RAD = 0.1
 """The error of a tilt that is taken from one sample of the accelerometers."""
 
@@ -72,25 +72,35 @@ def turn_on(state: Record, budget: Budget, imu: Record, step_s: float) -> None:
 
 
 @kernel
-def take_imu(state: Record, budget: Budget, one: Record, sample: Record, time_s: float) -> None:
+def take_imu(state: Record, budget: Budget, one: Record, sample: Record, time_s: float) -> Increment:
+    """Returns what the last sample missed, while it stood in for this one."""
     spin, lever = apply(one.rotation, load(sample.second, 0)), load(one.position, 0)
     quickening = subtract(spin, load(state.spin, 0))
     held_s = min(time_s - state.imu_time_s, 1.0 / one.rate_hz) if sample.time_s > 0.0 else 0.0
-    _turn(state, scale(0.5 * held_s, quickening))  # the trapezoidal rule
+    missed_turn = scale(0.5 * held_s, quickening)  # the trapezoidal rule
+    _turn(state, missed_turn)
     swing = add(cross(spin, cross(spin, lever)), cross(scale(one.rate_hz, quickening), lever))
     store(state.spin, 0, spin)
     store(state.spin_rate, 0, scale(0.5, add_scaled(load(state.spin_rate, 0), one.rate_hz, quickening)))
     force = subtract(apply(one.rotation, load(sample.value, 0)), swing)
     if state.has_gyrocompass:  # whose attitude is of now, and not of when the sample was taken
         force = turn(scale(sample.time_s - time_s, spin), force)
-    missed = rotate(state.pose, scale(held_s, subtract(force, load(state.force, 0))))
-    for axis in range(2):  # the sample is the mean since the last one, which has been standing in for it
-        state.motion[axis, 1] += missed[axis]
-    state.climb_lag = state.climb_lag * max(1.0 - held_s / _CATCHES_UP_S, 0.0) + missed[2]
+    missed = scale(held_s, subtract(force, load(state.force, 0)))
+    _catch_up(state, budget, rotate(state.pose, missed), held_s)
     store(state.force, 0, force)
     state.shake, state.imu_time_s = one.noise[ACCELEROMETERS] ** 2 / one.rate_hz, time_s
     if one.oriented:
         _follow_gyrocompass(state, budget, one, sample, time_s - sample.time_s)
+    return Increment(missed_turn, missed, held_s)
+
+
+@kernel
+def _catch_up(state: Record, budget: Budget, missed: Vector, held_s: float) -> None:
+    """An accelerometer gives the mean since its last sample, so a jolt may have come at any time in between."""
+    for axis in range(3):
+        state.motion[axis, 0] += 0.5 * held_s * missed[axis]
+        state.motion[axis, 1] += missed[axis]
+        budget.covariance[POSITION + axis, POSITION + axis] += (held_s * missed[axis]) ** 2 / 12.0
 
 
 @kernel
@@ -136,14 +146,13 @@ def correct_attitude(state: Record, budget: Budget, of_attitude: Vector, of_bias
 
 @kernel
 def take_compass(
-    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, age_s: float, earth: Array
+    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, since: Record, earth: Array
 ) -> None:
     """It corrects the heading alone, so that a disturbed field cannot tilt the vehicle."""
     level_squared = earth[0] ** 2 + earth[1] ** 2
     if level_squared == 0.0:
         return
-    field = apply(one.rotation, load(sample.value, 0))
-    field = rotate(state.pose, add_scaled(field, -age_s, cross(load(state.spin, 0), field)))
+    field = in_world(state, since, apply(one.rotation, load(sample.value, 0)))
     surprise = math.atan2(field[0] * earth[1] - field[1] * earth[0], field[0] * earth[0] + field[1] * earth[1])
     across = scale(1.0 / level_squared, cross(load(earth, 0), UP))
     weigh_turned(budget, load(earth, 0), across)

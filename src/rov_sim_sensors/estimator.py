@@ -8,7 +8,7 @@ import math
 
 from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import load, store, unrotate
+from rov_sim_core.vectors import load, scale, store, unrotate
 from rov_sim_sensors.aiding import take_echo, take_fix, take_pressure, take_velocity
 from rov_sim_sensors.attitude import level_afresh, take_compass, take_imu, turn_on
 from rov_sim_sensors.budget import ATTITUDE, GYRO_BIAS, POSITION, VELOCITY, Budget, let_drift, renew
@@ -23,6 +23,8 @@ from rov_sim_sensors.filter_state import (
     spin_of,
     velocity_of,
 )
+from rov_sim_sensors.instruments import sample_number
+from rov_sim_sensors.latency import Increment, add_to_waiting, begin
 from rov_sim_sensors.motion import assume_slow, come_to_rest, lose_track, move_on
 from rov_sim_sensors.rays import Floor, floor_at
 from rov_sim_sensors.records import ALTIMETER, DVL, IMU, MAGNETOMETER, PRESSURE, USBL
@@ -80,29 +82,57 @@ def _allow_for_silence(state: Record, budget: Budget, imu: Record, step_s: float
 
 
 @kernel
-def _take(state: Record, budget: Budget, imu: Record, one: Record, sample: Record, world: Record, sea: Record) -> None:
+def _hear_imu(state: Record, budget: Budget, one: Record, sample: Record) -> Increment:
     time_s, until = state.time_s, state.known_until_s
-    age_s, until_s = time_s - sample.time_s, time_s + one.patience_s
-    if one.kind == IMU:
-        take_imu(state, budget, one, sample, time_s)
-        if levels_itself(state) and 0.0 < until[KNOWS_ATTITUDE] < time_s:
-            level_afresh(state, budget)
-        until[KNOWS_ATTITUDE] = until_s
-    elif one.kind == MAGNETOMETER and levels_itself(state):
-        take_compass(state, budget, imu, one, sample, age_s, world.magnetic_field_t)
+    missed = take_imu(state, budget, one, sample, time_s)
+    if levels_itself(state) and 0.0 < until[KNOWS_ATTITUDE] < time_s:
+        level_afresh(state, budget)
+    until[KNOWS_ATTITUDE] = time_s + one.patience_s
+    return missed
+
+
+@kernel
+def _follow_imus(
+    state: Record, budget: Budget, vehicle: int, instruments: Records, samples: Records, waiting: Records
+) -> None:
+    """Before the other sensors, which may have seen the same jolt."""
+    for index in range(len(instruments)):
+        one, sample = instruments[index], samples[index]
+        if one.vehicle == vehicle and one.kind == IMU and sample.fresh and sample.valid:
+            state.imu = index
+            add_to_waiting(waiting, instruments, vehicle, _hear_imu(state, budget, one, sample), 0.0)
+
+
+@kernel
+def _since_arriving(state: Record, one: Record, waiting: Records, tick: int, step_s: float) -> Record:
+    """Begin the record of a sample that is taken on this tick, and find that of one which arrives on it."""
+    taken, arriving = sample_number(one, tick, step_s), sample_number(one, tick - one.delay_ticks, step_s)
+    if taken >= 0:
+        begin(waiting[one.queue_start + taken % one.queue_length], spin_of(state))
+    return waiting[one.queue_start + arriving % one.queue_length]
+
+
+@kernel
+def _take(
+    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, since: Record, world: Record, sea: Record
+) -> None:
+    time_s, until = state.time_s, state.known_until_s
+    until_s = time_s + one.patience_s
+    if one.kind == MAGNETOMETER and levels_itself(state):
+        take_compass(state, budget, imu, one, sample, since, world.magnetic_field_t)
     elif one.kind == PRESSURE:
-        take_pressure(state, budget, imu, one, sample, age_s, world, sea)
+        take_pressure(state, budget, imu, one, sample, since, world, sea)
         until[KNOWS_DEPTH] = until_s
-    elif one.kind == USBL and take_fix(state, budget, imu, one, sample, age_s) and state.has_imu:
+    elif one.kind == USBL and take_fix(state, budget, imu, one, sample, since, world) and state.has_imu:
         state.fixed_until_s = until_s
         if not state.has_dvl:
             until[KNOWS_POSITION] = until_s
     elif one.kind == DVL:
-        take_velocity(state, budget, imu, one, sample, age_s, world)
+        take_velocity(state, budget, imu, one, sample, since, world)
         until[KNOWS_VELOCITY] = until_s
         until[KNOWS_POSITION] = until_s if state.has_imu else -1.0
     if one.kind == ALTIMETER or (one.kind == DVL and time_s > state.sounding_until_s):
-        take_echo(state, budget, imu, one, sample, time_s)
+        take_echo(state, budget, imu, one, sample, since, world)
 
 
 @kernel
@@ -141,6 +171,7 @@ def estimate(
     scratch: Array,
     instruments: Records,
     samples: Records,
+    waiting: Records,
     worlds: Records,
     seas: Records,
     floor: Floor,
@@ -169,12 +200,16 @@ def estimate(
         state.time_s = time_s
         if tick > 0:
             _predict(state, budget, instruments[int(state.imu)], world, world.step_s)
+        if tick > 0 and state.has_imu:
+            turn, impulse = scale(world.step_s, spin_of(state)), scale(world.step_s, load(state.force, 0))
+            add_to_waiting(waiting, instruments, vehicle, Increment(turn, impulse, world.step_s), world.step_s)
+        _follow_imus(state, budget, vehicle, instruments, samples, waiting)
         for index in range(len(instruments)):
             one, sample = instruments[index], samples[index]
             if one.vehicle != vehicle:
                 continue
             let_drift(budget.covariance, one, world.step_s)
+            since = _since_arriving(state, one, waiting, tick, world.step_s)
             if sample.fresh and sample.valid:
-                state.imu = index if one.kind == IMU else state.imu
-                _take(state, budget, instruments[int(state.imu)], one, sample, world, seas[0])
+                _take(state, budget, instruments[int(state.imu)], one, sample, since, world, seas[0])
         _report(state, budget, instruments[int(state.imu)], result, stated[vehicle])

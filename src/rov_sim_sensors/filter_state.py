@@ -29,7 +29,7 @@ FILTER = np.dtype(
         ("covariance", float, (3, 3, 3)),  # of those, as the filter is tuned. It sets the gains, and no more
         *((name, float, 3) for name in ("spin", "spin_rate", "force", "gyro_bias")),
         *((name, float) for name in ("shake", "floor_m", "sounding_until_s", "refused", "fixed_until_s")),
-        *((name, float) for name in ("time_s", "climb_lag", "imu", "imu_time_s")),  # `imu`: the row last heard
+        *((name, float) for name in ("time_s", "imu", "imu_time_s")),  # `imu`: the row last heard
         ("known_until_s", float, len(KNOWN)),
     ]
 )

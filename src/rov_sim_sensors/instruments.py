@@ -40,7 +40,7 @@ _DRIFT, _WATER_TRACK, _DROPOUT, _OUTLIER = CHANNELS, 2 * CHANNELS, 3 * CHANNELS,
 
 
 @kernel
-def _number(one: Record, tick: int, step_s: float) -> int:
+def sample_number(one: Record, tick: int, step_s: float) -> int:
     """Of the sample taken on this tick, or -1. As `Sensor.samples_by` counts them."""
     number = math.floor(tick * step_s * one.rate_hz + 1e-9)
     return number if tick >= 0 and number != math.floor((tick - 1) * step_s * one.rate_hz + 1e-9) else -1
@@ -192,7 +192,7 @@ def take_samples(
     world, sea = worlds[0], seas[0]
     for index in range(len(instruments)):
         one = instruments[index]
-        body, number = one.vehicle, _number(one, tick, world.step_s)
+        body, number = one.vehicle, sample_number(one, tick, world.step_s)
         if one.kind == IMU:
             _feel_force(one, world, pose[body], twist[body], acceleration[body])
         if number >= 0:
@@ -205,7 +205,7 @@ def take_samples(
                     kick = renewed * one.drift_size[i] * normal(one.key, number, _DRIFT + i)
                     one.drift[i] = one.drift_kept * one.drift[i] + kick
             _read(one, number, world, sea, site, floor, pose[body], twist[body], sample)
-        arriving = -1 if dead[body] else _number(one, tick - one.delay_ticks, world.step_s)
+        arriving = -1 if dead[body] else sample_number(one, tick - one.delay_ticks, world.step_s)
         latest_rows[index, 1] = 0.0
         for i in range(latest_rows.shape[1] if arriving >= 0 else 0):
             latest_rows[index, i] = queue_rows[one.queue_start + arriving % one.queue_length, i]

@@ -9,7 +9,7 @@ import math
 
 from rov_sim_core.arrays import Record
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import accumulate, apply_transposed, load, rotate, scale, unrotate
+from rov_sim_core.vectors import Vector, accumulate, apply_transposed, load, rotate, scale, unrotate
 from rov_sim_sensors.attitude import best_gains, correct_attitude
 from rov_sim_sensors.budget import (
     OFFSET,
@@ -38,13 +38,13 @@ _SPEED_LASTS_S = 5.0
 
 
 @kernel
-def weigh_acceleration(state: Record, budget: Budget, imu: Record, axis: int, weight: float) -> None:
-    """Count the error of the acceleration along one of the world's axes."""
+def weigh_impulse(state: Record, budget: Budget, imu: Record, axis: int, impulse: Vector, duration_s: float) -> None:
+    """Count the error, along one of the world's axes, of a specific force's integral in those axes."""
     if state.has_imu:
-        along = scale(weight, AXES[axis])
-        weigh_turned(budget, rotate(state.pose, load(state.force, 0)), along)
-        weigh_triad(budget, imu, ACCELEROMETERS, apply_transposed(imu.rotation, unrotate(state.pose, along)))
-        budget.weights[OFFSET + axis] -= weight
+        along = unrotate(state.pose, scale(duration_s, AXES[axis]))
+        weigh_turned(budget, impulse, AXES[axis])
+        weigh_triad(budget, imu, ACCELEROMETERS, apply_transposed(imu.rotation, along))
+        budget.weights[OFFSET + axis] -= duration_s
 
 
 @kernel
@@ -52,7 +52,7 @@ def move_on(state: Record, budget: Budget, imu: Record, axis: int, acceleration:
     _predict(state, axis, acceleration, step_s)
     budget.weights[VELOCITY + axis], budget.gain[POSITION + axis] = step_s, 1.0
     take_step(budget, variance_of(budget, 0.0))
-    weigh_acceleration(state, budget, imu, axis, step_s)
+    weigh_impulse(state, budget, imu, axis, rotate(state.pose, scale(step_s, load(state.force, 0))), step_s)
     budget.gain[POSITION + axis], budget.gain[VELOCITY + axis] = 0.5 * step_s, 1.0
     take_step(budget, variance_of(budget, step_s * (state.shake if state.has_imu else _UNFELT)))
 

@@ -17,6 +17,7 @@ from rov_sim_sensors.estimator import estimate
 from rov_sim_sensors.faults import SensorFaults
 from rov_sim_sensors.filter_state import FILTER, launch, starting_filters
 from rov_sim_sensors.instruments import take_samples
+from rov_sim_sensors.latency import SINCE, nothing_since
 from rov_sim_sensors.rays import floor_of, tree_of
 from rov_sim_sensors.records import ALTIMETER, CHANNELS, instrument_records, surroundings_record
 from rov_sim_sensors.rig import Rig
@@ -34,6 +35,7 @@ class Sensors:
         self._queue, self._latest = (
             np.zeros((rows, SAMPLE.itemsize // 8)) for rows in (instruments["queue_length"].sum(), len(instruments))
         )
+        self._waiting = nothing_since(len(self._queue))
         self._filters = starting_filters(scenario, instruments)
         self._estimates = np.zeros((len(scenario.vehicles), ESTIMATE.itemsize // 8))
         self._errors = starting_covariances(len(scenario.vehicles), instruments)
@@ -50,7 +52,7 @@ class Sensors:
         self._estimate = bound(
             estimate,
             *(self._filters, self._errors, np.zeros((3, self._errors.shape[1]))),
-            *(instruments, as_records(self._latest, SAMPLE), world, alone(self._sea.record), floor),
+            *(instruments, as_records(self._latest, SAMPLE), self._waiting, world, alone(self._sea.record), floor),
             *(as_records(self._estimates, ESTIMATE), self._covariances),
             then=(0, rows, rows),
         )
@@ -66,6 +68,7 @@ class Sensors:
             one["bias"] = one["bias_size"] * stream.standard_normal(CHANNELS)
             one["drift"] = one["drift_size"] * stream.standard_normal(CHANNELS)
         self._queue[:] = self._latest[:] = np.nan
+        self._waiting[:] = nothing_since(len(self._queue))
         self._filters[:] = starting_filters(scenario, self._instruments)
         self._errors[:] = starting_covariances(len(scenario.vehicles), self._instruments)
         self._sea.reseed(seed)
@@ -94,6 +97,7 @@ class Sensors:
         physical |= {"pan_tilt": self._rig.pan_tilt.copy(), "pan_tilt_goal": self._rig.goal.copy()}
         physical |= {"lamps": self._rig.levels.copy(), "silt": self._silt.clouds.copy()}
         cache = {"key": self._instruments["key"].copy(), "queue": self._queue.copy(), "latest": self._latest.copy()}
+        cache |= {f"since/{key}": self._waiting[key].copy() for key in SINCE.names or ()}
         return State(physical, cache | {"sea_seed": self._sea.seed_words, "errors": self._errors.copy()})
 
     def restore(self, state: State) -> None:
@@ -102,6 +106,8 @@ class Sensors:
             self._instruments[key] = saved[key]
         for key in FILTER.names or ():
             self._filters[key] = saved[f"filter/{key}"]
+        for key in SINCE.names or ():
+            self._waiting[key] = saved[f"since/{key}"]
         self._queue[:], self._latest[:], self._errors[:] = saved["queue"], saved["latest"], saved["errors"]
         self._rig.pan_tilt, self._rig.goal = saved["pan_tilt"].copy(), saved["pan_tilt_goal"].copy()
         self._rig.levels, self._silt.clouds = saved["lamps"].copy(), saved["silt"].copy()

@@ -48,7 +48,7 @@ def _state_velocity(state: Record, budget: Budget, of_twist: Array) -> None:
         for j in range(i + 1):
             other = rotate(state.pose, AXES[j])
             shared = dot(with_velocity, other) - dot(with_attitude, cross(velocity, other))
-            of_twist[i, j] = of_twist[j, i] = shared + state.climb_lag**2 * along[2] * other[2]
+            of_twist[i, j] = of_twist[j, i] = shared
 
 
 @kernel

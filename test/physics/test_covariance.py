@@ -7,6 +7,7 @@ from pytest import approx
 import rov_sim
 from bags import heard
 from builders import fly, hull, loaded, scenario, simulation
+from rov_sim_sensors.latency import SINCE
 from surveys import HOLDING, SURVEYS, errors_and_sigmas, honesty
 
 LOW = [0, 0, -995]
@@ -124,8 +125,10 @@ def test_a_snapshot_with_no_error_budget_carries_on_and_allows_for_what_it_has_d
     saved = sim.snapshot()
     state = saved._parts["sensors"].state
     del state.cache["errors"], saved._parts["sensors"].output["covariances"]
-    for key in ("time_s", "imu", "imu_time_s", "climb_lag", "fixed_until_s"):
+    for key in ("time_s", "imu", "imu_time_s", "fixed_until_s"):
         del state.physical[f"filter/{key}"]
+    for key in SINCE.names:
+        del state.cache[f"since/{key}"]
     sim.restore(saved)
     errors, sigmas = errors_and_sigmas(sim, 0.2, 10)
     assert np.mean(np.abs(errors) < 3 * sigmas) > 0.97

@@ -1,0 +1,101 @@
+"""What the IMU has felt since each sample that is still on its way, so that a late one can be brought up to now.
+
+It is summed in the axes that the body had at the sample's stamp (pre-integration), so it stays true however the
+estimate is corrected meanwhile. There is a record for each place in the sensors' queue.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rov_sim_core.arrays import Record, Records
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import ZERO, Vector, accumulate, load, rotate, scale, store, turn_quaternion, unrotate
+
+SINCE = np.dtype(
+    [
+        ("elapsed_s", float),
+        ("pose", float, 7),  # only its quaternion: the body's axes now, in those at the stamp
+        ("spin", float, 3),  # at the stamp
+        ("impulse", float, 3),  # the integral of the specific force
+        ("moment", float, 3),  # that of the specific force times the time since the stamp
+    ]
+)
+
+
+class Increment(NamedTuple):
+    """What the IMU adds to the attitude and the velocity, in the body's axes, for the last `duration_s`."""
+
+    turn: Vector
+    impulse: Vector
+    duration_s: float
+
+
+def nothing_since(samples: int) -> Records:
+    records = np.zeros(samples, SINCE)
+    records["pose"][:, 6] = 1.0
+    return records
+
+
+@kernel
+def begin(since: Record, spin: Vector) -> None:
+    since.elapsed_s = 0.0
+    since.pose.fill(0.0)
+    since.pose[6] = 1.0
+    store(since.spin, 0, spin)
+    store(since.impulse, 0, ZERO)
+    store(since.moment, 0, ZERO)
+
+
+@kernel
+def add_to_waiting(waiting: Records, instruments: Records, vehicle: int, increment: Increment, step_s: float) -> None:
+    """For all of a vehicle's samples. `step_s` is the time that has passed since the last call."""
+    for index in range(len(instruments)):
+        one = instruments[index]
+        if one.vehicle == vehicle and one.delay_ticks > 0:
+            for place in range(one.queue_start, one.queue_start + one.queue_length):
+                waiting[place].elapsed_s += step_s
+                _add(waiting[place], increment)
+
+
+@kernel
+def _add(since: Record, increment: Increment) -> None:
+    """Only the part that came after the stamp."""
+    after_s = min(since.elapsed_s, increment.duration_s)
+    if after_s > 0.0:
+        share = after_s / increment.duration_s
+        turn_quaternion(since.pose[3:], scale(share, increment.turn))
+        impulse = rotate(since.pose, scale(share, increment.impulse))
+        accumulate(since.impulse, 0, impulse)
+        accumulate(since.moment, 0, scale(since.elapsed_s - 0.5 * after_s, impulse))
+
+
+@kernel
+def in_world(state: Record, since: Record, vector: Vector) -> Vector:
+    """From the body's axes at the stamp."""
+    return rotate(state.pose, unrotate(since.pose, vector))
+
+
+@kernel
+def in_body_then(state: Record, since: Record, vector: Vector) -> Vector:
+    return rotate(since.pose, unrotate(state.pose, vector))
+
+
+@kernel
+def velocity_gained(state: Record, since: Record, axis: int, world: Record) -> float:
+    """The integral of a, along one of the world's axes."""
+    felt = in_world(state, since, load(since.impulse, 0))[axis]
+    return float(felt - _force_at_rest(state, axis, world) * since.elapsed_s)
+
+
+@kernel
+def distance_gone(state: Record, since: Record, axis: int, age_s: float, world: Record) -> float:
+    """The velocity now times the age, less the integral of t a."""
+    felt = in_world(state, since, load(since.moment, 0))[axis]
+    return float(state.motion[axis, 1] * age_s - felt + 0.5 * _force_at_rest(state, axis, world) * since.elapsed_s**2)
+
+
+@kernel
+def _force_at_rest(state: Record, axis: int, world: Record) -> float:
+    """Gravity, and the accelerometers' offset."""
+    return float(state.motion[axis, 2] + (world.gravity_m_s2 if axis == 2 else 0.0))
