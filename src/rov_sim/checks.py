@@ -104,9 +104,12 @@ def trajectory_fault(trajectory: Trajectory, vehicle: Deployment) -> str | None:
         return f"it has more than {MOST_TRAJECTORY_POINTS} points"
     if len(times) != len(trajectory.positions) or any(len(at) != len(trajectory.joints) for at in trajectory.positions):
         return "each point needs one position for each joint named"
+    for name, rows in (("velocities", trajectory.velocities), ("accelerations", trajectory.accelerations)):
+        if len(rows) not in (0, len(times)) or any(len(row) not in (0, len(trajectory.joints)) for row in rows):
+            return f"a point's {name} must be one for each joint named, or none"
     if any(later <= earlier for earlier, later in pairwise(times)):
         return "time_from_start must rise from point to point"
-    return _numbers_fault(chain(times, *trajectory.positions))
+    return _numbers_fault(chain(times, *trajectory.positions, *trajectory.velocities, *trajectory.accelerations))
 
 
 def latch_fault(latch: Latch, scenario: Scenario, rules: Rules | None) -> str | None:

@@ -1,6 +1,7 @@
 """Checks any input as far as a run would, and says what it holds."""
 
 import os
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,9 @@ from rov_sim_core.files.prop import Prop
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.site import Site
 from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_core.link import Topic
 from rov_sim_core.signals import AXES
+from rov_sim_core.wire import topics
 
 Facts = dict[str, Any]
 
@@ -149,14 +152,18 @@ def _vehicle(vehicle: Vehicle) -> Facts:
 
 
 def _bag(bag: Bag) -> tuple[Facts, list[str]]:
-    count = last_ns = 0
-    for _, last_ns, _ in bag.messages():  # noqa: B007
-        count += 1
+    counts, last_ns = Counter[Topic](), 0
+    for topic, last_ns, _ in bag.messages():  # noqa: B007
+        counts[topic] += 1
     facts = {"kind": "bag", "scenario": bag.name, "seed": bag.seed, "rov_sim_version": bag.rov_sim_version}
     facts |= {"exercise": bag.exercise.title, "trainee": bag.trainee or None} if bag.exercise else {}
     warnings = []
     if bag.is_being_recorded:
         warnings.append(f"{bag.path} is still being recorded.")
+    elif bag.damage:
+        warnings.append(f"{bag.damage}. `rov-sim recover` saves what comes before that.")
     elif bag.cut_off:
-        warnings.append(f"{bag.path} is cut off or damaged after {last_ns / 1e9:.2f} s. `rov-sim recover` mends it.")
-    return facts | {"duration_s": last_ns / 1e9, "messages": count}, warnings
+        warnings.append(f"{bag.path} is cut off after {last_ns / 1e9:.2f} s. `rov-sim recover` mends it.")
+    elif topics.SUMMARY not in counts:
+        warnings.append(f"{bag.path} was cut off after {last_ns / 1e9:.2f} s, before the session's end.")
+    return facts | {"duration_s": last_ns / 1e9, "messages": counts.total(), "damaged": bool(bag.damage)}, warnings

@@ -30,6 +30,7 @@ def recover(path: Path, into: Path | None, force: bool, report: Report) -> None:
 def verify(path: Path, report: Report) -> None:
     from rov_sim.bags import verify as verification
 
+    recovery.mend_if_cut_off(path)
     bag = Bag(path)
     with progress_line(None) as progress:
         verdict = verification.verify(bag, progress)

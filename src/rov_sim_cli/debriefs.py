@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from rov_sim.bags.reader import Bag
+from rov_sim.bags.recovery import mend_if_cut_off
 from rov_sim_analysis.debrief.attempt import Attempt
 from rov_sim_analysis.debrief.page import as_html, verdict_of
 from rov_sim_analysis.debrief.stills import Still, stills_of
@@ -26,6 +27,8 @@ def write(paths: list[Path], outputs: list[Path], with_stills: bool, force: bool
     if pages and len(paths) > MOST_ON_A_PAGE:
         raise ScenarioError(f"A page takes up to {MOST_ON_A_PAGE} attempts. Name fewer, or write only a .csv.")
     attempts = []
+    for path in paths:
+        mend_if_cut_off(path)
     for bag in [Bag(path) for path in paths]:
         with progress_bar(f"Reading {bag.path.absolute().name}") as progress:
             attempts.append(Attempt(bag, progress))
@@ -36,11 +39,14 @@ def write(paths: list[Path], outputs: list[Path], with_stills: bool, force: bool
         raise ScenarioError("A bag's score is damaged, so no debrief can be made of it.") from None
     for output in outputs:
         write_whole(output, page.encode(errors="backslashreplace") if output in pages else table)
-    report.fields["attempts"] = [row_of(one) | {"events": list(map(asdict, one.events))} for one in attempts]
+    report.fields["attempts"] = [
+        row_of(one) | {"damaged": bool(one.bag.damage), "events": list(map(asdict, one.events))} for one in attempts
+    ]
     report.fields["files"] = [str(output.absolute()) for output in outputs]
     report.table((str(attempt.bag.path), verdict_of(attempt)) for attempt in attempts)
-    for cut in (one.bag.path for one in attempts if not one.complete):
-        report.say(f"Warning: {cut} is cut off or damaged before the session's end. The score is that up to there.")
+    for bag in (one.bag for one in attempts if one.bag.damage or not one.complete):
+        cause = bag.damage or f"{bag.path} is cut off before the session's end"
+        report.say(f"Warning: {cause}. The score is that up to there.")
     report.say(f"Wrote {' and '.join(map(str, outputs))}")
 
 

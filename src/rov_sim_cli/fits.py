@@ -15,7 +15,7 @@ from rov_sim_analysis.fitting.page import as_html
 from rov_sim_analysis.fitting.setting import check
 from rov_sim_analysis.fitting.vehicle_file import as_yaml
 from rov_sim_analysis.logs.track import Track
-from rov_sim_cli.output import Report, check_output, drafted, write_whole
+from rov_sim_cli.output import Report, check_output, drafted, refuse_input, write_whole
 from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.vehicle import Vehicle
@@ -81,6 +81,7 @@ def identify(
     if both := {path.resolve() for path in logs} & {path.resolve() for path in others}:
         raise ScenarioError(f"{both.pop().name} is both fitted to and scored on. Leave it out of one.")
     given = LIBRARY.load(Vehicle, name)
+    refuse_input(output, page)
     tracks = driving(load_tracks([*logs, *others], columns), given, horizon_s)
     fitted_to, scored_on = (tracks[: len(logs)], tracks[len(logs) :]) if others else split(tracks, horizon_s)
     fit = fit_vehicle(fitted_to, given, horizon_s, fixed)

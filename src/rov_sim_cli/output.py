@@ -16,11 +16,23 @@ import typer
 from rov_sim_cli import interrupts
 from rov_sim_core.drafts import draft_of
 from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError, printable
+from rov_sim_core.files.inputs import was_read
 
 BAD_INPUT, FAILED = 2, 1
+_BAG_FILES = (".mcap", ".db3", ".zstd")
+
+
+def refuse_input(*paths: Path | None) -> None:
+    """Every output is checked as it is written. A long command also calls this once it has read its inputs."""
+    for path in filter(None, paths):
+        if was_read(path):
+            raise ScenarioError(f"{path} is an input of this command, so not even --force replaces it. Name another.")
+        if path.name == "metadata.yaml" and any(one.suffix in _BAG_FILES for one in path.parent.glob("*")):
+            raise ScenarioError(f"{path} is part of a bag, so not even --force replaces it. Name another.")
 
 
 def refuse_overwrite(path: Path, force: bool) -> None:
+    refuse_input(path)
     if os.path.lexists(path) and not force:
         raise ScenarioError(f"{path} already exists. Name another file, or add --force to replace it.")
     if not path.parent.is_dir():
@@ -41,6 +53,7 @@ def write_whole(path: Path, content: bytes) -> None:
 @contextmanager
 def drafted(path: Path) -> Iterator[Path]:
     """A file to write that takes the place of `path` once it is whole."""
+    refuse_input(path)
     try:
         with draft_of(path) as draft:
             yield draft

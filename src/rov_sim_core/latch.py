@@ -60,12 +60,18 @@ class Demand:
 
 @per_tick
 class Trajectory:
-    """Joint set points against time from this tick. With no points, the joints stop where they are."""
+    """Joint set points against time from this tick's start; a time may lie in the past.
+
+    With no points, the joints stop where they are. A lone point at 0 is a goal that each joint makes for by itself.
+    """
 
     vehicle: str
     joints: tuple[str, ...]
     times_s: tuple[float, ...]
     positions: tuple[tuple[float, ...], ...]
+    velocities: tuple[tuple[float, ...], ...] = ()
+    accelerations: tuple[tuple[float, ...], ...] = ()
+    """Either may be empty, for all points or for some."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ from rov_sim_ros.dds_link import DdsLink
 from rov_sim_ros.lock_step import LockStep
 from rov_sim_ros.roll_call import ORDERS, REPORTS, Note, Word, hear, say
 from rov_sim_ros.services import Services
-from rov_sim_ros.table import CONDUCTOR, RECORDER, model_names
+from rov_sim_ros.table import CONDUCTOR, RECORDER, model_names, node_names
 from rov_sim_training.director import Signals
 
 STALLED_AFTER_S = 5.0
@@ -60,7 +60,7 @@ class ConductorNode:
             topics.EVENTS,
         ]
         self._published += [*fixed_messages(plan.scenario), *plan.links.hook_topics]
-        link.advertise([*self._published, ORDERS, topics.INSTRUCTOR])
+        link.advertise([*self._published, ORDERS, topics.INSTRUCTOR, topics.IMAGING_CALL])
         # The last to be written is awaited first, to wake once a tick.
         prompts = [feed.source for feed in all_feeds(plan.scenario) if feed.topic == plan.links.prompt]
         sensed = plan.exercise or plan.links.hooks or plan.links.socket or SensorState in prompts
@@ -71,6 +71,8 @@ class ConductorNode:
         link.subscribe(self._edges.values(), EDGE_DEPTH, polled=False)
         link.subscribe([REPORTS], 100, polled=False)
         link.subscribe([*Intake(plan.scenario, None).topics, topics.ORDERS], MOST_A_TICK + 1, reliable=False)
+        if "imaging" in node_names(plan):
+            link.subscribe([topics.IMAGING_ANSWER], 1, reliable=False)
 
     def run(self, progress: Progress) -> Summary:
         try:
@@ -84,6 +86,8 @@ class ConductorNode:
                 self.runner.reset(self._plan.seed)  # now, so that the first rewind is as quick as the rest
             self._wait_for_all_nodes()
             controllers |= self._find_controllers()
+            if "imaging" in node_names(self._plan):
+                conductor.imaging.await_ready(self._stop.is_set)
             gc.freeze()
             self._link.receive()  # what was sent before the start is stale
             self._order("go")

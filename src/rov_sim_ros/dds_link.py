@@ -16,6 +16,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from rov_sim_core.link import Topic
 from rov_sim_core.wire import topics
+from rov_sim_ros.shared_memory import sweep
 from rov_sim_ros.tf_message import tf_message
 
 DEPTH = 2000
@@ -147,5 +148,7 @@ class DdsLink:
 
     def close(self) -> None:
         self._wait_set.destroy_when_not_in_use()
+        domain = self.node.context.get_domain_id()
         self.node.destroy_node()
         rclpy.shutdown()
+        sweep(domain)

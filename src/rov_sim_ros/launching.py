@@ -19,6 +19,7 @@ from rov_sim.session.planning import RunOptions, plan_replay, plan_run, plan_tak
 from rov_sim.session.processes import child_environment, describe_exit
 from rov_sim_core.errors import ScenarioError, SimulationError
 from rov_sim_ros.availability import claim_domain
+from rov_sim_ros.shared_memory import sweep
 from rov_sim_ros.table import NODE_MODULE, is_observer, is_spared, node_names, read_result, ros_name
 
 Arguments = Mapping[str, str]
@@ -153,6 +154,7 @@ def _actions(plan: Plan, rviz: bool) -> list[Any]:
     claim, environment = claim_domain()
     folder, names = mkdtemp(prefix="rov-sim-"), node_names(plan)
     atexit.register(claim.close)
+    atexit.register(sweep, int(environment["ROS_DOMAIN_ID"]))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     plan_file, began_s = plan.write(Path(folder)), time.time()
 

@@ -32,10 +32,11 @@ class _OnDemandLink(DdsLink):
     """Subscribes only while someone listens to what it publishes, so that an unwatched node costs nothing."""
 
     def follow(self, reads: list[Topic]) -> None:
-        self._reads, self._following = reads, False
+        self._reads, self._following = [topic for topic in reads if topic != topics.IMAGING_CALL], False
+        self.subscribe([topic for topic in reads if topic not in self._reads], depth=1, reliable=False)
 
     def receive(self) -> list[tuple[Topic, bytes]]:
-        watched = any(map(self.listeners, self._publishers))
+        watched = any(self.listeners(topic) for topic in self._publishers if topic != topics.IMAGING_ANSWER)
         if watched and not self._following:
             self.subscribe(self._reads, depth=25, reliable=False)
         elif self._following and not watched:

@@ -7,6 +7,7 @@ from collections import Counter
 from itertools import count
 from threading import Event
 
+from rov_sim.bags.delays import delays_ns
 from rov_sim.bags.writer import BagWriter
 from rov_sim.session.feeds import recorded_topics
 from rov_sim.session.plan import Plan
@@ -19,16 +20,18 @@ from rov_sim_ros.table import RECORDER, model_names
 
 _ROUND_S = 0.1
 _DRAIN_S = 4.0
+_FIRST = {topics.MANIFEST: -3, topics.LATCH: -2, topics.CLOCK: -1}
+"""What goes before the rest, at one time."""
 
 
 class RecorderNode:
-    """Holds each message for a round, so that those from different nodes go into the bag in time order."""
+    """Holds each message for a round, so that those from different nodes go into the bag as they were sent."""
 
     def __init__(self, plan: Plan, link: DdsLink, stop: Event) -> None:
         self._plan, self._link, self._member = plan, link, Member(RECORDER, link, stop)
-        self._topics = plan.recorded
+        self._topics, self._delays_ns = plan.recorded, delays_ns(plan.scenario)
         self._awaited = recorded_topics(plan.scenario)  # not the images, which come from an observer
-        self._held: list[tuple[int, bool, int, Topic, bytes]] = []
+        self._held: list[tuple[int, int, int, Topic, bytes]] = []
         self._arrival, self._received = count(), Counter[str]()
         link.subscribe(self._topics, DEPTH)
 
@@ -81,13 +84,12 @@ class RecorderNode:
         return (sent - self._received).total()
 
     def _gather(self) -> int:
-        """Returns the newest time seen. At one time, the latch goes first and the summary last."""
+        """Returns the newest time seen. The summary goes last."""
         newest_ns = 0
         for topic, data in self._link.receive():
             time_ns = 2**62 if topic is topics.SUMMARY else cdr.time_ns_of(topic, data)
-            heapq.heappush(
-                self._held, (time_ns, topic not in (topics.MANIFEST, topics.LATCH), next(self._arrival), topic, data)
-            )
+            arrived_ns = time_ns + self._delays_ns.get(topic, 0)
+            heapq.heappush(self._held, (arrived_ns, _FIRST.get(topic, 0), next(self._arrival), topic, data))
             self._received[topic.name] += 1
             newest_ns = time_ns if topic is topics.LATCH else newest_ns
         return newest_ns

@@ -18,6 +18,7 @@ from rov_sim.session.processes import Children, describe_exit, stop_requests
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.latch import Latch
 from rov_sim_ros.availability import claim_domain
+from rov_sim_ros.shared_memory import sweep
 from rov_sim_ros.table import is_observer, is_spared, node_names, ros_arguments
 
 _WIND_DOWN_S = 15.0
@@ -63,6 +64,7 @@ def run_as_nodes(plan: Plan) -> Summary:
         finally:
             # With no conductor to end them, the others leave by themselves, and the recorder closes its bag.
             children.stop(1.0 if left.get() else 7.0)
+            sweep(int(environment["ROS_DOMAIN_ID"]))
     cause = "Stopped before the session began." if leader.returncode == -15 else f"The {names[0]} node stalled."
     result = left.get() or {"error": cause}
     if result.pop("bad_input", False):

@@ -85,3 +85,56 @@ def test_a_debrief_says_that_the_bag_was_cut_off_even_once_it_is_mended(tmp_path
     done = rov_sim("report", whole.parent, bag, "-o", tmp_path / "t.csv", "--json")
     assert [one["complete"] for one in json.loads(done.stdout)["attempts"]] == [True, False]
     assert f"Warning: {bag} is cut off" in done.stderr
+
+
+OPENERS = [
+    ["check"],
+    ["report", "-o", "t.csv"],
+    ["export", "-o", "t.csv"],
+    ["replay", "--headless", "--in-process", "--speed", "max"],
+    ["replay", "--headless", "--in-process", "--take-over", "0.1", "--duration", "0.1", "--no-record"],
+]
+
+
+@pytest.mark.parametrize("command", OPENERS)
+def test_whatever_next_opens_a_bag_that_was_cut_off_mends_it_and_keeps_the_original(tmp_path, whole, command):
+    bag = left_with(tmp_path, cut := whole.read_bytes()[: messages_of(whole)[1][-1].chunk_start_offset + 30])
+    done = rov_sim(command[0], bag, *command[1:], cwd=tmp_path)
+    assert (done.returncode, "has been mended" in done.stderr) == (0, True), done.stderr
+    assert (bag / "bag_0.mcap.cut-off").read_bytes() == cut
+    assert read_bag(bag)["/clock"][-1][0] == messages_of(whole)[1][-2].message_end_time / 1e9
+
+
+def test_a_bag_that_is_being_recorded_is_not_mended(tmp_path, whole):
+    messages = list((source := Bag(whole)).messages())
+    with closing(BagWriter(tmp_path / "bag", source.topics)) as writer:
+        for message in messages:
+            writer.write_at(*message)
+        writer.flush()
+        assert "still being recorded" in rov_sim("check", tmp_path / "bag").stdout
+    assert sorted(path.name for path in (tmp_path / "bag").iterdir()) == ["bag_0.mcap", "metadata.yaml"]
+
+
+def test_a_bag_that_is_damaged_in_the_middle_is_neither_identical_nor_of_its_full_length(tmp_path):
+    options = ("--headless", "--in-process", "--speed", "max", "--duration", 20, "--record", tmp_path / "first")
+    result_of("run", "pool", *options)
+    messages = list((source := Bag(tmp_path / "first")).messages())
+    with closing(BagWriter(bag := tmp_path / "bag", source.topics)) as writer:
+        for topic, log_ns, data in messages:
+            writer.write_at(topic, log_ns, data)
+            if topic.name == "/clock" and log_ns == 10 * 10**9:
+                writer.flush()
+    chunks, content = messages_of(file := bag / "bag_0.mcap")[1], file.read_bytes()
+    at = max(one.chunk_start_offset for one in chunks if one.message_start_time <= 10 * 10**9) + 100
+    file.write_bytes(damaged := content[:at] + bytes(4096) + content[at + 4096 :])
+    said = "is damaged after 10.00 s"
+
+    attempt = result_of("report", bag, "-o", tmp_path / "t.csv")["attempts"][0]
+    assert (attempt["duration_s"], attempt["damaged"], attempt["complete"]) == (10, True, False)
+    checked = result_of("check", bag)
+    assert (checked["duration_s"], said in checked["warnings"][0]) == (10, True)
+    verified = rov_sim("replay", bag, "--verify", "--json")
+    assert (verified.returncode, json.loads(verified.stdout)["identical"], said in verified.stderr) == (1, False, True)
+    assert said in rov_sim("replay", bag, "--headless", "--in-process", "--take-over", 15).stderr
+    assert "Start from 0 to 10 s" in rov_sim("replay", bag, "--headless", "--in-process", "--start", 15).stderr
+    assert file.read_bytes() == damaged

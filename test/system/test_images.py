@@ -81,3 +81,16 @@ def test_images_go_into_a_bag_only_on_request_and_change_nothing_else(tmp_path):
     jpeg = read_bag(tmp_path / "with")["/rov/front/image_raw/compressed"][-1][1]
     assert marker_pose(cv2.imdecode(jpeg.data, cv2.IMREAD_COLOR), np.eye(3), 0.4)[0] == [23]
     assert result_of("replay", tmp_path / "with", "--verify")["identical"]
+
+
+@pytest.mark.parametrize("runner", [["--in-process"], pytest.param([], marks=pytest.mark.ros)])
+def test_at_top_speed_a_bag_has_images_from_the_start_and_every_frame_is_sent_or_counted(tmp_path, runner):
+    (tmp_path / "s.yaml").write_text(json.dumps(WORLD))
+    options = ("--headless", "--speed", "max", "--duration", 20, "--record-images", "--record", tmp_path / "bag")
+    frames, bag = result_of("run", tmp_path / "s.yaml", *options, *runner)["frames"], read_bag(tmp_path / "bag")
+    for name, topic, due in (("front", "image_raw/compressed", 40), ("sonar", "scan", 41)):
+        held = bag[f"/rov/{name}/{topic}"]
+        assert frames[f"rov/{name}"] == {"sent": len(held), "dropped": due - len(held)}
+        assert (held[0][1].header.stamp.sec, held[0][1].header.stamp.nanosec) == (0, 0)
+    for time_s, image in bag["/rov/front/image_raw/compressed"]:
+        assert time_s - image.header.stamp.sec - image.header.stamp.nanosec / 1e9 > 0.1 - 1e-6

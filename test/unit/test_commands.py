@@ -10,7 +10,7 @@ from builders import scenario
 from rov_sim.catalog import load_scenario
 from rov_sim.runner import Runner
 from rov_sim.session.intake import Intake
-from rov_sim_core.signals import PlantState, TetherState, ThrusterDemand
+from rov_sim_core.signals import JointSetPoints, PlantState, TetherState, ThrusterDemand
 from rov_sim_core.wire import cdr, messages, topics
 
 WORLD = load_scenario(scenario("work-class", ocean={"depth_m": 540, "current_m_s": [0, 0.2, 0]}))
@@ -35,15 +35,16 @@ def stick(ahead):
     return topics.JOY, messages.joy([0, ahead, 0, 0, 0, 0], [0] * 21)
 
 
-def trajectory(names, *points):
-    def point(time_s, positions):
-        duration, none = cdr.message("builtin_interfaces/msg/Duration", time_s, 0), np.zeros(0)
-        return cdr.message(
-            "trajectory_msgs/msg/JointTrajectoryPoint", np.array(positions, float), none, none, none, duration
-        )
+def trajectory(names, *points, stamp_s=0):
+    """Each point is a time and positions, and perhaps velocities and accelerations."""
 
-    topic = NAMES.trajectories["right"]
-    return topic, cdr.encode(topic.type, cdr.header(0, ""), names, [point(*each) for each in points])
+    def point(time_s, positions, velocities=(), accelerations=()):
+        duration = cdr.message("builtin_interfaces/msg/Duration", *divmod(round(time_s * 1e9), 10**9))
+        arrays = (np.array(one, float) for one in (positions, velocities, accelerations, ()))
+        return cdr.message("trajectory_msgs/msg/JointTrajectoryPoint", *arrays, duration)
+
+    topic, header = NAMES.trajectories["right"], cdr.header(round(stamp_s * 1e9), "")
+    return topic, cdr.encode(topic.type, header, names, [point(*each) for each in points])
 
 
 class Session:
@@ -95,6 +96,8 @@ def test_a_command_holds_for_half_a_second_and_its_lapse_is_reported():
         (trajectory(["left_boom"], (1, [0])), "another arm"),
         (trajectory(["elbow"], (1, [0, 0])), "one position for each joint"),
         (trajectory(["elbow"], (2, [0]), (1, [0])), "must rise"),
+        (trajectory(["elbow"], (1, [0], [0, 0])), "velocities must be one for each joint"),
+        (trajectory(["elbow"], (1, [0], [math.nan])), "finite"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -122,6 +125,56 @@ def test_a_trajectory_is_followed_in_time_and_an_empty_one_stops_the_arm():
     session.tick(trajectory([]))
     session.tick(times=100)
     assert session.joint("right_wrist_yaw") == approx(0.6, abs=0.005)
+
+
+def set_points(session, message, duration_s, names=("right_azimuth", "right_wrist_yaw")):
+    """A row for each tick: the time since the message came, and where those joints are asked to be."""
+    rows = []
+    for tick in range(1, round(duration_s / WORLD.step_s) + 1):
+        session.tick(*[message] * (tick == 1))
+        rows.append(
+            [tick * WORLD.step_s, *session.runner.signals[JointSetPoints].position[[*map(JOINTS.index, names)]]]
+        )
+    return np.array(rows).T
+
+
+@pytest.mark.parametrize(("stamp_s", "began_s"), [(1, -1), (5, 3), (0, 0), (1.8e9, 0)])
+def test_a_trajectorys_times_count_from_its_stamp(stamp_s, began_s):
+    session = Session()
+    session.tick(times=100)
+    times, azimuth, _ = set_points(session, trajectory(["azimuth"], (0, [0]), (4, [-0.4]), stamp_s=stamp_s), 8)
+    joined = times > 0.5 * (began_s < 0)
+    assert azimuth[joined] == approx(np.interp(times[joined], [began_s, began_s + 4], [0, -0.4]), abs=1e-6)
+
+
+def test_a_trajectory_that_has_ended_is_dropped():
+    session = Session()
+    session.tick(times=100)
+    latch = session.intake.latch(101, [trajectory(["azimuth"], (1, [-0.4]), stamp_s=0.5)])
+    assert not latch.trajectories
+    assert "has ended already" in latch.warnings[0]
+
+
+@pytest.mark.parametrize("orders", [1, 2, 3])
+def test_velocities_and_accelerations_give_the_splines_of_ros2_control(orders):
+    from scipy.interpolate import BPoly
+
+    knots, states = [0, 2, 3.5, 6], [[0, 0, 0], [-0.2, -0.15, 0.05], [-0.3, 0.05, 0.1], [0.1, 0, 0]]
+    points = [(at, *([value] for value in state[:orders])) for at, state in zip(knots[1:], states[1:], strict=True)]
+    times, azimuth, _ = set_points(Session(), trajectory(["azimuth"], *points), 6.5)
+    spline = BPoly.from_derivatives(knots, [state[:orders] for state in states])
+    assert azimuth == approx(spline(np.minimum(times, 6)), abs=1e-6)
+
+
+@pytest.mark.parametrize("times_s", [(0.1, 0.2), (0,)])
+def test_a_trajectory_that_is_too_fast_for_one_joint_is_slowed_as_a_whole_and_keeps_to_its_path(times_s):
+    session, corners = Session(), [[-0.1, 0.6], [-0.3, 1.2]][: len(times_s)]
+    message = trajectory(["azimuth", "wrist_yaw"], *zip(times_s, corners, strict=True))
+    times, azimuth, wrist = set_points(session, message, 6)
+    assert azimuth == approx(np.interp(wrist, [0, 0.6, 1.2], [0, -0.1, -0.3]), abs=1e-6)
+    top_rate = WORLD.vehicles[0].model.joints["right_wrist_yaw"].max_rate
+    assert wrist == approx(np.minimum(top_rate * times, corners[-1][1]), abs=1e-6)
+    assert (session.joint("right_azimuth"), session.joint("right_wrist_yaw")) == approx(corners[-1], abs=0.005)
 
 
 def test_faster_than_real_time_a_stick_is_held_by_the_wall_clock(monkeypatch):

@@ -1,10 +1,14 @@
-"""Brings the scenario in a bag of an earlier version up to today's, with the numbers that it ran with."""
+"""Brings a bag of an earlier version up to today's, with the numbers that it ran with."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from rov_sim_core.files.fields import LARGEST_NUMBER
+from rov_sim_core.link import Topic
+from rov_sim_core.wire import cdr, topics
 
 Keys = dict[str, Any]
+Message = tuple[Topic, int, bytes]
 
 
 def scenario_from_version_1(scenario: Keys) -> None:
@@ -21,3 +25,19 @@ def scenario_from_version_1(scenario: Keys) -> None:
 def _links_of(arm: Keys) -> list[Keys]:
     links = [joint["link"] for joint in (*arm["joints"], *arm.get("followers", ()))]
     return [arm["base"], *links] if "base" in arm else links
+
+
+def messages_from_version_1(messages: Iterable[Message], delays_ns: Mapping[Topic, int]) -> Iterator[Message]:
+    """Its recorder node logged a late sensor by its stamp. Such a message waits here for the /clock of its arrival."""
+    clock_ns, held = 0, list[tuple[int, Topic, bytes]]()
+    for topic, log_ns, data in messages:
+        if topic in delays_ns:
+            held.append((cdr.time_ns_of(topic, data) + delays_ns[topic], topic, data))
+        else:
+            yield topic, log_ns, data
+        if topic == topics.CLOCK:
+            before_ns, clock_ns = clock_ns, cdr.time_ns_of(topic, data)
+            held = held if clock_ns >= before_ns else []  # a rewind
+        if topic == topics.CLOCK or topic in delays_ns:
+            yield from ((late, log_ns, content) for due_ns, late, content in held if due_ns <= clock_ns)
+            held = [one for one in held if one[0] > clock_ns]

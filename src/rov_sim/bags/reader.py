@@ -8,7 +8,8 @@ from pathlib import Path
 from mcap import records
 from mcap.reader import SeekingReader
 
-from rov_sim.bags.migration import scenario_from_version_1
+from rov_sim.bags.delays import delays_ns
+from rov_sim.bags.migration import messages_from_version_1, scenario_from_version_1
 from rov_sim.bags.records import LARGEST_RECORD, McapFiles, is_being_written
 from rov_sim.bags.takes import Take
 from rov_sim_core import VERSION
@@ -46,7 +47,7 @@ class Bag:
         if not files:
             raise ScenarioError(f"{path} holds no .mcap file. Name the folder that `rov-sim run` printed.{_FOREIGN}")
         self.path, self.files = path, files
-        self.cut_off, self.unread_bytes, self.topics = False, 0, list[Topic]()
+        self.cut_off, self.topics = False, list[Topic]()
         """Known once `messages` has reached the end."""
         found = next((data for topic, _, data in self.messages() if topic.name == topics.MANIFEST.name), None)
         if found is None and self.cut_off:
@@ -67,7 +68,7 @@ class Bag:
             raise ScenarioError(f"{path} is a bag of version {version}. Replay it with rov-sim {self.rov_sim_version}.")
         if not 0 <= self.seed < 2**63:
             raise ScenarioError(f"{path}: the seed in its {topics.MANIFEST.name} is damaged.")
-        self.scenario = restore(Scenario, resolved, str(path))
+        self._version, self.scenario = version, restore(Scenario, resolved, str(path))
         self.trainee, rules = str(manifest.get("trainee") or ""), manifest.get("exercise")
         self.flown_by = str(manifest.get("flown_by") or "")
         self.exercise = checked(Rules, rules, Source(str(path))) if rules else None
@@ -82,8 +83,15 @@ class Bag:
         return any(map(is_being_written, self.files))
 
     @cached_property
+    def damage(self) -> str | None:
+        """Where it is damaged, in words. Nothing past that is read: its index would tell of what is gone."""
+        files = McapFiles(self.files)
+        last_ns = files.check()
+        return f"{self.path} is damaged after {last_ns / 1e9:.2f} s" if files.damaged else None
+
+    @cached_property
     def takes(self) -> list[Take]:
-        """From its summary; or, if it was cut off, from its last snapshot and latch."""
+        """From its summary; or, if that is lost, from its last snapshot and latch."""
         wanted, last = (topics.SNAPSHOT, topics.LATCH, topics.SUMMARY), dict[Topic, bytes]()
         for topic, _, data in self.between(wanted, None, None):
             last[topic] = data
@@ -102,7 +110,7 @@ class Bag:
     def duration_ns(self) -> int:
         """The last log time."""
         with suppress(Exception), self.files[-1].open("rb") as stream:  # a file that was cut off has no summary
-            if (summary := SeekingReader(stream).get_summary()) and summary.statistics:
+            if (summary := SeekingReader(stream).get_summary()) and summary.statistics and not self.damage:
                 return int(summary.statistics.message_end_time)
         return max(time_ns for _, time_ns, _ in self.messages())
 
@@ -114,7 +122,7 @@ class Bag:
         with suppress(Exception), self.files[-1].open("rb") as stream:  # whatever stops it, reading it all is tried
             reader = SeekingReader(stream, validate_crcs=True, record_size_limit=LARGEST_RECORD)
             summary = reader.get_summary()
-            if summary and summary.statistics and len(self.files) == 1:
+            if summary and summary.statistics and len(self.files) == 1 and not self.damage:
                 start = summary.statistics.message_end_time if start_ns is None else max(start_ns, 0)
                 found = list(
                     reader.iter_messages(list(by_name), log_time_order=False, starting_at=start, ending_before=end_ns)
@@ -134,12 +142,16 @@ class Bag:
                 types[record.id] = record.name
             elif isinstance(record, records.Channel):
                 channels[record.id] = _topic(record, types.get(record.schema_id, ""))
-        self.cut_off, self.unread_bytes, self.topics = files.cut_off, files.unread_bytes, list(channels.values())
+        self.cut_off, self.topics = files.cut_off, list(channels.values())
 
     def since(self, start_ns: int) -> Iterator[tuple[Topic, int, bytes]]:
-        """The same from this log time on, by the index if there is one."""
-        if start_ns > 0 and len(self.files) == 1:
-            with suppress(Exception), self.files[0].open("rb") as stream:  # damage ends it, as in `messages`
+        """The same from this log time on, as a subscriber got them."""
+        found = self._since(start_ns)
+        return messages_from_version_1(found, delays_ns(self.scenario)) if self._version == 1 else found
+
+    def _since(self, start_ns: int) -> Iterator[tuple[Topic, int, bytes]]:
+        if start_ns > 0 and len(self.files) == 1 and not self.damage:
+            with suppress(Exception), self.files[0].open("rb") as stream:  # a file that was cut off has no index
                 reader = SeekingReader(stream, validate_crcs=True, record_size_limit=LARGEST_RECORD)
                 if (summary := reader.get_summary()) and summary.chunk_indexes:
                     for schema, channel, one in reader.iter_messages(starting_at=start_ns, log_time_order=False):

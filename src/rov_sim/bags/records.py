@@ -1,13 +1,15 @@
 """The records of MCAP files, as far as they can be read."""
 
 import fcntl
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import zstandard
 from mcap import records
-from mcap.stream_reader import StreamReader, breakup_chunk
+from mcap.stream_reader import StreamReader, breakup_chunk, get_chunk_data_stream
+from mcap.writer import MCAP0_MAGIC
 
 from rov_sim_core.errors import ScenarioError
 
@@ -24,16 +26,36 @@ def is_being_written(file: Path) -> bool:
     return False
 
 
+def is_finished(file: Path) -> bool:
+    """Whether its writer got as far as the mark that ends it."""
+    with suppress(OSError), file.open("rb") as stream:
+        stream.seek(-len(MCAP0_MAGIC), os.SEEK_END)
+        return bool(stream.read() == MCAP0_MAGIC)
+    return False
+
+
 class McapFiles:
     def __init__(self, files: Sequence[Path], progress: Callable[[float], None] = lambda share: None) -> None:
         self._files, self._progress = files, progress
-        self.cut_off, self.unread_bytes = False, 0
-        """Known once the end has been reached. Bytes are left unread only after damage, not after a cut."""
+        self.cut_off, self.damaged = False, False
+        """Known once the end has been reached: whether it came early, and whether more lies beyond it."""
 
     def __iter__(self) -> Iterator[records.McapRecord]:
+        return self._records(lambda chunk: breakup_chunk(chunk, validate_crc=True))
+
+    def check(self) -> int:
+        """Goes to the end, many times faster than by reading each message. Returns the last log time on the way."""
+
+        def checked(chunk: records.Chunk) -> list[records.McapRecord]:
+            get_chunk_data_stream(chunk, validate_crc=True)
+            return [chunk]
+
+        return max((one.message_end_time for one in self._records(checked) if type(one) is records.Chunk), default=0)
+
+    def _records(self, unpack: Callable[[records.Chunk], list[records.McapRecord]]) -> Iterator[records.McapRecord]:
         for part, file in enumerate(self._files):
             try:
-                stream, size = file.open("rb"), file.stat().st_size
+                finished, size, stream = is_finished(file), file.stat().st_size, file.open("rb")
             except OSError as error:
                 raise ScenarioError(f"{file} cannot be read: {error.strerror}.") from None
             with stream:
@@ -42,13 +64,13 @@ class McapFiles:
                         if isinstance(record, records.Chunk):
                             self._progress((part + stream.tell() / size) / len(self._files))
                             _refuse_huge(record, file)
-                            yield from breakup_chunk(record, validate_crc=True)
+                            yield from unpack(record)
                         else:
                             yield record
                 except ScenarioError:
                     raise
                 except Exception:  # the library and its decompressor raise many kinds for a broken tail
-                    self.cut_off, self.unread_bytes = True, self.unread_bytes + size - stream.tell()
+                    self.cut_off, self.damaged = True, self.damaged or finished or stream.tell() < size
 
 
 def _refuse_huge(chunk: records.Chunk, file: Path) -> None:

@@ -1,16 +1,19 @@
 """Gives a bag that was cut off its index and its `metadata.yaml`, so that any tool opens it."""
 
-import shutil
+import fcntl
+import logging
+import os
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rov_sim.bags.metadata import METADATA
 from rov_sim.bags.reader import Bag
-from rov_sim.bags.writer import BagWriter, WriteError, usual_file_name
-from rov_sim_core.errors import ScenarioError, SimulationError
+from rov_sim.bags.records import is_finished
+from rov_sim.bags.writer import CUT_OFF, DAMAGED, KEPT_AS, BagWriter, WriteError, usual_file_name
+from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
 from rov_sim_core.files import yaml_text
 from rov_sim_core.link import Topic
 from rov_sim_core.wire import cdr
@@ -24,16 +27,38 @@ class Recovery:
     mended: bool
     """False if it was whole already."""
     original: Path | None = None
-    """Kept, where it was damaged before its end."""
+    """The old file, if it is kept."""
 
 
-def recover(path: Path, into: Path | None = None, progress: Callable[[float], None] = lambda share: None) -> Recovery:
-    """In place, unless a folder is given. The old file goes only once the new one is whole."""
+def mend_if_cut_off(path: Path) -> None:
+    """For every command that is about to open `path`, which may be anything. What it cannot mend is read as it is."""
+    folder = path if os.path.isdir(path) else path.parent
+    with suppress(OSError, RovSimError), ExitStack() as stack:
+        if path != folder and path.suffix != ".mcap" and path.name != METADATA:
+            return
+        if all(map(is_finished, folder.glob("*.mcap"))):
+            return
+        stack.callback(os.close, turn := os.open(folder, os.O_RDONLY))
+        fcntl.flock(turn, fcntl.LOCK_EX)  # another command may be mending it
+        if not is_finished((bag := Bag(path)).files[0]) and not bag.damage:
+            done = recover(path, keep_original=True)
+            said = "%s was cut off after %.2f s, and has been mended. The old file is kept as %s."
+            logging.getLogger("rov_sim").warning(said, path, done.duration_s, done.original)
+
+
+def recover(
+    path: Path,
+    into: Path | None = None,
+    progress: Callable[[float], None] = lambda share: None,
+    keep_original: bool = False,
+) -> Recovery:
+    """In place, unless a folder is given. The old file goes only once the new one is whole; if damaged, never."""
     bag, count, last_ns = Bag(path), 0, 0
     file, folder = bag.files[0], into or bag.files[0].parent
     if len(bag.files) > 1:
         raise ScenarioError(f"{path} holds several .mcap files, and a session writes one. Name that file, and add -o.")
-    if not (into or path.is_dir() or {one.name for one in folder.iterdir()} <= {file.name, METADATA}):
+    beside = (one.name for one in file.parent.iterdir() if not one.name.endswith(KEPT_AS))
+    if not (into or path.is_dir() or set(beside) <= {file.name, METADATA}):
         raise ScenarioError(f"{path} shares its folder with other files. Name a new one with -o.")
     if bag.is_being_recorded:
         raise ScenarioError(f"{path} is still being recorded. End that session first.")
@@ -41,7 +66,8 @@ def recover(path: Path, into: Path | None = None, progress: Callable[[float], No
         count += 1
     if not (bag.cut_off or into) and _is_described(file):
         return Recovery(folder, count, last_ns / 1e9, mended=False)
-    original = file.with_name(f"{file.name}.damaged") if bag.unread_bytes and not into else None
+    kept = not into and (bag.damage or keep_original)
+    original = _unused_name(file, DAMAGED if bag.damage else CUT_OFF) if kept else None
     was_there = folder.exists()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -49,7 +75,7 @@ def recover(path: Path, into: Path | None = None, progress: Callable[[float], No
             name = usual_file_name(folder) if into else file.name
             _copy(bag, Path(scratch), name, progress)
             if original:
-                shutil.copyfile(file, original)
+                file.replace(original)
             for old in folder.glob("*.mcap") if into else ():
                 old.unlink()
             for made in (name, METADATA):
@@ -62,6 +88,14 @@ def recover(path: Path, into: Path | None = None, progress: Callable[[float], No
             with suppress(OSError):
                 folder.rmdir()  # only if it is empty
     return Recovery(folder, count, last_ns / 1e9, mended=True, original=original)
+
+
+def _unused_name(file: Path, ending: str) -> Path:
+    name, number = file.with_name(f"{file.stem}{ending}"), 1
+    while name.exists():
+        number += 1
+        name = file.with_name(f"{file.stem}.{number}{ending}")
+    return name
 
 
 def _is_described(file: Path) -> bool:

@@ -24,7 +24,8 @@ def go_to(bag: Bag, dive: Dive, time_s: float, take: int | None = None) -> Snaps
     if (epoch := take_holding(takes, tick)) is None:
         first_s, last_s = (scenario.time_ns(one) / 1e9 for one in (takes[0].first_tick, takes[-1].last_tick))
         earlier = " For what was rewound, add --take." if len(takes) > 1 else ""
-        raise ScenarioError(f"{bag.path} has no time {time_s:g}. Choose from {first_s:g} to {last_s:g} s.{earlier}")
+        cause = bag.damage or f"{bag.path} has no time {time_s:g}"
+        raise ScenarioError(f"{cause}. Choose from {first_s:g} to {last_s:g} s.{earlier}")
     time_ns, snapshot, latches = scenario.time_ns(tick), None, dict[int, Latch]()
     span = (
         time_ns + takes[epoch].log_offset_ns + round(1e9 * gap_s) for gap_s in (-SNAPSHOT_EVERY_S - 1, _WRITTEN_LATE_S)

@@ -146,6 +146,8 @@ def verify(bag: Bag, progress: Callable[[float], None] = lambda time_s: None) ->
         difference = "the bag holds nothing to compare"
     if difference and bag.rov_sim_version != VERSION:
         difference += f". It was recorded by rov-sim {bag.rov_sim_version}, and only that gives the same bits"
+    if bag.damage:
+        difference = f"{bag.damage}. Before that, {difference or 'all matches'}"
     return Verdict(
         identical=difference is None,
         difference=difference,

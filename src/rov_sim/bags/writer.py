@@ -18,6 +18,8 @@ from rov_sim_core.wire import cdr
 from rov_sim_core.wire.topics import COMPRESSED
 
 FLUSH_EVERY_S = 0.4
+DAMAGED, CUT_OFF = KEPT_AS = ".mcap.damaged", ".mcap.cut-off"
+"""How the name of a file ends that has been mended."""
 _PICTURES = (COMPRESSED, "sensor_msgs/msg/CameraInfo", "sensor_msgs/msg/LaserScan")
 """These come from an observer, which may not yet have heard of a rewind."""
 
@@ -51,7 +53,7 @@ def _refuse_if_recording(file: Path) -> None:
 
 
 def _belongs_to_a_bag(path: Path) -> bool:
-    return path.is_file() and (path.name == metadata.METADATA or path.suffix == ".mcap")
+    return path.is_file() and (path.name == metadata.METADATA or path.name.endswith((".mcap", *KEPT_AS)))
 
 
 class WriteError(SimulationError):
@@ -61,7 +63,7 @@ class WriteError(SimulationError):
 
 
 class BagWriter:
-    """Log time is simulated time plus `offset_ns`, which grows with each rewind so that it never goes back.
+    """Log time is the simulated time of arrival plus `offset_ns`, which each rewind adds to: it never goes back.
 
     After a `WriteError` it writes no more, so that the file is only cut off and not damaged.
     """
@@ -91,6 +93,7 @@ class BagWriter:
         self.topics, self._counts = frozenset(self._channels), dict.fromkeys(self._channels, 0)
 
     def write(self, topic: Topic, data: bytes) -> None:
+        """In the order of arrival. A late sensor's message gets the time of the /clock before it."""
         self.write_at(topic, 0 if topic.type in _PICTURES else cdr.time_ns_of(topic, data) + self.offset_ns, data)
 
     def write_at(self, topic: Topic, log_ns: int, data: bytes) -> None:

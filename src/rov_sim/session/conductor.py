@@ -20,6 +20,7 @@ from rov_sim.runner import Runner
 from rov_sim.session.broadcast import Diagnostics
 from rov_sim.session.desk import Desk
 from rov_sim.session.feeds import fixed_messages
+from rov_sim.session.imaging_watch import ImagingWatch
 from rov_sim.session.intake import MOST_A_TICK, Intake
 from rov_sim.session.linking import hook_caller
 from rov_sim.session.logbook import Logbook
@@ -84,6 +85,7 @@ class Conductor:
         self._openers = [*ports, *[SocketPort] * bool(plan.links.socket), *[ArduSubPort] * bool(plan.links.ardusub)]
         self._arrived: dict[Topic, deque[bytes]] = defaultdict(lambda: deque(maxlen=MOST_A_TICK + 1))
         """Since the last tick."""
+        self.imaging = ImagingWatch(link)
 
     def run(self, stopping: Callable[[], bool], progress: Progress) -> Summary:
         """To the session's end. A failure of the run is reported in the summary's `error`."""
@@ -114,6 +116,7 @@ class Conductor:
             self._digest, error = None, str(failure)
         self._desk.set_hold(None)
         summary = self._summary() | {"error": error}
+        summary["frames"] = self.imaging.finish(self._tick)
         link.send(topics.SUMMARY, edges.encode_json(plan.scenario.time_ns(self._tick + bool(error)), summary))
         return summary
 
@@ -174,7 +177,7 @@ class Conductor:
 
     def _listen(self) -> None:
         """Commands wait for the next tick, but what a hand does while the clock is held is dropped."""
-        arrived = self._desk.take(self._link.receive())
+        arrived = self._desk.take(self.imaging.take(self._link.receive()))
         for port in self._ports:
             port.poll(arrived)
         if self._desk.hold:

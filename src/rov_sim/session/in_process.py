@@ -129,7 +129,10 @@ def _conduct(
 ) -> Summary:
     bag = plan.open_bag() if plan.bag else None
     with closing(_Fanout(pipes, bag)) as link:
-        summary = Conductor(plan, LocalEngine(plan, runner, link, bag), link, ports).run(stopping, progress)
+        conductor = Conductor(plan, LocalEngine(plan, runner, link, bag), link, ports)
+        if pipes and "imaging" in plan.observers:
+            conductor.imaging.await_ready(stopping)
+        summary = conductor.run(stopping, progress)
     return summary | {"error": summary["error"] or (link.failure and str(link.failure))}
 
 

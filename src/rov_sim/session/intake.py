@@ -19,6 +19,8 @@ from rov_sim_teleop.script import controls_by_tick
 MOST_A_TICK = 16
 """Messages read from one topic in one tick: the latest. Queues hold one more, by which a flood is known."""
 LARGEST_MESSAGE = 4_000_000
+_WALL_CLOCK_S = 1e9
+"""A later stamp is from the wall clock: no dive lasts 30 years."""
 
 
 class _DroppedError(ValueError):
@@ -116,8 +118,10 @@ class Intake:
         trajectory = Trajectory(
             vehicle.name,
             tuple(full_names.get(name, name) for name in message.joint_names),
-            tuple(cdr.seconds(point.time_from_start) for point in message.points),
+            self._times_from_now(message),
             tuple(tuple(point.positions.tolist()) for point in message.points),
+            tuple(tuple(point.velocities.tolist()) for point in message.points),
+            tuple(tuple(point.accelerations.tolist()) for point in message.points),
         )
         _drop_for(trajectory_fault(trajectory, vehicle))
         if strays := [name for name in trajectory.joints if name not in arm.joint_names]:
@@ -125,6 +129,15 @@ class Intake:
         if message.points and not trajectory.joints:
             raise _DroppedError("it names no joints")
         return trajectory if message.points else replace(trajectory, joints=tuple(arm.joint_names))
+
+    def _times_from_now(self, message: Any) -> tuple[float, ...]:
+        """As in ros2_control, a trajectory's times count from its stamp, and a stamp of zero means now."""
+        stamp_s = cdr.seconds(message.header.stamp)
+        start_s = stamp_s - self._now_s if 0 < stamp_s < _WALL_CLOCK_S else 0.0
+        times_s = tuple(round(start_s + cdr.seconds(point.time_from_start), 9) for point in message.points)
+        if times_s and times_s[-1] < 0:
+            raise _DroppedError("by its stamp, it has ended already")
+        return (self._scenario.step_s,) if times_s == (0.0,) else times_s  # its joints are to move together
 
     def _check_header(self, vehicle: Deployment, header: Any) -> None:
         """A stamp of zero means now. One from the wall clock lies in our future, and passes too."""

@@ -52,6 +52,10 @@ def describe(summary: dict[str, Any]) -> list[str]:
         f"  ended             {vehicle['depth_m']:.1f} m deep, heading {round(vehicle['heading_deg']) % 360:03d}",
         f"  peak tether pull  {vehicle['peak_tension_n']:.0f} N",
         f"  time in contact   {vehicle['time_in_contact_s']:.1f} s",
+        *(
+            f"  frames            {name}: {count['sent']:,} sent, {count['dropped']:,} dropped"
+            for name, count in summary.get("frames", {}).items()
+        ),
         f"  state digest      {summary['state_digest'] or 'none'}",
         *(_describe_score(summary["score"]) if summary.get("score") else []),
     ]

@@ -1,4 +1,4 @@
-"""The processes that watch a session or feed it input, and are never waited for."""
+"""The processes that watch a session or feed it input. Once the clock runs, none is waited for."""
 
 import logging
 import os
@@ -66,10 +66,10 @@ def _console(plan: Plan, link: Link, stopping: Stopping) -> int:
 
 def _imaging(plan: Plan, link: Link, stopping: Stopping) -> int:
     _give_way(13)
-    publisher = PicturePublisher(plan.scenario, plan.seed, link)
+    publisher = PicturePublisher(plan.scenario, plan.seed, link, plan.snapshot, plan.record_images)
     while not stopping():
         if not publisher.update():
-            time.sleep(0.01 if publisher.in_use else 0.2)
+            time.sleep(0.2 if publisher.is_idle else _POLL_S)
     return 0
 
 
@@ -116,7 +116,12 @@ OBSERVERS = {
     "instructor": Observer(_instructor, station_topics, lambda scenario: [topics.ORDERS]),
     "viewer": Observer(_viewer, watched_topics, lambda scenario: [topics.KEYBOARD]),
     "console": Observer(_console, console_topics, lambda scenario: [topics.CONSOLE_KEYS]),
-    "imaging": Observer(_imaging, lambda scenario: list(SOURCES), picture_topics, on_demand=True),
+    "imaging": Observer(
+        _imaging,
+        lambda scenario: [*SOURCES, topics.IMAGING_CALL],
+        lambda scenario: [*picture_topics(scenario), topics.IMAGING_ANSWER],
+        on_demand=True,
+    ),
     "joystick": Observer(_joystick, lambda scenario: [], lambda scenario: list(topics.JOYSTICKS.values())),
     "markers": Observer(
         _markers,

@@ -2,6 +2,8 @@
 
 import io
 import logging
+import os
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +12,9 @@ from numpy.typing import NDArray
 
 from rov_sim.graph import WRITER_OF
 from rov_sim.imaging import Frame, Imager
+from rov_sim.runner import Runner
+from rov_sim.session.frame_count import FrameCount
+from rov_sim.snapshot import Snapshot
 from rov_sim_core.errors import SimulationError
 from rov_sim_core.files.imaging import Camera, ImagingSensor, ImagingSonar, ScanningSonar
 from rov_sim_core.files.scenario import Scenario
@@ -23,6 +28,7 @@ SOURCES: dict[Topic, type[Signal]] = {
 }
 _RECORDED = ("compressed", "info", "scan")
 _HELD_TICKS = 200
+_ANSWER_EVERY_S = 0.2
 _JPEG_QUALITY = 90
 
 
@@ -38,58 +44,112 @@ def picture_topics(scenario: Scenario, recorded: bool = False) -> list[Topic]:
 
 
 class PicturePublisher:
-    def __init__(self, scenario: Scenario, seed: int, link: Link) -> None:
+    def __init__(self, scenario: Scenario, seed: int, link: Link, start: Snapshot | None, recorded: bool) -> None:
+        """`start` is what a session takes over. For `recorded` images, it waits until the recorder listens."""
         self._scenario, self._seed, self._link, self._imager = scenario, seed, link, Imager(scenario)
+        self._start, self._awaited = start, picture_topics(scenario, recorded=True) if recorded else []
         names = topics.vehicle_topics(scenario)
         fitted: list[tuple[int, ImagingSensor]] = scenario.fitted(ImagingSensor)
         self._sensors = [(body, sensor, names[body].sensors[sensor.name]) for body, sensor in fitted]
+        self._counts = [FrameCount(sensor, scenario.step_s) for _, sensor in fitted]
         self._done = [-1] * len(fitted)
         self._heard: dict[int, dict[type, Any]] = {}
-        self._waiting: list[tuple[int, Topic, bytes]] = []
+        self._waiting: list[tuple[int, int, list[tuple[Topic, bytes]]]] = []
+        """Frames that are made: the tick of arrival, whose it is, and its messages."""
         self._epoch, self._now, self._blind = 0, -1, False
+        self._last_tick: int | None = None
+        self._called, self._ready, self._answered = False, False, 0.0
 
     @property
-    def in_use(self) -> bool:
-        return any(self._link.wants(topic) for _, _, own in self._sensors for topic in own.values())
+    def is_idle(self) -> bool:
+        return self._ready and not any(map(self._wanted, range(len(self._sensors))))
 
     def update(self) -> bool:
         """Makes one sample, for the sensor that has waited longest. Returns whether there was one to make."""
         self._listen()
-        step_s, whole = (
-            self._scenario.step_s,
-            [tick for tick, heard in self._heard.items() if len(heard) == len(SOURCES)],
-        )
+        if self._called and not self._ready and all(map(self._link.wants, self._awaited)):
+            self._get_ready()
+        if self._last_tick is not None:
+            return False
+        whole = [tick for tick, heard in self._heard.items() if len(heard) == len(SOURCES)]
         for index in sorted(range(len(self._done)), key=self._done.__getitem__):
-            body, sensor, own = self._sensors[index]
-            wanted = {key: topic for key, topic in own.items() if self._link.wants(topic)}
-            due = [tick for tick in whole if tick > self._done[index] and sensor.is_due(tick, step_s)] if wanted else []
-            if due:
-                moment, since = Moment.of(self._scenario, max(due), self._heard[max(due)]), self._done[index]
-                self._done[index] = moment.tick
-                if isinstance(sensor, Camera):
-                    made = self._from_camera(moment, body, sensor, set(wanted))
-                else:
-                    made = self._from_sonar(moment, body, sensor, None if since < 0 else since)
-                arrives = moment.tick + sensor.latency_ticks(step_s)
-                self._waiting += [(arrives, wanted[key], data) for key, data in made if key in wanted]
+            if due := [tick for tick in whole if tick > self._done[index] and self._counts[index].is_counted(tick)]:
+                self._make(index, Moment.of(self._scenario, max(due), self._heard[max(due)]))
                 self._listen()
                 return True
         return False
 
+    def _wanted(self, index: int) -> dict[str, Topic]:
+        return {key: topic for key, topic in self._sensors[index][2].items() if self._link.wants(topic)}
+
+    def _make(self, index: int, moment: Moment) -> None:
+        (body, sensor, _), wanted, since = self._sensors[index], self._wanted(index), self._done[index]
+        if isinstance(sensor, Camera):
+            made = self._from_camera(moment, body, sensor, set(wanted))
+        else:
+            made = self._from_sonar(moment, body, sensor, None if since < 0 else since)
+        frame = [(wanted[key], data) for key, data in made if key in wanted]
+        if self._counts[index].is_counted(moment.tick):
+            self._done[index] = moment.tick
+            self._waiting.append((moment.tick + sensor.latency_ticks(self._scenario.step_s), index, frame))
+
+    def _get_ready(self) -> None:
+        """A first frame takes seconds, so each sensor that is listened to makes its own before the clock starts."""
+        if wanted := [index for index in range(len(self._sensors)) if self._wanted(index)]:
+            self._answer()
+            self._listen()
+            runner = Runner(self._scenario, self._seed)
+            if self._start:
+                runner.restore(self._start)
+            for index in wanted:
+                self._counts[index].begin(runner.tick)
+                self._make(index, Moment.of(self._scenario, runner.tick, runner.signals))
+        self._ready = True
+        self._answer()
+
     def _listen(self) -> None:
+        before, called = self._now, False
         for topic, data in self._link.receive():
-            (epoch, tick), signal = edges.decode_signal(SOURCES[topic], data)
-            if epoch < self._epoch:
-                continue
-            if epoch > self._epoch:
-                self._epoch, self._now, self._heard, self._waiting = epoch, -1, {}, []
-                self._done = [-1] * len(self._done)
-            self._heard.setdefault(tick, {})[SOURCES[topic]], self._now = signal, max(self._now, tick)
+            if topic == topics.IMAGING_CALL:
+                self._called = called = True
+                self._last_tick = edges.decode_json(data)["last_tick"]
+            else:
+                self._hear(topic, data)
+        self._now = max(self._now, self._last_tick or -1)
         self._heard = {tick: heard for tick, heard in self._heard.items() if tick > self._now - _HELD_TICKS}
-        for arrives, topic, data in self._waiting:
+        for index, count in enumerate(self._counts):
+            if not self._wanted(index):
+                count.stop()
+            elif self._now != before:
+                count.reach(self._now)
+        for arrives, index, made in self._waiting:
             if arrives <= self._now:
-                self._link.send(topic, data)
+                self._counts[index].sent += not (self._blind and isinstance(self._sensors[index][1], Camera))
+                for topic, data in made:
+                    self._link.send(topic, data)
         self._waiting = [one for one in self._waiting if one[0] > self._now]
+        if called or (self._now != before and time.monotonic() - self._answered > _ANSWER_EVERY_S):
+            self._answer()
+
+    def _hear(self, topic: Topic, data: bytes) -> None:
+        (epoch, tick), signal = edges.decode_signal(SOURCES[topic], data)
+        if epoch > self._epoch:
+            for count in self._counts:
+                count.stop()
+            self._epoch, self._now, self._heard, self._waiting = epoch, -1, {}, []
+            self._done = [-1] * len(self._done)
+        if epoch == self._epoch:
+            self._heard.setdefault(tick, {})[SOURCES[topic]], self._now = signal, max(self._now, tick)
+
+    def _answer(self) -> None:
+        frames = {
+            f"{self._scenario.vehicles[body].name}/{sensor.name}": {"sent": count.sent, "dropped": count.dropped}
+            for (body, sensor, _), count in zip(self._sensors, self._counts, strict=True)
+            if count.was_wanted
+        }
+        state = {"pid": os.getpid(), "ready": self._ready, "ended": self._last_tick is not None, "frames": frames}
+        self._link.send(topics.IMAGING_ANSWER, edges.encode_json(0, state))
+        self._answered = time.monotonic()
 
     def _from_camera(self, moment: Moment, body: int, camera: Camera, wanted: set[str]) -> Iterator[tuple[str, bytes]]:
         frame = Frame(self._imager, self._seed, moment, body, camera)

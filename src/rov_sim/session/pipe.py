@@ -13,6 +13,7 @@ from rov_sim.session.plan import Plan
 from rov_sim.session.processes import become_child
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.link import Topic
+from rov_sim_core.wire import topics
 
 _HEAD = struct.Struct("<HHH")
 _PART = 1 << 16
@@ -59,8 +60,9 @@ class PipeLink:
 def piped_topics(name: str, scenario: Scenario) -> tuple[list[Topic], list[Topic]]:
     """What an observer reads and writes. With no ROS, the only use for images is the bag."""
     observer = OBSERVERS[name]
-    writes = picture_topics(scenario, recorded=True) if name == "imaging" else observer.writes(scenario)
-    return observer.reads(scenario), writes
+    if name == "imaging":
+        return observer.reads(scenario), [*picture_topics(scenario, recorded=True), topics.IMAGING_ANSWER]
+    return observer.reads(scenario), observer.writes(scenario)
 
 
 def main(name: str, plan_descriptor: str, descriptor: str) -> int:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from rov_sim.bags.reader import Bag
+from rov_sim.bags.recovery import mend_if_cut_off
 from rov_sim.bags.writer import check_folder
 from rov_sim.catalog import DEFAULT_SCENARIO, LIBRARY, load_dive, load_exercise
 from rov_sim.session.linking import LinkOptions, Links, plan_links
@@ -76,6 +77,7 @@ def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOpti
     from rov_sim.runner import Runner
 
     _check(options)
+    mend_if_cut_off(path)
     bag, demo = Bag(path), options.pilot == "demo"
     if options.record and options.record.resolve() in (path.resolve(), path.resolve().parent):
         raise ScenarioError(f"{options.record} is the bag that is being taken over. Record into a new folder.")
@@ -150,6 +152,7 @@ def _plan(
 
 def plan_replay(path: Path, options: RunOptions, from_s: float = 0.0, loop: bool = False) -> Plan:
     """Of the options, those for the windows, the speed and `paused` count."""
+    mend_if_cut_off(path)
     speed, windows, bag = _speed(options.speed), _windows(options.console, options.viewer), Bag(path)
     if from_s and not 0 < from_s < bag.duration_ns / 1e9:
         raise ScenarioError(f"There is no time {from_s:g} in it. Start from 0 to {bag.duration_ns / 1e9:g} s.")

@@ -54,7 +54,7 @@ class _Player:
             if transport.seek_ns is None and transport.loops:
                 transport.seek_ns = transport.first_ns
         if bag.cut_off:
-            _log.warning("%s is cut off or damaged after %.2f s.", bag.path, transport.now_ns / 1e9)
+            _log.warning("%s.", bag.damage or f"{bag.path} is cut off after {transport.now_ns / 1e9:.2f} s")
         return {
             "scenario": self._plan.name,
             "sim_time_s": transport.now_ns / 1e9,

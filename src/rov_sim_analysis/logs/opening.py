@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from rov_sim.bags.recovery import mend_if_cut_off
 from rov_sim_analysis.logs.ardupilot import ArduPilotLog
 from rov_sim_analysis.logs.log import Log, Progress, Row, Wanted
 from rov_sim_analysis.logs.ros_bags import RosBag
@@ -43,6 +44,7 @@ def open_log(path: Path) -> Log:
     if not os.path.exists(path):
         raise ScenarioError(f"There is no log or bag at {path}.")
     if path.is_dir() or suffix in _BAGS or path.name == "metadata.yaml":
+        mend_if_cut_off(path)
         try:
             return RosBag(path)
         except OSError as error:

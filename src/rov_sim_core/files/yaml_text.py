@@ -18,6 +18,7 @@ from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 from rov_sim_core.cache import cache_home, keep
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.fields import Place
+from rov_sim_core.files.inputs import note_read
 
 MOST_BYTES = 500_000
 MOST_VALUES = 200_000
@@ -26,6 +27,7 @@ MOST_NESTING = 30
 
 def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
     """No-break spaces, which come with text copied from a web page, count as spaces."""
+    note_read(path)
     return _decoded(path, most_bytes).replace("\N{NO-BREAK SPACE}", " ").replace("\r\n", "\n").replace("\r", "\n")
 
 

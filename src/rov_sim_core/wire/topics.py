@@ -68,6 +68,8 @@ OPTICS = Topic("/session/optics", TEXT)
 ORDERS = Topic("/session/orders", TEXT)
 INSTRUCTOR = Topic("/session/instructor", TEXT)
 LATCH = Topic("/internal/latch", TEXT)
+IMAGING_CALL = Topic("/internal/imaging_call", TEXT)
+IMAGING_ANSWER = Topic("/internal/imaging_answer", TEXT)
 
 
 def odometry(body: Body) -> Topic:

@@ -11,6 +11,7 @@ from rov_sim_core.kernels import kernel
 from rov_sim_core.latch import Latch, Trajectory
 from rov_sim_core.signals import JointSetPoints, PilotDemand, PlantState
 from rov_sim_dynamics.control.cartesian import CartesianArm
+from rov_sim_dynamics.control.trajectories import path_of
 
 TIME_TO_TOP_RATE_S = 0.2
 _HALT = 1e-300
@@ -25,7 +26,8 @@ _STATE = ("position", "rate", "goal", "goal_rate")
 class ArmServo:
     """Moves each set point towards its goal within the joint's range, rate and acceleration.
 
-    The goal comes from a trajectory or from stowing. A deflected stick takes the joint over.
+    The goal comes from a command or from stowing. A deflected stick takes the joint over. A trajectory sets its own
+    accelerations, since a limit for each joint would take the arm off its path.
     A frozen arm stops, and takes no goal. Where a user's node stands in for this one, its set points are
     kept only within range and rate.
     """
@@ -42,6 +44,7 @@ class ArmServo:
         self._goals, self._goal_rates = self._servos["goal"], self._servos["goal_rate"]
         self._limits = [joint.limits for joint in scenario.joints]
         self._paths: dict[int, Array] = {}  # for each joint on a trajectory: a row of times and one of positions
+        self._none_on_path = np.zeros(len(names))
         model = scenario.vehicles[0].model
         self._tool_rates = np.zeros((len(model.arms), 6))
         self._arms = [CartesianArm(model, arm, scenario.step_s) for arm in model.arms]
@@ -51,7 +54,7 @@ class ArmServo:
         servos["position"] = servos["goal"] = servos["stow"]
         servos["rate"] = servos["goal_rate"] = 0.0
         self._paths, self._tool_rates[:] = {}, 0.0
-        self._start = self._advance(idle, idle, servos["stow"].copy(), ())
+        self._start = self._advance(idle, idle, idle, servos["stow"].copy(), ())
         return self._start
 
     def step(self, tick: int, inputs: Inputs) -> JointSetPoints:
@@ -67,13 +70,14 @@ class ArmServo:
         stow = pilot.stow if self._shapes else sticks
         if latch.faults:
             sticks = self._with_faults(sticks.copy(), stow, latch)
+        on_path = self._none_on_path.copy() if self._paths else self._none_on_path
         for index, path in list(self._paths.items()):
-            running, goal = now_s < path.item(0, -1), path.item(1, -1)
-            goal, before = np.interp([now_s, now_s - self._step_s], *path).tolist() if running else (goal, goal)
+            goal, before = np.interp([now_s, now_s - self._step_s], *path).tolist()
             self._goals[index], self._goal_rates[index] = goal, (goal - before) / self._step_s
-            if not running or sticks[index] or stow[index]:
+            on_path[index] = path.shape[1] > 1 and not (sticks[index] or stow[index])
+            if now_s - self._step_s >= path.item(0, -1) or sticks[index] or stow[index]:
                 del self._paths[index]
-        return self._advance(sticks, stow, inputs[PlantState].joint_position, tuple(warnings))
+        return self._advance(sticks, stow, on_path, inputs[PlantState].joint_position, tuple(warnings))
 
     def save(self) -> State:
         paths = {f"path/{index}": path.copy() for index, path in self._paths.items()}
@@ -123,24 +127,34 @@ class ArmServo:
 
     def _begin(self, trajectory: Trajectory, start_s: float | None, warnings: list[str]) -> None:
         """With no `start_s`, its one point is the goal from now on, and needs no path."""
-        for name, *positions in zip(trajectory.joints, *trajectory.positions, strict=True):
-            index = self._index[trajectory.vehicle, name]
-            (lower, upper), times = self._limits[index], trajectory.times_s
+        indices = [self._index[trajectory.vehicle, name] for name in trajectory.joints]
+        for name, index, *positions in zip(trajectory.joints, indices, *trajectory.positions, strict=True):
+            lower, upper = self._limits[index]
             if positions and not lower - 1e-6 <= min(positions) <= max(positions) <= upper + 1e-6:
                 warnings.append(f"{trajectory.vehicle}: {name} is asked to go past its range, and stops at the limit")
+            goal = min(max(positions[0], lower), upper) if positions else self._servos["position"][index]
             if start_s is None:
-                self._goals[index], self._goal_rates[index] = min(max(positions[0], lower), upper), 0.0
+                self._goals[index], self._goal_rates[index] = goal, 0.0
                 self._paths.pop(index, None)
-                continue
-            if not times or times[0] > 0:
-                times, positions = (0.0, *times), [self._servos["position"][index], *positions]
-            within = [min(max(position, lower), upper) for position in positions]
-            self._paths[index] = np.array([[time_s + start_s for time_s in times], within])
+            else:
+                self._paths[index] = np.array([[start_s], [goal]])
+        if start_s is not None and indices and trajectory.times_s not in ((), (0.0,)):
+            own = self._servos[indices]
+            limits = np.array([own["lower"], own["upper"]])
+            times, rows, slower = path_of(
+                trajectory, own["position"], own["rate"], limits, own["max_rate"], self._step_s
+            )
+            for index, column in zip(indices, rows.T, strict=True):
+                self._paths[index] = np.array([times + start_s, column])
+            if slower > 1.001:
+                warnings.append(f"{trajectory.vehicle}: a trajectory is too fast for a joint, so all of it is slowed")
 
-    def _advance(self, sticks: Array, stow: Array, measured: Array, warnings: tuple[str, ...]) -> JointSetPoints:
+    def _advance(
+        self, sticks: Array, stow: Array, on_path: Array, measured: Array, warnings: tuple[str, ...]
+    ) -> JointSetPoints:
         position, rate = np.empty(len(sticks)), np.empty(len(sticks))
         ramp_s = TIME_TO_TOP_RATE_S if self._shapes else self._step_s / 2
-        _advance(self._servos, sticks, stow, measured, self._step_s, ramp_s, position, rate)
+        _advance(self._servos, sticks, stow, on_path, measured, self._step_s, ramp_s, position, rate)
         return JointSetPoints(position, rate, warnings=warnings)
 
 
@@ -157,6 +171,7 @@ def _advance(
     servos: Records,
     sticks: Array,
     stow: Array,
+    on_path: Array,
     measured: Array,
     step_s: float,
     ramp_s: float,
@@ -165,7 +180,7 @@ def _advance(
 ) -> None:
     for i in range(len(servos)):
         servo = servos[i]
-        acceleration = servo.max_rate / ramp_s
+        acceleration = servo.max_rate / (step_s / 2 if on_path[i] != 0.0 else ramp_s)
         if stow[i] != 0.0:
             servo.goal, servo.goal_rate = servo.stow, 0.0
         behind = servo.goal - servo.goal_rate * step_s - servo.position

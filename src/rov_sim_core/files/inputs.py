@@ -1,0 +1,19 @@
+"""Which files this process has read, so that no command writes over one of them."""
+
+from contextlib import suppress
+from pathlib import Path
+
+_read: set[Path] = set()
+
+
+def note_read(path: Path) -> None:
+    _read.add(path.absolute())
+
+
+def was_read(path: Path) -> bool:
+    """Under any name."""
+    for one in _read:
+        with suppress(OSError):
+            if one.samefile(path):
+                return True
+    return False
