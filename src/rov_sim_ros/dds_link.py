@@ -81,7 +81,7 @@ class DdsLink:
     def unsubscribe(self, unwanted: Iterable[Topic]) -> None:
         for topic in unwanted:
             self.node.destroy_subscription(self._subscriptions.pop(topic))
-            self._polled.remove(topic)
+        self._polled = [topic for topic in self._polled if topic in self._subscriptions]
 
     def wants(self, topic: Topic) -> bool:
         return topic.latched or self.listeners(topic) > 0
@@ -98,6 +98,13 @@ class DdsLink:
 
     def receive(self) -> list[tuple[Topic, bytes]]:
         return [(topic, data) for topic in self._polled for data in self.take_all(topic)]
+
+    def receive_dated(self, topic: Topic) -> list[tuple[int, bytes]]:
+        """Each message on this topic, after the wall time in nanoseconds at which it was sent."""
+        subscription, found = self._subscriptions[topic], list[tuple[int, bytes]]()
+        while len(found) < DEPTH and (taken := subscription.handle.take_message(subscription.msg_type, True)):
+            found.append((taken[1]["source_timestamp"], bytes(taken[0])))
+        return found
 
     def take(self, topic: Topic) -> bytes | None:
         subscription = self._subscriptions[topic]

@@ -3,13 +3,14 @@
 import heapq
 import os
 import time
-from collections import Counter
+from collections import Counter, deque
 from itertools import count
 from threading import Event
 
 from rov_sim.bags.delays import delays_ns
 from rov_sim.bags.writer import BagWriter
 from rov_sim.session.feeds import recorded_topics
+from rov_sim.session.pictures import picture_topics
 from rov_sim.session.plan import Plan
 from rov_sim_core.errors import RovSimError
 from rov_sim_core.link import Topic
@@ -33,7 +34,12 @@ class RecorderNode:
         self._awaited = recorded_topics(plan.scenario)  # not the images, which come from an observer
         self._held: list[tuple[int, int, int, Topic, bytes]] = []
         self._arrival, self._received = count(), Counter[str]()
-        link.subscribe(self._topics, DEPTH)
+        self._pictures = picture_topics(plan.scenario, recorded=True) if plan.record_images else []
+        self._clocks: deque[tuple[int, int]] = deque(maxlen=DEPTH)
+        """The wall time at which each recent /clock was sent, and what it said."""
+        dated = [topics.CLOCK, *self._pictures]
+        link.subscribe([topic for topic in self._topics if topic not in dated], DEPTH)
+        link.subscribe(dated, DEPTH, polled=False)
 
     def run(self) -> None:
         member = self._member
@@ -62,6 +68,7 @@ class RecorderNode:
                 if order := self._member.orders.pop("turn", None):
                     self._drain(bag, order.details["sent"])
                     bag.offset_ns, settled_ns = order.details["log_offset_ns"], 0
+                    self._clocks.clear()
                     self._member.report("halted", epoch=order.details["epoch"])
                 time.sleep(_ROUND_S)
                 newest_ns = self._gather()
@@ -85,14 +92,22 @@ class RecorderNode:
 
     def _gather(self) -> int:
         """Returns the newest time seen. The summary goes last."""
-        newest_ns = 0
-        for topic, data in self._link.receive():
+        link, newest_ns = self._link, 0
+        pictures = [(topic, *one) for topic in self._pictures for one in link.receive_dated(topic)]
+        for wall_ns, data in link.receive_dated(topics.CLOCK):
+            self._clocks.append((wall_ns, cdr.time_ns_of(topics.CLOCK, data)))
+            self._hold(self._clocks[-1][1], topics.CLOCK, data)
+        for topic, wall_ns, data in pictures:  # how late one is depends on how long it took to draw
+            self._hold(next((at_ns for sent, at_ns in reversed(self._clocks) if sent <= wall_ns), 0), topic, data)
+        for topic, data in link.receive():
             time_ns = 2**62 if topic is topics.SUMMARY else cdr.time_ns_of(topic, data)
-            arrived_ns = time_ns + self._delays_ns.get(topic, 0)
-            heapq.heappush(self._held, (arrived_ns, _FIRST.get(topic, 0), next(self._arrival), topic, data))
-            self._received[topic.name] += 1
+            self._hold(time_ns + self._delays_ns.get(topic, 0), topic, data)
             newest_ns = time_ns if topic is topics.LATCH else newest_ns
         return newest_ns
+
+    def _hold(self, arrived_ns: int, topic: Topic, data: bytes) -> None:
+        heapq.heappush(self._held, (arrived_ns, _FIRST.get(topic, 0), next(self._arrival), topic, data))
+        self._received[topic.name] += 1
 
     def _write(self, bag: BagWriter, before_ns: int) -> None:
         while self._held and self._held[0][0] < before_ns:
