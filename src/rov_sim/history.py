@@ -8,6 +8,7 @@ from contextlib import suppress
 from tempfile import TemporaryFile
 
 from rov_sim.dive import Dive
+from rov_sim.orders import Pending
 from rov_sim.snapshot import Snapshot
 from rov_sim_core.latch import Latch
 from rov_sim_training.delay import DelayLine
@@ -65,6 +66,14 @@ class History:
             return DelayLine()
         snapshot, latches = self._stretch(tick - 1)
         return latches[tick - 1 - snapshot._tick][1]
+
+    def ordered_at(self, tick: int) -> Pending:
+        """What the tick after this one carried out, if that has been flown."""
+        if tick >= self.last_tick:
+            return Pending()
+        snapshot, latches = self._stretch(tick)
+        latch, _ = latches[tick - snapshot._tick]
+        return Pending(latch.orders, latch.placements)
 
     def close(self) -> None:
         self._file.close()

@@ -1,6 +1,7 @@
 """Checks what an instructor or a program asks for, wherever it comes from."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,9 +12,17 @@ from rov_sim_core.files.fault import Fault
 from rov_sim_core.files.fields import FieldError, below, refuse_unknown, triple
 from rov_sim_core.files.order import Order
 from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.latch import FaultOrder
+from rov_sim_core.latch import FaultOrder, Placement
 from rov_sim_core.limits import FASTEST_CURRENT_M_S
 from rov_sim_training.faults import FaultBoard
+
+
+@dataclass(frozen=True)
+class Pending:
+    """What has been ordered at one moment, for the next tick to carry out."""
+
+    orders: tuple[FaultOrder, ...] = ()
+    placements: tuple[Placement, ...] = ()
 
 
 def read_order(content: object, label: str, scenario: Scenario, rules: Rules | None) -> Order:
@@ -44,4 +53,6 @@ def for_the_latch(order: Order, board: FaultBoard, queued: tuple[FaultOrder, ...
     if order.fault:
         board.refuse_another(queued)
         return (FaultOrder(order.fault, on=True),)
-    return (FaultOrder(order.clear),) if order.clear or order.clear_all else ()
+    if order.clear:
+        return (FaultOrder(order.clear.fault, exactly=order.clear.exactly),)
+    return (FaultOrder(),) if order.clear_all else ()

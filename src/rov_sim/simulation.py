@@ -104,7 +104,7 @@ class Simulation:
         self._order("set_fault", {"fault": {"type": type, **keys}})
 
     def clear_fault(self, type: str | None = None, target: str | None = None, vehicle: str | None = None) -> None:
-        """Those that match, whether they are on or still waiting. With no type, all."""
+        """Those that match, whether they are on or still waiting. With no type, all but changes to the sea."""
         which = {"type": type, "target": target, "vehicle": vehicle}
         self._order("clear_fault", {"clear": which} if any(which.values()) else {"clear_all": True})
 

@@ -80,10 +80,12 @@ class Placement:
 
 @dataclass(frozen=True)
 class FaultOrder:
-    """A fault that is set or cleared by hand. With no fault, all are cleared."""
+    """A fault that is set or cleared by hand. With no fault, all are cleared but changes to the sea."""
 
     fault: Fault | None = None
     on: bool = False
+    exactly: bool = False
+    """Clear one fault that is the same in every key, and not all that it covers."""
 
 
 @dataclass(frozen=True)

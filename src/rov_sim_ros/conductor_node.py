@@ -68,6 +68,7 @@ class ConductorNode:
         self._edges = {signal: topics.edge(WRITER_OF[signal].name) for signal in (*judged, *prompts) if self._models}
         self._local: LocalEngine | None = None
         self._epoch = self._tick = 0
+        self._bag_cut_short: str | None = None
         link.subscribe(self._edges.values(), EDGE_DEPTH, polled=False)
         link.subscribe([REPORTS], 100, polled=False)
         link.subscribe([*Intake(plan.scenario, None).topics, topics.ORDERS], MOST_A_TICK + 1, reliable=False)
@@ -91,7 +92,8 @@ class ConductorNode:
         except RovSimError as error:
             summary = {"error": str(error), "bad_input": isinstance(error, ScenarioError)}
         problem = self._wind_down()
-        return summary | {"error": summary["error"] or problem}
+        of_the_bag = " ".join(filter(None, [self._bag_cut_short, problem]))
+        return summary | {"error": summary["error"] or of_the_bag or None}
 
     @cached_property
     def runner(self) -> Runner:
@@ -133,10 +135,8 @@ class ConductorNode:
     def jump(self, epoch: int, snapshot: Snapshot, log_offset_ns: int) -> None:
         self._order("rewind", epoch=epoch, after_tick=self._tick, snapshot=snapshot_to_json(snapshot))
         self._await_all("halted", self._models, "epoch", epoch)
-        if self._is_recording():
-            self._notes.pop(("halted", RECORDER), None)
-            self._order("turn", epoch=epoch, sent=self._sent_when("halted"), log_offset_ns=log_offset_ns)
-            self._wait(lambda: ("halted", RECORDER) in self._notes or not self._is_recording(), _RECORDER_S)
+        if self._is_recording() and not self._bag_cut_short:
+            self._turn_recorder(epoch, log_offset_ns)
         self._order("resume")
         self._epoch = epoch
         if self._local:
@@ -147,6 +147,20 @@ class ConductorNode:
     def idle(self) -> None:
         self._link.serve()
         self._listen()
+
+    def _turn_recorder(self, epoch: int, log_offset_ns: int) -> None:
+        """One that does not answer would mix the two takes up, so it is told to end the bag with this one."""
+        sent = self._sent_when("halted")
+        self._notes.pop(("halted", RECORDER), None)
+        self._order("turn", epoch=epoch, sent=sent, log_offset_ns=log_offset_ns)
+        self._wait(lambda: ("halted", RECORDER) in self._notes or not self._is_recording(), _RECORDER_S)
+        if self._is_recording() and ("halted", RECORDER) not in self._notes:
+            self._order("drain", sent=sent, no_more=True)
+            self._bag_cut_short = (
+                f"The recorder did not answer for {_RECORDER_S:g} s at a rewind, "
+                f"so {self._plan.bag} lacks take {epoch + 1} and all after it."
+            )
+            go_on_unrecorded(self._bag_cut_short)
 
     def _host_the_graph(self) -> None:
         self._local = LocalEngine(self._plan, self.runner, self._link, None)
@@ -194,7 +208,8 @@ class ConductorNode:
         """Ends every node in order. Returns what went wrong with the bag, if anything did."""
         self._order("finish")
         self._wait(lambda: not self._silent_on("done", self._models), 1.5)
-        self._order("drain", sent=self._sent_when("done"))
+        if not self._bag_cut_short:
+            self._order("drain", sent=self._sent_when("done"))
         began = bool(self._link.sent[topics.MANIFEST.name])
         self._wait(lambda: ("done", RECORDER) in self._notes or not (began and self._is_recording()), _RECORDER_S)
         self._order("close")

@@ -30,6 +30,8 @@ class RecorderNode:
         self._awaited = recorded_topics(plan.scenario)  # not the images, which come from an observer
         self._held: list[tuple[int, bool, int, Topic, bytes]] = []
         self._arrival, self._received = count(), Counter[str]()
+        self._most: dict[Topic, int] = {}
+        """How many of each topic's messages belong in a bag that ends before the session does."""
         link.subscribe(self._topics, DEPTH)
 
     def run(self) -> None:
@@ -60,11 +62,13 @@ class RecorderNode:
                     self._drain(bag, order.details["sent"])
                     bag.offset_ns, settled_ns = order.details["log_offset_ns"], 0
                     self._member.report("halted", epoch=order.details["epoch"])
-                time.sleep(_ROUND_S)
                 newest_ns = self._gather()
                 self._write(bag, before_ns=settled_ns if newest_ns else settled_ns + 1)
                 settled_ns = max(settled_ns, newest_ns)
+                time.sleep(_ROUND_S)
             order = self._member.orders.get("drain")
+            if order and order.details.get("no_more"):
+                self._most = {topic: order.details["sent"].get(topic.name, 0) for topic in self._awaited}
             return self._drain(bag, order.details["sent"] if order else {})
         finally:
             bag.close()
@@ -84,6 +88,8 @@ class RecorderNode:
         """Returns the newest time seen. At one time, the latch goes first and the summary last."""
         newest_ns = 0
         for topic, data in self._link.receive():
+            if topic in self._most and self._received[topic.name] >= self._most[topic]:
+                continue
             time_ns = 2**62 if topic is topics.SUMMARY else cdr.time_ns_of(topic, data)
             heapq.heappush(
                 self._held, (time_ns, topic not in (topics.MANIFEST, topics.LATCH), next(self._arrival), topic, data)

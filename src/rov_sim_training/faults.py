@@ -1,5 +1,6 @@
 """Which faults are on, and which are waiting for their time or condition."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -27,23 +28,32 @@ class FaultBoard:
     def delay_s(self) -> float:
         return max((one.fault.delay_s or 0.0 for one in self.active), default=0.0) if self.active else 0.0
 
+    def after(self, orders: Sequence[FaultOrder]) -> "FaultBoard":
+        """As it stands once these are carried out, before any fault starts."""
+        waiting, active = list(self.waiting), list(self.active)
+        for order in orders:
+            if order.fault and order.on:
+                waiting = [*waiting, order.fault][-MOST_WAITING:]
+            elif order.exactly and order.fault in waiting:
+                waiting.remove(order.fault)
+            else:
+                waiting = [fault for fault in waiting if not _clears(order, fault)]
+                active = [one for one in active if not (_clears(order, one.fault) and _can_end(one.fault))]
+        return replace(self, waiting=waiting, active=tuple(active))
+
     def refuse_another(self, queued: tuple[FaultOrder, ...]) -> None:
         """Raises `ScenarioError` if, after these orders, there is no room for one more fault to wait."""
-        waiting = self.waiting
-        for order in queued:
-            waiting = _after(order, waiting)
-        if len(waiting) >= MOST_WAITING:
+        if len(self.after(queued).waiting) >= MOST_WAITING:
             raise ScenarioError(f"{MOST_WAITING} faults are waiting, which is the limit. Clear some first.")
 
     def apply(self, latch: Latch, now: Situation, referee: Referee | None, journal: Journal) -> Latch:
         """Carry out the latch's orders, and put into it what is on for the tick that follows `now`."""
         if not (latch.orders or self.waiting or self.active or self.added_current_m_s):
             return latch
-        for order in latch.orders:
-            self.waiting = _after(order, self.waiting)
-            if not (order.fault and order.on):
-                cleared = [one for one in self.active if not order.fault or order.fault.covers(one.fault)]
-                self._clear(cleared, now, journal)
+        if latch.orders:
+            ordered = self.after(latch.orders)
+            self.waiting = ordered.waiting
+            self._clear([one for one in self.active if one not in ordered.active], now, journal)
         over = [one for one in self.active if now.time_s > one.since_s + (one.fault.for_s or np.inf) - 1e-9]
         self._clear(over, now, journal)
         for fault in [one for one in self.waiting if is_triggered(one, now, referee)]:
@@ -52,14 +62,13 @@ class FaultBoard:
         return replace(latch, faults=self.active, current_shift=self._shift_current(now.scenario.step_s))
 
     def _start(self, fault: Fault, now: Situation, journal: Journal) -> None:
-        """It takes the place of the same fault in the same thing."""
-        others = (one for one in self.active if not (fault.covers(one.fault) or _both_of_the_sea(fault, one.fault)))
+        others = (one for one in self.active if not fault.replaces(one.fault))
         self.active = (*others, ActiveFault(fault, now.time_s))
         journal.add(now.time_s, "fault", _named(fault, now))
 
     def _clear(self, cleared: list[ActiveFault], now: Situation, journal: Journal) -> None:
         for one in cleared:
-            if one.fault.type != "tether_parted":  # only a rewind mends that
+            if _can_end(one.fault):
                 self.active = tuple(other for other in self.active if other is not one)
                 journal.add(now.time_s, "cleared", _named(one.fault, now))
 
@@ -74,14 +83,15 @@ class FaultBoard:
         return *added.tolist(), *rate.tolist()
 
 
-def _after(order: FaultOrder, waiting: list[Fault]) -> list[Fault]:
-    if order.fault and order.on:
-        return [*waiting, order.fault][-MOST_WAITING:]
-    return [one for one in waiting if order.fault and not order.fault.covers(one)]
+def _clears(order: FaultOrder, fault: Fault) -> bool:
+    if order.fault is None:
+        return fault.type not in OF_THE_SEA
+    return order.fault == fault if order.exactly else order.fault.covers(fault)
 
 
-def _both_of_the_sea(first: Fault, second: Fault) -> bool:
-    return first.type == second.type and first.type in OF_THE_SEA
+def _can_end(fault: Fault) -> bool:
+    """Only a rewind mends a parted tether."""
+    return fault.type != "tether_parted"
 
 
 def _named(fault: Fault, now: Situation) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Literal
 
 from rov_sim_core import frames
@@ -17,6 +18,7 @@ _APART_S = 1.0
 """A touch within this time of the last is the same contact."""
 _GENTLE_M_S = 0.15
 """A gripper's touch is listed only above this."""
+_closing_speed = itemgetter(4)
 _TENSIONS = [LINE_READINGS.index(key) for key in ("tension_n", "top_tension_n")]
 _TURNS, _BEND = LINE_READINGS.index("turns"), LINE_READINGS.index("least_bend_radius_m")
 
@@ -46,6 +48,8 @@ class Journal:
     most_wraps: float = 0.0
     saturated_s: float = 0.0
     touched_s: dict[str, float] = field(default_factory=dict)
+    hardest_touch_m_s: dict[str, float] = field(default_factory=dict)
+    """In the latest contact of each part with each thing."""
     holding: dict[str, str] = field(default_factory=dict)
 
     def add(self, time_s: float, kind: EventKind, text: str, value: float = 0.0) -> None:
@@ -54,9 +58,9 @@ class Journal:
 
     def note(self, now: Situation) -> None:
         plant = now.plant
-        for body, part, other, _, speed_m_s in plant.contacts.tolist():
-            if body == 0:
-                self._touch(now, int(part), now.names[int(other)], speed_m_s)
+        for body, part, other, _, speed_m_s in sorted(plant.contacts.tolist(), key=_closing_speed, reverse=True):
+            if body == 0 and (part != GRIPPER or speed_m_s > _GENTLE_M_S):
+                self._touch(now.time_s, f"{TOUCHING_PARTS[int(part)]} touches {now.names[int(other)]}", speed_m_s)
         may_hold = now.grippers and (self.holding or any(plant.grips.ravel().tolist()))
         if may_hold and (held := now.held()) != self.holding:
             for arm in sorted({*held, *self.holding}):
@@ -76,10 +80,13 @@ class Journal:
             self.yaw_rad, self.most_turns = yaw_rad, max(self.most_turns, abs(self.turns))
             self.most_wraps = max(self.most_wraps, sum(map(abs, now.tether.wraps.tolist()[0])))
 
-    def _touch(self, now: Situation, part: int, other: str, speed_m_s: float) -> None:
-        text = f"{TOUCHING_PARTS[part]} touches {other}"
-        fresh = now.time_s - self.touched_s.get(text, -2 * _APART_S) > _APART_S
-        self.touched_s[text] = now.time_s
-        if fresh and (part != GRIPPER or speed_m_s > _GENTLE_M_S):
-            self.contacts, self.hardest_contact_m_s = self.contacts + 1, max(self.hardest_contact_m_s, speed_m_s)
-            self.add(now.time_s, "contact", text, speed_m_s)
+    def _touch(self, time_s: float, text: str, speed_m_s: float) -> None:
+        """A contact is listed as it begins, and again if it is then harder, by as much as a debrief shows."""
+        fresh = time_s - self.touched_s.get(text, -math.inf) > _APART_S
+        self.touched_s[text] = time_s
+        self.hardest_contact_m_s = max(self.hardest_contact_m_s, speed_m_s)
+        if fresh:
+            self.contacts += 1
+        if fresh or round(speed_m_s, 2) > round(self.hardest_touch_m_s.get(text, 0.0), 2):
+            self.hardest_touch_m_s[text] = speed_m_s
+            self.add(time_s, "contact", text, speed_m_s)

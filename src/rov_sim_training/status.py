@@ -5,8 +5,10 @@ from dataclasses import asdict
 from typing import Any
 
 from rov_sim_core.files.fault import Fault
+from rov_sim_core.files.fields import ORIGIN
 from rov_sim_core.latch import FaultOrder
 from rov_sim_training.director import Director
+from rov_sim_training.faults import FaultBoard
 from rov_sim_training.journal import Event
 from rov_sim_training.objectives import marks, share_gone
 
@@ -39,22 +41,28 @@ def for_the_trainee(director: Director) -> dict[str, Any]:
 
 def for_the_instructor(director: Director, orders: Sequence[FaultOrder], notes: Sequence[Event]) -> dict[str, Any]:
     """`orders` are those that wait for the next tick, and `notes` the instructor's own events."""
-    board, events = (
-        director.board,
-        sorted([*director.journal.events[-_MOST_EVENTS:], *notes], key=lambda one: one.time_s),
-    )
+    board = director.board.after(orders)
+    events = sorted([*director.journal.events[-_MOST_EVENTS:], *notes], key=lambda one: one.time_s)
     faults = [_row(one.fault, f"on since {one.since_s:.1f} s") for one in board.active]
     faults += [_row(fault, _waits_for(fault)) for fault in board.waiting]
-    for order in orders:
-        if order.fault and order.on:
-            faults.append(_row(order.fault, _waits_for(order.fault)))
-        else:
-            faults = [row for row in faults if order.fault and not order.fault.covers(Fault(**row["which"]))]
-    return {"faults": faults, "events": list(map(asdict, events))}
+    return {"faults": faults, "sea_changes": _changes_to_the_sea(board), "events": list(map(asdict, events))}
 
 
 def _row(fault: Fault, state: str) -> dict[str, Any]:
-    return {"which": fault.model_dump(include={"type", "vehicle", "target"}), "label": fault.label, "state": state}
+    """To clear `which` clears this row and no other."""
+    which = fault.model_dump(mode="json", exclude_defaults=True) | {"exactly": True}
+    return {"which": which, "label": fault.label, "state": state}
+
+
+def _changes_to_the_sea(board: FaultBoard) -> dict[str, Any]:
+    """The current that has been added so far, and what is set: on now, or as soon as the clock runs."""
+    at_once = [fault for fault in board.waiting if not (fault.at_s or fault.after or fault.when)]
+    latest = {fault.type: fault for fault in (*(one.fault for one in board.active), *at_once)}
+    return {
+        "added_current_m_s": board.added_current_m_s or ORIGIN,
+        "set_current_m_s": latest["current"].current_m_s if "current" in latest else ORIGIN,
+        "set_visibility_m": latest["visibility"].visibility_m if "visibility" in latest else None,
+    }
 
 
 def _waits_for(fault: Fault) -> str:

@@ -2,17 +2,22 @@
 
 import json
 import re
+import signal
 from http.client import HTTPConnection
 
+import numpy as np
 import pytest
 from pytest import approx
 
 from bags import read_bag
 from browser import chromium, complaints
+from builders import hull, scenario
 from commands import result_of, session, wait_for
 from dives import built_in
+from rov_sim.session.sea_card import SeaCard
 from rov_sim_core.address import STATION, parse_address
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.ocean import Ocean
 from rov_sim_training.station.server import Server
 
 MARKUP, TOKEN = '<img src=x onerror="alert(1)">', "a-long-enough-token"
@@ -81,6 +86,69 @@ def test_an_instructor_breaks_a_thruster_sees_it_and_rewinds(tmp_path):
     assert not any("stuck" in status.data for _, status in bag["/session/status"])
     assert not any("stuck" in one.message for _, array in bag["/diagnostics"] for one in array.status)
     assert result_of("replay", tmp_path / "bag", "--verify")["identical"]
+
+
+def test_the_sea_card_has_the_mean_current_at_the_vehicle_and_the_water_types_visibility():
+    by_depth = {"depth_m": [0, 10], "east_m_s": [0, 0], "north_m_s": [0.8, 0]}
+    ocean = Ocean(current_m_s=[0.3, 0, 0], current=by_depth, waves={"height_m": 2, "period_s": 8}, water_type="3C")
+    changes = {"added_current_m_s": [0.1, 0, 0], "set_current_m_s": [0.2, 0, 0], "set_visibility_m": None}
+    shown = SeaCard(ocean).shown(np.array([0.0, 0.0, -5.0]), 60.0, changes)
+    assert shown["current_m_s"] == approx([0.4, 0.4, 0])
+    assert shown["coming_current_m_s"] == approx([0.5, 0.4, 0])
+    assert shown["visibility_m"] == approx(4.8 / (0.128 + 0.644))  # Davies-Colley's black disc, in green light
+
+
+def test_the_station_shows_the_real_sea_and_clears_only_what_was_asked(tmp_path):
+    from selenium.webdriver import Keys
+    from selenium.webdriver.support.ui import Select
+
+    by_depth = {"depth_m": [0, 1000], "east_m_s": [0, 0], "north_m_s": [0.8, 0]}  # 0.4 at the vehicle
+    ocean = {"current_m_s": [0.3, 0, 0], "current": by_depth, "visibility_m": 7}
+    world = scenario(hull(lamps=[{"name": "port"}, {"name": "starboard"}]), ocean=ocean)
+    (tmp_path / "sea.yaml").write_text(json.dumps({"schema_version": 1, "kind": "scenario"} | world))
+    options = ("--headless", "--in-process", "--instructor-address", "127.0.0.1:0", "--no-record", "--speed", 4)
+    with chromium() as browser, session(tmp_path, "run", "sea.yaml", *options) as running:
+
+        def find(selector):
+            return browser.find_element("css selector", selector)
+
+        def fields():
+            return [
+                find(name).get_property("value") for name in ("#current-speed", "#current-towards", "#visibility-m")
+            ]
+
+        def faults():
+            return re.findall(r"lights lost(?:: (\w+))? \(on", find("#faults").text)
+
+        browser.get(wait_for(lambda: re.search(r"http://\S+", running.log), "the address")[0])
+        assert wait_for(lambda: find("#sea").text, "the page") == "Current: 0.50 m/s towards 037"
+        assert fields() == ["0.50", "37", "7"]
+        for name, typed in (("#current-speed", "0.4"), ("#current-towards", "0\n"), ("#visibility-m", "3\n")):
+            find(name).send_keys(Keys.CONTROL, "a", Keys.NULL, typed)
+        Select(find("#type")).select_by_value("lights_lost")
+        for count, target in enumerate(("port", "", "starboard"), 1):
+            Select(find("#target")).select_by_value(target)
+            find("#set-fault").click()
+            wait_for(lambda count=count: len(faults()) == count, "the fault")
+        find("#faults li:nth-child(2) button").click()
+        wait_for(lambda: len(faults()) < 3, "the row to go")
+        assert faults() == ["port", "starboard"]
+        browser.save_screenshot("/tmp/lookback_station.png")
+        find("#clear-all").click()
+        wait_for(lambda: find("#faults").text == "None set", "all to go")
+        wait_for(lambda: find("#sea").text == "Current: 0.40 m/s towards 000", "the new current")
+        assert fields() == ["0.40", "0", "3"]
+
+        find("#pause").click()
+        wait_for(lambda: find("#state").text == "Paused", "the pause")
+        latest = find("#clock").text
+        find("#rewind-to").send_keys("0\n")
+        wait_for(lambda: fields() == ["0.50", "37", "7"], "the sea as it was")
+        find("#present").click()
+        wait_for(lambda: (find("#clock").text, fields()) == (latest, ["0.40", "0", "3"]), "the return")
+        assert complaints(browser) == []
+        flown, _, returned = running.finish(signal.SIGINT)[1]["takes"]
+    assert returned["first_tick"] == flown["last_tick"]
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,42 @@ def test_without_its_recorder_the_dive_goes_on_and_rewinds_and_the_bag_lacks_und
     assert read_bag(tmp_path / "bag")["/clock"][-1][0] > killed_s - 1
 
 
+@pytest.mark.parametrize("stopped_for", ["a moment", "too long"])
+def test_a_rewind_with_the_recorder_stopped_leaves_the_bag_whole_or_names_the_loss(tmp_path, stopped_for):
+    from rosgraph_msgs.msg import Clock
+    from std_msgs.msg import String
+
+    with session(tmp_path, *RUN) as running, peer() as other:
+        clock, orders = other.listen(Clock, "/clock"), other.node.create_publisher(String, "/session/orders", 10)
+
+        def now_s():
+            return clock[-1].clock.sec + clock[-1].clock.nanosec / 1e9 if clock else 0
+
+        other.spin_until(lambda: now_s() > 1 and orders.get_subscription_count(), "a second")
+        running.children["recorder"].suspend()
+        stopped_s = now_s()
+        other.spin_until(lambda: now_s() > stopped_s + 0.5, "the dive to go on")
+        orders.publish(String(data="reset: true"))
+        if stopped_for == "a moment":
+            until = time.monotonic() + 1
+            other.spin_until(lambda: time.monotonic() > until, "a second's wait")
+            running.children["recorder"].resume()
+        other.spin_until(lambda: 0.4 < now_s() < stopped_s, "the reset")
+        running.children["recorder"].resume()
+        status, result = running.finish(signal.SIGINT)
+    first, second = (take["last_tick"] + 1 for take in result["takes"])
+    log_times_s = [time_s for time_s, _ in read_bag(tmp_path / "bag")["/clock"]]
+    assert result_of("replay", tmp_path / "bag", "--verify")["identical"]
+    if stopped_for == "a moment":
+        assert (status, log_times_s) == (0, pytest.approx([0.02 * tick for tick in range(first + second)]))
+    else:
+        assert (status, log_times_s) == (1, pytest.approx([0.02 * tick for tick in range(first)]))
+        assert (
+            result["error"] == "The recorder did not answer for 10 s at a rewind, so bag lacks take 2 and all after it."
+        )
+        assert result["error"] in running.log
+
+
 @pytest.mark.parametrize("runner", ["in-process", "nodes"])
 def test_with_the_disk_full_the_dive_goes_on_and_the_bag_can_be_recovered(tmp_path, runner):
     with session(tmp_path, *RUN, "--duration", 4, *["--in-process"] * (runner != "nodes")) as running:

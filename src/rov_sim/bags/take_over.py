@@ -6,6 +6,7 @@ from rov_sim.bags.reader import Bag
 from rov_sim.bags.takes import take_holding
 from rov_sim.checks import latch_fault
 from rov_sim.dive import Dive
+from rov_sim.orders import Pending
 from rov_sim.snapshot import SNAPSHOT_EVERY_S, Snapshot, snapshot_from_json
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.latch import Latch
@@ -46,3 +47,23 @@ def go_to(bag: Bag, dive: Dive, time_s: float, take: int | None = None) -> Snaps
     except (ValueError, KeyError, TypeError, IndexError):
         raise ScenarioError(f"{bag.path} is damaged just before {time_s:g} s. Choose another time.") from None
     return start
+
+
+def ordered_at(bag: Bag, tick: int, take: int | None = None) -> Pending:
+    """What was ordered at a tick that `go_to` has reached, for the next one to carry out."""
+    flown = [(epoch, one) for epoch, one in enumerate(bag.takes[:take]) if one.first_tick <= tick and one.was_flown]
+    if not flown:
+        return Pending()
+    epoch, holding = flown[-1]
+    log_ns = bag.scenario.time_ns(tick + 1) + holding.log_offset_ns
+    try:
+        for _, _, data in bag.between((topics.LATCH,), log_ns, log_ns + round(1e9 * _WRITTEN_LATE_S)):
+            when, latch = edges.decode_latch(data)
+            if when == (epoch, tick + 1):
+                if fault := latch_fault(latch, bag.scenario, bag.exercise):
+                    raise ValueError(fault)
+                return Pending(latch.orders, latch.placements)
+    except (ValueError, KeyError, TypeError, IndexError):
+        time_s = bag.scenario.time_ns(tick) / 1e9
+        raise ScenarioError(f"{bag.path} is damaged just after {time_s:g} s. Choose another time.") from None
+    return Pending()

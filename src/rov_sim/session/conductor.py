@@ -71,7 +71,7 @@ class Engine(Protocol):
 class Conductor:
     def __init__(self, plan: Plan, engine: Engine, link: Link, ports: Sequence[OpenPort] = ()) -> None:
         self._plan, self._scenario, self._engine, self._link = plan, plan.scenario, engine, link
-        self._intake = Intake(plan.scenario, plan.pilot, hurried=(plan.speed or 2) > 1)
+        self._intake = Intake(plan.scenario, plan.pilot, hurried=(plan.speed or 2) > 1, first_tick=plan.first_tick)
         self._director = director_for(plan.scenario, plan.exercise, plan.demo)
         self._diagnostics = Diagnostics(plan.scenario, "conductor", link)
         self._tick, self._snapshot_every = plan.first_tick, plan.scenario.ticks(SNAPSHOT_EVERY_S)
@@ -84,6 +84,8 @@ class Conductor:
         self._openers = [*ports, *[SocketPort] * bool(plan.links.socket), *[ArduSubPort] * bool(plan.links.ardusub)]
         self._arrived: dict[Topic, deque[bytes]] = defaultdict(lambda: deque(maxlen=MOST_A_TICK + 1))
         """Since the last tick."""
+        self._at_present: tuple[dict[Topic, deque[bytes]], tuple[Any, ...]] | None = None
+        """During a look back: the commands that had arrived, and what the cameras and hooks had last sampled."""
 
     def run(self, stopping: Callable[[], bool], progress: Progress) -> Summary:
         """To the session's end. A failure of the run is reported in the summary's `error`."""
@@ -130,6 +132,7 @@ class Conductor:
             last, was_finished = stopping() or desk.ended, director.finished
             # To look back and then end must not wipe the rest out.
             if last and desk.looking_back and self._tick < self._history.last_tick:
+                desk.go_to(self._history.last_tick, desk.hold, looking_back=True)
                 self._rewind(self._history.last_tick)
             last |= self._tick + 1 == plan.ticks or (was_finished and not plan.attended)
             self._run_tick(last)
@@ -223,8 +226,11 @@ class Conductor:
             port.after_tick()
 
     def _begin_take(self) -> None:
+        returned = self._desk.looking_back and self._tick == self._history.last_tick
+        arrived, sampled = self._at_present if returned and self._at_present else ({}, None)
         self._arrived.clear()
-        self._publish(self._lookout.start(self._plan.seed))
+        self._arrived.update(arrived)
+        self._publish(self._lookout.start(self._plan.seed, sampled))
         for port in self._ports:
             port.after_jump()
 
@@ -237,10 +243,12 @@ class Conductor:
 
     def _released(self) -> Controls | None:
         """A bag's scripted pilot may have been holding the sticks when it was taken over."""
-        return None if self._plan.demo else self._intake.held_controls(self._tick)
+        return None if self._plan.demo else Controls()
 
     def _rewind(self, tick: int) -> None:
         began, dive = time.monotonic(), Dive(self._engine.runner, self._director)
+        if self._tick == self._history.last_tick:
+            self._at_present = dict(self._arrived), self._lookout.save()
         self._delay = self._history.go_to(tick, dive)
         offset_ns = (
             self._takes[-1].log_offset_ns + self._scenario.time_ns(self._tick + 1) - self._scenario.time_ns(tick)
@@ -251,7 +259,7 @@ class Conductor:
         self._link.send(topics.CLOCK, messages.clock(self._time_ns))
         self._record(snapshot)
         self._diagnostics = Diagnostics(self._scenario, "conductor", self._link)
-        self._desk.after_rewind()
+        self._desk.after_rewind(self._history.ordered_at(tick))
         self._begin_take()
         _log.info("Rewound to %g s in %.2f s.", self._time_ns / 1e9, time.monotonic() - began)
 

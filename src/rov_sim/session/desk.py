@@ -5,7 +5,7 @@ import time
 from dataclasses import asdict
 from typing import Any, Literal
 
-from rov_sim.orders import for_the_latch, read_order
+from rov_sim.orders import Pending, for_the_latch, read_order
 from rov_sim.placing import Placer
 from rov_sim.session.plan import Plan
 from rov_sim_core.errors import ScenarioError, printable
@@ -39,13 +39,15 @@ class Desk:
         self.speed, self.late = plan.speed, False
         self.unsteered = False
         """The program that set the pace has gone, so the clock keeps to real time at most."""
-        self.placements: tuple[Placement, ...] = ()
+        self.placements = plan.pending.placements
         self._placer = Placer(plan.scenario)
         self.rewind_to: int | None = None
         self.looking_back = False
         """The latest going back was a rewind, and not a reset."""
         self.ended, self._view_locked = False, bool(plan.exercise and plan.exercise.lock_view)
-        self._orders: tuple[FaultOrder, ...] = ()
+        self._orders = plan.pending.orders
+        self._set_aside: dict[int, Pending] = {}
+        """What was pending at each tick that has been left for a look at another, until the clock runs."""
         self._notes: list[Event] = []
         self._refused, self._events_sent, self._told_s = "", len(director.journal.events), 0.0
         self._at_rest: dict[str, JoySample] = {}
@@ -90,6 +92,7 @@ class Desk:
         """What has been ordered for the tick that now runs."""
         given = self._orders, self.placements
         self._orders, self.placements, self.steps = (), (), max(self.steps - 1, 0)
+        self._set_aside.clear()
         return given
 
     def watch_controls(self, samples: tuple[JoySample, ...]) -> None:
@@ -104,7 +107,18 @@ class Desk:
         self.hold, self._at_rest = hold, {}
         self.publish(at_once=True)
 
-    def after_rewind(self) -> None:
+    def go_to(self, tick: int, hold: Hold | None, looking_back: bool) -> None:
+        """Asks for a rewind, which the conductor makes before the next tick."""
+        if self.rewind_to is None:
+            self._set_aside[self.tick] = Pending(self._orders, self.placements)
+        self.rewind_to, self.hold, self.looking_back = tick, hold, looking_back
+        self.steps, self._orders, self.placements = 0, (), ()
+
+    def after_rewind(self, carried_out: Pending) -> None:
+        """What had been ordered at this moment is pending again, unless this was a reset."""
+        if self.looking_back:
+            pending = self._set_aside.get(self.tick, carried_out)
+            self._orders, self.placements = (*pending.orders, *self._orders), pending.placements
         self._take_number, self.rewind_to = self._take_number + 1, None
         self._events_sent = len(self._director.journal.events)
         self.publish(at_once=True)
@@ -171,8 +185,7 @@ class Desk:
             placement = self._placer.placement(order.set_pose, self.signals, self.placements)
             self.placements = (*(one for one in self.placements if one.body != placement.body), placement)
         if order.reset:
-            self._go_back(self.span[0], None if self.hold == "finished" else self.hold)
-            self.looking_back = False
+            self.go_to(self.span[0], None if self.hold == "finished" else self.hold, looking_back=False)
         if order.bookmark or order.called:
             note = Event(
                 self._director.now.time_s,
@@ -186,8 +199,4 @@ class Desk:
             if not self.span[0] <= tick <= self.span[1]:
                 first_s, last_s = (one * step_s for one in self.span)
                 raise ScenarioError(f"There is no time {order.rewind_to_s:g}. Choose from {first_s:g} to {last_s:g} s.")
-            self._go_back(tick, "instructor")
-            self.looking_back = True
-
-    def _go_back(self, tick: int, hold: Hold | None) -> None:
-        self.rewind_to, self.hold, self.steps, self._orders, self.placements = tick, hold, 0, (), ()
+            self.go_to(tick, "instructor", looking_back=True)

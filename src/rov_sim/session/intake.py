@@ -10,7 +10,7 @@ from rov_sim.checks import demand_fault, joy_fault, trajectory_fault
 from rov_sim_core.files.arm import Arm
 from rov_sim_core.files.pilot import Pilot
 from rov_sim_core.files.scenario import Deployment, Scenario
-from rov_sim_core.latch import STALE_AFTER_S, Controls, Demand, DemandKind, JoySample, Latch, Trajectory
+from rov_sim_core.latch import STALE_AFTER_S, Demand, DemandKind, JoySample, Latch, Trajectory
 from rov_sim_core.link import Topic
 from rov_sim_core.wire import cdr, topics
 from rov_sim_core.wire.messages import xyz
@@ -26,11 +26,11 @@ class _DroppedError(ValueError):
 
 
 class Intake:
-    def __init__(self, scenario: Scenario, pilot: Pilot | None, hurried: bool = False) -> None:
+    def __init__(self, scenario: Scenario, pilot: Pilot | None, hurried: bool = False, first_tick: int = 0) -> None:
         self._hurried = hurried
         self._heard: dict[str, tuple[JoySample, float, float]] = {}
         self._scenario, self._now_s = scenario, 0.0
-        self._script = controls_by_tick(pilot, scenario) if pilot else {}
+        self._script = controls_by_tick(pilot, scenario, first_tick) if pilot else {}
         self._readers: dict[Topic, Callable[[Any], JoySample | Demand | Trajectory]] = {
             **{topic: partial(_joy, device) for device, topic in topics.JOYSTICKS.items()},
             topics.CONSOLE_KEYS: partial(_joy, "console"),
@@ -61,11 +61,6 @@ class Intake:
     @property
     def topics(self) -> list[Topic]:
         return list(self._readers)
-
-    def held_controls(self, tick: int) -> Controls:
-        """Where the script has the controls by then. With no script, they are centered."""
-        since = max((one for one in self._script if one <= tick), default=None)
-        return Controls() if since is None else replace(self._script[since], press=())
 
     def latch(self, tick: int, arrived: Iterable[tuple[Topic, bytes]]) -> Latch:
         self._now_s = (tick - 1) * self._scenario.step_s

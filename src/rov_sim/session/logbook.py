@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from rov_sim.bags.takes import Take, flights_of
 from rov_sim_core import frames
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.signals import FORCES, LINE_READINGS, PlantState, TetherState
@@ -45,7 +46,8 @@ def describe(summary: dict[str, Any]) -> list[str]:
     """A session's summary, as lines for a person."""
     vehicle = summary["vehicle"]
     where = f"as {len(summary['nodes'])} ROS 2 nodes" if summary["nodes"] else "in-process"
-    over = f", over {len(summary['takes'])} takes" if len(summary.get("takes", ())) > 1 else ""
+    takes = [Take(**one) for one in summary.get("takes", ())]
+    over = ", with what was rewound" if takes and len(flights_of(takes)) > 1 else ""
     return [
         f"{summary['scenario']}: {summary['sim_time_s']:g} s at {summary['real_time_factor']:.2f} x real time, {where}",
         f"  flown             {vehicle['distance_m']:.1f} m, at up to {vehicle['top_speed_m_s']:.2f} m/s{over}",

@@ -8,6 +8,7 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict
 
 from rov_sim.bags.writer import BagWriter
+from rov_sim.orders import Pending
 from rov_sim.session.feeds import recorded_topics
 from rov_sim.session.linking import Links
 from rov_sim.snapshot import Snapshot, snapshot_from_json
@@ -39,6 +40,8 @@ class Plan(BaseModel):
     station: Address | None = None
     start: str | None = None
     """The snapshot that is taken over, as JSON."""
+    pending: Pending = Pending()
+    """What had been ordered at that moment."""
     ticks: int | None = None
     """The last. None runs until it is stopped."""
     speed: float | None = 1.0

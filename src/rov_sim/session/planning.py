@@ -71,7 +71,7 @@ def plan_run(options: RunOptions) -> Plan:
 
 def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOptions) -> Plan:
     """A new session that starts at that moment of the bag."""
-    from rov_sim.bags.take_over import go_to
+    from rov_sim.bags.take_over import go_to, ordered_at
     from rov_sim.dive import Dive, director_for
     from rov_sim.runner import Runner
 
@@ -85,9 +85,8 @@ def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOpti
         raise ScenarioError("The demonstration can carry on only from a bag that it flew. Leave out --pilot demo.")
     start, trainee = json.dumps(snapshot_to_json(dive.snapshot())), options.trainee or bag.trainee
     options = replace(options, pilot=options.pilot or "idle")
-    return _plan(
-        options, bag.scenario, bag.exercise, bag.name, dive.runner.tick, seed=bag.seed, trainee=trainee, start=start
-    )
+    carried = {"seed": bag.seed, "trainee": trainee, "start": start, "pending": ordered_at(bag, dive.runner.tick, take)}
+    return _plan(options, bag.scenario, bag.exercise, bag.name, dive.runner.tick, **carried)
 
 
 def _check(options: RunOptions) -> None:
@@ -125,7 +124,7 @@ def _plan(
         _log.info("%s\n%s", *(textwrap.fill(printable(text), 100) for text in (rules.title, rules.briefing)))
     ticks = first_tick + scenario.ticks(options.duration_s) if options.duration_s else None
     if pilot and not (ticks or windowed):
-        ticks = max(scenario.ticks(pilot.duration_s), first_tick + 1)
+        ticks = first_tick + scenario.ticks(pilot.duration_s)
     observers = [*windows, *(["joystick"] if options.joystick_driver else [])] if windowed else []
     observers += ["instructor"] * bool(station) + ["imaging"] * options.record_images
     return Plan(

@@ -12,6 +12,7 @@ import numpy as np
 
 from rov_sim.orders import read_order
 from rov_sim.session.plan import Plan
+from rov_sim.session.sea_card import SeaCard
 from rov_sim_core import frames
 from rov_sim_core.files.condition import Condition, measured_on
 from rov_sim_core.files.fault import SETTINGS, FaultType, rate_key, targets_of
@@ -38,6 +39,7 @@ def serve_station(plan: Plan, link: Link, stopping: Callable[[], bool]) -> None:
     assert plan.station
     scenario, world, outbox = plan.scenario, WorldView(plan.scenario), deque[str](maxlen=64)
     desk, track, heard_s, drawn_s = dict[str, Any](), dict[int, list[float]](), 0.0, 0.0
+    sea_card = SeaCard(scenario.ocean)
 
     def order(content: object) -> None:
         checked = read_order(content, "order", scenario, plan.exercise)
@@ -58,7 +60,9 @@ def serve_station(plan: Plan, link: Link, stopping: Callable[[], bool]) -> None:
                 track = {when: point for when, point in track.items() if second - _TRACKED_S < when < second}
                 track[second] = world.vehicles[0].pose[:3].round(2).tolist()
             if now_s - drawn_s > 0.15:
-                live = {"live": now_s - heard_s < _SILENT_AFTER_S, "track": list(track.values())}
+                live: dict[str, Any] = {"live": now_s - heard_s < _SILENT_AFTER_S, "track": list(track.values())}
+                if desk:
+                    live["sea"] = sea_card.shown(world.vehicles[0].pose[:3], world.time_ns / 1e9, desk["sea_changes"])
                 server.state, drawn_s = world.status | desk | live | _picture(scenario, world), now_s
             time.sleep(0.03)
 

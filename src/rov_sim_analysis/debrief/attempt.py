@@ -3,14 +3,14 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from rov_sim.bags.reader import Bag
+from rov_sim.bags.takes import flights_of
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
@@ -35,8 +35,10 @@ class Scene:
 
 @dataclass
 class Stretch:
-    """What one take holds. Each series is rows that start with the time."""
+    """What one flight holds. Each series is rows that start with the time."""
 
+    take: int
+    """The number by which `replay --take` finds it."""
     series: dict[str, list[list[float]]] = field(default_factory=lambda: defaultdict(list))
     events: list[Event] = field(default_factory=list)
     scenes: list[Scene] = field(default_factory=list)
@@ -56,21 +58,24 @@ class Attempt:
     """Its series, events and scenes are those of the dive as the last take left it."""
 
     def __init__(self, bag: Bag, progress: Callable[[float], None]) -> None:
-        self.bag, scenario, takes = bag, bag.scenario, bag.takes
-        self.spans_s = [(take.first_tick * scenario.step_s, take.last_tick * scenario.step_s) for take in takes]
+        self.bag, self._flights, step_s = bag, flights_of(bag.takes), bag.scenario.step_s
+        self.spans_s = [(one.first_tick * step_s, one.last_tick * step_s) for one in self._flights]
         self.start_s, self.end_s = self.spans_s[0][0], self.spans_s[-1][1]
-        self.stretches, self.error, self.complete = [Stretch() for _ in takes], None, False
+        self.stretches = [Stretch(take=one.takes[-1] + 1) for one in self._flights]
+        self.error, self.complete = None, False
         self._earlier: list[Event] = []
         self._read(progress)
+        for stretch in self.stretches:
+            stretch.events.sort(key=lambda event: event.time_s)  # a note can be made while looking back
         self.status = next((one.status for one in reversed(self.stretches) if one.status), {})
         self.score: dict[str, Any] | None = self.status.get("score")
-        kept = (event for take, one in enumerate(self.stretches) for event in one.events if self.keeps(take, event))
-        self.events = [*self._earlier, *kept]
+        kept = (event for index, one in enumerate(self.stretches) for event in one.events if self.keeps(index, event))
+        self.events = sorted([*self._earlier, *kept], key=lambda event: event.time_s)
         self.scenes = [
             scene
-            for take, one in enumerate(self.stretches)
+            for index, one in enumerate(self.stretches)
             for scene in one.scenes
-            if (self.keeps(take, scene.event) if scene.event else scene.time_s <= self.cut_s(take))
+            if (self.keeps(index, scene.event) if scene.event else scene.time_s <= self.cut_s(index))
         ]
 
     @property
@@ -80,16 +85,15 @@ class Attempt:
     @property
     def rewinds(self) -> int:
         """Those that were flown on from. To look back and come forward again is none."""
-        flown = [span for take, span in enumerate(self.spans_s) if take == 0 or span[1] > span[0]]
-        return sum(first < before for (_, before), (first, _) in pairwise(flown))
+        return len(self._flights) - 1
 
-    def cut_s(self, take: int) -> float:
-        """The time after which a take was flown again."""
-        return min((first for first, last in self.spans_s[take + 1 :] if last > first), default=math.inf) + 1e-9
+    def cut_s(self, flight: int) -> float:
+        """The time after which a flight was flown again."""
+        return min((first for first, _ in self.spans_s[flight + 1 :]), default=math.inf) + 1e-9
 
-    def keeps(self, take: int, event: Event) -> bool:
+    def keeps(self, flight: int, event: Event) -> bool:
         """A fault's time is that at which its tick starts, and any other's that at which it ends."""
-        return event.time_s + 1e-6 * (event.kind in ("fault", "cleared", "placed")) <= self.cut_s(take)
+        return event.time_s + 1e-6 * (event.kind in ("fault", "cleared", "placed")) <= self.cut_s(flight)
 
     def series(self, name: str) -> Array:
         """Empty if the bag lacks it."""
@@ -99,19 +103,15 @@ class Attempt:
         )
 
     def reactions(self) -> list[Reaction]:
-        sticks, reactions = self.series("sticks").reshape(-1, 9), []
-        for fault in (event for event in self.events if event.kind == "fault"):
+        sticks = self.series("sticks").reshape(-1, 9)
+        faults = [event for event in self.events if event.kind == "fault"]
+        calls_s = [event.time_s for event in self.events if event.kind == "called"]
+        reactions = []
+        for fault, called_s in zip(faults, _called_after_s(faults, calls_s), strict=True):
             if fault.time_s < self.start_s:
                 reactions.append(Reaction(fault, None, None))
-                continue
-            since_s = sticks[:, 0] - fault.time_s
-            before = sticks[since_s <= 0][-1:, 1:]
-            moved = np.abs(sticks[:, 1:] - before.sum(axis=0)).max(axis=1, initial=0.0) > _STICK_ANSWERS
-            answers = since_s[moved & (since_s > 0) & (since_s < _ANSWERS_WITHIN_S)].tolist()
-            calls = [
-                one.time_s - fault.time_s for one in self.events if one.kind == "called" and one.time_s >= fault.time_s
-            ]
-            reactions.append(Reaction(fault, *(round(found[0], 2) if found else None for found in (answers, calls))))
+            else:
+                reactions.append(Reaction(fault, _sticks_moved_after_s(fault, sticks), called_s))
         return reactions
 
     def figures(self) -> dict[str, Any]:
@@ -145,33 +145,51 @@ class Attempt:
             names.tether_status: _tether,
             topics.STICKS: _sticks,
         }
-        starts_ns = [bag.scenario.time_ns(take.first_tick) + take.log_offset_ns for take in bag.takes]
         whole_s = max(last for _, last in self.spans_s) - self.start_s
         sampled_ns = {topic: round(1e9 * max(whole_s / _MOST_SAMPLES, _FINEST_S)) for topic in readers}
         sampled_ns |= {topics.STICKS: 1, topics.CLOCK: max(round(1e9 * (self.end_s - self.start_s) / _EVEN_SCENES), 1)}
-        total_ns = starts_ns[-1] + 1e9 * (self.end_s - self.spans_s[-1][0]) + 1
-        heard, slots = dict[Topic, bytes](), dict[Topic, tuple[int, int]]()
-        take = 0
-        for topic, log_ns, data in bag.messages():
-            if take + 1 < len(starts_ns) and log_ns >= starts_ns[take + 1]:
-                take, heard = bisect_right(starts_ns, log_ns) - 1, {}
-            first = take == 0 and topic not in heard
-            stretch, heard[topic] = self.stretches[take], data
+        total_ns = bag.scenario.time_ns(bag.takes[-1].last_tick) + bag.takes[-1].log_offset_ns + 1
+        heard_in = [dict[Topic, bytes]() for _ in self._flights]
+        looked_at: dict[Topic, bytes] = {}
+        slots: dict[tuple[int, Topic], int] = {}
+        for flight, is_a_look, topic, log_ns, data in self._messages():
+            stretch, heard = self.stretches[flight], heard_in[flight]
+            if is_a_look:
+                looked_at[topic] = data
+                if topic not in (topics.EVENTS, topics.SUMMARY):
+                    continue
+                heard = looked_at  # a bookmark that is made here is pictured as it was seen
+            first = flight == 0 and topic not in heard
+            heard[topic] = data
             try:
-                if topic in sampled_ns and slots.get(topic) != (
-                    slot := (take, cdr.time_ns_of(topic, data) // sampled_ns[topic])
-                ):
-                    slots[topic], time_s = slot, cdr.time_ns_of(topic, data) / 1e9
+                if topic in sampled_ns:
+                    time_ns = cdr.time_ns_of(topic, data)
+                    slot = time_ns // sampled_ns[topic]
+                    if slot == slots.get((flight, topic)):
+                        continue
+                    slots[flight, topic] = slot
                     if topic in readers:
                         name, values = readers[topic](cdr.decode(topic, data))
-                        stretch.series[name].append([time_s, *values])
+                        stretch.series[name].append([time_ns / 1e9, *values])
                         progress(log_ns / total_ns)
                     elif names.odom in heard:
-                        stretch.scenes.append(Scene(time_s, None, dict(heard)))
+                        stretch.scenes.append(Scene(time_ns / 1e9, None, dict(heard)))
                 elif topic.type == topics.TEXT:
                     self._take_text(topic, data, stretch, heard, first)
             except (ValueError, KeyError, TypeError, IndexError):
                 raise ScenarioError(f"{bag.path}: its {topic.name} is damaged at {log_ns / 1e9:.3f} s.") from None
+
+    def _messages(self) -> Iterator[tuple[int, bool, Topic, int, bytes]]:
+        """Each with its flight, and whether it was sent only to show a moment that was looked back or returned to."""
+        bag = self.bag
+        starts_ns = [bag.scenario.time_ns(take.first_tick) + take.log_offset_ns for take in bag.takes]
+        flight_of = {take: index for index, flight in enumerate(self._flights) for take in flight.takes}
+        for topic, log_ns, data in bag.messages():
+            take = max(bisect_right(starts_ns, log_ns) - 1, 0)
+            flight = flight_of[take]
+            opens_flight = take == self._flights[flight].takes[0]
+            standing = log_ns == starts_ns[take] or not bag.takes[take].was_flown
+            yield flight, standing and not opens_flight, topic, log_ns, data
 
     def _take_text(self, topic: Topic, data: bytes, stretch: Stretch, heard: dict[Topic, bytes], first: bool) -> None:
         if topic == topics.STATUS:
@@ -185,6 +203,24 @@ class Attempt:
             self._earlier = read_saved(training).journal.events
         elif topic == topics.SUMMARY:
             self.error, self.complete = edges.decode_json(data)["error"], True
+
+
+def _sticks_moved_after_s(fault: Event, sticks: Array) -> float | None:
+    since_s = sticks[:, 0] - fault.time_s
+    before = sticks[since_s <= 0][-1:, 1:]
+    moved = np.abs(sticks[:, 1:] - before.sum(axis=0)).max(axis=1, initial=0.0) > _STICK_ANSWERS
+    answers_s = since_s[moved & (since_s > 0) & (since_s < _ANSWERS_WITHIN_S)].tolist()
+    return round(answers_s[0], 2) if answers_s else None
+
+
+def _called_after_s(faults: list[Event], calls_s: list[float]) -> list[float | None]:
+    """For each fault. A call counts for one: the latest before it that has not been called."""
+    called_s: list[float | None] = [None] * len(faults)
+    for call_s in calls_s:
+        uncalled = [index for index, one in enumerate(faults) if one.time_s <= call_s and called_s[index] is None]
+        if uncalled:
+            called_s[uncalled[-1]] = round(call_s - faults[uncalled[-1]].time_s, 2)
+    return called_s
 
 
 def _track(odometry: Any) -> tuple[str, list[float]]:

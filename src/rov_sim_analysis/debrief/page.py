@@ -148,21 +148,13 @@ def _reactions(attempt: Attempt) -> str:
 
 def _timeline(attempt: Attempt) -> str:
     rows = [_event_row(event, "") for event in attempt.events if event.time_s < attempt.start_s]
-    for take, (stretch, (first_s, _)) in enumerate(zip(attempt.stretches, attempt.spans_s, strict=True)):
-        if take:
-            rows.append(
-                (
-                    "",
-                    [
-                        _seconds(attempt.spans_s[take - 1][1]),
-                        "rewind",
-                        f"Take {take + 1} starts from {first_s:.1f} s",
-                        "",
-                    ],
-                )
-            )
+    for flight, (stretch, (first_s, _)) in enumerate(zip(attempt.stretches, attempt.spans_s, strict=True)):
+        if flight:
+            left_s = attempt.spans_s[flight - 1][1]
+            rows.append(("", [_seconds(left_s), "rewind", f"Flown again from {first_s:.1f} s", ""]))
         rows += [
-            _event_row(event, "" if attempt.keeps(take, event) else f" (take {take + 1})") for event in stretch.events
+            _event_row(event, "" if attempt.keeps(flight, event) else f" (take {stretch.take})")
+            for event in stretch.events
         ]
     command = f"rov-sim replay {shlex.quote(str(attempt.bag.path))} --take-over SECONDS"
     greyed = " What is grey was rewound: add --take N for it." * (len(attempt.stretches) > 1)

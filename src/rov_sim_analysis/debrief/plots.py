@@ -42,8 +42,8 @@ def track_in_3d(attempt: Attempt) -> Figure:
         corners = dict(zip("ijk", faces.T, strict=True)) | _xyz(site.vertices[: faces.max() + 1])
         figure.add_trace(Mesh3d(**corners, color="#9aa7b0", name="structures", hoverinfo="skip", showlegend=True))
     line(track[:, 1:4], "track", COLORS[0], 5, text=[f"{time_s:.1f} s" for time_s in track[:, 0]], hoverinfo="text")
-    for take, stretch in enumerate(attempt.stretches):
-        if rewound := [row[1:4] for row in stretch.series["track"] if row[0] > attempt.cut_s(take)]:
+    for flight, stretch in enumerate(attempt.stretches):
+        if rewound := [row[1:4] for row in stretch.series["track"] if row[0] > attempt.cut_s(flight)]:
             line(np.array(rewound), "rewound", "#b8c2c9", 3)
     for objective in attempt.bag.exercise.objectives if attempt.bag.exercise else ():
         if isinstance(objective, Follow):

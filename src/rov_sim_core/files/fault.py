@@ -122,6 +122,11 @@ class Fault(Trigger):
         """Whether clearing this clears `other`."""
         return self.type == other.type and self.vehicle in (None, other.vehicle) and self.target in (None, other.target)
 
+    def replaces(self, other: "Fault") -> bool:
+        """Whether it is the same fault in the same thing. There is one sea for all vehicles."""
+        same_thing = self.type in OF_THE_SEA or (self.vehicle, self.target) == (other.vehicle, other.target)
+        return self.type == other.type and same_thing
+
     def resolved(self, scenario: Scenario, objectives: Sequence[str] = ()) -> "Fault":
         """With its vehicle and every setting filled in. Raises `FieldError` if the scenario cannot suffer it."""
         vehicle = self._vehicle_in(scenario)

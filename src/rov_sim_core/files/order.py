@@ -33,12 +33,24 @@ class SetPose(Block):
         return self
 
 
+class Clearing(Fault):
+    """The faults of this type, in the vehicle and the target if those are named."""
+
+    exactly: bool = False
+    """Only one fault, which is the same as this in every key."""
+
+    @property
+    def fault(self) -> Fault:
+        return Fault(**{key: getattr(self, key) for key in Fault.model_fields})
+
+
 class Order(Block):
     """Give one key."""
 
     fault: Fault | None = None
-    clear: Fault | None = None
+    clear: Clearing | None = None
     clear_all: Literal[True] | None = None
+    """Every fault. Changes to the sea stay."""
     called: Literal[True] | None = None
     """The trainee has reported a fault."""
     bookmark: Label | None = None

@@ -5,6 +5,7 @@ const token = new URLSearchParams(location.search).get("token");
 const headers = { "Content-Type": "application/json", ...(token ? { Authorization: `Bearer ${token}` } : {}) };
 const AXES = { plan: [0, 1], east: [0, 2], north: [1, 2] };
 const HOLDS = { briefing: "Briefing", instructor: "Paused", finished: "Finished" };
+const OF_THE_SEA = ["current", "visibility"];
 const LEAD_IN_S = 5;
 let chart, state, spanM, ownError = "";
 
@@ -115,6 +116,31 @@ function showScore() {
     element("span", one.points.toFixed(0) + (one.most_points === undefined ? "" : ` / ${one.most_points}`))]);
 }
 
+function faultRow(one) {
+  return [one.state.startsWith("on") ? "fault" : "waiting", element("span", `${one.label} (${one.state})`),
+    element("button", "Clear", { onclick: () => order({ clear: one.which }) })];
+}
+
+function speedAndDirection([east, north]) {
+  const speed = Math.hypot(east, north), towards = speed < 0.005 ? 0 : (Math.atan2(east, north) * 180) / Math.PI;
+  return [speed.toFixed(2), (Math.round(towards) + 360) % 360];
+}
+
+function currentInWords(velocity) {
+  const [speed, towards] = speedAndDirection(velocity);
+  return +speed ? `${speed} m/s towards ${`${towards}`.padStart(3, "0")}` : "none";
+}
+
+// The fields follow the sea, but not while they are being filled in.
+function showSea() {
+  const sea = state.sea, now = currentInWords(sea.current_m_s), coming = currentInWords(sea.coming_current_m_s);
+  const follows = (id) => !$(id).edited && !$(id).querySelector("input:focus");
+  $("sea").textContent = `Current: ${now}` + (coming === now ? "" : `, changing to ${coming}`);
+  if (follows("current")) [$("current-speed").value, $("current-towards").value] = speedAndDirection(sea.coming_current_m_s);
+  if (follows("visibility")) $("visibility-m").value = +sea.visibility_m.toFixed(1);
+  fill("sea-changes", state.faults.filter((one) => OF_THE_SEA.includes(one.which.type)), faultRow);
+}
+
 function show() {
   $("title").textContent = state.title ?? chart.name;
   $("clock").textContent = clock(state.time_s);
@@ -129,8 +155,9 @@ function show() {
   showReadings();
   showScore();
   fill("alarms", state.alarms, (text) => ["alarm", element("span", text)], "None");
-  fill("faults", state.faults, (one) => [one.state.startsWith("on") ? "fault" : "waiting", element("span", `${one.label} (${one.state})`),
-    element("button", "Clear", { onclick: () => order({ clear: one.which }) })], "None set");
+  $("present").disabled = state.time_s >= state.span_s[1] || !state.hold;
+  fill("faults", state.faults.filter((one) => !OF_THE_SEA.includes(one.which.type)), faultRow, "None set");
+  showSea();
   fill("events", state.events.toReversed(), (one) => {
     const leadS = one.kind === "bookmark" ? 0 : LEAD_IN_S;
     const speed = one.kind === "contact" ? ` at ${one.value.toFixed(2)} m/s` : "";
@@ -155,7 +182,7 @@ function settingKey() {
 
 function arrangeFaultForm(changed) {
   const targets = chart.faults[$("vehicle").value].targets, trigger = $("trigger").value;
-  if (changed === "vehicle") offer("type", Object.keys(targets).filter((type) => !["current", "visibility"].includes(type)));
+  if (changed === "vehicle") offer("type", Object.keys(targets).filter((type) => !OF_THE_SEA.includes(type)));
   const type = $("type").value, all = ["lights_lost", "video_lost"].includes(type) ? [""] : [];
   if (changed === "vehicle" || changed === "type") offer("target", [...all, ...(targets[type] ?? [])]);
   if (["vehicle", "type", "target"].includes(changed)) $("setting").value = "";
@@ -175,9 +202,11 @@ function setFault() {
     [settingKey()]: number("setting"), for_s: number("for"), ...starts } });
 }
 
+// A fault adds to the scenario's current, so it is given the difference.
 function setCurrent() {
   const speed = +$("current-speed").value, towards = ($("current-towards").value * Math.PI) / 180;
-  order({ fault: { type: "current", current_m_s: [speed * Math.sin(towards), speed * Math.cos(towards), 0] } });
+  const [east, north] = state.sea.own_current_m_s;
+  order({ fault: { type: "current", current_m_s: [speed * Math.sin(towards) - east, speed * Math.cos(towards) - north, 0] } });
 }
 
 function wire() {
@@ -187,14 +216,22 @@ function wire() {
     rewind: () => rewind(+$("rewind-to").value),
     mark: () => { order({ bookmark: $("mark-text").value.trim() || "Bookmark" }); $("mark-text").value = ""; } };
   const clicks = { pause: () => order({ pause: !state.hold }), back: () => rewind(state.time_s - 10),
+    present: () => rewind(state.span_s[1]),
     end: () => confirm("End the session?") && order({ end: true }), called: () => order({ called: true }),
     "clear-all": () => order({ clear_all: true }), nearer: () => zoom(1 / 1.5), farther: () => zoom(1.5) };
   for (const [id, act] of Object.entries(submits)) $(id).onsubmit = (event) => { event.preventDefault(); act(); };
+  for (const id of OF_THE_SEA) {
+    $(id).oninput = () => { $(id).edited = true; };
+    $(id).addEventListener("submit", () => { $(id).edited = false; document.activeElement.blur(); });
+  }
   for (const [id, act] of Object.entries(clicks)) $(id).onclick = act;
   for (const id of ["vehicle", "type", "target", "trigger", "quantity"]) $(id).onchange = () => arrangeFaultForm(id);
   for (const id of ["plan", "side"]) $(id).onwheel = (event) => { event.preventDefault(); zoom(event.deltaY > 0 ? 1.15 : 1 / 1.15); };
   $("lock").onchange = () => { $("lock").changedAt = Date.now(); order({ lock_view: $("lock").checked }); };
-  $("slider").oninput = () => { $("rewind-to").value = (Math.floor($("slider").value * 10) / 10).toFixed(1); };
+  $("slider").oninput = () => {
+    const timeS = +$("slider").value, latestS = state.span_s[1];
+    $("rewind-to").value = timeS > latestS - 0.05 ? latestS : (Math.floor(timeS * 10) / 10).toFixed(1);
+  };
   $("trainee").textContent = chart.trainee;
   document.title = `Instructor: ${chart.name}`;
   spanM = Math.max(16 * chart.size_m, 20);

@@ -57,6 +57,11 @@ class Water:
         return cls(fading, absorption + scattering, scattering, ocean.daylight_lux, sun, ocean.particles)
 
     @property
+    def visibility_m(self) -> float:
+        """The range at which a black target is lost."""
+        return float(_BLACK_DISC / self.extinction[1])
+
+    @property
     def horizon_m(self) -> float:
         """Where a quarter of a percent of an image is left."""
         return 6.0 / float(self.extinction.min())
