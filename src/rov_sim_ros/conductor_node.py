@@ -153,8 +153,15 @@ class ConductorNode:
         sent = self._sent_when("halted")
         self._notes.pop(("halted", RECORDER), None)
         self._order("turn", epoch=epoch, sent=sent, log_offset_ns=log_offset_ns)
-        self._wait(lambda: ("halted", RECORDER) in self._notes or not self._is_recording(), _RECORDER_S)
-        if self._is_recording() and ("halted", RECORDER) not in self._notes:
+        began = time.monotonic()
+
+        def settled() -> bool:
+            return ("halted", RECORDER) in self._notes or not self._is_recording()
+
+        self._wait(settled, _RECORDER_S)
+        if self._heard.get(RECORDER, 0.0) > began:  # it came back late, and is catching up
+            self._wait(settled, _RECORDER_S)
+        if not settled():
             self._order("drain", sent=sent, no_more=True)
             self._bag_cut_short = (
                 f"The recorder did not answer for {_RECORDER_S:g} s at a rewind, "
@@ -251,6 +258,8 @@ class ConductorNode:
         notes = hear(self._link, REPORTS)
         for note in notes:
             self._notes[note.word, note.node], self._heard[note.node] = note, time.monotonic()
+            if note.word == "back":
+                self._order("carry_on")
         return notes
 
     def _listen(self) -> None:

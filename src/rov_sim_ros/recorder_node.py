@@ -1,9 +1,11 @@
 """The recorder node."""
 
 import heapq
+import math
 import os
 import time
 from collections import Counter
+from collections.abc import Iterator
 from itertools import count
 from threading import Event
 
@@ -19,6 +21,7 @@ from rov_sim_ros.table import RECORDER, model_names
 
 _ROUND_S = 0.1
 _DRAIN_S = 4.0
+_AWAY_S = 5.0
 
 
 class RecorderNode:
@@ -30,6 +33,7 @@ class RecorderNode:
         self._awaited = recorded_topics(plan.scenario)  # not the images, which come from an observer
         self._held: list[tuple[int, bool, int, Topic, bytes]] = []
         self._arrival, self._received = count(), Counter[str]()
+        self._received_s = math.inf
         self._most: dict[Topic, int] = {}
         """How many of each topic's messages belong in a bag that ends before the session does."""
         link.subscribe(self._topics, DEPTH)
@@ -62,13 +66,11 @@ class RecorderNode:
                     self._drain(bag, order.details["sent"])
                     bag.offset_ns, settled_ns = order.details["log_offset_ns"], 0
                     self._member.report("halted", epoch=order.details["epoch"])
+                time.sleep(_ROUND_S)
                 newest_ns = self._gather()
                 self._write(bag, before_ns=settled_ns if newest_ns else settled_ns + 1)
                 settled_ns = max(settled_ns, newest_ns)
-                time.sleep(_ROUND_S)
             order = self._member.orders.get("drain")
-            if order and order.details.get("no_more"):
-                self._most = {topic: order.details["sent"].get(topic.name, 0) for topic in self._awaited}
             return self._drain(bag, order.details["sent"] if order else {})
         finally:
             bag.close()
@@ -87,9 +89,7 @@ class RecorderNode:
     def _gather(self) -> int:
         """Returns the newest time seen. At one time, the latch goes first and the summary last."""
         newest_ns = 0
-        for topic, data in self._link.receive():
-            if topic in self._most and self._received[topic.name] >= self._most[topic]:
-                continue
+        for topic, data in self._receive():
             time_ns = 2**62 if topic is topics.SUMMARY else cdr.time_ns_of(topic, data)
             heapq.heappush(
                 self._held, (time_ns, topic not in (topics.MANIFEST, topics.LATCH), next(self._arrival), topic, data)
@@ -97,6 +97,17 @@ class RecorderNode:
             self._received[topic.name] += 1
             newest_ns = time_ns if topic is topics.LATCH else newest_ns
         return newest_ns
+
+    def _receive(self) -> Iterator[tuple[Topic, bytes]]:
+        """After a long absence, a new take may have begun. Its messages can come before the order that says so."""
+        member, arrived = self._member, self._link.receive()
+        if time.monotonic() - self._received_s > _AWAY_S:
+            member.report("back")
+            member.wait_until(lambda: member.orders.pop("carry_on", None) is not None, or_told="drain")
+            if (order := member.orders.get("drain")) and order.details.get("no_more"):
+                self._most = {topic: order.details["sent"].get(topic.name, 0) for topic in self._awaited}
+        self._received_s = time.monotonic()
+        return (one for one in arrived if self._received[one[0].name] < self._most.get(one[0], math.inf))
 
     def _write(self, bag: BagWriter, before_ns: int) -> None:
         while self._held and self._held[0][0] < before_ns:

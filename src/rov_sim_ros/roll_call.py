@@ -20,6 +20,8 @@ Word = Literal[
     "failed",
     "done",
     "halted",
+    "back",
+    "carry_on",
     "go",
     "rewind",
     "turn",
@@ -32,6 +34,8 @@ Word = Literal[
 A node is `ready` and is told to `go`. It says that it is `waiting` while idle, and sends its `state` for a snapshot,
 unless it has `failed`. Told to `rewind`, it takes the state that it is given, and is `halted` with a count of what
 it sent. The recorder is told to `turn` to the next take once it has that many, and is `halted` too; then all `resume`.
+A recorder that has been held up says that it is `back`, and is told to `carry_on`. If it missed a `turn`, it has been
+told to `drain` that take and no more.
 At the end the conductor says `finish`, and each node is `done` with a count
 of what it sent. The recorder is told to `drain` that many, and is `done` too. Then all `close`.
 """

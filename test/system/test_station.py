@@ -133,7 +133,6 @@ def test_the_station_shows_the_real_sea_and_clears_only_what_was_asked(tmp_path)
         find("#faults li:nth-child(2) button").click()
         wait_for(lambda: len(faults()) < 3, "the row to go")
         assert faults() == ["port", "starboard"]
-        browser.save_screenshot("/tmp/lookback_station.png")
         find("#clear-all").click()
         wait_for(lambda: find("#faults").text == "None set", "all to go")
         wait_for(lambda: find("#sea").text == "Current: 0.40 m/s towards 000", "the new current")

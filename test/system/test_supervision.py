@@ -71,7 +71,7 @@ def test_without_its_recorder_the_dive_goes_on_and_rewinds_and_the_bag_lacks_und
     assert read_bag(tmp_path / "bag")["/clock"][-1][0] > killed_s - 1
 
 
-@pytest.mark.parametrize("stopped_for", ["a moment", "too long"])
+@pytest.mark.parametrize("stopped_for", ["a while", "too long"])
 def test_a_rewind_with_the_recorder_stopped_leaves_the_bag_whole_or_names_the_loss(tmp_path, stopped_for):
     from rosgraph_msgs.msg import Clock
     from std_msgs.msg import String
@@ -87,9 +87,9 @@ def test_a_rewind_with_the_recorder_stopped_leaves_the_bag_whole_or_names_the_lo
         stopped_s = now_s()
         other.spin_until(lambda: now_s() > stopped_s + 0.5, "the dive to go on")
         orders.publish(String(data="reset: true"))
-        if stopped_for == "a moment":
-            until = time.monotonic() + 1
-            other.spin_until(lambda: time.monotonic() > until, "a second's wait")
+        if stopped_for == "a while":
+            until = time.monotonic() + 6
+            other.spin_until(lambda: time.monotonic() > until, "six seconds")
             running.children["recorder"].resume()
         other.spin_until(lambda: 0.4 < now_s() < stopped_s, "the reset")
         running.children["recorder"].resume()
@@ -97,7 +97,7 @@ def test_a_rewind_with_the_recorder_stopped_leaves_the_bag_whole_or_names_the_lo
     first, second = (take["last_tick"] + 1 for take in result["takes"])
     log_times_s = [time_s for time_s, _ in read_bag(tmp_path / "bag")["/clock"]]
     assert result_of("replay", tmp_path / "bag", "--verify")["identical"]
-    if stopped_for == "a moment":
+    if stopped_for == "a while":
         assert (status, log_times_s) == (0, pytest.approx([0.02 * tick for tick in range(first + second)]))
     else:
         assert (status, log_times_s) == (1, pytest.approx([0.02 * tick for tick in range(first)]))
