@@ -14,6 +14,7 @@ from dives import built_in
 from instructing import END, PAUSE, RESUME, instructed, look_back
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.verify import verify
+from rov_sim.session.planning import RunOptions, plan_take_over
 from rov_sim_analysis.debrief.page import as_html
 from rov_sim_analysis.debrief.table import row_of
 
@@ -102,6 +103,16 @@ def test_after_a_look_back_the_reaction_and_the_distance_are_those_that_were_flo
     assert list(attempt.series("track")[:, 0]) == approx([0.1 * index for index in range(81)])
     assert attempt.rewinds == 0
     assert verify(Bag(tmp_path / "bag")).identical
+
+
+def test_what_is_flown_again_is_greyed_with_the_take_that_holds_it(course, tmp_path):
+    again = [(2, {"rewind_to_s": 1}), (1, RESUME)]
+    orders = [*look_back(1.2, 0.4), (1.2, RESUME), (1.5, DARK), *again, *look_back(1.6, 0.2), (1.6, END)]
+    _, attempt = instructed(tmp_path / "bag", course[0], orders, course[1])
+    assert (attempt.rewinds, attempt.events, attempt.spans_s) == (1, [], [(0, 2), (1, 1.62)])
+    assert "lights lost (take 3)" in as_html([attempt], [[]])
+    taken = plan_take_over(tmp_path / "bag", 1.8, 3, RunOptions(headless=True, no_record=True))
+    assert "lights_lost" in taken.start
 
 
 def test_a_call_counts_for_the_latest_fault_that_has_not_been_called(tmp_path):

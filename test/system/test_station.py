@@ -15,6 +15,7 @@ from builders import hull, scenario
 from commands import result_of, session, wait_for
 from dives import built_in
 from rov_sim.session.sea_card import SeaCard
+from rov_sim.session.station import Track
 from rov_sim_core.address import STATION, parse_address
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.ocean import Ocean
@@ -86,6 +87,17 @@ def test_an_instructor_breaks_a_thruster_sees_it_and_rewinds(tmp_path):
     assert not any("stuck" in status.data for _, status in bag["/session/status"])
     assert not any("stuck" in one.message for _, array in bag["/diagnostics"] for one in array.status)
     assert result_of("replay", tmp_path / "bag", "--verify")["identical"]
+
+
+def test_the_stations_track_outlasts_a_look_back_but_not_flying_again():
+    track, flown = Track(), [[east_m, 0, 0] for east_m in range(5)]
+    for second, point in enumerate(flown):
+        track.note(second, np.array(point))
+    track.note(1.5, np.array([1.5, 0, 0]))
+    assert (track.until(1.5), track.until(4)) == (flown[:2], flown)
+    track.forget_after(1.6)
+    track.note(2, np.array([2, 1, 0]))
+    assert track.until(4) == [*flown[:2], [2, 1, 0]]
 
 
 def test_the_sea_card_has_the_mean_current_at_the_vehicle_and_the_water_types_visibility():

@@ -14,6 +14,7 @@ from rov_sim.orders import read_order
 from rov_sim.session.plan import Plan
 from rov_sim.session.sea_card import SeaCard
 from rov_sim_core import frames
+from rov_sim_core.arrays import Array
 from rov_sim_core.files.condition import Condition, measured_on
 from rov_sim_core.files.fault import SETTINGS, FaultType, rate_key, targets_of
 from rov_sim_core.files.scenario import Scenario
@@ -29,6 +30,22 @@ _MOST_SHAPES, _MOST_TETHER_POINTS, _TRACKED_S = 400, 150, 1800
 _SILENT_AFTER_S = 3.0
 
 
+class Track:
+    """A point for each second. A look back hides what follows it, and only flying again forgets that."""
+
+    def __init__(self) -> None:
+        self._points: dict[int, list[float]] = {}
+
+    def note(self, time_s: float, position_m: Array) -> None:
+        self._points.setdefault(int(time_s), position_m.round(2).tolist())
+
+    def forget_after(self, latest_s: float) -> None:
+        self._points = {when: point for when, point in self._points.items() if latest_s - _TRACKED_S < when <= latest_s}
+
+    def until(self, time_s: float) -> list[list[float]]:
+        return [point for when, point in sorted(self._points.items()) if when <= time_s]
+
+
 def station_topics(scenario: Scenario) -> list[Topic]:
     return [*watched_topics(scenario), topics.INSTRUCTOR]
 
@@ -38,7 +55,7 @@ def serve_station(plan: Plan, link: Link, stopping: Callable[[], bool]) -> None:
 
     assert plan.station
     scenario, world, outbox = plan.scenario, WorldView(plan.scenario), deque[str](maxlen=64)
-    desk, track, heard_s, drawn_s = dict[str, Any](), dict[int, list[float]](), 0.0, 0.0
+    desk, track, heard_s, drawn_s = dict[str, Any](), Track(), 0.0, 0.0
     sea_card = SeaCard(scenario.ocean)
 
     def order(content: object) -> None:
@@ -49,18 +66,19 @@ def serve_station(plan: Plan, link: Link, stopping: Callable[[], bool]) -> None:
         while not stopping():
             arrived, now_s = link.receive(), time.monotonic()
             world.update(one for one in arrived if one[0] != topics.INSTRUCTOR)
-            for data in [data for topic, data in arrived if topic == topics.INSTRUCTOR][-1:]:
+            for data in [data for topic, data in arrived if topic == topics.INSTRUCTOR]:
                 if not desk:
                     logging.getLogger("rov_sim").info("The instructor's station is at %s", server.url)
                 desk, heard_s = edges.decode_json(data), now_s
+                track.forget_after(desk["span_s"][1])
             while outbox:
                 link.send(topics.ORDERS, cdr.text(outbox.popleft()))
-            second = world.time_ns // 10**9
-            if second not in track or second + 1 in track:
-                track = {when: point for when, point in track.items() if second - _TRACKED_S < when < second}
-                track[second] = world.vehicles[0].pose[:3].round(2).tolist()
+            track.note(world.time_ns / 1e9, world.vehicles[0].pose[:3])
             if now_s - drawn_s > 0.15:
-                live: dict[str, Any] = {"live": now_s - heard_s < _SILENT_AFTER_S, "track": list(track.values())}
+                live: dict[str, Any] = {
+                    "live": now_s - heard_s < _SILENT_AFTER_S,
+                    "track": track.until(world.time_ns / 1e9),
+                }
                 if desk:
                     live["sea"] = sea_card.shown(world.vehicles[0].pose[:3], world.time_ns / 1e9, desk["sea_changes"])
                 server.state, drawn_s = world.status | desk | live | _picture(scenario, world), now_s
