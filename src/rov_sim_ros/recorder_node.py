@@ -1,6 +1,7 @@
 """The recorder node."""
 
 import heapq
+import math
 import os
 import time
 from collections import Counter, deque
@@ -23,6 +24,7 @@ _ROUND_S = 0.1
 _DRAIN_S = 4.0
 _FIRST = {topics.MANIFEST: -3, topics.LATCH: -2, topics.CLOCK: -1}
 """What goes before the rest, at one time."""
+_AWAY_S = 5.0
 
 
 class RecorderNode:
@@ -40,6 +42,9 @@ class RecorderNode:
         dated = [topics.CLOCK, *self._pictures]
         link.subscribe([topic for topic in self._topics if topic not in dated], DEPTH)
         link.subscribe(dated, DEPTH, polled=False)
+        self._received_s = math.inf
+        self._most: dict[Topic, int] = {}
+        """How many of each topic's messages belong in a bag that ends before the session does."""
 
     def run(self) -> None:
         member = self._member
@@ -94,20 +99,36 @@ class RecorderNode:
         """Returns the newest time seen. The summary goes last."""
         link, newest_ns = self._link, 0
         pictures = [(topic, *one) for topic in self._pictures for one in link.receive_dated(topic)]
-        for wall_ns, data in link.receive_dated(topics.CLOCK):
-            self._clocks.append((wall_ns, cdr.time_ns_of(topics.CLOCK, data)))
-            self._hold(self._clocks[-1][1], topics.CLOCK, data)
-        for topic, wall_ns, data in pictures:  # how late one is depends on how long it took to draw
+        clocks, others = link.receive_dated(topics.CLOCK), link.receive()
+        self._report_absence()
+        for wall_ns, data in clocks:
+            if self._hold(time_ns := cdr.time_ns_of(topics.CLOCK, data), topics.CLOCK, data):
+                self._clocks.append((wall_ns, time_ns))
+        for topic, wall_ns, data in () if self._most else pictures:  # each is as late as its drawing made it
             self._hold(next((at_ns for sent, at_ns in reversed(self._clocks) if sent <= wall_ns), 0), topic, data)
-        for topic, data in link.receive():
+        for topic, data in others:
             time_ns = 2**62 if topic is topics.SUMMARY else cdr.time_ns_of(topic, data)
-            self._hold(time_ns + self._delays_ns.get(topic, 0), topic, data)
-            newest_ns = time_ns if topic is topics.LATCH else newest_ns
+            if self._hold(time_ns + self._delays_ns.get(topic, 0), topic, data) and topic is topics.LATCH:
+                newest_ns = time_ns
         return newest_ns
 
-    def _hold(self, arrived_ns: int, topic: Topic, data: bytes) -> None:
+    def _hold(self, arrived_ns: int, topic: Topic, data: bytes) -> bool:
+        """Returns whether it belongs in the bag."""
+        if self._received[topic.name] >= self._most.get(topic, math.inf):
+            return False
         heapq.heappush(self._held, (arrived_ns, _FIRST.get(topic, 0), next(self._arrival), topic, data))
         self._received[topic.name] += 1
+        return True
+
+    def _report_absence(self) -> None:
+        """After a long one, a new take may have begun. Its messages can come before the order that says so."""
+        member = self._member
+        if time.monotonic() - self._received_s > _AWAY_S:
+            member.report("back")
+            member.wait_until(lambda: member.orders.pop("carry_on", None) is not None, or_told="drain")
+            if (order := member.orders.get("drain")) and order.details.get("no_more"):
+                self._most = {topic: order.details["sent"].get(topic.name, 0) for topic in self._awaited}
+        self._received_s = time.monotonic()
 
     def _write(self, bag: BagWriter, before_ns: int) -> None:
         while self._held and self._held[0][0] < before_ns:
