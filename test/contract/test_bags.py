@@ -20,11 +20,13 @@ from rov_sim.inspection import inspect
 from rov_sim.runner import Runner
 from rov_sim.session.feeds import recorded_topics
 from rov_sim.snapshot import snapshot_from_json
-from rov_sim_core.latch import Latch
+from rov_sim_core.files.fault import Fault
+from rov_sim_core.latch import FaultOrder, Latch
 from rov_sim_core.signals import PlantState
 from rov_sim_core.wire import edges, topics
 from rov_sim_core.wire.messages import read_odometry, xyz
 from rov_sim_ros.launching import RVIZ_TOPICS
+from rov_sim_training.faults import FaultBoard
 
 pytestmark = pytest.mark.xdist_group("bags")
 IN_PROCESS = ("--headless", "--in-process", "--speed", "max")
@@ -185,9 +187,9 @@ def test_a_bag_of_rosbag2s_own_is_recognised_as_not_ours(reference_data):
     assert "not a bag that rov-sim recorded" in done.stderr
 
 
-@pytest.mark.parametrize("folder", ["bag", "at_sea/bag", "release"])
-def test_a_stored_version_1_bag_opens_and_its_snapshot_carries_on(folder):
-    bag = Bag(ROOT / "test/samples/v1" / folder)
+@pytest.mark.parametrize("folder", ["v1/bag", "v1/at_sea/bag", "v1/release", "v2/bag"])
+def test_a_stored_bag_opens_and_its_snapshot_carries_on(folder):
+    bag = Bag(ROOT / "test/samples" / folder)
     runner, recorded = Runner(bag.scenario, bag.seed), list(bag.messages())
     first, last = (
         snapshot_from_json(edges.decode_json(data), bag.scenario)
@@ -217,3 +219,10 @@ def test_a_stored_version_1_bag_of_an_exercise_that_was_rewound_gives_its_debrie
     attempt = result_of("report", ROOT / "test/samples/v1/rewound", "-o", tmp_path / "b.csv")["attempts"][0]
     assert (attempt["exercise"], attempt["trainee"], attempt["rewinds"]) == ("Hover", "Ana", 1)
     assert "lights lost" in [event["text"] for event in attempt["events"]]
+
+
+def test_clearing_all_faults_in_a_version_1_bag_still_undoes_a_change_to_the_sea():
+    board = FaultBoard(waiting=[Fault(type="current", current_m_s=(0.5, 0, 0)), Fault(type="visibility")])
+    data = edges.encode_latch(0, (0, 1), Latch(orders=(FaultOrder(),)))
+    assert not board.after(Bag(ROOT / "test/samples/v1/bag").decode_latch(data)[1].orders).waiting
+    assert board.after(Bag(ROOT / "test/samples/v2/bag").decode_latch(data)[1].orders).waiting == board.waiting

@@ -1,9 +1,12 @@
 """Brings a bag of an earlier version up to today's, with the numbers that it ran with."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
+from rov_sim_core.files.fault import OF_THE_SEA, Fault
 from rov_sim_core.files.fields import LARGEST_NUMBER
+from rov_sim_core.latch import FaultOrder, Latch
 from rov_sim_core.link import Topic
 from rov_sim_core.wire import cdr, topics
 
@@ -25,6 +28,16 @@ def scenario_from_version_1(scenario: Keys) -> None:
 def _links_of(arm: Keys) -> list[Keys]:
     links = [joint["link"] for joint in (*arm["joints"], *arm.get("followers", ()))]
     return [arm["base"], *links] if "base" in arm else links
+
+
+def latch_from_version_1(latch: Latch) -> Latch:
+    """In version 1, to clear all faults also undid changes to the sea."""
+    orders: list[FaultOrder] = []
+    for order in latch.orders:
+        orders.append(order)
+        if order.fault is None:
+            orders += [FaultOrder(Fault.model_validate({"type": kind})) for kind in OF_THE_SEA]
+    return replace(latch, orders=tuple(orders))
 
 
 def messages_from_version_1(messages: Iterable[Message], delays_ns: Mapping[Topic, int]) -> Iterator[Message]:

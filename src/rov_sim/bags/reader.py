@@ -9,7 +9,7 @@ from mcap import records
 from mcap.reader import SeekingReader
 
 from rov_sim.bags.delays import delays_ns
-from rov_sim.bags.migration import messages_from_version_1, scenario_from_version_1
+from rov_sim.bags.migration import latch_from_version_1, messages_from_version_1, scenario_from_version_1
 from rov_sim.bags.records import LARGEST_RECORD, McapFiles, is_being_written
 from rov_sim.bags.takes import Take
 from rov_sim_core import VERSION
@@ -18,6 +18,7 @@ from rov_sim_core.files.document import Source, checked, restore
 from rov_sim_core.files.exercise import Rules
 from rov_sim_core.files.fields import FieldError
 from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.latch import Latch
 from rov_sim_core.link import Topic
 from rov_sim_core.wire import edges, topics
 
@@ -113,6 +114,10 @@ class Bag:
             if (summary := SeekingReader(stream).get_summary()) and summary.statistics and not self.damage:
                 return int(summary.statistics.message_end_time)
         return max(time_ns for _, time_ns, _ in self.messages())
+
+    def decode_latch(self, data: bytes) -> tuple[edges.When, Latch]:
+        when, latch = edges.decode_latch(data)
+        return when, latch_from_version_1(latch) if self._version == 1 else latch
 
     def between(
         self, wanted: Sequence[Topic], start_ns: int | None, end_ns: int | None

@@ -36,7 +36,7 @@ def go_to(bag: Bag, dive: Dive, time_s: float, take: int | None = None) -> Snaps
             if cdr.time_ns_of(topic, data) > time_ns:
                 continue
             if topic == topics.LATCH:
-                (own, at), latch = edges.decode_latch(data)
+                (own, at), latch = bag.decode_latch(data)
                 latches |= {at: latch} if own == epoch else {}
             elif len((content := edges.decode_json(data)).get("takes", [None])) == epoch + 1:
                 snapshot = content
@@ -59,7 +59,7 @@ def ordered_at(bag: Bag, tick: int, take: int | None = None) -> Pending:
     log_ns = bag.scenario.time_ns(tick + 1) + holding.log_offset_ns
     try:
         for _, _, data in bag.between((topics.LATCH,), log_ns, log_ns + round(1e9 * _WRITTEN_LATE_S)):
-            when, latch = edges.decode_latch(data)
+            when, latch = bag.decode_latch(data)
             if when == (epoch, tick + 1):
                 if fault := latch_fault(latch, bag.scenario, bag.exercise):
                     raise ValueError(fault)
