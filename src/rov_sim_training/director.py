@@ -10,11 +10,13 @@ from pydantic import TypeAdapter
 from rov_sim_core.files.exercise import Rules
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.latch import Controls, Latch
+from rov_sim_training.briefing import rules_in_words
 from rov_sim_training.demo.pilot import DemoPilot, Intent
 from rov_sim_training.faults import FaultBoard
 from rov_sim_training.journal import Journal
 from rov_sim_training.referee import Card, Referee, Score
-from rov_sim_training.situation import ClearView, Situation
+from rov_sim_training.sight import ClearView
+from rov_sim_training.situation import Situation
 
 Signals = Mapping[type, Any]
 
@@ -40,7 +42,8 @@ class Director:
     """All that it does follows from the latches and the signals, so a bag's latches give the same again."""
 
     def __init__(self, scenario: Scenario, rules: Rules | None, clear_view: ClearView, demo: bool = False) -> None:
-        self.rules, self.now = rules, Situation(scenario, clear_view)
+        self.rules, self.now = rules, Situation(scenario, clear_view, rules.to_be_gripped if rules else ())
+        self.rules_in_words = rules_in_words(rules, scenario) if rules else []
         self._demo = DemoPilot(scenario, rules.demo) if rules and demo else None
 
     def start(self, tick: int, signals: Signals, saved: Mapping[str, Any] | None = None) -> None:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rov_sim_core import frames
 from rov_sim_core.signals import LINE_READINGS, SATURATED_BELOW, TOUCHING_PARTS, ThrusterDemand
-from rov_sim_training.situation import GRIPPER, Situation
+from rov_sim_training.situation import Situation
 
 EventKind = Literal[
     "objective", "penalty", "result", "fault", "cleared", "contact", "grip", "bookmark", "called", "placed"
@@ -15,8 +15,8 @@ MOST_EVENTS = 2000
 """Past this, contacts, grips and placements are not listed."""
 _APART_S = 1.0
 """A touch within this time of the last is the same contact."""
-_GENTLE_M_S = 0.15
-"""A gripper's touch is listed only above this."""
+_HARDER_M_S = 0.01
+"""A contact is listed again when it gets this much harder."""
 _TENSIONS = [LINE_READINGS.index(key) for key in ("tension_n", "top_tension_n")]
 _TURNS, _BEND = LINE_READINGS.index("turns"), LINE_READINGS.index("least_bend_radius_m")
 
@@ -46,6 +46,8 @@ class Journal:
     most_wraps: float = 0.0
     saturated_s: float = 0.0
     touched_s: dict[str, float] = field(default_factory=dict)
+    listed_m_s: dict[str, float] = field(default_factory=dict)
+    """The speed that each contact was last listed with."""
     holding: dict[str, str] = field(default_factory=dict)
 
     def add(self, time_s: float, kind: EventKind, text: str, value: float = 0.0) -> None:
@@ -54,8 +56,8 @@ class Journal:
 
     def note(self, now: Situation) -> None:
         plant = now.plant
-        for body, part, other, _, speed_m_s in plant.contacts.tolist():
-            if body == 0:
+        if len(plant.contacts):
+            for _, part, other, _, speed_m_s in now.bumps(0):
                 self._touch(now, int(part), now.names[int(other)], speed_m_s)
         may_hold = now.grippers and (self.holding or any(plant.grips.ravel().tolist()))
         if may_hold and (held := now.held()) != self.holding:
@@ -80,6 +82,8 @@ class Journal:
         text = f"{TOUCHING_PARTS[part]} touches {other}"
         fresh = now.time_s - self.touched_s.get(text, -2 * _APART_S) > _APART_S
         self.touched_s[text] = now.time_s
-        if fresh and (part != GRIPPER or speed_m_s > _GENTLE_M_S):
-            self.contacts, self.hardest_contact_m_s = self.contacts + 1, max(self.hardest_contact_m_s, speed_m_s)
+        self.hardest_contact_m_s = max(self.hardest_contact_m_s, speed_m_s)
+        if fresh or speed_m_s > self.listed_m_s.get(text, 0.0) + _HARDER_M_S:
+            self.contacts += fresh
+            self.listed_m_s[text] = speed_m_s
             self.add(now.time_s, "contact", text, speed_m_s)

@@ -1,7 +1,7 @@
 """How far each kind of objective has got."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Literal
@@ -15,7 +15,7 @@ from rov_sim_core.files.objective import Aligned, Docking, Follow, Grasp, Hold, 
 from rov_sim_training.situation import Situation
 
 Status = Literal["waiting", "open", "done", "missed"]
-_AT_REST_M_S, _POINTS_WITHIN_DEG = 0.05, 10.0
+_AT_REST_M_S, POINTS_WITHIN_DEG = 0.05, 10.0
 _LOOKS_EVERY_S = 0.1
 _AT_THE_END_M = 0.1
 
@@ -32,6 +32,8 @@ class Progress:
     gone: float = 0.0
     """In this try: seconds, or metres along a path."""
     on_target: bool = False
+    lapses_s: list[list[float]] = field(default_factory=list)
+    """Of a hold: from when to when it was lately out of tolerance, by `gone`."""
 
 
 def advance(objective: Objectives, progress: Progress, now: Situation) -> Status:
@@ -42,15 +44,7 @@ def advance(objective: Objectives, progress: Progress, now: Situation) -> Status
     if not isinstance(objective, LookAt) or now.tick % now.scenario.ticks(_LOOKS_EVERY_S) == 0:
         progress.on_target = provided and _is_met(objective, now)
     if isinstance(objective, Hold):
-        progress.gone += step_s * (progress.on_target or progress.gone > 0)
-        progress.good += step_s * progress.on_target
-        needed_s = objective.share * objective.for_s
-        progress.credit = max(progress.credit, progress.good / objective.for_s)
-        if progress.gone > objective.for_s - step_s / 2:
-            if progress.good > needed_s - step_s / 2:
-                return "done"
-            progress.good = progress.gone = 0.0
-        return "open"
+        return _hold(objective, progress, step_s)
     if isinstance(objective, Turn) and objective.to_deg:
         progress.credit = max(1 - abs(now.valve(objective.object)[0] / objective.to_deg - 1), 0.0)
     progress.good = progress.gone = (progress.gone + step_s) * progress.on_target
@@ -63,7 +57,7 @@ def share_gone(objective: Objectives, progress: Progress) -> float:
         return progress.gone / _legs(objective.path_m)[-1][-1]
     if isinstance(objective, Turn):
         return progress.credit
-    return min(progress.gone / objective.for_s, 1.0) if objective.for_s else 0.0
+    return min(progress.good / objective.for_s, 1.0) if objective.for_s else 0.0
 
 
 def marks(objective: Objectives, progress: Progress, now: Situation) -> list[Array]:
@@ -80,15 +74,72 @@ def marks(objective: Objectives, progress: Progress, now: Situation) -> list[Arr
             return [now.point(objective.position_m, objective.of)]
         case Grasp() | Turn() if now.index(objective.object):
             return [now.point((0, 0, 0), objective.object)]
+        case Grasp():
+            return _on_the_bar(objective, now)
     return []
+
+
+def from_the_jaws(objective: Objectives, mark: Array, now: Situation) -> Array | None:
+    """For an arm's task, the way to its mark from the nearest jaws that may do it, or from the load that they hold."""
+    if not isinstance(objective, Grasp | Turn | Place):
+        return None
+    if isinstance(objective, Place) and objective.object in now.held().values():
+        return mark - now.plant.pose[now.index(objective.object), :3]
+    ways = [mark - jaws for jaws in now.jaws(objective.arm if isinstance(objective, Grasp) else None)]
+    return min(ways, key=lambda way: math.hypot(*way), default=None)
+
+
+def _on_the_bar(objective: Grasp, now: Situation) -> list[Array]:
+    """The point of a structure of pipe that is nearest to the jaws. Other structures have no mark."""
+    bar = next((one for one in now.scenario.site.structures if one.name == objective.object), None)
+    if not (bar and bar.pipe_m):
+        return []
+    seabed_m = now.scenario.ocean.terrain.height_at(np.array(bar.position_m))
+    origin = np.add(bar.position_m, (0.0, 0.0, seabed_m))
+    corners = origin + np.array(bar.pipe_m.points) @ frames.rotation_from_rpy_deg(bar.rpy_deg).T
+    jaws = now.jaws(objective.arm)[0]
+    points = [_nearest_between(start, end, jaws) for start, end in pairwise(corners)]
+    return [min(points, key=lambda point: math.dist(point, jaws))]
+
+
+def _nearest_between(start: Array, end: Array, point: Array) -> Array:
+    line = end - start
+    share = float((point - start) @ line) / max(float(line @ line), 1e-12)
+    return start + min(max(share, 0.0), 1.0) * line
+
+
+def _nearest_of_the_place(objective: Reach | Hold, now: Situation) -> Array:
+    middle = now.point(objective.position_m, objective.of)
+    if objective.spread_m is None:
+        return middle
+    return _nearest_between(middle - objective.spread_m, middle + objective.spread_m, now.plant.pose[0, :3])
+
+
+def _hold(objective: Hold, progress: Progress, step_s: float) -> Status:
+    """Judges the last `for_s`, so that a poor start never counts against a good stretch after it."""
+    if not (progress.on_target or progress.gone):
+        return "open"
+    before_s, progress.gone = progress.gone, progress.gone + step_s
+    since_s = max(progress.gone - objective.for_s, 0.0)
+    lapses = progress.lapses_s = [lapse for lapse in progress.lapses_s if lapse[1] > since_s]
+    if not progress.on_target:
+        if lapses and lapses[-1][1] == before_s:
+            lapses[-1][1] = progress.gone
+        else:
+            lapses.append([before_s, progress.gone])
+    lapsed_s = sum(end_s - max(start_s, since_s) for start_s, end_s in lapses)
+    progress.good = max(progress.gone - since_s - lapsed_s, 0.0)
+    progress.credit = max(progress.credit, progress.good / objective.for_s)
+    long_enough = progress.gone > objective.for_s - step_s / 2
+    return "done" if long_enough and progress.good > objective.share * objective.for_s - step_s / 2 else "open"
 
 
 def _is_met(objective: Objectives, now: Situation) -> bool:
     match objective:
         case Reach() | Hold():
-            return _is_aligned(objective, now, now.point(objective.position_m, objective.of))
+            return _is_aligned(objective, now, _nearest_of_the_place(objective, now))
         case LookAt():
-            return now.sees(now.point(objective.position_m, objective.of), objective.range_m, objective.camera)
+            return now.sees(now.point(objective.position_m, objective.of), objective)
         case Grasp():
             return any(
                 thing == objective.object and objective.arm in (None, arm) for arm, thing in now.held(True).items()
@@ -122,7 +173,7 @@ def _is_placed(objective: Place, now: Situation) -> bool:
         return False
     along = now.rotation(body)[:, 0] @ frames.unit(objective.pointing) if objective.pointing else 1.0
     moving = now.velocity(body) - (now.velocity(now.index(objective.of)) if objective.of else 0.0)
-    return bool(along > math.cos(math.radians(_POINTS_WITHIN_DEG)) and np.linalg.norm(moving) < _AT_REST_M_S)
+    return bool(along > math.cos(math.radians(POINTS_WITHIN_DEG)) and np.linalg.norm(moving) < _AT_REST_M_S)
 
 
 @lru_cache(maxsize=64)
@@ -141,7 +192,11 @@ def _on_path(path_m: tuple[Vector, ...], along_m: float) -> Array:
 def _follow(objective: Follow, progress: Progress, now: Situation, provided: bool) -> Status:
     """A mark goes along the path with the vehicle, never back, and never further at once than a cut corner."""
     here, legs = now.plant.pose[0, :3], _legs(objective.path_m)
-    if not progress.gone and not (provided and _is_aligned(objective, now, legs[0][0])):
+    at_the_start = provided and _is_aligned(objective, now, legs[0][0])
+    # A loop ends at its start: there, a vehicle that is with its mark is finishing, and one that is not starts anew.
+    if at_the_start and not _is_aligned(objective, now, _on_path(objective.path_m, progress.gone)):
+        _try_again(progress)
+    if not (progress.gone or at_the_start):
         return "open"
     farthest_m, length_m, nearest = progress.gone + 3 * objective.radius_m, legs[-1][-1], []
     for start, direction, from_m, to_m in legs:
@@ -151,7 +206,14 @@ def _follow(objective: Follow, progress: Progress, now: Situation, provided: boo
     along_m = max(min(nearest)[1], 1e-9)
     progress.on_target = provided and _is_aligned(objective, now, _on_path(objective.path_m, along_m))
     progress.good, progress.gone = progress.good + (along_m - progress.gone) * progress.on_target, along_m
-    progress.credit = progress.good / length_m
+    progress.credit = max(progress.credit, progress.good / length_m)
     if along_m < length_m - min(_AT_THE_END_M + objective.radius_m / 2, length_m / 20):
         return "open"
-    return "done" if progress.good >= objective.share * along_m - 1e-9 else "missed"
+    if progress.good >= objective.share * along_m - 1e-9:
+        return "done"
+    _try_again(progress)
+    return "open"
+
+
+def _try_again(progress: Progress) -> None:
+    progress.good, progress.gone, progress.on_target = 0.0, 0.0, False

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from rov_sim_core.files.condition import Trigger
 from rov_sim_core.files.exercise import Rules
+from rov_sim_training.briefing import why_broken
 from rov_sim_training.journal import Journal
 from rov_sim_training.objectives import Progress, Status, advance
 from rov_sim_training.situation import Situation
@@ -28,6 +29,8 @@ class Penalty:
     name: str
     points: float
     time_s: float
+    why: str = ""
+    """What was measured, beside the limit."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ class Score:
     time_s: float
     objectives: tuple[ObjectiveScore, ...]
     penalties: tuple[Penalty, ...]
+    why_failed: str = ""
+    """After an automatic fail: what was measured, beside the limit."""
 
 
 @dataclass
@@ -48,6 +53,7 @@ class Watch:
     """On one limit."""
 
     broken_s: float = 0.0
+    """In all, since it was last charged."""
     kept_s: float = 0.0
     charged: bool = False
 
@@ -61,6 +67,7 @@ class Card:
     penalties: list[Penalty] = field(default_factory=list)
     time_s: float = 0.0
     result: tuple[bool, str] | None = None
+    why_failed: str = ""
 
 
 class Referee:
@@ -100,7 +107,9 @@ class Referee:
         )
         points = self._points()
         totals = round(100 * points / self._most_points, 1), round(points, 2), self._most_points, card.time_s
-        return Score(card.result is not None, passed, reason, *totals, objectives, tuple(card.penalties))
+        return Score(
+            card.result is not None, passed, reason, *totals, objectives, tuple(card.penalties), card.why_failed
+        )
 
     def _points(self) -> float:
         won = sum(one.points * own.credit for one, own in zip(self.rules.objectives, self.card.progress, strict=True))
@@ -111,15 +120,19 @@ class Referee:
         step_s = now.scenario.step_s
         for limit, watch in zip(self.rules.limits, self.card.watches, strict=True):
             if not is_triggered(limit, now, self) or (limit.until and self.done_s(limit.until) is not None):
-                watch.broken_s, watch.kept_s = 0.0, min(watch.kept_s + step_s, _REARMS_AFTER_S)
+                watch.kept_s = min(watch.kept_s + step_s, _REARMS_AFTER_S)
                 watch.charged &= watch.kept_s < _REARMS_AFTER_S
                 continue
-            watch.broken_s, watch.kept_s = watch.broken_s + step_s, 0.0
-            if watch.broken_s > limit.for_s - step_s / 2 and not watch.charged:
+            watch.kept_s = 0.0
+            if watch.charged:
+                continue
+            watch.broken_s += step_s
+            if watch.broken_s > limit.for_s - step_s / 2:
                 if limit.penalty is None:
+                    self.card.why_failed = why_broken(limit, now)
                     return limit.name
-                watch.charged = True
-                self.card.penalties.append(Penalty(limit.name, limit.penalty, now.time_s))
+                watch.broken_s, watch.charged = 0.0, True
+                self.card.penalties.append(Penalty(limit.name, limit.penalty, now.time_s, why_broken(limit, now)))
                 journal.add(now.time_s, "penalty", limit.name, -limit.penalty)
         return None
 
@@ -137,8 +150,7 @@ class Referee:
             if progress.status == "done":
                 progress.credit, text = 1.0, f"Done: {objective.name}"
             else:
-                why = f"not done within {objective.within_s:g} s" if late else f"{progress.credit:.0%} in tolerance"
-                progress.status, text = "missed", f"Missed: {objective.name} ({why})"
+                progress.status, text = "missed", f"Missed: {objective.name} (not done within {objective.within_s:g} s)"
             journal.add(now.time_s, "objective", text, round(objective.points * progress.credit, 2))
             if progress.status == "missed" and objective.required:
                 return text.replace("Missed:", "missed", 1)

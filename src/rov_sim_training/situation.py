@@ -1,7 +1,7 @@
 """The world at the end of one tick, in the terms that exercises use."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,29 +10,31 @@ from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.files.condition import Condition
 from rov_sim_core.files.fields import Vector
-from rov_sim_core.files.imaging import Camera
+from rov_sim_core.files.objective import LookAt
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.moment import Moment
 from rov_sim_core.signals import TOUCHING_PARTS, PlantState, TetherState, ThrusterDemand
-from rov_sim_geometry.world import Layout, first_body_id, object_names
+from rov_sim_geometry.arms import ArmChain
+from rov_sim_geometry.world import first_body_id, object_names
+from rov_sim_training.sight import ClearView, Sight
 
-ClearView = Callable[[Array, Array], bool]
-"""Whether no structure or seabed lies between two points."""
 GRIPPER = TOUCHING_PARTS.index("gripper")
-_OF_THE_PICTURE = 0.75
+_HARDEST_GRAB_M_S = 0.4
 _LINE_READINGS = {"tether_out_m": "length_m", "bend_radius_m": "least_bend_radius_m"}
 
 
 class Situation:
-    def __init__(self, scenario: Scenario, clear_view: ClearView) -> None:
-        self.scenario, self._clear_view, self._layout = scenario, clear_view, Layout(scenario)
+    def __init__(self, scenario: Scenario, clear_view: ClearView, to_be_gripped: Iterable[str] = ()) -> None:
+        self.scenario, self._sight = scenario, Sight(scenario, clear_view)
+        self._to_be_gripped = {*to_be_gripped, *(thing.name for thing in scenario.objects)}
         self.names, self.first_body = object_names(scenario), first_body_id(scenario)
         self._indices: dict[str | None, int] = {body.name: index for index, body in enumerate(scenario.bodies)}
         self._handles = [np.array(getattr(body, "handle_m", (0.0, 0.0, 0.0))) for body in scenario.bodies]
         self._lines = {vehicle: line for line, vehicle in enumerate(scenario.tethered)}
         self._valves = {scenario.index_of(valve.name): row for row, valve in enumerate(scenario.valves)}
         self.grippers = [(owner, arm.name) for owner, arm in scenario.grippers]
-        self._cameras = [camera for owner, camera in scenario.fitted(Camera) if owner == 0]
+        model = scenario.vehicles[0].model
+        self._arms = {arm.name: ArmChain(model, arm) for arm in model.arms if arm.grip}
         self._thrusters = scenario.thruster_slices
         self.turns = 0.0
         """The first vehicle's, as the journal counts them."""
@@ -79,20 +81,15 @@ class Situation:
             if owner == 0 and thing and not (firmly and slipping)
         }
 
-    def sees(self, point: Array, range_m: float, camera: str | None) -> bool:
-        if math.dist(point, self.plant.pose[0, :3]) > range_m + 2 * max(self.scenario.vehicles[0].model.size_m):
+    def jaws(self, arm: str | None) -> list[Array]:
+        """The point between the fingers of one of the first vehicle's arms, or of each."""
+        tools = [chain.reach(self.plant.joint_position)[0] for name, chain in self._arms.items() if arm in (None, name)]
+        return [self.plant.pose[0, :3] + self.rotation(0) @ tool for tool in tools]
+
+    def sees(self, point: Array, look: LookAt) -> bool:
+        if math.dist(point, self.plant.pose[0, :3]) > look.range_m + 2 * max(self.scenario.vehicles[0].model.size_m):
             return False
-        moment = Moment.of(self.scenario, self.tick, self.signals)
-        range_m = min(range_m, moment.visibility_m or self.scenario.ocean.visibility_m or math.inf)
-        for one in self._cameras:
-            if camera in (None, one.name) and (0, one.name) not in moment.blind:
-                eye, rotation = self._layout.pose_of(moment, 0, one)
-                ahead, port, up = ((point - eye) @ rotation).tolist()
-                across = _OF_THE_PICTURE * ahead * math.tan(math.radians(one.horizontal_fov_deg) / 2)
-                framed = abs(port) < across and abs(up) < across * one.size_px[1] / one.size_px[0]
-                if framed and math.dist(point, eye) <= range_m and self._clear_view(eye, point):
-                    return True
-        return False
+        return self._sight.sees(Moment.of(self.scenario, self.tick, self.signals), point, look)
 
     def meets(self, conditions: Iterable[Condition]) -> bool:
         for one in conditions:
@@ -104,8 +101,10 @@ class Situation:
     def measure(self, condition: Condition) -> float:
         plant, body = self.plant, self.index(condition.of)
         match condition.quantity:
-            case "impact_m_s" | "contact_n":
-                return self._touch(body, condition.quantity)
+            case "impact_m_s":
+                return max((speed_m_s for *_, speed_m_s in self.bumps(body)), default=0.0)
+            case "contact_n":
+                return float(sum(force_n for *_, force_n, _ in self.bumps(body)))
             case "depth_m":
                 return -plant.pose.item(body, 2)
             case "altitude_m":
@@ -140,11 +139,17 @@ class Situation:
         readings = self.tether.readings_of(self._lines[body])
         return abs(readings[_LINE_READINGS.get(condition.quantity, condition.quantity)])
 
-    def _touch(self, body: int, quantity: str) -> float:
-        """A gripper is meant to touch things, so what it does is left out on both sides."""
+    def bumps(self, body: int) -> list[list[float]]:
+        """The body's rows of the contacts, less those of a proper grab."""
         rows = self.plant.contacts.tolist()
         gripped = {(other - self.first_body, own + self.first_body) for own, part, other, *_ in rows if part == GRIPPER}
-        counted = [row for row in rows if row[0] == body and row[1] != GRIPPER and (body, row[2]) not in gripped]
-        if quantity == "contact_n":
-            return float(sum(row[3] for row in counted))
-        return float(max((row[4] for row in counted), default=0.0))
+        return [row for row in rows if row[0] == body and (body, row[2]) not in gripped and not self._is_a_grab(row)]
+
+    def _is_a_grab(self, contact: list[float]) -> bool:
+        """Fingers on what they hold; or, gently, on what is there to be gripped."""
+        _, part, other, _, speed_m_s = contact
+        if part != GRIPPER:
+            return False
+        if other in self.plant.grips[:, 0].tolist():
+            return True
+        return self.names[int(other)] in self._to_be_gripped and speed_m_s < _HARDEST_GRAB_M_S

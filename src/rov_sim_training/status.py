@@ -8,7 +8,7 @@ from rov_sim_core.files.fault import Fault
 from rov_sim_core.latch import FaultOrder
 from rov_sim_training.director import Director
 from rov_sim_training.journal import Event
-from rov_sim_training.objectives import marks, share_gone
+from rov_sim_training.objectives import from_the_jaws, marks, share_gone
 
 _FIGURES = (
     *("contacts", "hardest_contact_m_s", "peak_tension_n", "least_bend_radius_m"),
@@ -20,7 +20,8 @@ _MOST_EVENTS = 80
 def for_the_trainee(director: Director) -> dict[str, Any]:
     """Nothing in it tells of a fault."""
     now, referee = director.now, director.referee
-    status = {"figures": {key: getattr(director.journal, key) for key in _FIGURES}, "holding": director.journal.holding}
+    figures = {key: getattr(director.journal, key) for key in _FIGURES}
+    status: dict[str, Any] = {"figures": figures, "holding": director.journal.holding}
     if referee is None:
         return status
     rules, score = referee.rules, referee.score()
@@ -28,13 +29,17 @@ def for_the_trainee(director: Director) -> dict[str, Any]:
     for objective, progress, own in zip(rules.objectives, referee.card.progress, score.objectives, strict=True):
         is_open = progress.status == "open" and not score.finished
         places = marks(objective, progress, now) if is_open and objective.required and rules.show_marks else []
+        way = from_the_jaws(objective, places[0], now) if places else None
         left_s = objective.within_s and objective.within_s + progress.opened_s - now.time_s
         shown["objectives"].append(
             vars(own)
             | {"gone": round(share_gone(objective, progress), 3), "on_target": progress.on_target}
             | {"marks_m": [place.round(2).tolist() for place in places], "left_s": left_s if is_open else None}
+            | {"from_jaws_m": None if way is None else way.round(2).tolist()}
         )
-    return status | {"score": shown} | rules.model_dump(include={"title", "briefing", "time_limit_s", "pass_percent"})
+    bumped_s = max(director.journal.touched_s.values(), default=None)
+    status |= {"score": shown, "rules": director.rules_in_words, "bumped_s": bumped_s}
+    return status | rules.model_dump(include={"title", "briefing", "time_limit_s", "pass_percent"})
 
 
 def for_the_instructor(director: Director, orders: Sequence[FaultOrder], notes: Sequence[Event]) -> dict[str, Any]:

@@ -26,6 +26,7 @@ from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.pilot import Pilot
 from rov_sim_core.files.scenario import MOST_JOYSTICKS, Scenario
 from rov_sim_teleop.script import check_joints
+from rov_sim_training.briefing import rules_in_words
 from rov_sim_viz.display import display_problem
 
 CONSOLES = ("tiled", "windows", "off")
@@ -121,8 +122,9 @@ def _plan(
     if shows_itself and not options.pilot:
         _log.info("Flying the scripted demo. To wait for commands instead, add --pilot idle.")
     pilot, demo = pilot_named(choice, name, scenario, rules, LIBRARY)
-    if rules and rules.briefing:
-        _log.info("%s\n%s", *(textwrap.fill(printable(text), 100) for text in (rules.title, rules.briefing)))
+    if rules:
+        briefing = filter(None, [rules.title, rules.briefing, *rules_in_words(rules, scenario)])
+        _log.info("%s", "\n".join(textwrap.fill(printable(text), 100) for text in briefing))
     ticks = first_tick + scenario.ticks(options.duration_s) if options.duration_s else None
     if pilot and not (ticks or windowed):
         ticks = max(scenario.ticks(pilot.duration_s), first_tick + 1)

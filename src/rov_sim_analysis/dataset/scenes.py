@@ -15,10 +15,11 @@ from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.moment import Moment
 from rov_sim_core.signals import NODE_COLUMNS, SILT_COLUMNS
+from rov_sim_geometry.light import Light, Water
 from rov_sim_geometry.shapes import Shape, placed
 from rov_sim_geometry.world import FIRST_STRUCTURE, SEABED, Layout, body_pieces, first_body_id, structure_pieces
 from rov_sim_viz.cameras.renderer import Renderer
-from rov_sim_viz.cameras.shot import Light, Shot, Water
+from rov_sim_viz.cameras.shot import Shot
 
 VARIED = ("color", "shadow", "lamps", "water")
 SEEN_WITHIN = 4.0

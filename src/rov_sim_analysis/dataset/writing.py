@@ -21,8 +21,8 @@ from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files.imaging import MOST_PIXELS, Camera
 from rov_sim_core.files.scenario import Scenario
+from rov_sim_geometry.light import DARKEST_LUX
 from rov_sim_geometry.world import FIRST_STRUCTURE, first_body_id, object_names
-from rov_sim_viz.cameras.exposure import DARKEST_LUX
 
 MOST_IMAGES = 100_000
 FOLDERS, INDEX = ("images", "masks", "ranges"), "annotations.json"

@@ -23,7 +23,7 @@ from rov_sim_core.files.fields import (
     refuse_repeats,
     refuse_unknown,
 )
-from rov_sim_core.files.objective import AnyObjective
+from rov_sim_core.files.objective import AnyObjective, Grasp
 from rov_sim_core.files.scenario import Scenario
 
 LONGEST_S = 8 * 3600.0
@@ -37,7 +37,7 @@ class Limit(Trigger):
     until: str | None = None
     """It is lifted once the objective of this name is done."""
     for_s: NonNegative = 0.0
-    """It is broken once `when` has held for this long, and can be again once it has not held for a second."""
+    """It is broken once `when` has held for this long in all, and can be again once it has not held for a second."""
     penalty: Positive | None = None
     """Points lost each time."""
     fail: Literal[True] | None = None
@@ -57,7 +57,7 @@ class Rules(Block):
     title: Label
     """On the console, the station and the debrief."""
     briefing: Annotated[str, Field(max_length=1200)] = ""
-    """What the trainee reads before starting: up to 1,200 characters."""
+    """What the trainee reads before starting: up to 1,200 characters. Every rule is listed after it."""
     time_limit_s: Annotated[Positive, Field(le=LONGEST_S)] = 900.0
     """It ends then, with credit for what is partly done."""
     pass_percent: Annotated[Number, Field(ge=0, le=100)] = 70.0
@@ -80,6 +80,11 @@ class Rules(Block):
     @property
     def objective_names(self) -> list[str]:
         return [objective.name for objective in self.objectives]
+
+    @property
+    def to_be_gripped(self) -> set[str]:
+        """The objects and structures that it asks for a grip on."""
+        return {objective.object for objective in self.objectives if isinstance(objective, Grasp)}
 
     def check(self, scenario: Scenario) -> None:
         """Raises `FieldError` if it names what that world lacks."""

@@ -80,26 +80,31 @@ class Aligned(Objective):
     """Either way."""
 
 
-class Reach(Aligned, Placed, Momentary):
+class Station(Aligned, Placed):
+    spread_m: Vector | None = None
+    """Makes the place a line, which runs this far to either side of the position: east, north, up."""
+
+
+class Reach(Station, Momentary):
     """Bring the vehicle's origin to a place."""
 
     type: Literal["reach"]
     """What is asked."""
 
 
-class Hold(Aligned, Placed):
-    """Stay at a place. The clock starts on arrival, and a try that falls short keeps its credit and starts again."""
+class Hold(Station):
+    """Stay at a place. Any stretch of time after the first arrival counts, and credit is for the best."""
 
     type: Literal["hold"]
     """What is asked."""
     for_s: Positive
-    """The length of a try."""
+    """The length of that stretch."""
     share: Share = 0.9
     """Of that time, how much must be within tolerance."""
 
 
 class Follow(Aligned):
-    """Fly a path once, from its first point. Credit is for the length that is flown within tolerance."""
+    """Fly a path from its first point, where a new try can start. Credit is for the best length within tolerance."""
 
     type: Literal["follow"]
     """What is asked."""
@@ -122,14 +127,16 @@ class Follow(Aligned):
 
 
 class LookAt(Placed, Momentary):
-    """Have a point in the middle three quarters of a working camera's picture, with no structure in the way."""
+    """Have a point, lit, in the middle three quarters of a working camera's picture, with no structure in the way."""
 
     type: Literal["look_at"]
     """What is asked."""
     range_m: Positive = 4.0
     """From no further than this, nor than the visibility."""
     camera: str | None = None
-    """Any of the vehicle's, if left out."""
+    """The pilot's, which is the vehicle's first, if left out."""
+    facing: Direction | None = None
+    """The way that the thing faces: it is seen only from within 60 degrees of that. A marker's own, if left out."""
 
     def check(self, scenario: Scenario) -> None:
         super().check(scenario)

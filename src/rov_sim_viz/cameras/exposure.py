@@ -3,10 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rov_sim_viz.cameras.shot import GAMMA
+from rov_sim_geometry.light import DARKEST_LUX, GAMMA
 
-DARKEST_LUX = 3.0
-"""The camera's gain runs out here."""
 _MEAN, _HIGHLIGHTS = 0.17, 0.85
 
 

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from rov_sim_core.arrays import Array
 from rov_sim_core.kernels import allocating_kernel, kernel
 from rov_sim_core.vectors import Vector, add_scaled, apply, direction_of, dot, load, row, subtract
-from rov_sim_viz.cameras.shot import Light, Shot
+from rov_sim_geometry.light import Light
+from rov_sim_viz.cameras.shot import Shot
 
 GRID = (24, 18, 18)
 """Across, down, and in range, which goes as the square of the index."""

@@ -14,13 +14,14 @@ from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_core.moment import Moment
 from rov_sim_core.sea import Sea
+from rov_sim_geometry.light import DARKEST_LUX, Light, Water
 from rov_sim_geometry.world import Layout, first_body_id
 from rov_sim_viz.cameras import textures
 from rov_sim_viz.cameras.context import opengl
-from rov_sim_viz.cameras.exposure import DARKEST_LUX, metered_lux
+from rov_sim_viz.cameras.exposure import metered_lux
 from rov_sim_viz.cameras.haze import GRID, haze_grid
 from rov_sim_viz.cameras.programs import Material, program
-from rov_sim_viz.cameras.shot import MOST_SHADOWS, Light, Shot, Water
+from rov_sim_viz.cameras.shot import MOST_SHADOWS, Shot
 from rov_sim_viz.cameras.stage import Prop, Stage
 from rov_sim_viz.cameras.views import View
 

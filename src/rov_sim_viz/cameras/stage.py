@@ -11,12 +11,13 @@ from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.moment import Moment
 from rov_sim_core.terrain import Terrain
 from rov_sim_geometry.arms import BASE_LINK
+from rov_sim_geometry.light import GAMMA
 from rov_sim_geometry.meshes import Mesh, grid_triangles, joined, shape_mesh, tube
 from rov_sim_geometry.shapes import box
 from rov_sim_geometry.world import SEABED, WATER, Layout, Piece, body_pieces, first_body_id, structure_pieces, unbroken
 from rov_sim_viz.cameras.context import opengl
 from rov_sim_viz.cameras.programs import Material, Program
-from rov_sim_viz.cameras.shot import GAMMA, Shot
+from rov_sim_viz.cameras.shot import Shot
 
 _WEAR = {"clean": 0.0, "used": 0.45, "weathered": 1.0}
 _FLOORS = {"sand": (Material.SAND, (0.7, 0.65, 0.55)), "tiles": (Material.TILES, (0.82, 0.9, 0.93))}

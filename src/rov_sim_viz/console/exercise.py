@@ -2,15 +2,17 @@
 
 import math
 import textwrap
+import time
 from typing import Any
 
 from rov_sim_core import frames
 from rov_sim_viz.console.drawing import ALARM, CAUTION, DIM, GROUND, KEY, ON, RULE, TEXT, Pen
 from rov_sim_viz.console.telemetry import Telemetry
-from rov_sim_viz.exercise_text import Status, clock, headline
+from rov_sim_viz.exercise_text import Status, briefing_lines, clock, headline, result_lines
 
 _LEFT, _TOP, _WIDTH, _LINE = 8.0, 176.0, 176.0, 13.0
 _LETTERS, _MOST_OBJECTIVES, _PENALTY_SHOWN_S = 27, 5, 5.0
+_CARD_LETTERS, _CARD_LINES, _PAGE_SHOWN_S = 116, 29, 20.0
 _INKS = {"waiting": DIM, "open": TEXT, "done": ON, "missed": ALARM}
 
 
@@ -21,18 +23,8 @@ def draw_exercise(pen: Pen, telemetry: Telemetry, replay: bool) -> None:
     if holding := ", ".join(f"{arm} holds {thing}" for arm, thing in status.get("holding", {}).items()):
         pen.paragraph(holding[:60].upper(), pen.width / 2, pen.height - 112, pen.width - 380, 16, GROUND, ON)
     if shown := headline(status, replay):
-        _card(pen, *shown, _briefing(status) if status["hold"] == "briefing" and not replay else "")
-
-
-def _briefing(status: Status) -> str:
-    if "score" not in status:
-        return ""
-    score = status["score"]
-    terms = f"{clock(status['time_limit_s'] - score['time_s'])} to go. The pass mark is {status['pass_percent']:g} %."
-    for one in [one for one in score["objectives"] if one["left_s"] is not None][:1]:
-        terms += f" {one['name']}: within {clock(one['left_s'])}."
-    opening = f"Taken over at {clock(score['time_s'])}." if score["time_s"] else ""
-    return "\n".join(filter(None, [opening, status["briefing"], terms]))
+        briefs = status["hold"] == "briefing" and not replay
+        _card(pen, *shown, briefing_lines(status) if briefs else result_lines(status))
 
 
 def _objectives(pen: Pen, telemetry: Telemetry, status: Status) -> None:
@@ -65,32 +57,41 @@ def _objectives(pen: Pen, telemetry: Telemetry, status: Status) -> None:
 
 
 def _guidance(objective: dict[str, Any], telemetry: Telemetry) -> str:
-    """The way to its mark, from where the vehicle believes that it is."""
-    parts = []
-    if objective["marks_m"] and telemetry.knows("position"):
-        east, north, _ = (
-            objective["marks_m"][min(1, len(objective["marks_m"]) - 1) * bool(objective["gone"])] - telemetry.pose[:3]
-        )
-        parts.append(
-            f"{math.hypot(east, north):.1f} m on {round(frames.compass_deg(math.atan2(north, east))) % 360:03d}"
-        )
-    if objective["marks_m"]:
-        parts.append(f"{-objective['marks_m'][0][2]:.1f} deep")
+    """The way to its mark: for an arm's task from the jaws, and otherwise from where the vehicle believes it is."""
+    parts, marks_m = [], objective["marks_m"]
+    if way := objective.get("from_jaws_m"):
+        east, north, up = way
+        parts = [f"jaws {_way(east, north)}", f"{abs(up):.1f} {'up' if up > 0 else 'down'}"]
+    elif marks_m:
+        if telemetry.knows("position"):
+            ahead = marks_m[1] if objective["gone"] and len(marks_m) > 1 else marks_m[0]
+            east, north, _ = ahead - telemetry.pose[:3]
+            parts.append(_way(east, north))
+        parts.append(f"{-marks_m[0][2]:.1f} deep")
     if objective["left_s"] is not None and objective["left_s"] < 30:
         parts[1:] = [f"{clock(objective['left_s'])} left"]
     return ", ".join(parts)
 
 
-def _card(pen: Pen, title: str, advice: str, briefing: str) -> None:
-    paragraphs = [textwrap.wrap(paragraph, 70) for paragraph in briefing.splitlines()]
-    lines = [line for paragraph in paragraphs for line in paragraph][:22]
-    width, advised = 470.0 if lines else 340.0, textwrap.wrap(advice, 48)
-    height, middle = 52 + 16 * len(lines) + 10 * bool(lines) + 18 * len(advised), pen.width / 2
+def _way(east: float, north: float) -> str:
+    return f"{math.hypot(east, north):.1f} m on {round(frames.compass_deg(math.atan2(north, east))) % 360:03d}"
+
+
+def _card(pen: Pen, title: str, advice: str, paragraphs: list[str]) -> None:
+    """What does not fit is shown a page at a time, by the wall's clock: the dive's stands still."""
+    lines = [line for text in paragraphs for line in textwrap.wrap(text, _CARD_LETTERS, subsequent_indent="    ")]
+    pages = math.ceil(len(lines) / _CARD_LINES)
+    if pages > 1:
+        page = int(time.monotonic() / _PAGE_SHOWN_S) % pages
+        lines, advice = lines[page * _CARD_LINES :][:_CARD_LINES], f"{advice} (page {page + 1} of {pages})"
+    advised = textwrap.wrap(advice, 80 if lines else 48)
+    width = max([340.0, *(pen.span(line, 16) + 32 for line in lines), *(pen.span(line, 18) + 32 for line in advised)])
+    height, middle = 52 + 14 * len(lines) + 10 * bool(lines) + 18 * len(advised), pen.width / 2
     top = (pen.height - height) / 2 - 20
-    pen.veil(middle - width / 2, top, width, height, 235)
+    pen.veil(middle - width / 2, top, width, height, 245)
     ink = {"Passed": ON, "Not passed": ALARM}.get(title, TEXT)
     pen.text(textwrap.shorten(title, 40, placeholder="...") or title[:40], middle, top + 24, 28, ink, "center")
     for row, line in enumerate(lines):
-        pen.text(line, middle - width / 2 + 20, top + 46 + 16 * row, 18)
+        pen.text(line, middle - width / 2 + 16, top + 46 + 14 * row, 16)
     for row, line in enumerate(advised):
         pen.text(line, middle, top + height - 18 * (len(advised) - row), 18, KEY, "center")

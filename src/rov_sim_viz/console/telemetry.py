@@ -128,8 +128,17 @@ class Telemetry:
             self.pan_tilt[self._units_of[vehicle]] = message.position.reshape(-1, 2)
         else:
             self._forces_n[what] = math.hypot(*messages.xyz(message.wrench.force))
-            if what == "contact" and self._forces_n[what] > _FELT_M_S2 * self.view.deployment.model.mass_kg:
-                self.touched_s = self.time_s
+            if what == "contact":
+                self._note_contact()
+
+    def _note_contact(self) -> None:
+        """An exercise's referee tells a bump from a grab. Without one, any force counts while nothing is held."""
+        status = self.world.status
+        felt = self._forces_n["contact"] > _FELT_M_S2 * self.view.deployment.model.mass_kg
+        if "bumped_s" in status:
+            self.touched_s = -math.inf if status["bumped_s"] is None else status["bumped_s"]
+        elif felt and not status.get("holding"):
+            self.touched_s = self.time_s
 
     def _remember(self) -> None:
         charted, tracked = (math.floor(self.time_s / every + 1e-6) for every in (_CHARTED_EVERY_S, _TRACKED_EVERY_S))

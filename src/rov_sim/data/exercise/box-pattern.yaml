@@ -4,8 +4,8 @@ title: Box pattern
 description: Fly a 6 m square within 0.5 m, and end with no turns in the tether
 briefing: >-
   Four posts stand outside the corners of a 6 m square. Go to the first corner, 2 m ahead, and fly the
-  square anticlockwise at 57 m deep: east, north, west, south. Stay within 0.5 m of its sides. You may
-  turn at the corners or crab along, but end with the turns counter back at zero.
+  square anticlockwise at 57 m deep: east, north, west, south. You may turn at the corners or crab along,
+  but end with no turn in the tether: zeroing the counter takes none out.
 scenario: training-ground
 structures:
   - {name: south-west post, position_m: [0.5, -1.5, 0.6], <<: &post {cylinder_m: {radius: 0.1, length: 1.2}, color: [0.95, 0.42, 0.08]}}

@@ -3,9 +3,9 @@ kind: exercise
 title: Clearing a snag
 description: The tether is round a pile. Stop pulling, trace it back, and unwrap it
 briefing: >-
-  Your tether has gone round a pile behind you. Do not pull on it: take the thrust off. Find it with the
-  rear camera (F2), and follow it back round the pile the way that it lies. Then return to the clear
-  water west of the pile with no wraps, within three minutes of reaching it. Keep the tension under 3 kN throughout.
+  Your tether has gone round a pile behind you. Do not pull on it: take the thrust off at once. Find it with
+  the rear camera (F2), close in on the pile, and follow the tether back round it the way that it lies. Then
+  go out to the clear water 9 m west of the pile, at 56 m deep, with no wraps.
 scenario: training-ground
 ocean: {current_m_s: [0, 0, 0]}
 vehicle:
@@ -25,8 +25,9 @@ objectives:
   - {type: reach, name: Trace the tether back to the pile, position_m: [0, 0, -56], radius_m: 5.5, height_m: 4, within_s: 150}
   - type: reach
     name: Return clear, with no wraps
-    position_m: [-8, -5, -56]
-    radius_m: 3
+    position_m: [-9, 0, -56]
+    spread_m: [0, 6, 0]
+    radius_m: 4
     provided: {quantity: wraps, below: 1}
     for_s: 2
     within_s: 180

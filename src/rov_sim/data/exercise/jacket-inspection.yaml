@@ -3,9 +3,9 @@ kind: exercise
 title: Jacket inspection
 description: Look at three sides of a jacket's legs, and come back with no wrap in the tether
 briefing: >-
-  Three white anodes, 54 m deep, need a look from within 5 m: on the south-west, south-east and
-  north-east legs. The last tempts you to carry on round the jacket. Do not: leave by the way that you
-  went in, and end where you started with no wraps and under half a turn.
+  Three white anodes, 54 m deep, need a look, in any order: on the outside of the south-west, south-east and
+  north-east legs. The last tempts you to carry on round the jacket. Do not: leave by the way that you went
+  in, and end where you started with the tether clear.
 scenario: training-ground
 ocean: {current_m_s: [0, -0.15, 0]}
 vehicle: {position_m: [0, -5, -54], tether: {top_m: [10, -24, -42], winch: {paid_out_m: 29}}}
@@ -16,7 +16,7 @@ structures:
   - {name: north-east anode, position_m: [16.45, 4.1, 6], <<: *anode}
 time_limit_s: 900
 objectives:
-  - {type: look_at, name: See the south-west anode, position_m: [7.45, -4.1, -54], within_s: 120, <<: &look {range_m: 5, for_s: 2}}
+  - {type: look_at, name: See the south-west anode, position_m: [7.45, -4.1, -54], <<: &look {range_m: 5, for_s: 2}}
   - {type: look_at, name: See the south-east anode, position_m: [16.1, -4.55, -54], together: true, <<: *look}
   - {type: look_at, name: See the north-east anode, position_m: [16.55, 4.1, -54], together: true, <<: *look}
   - type: reach
@@ -27,7 +27,7 @@ objectives:
     for_s: 1
     points: 20
 limits:
-  - {name: Wrapped the tether round the jacket, when: {quantity: wraps, above: 0}, for_s: 2, penalty: 20}
+  - {name: Wrapped the tether round the jacket, when: {quantity: wraps, above: 0}, penalty: 20}
   - {name: Bumped into something, when: {quantity: impact_m_s, above: 0.1}, penalty: 5}
   - {name: Hard impact, when: {quantity: impact_m_s, above: 0.5}, fail: true}
   - {name: Parted the tether, when: {quantity: parted, above: 0}, fail: true}

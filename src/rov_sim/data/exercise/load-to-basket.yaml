@@ -14,10 +14,10 @@ objects:
   - {name: load, prop: clump-weight, position_m: [6, -0.6, -60]}
 time_limit_s: 900
 objectives:
-  - {type: reach, name: Approach the load, position_m: [3, 0, -58.5], radius_m: 1.5, height_m: 1, within_s: 120, points: 5}
-  - {type: grasp, name: Grip the bar, object: load, for_s: 1}
+  - {type: reach, name: Approach the load, position_m: [3, 0, -58.5], radius_m: 2.5, height_m: 2, within_s: 120, points: 5}
+  - {type: grasp, name: Grip the bar, object: load, arm: right, for_s: 1}
   - {type: meet, name: Lift it, provided: {quantity: altitude_m, of: load, above: 0.5}}
-  - {type: place, name: Set it down in the basket, object: load, position_m: [6, 8, -59.94], radius_m: 0.65, height_m: 0.2,
+  - {type: place, name: Set it down in the basket, object: load, position_m: [6, 8, -59.94], radius_m: 0.85, height_m: 0.2,
      for_s: 1, points: 25}
 limits:
   - {name: Dropped the load, when: {quantity: impact_m_s, of: load, above: 1}, fail: true}

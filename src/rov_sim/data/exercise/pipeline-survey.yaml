@@ -3,9 +3,9 @@ kind: exercise
 title: Pipeline survey
 description: Follow 100 m of pipe at a steady height, and look at what is wrong with it
 briefing: >-
-  A pipeline starts 3 m ahead, runs east, and bends to port. Fly its 100 m within 1 m of its line, with
-  your skids 1 to 2 m above the seabed, which is 1.9 to 2.9 m on ALT. Tilt the camera down and
-  keep each anomaly in the middle of the picture for a second. Pay out tether as you go.
+  A pipeline starts 3 m ahead, runs east, and bends to port. Fly its 100 m within 1 m of its line, with your
+  skids 1 to 2 m above the seabed, which is 1.9 to 2.9 m on ALT. Tilt the camera down and look at each
+  anomaly: you need at least one of the two. Pay out tether as you go.
 scenario: training-ground
 vehicle: {tether: {top_m: [25, -25, -35], winch: {paid_out_m: 55}}}
 structures:

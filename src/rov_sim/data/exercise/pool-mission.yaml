@@ -3,9 +3,9 @@ kind: exercise
 title: Pool mission
 description: For student teams. Read a marker, follow a line and bring a prop home, in any order
 briefing: >-
-  You have 15 minutes, and may do the tasks in any order. Read the marker from within 1.5 m. Follow the
-  red pipeline from its west end to its third bend, 0.6 m above the floor. Pick up the red post with the gripper,
-  and leave it in the basket, 1.5 m south of where you start; tilt the camera down to see the claw. Pulling on the tether costs points. Pass with 60 %.
+  Do the tasks in any order. Read the marker from in front. Follow the red pipeline from its west end to its
+  third bend, 0.6 m above the floor. Pick up the red post with the gripper, and leave it in the basket, 1.5
+  m south of where you start; tilt the camera down to see the claw.
 scenario: pool
 vehicle:
   tether: {segments: 40}
@@ -24,7 +24,6 @@ time_limit_s: 900
 pass_percent: 60
 ordered: false
 objectives:
-  - {type: meet, name: Launch, provided: {quantity: distance_m, point_m: [0, 0, -3], above: 1.5}, within_s: 60, points: 5}
   - {type: look_at, name: Read the marker, position_m: [6.5, -0.6, -3.1], range_m: 1.5, for_s: 2, required: false}
   - type: follow
     name: Follow the pipeline
@@ -37,7 +36,8 @@ objectives:
   - {type: place, name: Leave it in the basket, object: prop, position_m: [0.2, -1.5, -3.95], radius_m: 0.4, height_m: 0.2,
      for_s: 1, points: 20, required: false}
 limits:
-  - {name: Pulled on the tether, when: {quantity: tension_n, above: 60}, for_s: 1, penalty: 5}
+  - {name: Pulled on the tether, when: {quantity: tension_n, above: 60}, penalty: 5}
+  - {name: Bumped into something, when: {quantity: impact_m_s, above: 0.2}, penalty: 5}
   - {name: Parted the tether, when: {quantity: parted, above: 0}, fail: true}
 demo:
   - {fly_to_m: [0, -3.2, -3.4], grip: open, within_m: 0.15}

@@ -4,7 +4,8 @@ title: Thruster failure
 description: Something fails on the way out. Keep control, and come home
 briefing: >-
   Fly out to the mark 15 m to the east, and come back to where you started, facing east. Watch your
-  thrusters, and tell the instructor as soon as anything seems wrong.
+  thrusters, and tell the instructor as soon as anything seems wrong: that earns no points, but the debrief
+  shows how long you took.
 scenario: training-ground
 time_limit_s: 600
 objectives:

@@ -4,8 +4,8 @@ title: Docking to a heaving TMS
 description: Unlatch, fly clear, and dock again while the TMS heaves 1 m every 8 s
 briefing: >-
   You are latched under the TMS, which heaves 1 m from crest to trough every 8 s. Pay out, unlatch, dive
-  clear and fly out to the mark. Then come back under the TMS with no turns, haul in the slack, set the
-  latch, and rise to meet it at under 0.3 m/s. F2 steps to the camera on the TMS.
+  clear and fly out to the mark. Then come back under the TMS with under half a turn, haul in the slack, set
+  the latch, and rise to meet it: it catches only under 0.3 m/s. F2 steps to the camera on the TMS.
 scenario:
   ocean: {depth_m: 80, current_m_s: [0.05, 0.05, 0], water_type: II}
   usbl_head_m: [0, 5, -6]

@@ -17,10 +17,11 @@ objects:
   - {name: valve, prop: lever-valve, position_m: [6, -0.6, -57.45]}
 time_limit_s: 900
 objectives:
-  - {type: reach, name: Approach the panel, position_m: [2.5, 0, -57], radius_m: 1, within_s: 120, points: 5}
+  - {type: reach, name: Approach the panel, position_m: [2.5, 0, -57], radius_m: 2, within_s: 120, points: 5}
   - {type: grasp, name: Hold the grab bar, object: grab bar, arm: left, for_s: 2}
-  - {type: grasp, name: Grip the lever, object: valve, for_s: 0.5}
-  - {type: turn, name: Turn it 90 degrees, object: valve, to_deg: 90, points: 20}
+  - {type: grasp, name: Grip the lever, object: valve, arm: right, for_s: 0.5}
+  - {type: turn, name: Turn it 90 degrees, object: valve, to_deg: 90, points: 20,
+     provided: {quantity: held, of: valve, above: 0}}
   - type: meet
     name: Let go, and leave it open
     provided: [{quantity: held, of: valve, below: 1}, {quantity: valve_deg, of: valve, above: 85}]
@@ -28,11 +29,9 @@ objectives:
     points: 5
 limits:
   - name: Turned it without holding on
-    when: [{quantity: valve_deg, of: valve, above: 10, below: 80}, {quantity: held, of: valve, above: 0},
-           {quantity: held, of: grab bar, below: 1}]
-    for_s: 1
+    when: [{quantity: valve_deg, of: valve, above: 10, below: 80}, {quantity: held, of: grab bar, below: 1}]
     penalty: 20
-  - {name: Overtorqued the stem, when: {quantity: valve_torque_n_m, of: valve, above: 150}, for_s: 0.5, penalty: 20}
+  - {name: Overtorqued the stem, when: {quantity: valve_torque_n_m, of: valve, above: 150}, penalty: 20}
   - {name: Bumped into something, when: {quantity: impact_m_s, above: 0.1}, penalty: 5}
   - {name: Hard impact, when: {quantity: impact_m_s, above: 0.5}, fail: true}
   - {name: Parted the tether, when: {quantity: parted, above: 0}, fail: true}
