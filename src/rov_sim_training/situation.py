@@ -19,7 +19,7 @@ from rov_sim_geometry.world import first_body_id, object_names
 from rov_sim_training.sight import ClearView, Sight
 
 GRIPPER = TOUCHING_PARTS.index("gripper")
-_HARDEST_GRAB_M_S = 0.4
+_RAMMING_M_S = 0.4
 _LINE_READINGS = {"tether_out_m": "length_m", "bend_radius_m": "least_bend_radius_m"}
 
 
@@ -146,10 +146,11 @@ class Situation:
         return [row for row in rows if row[0] == body and (body, row[2]) not in gripped and not self._is_a_grab(row)]
 
     def _is_a_grab(self, contact: list[float]) -> bool:
-        """Fingers on what they hold; or, gently, on what is there to be gripped."""
-        _, part, other, _, speed_m_s = contact
+        """Fingers on what they hold; or on what is there to be gripped, unless the vehicle rams it."""
+        body, part, other, *_ = contact
         if part != GRIPPER:
             return False
         if other in self.plant.grips[:, 0].tolist():
             return True
-        return self.names[int(other)] in self._to_be_gripped and speed_m_s < _HARDEST_GRAB_M_S
+        speed_m_s = math.hypot(*self.plant.twist[int(body), :3].tolist())
+        return self.names[int(other)] in self._to_be_gripped and speed_m_s < _RAMMING_M_S

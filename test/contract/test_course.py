@@ -121,7 +121,9 @@ def test_jacket_inspection_passes_with_the_anodes_in_the_other_order():
 
 def test_jacket_inspection_fails_with_the_camera_tilted_away():
     steps = [{"tilt_deg": -80, "wait_s": 3}, fly(2.5, -5, -54, heading_deg=80), fly(3.2, -4, -53.7, heading_deg=90)]
-    assert done(flown("jacket-inspection", steps, until_s=25)) == []
+    anode = built_in("jacket-inspection")["objectives"][0]
+    looks = [anode, anode | {"name": "By the wrist's camera", "camera": "wrist", "together": True}]
+    assert done(flown("jacket-inspection", steps, until_s=25, objectives=looks)) == ["By the wrist's camera"]
 
 
 def test_load_to_basket_passes_carried_higher_and_left_in_a_corner():
@@ -168,8 +170,9 @@ def test_pool_mission_charges_for_ramming_the_wall_with_the_stern_or_the_claw(he
 
 def test_pool_mission_fails_to_read_the_marker_from_behind():
     steps = [fly(3.5, -0.3, -3.1), fly(7.8, -1.8, -3.1), fly(7.8, -0.6, -3.1, heading_deg=270)]
-    score = flown("pool-mission", steps, until_s=40)
-    assert (done(score), penalties(score)) == ([], [])
+    marker = built_in("pool-mission")["objectives"][0]
+    looks = [marker, marker | {"name": "Its back", "facing": [1, 0, 0]}]
+    assert done(flown("pool-mission", steps, until_s=40, objectives=looks)) == ["Its back"]
 
 
 @pytest.mark.parametrize("north_m", [-8.6, -11.4])
@@ -186,7 +189,7 @@ def test_sonar_approach_fails_feeling_for_the_face_with_a_gripper():
 
 
 def test_station_keeping_passes_on_auto_station_until_it_drifts_and_then_by_hand():
-    steps = [fly(3, 0, -57, within_m=0.05), {"press": ["auto_station"], "relax": True, "wait_s": 50}]
+    steps = [fly(3, 0, -57, within_m=0.05), {"press": ["auto_station"], "relax": True, "wait_s": 30}]
     assert_full_marks(flown("station-keeping", [*steps, fly(3, 0, -57, press=["auto_station"])], until_s=200))
 
 

@@ -101,13 +101,13 @@ def test_hold_gives_credit_for_the_time_in_tolerance():
 def test_follow_gives_credit_for_the_length_in_tolerance():
     """The second leg leaves the vehicle's line at 1 in 10, and so is within 0.5 m for 5 of its 10 m."""
     score = scored(coasting({"type": "follow", "path_m": [at(1), at(5), at(14.95, 0.995)], "required": False}))
-    assert score.objectives[0].status == "missed"
+    assert score.objectives[0].status == "open"
     assert score.percent == approx(100 * 9 / 14, abs=0.5)
     assert scored(coasting({"type": "follow", "path_m": [at(9), at(1)]})).percent == approx(100 * 0.5 / 8, abs=0.5)
 
 
 def test_a_look_needs_range_framing_a_clear_view_and_a_working_camera():
-    model = hull(sensors=[{"name": "eye", "type": "camera", "horizontal_fov_deg": 90}])
+    model = hull(sensors=[{"name": "eye", "type": "camera", "horizontal_fov_deg": 90}], lamps=[{"name": "lamp"}])
 
     def seen_at(north_m, **keys):
         return times(

@@ -5,8 +5,8 @@ description: Find a manifold 50 m off in 2 m of visibility, and stop short of it
 briefing: >-
   Visibility is 2 m. A manifold, 4 m wide, stands about 50 m to the east. Find it on the scanning sonar
   (F3), and close in, paying out tether as you go. Change to the imaging sonar and a shorter range (F4) as
-  you near it. Stop at 58 m deep with your bow 1 to 3 m from any part of its west face, and touch nothing:
-  your arms reach about 1 m past the bow.
+  you near it. Stop at 58 m deep with your bow 1.5 to 3 m from any part of its west face. Touch nothing:
+  your arms reach 1.3 m past the bow.
 scenario: training-ground
 ocean: {visibility_m: 2}
 vehicle: {position_m: [0, 0, -58], rpy_deg: [0, 0, 50]}
@@ -17,10 +17,10 @@ show_marks: false
 objectives:
   - {type: reach, name: Close to 25 m, position_m: [50, -10, -58], radius_m: 25, height_m: 5, within_s: 150}
   - type: reach
-    name: Stop 1 to 3 m off, facing it
-    position_m: [46.54, -10, -58]   # the bow is 1.46 m ahead of the origin
+    name: Stop 1.5 to 3 m off, facing it
+    position_m: [46.29, -10, -58]   # the bow is 1.46 m ahead of the origin
     spread_m: [0, 2, 0]
-    radius_m: 1
+    radius_m: 0.75
     height_m: 1.5
     heading_deg: 90
     heading_tolerance_deg: 20

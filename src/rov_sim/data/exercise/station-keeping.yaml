@@ -19,6 +19,6 @@ limits:
   - {name: Hard impact, when: {quantity: impact_m_s, above: 0.5}, fail: true}
   - {name: Parted the tether, when: {quantity: parted, above: 0}, fail: true}
 faults:
-  - {type: sensor_drift, target: dvl, rate_m_s: 0.05, after: Take up station, at_s: 50}
+  - {type: sensor_drift, target: dvl, rate_m_s: 0.05, after: Take up station, at_s: 30}
 demo:
   - {fly_to_m: [3, 0, -57]}
