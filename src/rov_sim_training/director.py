@@ -42,7 +42,7 @@ class Director:
     """All that it does follows from the latches and the signals, so a bag's latches give the same again."""
 
     def __init__(self, scenario: Scenario, rules: Rules | None, clear_view: ClearView, demo: bool = False) -> None:
-        self.rules, self.now = rules, Situation(scenario, clear_view, rules.to_be_gripped if rules else ())
+        self.rules, self.now = rules, Situation(scenario, clear_view, rules)
         self.rules_in_words = rules_in_words(rules, scenario) if rules else []
         self._demo = DemoPilot(scenario, rules.demo) if rules and demo else None
 

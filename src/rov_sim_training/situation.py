@@ -9,6 +9,7 @@ import numpy as np
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.files.condition import Condition
+from rov_sim_core.files.exercise import Rules
 from rov_sim_core.files.fields import Vector
 from rov_sim_core.files.objective import LookAt
 from rov_sim_core.files.scenario import Scenario
@@ -24,9 +25,10 @@ _LINE_READINGS = {"tether_out_m": "length_m", "bend_radius_m": "least_bend_radiu
 
 
 class Situation:
-    def __init__(self, scenario: Scenario, clear_view: ClearView, to_be_gripped: Iterable[str] = ()) -> None:
+    def __init__(self, scenario: Scenario, clear_view: ClearView, rules: Rules | None) -> None:
         self.scenario, self._sight = scenario, Sight(scenario, clear_view)
-        self._to_be_gripped = {*to_be_gripped, *(thing.name for thing in scenario.objects)}
+        bars = rules.to_be_gripped if rules else {one.name for one in scenario.site.structures if one.pipe_m}
+        self._to_be_gripped = bars | {thing.name for thing in scenario.objects}
         self.names, self.first_body = object_names(scenario), first_body_id(scenario)
         self._indices: dict[str | None, int] = {body.name: index for index, body in enumerate(scenario.bodies)}
         self._handles = [np.array(getattr(body, "handle_m", (0.0, 0.0, 0.0))) for body in scenario.bodies]

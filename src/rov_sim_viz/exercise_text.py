@@ -27,7 +27,7 @@ def briefing_lines(status: Status) -> list[str]:
     time_s, opening = status["score"]["time_s"], []
     if time_s:
         opening = [f"Taken over at {clock(time_s)}, with {clock(status['time_limit_s'] - time_s)} to go."]
-    return [*opening, *status["briefing"].splitlines(), *status.get("rules", ())]
+    return [*opening, *status["briefing"].splitlines(), "", *status.get("rules", ())]
 
 
 def result_lines(status: Status) -> list[str]:

@@ -134,8 +134,9 @@ def test_load_to_basket_passes_carried_higher_and_left_in_a_corner():
 
 
 def test_load_to_basket_fails_dropped_in_from_above():
+    """Its cap rests on the open fingers until they are drawn back."""
     steps = demo("load-to-basket")
-    score = flown("load-to-basket", [*steps[:6], steps[8]], until_s=120)
+    score = flown("load-to-basket", [*steps[:6], steps[8], fly(1.5, 8.6, -57.6)], until_s=60)
     assert (score.passed, score.reason) == (False, "Dropped the load")
 
 
@@ -240,6 +241,13 @@ def test_valve_passes_with_the_lever_gripped_first_and_turned_by_the_wrist_alone
     lever_first = [*steps[:3], steps[4] | {"relax": False}, *steps[5:7], steps[3] | {"relax": True}]
     finish = [{"until": "Turn it 90 degrees"}, steps[8]]
     assert_full_marks(flown("valve", [*lever_first, *finish], roll_the_wrist(0.3, 85), until_s=60))
+
+
+def test_valve_allows_a_touch_on_its_stop_but_not_a_lean():
+    steps = demo("valve")
+    touched = flown("valve", [*steps[:7], {"wait_s": 10}, steps[8]], roll_the_wrist(0.3, 88), until_s=60)
+    leaned = flown("valve", [*steps[:7], {"wait_s": 10}, steps[8]], roll_the_wrist(0.3, 120), until_s=60)
+    assert (penalties(touched), penalties(leaned)) == ([], ["Overtorqued the stem"])
 
 
 def test_valve_fails_with_the_bar_let_go_and_the_wrist_at_full_rate():

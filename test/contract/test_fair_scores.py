@@ -112,7 +112,7 @@ def written_on_the_console(director, hold, monkeypatch):
     telemetry.world.status = json.loads(json.dumps(for_the_trainee(director))) | {"hold": hold}
     monkeypatch.setattr(drawing.Pen, "text", lambda pen, text, *rest: written.append(text.strip()) or 0.0)
     draw_exercise(drawing.Pen(pygame.Surface((720, 540)), 1.0), telemetry, False)
-    return " ".join(written)
+    return " ".join(filter(None, written))
 
 
 def test_the_end_screen_lists_each_penalty_and_why(monkeypatch):

@@ -18,12 +18,12 @@ _INKS = {"waiting": DIM, "open": TEXT, "done": ON, "missed": ALARM}
 
 def draw_exercise(pen: Pen, telemetry: Telemetry, replay: bool) -> None:
     status = telemetry.world.status
-    if "score" in status and (replay or status["hold"] != "briefing"):
+    briefs = status.get("hold") == "briefing" and not replay
+    if "score" in status and not (briefs or status["score"]["finished"]):
         _objectives(pen, telemetry, status)
     if holding := ", ".join(f"{arm} holds {thing}" for arm, thing in status.get("holding", {}).items()):
         pen.paragraph(holding[:60].upper(), pen.width / 2, pen.height - 112, pen.width - 380, 16, GROUND, ON)
     if shown := headline(status, replay):
-        briefs = status["hold"] == "briefing" and not replay
         _card(pen, *shown, briefing_lines(status) if briefs else result_lines(status))
 
 
@@ -79,7 +79,9 @@ def _way(east: float, north: float) -> str:
 
 def _card(pen: Pen, title: str, advice: str, paragraphs: list[str]) -> None:
     """What does not fit is shown a page at a time, by the wall's clock: the dive's stands still."""
-    lines = [line for text in paragraphs for line in textwrap.wrap(text, _CARD_LETTERS, subsequent_indent="    ")]
+    lines = []
+    for text in paragraphs:
+        lines += textwrap.wrap(text, _CARD_LETTERS, subsequent_indent="    ") or [""]
     pages = math.ceil(len(lines) / _CARD_LINES)
     if pages > 1:
         page = int(time.monotonic() / _PAGE_SHOWN_S) % pages

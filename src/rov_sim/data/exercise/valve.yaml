@@ -5,7 +5,7 @@ description: Hold on with the grabber, and turn a lever valve a quarter turn
 briefing: >-
   The panel is 6 m ahead. Close in, and take hold of the orange grab bar with the left arm. Keep hold. Grip the
   red lever over its stem with the right arm, turn it 90 degrees clockwise with the wrist, and let go.
-  It takes 80 N m. Do not force it against its stops: the stem is good for 150 N m.
+  It takes 80 N m. Ease off as soon as it meets its stop: the stem bears over 150 N m only for a moment.
 scenario: training-ground
 structures:
   - {name: panel, position_m: [6.3, 0, 2.4], box_m: [0.2, 2.6, 1.6], color: [0.93, 0.93, 0.9]}
@@ -31,7 +31,7 @@ limits:
   - name: Turned it without holding on
     when: [{quantity: valve_deg, of: valve, above: 10, below: 80}, {quantity: held, of: grab bar, below: 1}]
     penalty: 20
-  - {name: Overtorqued the stem, when: {quantity: valve_torque_n_m, of: valve, above: 150}, penalty: 20}
+  - {name: Overtorqued the stem, when: {quantity: valve_torque_n_m, of: valve, above: 150}, for_s: 0.5, penalty: 20}
   - {name: Bumped into something, when: {quantity: impact_m_s, above: 0.1}, penalty: 5}
   - {name: Hard impact, when: {quantity: impact_m_s, above: 0.5}, fail: true}
   - {name: Parted the tether, when: {quantity: parted, above: 0}, fail: true}
