@@ -8,7 +8,7 @@ import numpy as np
 from rov_sim_core.arrays import Array
 from rov_sim_core.files.ocean import Ocean
 from rov_sim_core.sea import Sea
-from rov_sim_viz.cameras.shot import Water
+from rov_sim_geometry.light import Water
 
 
 class SeaCard:
