@@ -68,6 +68,7 @@ def _describe_score(score: dict[str, Any]) -> list[str]:
     for one in score["objectives"]:
         status = one["status"] if one["status"] in ("done", "missed") else "not done"
         lines.append(f"  {one['points']:5.1f} of {one['most_points']:<4g} {status:<8}  {one['name']}")
-    return lines + [
-        f"  {-one['points']:5.1f} at {one['time_s']:<6.1f} s       {one['name']}" for one in score["penalties"]
-    ]
+    for one in score["penalties"]:
+        cause = ": ".join(filter(None, [one["name"], one["why"]]))
+        lines.append(f"  {-one['points']:5.1f} at {one['time_s']:<6.1f} s       {cause}")
+    return lines

@@ -123,7 +123,15 @@ def _score(score: dict[str, Any]) -> str:
         for one in score["objectives"]
     ]
     rows += [
-        ("penalty", [one["name"], "penalty", _seconds(one["time_s"]), f"{-one['points']:g}"])
+        (
+            "penalty",
+            [
+                ": ".join(filter(None, [one["name"], one.get("why")])),
+                "penalty",
+                _seconds(one["time_s"]),
+                f"{-one['points']:g}",
+            ],
+        )
         for one in score["penalties"]
     ]
     rows.append(("", ["In all", f"{score['percent']:g} %", "", _points(score)]))

@@ -110,7 +110,8 @@ function showScore() {
   $("verdict").textContent = !score ? "This session has no exercise."
     : score.finished ? `${score.passed ? "Passed" : "Not passed"}: ${score.reason}`
     : `${clock(state.time_limit_s - score.time_s).slice(0, -2)} left; the pass mark is ${state.pass_percent} %`;
-  const penalties = (score?.penalties ?? []).map((one) => ({ name: one.name, status: "penalty", points: -one.points }));
+  const penalties = (score?.penalties ?? []).map((one) => (
+    { name: one.why ? `${one.name}: ${one.why}` : one.name, status: "penalty", points: -one.points }));
   fill("objectives", [...(score?.objectives ?? []), ...penalties], (one) => [one.status, element("span", one.name),
     ...(one.status === "open" ? [element("progress", "", { value: one.gone })] : []),
     element("span", one.points.toFixed(0) + (one.most_points === undefined ? "" : ` / ${one.most_points}`))]);
