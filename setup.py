@@ -44,6 +44,7 @@ setup(
         "open3d>=0.20; sys_platform != 'linux' or platform_machine != 'x86_64'",
         "openpyxl>=3.1",
         "pillow>=10",  # trimesh reads no material without it
+        "pint>=0.24.4",
         "plotly>=5.20",
         "pydantic>=2.7",
         "pygame-ce>=2.5",

@@ -13,6 +13,7 @@ from rov_sim_core.files.yaml_text import read_text
 _HEADINGS = {
     "line types": ("LINE TYPES", "LINE DICTIONARY"),
     "rods or bodies": ("RODS", "ROD LIST", "ROD PROPERTIES", "BODIES", "BODY LIST", "BODY PROPERTIES"),
+    "loads or failures": ("EXTERNAL LOADS", "FAILURE"),
     "points": ("POINT", "CONNECTION PROPERTIES", "NODE PROPERTIES"),
     "lines": ("LINES", "LINE PROPERTIES", "LINE LIST"),
     "options": ("OPTIONS",),
@@ -23,6 +24,13 @@ _OCEAN_OPTIONS = {
     "gravity_m_s2": ("g", "gravity"),
     "seabed_friction": ("frictioncoefficient", "mu_kt"),
 }
+_NOT_READ = {
+    "currents": ("a current", "ocean.current"),
+    "wavekin": ("waves", "ocean.waves"),
+    "waterkin": ("waves and a current", "ocean.waves and ocean.current"),
+    "seafloorfile": ("a seafloor", "ocean.seabed"),
+}
+"""Options that bring in other files, with what they bring and the keys of a cable file that give it."""
 _FREE = ("free", "connect", "point", "con")
 _FIXED = ("fixed", "fix", "anchor")
 _COUPLED = ("coupled", "cpld", "vessel", "ves", "fairlead")
@@ -58,6 +66,9 @@ def read_moordyn(path: Path) -> dict[str, Any]:
     tables = _tables(path)
     if tables["rods or bodies"]:
         raise tables["rods or bodies"][0].error("rods and bodies cannot be read. Keep only lines and points.")
+    if tables["loads or failures"]:
+        raise tables["loads or failures"][0].error("external loads and failures cannot be read. Remove that section.")
+    _refuse_other_seas(tables["options"])
     if not tables["lines"]:
         raise ScenarioError(
             f"{path}: it has no lines. Under the LINES heading come a row of names, one of units, then the lines."
@@ -102,6 +113,20 @@ def read_moordyn(path: Path) -> dict[str, Any]:
     return {"ocean": ocean, "sections": sections, "fittings": fittings, "start": ends[0], "end": ends[1]}
 
 
+def _refuse_other_seas(options: list[_Row]) -> None:
+    for row in options:
+        value, name = [*row.cells, ""][:2]
+        if name.lower() not in _NOT_READ or value.strip('"').lower() in ("0", "0.0", "", "none"):
+            continue
+        if (name.lower(), value) == ("wavekin", "1"):  # left to the calling program, so the file has no waves
+            continue
+        what, keys = _NOT_READ[name.lower()]
+        raise row.error(
+            f"{name} asks for {what}, which cannot be read from MoorDyn's files. "
+            f"Remove this row to do without, or write a cable file with {keys}."
+        )
+
+
 def _is_free(point: _Row) -> bool:
     return _kind(point) in _FREE
 
@@ -144,8 +169,12 @@ def _tables(path: Path) -> dict[str, list[_Row]]:
             table = next(found, None)
             to_skip = 0 if table == "options" else 2
         elif to_skip:
+            if table == "line types" and {"can", "cdn"} <= set(line.lower().split()):
+                raise ScenarioError(f"{path}:{number}: these are the columns of MoorDyn version 1. Use version 2's.")
             to_skip -= 1
         elif table and (cells := line.partition("#")[0].split()):
+            if table != "options" and any(cell.endswith(",") for cell in cells[:2]):
+                raise ScenarioError(f"{path}:{number}: its values have commas between them. Use spaces.")
             tables[table].append(_Row(f"{path}:{number}", cells))
     return tables
 

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -41,10 +41,17 @@ def check(log: Log, mapping: Path | None, output: Path | None, force: bool, repo
     warnings, guessed = log.notes(topics), draft(log, topics)
     given = LIBRARY.read(mapping, {LogColumns.KIND: LogColumns}) if mapping else None
     track = read_track(log, given) if given else None
-    with suppress(ScenarioError):  # a draft may lack what a track needs
-        track = track or read_track(log, restore(LogColumns, guessed, "draft"))
+    if given and given.system_id is not None and len(log.vehicles) > 1:
+        own = log.of_vehicle(given.system_id)
+        guessed = draft(own, own.survey())
+    if not given and len(log.vehicles) < 2 and guessed.keys() & set(ATTITUDES):
+        try:
+            track = read_track(log, restore(LogColumns, guessed, "draft"))
+        except ScenarioError as error:  # the draft is still written, to be mended
+            warnings.append(f"It cannot be read by the draft. {error}")
     if track:
-        warnings += [f"Read by {mapping or 'the draft'}: {note}." for note in (*doubts(track), *track.notes)]
+        notes = [note for note in (*doubts(track), *track.notes) if not any(note in said for said in warnings)]
+        warnings += [f"Read by {mapping or 'the draft'}: {note}." for note in notes]
         if (span_s := float(track.times_s[-1])) < 0.8 * (_duration_s(topics) or 0):
             warnings.append(f"The columns that are mapped run together for only {span_s:.1f} s, so that is the dive.")
     if not given and (firsts := other_motors(log)):
@@ -74,10 +81,10 @@ def check(log: Log, mapping: Path | None, output: Path | None, force: bool, repo
     for warning in warnings:
         report.say(f"Warning: {warning}")
     if output:
-        write_whole(output, _as_yaml(guessed).encode())
+        write_whole(output, _as_yaml(guessed, log.vehicles).encode())
         report.say(f"Wrote a draft of its mapping to {output}")
     elif not mapping:
-        report.say(f"A draft of its mapping, which -o FILE saves:\n{_as_yaml(guessed)}")
+        report.say(f"A draft of its mapping, which -o FILE saves:\n{_as_yaml(guessed, log.vehicles)}")
 
 
 def export(path: Path, output: Path, patterns: list[str], rate_hz: float | None, force: bool, report: Report) -> None:
@@ -153,8 +160,10 @@ def _fields(topic: str, one: TopicSurvey) -> str:
     return names if len(names) < 70 else f"{names[:67].rpartition(' ')[0]} ..."
 
 
-def _as_yaml(keys: dict[str, Any]) -> str:
+def _as_yaml(keys: dict[str, Any], vehicles: list[int]) -> str:
     given = keys | {"water_density_kg_m3": 1025}
     lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in given.items()]
     missing = [f"# {line}\n" for choices, line in _WANTED.items() if not keys.keys() & set(choices)]
+    if len(vehicles) > 1:
+        missing.append(f"# system_id: {vehicles[0]}  # or {', '.join(map(str, vehicles[1:]))}\n")
     return _ADVICE + "".join(lines) + "# These could not be guessed:\n" * bool(missing) + "".join(missing)

@@ -29,7 +29,7 @@ def describe(path: Path, units: str | None, library: Library) -> Description | N
         return _drawing(path, units, library)
     if suffix in _TABLES:
         return _table(path, units, library)
-    if suffix in (".tif", ".tiff", ".xyz"):
+    if suffix in (".tif", ".tiff", ".xyz", ".asc"):
         return _survey(path, units, library)
     if is_urdf(path):
         return _robot(path, library)
@@ -91,12 +91,13 @@ def _drawing(path: Path, units: str | None, library: Library) -> Description:
 def _table(path: Path, units: str | None, library: Library) -> Description:
     from rov_sim_core.files.motion import read_motion
     from rov_sim_import import profiles, thrust_tables
+    from rov_sim_import.table_kinds import kind_of
 
     tables = read_tables(path)
-    table, keys = tables[0], {"file": str(path)}
-    if any(one.find(thrust_tables.FORCE) is not None or one.find("pwm") is not None for one in tables):
+    kind, keys = kind_of(tables), {"file": str(path)}
+    if kind == "thruster table":
         curves, notes = thrust_tables.read_curves(
-            path, _chosen(units, list(thrust_tables.NEWTONS)), "`--units {0}` (in a file, `force_unit: {0}`)"
+            path, _chosen(units, thrust_tables.FORCE_UNITS), "`--units {0}` (in a file, `force_unit: {0}`)"
         )
         return {
             "kind": "thruster table",
@@ -110,20 +111,20 @@ def _table(path: Path, units: str | None, library: Library) -> Description:
                 for volts, (_, thrusts) in sorted(curves.items())
             ],
         }, [f"{note}." for note in notes]
-    if profiles.is_profiler_export(table):
-        return _profiler(table)
-    if (table.find(r"^(lon|easting|x\b)") is not None and table.find(r"^t") is None) or (
-        not table.header and table.values.shape[1] == 3
-    ):
+    if kind == "seabed":
         return _survey(path, units, library)
-    if table.find(profiles.DENSITY) is not None:
+    if units:
+        raise ScenarioError(f"--units does not suit {path}, a {kind}. Put each column's unit in its heading.")
+    if kind == "profiler's export":
+        return _profiler(tables[0])
+    if kind == "density profile":
         found = profiles.density_keys(keys, library)
         return {
             "kind": "density profile",
             "depths_m": _span(found["depth_m"]),
             "densities_kg_m3": _span(found["density_kg_m3"]),
         }, []
-    if table.find(f"{profiles.DEPTH}|speed|m ?/ ?s") is not None and table.find(r"^y\b") is None:
+    if kind == "current profile":
         found = profiles.current_keys(keys, library)
         fastest = float(np.hypot(found["east_m_s"], found["north_m_s"]).max())
         return {

@@ -1,28 +1,32 @@
 """Currents and densities by depth, from tables and from a profiler's export."""
 
 import re
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import numpy as np
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files import units
+from rov_sim_core.files.columns import Column
 from rov_sim_core.files.document import Library
 from rov_sim_core.files.fields import Block, FieldError
 from rov_sim_core.files.importing import Keys
 from rov_sim_core.files.table import Table, read_tables
 from rov_sim_core.files.water import MOST_DEPTHS, MOST_TIMES, CurrentSource
-from rov_sim_import import quantities
-from rov_sim_import.quantities import BEARING, SPEED, TIME, find, measured
 
-DEPTH, DENSITY = r"depth|^z\b", r"density|^rho"
-_EAST, _NORTH, _SPEED, _DIRECTION = (
-    r"east|^u(\b|_)",
-    r"north|^v(\b|_)",
-    r"speed|magnitude",
-    r"direction|^dir|towards|from",
+_OF_THE_WATER = "((horizontal|sea|water|current|flow|velocity|vel) )*({})( (sea|water|current|velocity|vel|component))*"
+DEPTH = Column("Depth", "((bin|cell|water) )?depth|z", units.DEPTH)
+DENSITY = Column("Density", "((sea ?)?water |in[ -]situ |potential )?density|rho", units.DENSITY)
+EAST = Column("East", _OF_THE_WATER.format("east(ward)?|u"), units.VELOCITY)
+NORTH = Column("North", _OF_THE_WATER.format("north(ward)?|v"), units.VELOCITY)
+SPEED = Column("Speed", _OF_THE_WATER.format("speed|spd|magnitude"), units.SPEED)
+DIRECTION = Column(
+    "Direction", _OF_THE_WATER.format("((from|to) )?dir(ection)?( (from|to|towards?))?|towards|from"), units.BEARING
 )
-_TIME = r"time|^t\b"
+TIME = Column("Time", "t|(elapsed )?time|time ?stamp|date ?time", units.TIME)
+_HIGHEST_SWELL_M = 5.0
 _ENSEMBLE = ("sensordepth", "waterspeed", "waterdirection")
 
 Profile = tuple[float, Array, Array]
@@ -35,7 +39,7 @@ class _DensitySource(Block):
 
 def density_keys(keys: Keys, library: Library) -> Keys:
     table = read_tables(library.file(_DensitySource.model_validate(keys).file))[0]
-    depths, densities = _depths(table), measured(table, DENSITY, "Density", quantities.DENSITY)
+    depths, densities = _depths(table), DENSITY.read(table)
     levels, level = np.unique(depths, return_inverse=True)  # a cast passes each depth going down and coming up
     kept = _thinned(levels)
     means = np.interp(kept, levels, np.bincount(level, densities) / np.bincount(level))
@@ -75,27 +79,49 @@ def _thinned(depths: Array) -> Array:
 
 
 def _depths(table: Table) -> Array:
-    depths = measured(table, DEPTH, "Depth", quantities.DEPTH)
-    return np.abs(depths) if (depths <= 0).all() else np.maximum(depths, 0.0)
+    """Heights, none of which is above zero, are depths too. A cast may begin just out of the water."""
+    depths = DEPTH.read(table)
+    if (depths <= 0).all():
+        return np.abs(depths)
+    for row in np.flatnonzero(depths < -_HIGHEST_SWELL_M):
+        raise table.error(f"depth {depths[row]:g} m is above the water, where others are under it. Remove the row", row)
+    return np.maximum(depths, 0.0)
 
 
 def _flow(speeds: Array, compass_deg: Array, comes_from: bool) -> Array:
     return speeds * np.exp(1j * np.radians(90 - compass_deg)) * (-1 if comes_from else 1)
 
 
+def _flows(table: Table, source: CurrentSource) -> Array:
+    """From East and North, or from Speed and Direction. A table with both must agree with itself."""
+    by_parts, by_compass = EAST.is_in(table) and NORTH.is_in(table), SPEED.is_in(table) and DIRECTION.is_in(table)
+    if not (by_parts or by_compass):
+        by_compass = SPEED.is_hinted_in(table) or DIRECTION.is_hinted_in(table)
+        if not (by_compass or EAST.is_hinted_in(table) or NORTH.is_hinted_in(table)):
+            raise table.error("a current needs columns headed East and North, or Speed and Direction, beside Depth")
+    if not by_compass:
+        return EAST.read(table) + 1j * NORTH.read(table)
+    says_from = bool(re.search(r"from(?! (true )?north)", table.names[DIRECTION.index_in(table)].lower()))
+    comes_from = source.directions == "from" if source.directions else says_from
+    flows = _flow(SPEED.read(table), DIRECTION.read(table), comes_from)
+    if not by_parts:
+        return flows
+    parts = EAST.read(table) + 1j * NORTH.read(table)
+    for row in np.flatnonzero(~np.isclose(flows, parts, rtol=0.1, atol=0.02)):
+        raise table.error(
+            "East and North give another current than Speed and Direction. Remove or rename one pair", row
+        )
+    return parts
+
+
 def _tabulated(table: Table, source: CurrentSource) -> list[Profile]:
-    east, direction = find(table, _EAST), find(table, _DIRECTION)
-    if east is not None and (east != direction and find(table, _NORTH) not in (None, direction)):
-        flows = measured(table, _EAST, "East", SPEED) + 1j * measured(table, _NORTH, "North", SPEED)
-    elif direction is not None:
-        says_from = bool(re.search(r"from(?! (true )?north)", table.header[direction]))
-        speeds, bearings = measured(table, _SPEED, "Speed", SPEED), measured(table, _DIRECTION, "Direction", BEARING)
-        flows = _flow(speeds, bearings, source.directions == "from" if source.directions else says_from)
-    else:
-        raise table.error("a current needs columns headed East and North, or Speed and Direction, beside Depth")
-    timed = find(table, _TIME) is not None
-    times = measured(table, _TIME, "Time", TIME) if timed else np.zeros(len(flows))
-    depths = np.zeros(len(flows)) if timed and find(table, DEPTH) is None else _depths(table)
+    flows = _flows(table, source)
+    has_depths = DEPTH.is_hinted_in(table) or any("dep" in name.lower() for name in table.names)
+    # Where each depth comes once, a column that only starts like Time, such as T (degC), is not needed.
+    repeats = not has_depths or len(np.unique(_depths(table))) < len(flows)
+    timed = TIME.is_hinted_in(table) if repeats else replace(TIME, names="(elapsed )?time").is_in(table)
+    times = TIME.read(table) if timed else np.zeros(len(flows))
+    depths = np.zeros(len(flows)) if timed and not has_depths else _depths(table)
     order = np.lexsort((depths, times))
     for row in order[1:][(np.diff(times[order]) == 0) & (np.diff(depths[order]) == 0)]:
         raise table.error(f"depth {depths[row]:g} is given twice. Keep one row, or add a column headed Time", row)

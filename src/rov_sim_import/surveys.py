@@ -1,7 +1,6 @@
 """A square of seabed round the origin, from a GeoTIFF or from points."""
 
 import math
-import re
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,17 +12,16 @@ from scipy.spatial import QhullError, cKDTree
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.columns import MISSING
 from rov_sim_core.files.document import Library
 from rov_sim_core.files.fields import FieldError
 from rov_sim_core.files.importing import Keys
-from rov_sim_core.files.mesh import METRES
 from rov_sim_core.files.seabed import MOST_POINTS, SeabedSource
-from rov_sim_core.files.table import read_tables
+from rov_sim_core.files.units import LENGTH, size_of
 from rov_sim_import.isolation import require
-from rov_sim_import.quantities import FEET, LENGTH, unit_of
+from rov_sim_import.sounding_tables import read_soundings
 
 RASTERS = (".tif", ".tiff")
-_MISSING = (9999, 32767, 32768, 99999, 999999)
 _MOST_SOUNDINGS = 150_000
 _WGS84_RADIUS_M, _WGS84_E2 = 6378137.0, 6.69437999014e-3
 
@@ -95,7 +93,7 @@ def _metres_per_unit(crs: Any, origin: Array) -> Array:
 
 
 def _unmarked(values: Array) -> Array:
-    return np.where(np.isin(np.abs(values), _MISSING) | (np.abs(values) > 1e30), np.nan, values)
+    return np.where(np.isin(np.abs(values), MISSING) | (np.abs(values) > 1e30), np.nan, values)
 
 
 def _origin(source: SeabedSource, low: Array, high: Array) -> Array:
@@ -112,8 +110,10 @@ def _raster(path: Path, source: SeabedSource) -> _Soundings:
 
     try:
         with warnings.catch_warnings(action="ignore"), rasterio.open(path.absolute(), driver="GTiff") as raster:
-            if raster.transform.is_identity or raster.count > 2:
+            if raster.transform.is_identity or (raster.count > 2 and raster.dtypes[0] == "uint8"):
                 raise ScenarioError(f"{path}: this is a picture, not a map of heights. Export the heights as GeoTIFF.")
+            if raster.count > 2:
+                raise ScenarioError(f"{path}: it has {raster.count} bands. Export the band of heights on its own.")
             box = np.reshape(raster.bounds, (2, 2))
             origin = _origin(source, box.min(axis=0), box.max(axis=0))
             degrees = (
@@ -130,52 +130,38 @@ def _raster(path: Path, source: SeabedSource) -> _Soundings:
             columns, rows = np.meshgrid(*(first[i] + (np.arange(shape[i]) + 0.5) * steps[i] for i in range(2)))
             points = np.column_stack(raster.transform * (columns.ravel(), rows.ravel()))
             values = _unmarked(band.astype(float).filled(np.nan).ravel()) * raster.scales[0] + raster.offsets[0]
-            in_feet = re.fullmatch(FEET, (raster.units[0] or "").lower())
             if not (source.heights_in or raster.units[0]) and raster.crs and "foot" in raster.crs.linear_units:
                 raise ScenarioError(
                     f"{path}: it is mapped in feet, and its heights have no unit. Add `heights_in: ft` or `m`."
                 )
-            values *= METRES[source.heights_in or ("ft" if in_feet else "m")]
+            unit = source.heights_in or raster.units[0] or "m"
+            if (unit_m := size_of(unit, LENGTH)) is None:
+                raise ScenarioError(
+                    f"{path}: the unit of its heights, {unit!r}, is not known as one of length ({LENGTH.choices}). "
+                    "Add `heights_in: m` or `ft` if they are in one of those."
+                )
+            values *= unit_m
     except rasterio.errors.RasterioError as error:
         raise ScenarioError(f"{path}: cannot be read as a GeoTIFF ({str(error)[-80:]}). Export it again.") from None
     return _Soundings((points - origin) * scale, values, float((pixel_m * steps).max()), [])
 
 
 def _points(path: Path, source: SeabedSource) -> _Soundings:
-    table = read_tables(path)[0]
-    named = [table.find(pattern) for pattern in (r"^(x|lon|east)", r"^(y|lat|north)", r"^(z|depth|elev|height)")]
-    x, y, z = (index if None not in named and index is not None else i for i, index in enumerate(named))
-    points = np.column_stack([table.column(x, "x"), table.column(y, "y")])
-    if table.values.shape[1] <= z or len(points) < 3:
-        raise table.error("expected at least three rows of x, y and z")
-    low, high = points.min(axis=0), points.max(axis=0)
-    coordinates = source.coordinates or ("degrees" if table.find(r"^lon") is not None else None)
-    could_be_degrees = low[0] >= -180 and high[0] <= 360 and low[1] >= -90 and high[1] <= 90
-    if coordinates == "degrees" and not could_be_degrees:
-        raise table.error("x and y are not a longitude and a latitude. Check their order, and `coordinates`")
-    if not coordinates and could_be_degrees and table.find(r"^(east|x[ _(\[]+(m|ft)\b)") is None:
-        raise ScenarioError(
-            f"{path}: x and y could be degrees or metres. Add `coordinates: degrees` or `coordinates: metres`."
-        )
+    found = read_soundings(path, source)
+    points, coordinates = found.points, found.coordinates
     if coordinates == "degrees" and np.ptp(points[:, 0] % 360) < np.ptp(points[:, 0]) - 1:  # it spans the date line
         points[:, 0] %= 360
         source = source.model_copy(update={"origin": source.origin and (source.origin[0] % 360, source.origin[1])})
     origin = _origin(source, points.min(axis=0), points.max(axis=0))
-    scale = (
-        _metres_per_degree(origin[1])
-        if coordinates == "degrees"
-        else np.array([unit_of(table, i, LENGTH) for i in (x, y)])
-    )
+    scale = _metres_per_degree(origin[1]) if coordinates == "degrees" else found.units_m
     points = (points - origin) * scale
     spacing_m = max(math.sqrt(np.ptp(points, axis=0).prod() / len(points)), 1e-3)
     near = np.flatnonzero(np.abs(points).max(axis=1) <= source.extent_m / 2 + 3 * spacing_m)
     if len(near) > _MOST_SOUNDINGS:
         spacing_m *= 2 * math.sqrt(len(near) / _MOST_SOUNDINGS)
         near = near[np.unique(np.floor(points[near] / (spacing_m / 2)), axis=0, return_index=True)[1]]
-    values = _unmarked(table.values[near, z]) * (
-        METRES[source.heights_in] if source.heights_in else unit_of(table, z, LENGTH)
-    )
+    values = _unmarked(found.heights[near]) * found.height_unit_m
     notes = (
         [f"{path.name}: {missing} point(s) with no height are left out"] if (missing := np.isnan(values).sum()) else []
     )
-    return _Soundings(points[near], values, spacing_m, notes, table.find("^depth") == z)
+    return _Soundings(points[near], values, spacing_m, notes, found.says_depth)

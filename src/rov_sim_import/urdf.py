@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
@@ -149,8 +150,18 @@ class Robot:
 
     def _placement(self, element: Element | None) -> Placement:
         origin = None if element is None else element.find("origin")
-        rpy = np.degrees(self.numbers(origin, "rpy", [0, 0, 0]))
-        return Placement(self.numbers(origin, "xyz", [0.0, 0.0, 0.0]), frames.rotation_from_rpy_deg(rpy))
+        for key in origin.attrib if origin is not None else ():
+            if re.search("quat|rot|wxyz|xyzw|deg", key) and key != "quat_xyzw":
+                raise self.error(f"an <origin> has {key}, which URDF does not define. Give rpy or quat_xyzw")
+        position = self.numbers(origin, "xyz", [0.0, 0.0, 0.0])
+        if origin is None or "quat_xyzw" not in origin.attrib:
+            return Placement(position, frames.rotation_from_rpy_deg(np.degrees(self.numbers(origin, "rpy", [0, 0, 0]))))
+        if "rpy" in origin.attrib:
+            raise self.error("an <origin> has both rpy and quat_xyzw. Keep one")
+        quaternion = self.numbers(origin, "quat_xyzw", [0, 0, 0, 1])
+        if np.linalg.norm(quaternion) < 1e-6:
+            raise self.error("an <origin> has a quat_xyzw of no length. For no turn, give 0 0 0 1")
+        return Placement(position, Rotation.from_quat(quaternion).as_matrix())
 
     def _gather(self, group: Group, name: str, place: Placement) -> None:
         link = self._links[name]
@@ -228,8 +239,9 @@ class Robot:
         if path is None:
             self._absent.append(Path(name).name)
             return []
-        # URDF's meshes are in metres once scaled, and ROS does not turn them upright.
-        mesh = import_mesh({"file": path.absolute(), "up": "z"}, self._library, math.inf)
+        # URDF's meshes are in metres once scaled, and only glTF, whose up is always y, is turned upright.
+        up = "y" if path.suffix.lower() in (".gltf", ".glb") else "z"
+        mesh = import_mesh({"file": path.absolute(), "up": up}, self._library, math.inf)
         solids = [solid.moved(0.0, np.diag(self.numbers(shape, "scale", [1.0, 1.0, 1.0]))) for solid in mesh.solids]
         if (size_m := np.ptp(bounds(solids), axis=0).max()) > LONGEST_PART_M:
             raise self.error(

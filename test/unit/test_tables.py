@@ -125,7 +125,7 @@ def test_voltages_may_lie_in_columns_or_in_rows(tmp_path, text):
     ("text", "message"),
     [
         (THRUST.replace(" (Kg f)", ""), r"table.csv:1: the heading 'force' gives no unit\. Add `force_unit: kgf`"),
-        (THRUST.replace("1.82", "n/a"), "table.csv:5: expected a number for the force"),
+        (THRUST.replace("1.82", "n/a"), "table.csv:5: expected a number for force"),
         (THRUST.replace("1300", "1100").replace("Voltage (V)", "RPM"), "table.csv:3: .* twice"),
         (THRUST.replace("PWM (us)", "Speed"), "no column is headed PWM"),
         (THRUST.replace("5.25", "-5.25"), "table.csv:6: thrust must be negative below neutral"),
@@ -294,7 +294,10 @@ def test_check_tells_tables_apart(tmp_path, text, kind):
 def test_a_motion_records_columns_go_by_their_headings(tmp_path):
     (tmp_path / "m.csv").write_text("North (m),Up (m),Time (s),East (m)\r2,-3,0,1\r5,\uff0d6\uff0e5,1,4\r")
     assert read_motion(tmp_path / "m.csv") == {"times_s": [0, 1], "positions_m": [[1, 2, -3], [4, 5, -6.5]]}
-    for header in ("stamp,y,x,z", "time,ship north,ship east,up"):
-        (tmp_path / "m.csv").write_text(f"{header}\n0,1,2,3\n1,4,5,6\n")
-        with pytest.raises(rov_sim.ScenarioError, match="this header contradicts"):
-            read_motion(tmp_path / "m.csv")
+    (tmp_path / "m.csv").write_text("stamp,y,x,z\n0,1,2,3\n1,4,5,6\n")
+    assert read_motion(tmp_path / "m.csv")["positions_m"] == [[2, 1, 3], [5, 4, 6]]
+    (tmp_path / "m.csv").write_text("time,ship north,ship east,up\n0,1,2,3\n1,4,5,6\n")
+    with pytest.raises(
+        rov_sim.ScenarioError, match=r"no column is headed East\. The headings are 'time', 'ship north'"
+    ):
+        read_motion(tmp_path / "m.csv")

@@ -7,36 +7,22 @@ from typing import Any
 import numpy as np
 
 from rov_sim.bags.reader import Bag
+from rov_sim_analysis.logs.ardupilot import ArduPilotLog
+from rov_sim_analysis.logs.ardusub_draft import draft_ardusub
 from rov_sim_analysis.logs.kinematics import agreement
 from rov_sim_analysis.logs.log import Log, TopicSurvey
 from rov_sim_analysis.logs.opening import TableLog
+from rov_sim_analysis.logs.streams import QUANTITIES
 from rov_sim_analysis.logs.track import read_track
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files import units
+from rov_sim_core.files.columns import Heading
 from rov_sim_core.files.document import restore
 from rov_sim_core.files.log_columns import ATTITUDES, LogColumns
 from rov_sim_core.wire import topics
 
 Keys = dict[str, Any]
 _DOWNWARD = {"world": "ned", "body": "frd"}
-_ARDUPILOT = {
-    "position_m": (
-        "XKF1[0].PN XKF1[0].PE XKF1[0].PD",
-        "LOCAL_POSITION_NED.x LOCAL_POSITION_NED.y LOCAL_POSITION_NED.z",
-    ),
-    "rpy_deg": ("ATT.Roll ATT.Pitch ATT.Yaw",),
-    "rpy_rad": ("ATTITUDE.roll ATTITUDE.pitch ATTITUDE.yaw",),
-    "world_velocity_m_s": (
-        "XKF1[0].VN XKF1[0].VE XKF1[0].VD",
-        "LOCAL_POSITION_NED.vx LOCAL_POSITION_NED.vy LOCAL_POSITION_NED.vz",
-    ),
-    "angular_velocity_rad_s": (
-        *("IMU[0].GyrX IMU[0].GyrY IMU[0].GyrZ", "IMU.GyrX IMU.GyrY IMU.GyrZ"),
-        "ATTITUDE.rollspeed ATTITUDE.pitchspeed ATTITUDE.yawspeed",
-    ),
-    "thruster_pwm_us": tuple(
-        " ".join(map(form.format, range(1, 9))) for form in ("RCOU.C{}", "SERVO_OUTPUT_RAW.servo{}_raw")
-    ),
-}
 _POSE = {"position_m": "pose.position", "quaternion_xyzw": "pose.orientation"}
 _TWIST = {"velocity_m_s": "twist.linear", "angular_velocity_rad_s": "twist.angular"}
 _BY_TYPE: dict[str, Keys] = {
@@ -48,20 +34,24 @@ _BY_TYPE: dict[str, Keys] = {
     "mavros_msgs/msg/RCOut": {"thruster_pwm_us": [f"channels[{index}]" for index in range(8)]},
 }
 _HEADINGS = {
-    "position_m": (r"(.*pos\w*[._ ]?|p)?{}(_m)?", "x|north y|east z|down"),
-    "quaternion_xyzw": (r"(.*(q|quat|quaternion|orientation)[._ ]?){}", "x y z w"),
-    "quaternion_wxyz": (r"q_?{}", "0 1 2 3"),
-    "rpy_rad": (r"{}(_rad|_deg)?", "roll|phi pitch|theta yaw|psi|heading"),
+    "position_m": (r"((.* )?(local|global)?pos(e|ition)? ?|p ?)?{}", "x|north,y|east,z|down"),
+    "quaternion_xyzw": (r"(.* )?(q|quat|quaternion|orientation) ?{}", "x,y,z,w"),
+    "quaternion_wxyz": (r"q ?{}", "0,1,2,3"),
+    "rpy_rad": ("{}", "roll|phi,pitch|theta,yaw|psi|heading"),
     "velocity_m_s": (
-        r"b?{}(_m_s)?",
-        "u|surge|v_?x|vel_?x|.*linear.x v|sway|v_?y|vel_?y|.*linear.y w|heave|v_?z|vel_?z|.*linear.z",
+        "b?{}",
+        "u|surge|(v|vel|.*linear) ?x,v|sway|(v|vel|.*linear) ?y,w|heave|(v|vel|.*linear) ?z",
     ),
     "angular_velocity_rad_s": (
-        r"b?{}(_rad_s)?",
-        "p|w_?x|gyro?_?x|.*angular.x q|w_?y|gyro?_?y|.*angular.y r|w_?z|gyro?_?z|.*angular.z",
+        "b?{}",
+        "p|(w|gyro?|.*angular) ?x,q|(w|gyro?|.*angular) ?y,r|(w|gyro?|.*angular) ?z",
     ),
-    "depth_m": (r"{}(_m)?", "depth"),
+    "depth_m": ("{}", "depth"),
 }
+"""For each key, a pattern for the whole of a heading's words but its unit, and what stands in it for each column."""
+_TIME = r"t|(.* )?(time|(time ?)?stamp)|time .*|secs?|seconds"
+_MOTOR = "pwm|servo|thruster|motor|demand"
+_NO_COMMAND = "current|rpm|temp|volt|power"
 
 
 def draft(log: Log, surveyed: dict[str, TopicSurvey]) -> Keys:
@@ -69,7 +59,9 @@ def draft(log: Log, surveyed: dict[str, TopicSurvey]) -> Keys:
     columns = [name for one in surveyed.values() for name, kind in one.columns.items() if kind is float]
     if isinstance(log, TableLog):
         keys = _from_headings(log)
-    elif log.KIND.startswith("ROS"):
+    elif isinstance(log, ArduPilotLog):
+        keys = draft_ardusub(log, set(columns))
+    else:
         keys = {"world": "enu", "body": "flu"}
         for kind, fields in _BY_TYPE.items():
             for topic in [name for name, one in surveyed.items() if one.type == kind and one.count][:1]:
@@ -78,11 +70,6 @@ def draft(log: Log, surveyed: dict[str, TopicSurvey]) -> Keys:
                     for key, at in fields.items()
                 }
                 keys |= {key: value for key, value in own.items() if key not in keys}
-    else:
-        choices = ((key, names.split()) for key, forms in _ARDUPILOT.items() for names in forms)
-        keys = _DOWNWARD | {key: names for key, names in choices if set(names) <= set(columns)}
-        if "thruster_pwm_us" in keys and (backwards := _reversed_motors(log)):
-            keys["reversed_thrusters"] = backwards
     return {"schema_version": 1, "kind": LogColumns.KIND} | keys
 
 
@@ -93,48 +80,52 @@ def other_motors(log: Log) -> list[str]:
 
 
 def _motor_sets(log: TableLog) -> list[list[str]]:
-    sets: dict[str, list[str]] = {}
-    for text, name in reversed(_bare_names(log).items()):
-        if named := re.fullmatch(r"(.*(pwm|servo|thruster|motor|demand).*?)\d+", text):
-            sets.setdefault(named[1], []).append(name)
-    return list(sets.values())
+    """Each in the order of its numbers. Those with the plainest names come first."""
+    sets: dict[str, dict[int, str]] = {}
+    for name in log.names:
+        named = re.fullmatch(rf"(.*(?:{_MOTOR})\D*?) ?(\d+)(?: (\D+))?", " ".join(Heading.of(name).words))
+        if named and not re.search(_NO_COMMAND, named[1]) and (not named[3] or units.is_unit(named[3])):
+            sets.setdefault(named[1], {}).setdefault(int(named[2]), name)
+    stems = sorted(sets, key=lambda stem: not re.fullmatch(_MOTOR, stem))
+    return [[name for _, name in sorted(sets[stem].items())] for stem in stems]
 
 
-def _bare_names(log: TableLog) -> dict[str, str]:
-    return {re.sub(r"\s*[(\[].*[)\]]$", "", name).lower(): name for name in reversed(log.names)}
+def _called(log: TableLog, pattern: str, key: str) -> str | None:
+    """The heading with the fewest words before its unit, so `pos_x` and not `target_pos_x`."""
+    quantity = QUANTITIES.get(key, units.FRACTION)
+    found = {name: heading for name in log.names if (heading := Heading.of(name)).is_called(pattern, quantity)}
+
+    def length(name: str) -> int:
+        return len(found[name].words) - len(found[name].endings(pattern)[-1].split())
+
+    return min(found, key=length, default=None)
 
 
-def _reversed_motors(log: Log) -> list[int]:
-    """By ArduSub's parameters, as they were last logged."""
-    senses = {}
-    for _, _, values in log.rows(("PARM", "PARAM_VALUE").__contains__):
-        name = values.get("PARM.Name", values.get("PARAM_VALUE.param_id"))
-        if found := re.fullmatch(r"MOT_([1-8])_DIRECTION", str(name)):
-            senses[int(found[1])] = values.get("PARM.Value", values.get("PARAM_VALUE.param_value"))
-    return sorted(motor for motor, sense in senses.items() if sense == -1)
+def _has_unit(name: str, quantity: units.Quantity) -> bool:
+    return any(units.size_of(unit, quantity) for unit in Heading.of(name).units(quantity))
 
 
 def _from_headings(log: TableLog) -> Keys:
-    bare = _bare_names(log)
-    values = dict(zip(log.names, log.table.values.T, strict=True))
-
-    def first(pattern: str) -> str | None:
-        return next((bare[text] for text in reversed(bare) if re.fullmatch(pattern, text)), None)
-
+    values = {name: column[np.isfinite(column)] for name, column in zip(log.names, log.table.values.T, strict=True)}
     found = {
-        key: [first(form.format(f"({part})")) for part in parts.split()] for key, (form, parts) in _HEADINGS.items()
+        key: [_called(log, form.format(f"({part})"), key) for part in parts.split(",")]
+        for key, (form, parts) in _HEADINGS.items()
     }
     keys: Keys = {key: names for key, names in found.items() if all(names)}
     for key in [key for key in ATTITUDES if key in keys][1:]:
         del keys[key]
-    if "rpy_rad" in keys and np.nanmax(np.abs([values[name] for name in keys["rpy_rad"]]), initial=0) > 7:
+    bare_angles = [name for name in keys.get("rpy_rad", ()) if not _has_unit(name, units.ANGLE)]
+    if any(np.abs(values[name]).max(initial=0) > 7 for name in bare_angles):
         keys["rpy_deg"] = keys.pop("rpy_rad")
     for motors in _motor_sets(log)[:1]:
-        keys["thruster_pwm_us" if np.nanmax(values[motors[0]], initial=0) > 500 else "thruster_demand"] = motors
-    downward = "position_m" in keys and np.nansum(np.sign(values[keys["position_m"][2] or ""])) > 0
+        are_pulses = _has_unit(motors[0], units.PULSE) or values[motors[0]].max(initial=0) > 500
+        keys["thruster_pwm_us" if are_pulses else "thruster_demand"] = motors
+    downward = "position_m" in keys and np.sign(values[keys["position_m"][2]]).sum() > 0
     keys = (_DOWNWARD if downward else {"world": "enu", "body": "flu"}) | keys
-    if time := first(r"t|.*time.*|.*stamp|secs?|seconds"):
-        step = np.nanmedian(np.diff(values[time]))
+    if time := _called(log, _TIME, "time_s"):
+        if Heading.of(time).units(units.TIME) or len(values[time]) < 2:
+            return {"time_s": time} | keys
+        step = np.median(np.diff(values[time]))
         scale = next((factor for factor in (1, 1e-3, 1e-6) if not step * factor > 1.5), 1e-9)
         return {"time_s": time} | keys | ({"scale": {time: scale}} if scale != 1 else {})
     with suppress(ScenarioError):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 Value = float | str
 Row = tuple[str, float, dict[str, Value]]
@@ -46,6 +47,15 @@ class Log:
         """In the order of the file, and without holding them. Raises `ScenarioError`."""
         raise NotImplementedError
 
+    @property
+    def vehicles(self) -> list[int]:
+        """The system ids of those in it, if it is of a kind that can hold several."""
+        return []
+
+    def of_vehicle(self, system_id: int) -> Self:
+        """The log as if only that one of its `vehicles` were in it."""
+        return self
+
     def survey(
         self, wanted: Wanted = lambda topic: True, progress: Progress = lambda share: None
     ) -> dict[str, TopicSurvey]:
@@ -69,6 +79,9 @@ class Log:
     def notes(self, topics: dict[str, TopicSurvey]) -> list[str]:
         """What a reader should know, once it has been surveyed."""
         said = [f"{self.path} is cut off or damaged; what comes before that is read."] * self.cut_off
+        if len(self.vehicles) > 1:
+            choices = " or ".join(map(str, self.vehicles))
+            said.append(f"It holds {len(self.vehicles)} vehicles. Pick one in the mapping, with system_id: {choices}.")
         for name, count in self.unread.items():
             damaged = topics[name].count or name == DAMAGED
             cause = "are damaged" if damaged else f"are of {self.types[name]}, which the log does not define"

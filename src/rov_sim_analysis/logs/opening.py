@@ -1,12 +1,13 @@
 """Tells the kinds of log apart."""
 
+import math
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from rov_sim_analysis.logs.ardupilot import ArduPilotLog
-from rov_sim_analysis.logs.log import Log, Progress, Row, Wanted
+from rov_sim_analysis.logs.log import Log, Progress, Row, TopicSurvey, Wanted
 from rov_sim_analysis.logs.ros_bags import RosBag
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.table import WORKBOOKS, read_tables
@@ -18,7 +19,7 @@ _BAGS, _ARDUPILOT, _TABLES = (
     (".csv", ".tsv", ".txt", ".dat", ".xls", ".ods", *WORKBOOKS),
 )
 _OF_A_DIVE = re.compile(
-    r"^(q_?[wxyz0-4]|quat|roll|pitch|yaw|phi\b|theta\b|psi\b|(pwm|servo|thruster|motor)_?\d)|orientation"
+    r"^(q_?[wxyz0-4]|quat|roll|pitch|yaw|heading|phi\b|theta\b|psi\b|(pwm|servo|thruster|motor)_?\d)|orientation"
 )
 
 
@@ -32,6 +33,15 @@ class TableLog(Log):
         names = [*self.table.names, *[""] * self.table.values.shape[1]]
         self.names = [names[index] or str(index + 1) for index in range(self.table.values.shape[1])]
         """A column with no heading goes by its number."""
+        ragged = list(self.table.ragged)
+        if 2 * len(ragged) > len(self.table.values):
+            self.table.refuse_ragged_rows()
+        self.table.values[ragged] = math.nan  # they keep their places, since a row's place may be its time
+        lines = ", ".join(str(self.table.lines[row]) for row in ragged[:10]) + (" and more" if len(ragged) > 10 else "")
+        self.left_out = [f"rows with too few or too many cells are left out: lines {lines}"] if ragged else []
+
+    def notes(self, topics: dict[str, TopicSurvey]) -> list[str]:
+        return [*(f"{self.path}: {note}." for note in self.left_out), *super().notes(topics)]
 
     def rows(self, wanted: Wanted, progress: Progress = lambda share: None) -> Iterator[Row]:
         for index, row in enumerate(self.table.values.tolist()):
@@ -70,5 +80,5 @@ def foreign_log(path: Path) -> Log | None:
         return None
     log = open_log(path)
     if isinstance(log, TableLog):
-        return log if sum(bool(_OF_A_DIVE.search(name)) for name in log.table.header) >= 3 else None
+        return log if sum(bool(_OF_A_DIVE.search(name.lower())) for name in log.table.names) >= 3 else None
     return None if is_ours(log) else log

@@ -1,5 +1,6 @@
 """The columns that a mapping names, each on its own times."""
 
+import math
 import re
 from array import array
 from collections import defaultdict
@@ -7,12 +8,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rov_sim_analysis.logs.ardupilot import HORIZONTAL_ESTIMATES, ArduPilotLog
 from rov_sim_analysis.logs.log import Log, Progress
 from rov_sim_analysis.logs.opening import TableLog
 from rov_sim_core.arrays import Array
-from rov_sim_core.errors import suggest
+from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.files import units
+from rov_sim_core.files.columns import marks_no_reading, unit_size
 from rov_sim_core.files.log_columns import PARTS, LogColumns
 
+QUANTITIES = {
+    "time_s": units.TIME,
+    "position_m": units.LENGTH,
+    "depth_m": units.DEPTH,
+    "rpy_rad": units.ANGLE,
+    "rpy_deg": units.DEGREES,
+    "velocity_m_s": units.VELOCITY,
+    "world_velocity_m_s": units.VELOCITY,
+    "angular_velocity_rad_s": units.TURN_RATE,
+    "angular_velocity_deg_s": units.TURN_RATE_DEG,
+    "thruster_pwm_us": units.PULSE,
+    "thruster_demand": units.FRACTION,
+    "fins_rad": units.ANGLE,
+}
+"""Of each key of a mapping whose columns have a unit."""
 _SAME_CLOCK_S = 1.0
 _HEADING_UNIT = re.compile(r"\s*[(\[].*[)\]]$")
 
@@ -26,6 +45,7 @@ class Stream:
 
 class Streams:
     def __init__(self, log: Log, columns: LogColumns, progress: Progress) -> None:
+        log = _picked(log, columns)
         self._log, self._columns = log, columns
         self.notes: list[str] = []
         self.restarts_s: list[float] = []
@@ -36,21 +56,25 @@ class Streams:
             self._take_table(log)
         else:
             self._take_topics({name for names in given.values() for name in names}, progress)
-        self._scales = {self._find(name, "scale", name): factor for name, factor in columns.scale.items()}
+        for name in columns.scale:
+            self._find(name, "scale", name)
         self.by_key = {key: self._stream(key, names) for key, names in given.items()}
 
     def _take_table(self, log: TableLog) -> None:
         columns, table = self._columns, log.table
+        self.notes += log.left_out
         self._repeated = {name for name in log.names if log.names.count(name) > 1}
         self._series = {name: (np.zeros(0), values) for name, values in zip(log.names, table.values.T, strict=True)}
         if columns.time_s:
             name = self._find(columns.time_s, "time_s")
-            factor = next((by for one, by in columns.scale.items() if self._find(one, "scale", one) == name), 1.0)
-            times_s = self._series[name][1] * factor
+            times_s = self._series[name][1] * self._factor(name, "time_s")
             if 0 < (untimed := int((~np.isfinite(times_s)).sum())) < len(times_s):
                 self._note(f"{name} is empty or not a number in {untimed:,} rows, which are left out")
             if not np.isfinite(times_s).any():
                 raise table.error(f"the column {name} has no numbers. Give times as seconds, not as dates")
+            if len(np.unique(times_s[np.isfinite(times_s)])) < min(3, len(times_s)):
+                cause = f"the times in the column {name} do not advance, as when a spreadsheet has rounded them"
+                raise table.error(f"{cause}. Save them with all their digits, or give rate_hz")
         elif columns.rate_hz:
             times_s = np.arange(len(table.values)) / columns.rate_hz
         else:
@@ -95,10 +119,52 @@ class Streams:
             times_s, columns = times_s[whole_rows], [column[whole_rows] for column in columns]
         if len(times_s) < 2:
             raise self._columns.error(f"{self._log.path} has fewer than two rows with all of {', '.join(found)}", key)
-        return Stream(times_s, np.column_stack(columns) * [self._scales.get(name, 1.0) for name in found])
+        return Stream(times_s, np.column_stack(columns))
+
+    def _factor(self, name: str, key: str) -> float:
+        """Into the key's unit: by the heading's unit, and by `scale`, which must not convert it a second time."""
+        scales = (by for one, by in self._columns.scale.items() if self._find(one, "scale", one) == name)
+        scale, log = next(scales, None), self._log
+        if not isinstance(log, TableLog) or key not in QUANTITIES:
+            return 1.0 if scale is None else scale
+        try:
+            size = unit_size(log.table, log.names.index(name), QUANTITIES[key]) or 1.0
+        except ScenarioError:
+            if scale is None:
+                raise
+            return scale
+        if scale is None or abs(scale) == 1:
+            return size * (scale or 1.0)
+        if size == 1 or math.isclose(abs(scale), size, rel_tol=1e-3):
+            return scale
+        raise self._columns.error(f"the heading {name!r} gives a unit, which this contradicts. Remove it", "scale")
+
+    def _possible(self, name: str, key: str) -> Array:
+        """A column in its key's unit, with NaN for what cannot have been measured. Pulses are judged with the track."""
+        times_s, logged = self._series[name]
+        values = logged * self._factor(name, key)
+        if key == "thruster_pwm_us":
+            return values
+        low, high = QUANTITIES[key].limits if key in QUANTITIES else (-math.inf, math.inf)
+        impossible = (values < low) | (values > high) | marks_no_reading(logged)
+        if impossible.mean() > 0.5:
+            advice = "Say its unit in its heading, or give a scale"
+            raise self._columns.error(f"most of the column {name} of {self._log.path} is impossible. {advice}", key)
+        if impossible.any():
+            self._note(f"{name} is impossible in {impossible.sum():,} rows, which are left out")
+        if isinstance(self._log, ArduPilotLog) and name in HORIZONTAL_ESTIMATES:
+            reported_s, located = self._log.horizontal_fixes
+            if len(located) and not located.any():
+                cause = f"the estimator of {self._log.path} flags {name} as not valid throughout"
+                raise self._columns.error(f"{cause}. Remove this, and map its depth as depth_m", key)
+            if not located.all():
+                self._note("where the estimator flags its horizontal position as not valid, that is left out")
+                impossible |= ~located[np.searchsorted(reported_s, times_s, "right").clip(1) - 1]
+        return np.where(impossible, np.nan, values)
 
     def _cleaned(self, name: str, key: str) -> tuple[Array, Array]:
-        times_s, values = (one[np.isfinite(self._series[name][0])] for one in self._series[name])
+        timed = np.isfinite(self._series[name][0])
+        times_s, values = self._series[name][0][timed], self._possible(name, key)[timed]
         sound = np.isfinite(values)
         if not sound.any():
             raise self._columns.error(f"the column {name} of {self._log.path} has no numbers", key)
@@ -141,6 +207,18 @@ class Streams:
         else:
             cause = f"has no topic {topic}. {suggest(topic, log.types)}"
         raise self._columns.error(f"{log.path} {cause}".removesuffix("."), *place)
+
+
+def _picked(log: Log, columns: LogColumns) -> Log:
+    choices = " or ".join(map(str, log.vehicles))
+    if columns.system_id is None:
+        if len(log.vehicles) > 1:
+            raise columns.error(f"{log.path} holds {len(log.vehicles)} vehicles. Add system_id: {choices}")
+        return log
+    if columns.system_id not in log.vehicles:
+        advice = f"Choose {choices}" if choices else "Remove this"
+        raise columns.error(f"{log.path} has no vehicle {columns.system_id}. {advice}", "system_id")
+    return log.of_vehicle(columns.system_id) if len(log.vehicles) > 1 else log
 
 
 def _plain(name: str) -> str:

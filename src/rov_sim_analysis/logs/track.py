@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import binary_opening
 from scipy.spatial.transform import Rotation, Slerp
 
 from rov_sim_analysis.logs.log import Log, Progress
@@ -13,6 +14,7 @@ from rov_sim_core.arrays import Array, Mask
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.log_columns import ATTITUDES, LogColumns
 from rov_sim_core.files.thruster import demand_from_pwm
+from rov_sim_core.files.units import PULSE
 
 SHORTEST_STEP_S, MOST_SAMPLES = 0.02, 2_000_000
 UNKNOWN_DEPTH_M = 50.0
@@ -23,6 +25,7 @@ _TO_ENU = {
 }
 _TO_FLU = {"flu": Rotation.identity(), "frd": Rotation.from_quat(frames.FLU_TO_FRD_XYZW)}
 _JUMP_M, _JUMP_RAD = 0.1, 0.2
+_NO_PULSE_LOGGED, _SHORTEST_STOP_S = 65535, 1.0
 
 
 @dataclass(frozen=True)
@@ -166,14 +169,16 @@ class _Reading:
             return None
         columns, values = self._columns, stream.values
         if key == "thruster_pwm_us":
-            pulses_us = values[values != 0]
+            pulses_us = values[(values != 0) & (values != _NO_PULSE_LOGGED)]
             if len(pulses_us) and not 800 < np.median(pulses_us) < 2200:
                 raise columns.error(
                     f"in {self._label}, these are not pulse widths. For -1 to 1, use thruster_demand", key
                 )
+            values = np.where((values == _NO_PULSE_LOGGED).all(axis=0), 0, values)  # MAVLink's mark of an unused output
             if len(pulses_us) and (unused := (np.flatnonzero(~values.any(axis=0)) + 1).tolist()):
                 self._notes.append(f"outputs {unused} never have a pulse. Check that the vehicle has as many thrusters")
-            values = np.vectorize(demand_from_pwm)(np.where(values > 2500, 0, values))  # 65535 is MAVLink's "no change"
+            stream = self._without_false_pulses(Stream(stream.times_s, values))
+            values = np.vectorize(demand_from_pwm)(stream.values)
         elif key == "thruster_demand" and np.abs(values).max() > 1.5:
             raise columns.error(f"in {self._label}, these go past 1. Give a scale, or use thruster_pwm_us", key)
         if key != "fins_rad":
@@ -186,6 +191,26 @@ class _Reading:
         if (silent_s := np.diff(stream.times_s).max()) > max(2.0, 5 * np.median(np.diff(stream.times_s))):
             self._notes.append(f"{key} is silent for up to {silent_s:.1f} s, through which its last value holds")
         return Stream(stream.times_s - self._times_s[0] + columns.command_delay_s, values)
+
+    def _without_false_pulses(self, stream: Stream) -> Stream:
+        """Each is a gap until the next true one. A pulse of 0 means off only if it lasts."""
+        times_s, pulses_us, (low, high) = stream.times_s, stream.values, PULSE.limits
+        rows = int(np.clip(_SHORTEST_STOP_S / np.median(np.diff(times_s)), 2, len(times_s)))
+        off = binary_opening(pulses_us == 0, np.ones((rows, 1), bool))
+        true = (off | ((pulses_us >= low) & (pulses_us <= high))).all(axis=1)
+        if true.sum() < 2:
+            cause = f"fewer than two rows have pulses from {low:g} to {high:g} microseconds in all of these"
+            raise self._columns.error(f"in {self._label}, {cause}", "thruster_pwm_us")
+        if not true.all():
+            first_s = times_s[~true][0] - self._times_s[0]
+            self._notes.append(
+                f"thruster_pwm_us is impossible in {(~true).sum():,} rows, the first at {first_s:.1f} s. "
+                "No window spans one"
+            )
+            self._sound &= true[np.searchsorted(times_s, self._times_s + 1e-6).clip(1) - 1]
+            nearest = np.round((times_s[~true] - self._times_s[0]) / self._step_s).astype(int)
+            self._sound[nearest[(nearest >= 0) & (nearest < len(self._sound))]] = False
+        return Stream(times_s[true], pulses_us[true])
 
     def _mark_gaps(self, key: str, times_s: Array) -> None:
         intervals_s = np.diff(times_s)

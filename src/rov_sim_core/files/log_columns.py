@@ -38,6 +38,8 @@ class LogColumns(Document):
     """A table's column of times. Bags and ArduSub logs have their own."""
     rate_hz: Annotated[Number, Field(ge=0.1, le=10_000)] | None = None
     """Rows a second, for a table with no times."""
+    system_id: Annotated[Count, Field(le=255)] | None = None
+    """Which vehicle, in a `.tlog` that holds several."""
     world: Literal["enu", "ned", "nwu"] = "enu"
     """The world's axes."""
     body: Literal["flu", "frd"] = "flu"
@@ -79,7 +81,7 @@ class LogColumns(Document):
     command_delay_s: Annotated[Number, Field(ge=-10, le=10)] = 0.0
     """From when a command is logged until the vehicle has it. It is negative if it is logged afterwards."""
     scale: dict[str, Number] = {}
-    """What to multiply a column by, for other units: `{TimeUS: 1e-6, depth: 0.01}`."""
+    """What to multiply a column by, for a unit that its heading does not give: `{TimeUS: 1e-6, depth: 0.01}`."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

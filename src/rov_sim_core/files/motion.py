@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 from bisect import bisect_right
 from functools import cached_property
 from pathlib import Path
@@ -12,12 +11,20 @@ import numpy as np
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
 from rov_sim_core.arrays import Array
+from rov_sim_core.files.columns import Column
 from rov_sim_core.files.document import folder_of
 from rov_sim_core.files.fields import ORIGIN, Block, FieldError, NonNegative, Number, Positive, Vector, check_columns
 from rov_sim_core.files.table import read_tables
+from rov_sim_core.files.units import LENGTH, TIME
 
 MOST_ROWS = 200_000
-_HEADINGS = tuple(rf"^({words})(?![a-z])" for words in ("t|time", "x|east|easting", "y|north|northing", "z|up"))
+_OF_A_POINT = "((pos|position|displacement) )?({})( (pos|position|displacement))?"
+COLUMNS = (
+    Column("Time", "t|(elapsed )?time|(time ?)?stamp|seconds", TIME),
+    Column("East", _OF_A_POINT.format("d?x|east|easting|surge"), LENGTH),
+    Column("North", _OF_A_POINT.format("d?y|north|northing|sway"), LENGTH),
+    Column("Up", _OF_A_POINT.format("d?z|up|heave|height|elevation"), LENGTH),
+)
 COAST_S = 1.0
 _EASE_PERIODS, _LONGEST_EASE_S = 1.5, 15.0
 
@@ -116,26 +123,20 @@ def _from_csv(value: Any, info: ValidationInfo) -> Any:
 
 
 def read_motion(path: Path) -> dict[str, Any]:
-    """Time, east, north and up: by their headings, or else in that order."""
+    """Time, east, north and up: by their headings, or in that order if it has none."""
     table = read_tables(path)[0]
-    named = [table.find(pattern) for pattern in _HEADINGS]
-    order, headings, misplaced = [index for index in named if index is not None], " ".join(table.header), False
-    if None in named:
-        order, swapped = [0, 1, 2, 3], bool(re.search(r"north.*east", headings))
-        misplaced = swapped or any(index not in (None, place) for place, index in enumerate(named))
-    if len(table.header) > 3 and (misplaced or re.search(r"down|depth", headings)):
-        raise table.error(
-            "the columns are read as time, east, north and up, which this header contradicts. Convert them"
-        )
-    given = np.isfinite(table.values)
-    for row in np.flatnonzero((given.sum(axis=1) != 4) | (given[:, :4].sum(axis=1) != 4)):
-        raise table.error("expected four numbers: time in s, then east, north and up in m", row)
-    times = table.values[:, order[0]]
+    if len(table.names) == 4 or any(column.is_hinted_in(table) for column in COLUMNS):
+        record = np.column_stack([column.read(table) for column in COLUMNS])
+    else:
+        record, given = table.values[:, :4], np.isfinite(table.values)
+        for row in np.flatnonzero((given.sum(axis=1) != 4) | (given[:, :4].sum(axis=1) != 4)):
+            raise table.error("expected four numbers: time in s, then east, north and up in m", row)
+    times = record[:, 0]
     for row in np.flatnonzero(np.diff(times) <= 0):
         raise table.error(f"time {times[row + 1]:g} follows {times[row]:g}. List the rows in order", row + 1)
     if len(times) < 2:
         raise table.error("expected at least two rows of time in s, then east, north and up in m")
-    return {"times_s": times.tolist(), "positions_m": table.values[:, order[1:]].tolist()}
+    return {"times_s": times.tolist(), "positions_m": record[:, 1:].tolist()}
 
 
 MotionOrFile = Annotated[Motion, BeforeValidator(_from_csv)]

@@ -5,8 +5,8 @@ import math
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import SupportsIndex
 
@@ -14,17 +14,15 @@ import numpy as np
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.files.numerals import decimal_mark, number
+from rov_sim_core.files.units import is_unit
 from rov_sim_core.files.yaml_text import read_text
 
 MOST_BYTES = 50_000_000
 MOST_CELLS = 6_000_000
 WORKBOOKS = (".xlsx", ".xlsm")
-_UNIT = re.compile(r"[(\[].*[)\]]|[-%nmsavw]|[uµμ]s|kg ?f?|lbf?|c?m/s|kn|(deg|rad|°)(/s)?|rpm|g/w|")
-_GROUPED = re.compile(
-    r"[-+]?[1-9]\d{0,2}(?P<mark>[., '\u202f\u2009])\d{3}(?:(?P=mark)\d{3})*(?P<rest>(?!(?P=mark))[.,]\d+)?"
-)
-_FRACTION = re.compile(r"[-+\u2212]?[\d., '\u202f\u2009]*(?P<mark>[.,])\d+(?:[eE][-+]?\d+)?")
-_PLAIN_SIGNS = str.maketrans("\N{MINUS SIGN}\N{FULLWIDTH HYPHEN-MINUS}\N{FULLWIDTH FULL STOP}", "--.")
+_LIKE_A_UNIT = re.compile(r"[(\[].*[)\]]|[-aw]|g/w|°c|deg ?c|psu|d?bar", re.IGNORECASE)
+_SPACED_CELL = re.compile(r'"[^"]*"|\S+(?: [(\[][^)\]]*[)\]])?')
 
 Cells = list[str]
 
@@ -36,22 +34,26 @@ class Table:
     sheet: str
     above: list[Cells]
     """The rows above the first row of numbers, in lower case."""
-    header: Cells
-    """The last of those with more than one cell, with a row of units below it joined on."""
     names: Cells
-    """That row as it is typed."""
+    """The last of those with more than one cell, as it is typed. A row of units is joined on, in brackets."""
     header_line: int
     values: Array
     """NaN where a cell is empty, or is not a number."""
     lines: list[int]
+    ragged: dict[int, int]
+    """The rows with too few or too many cells for the headings, and how many they have."""
 
-    def find(self, pattern: str) -> int | None:
-        """The first column whose heading matches."""
-        return next((index for index, name in enumerate(self.header) if re.search(pattern, name)), None)
+    def cells(self, index: int) -> Array:
+        return self.values[:, index] if index < self.values.shape[1] else np.full(len(self.values), math.nan)
+
+    def refuse_ragged_rows(self) -> None:
+        for row, count in self.ragged.items():
+            cause = f"this row has {count} cells under {len(self.names)} headings, so its columns cannot be told"
+            raise self.error(f"{cause}. Give each row a cell for each heading", row)
 
     def column(self, index: int, meaning: str) -> Array:
         """A column that must have a number in every row."""
-        values = self.values[:, index] if index < self.values.shape[1] else np.full(len(self.values), math.nan)
+        values = self.cells(index)
         if len(bad := np.flatnonzero(~np.isfinite(values))):
             raise self.error(f"expected a number for {meaning} in column {index + 1}. Mend or remove the row", bad[0])
         return values
@@ -77,45 +79,11 @@ def read_tables(path: Path) -> list[Table]:
     return tables
 
 
-def _number(cell: str, decimal: str = "") -> float | None:
-    """With no `decimal` mark given, it is the last point or comma in the cell."""
-    if decimal != "," or "." not in cell:
-        with suppress(ValueError):
-            return float(cell)
-    text = cell.translate(_PLAIN_SIGNS)
-    if grouped := _GROUPED.fullmatch(text):
-        mark = grouped["mark"]
-        if mark not in ".," or text.count(mark) > 1 or grouped["rest"] or decimal not in ("", mark):
-            text = text.replace(mark, "")
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        return None
-
-
-def _decimal_mark(label: str, rows: list[Cells], separator: str) -> str:
-    """1,200 can be read two ways, so the other numbers decide. Failing those, semicolons mean decimal commas."""
-    doubtful = None
-    for line, cells in enumerate(rows, start=1):
-        for cell in cells:
-            if found := _FRACTION.fullmatch(cell):
-                grouped = _GROUPED.fullmatch(cell.replace("\N{MINUS SIGN}", "-"))
-                if not grouped or grouped["rest"]:
-                    return found["mark"]
-                if cell.count(found["mark"]) == 1 and found["mark"] == ",":
-                    doubtful = doubtful or (line, cell)
-    if doubtful and separator == ";":
-        return ","
-    if doubtful:
-        line, cell = doubtful
-        advice = "Save the table with decimal points, and no thousands separator"
-        raise ScenarioError(f"{label}:{line}: the comma in {cell} may mark decimals or thousands. {advice}.")
-    return "."
-
-
 def _split(line: str, separator: str) -> Cells:
     if separator == " ":
-        return line.split()
+        if not re.search(r'["(\[#]', line):
+            return line.split()
+        return [cell.strip('"') for cell in _SPACED_CELL.findall(re.sub(r"^\s*# +(?=[^\W\d])", "", line[:10_000]))]
     if '"' in line:
         return next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))
     return line.split(separator)
@@ -126,22 +94,23 @@ def _separator(lines: list[str]) -> str:
 
     def score(separator: str) -> float:
         rows = [[cell for cell in _split(line, separator) if cell.strip()] for line in lines]
-        return sum(sum(_number(cell) is not None for cell in row) / len(row) for row in rows if len(row) > 1)
+        return sum(sum(number(cell) is not None for cell in row) / len(row) for row in rows if len(row) > 1)
 
     return max(";\t, ", key=score)
 
 
 def _table(label: str, sheet: str, rows: Iterable[Cells], separator: str = "") -> Table | None:
-    read, widest = list[Cells](), 0
+    read, typed_widths, widest = list[Cells](), list[int](), 0
     for row in rows:
         read.append(cells := [cell.strip() for cell in row])
+        typed_widths.append(len(cells))
         while cells and not cells[-1]:
             cells.pop()
         widest = max(widest, len(cells))
         if len(read) * max(widest, 1) > MOST_CELLS:
             raise ScenarioError(f"{label}: more than the limit of {MOST_CELLS:,} cells. Cut it down.")
-    decimal = _decimal_mark(label, read, separator)
-    values = [[_number(cell, decimal) if cell else None for cell in cells] for cells in read]
+    decimal = decimal_mark(label, read, separator)
+    values = [[number(cell, decimal) if cell else None for cell in cells] for cells in read]
     counts = [
         (len(own) - own.count(None), len(cells) - cells.count("")) for own, cells in zip(values, read, strict=True)
     ]
@@ -150,7 +119,7 @@ def _table(label: str, sheet: str, rows: Iterable[Cells], separator: str = "") -
     header_at = max((i for i in range(first) if counts[i][1] > 1 and not counts[i][0]), default=first)
     if all(count or not filled for count, filled in counts[header_at + 1 : first]):
         first = min(header_at + 1, first)
-    above = [(i + 1, [" ".join(cell.lower().split()) for cell in read[i]]) for i in range(first) if read[i]]
+    above = [(i + 1, [" ".join(cell.split()) for cell in read[i]]) for i in range(first) if read[i]]
     lines = [i + 1 for i in range(first, len(read)) if counts[i][0]]
     numbers = [[math.nan if value is None else value for value in values[line - 1]] for line in lines]
     if not numbers:
@@ -159,17 +128,42 @@ def _table(label: str, sheet: str, rows: Iterable[Cells], separator: str = "") -
     table = np.array([row + [math.nan] * (width - len(row)) for row in numbers])
     header_line, header = _header(above) or (lines[0], [])
     margin = next(i for i in range(width) if np.isfinite(table[:, i]).any() or any(header[i : i + 1]) or i == width - 1)
-    names = [" ".join(cell.split()) for cell in read[header_line - 1][margin:]] if header else []
-    above_cells = [cells for _, cells in above]
-    return Table(label, sheet, above_cells, header[margin:], names, header_line, table[:, margin:], lines)
+    ragged = {}
+    for row, line in enumerate(lines if header and separator else []):  # a workbook's cells cannot shift
+        if typed_widths[line - 1] < len(header) or len(read[line - 1]) > max(
+            typed_widths[header_line - 1], len(header)
+        ):
+            ragged[row] = typed_widths[line - 1] - margin
+    above_cells = [[cell.lower() for cell in cells] for _, cells in above]
+    return Table(label, sheet, above_cells, header[margin:], header_line, table[:, margin:], lines, ragged)
 
 
 def _header(above: list[tuple[int, Cells]]) -> tuple[int, Cells] | None:
-    wide = [(line, cells) for line, cells in above if len(cells) - cells.count("") > 1]
-    if len(wide) > 1 and all(map(_UNIT.fullmatch, wide[-1][1])):
-        (line, names), (_, units) = wide[-2:]
-        return line, [f"{name} {unit}".strip() for name, unit in zip(names, [*units, *[""] * len(names)], strict=False)]
+    """Its line and its headings. A row of units may lie under it or over it."""
+    rows = [(line, cells) for line, cells in above if len(cells) > 1]
+    wide = [(line, cells) for line, cells in rows if _filled(cells) > 1]
+    if len(rows) > 1 and wide:
+        (upper_line, upper), (lower_line, lower) = rows[-2:]
+        if _filled(upper) > 1 and len(upper) >= len(lower) and (_filled(lower) == 1 or _share_of_units(lower) > 0.3):
+            return upper_line, _with_units(upper, lower)
+        if _filled(lower) > 1 and len(lower) >= len(upper) and _share_of_units(upper) > 0.5:
+            return lower_line, _with_units(lower, upper)
+    if wide and above[-1] != wide[-1] and _share_of_units(above[-1][1]) == 1:  # only the first column has a unit
+        return wide[-1][0], _with_units(wide[-1][1], above[-1][1])
     return wide[-1] if wide else None
+
+
+def _filled(cells: Cells) -> int:
+    return len(cells) - cells.count("")
+
+
+def _share_of_units(cells: Cells) -> float:
+    return sum(bool(_LIKE_A_UNIT.fullmatch(cell) or is_unit(cell)) for cell in cells if cell) / _filled(cells)
+
+
+def _with_units(names: Cells, units: Cells) -> Cells:
+    bare = (unit.strip("()[]") for unit in units)
+    return [f"{name} ({unit})" if unit else name for name, unit in zip_longest(names, bare, fillvalue="")]
 
 
 def _sheets(path: Path) -> Iterator[tuple[str, list[Cells]]]:

@@ -1,0 +1,144 @@
+"""The one rule for every table: a column goes by its whole name, and its unit is converted or refused."""
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from rov_sim_core.arrays import Array
+from rov_sim_core.files.table import Table
+from rov_sim_core.files.units import TIME, Quantity, is_unit, size_of
+
+MISSING = (9999, 32767, 32768, 65535, 99999, 999999)
+"""What instruments write, with either sign, for no reading."""
+_BRACKETS = re.compile(r"[(\[{]([^)\]}]*)[)\]}]")
+_BETWEEN_WORDS = re.compile(r"[\s_.,:#]+|(?<=[a-z]{2})(?=[A-Z])|(?<=[a-z])(?=[A-Z][a-z])|(?<=\w)(?=[°%])")
+_BESIDE_A_UNIT = re.compile(
+    r"\b(from|to|towards?|true|north|east|decimal|(salt|fresh) water|below (the )?(surface|msl|datum)|in(?= ))\b|,|^-$"
+)
+
+
+@dataclass(frozen=True)
+class Heading:
+    words: tuple[str, ...]
+    """Outside brackets, in lower case. `DepthFt` and `depth_ft` are two each."""
+    bracketed: tuple[str, ...]
+    """The units in brackets, or in a row of units."""
+
+    @classmethod
+    def of(cls, typed: str) -> "Heading":
+        outside = _BRACKETS.sub(" ", typed[:200]).lstrip("%").replace("/", " / ")
+        words = tuple(word.lower() for word in _BETWEEN_WORDS.split(outside) if word)
+        inside = (_unit_among(text) for text in _BRACKETS.findall(typed[:200]))
+        return cls(words, tuple(filter(None, inside)))
+
+    def endings(self, names: str) -> list[str]:
+        """What is left after each run of first words that is one of the names, the longest name first."""
+        counts = range(len(self.words), 0, -1)
+        return [" ".join(self.words[n:]) for n in counts if re.fullmatch(names, " ".join(self.words[:n]))]
+
+    def is_called(self, names: str, quantity: Quantity) -> bool:
+        """Whether it is one of the names, with nothing after it but a unit."""
+        return any(not ending or size_of(_unit_among(ending), quantity) for ending in self.endings(names))
+
+    def units(self, quantity: Quantity) -> list[str]:
+        """All that it states. Its last word counts even if it is another quantity's unit, as in `speed_cm`."""
+        endings = [_unit_among(ending) for ending in reversed(self.endings(".+")) if ending]
+        stated = [ending for ending in endings if size_of(ending, quantity)]
+        if not stated and endings and len(last := endings[-1]) > 1 and last not in ("in", "min") and is_unit(last):
+            stated = [last]
+        return [*stated[:1], *self.bracketed]
+
+
+def _unit_among(text: str) -> str:
+    plain = text.lower().replace("_", " ").strip()
+    return " ".join(_BESIDE_A_UNIT.sub(" ", plain).split()).removeprefix("/ ")
+
+
+@dataclass(frozen=True)
+class Column:
+    """One that a reader looks for."""
+
+    title: str
+    names: str
+    """A pattern for the whole of a heading's words, but for its unit."""
+    quantity: Quantity
+
+    def all_in(self, table: Table) -> list[int]:
+        return [i for i, name in enumerate(table.names) if Heading.of(name).is_called(self.names, self.quantity)]
+
+    def is_in(self, table: Table) -> bool:
+        return bool(self.all_in(table))
+
+    def is_hinted_in(self, table: Table) -> bool:
+        """Whether a heading starts with its name, whatever follows."""
+        return any(Heading.of(name).endings(self.names) for name in table.names)
+
+    def index_in(self, table: Table) -> int:
+        """It may be given more than once, as in two units, if the numbers agree."""
+        found = self.all_in(table)
+        if not found:
+            raise table.error(f"no column is headed {self.title}. {self._why_not(table)}")
+        table.refuse_ragged_rows()
+        first, *others = (table.cells(i) * (unit_size(table, i, self.quantity) or 1.0) for i in found)
+        for index, other in zip(found[1:], others, strict=True):
+            within = 0.01 * np.abs(np.nan_to_num(first)).max()
+            if not np.allclose(first, other, rtol=0, atol=within, equal_nan=True):
+                both = f"{table.names[found[0]]!r} and {table.names[index]!r}"
+                raise table.error(f"{both} could each be {self.title}, and they differ. Remove or rename one")
+        return found[0]
+
+    def read(self, table: Table) -> Array:
+        return self.read_at(table, self.index_in(table))
+
+    def read_at(self, table: Table, index: int, size: float | None = None) -> Array:
+        """In the quantity's unit, with a possible value in every row. `size` takes the place of the heading's unit."""
+        quantity, name = self.quantity, self.title.lower()
+        typed = table.column(index, "the time since the start, not a date or clock time," if quantity is TIME else name)
+        values, (low, high) = typed * (size or unit_size(table, index, quantity) or 1.0), quantity.limits
+        for row in np.flatnonzero((values < low - 1e-3) | (values > high + 1e-3)):
+            raise table.error(
+                f"{name} {typed[row]:g} is not from {low:g} to {high:g} {quantity.unit}. Say its unit in the heading "
+                f"{table.names[index]!r} ({quantity.choices}), or remove the row if this marks a missing value",
+                row,
+            )
+        for row in np.flatnonzero(marks_no_reading(typed)):
+            raise table.error(f"{name} {typed[row]:g} marks a missing value. Remove the row", row)
+        return values
+
+    def _why_not(self, table: Table) -> str:
+        for name in table.names:
+            if endings := Heading.of(name).endings(self.names):
+                unit = f"{endings[0]!r} is not a unit of {self.quantity.name} ({self.quantity.choices})"
+                return f"{name!r} is not taken for it, since {unit}. Mend the heading"
+        if not table.names:
+            return "Add a row of headings"
+        return f"The headings are {', '.join(map(repr, table.names[:20]))}. Add it, or mend its heading"
+
+
+def unit_size(table: Table, index: int, quantity: Quantity) -> float | None:
+    """Of the unit that a column's heading states, in the quantity's own. None if it states none."""
+    name = table.names[index] if index < len(table.names) else ""
+    sizes = []
+    for unit in Heading.of(name).units(quantity):
+        size = size_of(unit, quantity)
+        if size is None:
+            raise table.error(
+                f"the unit {unit!r} in column {index + 1} is not known as one of {quantity.name}. "
+                f"Convert {name!r} to {quantity.choices}"
+            )
+        sizes.append(size)
+    if sizes and not math.isclose(min(sizes), max(sizes), rel_tol=1e-4):
+        raise table.error(f"the heading {name!r} gives two units. Keep the true one")
+    return sizes[0] if sizes else None
+
+
+def marks_no_reading(values: Array) -> Array:
+    """A mark stands apart, so a clock or a position that only passes through 9999 has none."""
+    marked = np.isin(np.abs(values), MISSING) | (np.abs(values) > 1e30)
+    others = values[~marked & np.isfinite(values)]
+    if not len(others):
+        return marked
+    reach = np.ptp(others)
+    return marked & ((values < others.min() - reach) | (values > others.max() + reach))

@@ -1,0 +1,60 @@
+"""Tells the kinds of table apart, by their headings."""
+
+import numpy as np
+
+from rov_sim_core.files import motion
+from rov_sim_core.files.columns import Column
+from rov_sim_core.files.table import Table
+from rov_sim_import import profiles, sounding_tables, thrust_tables
+
+_NEEDS = (
+    "A thruster table has PWM or Demand, and Thrust; a current, Depth with East and North or Speed and Direction; "
+    "a density profile, Depth and Density; a seabed, X, Y and Z; a motion record, Time, East, North and Up. "
+    "For a log of a dive, add -o columns.yaml"
+)
+
+
+def kind_of(tables: list[Table]) -> str:
+    """A heading need only start with the right name, so that the kind's own reader can say what is wrong with it."""
+    table = tables[0]
+
+    def has(*columns: Column) -> bool:
+        return all(column.is_hinted_in(table) for column in columns)
+
+    kinds = []
+    if any(map(thrust_tables.has_thrust, tables)):
+        return "thruster table"
+    if profiles.is_profiler_export(table):
+        return "profiler's export"
+    if sounding_tables.is_esri_grid(table):
+        return "seabed"
+    if has(profiles.DEPTH, profiles.DENSITY):
+        kinds.append("density profile")
+    if has(profiles.SPEED, profiles.DIRECTION) and (has(profiles.DEPTH) or has(profiles.TIME)):
+        kinds.append("current profile")
+    elif has(*motion.COLUMNS):
+        kinds.append("motion record")
+    elif has(profiles.EAST, profiles.NORTH) and (has(profiles.DEPTH) or has(profiles.TIME)) and not _is_a_map(table):
+        kinds.append("current profile")
+    elif (
+        not kinds
+        and (has(sounding_tables.X, sounding_tables.Y) or has(sounding_tables.LONGITUDE, sounding_tables.LATITUDE))
+        and (has(sounding_tables.Z) or has(sounding_tables.BED))
+    ):
+        kinds.append("seabed")
+    if len(kinds) == 1:
+        return kinds[0]
+    if kinds:
+        raise table.error(f"cannot tell whether this is a {' or a '.join(kinds)}. Check a scenario that names it")
+    width = table.values.shape[1]
+    if len(table.names) != width and width == 3:
+        return "seabed"
+    if len(table.names) != width and width == 4 and (np.diff(table.values[:, 0]) > 0).all():
+        return "motion record"
+    headings = f"its headings are {', '.join(map(repr, table.names[:20]))}" if table.names else "it has no headings"
+    raise table.error(f"cannot tell what kind of table this is: {headings}. {_NEEDS}")
+
+
+def _is_a_map(table: Table) -> bool:
+    """Whether its East and North are places, since they are no speeds that water has."""
+    return any((np.abs(table.cells(index)) > 10_000).any() for index in profiles.EAST.all_in(table))
