@@ -250,7 +250,8 @@ def test_a_replay_seeks_pauses_and_loops(folder):
 def test_a_draft_takes_ardusubs_reversed_motors_and_says_what_it_doubts(reference_data):
     found = result_of("check", reference_data / "logs/ardusub/small.BIN")
     assert found["mapping"]["reversed_thrusters"] == [1, 2, 4, 5]
-    assert "outputs [7, 8] never have a pulse" in str(found["warnings"])
+    assert found["mapping"]["thruster_pwm_us"] == [f"RCOU.C{output}" for output in range(1, 7)]
+    assert (found["mapping"]["depth_m"], found["mapping"].get("position_m")) == (["XKF1[0].PD"], None)
     assert "run together for only 23." in str(found["warnings"])
 
 
