@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from builders import hull, loaded, scenario
+from rov_sim import ScenarioError
 from rov_sim.catalog import LIBRARY, load_scenario
-from rov_sim_analysis.logs.drafting import draft
+from rov_sim_analysis.logs.drafting import draft, passed_over
 from rov_sim_analysis.logs.opening import open_log
 from rov_sim_analysis.logs.track import read_track
 from rov_sim_core.files.log_columns import LogColumns
@@ -74,6 +75,10 @@ def drafted_track(path, **keys):
 
 
 def log_of(path):
+    """What `check` says of the columns that its draft leaves out counts as a refusal."""
+    log = open_log(path)
+    if said := passed_over(log, draft(log, log.survey())):
+        raise ScenarioError(" ".join(said))
     track = drafted_track(path)
     return [track.step_s, *np.concatenate([track.pose[2], track.twist[2], track.thrusters.values[2]]).tolist()]
 

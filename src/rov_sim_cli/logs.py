@@ -10,7 +10,7 @@ from typing import Any
 
 from rov_sim.catalog import LIBRARY
 from rov_sim_analysis.logs import exporting
-from rov_sim_analysis.logs.drafting import draft, other_motors
+from rov_sim_analysis.logs.drafting import draft, other_motors, passed_over
 from rov_sim_analysis.logs.kinematics import doubts
 from rov_sim_analysis.logs.log import Log, TopicSurvey
 from rov_sim_analysis.logs.opening import TableLog, open_log
@@ -54,6 +54,8 @@ def check(log: Log, mapping: Path | None, output: Path | None, force: bool, repo
         warnings += [f"Read by {mapping or 'the draft'}: {note}." for note in notes]
         if (span_s := float(track.times_s[-1])) < 0.8 * (_duration_s(topics) or 0):
             warnings.append(f"The columns that are mapped run together for only {span_s:.1f} s, so that is the dive.")
+    if not given:
+        warnings += passed_over(log, guessed)
     if not given and (firsts := other_motors(log)):
         warnings.append(
             f"The commands could start at {' or '.join(firsts)}. The draft takes the first; check its signs."

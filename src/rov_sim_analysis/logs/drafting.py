@@ -16,7 +16,7 @@ from rov_sim_analysis.logs.streams import QUANTITIES
 from rov_sim_analysis.logs.track import read_track
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files import units
-from rov_sim_core.files.columns import Heading
+from rov_sim_core.files.columns import Column, Heading
 from rov_sim_core.files.document import restore
 from rov_sim_core.files.log_columns import ATTITUDES, LogColumns
 from rov_sim_core.wire import topics
@@ -49,8 +49,9 @@ _HEADINGS = {
     "depth_m": ("{}", "depth"),
 }
 """For each key, a pattern for the whole of a heading's words but its unit, and what stands in it for each column."""
-_TIME = r"t|(.* )?(time|(time ?)?stamp)|time .*|secs?|seconds"
+_TIME = r"t|(.* )?(time|(time ?)?stamp)|time (boot|unix|utc|epoch|elapsed)|secs?|seconds"
 _MOTOR = "pwm|servo|thruster|motor|demand"
+_NUMBERED_MOTOR = rf"({_MOTOR}) ?\d+"
 _NO_COMMAND = "current|rpm|temp|volt|power"
 
 
@@ -79,12 +80,50 @@ def other_motors(log: Log) -> list[str]:
     return firsts if len(firsts) > 1 else []
 
 
+def passed_over(log: Log, keys: Keys) -> list[str]:
+    """Why a table's columns that start like those of a key are not in its draft."""
+    if not isinstance(log, TableLog):
+        return []
+    wanted = {"time_s": [_TIME]}
+    for key, (form, parts) in _HEADINGS.items():
+        if key in QUANTITIES and not (key in ATTITUDES and keys.keys() & set(ATTITUDES)):
+            wanted[key] = [form.format(f"({part})") for part in parts.split(",")]
+    said = []
+    for key, patterns in wanted.items():
+        columns = [Column(key, pattern, QUANTITIES[key]) for pattern in patterns]
+        if all(column.is_hinted_in(log.table) for column in columns):
+            lacking = [column for column in columns if not column.is_in(log.table)]
+            said += [f"The draft has no {key}. {column.why_not_in(log.table)}." for column in lacking[:1]]
+    for name in log.names:
+        heading = Heading.of(name)
+        if (
+            heading.endings(_NUMBERED_MOTOR)
+            and not _is_command(heading, _NUMBERED_MOTOR)
+            and not _motor_is_mapped(heading, keys)
+        ):
+            said.append(
+                f"The draft leaves out {name!r}: what follows its number is not a unit of a command (us, ms or %)."
+            )
+    return said
+
+
+def _motor_is_mapped(heading: Heading, keys: Keys) -> bool:
+    """As `motor1` is, beside `motor1_current`."""
+    mapped = keys.get("thruster_pwm_us", keys.get("thruster_demand", []))
+    return any(Heading.of(name).words[0] == heading.words[0] for name in mapped)
+
+
+def _is_command(heading: Heading, names: str) -> bool:
+    return heading.is_called(names, units.PULSE) or heading.is_called(names, units.FRACTION)
+
+
 def _motor_sets(log: TableLog) -> list[list[str]]:
     """Each in the order of its numbers. Those with the plainest names come first."""
     sets: dict[str, dict[int, str]] = {}
+    numbered = rf"(.*(?:{_MOTOR})\D*?) ?(\d+)"
     for name in log.names:
-        named = re.fullmatch(rf"(.*(?:{_MOTOR})\D*?) ?(\d+)(?: (\D+))?", " ".join(Heading.of(name).words))
-        if named and not re.search(_NO_COMMAND, named[1]) and (not named[3] or units.is_unit(named[3])):
+        named = re.match(numbered, " ".join(Heading.of(name).words))
+        if named and not re.search(_NO_COMMAND, named[1]) and _is_command(Heading.of(name), numbered):
             sets.setdefault(named[1], {}).setdefault(int(named[2]), name)
     stems = sorted(sets, key=lambda stem: not re.fullmatch(_MOTOR, stem))
     return [[name for _, name in sorted(sets[stem].items())] for stem in stems]

@@ -79,7 +79,7 @@ class Column:
         """It may be given more than once, as in two units, if the numbers agree."""
         found = self.all_in(table)
         if not found:
-            raise table.error(f"no column is headed {self.title}. {self._why_not(table)}")
+            raise table.error(f"no column is headed {self.title}. {self.why_not_in(table)}")
         table.refuse_ragged_rows()
         first, *others = (table.cells(i) * (unit_size(table, i, self.quantity) or 1.0) for i in found)
         for index, other in zip(found[1:], others, strict=True):
@@ -107,11 +107,11 @@ class Column:
             raise table.error(f"{name} {typed[row]:g} marks a missing value. Remove the row", row)
         return values
 
-    def _why_not(self, table: Table) -> str:
-        for name in table.names:
-            if endings := Heading.of(name).endings(self.names):
-                unit = f"{endings[0]!r} is not a unit of {self.quantity.name} ({self.quantity.choices})"
-                return f"{name!r} is not taken for it, since {unit}. Mend the heading"
+    def why_not_in(self, table: Table) -> str:
+        near = [repr(name) for name in table.names if Heading.of(name).endings(self.names)]
+        if near:
+            unit = f"a unit of {self.quantity.name} ({self.quantity.choices})"
+            return f"In {' and '.join(near[:8])}, what follows the name is not {unit}. Mend the heading"
         if not table.names:
             return "Add a row of headings"
         return f"The headings are {', '.join(map(repr, table.names[:20]))}. Add it, or mend its heading"
