@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rov_sim_core.arrays import Array
+from rov_sim_core.arrays import Array, Mask
 from rov_sim_core.files.table import Table
 from rov_sim_core.files.units import TIME, Quantity, is_unit, size_of
 
@@ -134,7 +134,7 @@ def unit_size(table: Table, index: int, quantity: Quantity) -> float | None:
     return sizes[0] if sizes else None
 
 
-def marks_no_reading(values: Array) -> Array:
+def marks_no_reading(values: Array) -> Mask:
     """A mark stands apart, so a clock or a position that only passes through 9999 has none."""
     marked = np.isin(np.abs(values), MISSING) | (np.abs(values) > 1e30)
     others = values[~marked & np.isfinite(values)]

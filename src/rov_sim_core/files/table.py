@@ -129,11 +129,11 @@ def _table(label: str, sheet: str, rows: Iterable[Cells], separator: str = "") -
     header_line, header = _header(above) or (lines[0], [])
     margin = next(i for i in range(width) if np.isfinite(table[:, i]).any() or any(header[i : i + 1]) or i == width - 1)
     ragged = {}
-    for row, line in enumerate(lines if header and separator else []):  # a workbook's cells cannot shift
+    for index, line in enumerate(lines if header and separator else []):  # a workbook's cells cannot shift
         if typed_widths[line - 1] < len(header) or len(read[line - 1]) > max(
             typed_widths[header_line - 1], len(header)
         ):
-            ragged[row] = typed_widths[line - 1] - margin
+            ragged[index] = typed_widths[line - 1] - margin
     above_cells = [[cell.lower() for cell in cells] for _, cells in above]
     return Table(label, sheet, above_cells, header[margin:], header_line, table[:, margin:], lines, ragged)
 
