@@ -33,6 +33,7 @@ def saved(tmp_path):
     ("text", "deepest_m", "east_m_s"),
     [
         ("DepthFt,SpeedKnots,Direction\n0,2,90\n100,1,90", 30.48, [2 * KNOT, KNOT]),
+        ("Depth\uff08ft\uff09,Speed,Direction\n0,2,90\n100,1,90", 30.48, [2, 1]),
         ("Depth,Speed_fps,Direction\n0,2,90\n100,1,90", 100, [0.6096, 0.3048]),
         ("Depth,Speed_cms,Direction\n0,2,90\n100,1,90", 100, [0.02, 0.01]),
         ("Easting,Northing,Depth,Speed,Direction\n1,2,0,0.5,90\n1,2,100,0.2,90", 100, [0.5, 0.2]),
@@ -127,6 +128,17 @@ def test_a_log_in_feet_is_scaled_once(saved):
         assert drafted_track(saved(dive()), **keys).pose[0, :3] == approx([3.048, 6.096, -30.48])
     with pytest.raises(ScenarioError, match="gives a unit, which this contradicts"):
         drafted_track(saved(dive()), scale={"x": 0.01})
+
+
+@pytest.mark.parametrize("name", ["/cmd.data[0]", "channels[2]", "/demand.position[port]"])
+def test_an_index_in_brackets_is_no_unit(saved, name):
+    path = saved(dive(headings=f"time,x,y,z,roll,pitch,yaw,{name}"))
+    assert drafted_track(path, thruster_pwm_us=[name]).thrusters.values == approx(0.5)
+
+
+def test_an_empty_last_column_is_not_lost(saved):
+    with pytest.raises(ScenarioError, match=r"the column pwm2 of .* has no numbers"):
+        drafted_track(saved(dive().replace("pwm1", "pwm1,pwm2").replace("1700", "1700,")))
 
 
 def test_an_impossible_pulse_is_a_gap_and_a_lasting_zero_is_off(saved):

@@ -4,7 +4,10 @@ import math
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from rov_sim_analysis.logs.ardupilot import ArduPilotLog
 from rov_sim_analysis.logs.log import Log, Progress, Row, TopicSurvey, Wanted
@@ -28,7 +31,9 @@ class TableLog(Log):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self.table = max(read_tables(path), key=lambda table: table.values.size)
+        table = max(read_tables(path), key=lambda table: table.values.size)
+        width = max(table.values.shape[1], len(table.names))  # the last columns may be empty
+        self.table = replace(table, values=np.column_stack([table.cells(index) for index in range(width)]))
         self.types = {"": "rows"}
         names = [*self.table.names, *[""] * self.table.values.shape[1]]
         self.names = [names[index] or str(index + 1) for index in range(self.table.values.shape[1])]

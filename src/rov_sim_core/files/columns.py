@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,9 @@ from rov_sim_core.files.units import TIME, Quantity, is_unit, size_of
 MISSING = (9999, 32767, 32768, 65535, 99999, 999999)
 """What instruments write, with either sign, for no reading."""
 _BRACKETS = re.compile(r"[(\[{]([^)\]}]*)[)\]}]")
+_INDEX = re.compile(r"(?<=\w)\[(\d+)\]")
+_OF_A_TOPIC = re.compile(r"(?<=\w)\[(\w+)\]")
+"""Brackets that hold no unit, as in `channels[0]` and `/joint_states.position[elbow]`."""
 _BETWEEN_WORDS = re.compile(r"[\s_.,:#]+|(?<=[a-z]{2})(?=[A-Z])|(?<=[a-z])(?=[A-Z][a-z])|(?<=\w)(?=[°%])")
 _BESIDE_A_UNIT = re.compile(
     r"\b(from|to|towards?|true|north|east|decimal|(salt|fresh) water|below (the )?(surface|msl|datum)|in(?= ))\b|,|^-$"
@@ -28,9 +32,11 @@ class Heading:
 
     @classmethod
     def of(cls, typed: str) -> "Heading":
-        outside = _BRACKETS.sub(" ", typed[:200]).lstrip("%").replace("/", " / ")
+        text = unicodedata.normalize("NFKC", typed[:200])
+        text = (_OF_A_TOPIC if text.startswith("/") else _INDEX).sub(r" \1 ", text)
+        outside = _BRACKETS.sub(" ", text).lstrip("%").replace("/", " / ")
         words = tuple(word.lower() for word in _BETWEEN_WORDS.split(outside) if word)
-        inside = (_unit_among(text) for text in _BRACKETS.findall(typed[:200]))
+        inside = map(_unit_among, _BRACKETS.findall(text))
         return cls(words, tuple(filter(None, inside)))
 
     def endings(self, names: str) -> list[str]:

@@ -126,6 +126,7 @@ def _table(label: str, sheet: str, rows: Iterable[Cells], separator: str = "") -
         return None
     width = max(map(len, numbers))
     table = np.array([row + [math.nan] * (width - len(row)) for row in numbers])
+    table[np.isinf(table)] = math.nan
     header_line, header = _header(above) or (lines[0], [])
     margin = next(i for i in range(width) if np.isfinite(table[:, i]).any() or any(header[i : i + 1]) or i == width - 1)
     ragged = {}
