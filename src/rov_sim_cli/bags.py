@@ -23,8 +23,8 @@ def recover(path: Path, into: Path | None, force: bool, report: Report) -> None:
     report.fields |= asdict(done) | {"bag": str(done.bag.absolute()), "original": kept}
     state = "is mended" if done.mended else "is whole already"
     report.say(f"{done.bag} {state}: {done.messages:,} messages over {done.duration_s:.2f} s.")
-    if done.original:
-        report.say(f"It was damaged there, and what follows is left out. The old file is kept as {done.original}.")
+    if done.damaged:
+        report.say(f"It was damaged there, and what follows is left out. The old file is kept as {kept or path}.")
 
 
 def verify(path: Path, report: Report) -> None:

@@ -1,5 +1,6 @@
 import json
 import shutil
+from contextlib import closing
 from xml.etree.ElementTree import fromstring
 
 import numpy as np
@@ -21,7 +22,7 @@ from rov_sim.runner import Runner
 from rov_sim.session.feeds import recorded_topics
 from rov_sim.snapshot import snapshot_from_json
 from rov_sim_core.files.fault import Fault
-from rov_sim_core.latch import FaultOrder, Latch
+from rov_sim_core.latch import Demand, FaultOrder, Latch
 from rov_sim_core.signals import PlantState
 from rov_sim_core.wire import edges, topics
 from rov_sim_core.wire.messages import read_odometry, xyz
@@ -226,3 +227,16 @@ def test_clearing_all_faults_in_a_version_1_bag_still_undoes_a_change_to_the_sea
     data = edges.encode_latch(0, (0, 1), Latch(orders=(FaultOrder(),)))
     assert not board.after(Bag(ROOT / "test/samples/v1/bag").decode_latch(data)[1].orders).waiting
     assert board.after(Bag(ROOT / "test/samples/v2/bag").decode_latch(data)[1].orders).waiting == board.waiting
+
+
+def test_a_debrief_does_not_call_the_sticks_idle_when_a_program_flew(tmp_path):
+    result_of("run", "open-sea", *IN_PROCESS, "--duration", 1, "--record", tmp_path / "idle")
+    messages, ahead = list((bag := Bag(tmp_path / "idle")).messages()), Demand("rov", "pilot", (0.2, 0, 0, 0, 0, 0))
+    with closing(BagWriter(tmp_path / "flown", bag.topics)) as writer:
+        for topic, log_ns, data in messages:
+            sent = topic == topics.LATCH and edges.encode_latch(
+                log_ns, bag.decode_latch(data)[0], Latch(demands=(ahead,))
+            )
+            writer.write_at(topic, log_ns, sent or data)
+    attempts = result_of("report", tmp_path / "idle", tmp_path / "flown", "-o", tmp_path / "t.csv")["attempts"]
+    assert [one["sticks_used_percent"] for one in attempts] == [0, None]

@@ -171,3 +171,10 @@ def test_a_hard_touch_within_a_second_of_a_soft_one_is_the_one_reported(tmp_path
     _, attempt = instructed(tmp_path / "bag", written(tmp_path / "sea.yaml", world), orders)
     assert [one.value for one in attempt.events if one.kind == "contact"] == approx([0.3, 0.9], rel=0.05)
     assert (attempt.figures()["contacts"], attempt.figures()["hardest_contact_m_s"]) == approx((1, 0.9), rel=0.05)
+
+
+def test_to_be_put_somewhere_is_no_distance_flown(course, tmp_path):
+    orders = [(at_s, {"set_pose": {"position_m": [15 * index, 30, -50]}}) for index, at_s in enumerate((0, 1, 2.04))]
+    summary, attempt = instructed(tmp_path / "bag", course[0], [*orders, (4, END)], course[1])
+    assert attempt.figures()["distance_m"] == approx(summary["vehicle"]["distance_m"], abs=0.1)
+    assert attempt.figures()["placements"] == 3

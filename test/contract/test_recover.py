@@ -58,6 +58,7 @@ def test_every_chunk_before_the_cut_is_kept_and_other_tools_then_open_it(tmp_pat
 def test_damage_in_the_middle_keeps_the_old_file(tmp_path, whole):
     at = messages_of(whole)[1][-1].chunk_start_offset + 200
     bag = left_with(tmp_path, damaged := whole.read_bytes()[:at] + bytes(20) + whole.read_bytes()[at + 20 :])
+    assert "It was damaged there" in rov_sim("recover", bag, "-o", tmp_path / "copy").stdout
     assert result_of("recover", bag)["original"] == str(bag / "bag_0.mcap.damaged")
     assert (bag / "bag_0.mcap.damaged").read_bytes() == damaged
     assert read_bag(bag)["/clock"]

@@ -28,6 +28,8 @@ class Recovery:
     """False if it was whole already."""
     original: Path | None = None
     """The old file, if it is kept."""
+    damaged: bool = False
+    """Whether what follows some damage is left out."""
 
 
 def mend_if_cut_off(path: Path) -> None:
@@ -87,7 +89,7 @@ def recover(
         if not was_there:
             with suppress(OSError):
                 folder.rmdir()  # only if it is empty
-    return Recovery(folder, count, last_ns / 1e9, mended=True, original=original)
+    return Recovery(folder, count, last_ns / 1e9, mended=True, original=original, damaged=bool(bag.damage))
 
 
 def _unused_name(file: Path, ending: str) -> Path:

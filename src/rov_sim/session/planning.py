@@ -81,7 +81,7 @@ def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOpti
     mend_if_cut_off(path)
     bag, demo = Bag(path), options.pilot == "demo"
     if options.record and options.record.resolve() in (path.resolve(), path.resolve().parent):
-        raise ScenarioError(f"{options.record} is the bag that is being taken over. Record into a new folder.")
+        raise ScenarioError(f"{options.record} holds the bag that is being taken over. Record into a new folder.")
     dive = Dive(Runner(bag.scenario, bag.seed), director_for(bag.scenario, bag.exercise, demo))
     snapshot = go_to(bag, dive, time_s, take)
     if demo and bag.exercise and "demo" not in (snapshot._training or {}):

@@ -19,6 +19,7 @@ from rov_sim_core.wire import cdr, edges, messages, topics
 from rov_sim_training.director import read_saved
 from rov_sim_training.journal import Event
 
+_FLYING = ("thrusters", "wrench", "velocity", "pilot", "acceleration", "fins", "heading", "depth")
 _MOST_SAMPLES, _FINEST_S, _EVEN_SCENES = 4000, 0.1, 8
 _STICK_ANSWERS, _ANSWERS_WITHIN_S = 0.15, 60.0
 _STICK_USED = 0.02
@@ -63,6 +64,8 @@ class Attempt:
         self.start_s, self.end_s = self.spans_s[0][0], self.spans_s[-1][1]
         self.stretches = [Stretch(take=one.takes[-1] + 1) for one in self._flights]
         self.error, self.complete = None, False
+        self.commanded = False
+        """Whether a program sent commands that fly a vehicle. They move no stick."""
         self._earlier: list[Event] = []
         self._read(progress)
         for stretch in self.stretches:
@@ -121,14 +124,15 @@ class Attempt:
         figures = {
             "duration_s": round(self.score["time_s"] if self.score else self.end_s, 3),
             "rewinds": self.rewinds,
-            "distance_m": float(np.linalg.norm(np.diff(track[:, 1:4], axis=0), axis=1).sum()),
+            "distance_m": self._distance_m(track),
+            "placements": len(self.placed_s),
             **{key: own.get(key) for key in ("contacts", "hardest_contact_m_s", "saturated_s")},
             **{
                 key: own.get(key) if tethered else None
                 for key in ("peak_tension_n", "least_bend_radius_m", "turns", "most_turns", "most_wraps")
             },
         }
-        if len(sticks) < 2:
+        if len(sticks) < 2 or (self.commanded and not sticks[:, 1:].any()):
             return figures | dict.fromkeys(("sticks_used_percent", "stick_reversals_per_min"))
         signs = np.sign(sticks[:, 1:7]) * (np.abs(sticks[:, 1:7]) > _STICK_USED)
         reversals = sum(np.count_nonzero(np.diff(axis[axis != 0])) for axis in signs.T)
@@ -136,6 +140,17 @@ class Attempt:
             "sticks_used_percent": 100 * float((np.abs(sticks[:, 1:]) > _STICK_USED).any(axis=1).mean()),
             "stick_reversals_per_min": 60 * reversals / max(float(np.ptp(sticks[:, 0])), 1.0),
         }
+
+    @property
+    def placed_s(self) -> list[float]:
+        """When something was moved by `set_pose`."""
+        return [event.time_s for event in self.events if event.kind == "placed"]
+
+    def _distance_m(self, track: Array) -> float:
+        """To be put somewhere else is not to fly there."""
+        flown_m = np.linalg.norm(np.diff(track[:, 1:4], axis=0), axis=1)
+        jumps = np.searchsorted(track[:-1, 0], np.add(self.placed_s, 1e-6)) - 1
+        return float(np.delete(flown_m, jumps[jumps >= 0]).sum())
 
     def _read(self, progress: Callable[[float], None]) -> None:
         bag, names = self.bag, topics.VehicleTopics(self.bag.scenario, 0)
@@ -192,7 +207,10 @@ class Attempt:
             yield flight, standing and not opens_flight, topic, log_ns, data
 
     def _take_text(self, topic: Topic, data: bytes, stretch: Stretch, heard: dict[Topic, bytes], first: bool) -> None:
-        if topic == topics.STATUS:
+        if topic == topics.LATCH:
+            if not self.commanded and b'"demands"' in data:
+                self.commanded = any(one.kind in _FLYING for one in edges.decode_latch(data)[1].demands)
+        elif topic == topics.STATUS:
             stretch.status = edges.decode_json(data)
         elif topic == topics.EVENTS:
             content = edges.decode_json(data)

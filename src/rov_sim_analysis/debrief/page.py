@@ -33,6 +33,7 @@ _FIGURES = {
     "duration_s": ("Time", "{:.1f} s"),
     "rewinds": ("Rewinds", "{}"),
     "distance_m": ("Distance flown", "{:.1f} m"),
+    "placements": ("Put in place", "{}"),
     "contacts": ("Contacts", "{}"),
     "hardest_contact_m_s": ("Hardest contact", "{:.2f} m/s"),
     "peak_tension_n": ("Peak tension", "{:.0f} N"),
@@ -90,7 +91,13 @@ def _section(attempt: Attempt, stills: Sequence[Still], number: str) -> str:
     about = [bag.trainee, bag.path.absolute().name, f"{bag.name}, seed {bag.seed}", f"rov-sim {bag.rov_sim_version}"]
     notes = [f"Taken over at {attempt.start_s:g} s; the plots start there."] * bool(attempt.start_s)
     notes += [f"A {bag.flown_by} flew this."] * (bag.flown_by in ("demonstration", "script"))
-    notes += ["The bag is cut off before the session's end."] * (not attempt.complete) + [attempt.error or ""]
+    notes += ["A program sent commands, which the figures for the sticks leave out."] * attempt.commanded
+    notes += ["Something was put in place by an order; the timeline says what."] * bool(attempt.placed_s)
+    if bag.damage:
+        notes.append("The bag is damaged, and this ends where it does.")
+    elif not attempt.complete:
+        notes.append("The bag is cut off before the session's end.")
+    notes.append(attempt.error or "")
     parts = [
         _text("h1", number + attempt.title),
         _text("p", " \N{MIDDLE DOT} ".join(filter(None, about)), "quiet"),
