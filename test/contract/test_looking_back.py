@@ -74,7 +74,7 @@ def unlooked(course, tmp_path_factory):
     return whole_debrief(*instructed(tmp_path_factory.mktemp("plain") / "bag", course[0], ORDERS, course[1]))
 
 
-@pytest.mark.parametrize("seed", range(8), ids=lambda seed: f"first-{seed}" if seed < 2 else f"more-{seed}")
+@pytest.mark.parametrize("seed", range(8), ids=lambda seed: f"first-{seed}" if seed < 1 else f"more-{seed}")
 def test_a_dive_with_random_looks_back_has_the_score_and_the_debrief_of_one_without(course, unlooked, tmp_path, seed):
     """Looks come at any time, also just before or after an order, and go to any time, also that of an order."""
     chance, ordered_s = random.Random(seed), [time_s for time_s, _ in ORDERS]
@@ -174,7 +174,7 @@ def test_a_hard_touch_within_a_second_of_a_soft_one_is_the_one_reported(tmp_path
 
 
 def test_to_be_put_somewhere_is_no_distance_flown(course, tmp_path):
-    orders = [(at_s, {"set_pose": {"position_m": [15 * index, 30, -50]}}) for index, at_s in enumerate((0, 1, 2.04))]
+    orders = [(at_s, {"set_pose": {"position_m": [3 * index, 0, -52]}}) for index, at_s in enumerate((0, 1, 2.04))]
     summary, attempt = instructed(tmp_path / "bag", course[0], [*orders, (4, END)], course[1])
     assert attempt.figures()["distance_m"] == approx(summary["vehicle"]["distance_m"], abs=0.1)
     assert attempt.figures()["placements"] == 3
