@@ -109,7 +109,7 @@ def passed_over(log: Log, keys: Keys) -> list[str]:
 
 def _motor_is_mapped(heading: Heading, keys: Keys) -> bool:
     """As `motor1` is, beside `motor1_current`."""
-    mapped = keys.get("thruster_pwm_us", keys.get("thruster_demand", []))
+    mapped = keys.get("thruster_pwm_us") or keys.get("thruster_demand") or []
     return any(Heading.of(name).words[0] == heading.words[0] for name in mapped)
 
 
