@@ -1,14 +1,17 @@
 """The recorder node."""
 
 import heapq
+import math
 import os
 import time
-from collections import Counter
+from collections import Counter, deque
 from itertools import count
 from threading import Event
 
+from rov_sim.bags.delays import delays_ns
 from rov_sim.bags.writer import BagWriter
 from rov_sim.session.feeds import recorded_topics
+from rov_sim.session.pictures import picture_topics
 from rov_sim.session.plan import Plan
 from rov_sim_core.errors import RovSimError
 from rov_sim_core.link import Topic
@@ -19,18 +22,29 @@ from rov_sim_ros.table import RECORDER, model_names
 
 _ROUND_S = 0.1
 _DRAIN_S = 4.0
+_FIRST = {topics.MANIFEST: -3, topics.LATCH: -2, topics.CLOCK: -1}
+"""What goes before the rest, at one time."""
+_AWAY_S = 5.0
 
 
 class RecorderNode:
-    """Holds each message for a round, so that those from different nodes go into the bag in time order."""
+    """Holds each message for a round, so that those from different nodes go into the bag as they were sent."""
 
     def __init__(self, plan: Plan, link: DdsLink, stop: Event) -> None:
         self._plan, self._link, self._member = plan, link, Member(RECORDER, link, stop)
-        self._topics = plan.recorded
+        self._topics, self._delays_ns = plan.recorded, delays_ns(plan.scenario)
         self._awaited = recorded_topics(plan.scenario)  # not the images, which come from an observer
-        self._held: list[tuple[int, bool, int, Topic, bytes]] = []
+        self._held: list[tuple[int, int, int, Topic, bytes]] = []
         self._arrival, self._received = count(), Counter[str]()
-        link.subscribe(self._topics, DEPTH)
+        self._pictures = picture_topics(plan.scenario, recorded=True) if plan.record_images else []
+        self._clocks: deque[tuple[int, int]] = deque(maxlen=DEPTH)
+        """The wall time at which each recent /clock was sent, and what it said."""
+        dated = [topics.CLOCK, *self._pictures]
+        link.subscribe([topic for topic in self._topics if topic not in dated], DEPTH)
+        link.subscribe(dated, DEPTH, polled=False)
+        self._received_s = math.inf
+        self._most: dict[Topic, int] = {}
+        """How many of each topic's messages belong in a bag that ends before the session does."""
 
     def run(self) -> None:
         member = self._member
@@ -59,6 +73,7 @@ class RecorderNode:
                 if order := self._member.orders.pop("turn", None):
                     self._drain(bag, order.details["sent"])
                     bag.offset_ns, settled_ns = order.details["log_offset_ns"], 0
+                    self._clocks.clear()
                     self._member.report("halted", epoch=order.details["epoch"])
                 time.sleep(_ROUND_S)
                 newest_ns = self._gather()
@@ -81,16 +96,39 @@ class RecorderNode:
         return (sent - self._received).total()
 
     def _gather(self) -> int:
-        """Returns the newest time seen. At one time, the latch goes first and the summary last."""
-        newest_ns = 0
-        for topic, data in self._link.receive():
+        """Returns the newest time seen. The summary goes last."""
+        link, newest_ns = self._link, 0
+        pictures = [(topic, *one) for topic in self._pictures for one in link.receive_dated(topic)]
+        clocks, others = link.receive_dated(topics.CLOCK), link.receive()
+        self._report_absence()
+        for wall_ns, data in clocks:
+            if self._hold(time_ns := cdr.time_ns_of(topics.CLOCK, data), topics.CLOCK, data):
+                self._clocks.append((wall_ns, time_ns))
+        for topic, wall_ns, data in () if self._most else pictures:  # each is as late as its drawing made it
+            self._hold(next((at_ns for sent, at_ns in reversed(self._clocks) if sent <= wall_ns), 0), topic, data)
+        for topic, data in others:
             time_ns = 2**62 if topic is topics.SUMMARY else cdr.time_ns_of(topic, data)
-            heapq.heappush(
-                self._held, (time_ns, topic not in (topics.MANIFEST, topics.LATCH), next(self._arrival), topic, data)
-            )
-            self._received[topic.name] += 1
-            newest_ns = time_ns if topic is topics.LATCH else newest_ns
+            if self._hold(time_ns + self._delays_ns.get(topic, 0), topic, data) and topic is topics.LATCH:
+                newest_ns = time_ns
         return newest_ns
+
+    def _hold(self, arrived_ns: int, topic: Topic, data: bytes) -> bool:
+        """Returns whether it belongs in the bag."""
+        if self._received[topic.name] >= self._most.get(topic, math.inf):
+            return False
+        heapq.heappush(self._held, (arrived_ns, _FIRST.get(topic, 0), next(self._arrival), topic, data))
+        self._received[topic.name] += 1
+        return True
+
+    def _report_absence(self) -> None:
+        """After a long one, a new take may have begun. Its messages can come before the order that says so."""
+        member = self._member
+        if time.monotonic() - self._received_s > _AWAY_S:
+            member.report("back")
+            member.wait_until(lambda: member.orders.pop("carry_on", None) is not None, or_told="drain")
+            if (order := member.orders.get("drain")) and order.details.get("no_more"):
+                self._most = {topic: order.details["sent"].get(topic.name, 0) for topic in self._awaited}
+        self._received_s = time.monotonic()
 
     def _write(self, bag: BagWriter, before_ns: int) -> None:
         while self._held and self._held[0][0] < before_ns:

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from rov_sim.bags.takes import Take, flights_of
 from rov_sim_core import frames
 from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.signals import FORCES, LINE_READINGS, PlantState, TetherState
@@ -45,13 +46,18 @@ def describe(summary: dict[str, Any]) -> list[str]:
     """A session's summary, as lines for a person."""
     vehicle = summary["vehicle"]
     where = f"as {len(summary['nodes'])} ROS 2 nodes" if summary["nodes"] else "in-process"
-    over = f", over {len(summary['takes'])} takes" if len(summary.get("takes", ())) > 1 else ""
+    takes = [Take(**one) for one in summary.get("takes", ())]
+    over = ", with what was rewound" if takes and len(flights_of(takes)) > 1 else ""
     return [
         f"{summary['scenario']}: {summary['sim_time_s']:g} s at {summary['real_time_factor']:.2f} x real time, {where}",
         f"  flown             {vehicle['distance_m']:.1f} m, at up to {vehicle['top_speed_m_s']:.2f} m/s{over}",
         f"  ended             {vehicle['depth_m']:.1f} m deep, heading {round(vehicle['heading_deg']) % 360:03d}",
         f"  peak tether pull  {vehicle['peak_tension_n']:.0f} N",
         f"  time in contact   {vehicle['time_in_contact_s']:.1f} s",
+        *(
+            f"  frames            {name}: {count['sent']:,} sent, {count['dropped']:,} dropped"
+            for name, count in summary.get("frames", {}).items()
+        ),
         f"  state digest      {summary['state_digest'] or 'none'}",
         *(_describe_score(summary["score"]) if summary.get("score") else []),
     ]
@@ -62,6 +68,7 @@ def _describe_score(score: dict[str, Any]) -> list[str]:
     for one in score["objectives"]:
         status = one["status"] if one["status"] in ("done", "missed") else "not done"
         lines.append(f"  {one['points']:5.1f} of {one['most_points']:<4g} {status:<8}  {one['name']}")
-    return lines + [
-        f"  {-one['points']:5.1f} at {one['time_s']:<6.1f} s       {one['name']}" for one in score["penalties"]
-    ]
+    for one in score["penalties"]:
+        cause = ": ".join(filter(None, [one["name"], one["why"]]))
+        lines.append(f"  {-one['points']:5.1f} at {one['time_s']:<6.1f} s       {cause}")
+    return lines

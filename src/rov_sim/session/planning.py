@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from rov_sim.bags.reader import Bag
+from rov_sim.bags.recovery import mend_if_cut_off
 from rov_sim.bags.writer import check_folder
 from rov_sim.catalog import DEFAULT_SCENARIO, LIBRARY, load_dive, load_exercise
 from rov_sim.session.linking import LinkOptions, Links, plan_links
@@ -26,6 +27,7 @@ from rov_sim_core.files.joystick import Joystick
 from rov_sim_core.files.pilot import Pilot
 from rov_sim_core.files.scenario import MOST_JOYSTICKS, Scenario
 from rov_sim_teleop.script import check_joints
+from rov_sim_training.briefing import rules_in_words
 from rov_sim_viz.display import display_problem
 
 CONSOLES = ("tiled", "windows", "off")
@@ -71,11 +73,12 @@ def plan_run(options: RunOptions) -> Plan:
 
 def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOptions) -> Plan:
     """A new session that starts at that moment of the bag."""
-    from rov_sim.bags.take_over import go_to
+    from rov_sim.bags.take_over import go_to, ordered_at
     from rov_sim.dive import Dive, director_for
     from rov_sim.runner import Runner
 
     _check(options)
+    mend_if_cut_off(path)
     bag, demo = Bag(path), options.pilot == "demo"
     if options.record and options.record.resolve() in (path.resolve(), path.resolve().parent):
         raise ScenarioError(f"{options.record} is the bag that is being taken over. Record into a new folder.")
@@ -85,9 +88,8 @@ def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOpti
         raise ScenarioError("The demonstration can carry on only from a bag that it flew. Leave out --pilot demo.")
     start, trainee = json.dumps(snapshot_to_json(dive.snapshot())), options.trainee or bag.trainee
     options = replace(options, pilot=options.pilot or "idle")
-    return _plan(
-        options, bag.scenario, bag.exercise, bag.name, dive.runner.tick, seed=bag.seed, trainee=trainee, start=start
-    )
+    carried = {"seed": bag.seed, "trainee": trainee, "start": start, "pending": ordered_at(bag, dive.runner.tick, take)}
+    return _plan(options, bag.scenario, bag.exercise, bag.name, dive.runner.tick, **carried)
 
 
 def _check(options: RunOptions) -> None:
@@ -121,11 +123,12 @@ def _plan(
     if shows_itself and not options.pilot:
         _log.info("Flying the scripted demo. To wait for commands instead, add --pilot idle.")
     pilot, demo = pilot_named(choice, name, scenario, rules, LIBRARY)
-    if rules and rules.briefing:
-        _log.info("%s\n%s", *(textwrap.fill(printable(text), 100) for text in (rules.title, rules.briefing)))
+    if rules:
+        briefing = filter(None, [rules.title, rules.briefing, *rules_in_words(rules, scenario)])
+        _log.info("%s", "\n".join(textwrap.fill(printable(text), 100) for text in briefing))
     ticks = first_tick + scenario.ticks(options.duration_s) if options.duration_s else None
     if pilot and not (ticks or windowed):
-        ticks = max(scenario.ticks(pilot.duration_s), first_tick + 1)
+        ticks = first_tick + scenario.ticks(pilot.duration_s)
     observers = [*windows, *(["joystick"] if options.joystick_driver else [])] if windowed else []
     observers += ["instructor"] * bool(station) + ["imaging"] * options.record_images
     return Plan(
@@ -150,6 +153,7 @@ def _plan(
 
 def plan_replay(path: Path, options: RunOptions, from_s: float = 0.0, loop: bool = False) -> Plan:
     """Of the options, those for the windows, the speed and `paused` count."""
+    mend_if_cut_off(path)
     speed, windows, bag = _speed(options.speed), _windows(options.console, options.viewer), Bag(path)
     if from_s and not 0 < from_s < bag.duration_ns / 1e9:
         raise ScenarioError(f"There is no time {from_s:g} in it. Start from 0 to {bag.duration_ns / 1e9:g} s.")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from rov_sim.bags.recovery import mend_if_cut_off
 from rov_sim_analysis.logs.ardupilot import ArduPilotLog
 from rov_sim_analysis.logs.log import Log, Progress, Row, TopicSurvey, Wanted
 from rov_sim_analysis.logs.ros_bags import RosBag
@@ -58,6 +59,7 @@ def open_log(path: Path) -> Log:
     if not os.path.exists(path):
         raise ScenarioError(f"There is no log or bag at {path}.")
     if path.is_dir() or suffix in _BAGS or path.name == "metadata.yaml":
+        mend_if_cut_off(path)
         try:
             return RosBag(path)
         except OSError as error:

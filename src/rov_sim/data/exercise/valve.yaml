@@ -5,7 +5,7 @@ description: Hold on with the grabber, and turn a lever valve a quarter turn
 briefing: >-
   The panel is 6 m ahead. Close in, and take hold of the orange grab bar with the left arm. Keep hold. Grip the
   red lever over its stem with the right arm, turn it 90 degrees clockwise with the wrist, and let go.
-  It takes 80 N m. Do not force it against its stops: the stem is good for 150 N m.
+  It takes 80 N m. Ease off as soon as it meets its stop: the stem bears over 150 N m only for a moment.
 scenario: training-ground
 structures:
   - {name: panel, position_m: [6.3, 0, 2.4], box_m: [0.2, 2.6, 1.6], color: [0.93, 0.93, 0.9]}
@@ -17,10 +17,11 @@ objects:
   - {name: valve, prop: lever-valve, position_m: [6, -0.6, -57.45]}
 time_limit_s: 900
 objectives:
-  - {type: reach, name: Approach the panel, position_m: [2.5, 0, -57], radius_m: 1, within_s: 120, points: 5}
+  - {type: reach, name: Approach the panel, position_m: [2.5, 0, -57], radius_m: 2, within_s: 120, points: 5}
   - {type: grasp, name: Hold the grab bar, object: grab bar, arm: left, for_s: 2}
-  - {type: grasp, name: Grip the lever, object: valve, for_s: 0.5}
-  - {type: turn, name: Turn it 90 degrees, object: valve, to_deg: 90, points: 20}
+  - {type: grasp, name: Grip the lever, object: valve, arm: right, for_s: 0.5}
+  - {type: turn, name: Turn it 90 degrees, object: valve, to_deg: 90, points: 20,
+     provided: {quantity: held, of: valve, above: 0}}
   - type: meet
     name: Let go, and leave it open
     provided: [{quantity: held, of: valve, below: 1}, {quantity: valve_deg, of: valve, above: 85}]
@@ -28,9 +29,7 @@ objectives:
     points: 5
 limits:
   - name: Turned it without holding on
-    when: [{quantity: valve_deg, of: valve, above: 10, below: 80}, {quantity: held, of: valve, above: 0},
-           {quantity: held, of: grab bar, below: 1}]
-    for_s: 1
+    when: [{quantity: valve_deg, of: valve, above: 10, below: 80}, {quantity: held, of: grab bar, below: 1}]
     penalty: 20
   - {name: Overtorqued the stem, when: {quantity: valve_torque_n_m, of: valve, above: 150}, for_s: 0.5, penalty: 20}
   - {name: Bumped into something, when: {quantity: impact_m_s, above: 0.1}, penalty: 5}
