@@ -15,6 +15,7 @@ from rov_sim_core.files.fields import Block, FieldError
 from rov_sim_core.files.importing import Keys
 from rov_sim_core.files.table import Table, read_tables
 from rov_sim_core.files.water import MOST_DEPTHS, MOST_TIMES, CurrentSource
+from rov_sim_core.limits import FASTEST_CURRENT_M_S
 
 _OF_THE_WATER = "((horizontal|sea|water|current|flow|velocity|vel) )*({})( (sea|water|current|velocity|vel|component))*"
 DEPTH = Column("Depth", "((bin|cell|water) )?depth|z", units.DEPTH)
@@ -116,6 +117,9 @@ def _flows(table: Table, source: CurrentSource) -> Array:
 
 def _tabulated(table: Table, source: CurrentSource) -> list[Profile]:
     flows = _flows(table, source)
+    for row in np.flatnonzero(np.abs(flows) > FASTEST_CURRENT_M_S + 1e-9):
+        cause = f"a current of {abs(flows[row]):.3g} m/s is over the limit of {FASTEST_CURRENT_M_S:g} m/s"
+        raise table.error(f"{cause}. Say its unit in its heading, or remove the row if it marks a missing value", row)
     has_depths = DEPTH.is_hinted_in(table) or any("dep" in name.lower() for name in table.names)
     # Where each depth comes once, a column that only starts like Time, such as T (degC), is not needed.
     repeats = not has_depths or len(np.unique(_depths(table))) < len(flows)
@@ -159,7 +163,7 @@ def _ensembles(table: Table, source: CurrentSource) -> list[Profile]:
         depths = sensor[0] + (source.first_bin_m + source.bin_m * np.arange(len(speeds))) * (
             -1 if source.looks == "up" else 1
         )
-        good = np.flatnonzero((depths >= 0) & (np.abs(speeds) < 15) & (np.abs(directions) <= 360))
+        good = np.flatnonzero((depths >= 0) & (np.abs(speeds) <= FASTEST_CURRENT_M_S) & (np.abs(directions) <= 360))
         if len(good := good[np.argsort(depths[good])]):
             profiles.append((time_s, depths[good], _flow(speeds[good], directions[good], source.directions == "from")))
     if not profiles:

@@ -11,6 +11,7 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.columns import Column, Heading, unit_size
 from rov_sim_core.files.seabed import SeabedSource
+from rov_sim_core.files.stray_units import refuse_unit_in_notes
 from rov_sim_core.files.table import Table, read_tables
 from rov_sim_core.files.units import DEGREES, LENGTH, size_of
 
@@ -21,6 +22,7 @@ LATITUDE = Column("Latitude", "y|lat|latitude", DEGREES)
 Z = Column("Z, Depth or Elevation", "z|(water )?depth|elev|elevation|height", LENGTH)
 BED = Column("Seabed depth", "(sea ?bed|sea ?floor|bottom|bed) (z|depth|elevation|height)", LENGTH)
 _OF_THE_WATER = re.compile(r"salinity|sal|psal|conductivity|density|oxygen|pressure|pres|altitude|turbidity")
+_OF_HEMISPHERES = re.compile(r"^(n\W?s|e\W?w)\b|hem|lat|lon|north|east", re.IGNORECASE)
 _GRIDS = {".nc": "a NetCDF grid", ".grd": "a grid", ".bag": "a BAG grid"}
 
 
@@ -74,12 +76,15 @@ def _by_order(table: Table, source: SeabedSource) -> SoundingTable:
         raise table.error(f"this row has {counts[row]} numbers, unlike the others. Mend or remove it", row)
     points = np.column_stack([table.column(0, "x"), table.column(1, "y")])
     unit_m = size_of(source.heights_in or "m", LENGTH) or 1.0
+    refuse_unit_in_notes(table, "column 3", LENGTH, unit_m)
     return SoundingTable(points, source.coordinates or "", np.ones(2), table.cells(2), unit_m, False)
 
 
 def _by_headings(table: Table, source: SeabedSource) -> SoundingTable:
     if _is_in_degrees(table, source):
-        points = np.column_stack([LONGITUDE.read(table), LATITUDE.read(table)])
+        points = np.column_stack(
+            [_signed(table, LONGITUDE, "east", "west"), _signed(table, LATITUDE, "north", "south")]
+        )
         coordinates, units_m = "degrees", np.ones(2)
     else:
         x, y = X.index_in(table), Y.index_in(table)
@@ -91,11 +96,32 @@ def _by_headings(table: Table, source: SeabedSource) -> SoundingTable:
     z = (BED if BED.is_hinted_in(table) else Z).index_in(table)
     if not BED.is_in(table) and not re.search("elev", table.names[z].lower()):
         _refuse_water_column(table, z)
-    stated, given = unit_size(table, z, LENGTH), size_of(source.heights_in or "", LENGTH)
+    given = size_of(source.heights_in or "", LENGTH)
+    stated = unit_size(table, z, LENGTH, given)
     if stated and given and not math.isclose(stated, given, rel_tol=1e-4):
         raise table.error(f"the heading {table.names[z]!r} contradicts `heights_in: {source.heights_in}`. Remove that")
     says_depth = "depth" in table.names[z].lower()
     return SoundingTable(points, coordinates, units_m, table.cells(z), stated or given or 1.0, says_depth)
+
+
+def _signed(table: Table, column: Column, positive: str, negative: str) -> Array:
+    """A longitude or a latitude, whose hemisphere may be in a column of its own."""
+    degrees, signs = column.read(table), {positive: 1, positive[0]: 1, negative: -1, negative[0]: -1}
+    for index, cells in table.texts.items():
+        is_beside = abs(index - column.index_in(table)) == 1
+        if not (is_beside or _OF_HEMISPHERES.search(table.name_of(index))):
+            continue
+        sides = np.array([signs.get(cell.lower(), 0) for cell in cells])
+        if not sides.any():
+            continue
+        for row in np.flatnonzero(sides == 0):
+            raise table.error(f"expected {positive} or {negative} in column {index + 1}. Mend or remove the row", row)
+        for row in np.flatnonzero((degrees < 0) & (sides > 0)):
+            raise table.error(
+                f"{column.title.lower()} {degrees[row]:g} is negative, but marked {positive}. Mend it", row
+            )
+        return np.abs(degrees) * sides
+    return degrees
 
 
 def _is_in_degrees(table: Table, source: SeabedSource) -> bool:

@@ -12,7 +12,7 @@ from scipy.spatial import QhullError, cKDTree
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.columns import MISSING
+from rov_sim_core.files.columns import MISSING, short_marks
 from rov_sim_core.files.document import Library
 from rov_sim_core.files.fields import FieldError
 from rov_sim_core.files.importing import Keys
@@ -93,7 +93,7 @@ def _metres_per_unit(crs: Any, origin: Array) -> Array:
 
 
 def _unmarked(values: Array) -> Array:
-    return np.where(np.isin(np.abs(values), MISSING) | (np.abs(values) > 1e30), np.nan, values)
+    return np.where(np.isin(np.abs(values), MISSING) | (np.abs(values) > 1e30) | short_marks(values), np.nan, values)
 
 
 def _origin(source: SeabedSource, low: Array, high: Array) -> Array:
@@ -160,7 +160,7 @@ def _points(path: Path, source: SeabedSource) -> _Soundings:
     if len(near) > _MOST_SOUNDINGS:
         spacing_m *= 2 * math.sqrt(len(near) / _MOST_SOUNDINGS)
         near = near[np.unique(np.floor(points[near] / (spacing_m / 2)), axis=0, return_index=True)[1]]
-    values = _unmarked(found.heights[near]) * found.height_unit_m
+    values = _unmarked(found.heights)[near] * found.height_unit_m
     notes = (
         [f"{path.name}: {missing} point(s) with no height are left out"] if (missing := np.isnan(values).sum()) else []
     )

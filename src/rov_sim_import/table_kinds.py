@@ -3,10 +3,12 @@
 import numpy as np
 
 from rov_sim_core.files import motion
-from rov_sim_core.files.columns import Column
+from rov_sim_core.files.columns import Column, Heading
 from rov_sim_core.files.table import Table
+from rov_sim_core.files.units import LENGTH, VELOCITY, Quantity, size_of
 from rov_sim_import import profiles, sounding_tables, thrust_tables
 
+_DOWN = Column("Down", "down", LENGTH)
 _NEEDS = (
     "A thruster table has PWM or Demand, and Thrust; a current, Depth with East and North or Speed and Direction; "
     "a density profile, Depth and Density; a seabed, X, Y and Z; a motion record, Time, East, North and Up. "
@@ -32,9 +34,16 @@ def kind_of(tables: list[Table]) -> str:
         kinds.append("density profile")
     if has(profiles.SPEED, profiles.DIRECTION) and (has(profiles.DEPTH) or has(profiles.TIME)):
         kinds.append("current profile")
-    elif has(*motion.COLUMNS):
+    elif _may_be_motion(table):
         kinds.append("motion record")
-    elif has(profiles.EAST, profiles.NORTH) and (has(profiles.DEPTH) or has(profiles.TIME)) and not _is_a_map(table):
+        if not (has(motion.COLUMNS[3]) or has(_DOWN) or _east_is_in(table, LENGTH)):
+            kinds.append("current profile")
+    elif (
+        has(profiles.EAST, profiles.NORTH)
+        and (has(profiles.DEPTH) or has(profiles.TIME))
+        and not _is_a_map(table)
+        and not _east_is_in(table, LENGTH)
+    ):
         kinds.append("current profile")
     elif (
         not kinds
@@ -55,6 +64,28 @@ def kind_of(tables: list[Table]) -> str:
     raise table.error(f"cannot tell what kind of table this is: {headings}. {_NEEDS}")
 
 
+def _may_be_motion(table: Table) -> bool:
+    """With Depth for its height, it must have one row at each time, unlike a current, and not be a survey."""
+    time, east, north, up = motion.COLUMNS
+    if not all(column.is_hinted_in(table) for column in (time, east, north)):
+        return False
+    if _east_is_in(table, VELOCITY) and not _east_is_in(table, LENGTH):
+        return False
+    if up.is_hinted_in(table) or _DOWN.is_hinted_in(table):
+        return True
+    rises = any((np.diff(table.cells(index)) > 0).all() for index in time.all_in(table))
+    heaves = any(np.ptp(table.cells(index)) > 0 for index in motion.DOWN.all_in(table))
+    moves = heaves or (motion.DOWN.is_in(table) and _east_is_in(table, LENGTH))
+    return rises and moves and profiles.EAST.is_hinted_in(table) and not _is_a_map(table)
+
+
+def _east_is_in(table: Table, quantity: Quantity) -> bool:
+    """Whether a heading that starts with East states a unit of that quantity."""
+    headings = [heading for heading in map(Heading.of, table.names) if heading.endings(profiles.EAST.names)]
+    return any(size_of(unit, quantity) for heading in headings for unit in heading.units(quantity))
+
+
 def _is_a_map(table: Table) -> bool:
     """Whether its East and North are places, since they are no speeds that water has."""
-    return any((np.abs(table.cells(index)) > 10_000).any() for index in profiles.EAST.all_in(table))
+    indices = [index for index, name in enumerate(table.names) if Heading.of(name).endings(profiles.EAST.names)]
+    return any((np.abs(table.cells(index)) > 10_000).any() for index in indices)

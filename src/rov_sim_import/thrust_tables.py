@@ -61,6 +61,14 @@ def read_curves(
         for name in table.names:
             if re.search(r"(reverse|astern|backward).*(thrust|force)|(thrust|force).*(reverse|astern)", name.lower()):
                 raise table.error(f"{name!r} cannot be read. Give reverse thrust in rows of its own, below neutral")
+        for line, note in table.notes.items():
+            if table.lines[0] < line < table.lines[-1] and re.search(
+                "reverse|astern|backward|forward|ahead", note.lower()
+            ):
+                advice = "Make the two one table, with reverse thrust in rows below neutral"
+                raise ScenarioError(
+                    f"{table.label}:{line}: a second table starts here, under a title of its own. {advice}."
+                )
         by_voltage = {volts: i for i in reversed(FORCE.all_in(bare)) if (volts := _voltage_in(table.names[i]))}
         forces = by_voltage or {0.0: FORCE.index_in(bare)}
         demands = _demands(table)
@@ -86,7 +94,8 @@ def _without_voltages(table: Table) -> Table:
 
 
 def _newtons(table: Table, index: int, unit: str | None, unit_key: str) -> float:
-    stated, given = unit_size(table, index, units.FORCE), units.size_of(unit or "", units.FORCE)
+    given = units.size_of(unit or "", units.FORCE)
+    stated = unit_size(table, index, units.FORCE, given)
     if stated and given and not math.isclose(stated, given):
         raise table.error(f"the heading {table.names[index]!r} contradicts {unit_key.format(unit)}. Remove that")
     if size := stated or given:

@@ -9,11 +9,11 @@ import trimesh
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 from pytest import approx
 
-from any_table import current_of, drafted_track, ocean_of, thrust_of
+from any_table import current_of, density_of, drafted_track, motion_of, ocean_of, seabed_of, thrust_of
 from builders import loaded
 from rov_sim import ScenarioError
 from rov_sim.inspection import inspect
-from rov_sim_analysis.logs.drafting import draft
+from rov_sim_analysis.logs.drafting import draft, passed_over
 from rov_sim_analysis.logs.opening import open_log
 from rov_sim_analysis.moordyn_file import read_moordyn
 
@@ -41,6 +41,9 @@ def saved(tmp_path):
         ("ft,knots,deg\nDepth,Speed,Direction\n0,1,90\n100,0.5,90", 30.48, [KNOT, KNOT / 2]),
         ("Depth,Speed,Direction\n,knots,\n0,1,90\n100,0.5,90", 100, [KNOT, KNOT / 2]),
         ("Depth,Speed,Direction\nft,,\n0,1,90\n100,0.5,90", 30.48, [1, 0.5]),
+        ("Depth,Speed,Direction\nft,kt,deg\nAvg,Avg,Avg\n0,1,90\n100,0.5,90", 30.48, [KNOT, KNOT / 2]),
+        ("Depth,Speed,Direction\n0,2,90\n\nDepth,Speed,Direction\n100,1,90", 100, [2, 1]),
+        ("Moored in 330 ft, depths in metres\nDepth,Speed,Direction,Units\n0,2,90,m/s\n100,1,90,m/s", 100, [2, 1]),
         ("# Depth (ft)  Speed (kt)  Direction\n0 1 90\n100 0.5 90", 30.48, [KNOT, KNOT / 2]),
     ],
 )
@@ -63,6 +66,8 @@ def test_a_thrust_table_keeps_its_unit_and_its_neutral(saved, text, thrusts_n):
 
 
 THOUSANDS = "PWM;Thrust (gf)\n1100;-4.070\n1300;-900\n1500;0\n1700;950\n1900;5.250"
+PROFILE = "Depth,Speed,Direction\n0,1,90\n50,1,90\n"
+FORWARD = "Forward\nThrottle (%),Thrust (N)\n0,0\n100,37\n"
 GLIDER = "".join(f"{i},{30 + i % 3 / 1e3},{-40 + i / 1e4},{50 - 8 * i},{11 + i},35\n" for i in range(6))
 
 
@@ -70,7 +75,27 @@ GLIDER = "".join(f"{i},{30 + i % 3 / 1e3},{-40 + i / 1e4},{50 - 8 * i},{11 + i},
     ("text", "message"),
     [
         ("Depth,Speed,Direction\n0,-1,90", ":2: speed -1 is not from 0 to 15"),
-        ("Depth,Speed,Direction\n0,1,90\n-999,1,90\n9,1,90", ":3: depth -999 m is above the water"),
+        ("Depth,Speed,Direction\n0,1,90\n-99,1,90\n9,1,90", ":3: depth -99 m is above the water"),
+        (PROFILE + "\nDepth (ft),Speed (kt),Direction\n200,1,90", ":5: this second row of headings differs"),
+        (PROFILE + "Speed,Depth,Direction\n1,60,90", ":4: this second row of headings differs"),
+        (PROFILE + "Depth,Speed,Direction\nft,kt,deg\n200,1,90", ":5: this row of units"),
+        (PROFILE + "ft,kt,deg", ":4: this row of units"),
+        (PROFILE + "60 ft,1 kt,E", ":4: the cell '60 ft' has a unit"),
+        ("Depth,Speed,Direction\n0 ft,1 kt,E\n9 ft,1 kt,E", ":2: the cell '0 ft' has a unit"),
+        ("Depths in feet\n" + PROFILE, ":1: this line speaks of feet"),
+        (PROFILE + "Speed in feet per second", ":4: this line speaks of feet per second"),
+        ("# depths in fathoms\n0,0,-5\n500,0,-5\n0,500,-6", ":1: this line speaks of fathoms"),
+        ("Depth,Speed,Direction,Units\n0,1,90,knots\n9,1,90,knots", ":2: the unit 'knots' is in a column"),
+        ("Depth,Unit,Speed,Unit,Direction\n0,m,1,m/s,90\n9,ft,1,m/s,90", ":3: the unit 'ft' is in a column"),
+        ("X,Y,Depth,Units\n0,0,9,ft\n500,0,9,ft\n0,500,9,ft", ":2: the unit 'ft' is in a column"),
+        (FORWARD + "Reverse\nThrottle (%),Thrust (N)\n25,5", ":5: a second table starts here"),
+        (FORWARD + "Reverse\n25,5", ":5: a second table starts here"),
+        ("Depth,East (cm/s),North (cm/s)\n0,20,10\n10,999,999", ":3: east 999 marks a missing value"),
+        ("Depth,East,North\n0,8,8", ":2: a current of 11.3 m/s is over the limit"),
+        ("Time,Depth,Speed,Direction\n0930,0,1,90\n0945,0,2,90", ":2: 'Time' seems to hold clock times"),
+        ("Time,Depth,Speed,Direction\n1030,0,1,90\n1100,0,2,90", ":2: 'Time' seems to hold clock times"),
+        ("Time,East,North,Depth\n0,0,0,5\n1,1,0,6", "whether this is a motion record or a current"),
+        ("Lat,N/S,Lon,E/W,Depth\n57,N,2,W,9\n57,N,3,?,9\n58,N,2,W,9", ":3: expected east or west"),
         ("Depth,Speed,Direction\n0,1,90\n5,0,5,90\n9,1,90", ":3: this row has 4 cells under 3 headings"),
         ("Depth,Speed,Speed,Direction\n0,1,2,90", "could each be Speed"),
         ("Depth (m),Speed,Direction\nft,kn,deg\n0,1,90", "gives two units"),
@@ -103,6 +128,29 @@ def test_what_is_no_list_of_soundings_is_no_seabed(saved, text, message):
         ocean_of(seabed={"file": saved(text), "coordinates": "degrees" if "latitude" in text else "metres"})
 
 
+def test_hemispheres_give_the_signs(saved):
+    rows = [f"{57 + i / 100},S,{2 + j / 100},W,{100 + 10 * i + 20 * j}" for i in range(3) for j in range(3)]
+    middle, east, north = seabed_of(saved("\n".join(["Lat,N/S,Lon,E/W,Depth (m)", *rows])))
+    # A hundredth of a degree is 608 m of longitude there, and 1,114 m of latitude.
+    assert (middle, east, north) == approx((-130, -130 + 20 * 200 / 608, -130 + 10 * 200 / 1114), abs=0.05)
+
+
+def test_999_is_a_mark_only_where_it_dwarfs_the_rest(saved):
+    for around_m, middle_m in ((30, 30), (990, 999)):
+        rows = [f"{x},{y},{around_m if x or y else 999}" for x in (-500, 0, 500) for y in (-500, 0, 500)]
+        assert seabed_of(saved("\n".join(["X,Y,Depth (m)", *rows])))[0] == approx(-middle_m)
+    assert density_of(saved("Depth,Density\n0,999\n9,1000")) == [0, 9, 999, 1000]
+
+
+@pytest.mark.parametrize(
+    "headings", ["Time (s),East (m),North (m),Down (m)", "Time,East,North,Down", "Time,East (m),North (m),Depth (m)"]
+)
+def test_a_motion_record_may_go_down(saved, headings):
+    path = saved(f"{headings}\n0,1,2,3\n1,4,5,6")
+    assert inspect(str(path))[0]["kind"] == "motion record"
+    assert motion_of(path) == [0, 1, 1, 2, -3, 4, 5, -6]
+
+
 def test_a_geotiffs_heights_are_converted_or_refused(tmp_path):
     def depth_m(unit, height):
         grid = {"width": 11, "height": 11, "count": 1, "dtype": "float64", "crs": "EPSG:32619"}
@@ -121,6 +169,22 @@ def test_a_geotiffs_heights_are_converted_or_refused(tmp_path):
 def dive(changed=None, headings="time,x (ft),y (ft),z (ft),roll,pitch,yaw,pwm1"):
     rows = {row: f"{row / 10},10,20,-100,0,0,0,1700" for row in range(40)} | (changed or {})
     return "\n".join([headings, *rows.values()])
+
+
+@pytest.mark.parametrize(("place", "cells"), [("Depth (m)", "57"), ("x,y,z", "1,2,-57")])
+def test_a_compass_heading_is_clockwise_from_north(saved, place, cells):
+    rows = [f"{row / 10},{cells},0,0,{90 + row}" for row in range(20)]
+    path = saved("\n".join([f"Time (s),{place},Roll (deg),Pitch (deg),Heading (deg)", *rows]))
+    track, log = drafted_track(path), open_log(path)
+    assert np.abs(track.pose[0, 2:]) == approx([57, 0, 0, 0, 1], abs=1e-9)  # facing east
+    assert (track.pose[0, 2], track.twist[5, 5]) == approx((-57, -np.radians(10)))
+    assert ("does not know which way 'x' and 'y'" in str(passed_over(log, draft(log, log.survey())))) == ("x" in place)
+
+
+def test_an_unknown_ending_of_a_mapped_column_is_named(saved):
+    path = saved(dive(headings="time,x,y,z_dbar,roll,pitch,yaw,pwm1"))
+    assert "'dbar' in z_dbar is not known" in str(drafted_track(path, depth_m="z_dbar").notes)
+    assert "dbar" not in str(drafted_track(path, depth_m="z_dbar", scale={"z_dbar": 1}).notes)
 
 
 def test_a_log_in_feet_is_scaled_once(saved):
@@ -174,6 +238,13 @@ def tlog(path, messages, depths_m=(2,)):
                     sent = message.pack(mavlink.MAVLink(None, system, 1))
                     file.write(struct.pack(">Q", 1_700_000_000_000_000 + step * 100_000) + sent)
     return path
+
+
+def test_a_damaged_log_says_how_much_is_read(tmp_path):
+    log = open_log(tlog(tmp_path / "a.tlog", []))
+    topics = log.survey()
+    log.cut_off = True
+    assert "cut off or damaged after 1.9 s" in log.notes(topics)[0]
 
 
 def servos(port, pulse_us):

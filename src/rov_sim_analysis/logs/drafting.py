@@ -89,6 +89,12 @@ def passed_over(log: Log, keys: Keys) -> list[str]:
         if key in QUANTITIES and not (key in ATTITUDES and keys.keys() & set(ATTITUDES)):
             wanted[key] = [form.format(f"({part})") for part in parts.split(",")]
     said = []
+    if _has_compass(keys) and (axes := _unnamed_axes(_found(log))):
+        outcome = "It takes x as north: check that" if "position_m" in keys else "It maps only the depth"
+        said.append(
+            f"A heading is clockwise from north, so the draft is ned and frd, but it does not know which way {axes} "
+            f"point. {outcome}. position_m takes north, east and down, and a scale of -1 turns a column round."
+        )
     for key, patterns in wanted.items():
         columns = [Column(key, pattern, QUANTITIES[key]) for pattern in patterns]
         if all(column.is_hinted_in(log.table) for column in columns):
@@ -144,12 +150,27 @@ def _has_unit(name: str, quantity: units.Quantity) -> bool:
     return any(units.size_of(unit, quantity) for unit in Heading.of(name).units(quantity))
 
 
-def _from_headings(log: TableLog) -> Keys:
-    values = {name: column[np.isfinite(column)] for name, column in zip(log.names, log.table.values.T, strict=True)}
-    found = {
+def _found(log: TableLog) -> dict[str, list[str | None]]:
+    return {
         key: [_called(log, form.format(f"({part})"), key) for part in parts.split(",")]
         for key, (form, parts) in _HEADINGS.items()
     }
+
+
+def _has_compass(keys: Keys) -> bool:
+    angles = keys.get("rpy_rad") or keys.get("rpy_deg")
+    return angles is not None and "heading" in Heading.of(angles[2]).words
+
+
+def _unnamed_axes(found: dict[str, list[str | None]]) -> str:
+    """The level position's two headings, unless they say which is north."""
+    first, second, _ = found["position_m"]
+    return f"{first!r} and {second!r}" if first and second and "north" not in first.lower() else ""
+
+
+def _from_headings(log: TableLog) -> Keys:
+    values = {name: column[np.isfinite(column)] for name, column in zip(log.names, log.table.values.T, strict=True)}
+    found = _found(log)
     keys: Keys = {key: names for key, names in found.items() if all(names)}
     for key in [key for key in ATTITUDES if key in keys][1:]:
         del keys[key]
@@ -160,13 +181,20 @@ def _from_headings(log: TableLog) -> Keys:
         are_pulses = _has_unit(motors[0], units.PULSE) or values[motors[0]].max(initial=0) > 500
         keys["thruster_pwm_us" if are_pulses else "thruster_demand"] = motors
     downward = "position_m" in keys and np.sign(values[keys["position_m"][2]]).sum() > 0
-    keys = (_DOWNWARD if downward else {"world": "enu", "body": "flu"}) | keys
+    if _has_compass(keys) and "position_m" in keys and not downward:
+        height = keys["position_m"][2]
+        if "down" not in height.lower():
+            keys["scale"] = {height: -1}
+        if _unnamed_axes(found):
+            del keys["position_m"]
+            keys.setdefault("depth_m", [height])
+    keys = (_DOWNWARD if downward or _has_compass(keys) else {"world": "enu", "body": "flu"}) | keys
     if time := _called(log, _TIME, "time_s"):
         if Heading.of(time).units(units.TIME) or len(values[time]) < 2:
             return {"time_s": time} | keys
         step = np.median(np.diff(values[time]))
         scale = next((factor for factor in (1, 1e-3, 1e-6) if not step * factor > 1.5), 1e-9)
-        return {"time_s": time} | keys | ({"scale": {time: scale}} if scale != 1 else {})
+        return {"time_s": time} | keys | ({"scale": keys.get("scale", {}) | {time: scale}} if scale != 1 else {})
     with suppress(ScenarioError):
         if (turning := agreement(read_track(log, restore(LogColumns, keys | {"rate_hz": 10}, "")), True)) and turning[
             0

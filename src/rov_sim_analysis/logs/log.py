@@ -78,7 +78,11 @@ class Log:
 
     def notes(self, topics: dict[str, TopicSurvey]) -> list[str]:
         """What a reader should know, once it has been surveyed."""
-        said = [f"{self.path} is cut off or damaged; what comes before that is read."] * self.cut_off
+        times_s = [time_s for one in topics.values() if one.count for time_s in (one.first_s, one.last_s)]
+        read_s = max(times_s, default=0.0) - min(times_s, default=0.0)
+        said = [
+            f"{self.path} is cut off or damaged after {read_s:.1f} s; what comes before that is read."
+        ] * self.cut_off
         if len(self.vehicles) > 1:
             choices = " or ".join(map(str, self.vehicles))
             said.append(f"It holds {len(self.vehicles)} vehicles. Pick one in the mapping, with system_id: {choices}.")

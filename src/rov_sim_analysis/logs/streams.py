@@ -14,7 +14,7 @@ from rov_sim_analysis.logs.opening import TableLog
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.files import units
-from rov_sim_core.files.columns import marks_no_reading, unit_size
+from rov_sim_core.files.columns import Heading, marks_no_reading, unit_size
 from rov_sim_core.files.log_columns import PARTS, LogColumns
 
 QUANTITIES = {
@@ -33,6 +33,8 @@ QUANTITIES = {
 }
 """Of each key of a mapping whose columns have a unit."""
 _SAME_CLOCK_S = 1.0
+_MEASURES = r"(.* )?(time|depth|[xyzuvwpqr]|north|east|down|roll|pitch|yaw|heading|surge|sway|heave)"
+_NO_UNIT = re.compile(r"pos|pose|position|vel|velocity|rate|angle|stamp|\d+")
 _HEADING_UNIT = re.compile(r"\s*[(\[].*[)\]]$")
 
 
@@ -87,7 +89,9 @@ class Streams:
             raise self._columns.error(f"{self._log.path} has times of its own. Remove this", key)
         self._repeated, wanted = set(), {name.split(".")[0] for name in names}
         kept: dict[str, array[float]] = defaultdict(lambda: array("d"))
+        first_s, last_s = math.inf, -math.inf
         for topic, time_s, values in self._log.rows(wanted.__contains__, progress):
+            first_s, last_s = min(first_s, time_s), max(last_s, time_s)
             stamp_s = float(values.get(f"{topic}.header.stamp", 0.0))
             for name, value in values.items():
                 if isinstance(value, float):
@@ -95,7 +99,8 @@ class Streams:
         for name, numbers in kept.items():
             logged_s, stamps_s, values_now = np.array(numbers).reshape(-1, 3).T
             self._series[name] = self._best_times(logged_s, stamps_s), values_now
-        self.notes += ["it is cut off or damaged, and is read up to there"] * self._log.cut_off
+        if self._log.cut_off:
+            self._note(f"it is cut off or damaged after {max(last_s - first_s, 0):.1f} s, and is read up to there")
 
     def _best_times(self, logged_s: Array, stamps_s: Array) -> Array:
         """Stamps are steadier than arrivals. Those of another clock are moved onto the log's."""
@@ -128,16 +133,28 @@ class Streams:
         if not isinstance(log, TableLog) or key not in QUANTITIES:
             return 1.0 if scale is None else scale
         try:
-            size = unit_size(log.table, log.names.index(name), QUANTITIES[key]) or 1.0
+            size = unit_size(log.table, log.names.index(name), QUANTITIES[key])
         except ScenarioError:
             if scale is None:
                 raise
             return scale
+        if size is None and scale is None:
+            self._note_unknown_ending(name, QUANTITIES[key])
+        size = size or 1.0
         if scale is None or abs(scale) == 1:
             return size * (scale or 1.0)
         if size == 1 or math.isclose(abs(scale), size, rel_tol=1e-3):
             return scale
         raise self._columns.error(f"the heading {name!r} gives a unit, which this contradicts. Remove it", "scale")
+
+    def _note_unknown_ending(self, name: str, quantity: units.Quantity) -> None:
+        """The end of `depth_dbar` is a unit and that of `depth_filtered` is none, which only the user can tell."""
+        for ending in Heading.of(name).endings(_MEASURES)[:1]:
+            if ending and not _NO_UNIT.fullmatch(ending):
+                self._note(
+                    f"{ending!r} in {name} is not known as a unit of {quantity.name}, so the column is read in "
+                    f"{quantity.unit}. Give it a scale, which is 1 if that is right"
+                )
 
     def _possible(self, name: str, key: str) -> Array:
         """A column in its key's unit, with NaN for what cannot have been measured. Pulses are judged with the track."""

@@ -8,11 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from rov_sim_core.arrays import Array, Mask
+from rov_sim_core.files.stray_units import refuse_clock_times, refuse_column_of_units, refuse_unit_in_notes
 from rov_sim_core.files.table import Table
-from rov_sim_core.files.units import TIME, Quantity, is_unit, size_of
+from rov_sim_core.files.units import FRACTION, TIME, Quantity, is_unit, size_of
 
 MISSING = (9999, 32767, 32768, 65535, 99999, 999999)
 """What instruments write, with either sign, for no reading."""
+_SHORT_MARKS = (999, 999.25, 999.9, 999.99, 9999.9, 9999.99)
+"""These are marks too, but only where they dwarf the rest, since a depth or a density may well be 999."""
 _BRACKETS = re.compile(r"[(\[{]([^)\]}]*)[)\]}]")
 _INDEX = re.compile(r"(?<=\w)\[(\d+)\]")
 _OF_A_TOPIC = re.compile(r"(?<=\w)\[(\w+)\]")
@@ -87,7 +90,7 @@ class Column:
         if not found:
             raise table.error(f"no column is headed {self.title}. {self.why_not_in(table)}")
         table.refuse_ragged_rows()
-        first, *others = (table.cells(i) * (unit_size(table, i, self.quantity) or 1.0) for i in found)
+        first, *others = (table.cells(i) * (_size_in_heading(table, i, self.quantity) or 1.0) for i in found)
         for index, other in zip(found[1:], others, strict=True):
             within = 0.01 * np.abs(np.nan_to_num(first)).max()
             if not np.allclose(first, other, rtol=0, atol=within, equal_nan=True):
@@ -123,9 +126,23 @@ class Column:
         return f"The headings are {', '.join(map(repr, table.names[:20]))}. Add it, or mend its heading"
 
 
-def unit_size(table: Table, index: int, quantity: Quantity) -> float | None:
-    """Of the unit that a column's heading states, in the quantity's own. None if it states none."""
-    name = table.names[index] if index < len(table.names) else ""
+def unit_size(table: Table, index: int, quantity: Quantity, otherwise: float | None = None) -> float | None:
+    """Of the unit that a column's heading states, in the quantity's own. None if it states none.
+
+    Then it is to be read in a unit of the size `otherwise`, or 1, and the rest of the table must not gainsay that.
+    """
+    stated = _size_in_heading(table, index, quantity)
+    size = stated or otherwise or 1.0
+    refuse_column_of_units(table, index, quantity, size, stated is not None)
+    if stated is None and quantity is not FRACTION:  # a percentage shows in its numbers
+        refuse_unit_in_notes(table, table.name_of(index) or f"column {index + 1}", quantity, size)
+    if stated is None and quantity is TIME:
+        refuse_clock_times(table, index)
+    return stated
+
+
+def _size_in_heading(table: Table, index: int, quantity: Quantity) -> float | None:
+    name = table.name_of(index)
     sizes = []
     for unit in Heading.of(name).units(quantity):
         size = size_of(unit, quantity)
@@ -147,4 +164,12 @@ def marks_no_reading(values: Array) -> Mask:
     if not len(others):
         return marked
     reach = np.ptp(others)
-    return marked & ((values < others.min() - reach) | (values > others.max() + reach))
+    return short_marks(values) | (marked & ((values < others.min() - reach) | (values > others.max() + reach)))
+
+
+def short_marks(values: Array) -> Mask:
+    """Where 999 or its like is over three times any true reading."""
+    sizes = np.abs(values)
+    marked = np.isin(sizes, _SHORT_MARKS) | np.isin(sizes, np.array(_SHORT_MARKS, np.float32))
+    others = sizes[~marked & ~np.isin(sizes, MISSING) & (sizes < 1e30)]
+    return marked & (sizes > 3 * others.max()) if len(others) else np.zeros(len(values), bool)

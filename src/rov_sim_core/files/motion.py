@@ -14,6 +14,7 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.files.columns import Column
 from rov_sim_core.files.document import folder_of
 from rov_sim_core.files.fields import ORIGIN, Block, FieldError, NonNegative, Number, Positive, Vector, check_columns
+from rov_sim_core.files.stray_units import refuse_unit_in_notes
 from rov_sim_core.files.table import read_tables
 from rov_sim_core.files.units import LENGTH, TIME
 
@@ -25,6 +26,7 @@ COLUMNS = (
     Column("North", _OF_A_POINT.format("d?y|north|northing|sway"), LENGTH),
     Column("Up", _OF_A_POINT.format("d?z|up|heave|height|elevation"), LENGTH),
 )
+DOWN = Column("Down", _OF_A_POINT.format("down|depth"), LENGTH)
 COAST_S = 1.0
 _EASE_PERIODS, _LONGEST_EASE_S = 1.5, 15.0
 
@@ -123,11 +125,16 @@ def _from_csv(value: Any, info: ValidationInfo) -> Any:
 
 
 def read_motion(path: Path) -> dict[str, Any]:
-    """Time, east, north and up: by their headings, or in that order if it has none."""
+    """Time, east, north, and up or down: by their headings, or in that order if it has none."""
     table = read_tables(path)[0]
     if len(table.names) == 4 or any(column.is_hinted_in(table) for column in COLUMNS):
-        record = np.column_stack([column.read(table) for column in COLUMNS])
+        *others, up = COLUMNS
+        is_downward = DOWN.is_hinted_in(table) and not up.is_in(table)
+        heights = -DOWN.read(table) if is_downward else up.read(table)
+        record = np.column_stack([*(column.read(table) for column in others), heights])
     else:
+        refuse_unit_in_notes(table, "column 1", TIME, 1.0)
+        refuse_unit_in_notes(table, "column 2", LENGTH, 1.0)
         record, given = table.values[:, :4], np.isfinite(table.values)
         for row in np.flatnonzero((given.sum(axis=1) != 4) | (given[:, :4].sum(axis=1) != 4)):
             raise table.error("expected four numbers: time in s, then east, north and up in m", row)

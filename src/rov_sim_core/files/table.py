@@ -6,7 +6,6 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
 from pathlib import Path
 from typing import SupportsIndex
 
@@ -15,16 +14,22 @@ import numpy as np
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
 from rov_sim_core.files.numerals import decimal_mark, number
-from rov_sim_core.files.units import is_unit
+from rov_sim_core.files.table_words import (
+    NUMBER_WITH_UNIT,
+    Cells,
+    Header,
+    find_header,
+    refuse_second_heading,
+    refuse_units_in_cells,
+)
 from rov_sim_core.files.yaml_text import read_text
 
 MOST_BYTES = 50_000_000
 MOST_CELLS = 6_000_000
+_ROWS_SEARCHED = 100
 WORKBOOKS = (".xlsx", ".xlsm")
-_LIKE_A_UNIT = re.compile(r"[(\[].*[)\]]|[-aw]|g/w|°c|deg ?c|psu|d?bar", re.IGNORECASE)
+_ZERO_PADDED = re.compile(r"0\d{3}(\d\d)?(\.\d+)?")
 _SPACED_CELL = re.compile(r'"[^"]*"|\S+(?: [(\[][^)\]]*[)\]])?')
-
-Cells = list[str]
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,15 @@ class Table:
     lines: list[int]
     ragged: dict[int, int]
     """The rows with too few or too many cells for the headings, and how many they have."""
+    notes: dict[int, str]
+    """The titles, and the other rows with no number that are no heading, by line."""
+    texts: dict[int, Cells]
+    """The columns that have no numbers, with a cell for each row."""
+    zero_padded: set[int]
+    """The columns whose first number is typed as 0930 is."""
+
+    def name_of(self, index: int) -> str:
+        return self.names[index] if index < len(self.names) else ""
 
     def cells(self, index: int) -> Array:
         return self.values[:, index] if index < self.values.shape[1] else np.full(len(self.values), math.nan)
@@ -68,13 +82,18 @@ def read_tables(path: Path) -> list[Table]:
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise ScenarioError(f"{path}: this kind of workbook cannot be read. Save it as .xlsx or CSV.")
     if path.suffix.lower() in WORKBOOKS:
-        found = [_table(f"{path} [{sheet}]", sheet, rows) for sheet, rows in _sheets(path)]
+        sheets = [(f"{path} [{sheet}]", sheet, rows) for sheet, rows in _sheets(path)]
+        found = [_table(*sheet) for sheet in sheets]
+        starts = {label: rows[:_ROWS_SEARCHED] for label, _, rows in sheets}
     else:
         lines = read_text(path, MOST_BYTES).splitlines()
         separator = _separator([line for line in lines[-200:] if line.strip()])
         found = [_table(str(path), "", (_split(line, separator) for line in lines), separator)]
+        starts = {str(path): [_split(line, separator) for line in lines[:_ROWS_SEARCHED]]}
     tables = [table for table in found if table]
     if not tables:
+        for label, rows in starts.items():
+            refuse_units_in_cells(label, dict(enumerate(rows, start=1)))
         raise ScenarioError(f"{path}: there are no rows of numbers in it.")
     return tables
 
@@ -92,9 +111,12 @@ def _split(line: str, separator: str) -> Cells:
 def _separator(lines: list[str]) -> str:
     """The one that makes the most rows of nothing but numbers."""
 
+    def is_numeric(cell: str) -> bool:
+        return number(cell) is not None or bool(NUMBER_WITH_UNIT.fullmatch(cell.strip()))
+
     def score(separator: str) -> float:
         rows = [[cell for cell in _split(line, separator) if cell.strip()] for line in lines]
-        return sum(sum(number(cell) is not None for cell in row) / len(row) for row in rows if len(row) > 1)
+        return sum(sum(map(is_numeric, row)) / len(row) for row in rows if len(row) > 1)
 
     return max(";\t, ", key=score)
 
@@ -119,7 +141,12 @@ def _table(label: str, sheet: str, rows: Iterable[Cells], separator: str = "") -
     header_at = max((i for i in range(first) if counts[i][1] > 1 and not counts[i][0]), default=first)
     if all(count or not filled for count, filled in counts[header_at + 1 : first]):
         first = min(header_at + 1, first)
-    above = [(i + 1, [" ".join(cell.split()) for cell in read[i]]) for i in range(first) if read[i]]
+    worded = {
+        i + 1: [" ".join(cell.split()) for cell in cells]
+        for i, cells in enumerate(read)
+        if cells and (i < first or not counts[i][0])
+    }
+    above = {line: cells for line, cells in worded.items() if line <= first}
     lines = [i + 1 for i in range(first, len(read)) if counts[i][0]]
     numbers = [[math.nan if value is None else value for value in values[line - 1]] for line in lines]
     if not numbers:
@@ -127,7 +154,13 @@ def _table(label: str, sheet: str, rows: Iterable[Cells], separator: str = "") -
     width = max(map(len, numbers))
     table = np.array([row + [math.nan] * (width - len(row)) for row in numbers])
     table[np.isinf(table)] = math.nan
-    header_line, header = _header(above) or (lines[0], [])
+    found = find_header(above) or Header(lines[0], [])
+    header_line, header = found.line, found.names
+    refuse_units_in_cells(
+        label,
+        {line: cells for line, cells in above.items() if line == header_line and NUMBER_WITH_UNIT.fullmatch(cells[0])},
+    )
+    refuse_second_heading(label, found, above, {line: cells for line, cells in worded.items() if line > first}, lines)
     margin = next(i for i in range(width) if np.isfinite(table[:, i]).any() or any(header[i : i + 1]) or i == width - 1)
     ragged = {}
     for index, line in enumerate(lines if header and separator else []):  # a workbook's cells cannot shift
@@ -135,36 +168,17 @@ def _table(label: str, sheet: str, rows: Iterable[Cells], separator: str = "") -
             typed_widths[header_line - 1], len(header)
         ):
             ragged[index] = typed_widths[line - 1] - margin
-    above_cells = [[cell.lower() for cell in cells] for _, cells in above]
-    return Table(label, sheet, above_cells, header[margin:], header_line, table[:, margin:], lines, ragged)
-
-
-def _header(above: list[tuple[int, Cells]]) -> tuple[int, Cells] | None:
-    """Its line and its headings. A row of units may lie under it or over it."""
-    rows = [(line, cells) for line, cells in above if len(cells) > 1]
-    wide = [(line, cells) for line, cells in rows if _filled(cells) > 1]
-    if len(rows) > 1 and wide:
-        (upper_line, upper), (lower_line, lower) = rows[-2:]
-        if _filled(upper) > 1 and len(upper) >= len(lower) and (_filled(lower) == 1 or _share_of_units(lower) > 0.3):
-            return upper_line, _with_units(upper, lower)
-        if _filled(lower) > 1 and len(lower) >= len(upper) and _share_of_units(upper) > 0.5:
-            return lower_line, _with_units(lower, upper)
-    if wide and above[-1] != wide[-1] and _share_of_units(above[-1][1]) == 1:  # only the first column has a unit
-        return wide[-1][0], _with_units(wide[-1][1], above[-1][1])
-    return wide[-1] if wide else None
-
-
-def _filled(cells: Cells) -> int:
-    return len(cells) - cells.count("")
-
-
-def _share_of_units(cells: Cells) -> float:
-    return sum(bool(_LIKE_A_UNIT.fullmatch(cell) or is_unit(cell)) for cell in cells if cell) / _filled(cells)
-
-
-def _with_units(names: Cells, units: Cells) -> Cells:
-    bare = (unit.strip("()[]") for unit in units)
-    return [f"{name} ({unit})" if unit else name for name, unit in zip_longest(names, bare, fillvalue="")]
+    above_cells = [[cell.lower() for cell in cells] for cells in above.values()]
+    heading_rows = [above.get(header_line), above.get(found.units_line or 0)]
+    notes = {line: " ".join(cells) for line, cells in worded.items() if cells not in heading_rows}
+    texts = {
+        i - margin: ["".join(read[line - 1][i : i + 1]) for line in lines]
+        for i in range(margin, width)
+        if np.isnan(table[:, i]).all()
+    }
+    padded = {i - margin for i, cell in enumerate(read[lines[0] - 1]) if _ZERO_PADDED.fullmatch(cell)}
+    names, table = header[margin:], table[:, margin:]
+    return Table(label, sheet, above_cells, names, header_line, table, lines, ragged, notes, texts, padded)
 
 
 def _sheets(path: Path) -> Iterator[tuple[str, list[Cells]]]:

@@ -86,7 +86,7 @@ def size_of(written: str, quantity: Quantity) -> float | None:
     if given is None:
         return None
     wanted = _in_root_units(quantity.unit) if quantity.unit != "1" else _registry().Quantity(1.0)
-    if given.units != wanted.units:  # not by dimension, which would take a percentage for an angle
+    if wanted is None or given.units != wanted.units:  # not by dimension, which would take % for an angle
         return None
     return float(f"{given.magnitude / wanted.magnitude:.15g}")
 
