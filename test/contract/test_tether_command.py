@@ -68,7 +68,7 @@ def test_a_moordyn_file_of_lines_in_series_hangs_with_their_weights(tmp_path, en
         ),
         (CABLE.replace("-80]", "-380]"), "under the seabed"),
         (CABLE.replace("motion: {", "motion: bad.csv #"), "bad.csv:3: this row has 3 cells under 4 headings"),
-        (CABLE.replace("motion: {", "motion: ned.csv #"), "ned.csv:1: no column is headed Up"),
+        (CABLE.replace("motion: {", "motion: flat.csv #"), "flat.csv:1: no column is headed Up"),
         (MOORDYN.replace("2  wire", "2  wyre"), "c:16: there is no line type wyre. Did you mean wire"),
         (MOORDYN.replace("WtrDpth", "WtrDepth"), "give no water depth"),
         (MOORDYN.replace("2D7", "stiff.txt"), "c:5: column 4, EA, must be a number"),
@@ -78,7 +78,7 @@ def test_a_moordyn_file_of_lines_in_series_hangs_with_their_weights(tmp_path, en
 )
 def test_impossible_input_is_refused_by_name(tmp_path, text, message):
     (tmp_path / "c").write_text(text)
-    (tmp_path / "ned.csv").write_text("t,north,east,down\n0,0,0,0\n1,0,0,1\n")
+    (tmp_path / "flat.csv").write_text("t,north,east,tide\n0,0,0,0\n1,0,0,1\n")
     (tmp_path / "bad.csv").write_text("t,x,y,z\n0,0,0,0\n1,0,0\n")
     with pytest.raises(ScenarioError, match=message):
         study(load_cable(tmp_path / "c"))
