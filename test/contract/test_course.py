@@ -134,9 +134,9 @@ def test_load_to_basket_passes_carried_higher_and_left_in_a_corner():
 
 
 def test_load_to_basket_fails_dropped_in_from_above():
-    """Its cap rests on the open fingers until they are drawn back."""
-    steps = demo("load-to-basket")
-    score = flown("load-to-basket", [*steps[:6], steps[8], fly(1.5, 8.6, -57.6)], until_s=60)
+    """Its cap rests on the open fingers until they are tipped down."""
+    steps, tip = demo("load-to-basket"), {"reach_m": [5.7, 8, -59.2], "pointing": [1, 0, -1.5]}
+    score = flown("load-to-basket", [*steps[:6], steps[8], tip], until_s=60)
     assert (score.passed, score.reason) == (False, "Dropped the load")
 
 
