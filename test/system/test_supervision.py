@@ -49,16 +49,24 @@ def test_a_dead_or_stalled_node_is_named(tmp_path, node, fault, message):
     assert len(read_bag(tmp_path / "bag")["/clock"]) > 10
 
 
-def test_without_its_recorder_the_dive_goes_on_and_rewinds_and_the_bag_lacks_under_a_second(tmp_path):
+def clock_and_orders(other):
+    """A function that gives the latest /clock that this peer has heard, and its publisher of orders."""
     from rosgraph_msgs.msg import Clock
     from std_msgs.msg import String
 
+    clock = other.listen(Clock, "/clock")
+
+    def now_s():
+        return clock[-1].clock.sec + clock[-1].clock.nanosec / 1e9 if clock else 0
+
+    return now_s, other.node.create_publisher(String, "/session/orders", 10)
+
+
+def test_without_its_recorder_the_dive_goes_on_and_rewinds_and_the_bag_lacks_under_a_second(tmp_path):
+    from std_msgs.msg import String
+
     with session(tmp_path, *RUN) as running, peer() as other:
-        clock, orders = other.listen(Clock, "/clock"), other.node.create_publisher(String, "/session/orders", 10)
-
-        def now_s():
-            return clock[-1].clock.sec + clock[-1].clock.nanosec / 1e9 if clock else 0
-
+        now_s, orders = clock_and_orders(other)
         other.spin_until(lambda: now_s() > 2 and orders.get_subscription_count(), "two seconds")
         running.children["recorder"].kill()
         killed_s = now_s()
@@ -73,15 +81,10 @@ def test_without_its_recorder_the_dive_goes_on_and_rewinds_and_the_bag_lacks_und
 
 @pytest.mark.parametrize("stopped_for", ["a while", "too long"])
 def test_a_rewind_with_the_recorder_stopped_leaves_the_bag_whole_or_names_the_loss(tmp_path, stopped_for):
-    from rosgraph_msgs.msg import Clock
     from std_msgs.msg import String
 
     with session(tmp_path, *RUN) as running, peer() as other:
-        clock, orders = other.listen(Clock, "/clock"), other.node.create_publisher(String, "/session/orders", 10)
-
-        def now_s():
-            return clock[-1].clock.sec + clock[-1].clock.nanosec / 1e9 if clock else 0
-
+        now_s, orders = clock_and_orders(other)
         other.spin_until(lambda: now_s() > 1 and orders.get_subscription_count(), "a second")
         running.children["recorder"].suspend()
         stopped_s = now_s()

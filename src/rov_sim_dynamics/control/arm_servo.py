@@ -132,22 +132,27 @@ class ArmServo:
             lower, upper = self._limits[index]
             if positions and not lower - 1e-6 <= min(positions) <= max(positions) <= upper + 1e-6:
                 warnings.append(f"{trajectory.vehicle}: {name} is asked to go past its range, and stops at the limit")
+        if start_s is not None and indices and trajectory.times_s not in ((), (0.0,)):
+            self._follow(trajectory, indices, start_s, warnings)
+            return
+        for index, *positions in zip(indices, *trajectory.positions, strict=True):
+            lower, upper = self._limits[index]
             goal = min(max(positions[0], lower), upper) if positions else self._servos["position"][index]
             if start_s is None:
                 self._goals[index], self._goal_rates[index] = goal, 0.0
                 self._paths.pop(index, None)
             else:
                 self._paths[index] = np.array([[start_s], [goal]])
-        if start_s is not None and indices and trajectory.times_s not in ((), (0.0,)):
-            own = self._servos[indices]
-            limits = np.array([own["lower"], own["upper"]])
-            times, rows, slower = path_of(
-                trajectory, own["position"], own["rate"], limits, own["max_rate"], self._step_s
-            )
-            for index, column in zip(indices, rows.T, strict=True):
-                self._paths[index] = np.array([times + start_s, column])
-            if slower > 1.001:
-                warnings.append(f"{trajectory.vehicle}: a trajectory is too fast for a joint, so all of it is slowed")
+
+    def _follow(self, trajectory: Trajectory, indices: list[int], start_s: float, warnings: list[str]) -> None:
+        """Puts these joints on one path, which they keep to together."""
+        own = self._servos[indices]
+        limits = np.array([own["lower"], own["upper"]])
+        times, rows, slower = path_of(trajectory, own["position"], own["rate"], limits, own["max_rate"], self._step_s)
+        for index, column in zip(indices, rows.T, strict=True):
+            self._paths[index] = np.array([times + start_s, column])
+        if slower > 1.001:
+            warnings.append(f"{trajectory.vehicle}: a trajectory is too fast for a joint, so all of it is slowed")
 
     def _advance(
         self, sticks: Array, stow: Array, on_path: Array, measured: Array, warnings: tuple[str, ...]
