@@ -23,10 +23,10 @@ from rov_sim_analysis.fitting.parameters import Model
 from rov_sim_analysis.fitting.setting import open_water
 from rov_sim_analysis.fitting.vehicle_file import as_yaml
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_dynamics.control.allocator import Allocator
 from rov_sim_dynamics.plant.rollout import Rollout
 from rov_sim_dynamics.thrusters import demands_for, thruster_records
+from rov_sim_files.vehicle import Vehicle
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "test"))

@@ -20,8 +20,8 @@ import rov_sim
 from rov_sim.catalog import load_scenario
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.files.scenario import Deployment
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.scenario import Deployment
 
 _ALONE_ON_LOOPBACK = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from rov_sim_core.files.cable import Cable
+from rov_sim_files.cable import Cable
 
 
 def input_file(cable: Cable, step_s: float) -> str:

@@ -15,8 +15,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.take_over import go_to
-from rov_sim.dive import Dive, director_for
-from rov_sim.runner import Runner
+from rov_sim.engine.dive import Dive, director_for
+from rov_sim.engine.runner import Runner
 
 FLAGS = [word for word in sys.argv[1:] if word.startswith("--")]
 LENGTH_S = 60 * float(next((word for word in sys.argv[1:] if word not in FLAGS), 30))

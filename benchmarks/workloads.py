@@ -14,7 +14,7 @@ import rov_sim
 from memory import peak_memory_mb
 from rov_sim.catalog import LIBRARY, load_scenario
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.cable import Cable
+from rov_sim_files.cable import Cable
 from rov_sim_tether.cable import run_cable
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple, get_args
 import typer
 
 from rov_sim.catalog import load_scenario
-from rov_sim.graph import WRITER_OF
+from rov_sim.engine.graph import WRITER_OF
 from rov_sim.session.feeds import all_feeds, fixed_messages, recorded_topics
 from rov_sim.session.intake import Intake
 from rov_sim.session.observers import OBSERVERS
 from rov_sim_cli.main import app
-from rov_sim_core.files.scenario import Replaceable, Scenario
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import topics
+from rov_sim_files.scenario import Replaceable, Scenario
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import topics
 from rov_sim_ros.launching import REPLAY_ARGUMENTS, TRAINING_ARGUMENTS
 
 COMMANDS: dict[str, Any] = typer.main.get_command(app).commands

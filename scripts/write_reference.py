@@ -15,8 +15,8 @@ from pydantic.fields import FieldInfo
 os.environ["ROV_SIM_DESCRIBE_KEYS"] = "1"
 from interface_reference import command_reference, topic_reference
 from rov_sim.catalog import KINDS
-from rov_sim_core.files.objective import Objectives
-from rov_sim_core.files.vehicle import FROM_GEOMETRY
+from rov_sim_files.objective import Objectives
+from rov_sim_files.vehicle import FROM_GEOMETRY
 
 DOCS = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parent.parent / "docs"
 _NUMBERS = {"type": "array", "items": {"type": "number"}}

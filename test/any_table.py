@@ -11,8 +11,8 @@ from rov_sim.catalog import LIBRARY, load_scenario
 from rov_sim_analysis.logs.drafting import draft, passed_over
 from rov_sim_analysis.logs.opening import open_log
 from rov_sim_analysis.logs.track import read_track
-from rov_sim_core.files.log_columns import LogColumns
-from rov_sim_core.files.motion import read_motion
+from rov_sim_files.log_columns import LogColumns
+from rov_sim_files.motion import read_motion
 
 # Each spelling's size by its definition (NIST SP 811, appendix B), in the unit of the clean table.
 LENGTH = {"m": 1, "metres": 1, "Meter": 1, "cm": 0.01, "mm": 1e-3, "km": 1e3, "ft": 0.3048, "feet": 0.3048}

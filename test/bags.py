@@ -6,11 +6,11 @@ from collections import defaultdict
 from rosbags.highlevel import AnyReader
 
 from rov_sim.catalog import load_scenario
-from rov_sim.runner import Runner
+from rov_sim.engine.runner import Runner
 from rov_sim.session.feeds import feeds, fixed_messages
-from rov_sim_core.latch import Latch
-from rov_sim_core.signals import SensorState
-from rov_sim_core.wire import cdr
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.signals import SensorState
+from rov_sim_messages.wire import cdr
 
 
 def read_bag(folder):
@@ -37,5 +37,5 @@ def heard(world, duration_s, only=""):
                 tick, world.time_ns(tick), runner.signals, lambda topic: re.match(only, topic.name)
             ):
                 found[feed.topic.name].append(cdr.decode(feed.topic, data))
-        runner.step(Latch())
+        runner.step(Inputs())
     return dict(found)

@@ -9,8 +9,8 @@ from scipy.spatial.transform import Rotation
 
 import rov_sim
 from rov_sim.catalog import LIBRARY
-from rov_sim_core.files.cable import Cable
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.cable import Cable
+from rov_sim_files.vehicle import Vehicle
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"

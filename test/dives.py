@@ -3,9 +3,9 @@
 from ruamel.yaml import YAML
 
 from rov_sim.catalog import LIBRARY, load_dive
-from rov_sim.dive import Dive, director_for
-from rov_sim.runner import Runner
-from rov_sim_core.latch import Latch
+from rov_sim.engine.dive import Dive, director_for
+from rov_sim.engine.runner import Runner
+from rov_sim_messages.inputs import Inputs
 
 
 def built_in(name):
@@ -23,7 +23,7 @@ def started(exercise, seed=0, demo=True):
 def ticks(dive):
     """The situation after each tick, until the exercise is over."""
     while not dive.director.finished:
-        dive.step(Latch(controls=dive.director.controls))
+        dive.step(Inputs(controls=dive.director.controls))
         yield dive.director.now
 
 

@@ -4,7 +4,7 @@ from collections import deque
 from functools import partial
 
 from rov_sim.bags.reader import Bag
-from rov_sim.orders import read_order
+from rov_sim.engine.orders import read_order
 from rov_sim.session.in_process import run_unwatched
 from rov_sim.session.planning import RunOptions, plan_run
 from rov_sim.session.ports.port import Port

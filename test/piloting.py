@@ -1,14 +1,14 @@
 """What only the pilot's desk and the topics can say to a simulation."""
 
-from rov_sim_core.files.joystick import KEYS
-from rov_sim_core.latch import Controls, JoySample, Latch
+from rov_sim_files.joystick import KEYS
+from rov_sim_messages.inputs import Controls, Inputs, JoySample
 
 
 def drive(sim, duration_s, **latched):
     """As `fly`. Buttons are pressed on the first tick alone."""
     track = []
     for tick in range(round(duration_s / sim.step_s)):
-        sim._dive.step(Latch(**{key: value for key, value in latched.items() if key != "controls" or tick == 0}))
+        sim._dive.step(Inputs(**{key: value for key, value in latched.items() if key != "controls" or tick == 0}))
         track.append(sim.observe())
     return track
 

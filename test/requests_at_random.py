@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from rov_sim_core.files.fault import SETTINGS, targets_of
+from rov_sim_files.fault import SETTINGS, targets_of
 
 TAKEN, EITHER = "", None
 """In place of words that the refusal must hold."""

@@ -10,7 +10,7 @@ import trimesh  # noqa: F401
 import rov_sim
 from rov_sim_cli import main as _commands  # noqa: F401
 from rov_sim_cli.__main__ import main
-from rov_sim_core.wire import cdr
+from rov_sim_messages.wire import cdr
 
 for name in ("pool", "valve"):
     rov_sim.make(name).step()

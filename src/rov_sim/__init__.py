@@ -12,10 +12,10 @@ from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
 
 if TYPE_CHECKING:
     from rov_sim.command import Command
+    from rov_sim.engine.snapshot import Snapshot
     from rov_sim.hooks import ForceModel, SensorModel
     from rov_sim.observation import Observation
     from rov_sim.simulation import Simulation, make
-    from rov_sim.snapshot import Snapshot
 
 __version__ = VERSION
 __all__ = [

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rov_sim_core.files.document import Document
-from rov_sim_core.files.exercise import Exercise
-from rov_sim_core.files.fields import Block
-from rov_sim_core.files.prop import Prop
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.tether import LineMakeUp
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.document import Document
+from rov_sim_files.exercise import Exercise
+from rov_sim_files.fields import Block
+from rov_sim_files.prop import Prop
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.tether import LineMakeUp
+from rov_sim_files.vehicle import Vehicle
 
 Named = Iterator[tuple[str, Block]]
 

@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import cast
 
 from rov_sim_core.errors import suggest
-from rov_sim_core.files.cable import Cable
-from rov_sim_core.files.campaign import Campaign
-from rov_sim_core.files.document import Document, Library, Reference, checked
-from rov_sim_core.files.exercise import Exercise
-from rov_sim_core.files.joystick import Joystick
-from rov_sim_core.files.log_columns import LogColumns
-from rov_sim_core.files.pilot import Pilot
-from rov_sim_core.files.prop import Prop
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.site import Site
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.cable import Cable
+from rov_sim_files.campaign import Campaign
+from rov_sim_files.document import Document, Library, Reference, checked
+from rov_sim_files.exercise import Exercise
+from rov_sim_files.joystick import Joystick
+from rov_sim_files.log_columns import LogColumns
+from rov_sim_files.pilot import Pilot
+from rov_sim_files.prop import Prop
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.site import Site
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_import import importer
 
 DEFAULT_SCENARIO = "wellhead"

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rov_sim.checks import demand_fault, trajectory_fault
+from rov_sim.engine.checks import demand_fault, trajectory_fault
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files.scenario import Deployment, Scenario
-from rov_sim_core.latch import Demand, DemandKind, Latch, Trajectory
+from rov_sim_files.scenario import Deployment, Scenario
+from rov_sim_messages.inputs import Demand, DemandKind, Inputs, Trajectory
 
 _DRIVES: tuple[DemandKind, ...] = ("pilot", "wrench", "thrusters", "acceleration")
 _KINDS: dict[str, DemandKind] = {kind: kind for kind in _DRIVES}
 _KINDS |= {"winch_m_s": "winch", "heading_deg": "heading", "depth_m": "depth"}
 _KINDS |= {kind: kind for kind in ("fins", "external_wrench", "latch", "lamps", "pan_tilt")}
-_NOTHING, _PLAIN = Latch(), frozenset({int, float})
+_NOTHING, _PLAIN = Inputs(), frozenset({int, float})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,20 +59,20 @@ class Command:
             raise ScenarioError(f"A Command takes only one of {', '.join(_DRIVES)}; not {' and '.join(given)}.")
 
 
-def latch_of(given: Command | Mapping[str, Command] | None, scenario: Scenario) -> Latch:
+def inputs_of(given: Command | Mapping[str, Command] | None, scenario: Scenario) -> Inputs:
     """A single command is the first vehicle's."""
     if given is None:
         return _NOTHING
     if isinstance(given, Command) or not isinstance(given, Mapping):
-        return latch_for([(scenario.vehicles[0], given)])
+        return inputs_for([(scenario.vehicles[0], given)])
     vehicles = {vehicle.name: vehicle for vehicle in scenario.vehicles}
     for name in given:
         if name not in vehicles:
             raise ScenarioError(f"There is no vehicle called {name!r}. {suggest(name, vehicles)}")
-    return latch_for([(vehicles[name], command) for name, command in given.items()])
+    return inputs_for([(vehicles[name], command) for name, command in given.items()])
 
 
-def latch_for(commands: list[tuple[Deployment, Command]]) -> Latch:
+def inputs_for(commands: list[tuple[Deployment, Command]]) -> Inputs:
     demands, trajectories = [], []
     for vehicle, command in commands:
         if not isinstance(command, Command):
@@ -88,7 +88,7 @@ def latch_for(commands: list[tuple[Deployment, Command]]) -> Latch:
             positions = _numbers("joints", list(command.joints.values()))
             trajectories.append(Trajectory(vehicle.name, tuple(command.joints), (0.0,), (positions,)))
             _refuse("joints", trajectory_fault(trajectories[-1], vehicle))
-    return Latch(demands=tuple(demands), trajectories=tuple(trajectories))
+    return Inputs(demands=tuple(demands), trajectories=tuple(trajectories))
 
 
 def _numbers(key: str, values: Any) -> tuple[float, ...]:

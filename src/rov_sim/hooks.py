@@ -17,20 +17,20 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rov_sim.checks import push_fault
+from rov_sim.engine.checks import push_fault
 from rov_sim.observation import Observation
 from rov_sim.user_code import Caller, place_of
 from rov_sim_core.arrays import Array
-from rov_sim_core.component import random_stream
 from rov_sim_core.errors import ScenarioError, printable, suggest
-from rov_sim_core.files.fields import LARGEST_NUMBER
-from rov_sim_core.files.payload import TAKEN_NAMES
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.sensor import Sensor
-from rov_sim_core.latch import Demand, Latch
-from rov_sim_core.link import Topic
-from rov_sim_core.readings import ModelSample, ModelSamples
-from rov_sim_core.wire import topics
+from rov_sim_core.random_streams import random_stream
+from rov_sim_files.fields import LARGEST_NUMBER
+from rov_sim_files.payload import TAKEN_NAMES
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.sensor import Sensor
+from rov_sim_messages.inputs import Demand, Inputs
+from rov_sim_messages.link import Topic
+from rov_sim_messages.readings import ModelSample, ModelSamples
+from rov_sim_messages.wire import topics
 
 MOST_VALUES = 10_000
 
@@ -76,11 +76,11 @@ class Hooks:
         self.samples: ModelSamples = dict.fromkeys(self.topics)
         """Replaced, never changed."""
 
-    def push(self, latch: Latch, observe: Observe) -> Latch:
+    def push(self, inputs: Inputs, observe: Observe) -> Inputs:
         """With the forces for the tick that follows. One that is refused is left out, with a warning."""
         if not self._forces:
-            return latch
-        demands, warnings = list(latch.demands), list(latch.warnings)
+            return inputs
+        demands, warnings = list(inputs.demands), list(inputs.warnings)
         for index, hook in self._forces:
             body = self._scenario.bodies[index]
             wrench = _wrench(self._caller.call(hook.function, partial(hook.function, observe(index))))
@@ -88,7 +88,7 @@ class Hooks:
                 warnings.append(printable(f"{place_of(hook.function)}: the hook's force is refused: {fault}"))
             else:
                 demands.append(Demand(body.name, "external_wrench", wrench, once=True))
-        return replace(latch, demands=tuple(demands), warnings=tuple(warnings))
+        return replace(inputs, demands=tuple(demands), warnings=tuple(warnings))
 
     def sense(self, tick: int, seed: int, observe: Observe, afresh: bool = False) -> ModelSamples:
         """Returns those that were taken on this tick: all, if it starts `afresh`."""

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.imaging import Camera, ImagingSensor
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.moment import Moment
-from rov_sim_core.readings import Ping
+from rov_sim_files.imaging import Camera, ImagingSensor
+from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.world import object_names
+from rov_sim_messages.readings import Ping
+from rov_sim_messages.world_state import WorldState
 
 if TYPE_CHECKING:
     from rov_sim_sensors.sonar import Sonars
@@ -47,28 +47,28 @@ class Imager:
         return self._sonars
 
     def sample(self, seed: int, sampled: Sampled, body: int, sensor: ImagingSensor) -> "Frame | Ping":
-        moment = Moment.of(self.scenario, *sampled)
+        world = WorldState.of(self.scenario, *sampled)
         if isinstance(sensor, Camera):
-            return Frame(self, seed, moment, body, sensor)
-        return self.sonars(seed).ping(moment, body, sensor)
+            return Frame(self, seed, world, body, sensor)
+        return self.sonars(seed).ping(world, body, sensor)
 
 
 class Frame:
     """Its images are drawn on first use, which raises `SimulationError` if there is no OpenGL."""
 
-    def __init__(self, imager: Imager, seed: int, moment: Moment, body: int, camera: Camera) -> None:
-        self._imager, self._seed, self._moment, self._body, self._camera = imager, seed, moment, body, camera
-        self.time_s: float = imager.scenario.time_ns(moment.tick) / 1e9
+    def __init__(self, imager: Imager, seed: int, world: WorldState, body: int, camera: Camera) -> None:
+        self._imager, self._seed, self._world, self._body, self._camera = imager, seed, world, body, camera
+        self.time_s: float = imager.scenario.time_ns(world.tick) / 1e9
 
     def __repr__(self) -> str:
         return f"Frame(time_s={self.time_s}, size_px={self._camera.size_px})"
 
     @cached_property
     def rgb(self) -> NDArray[np.uint8]:
-        if (self._body, self._camera.name) in self._moment.blind:
+        if (self._body, self._camera.name) in self._world.blind:
             return np.zeros((*self._camera.size_px[::-1], 3), np.uint8)
         renderer, shot = self._prepared()
-        pixels = renderer.color(self._moment, shot, renderer.exposure_lux(self._moment, shot))
+        pixels = renderer.color(self._world, shot, renderer.exposure_lux(self._world, shot))
         return np.ascontiguousarray(pixels[..., :3])
 
     @property
@@ -92,11 +92,11 @@ class Frame:
     @cached_property
     def _labels(self) -> tuple[NDArray[np.float32], NDArray[np.uint16]]:
         renderer, shot = self._prepared()
-        return renderer.labels(self._moment, shot)
+        return renderer.labels(self._world, shot)
 
     def _prepared(self) -> tuple["Renderer", "Shot"]:
         renderer = self._imager.renderer(self._seed)
-        return renderer, renderer.shot(self._moment, self._body, self._camera)
+        return renderer, renderer.shot(self._world, self._body, self._camera)
 
 
 class Shutters:

@@ -11,22 +11,22 @@ from rov_sim.assumptions import estimated_in
 from rov_sim.bags.reader import Bag
 from rov_sim.catalog import KINDS, LIBRARY, builtins
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files.cable import Cable
-from rov_sim_core.files.campaign import Campaign
-from rov_sim_core.files.document import Document
-from rov_sim_core.files.exercise import Exercise
-from rov_sim_core.files.fields import ORIGIN, FieldError
-from rov_sim_core.files.joystick import Joystick
-from rov_sim_core.files.log_columns import LogColumns
-from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.files.pilot import Pilot
-from rov_sim_core.files.prop import Prop
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.site import Site
-from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_core.link import Topic
-from rov_sim_core.signals import AXES
-from rov_sim_core.wire import topics
+from rov_sim_files.cable import Cable
+from rov_sim_files.campaign import Campaign
+from rov_sim_files.document import Document
+from rov_sim_files.exercise import Exercise
+from rov_sim_files.fields import ORIGIN, FieldError
+from rov_sim_files.joystick import Joystick
+from rov_sim_files.log_columns import LogColumns
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.pilot import Pilot
+from rov_sim_files.prop import Prop
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.site import Site
+from rov_sim_files.vehicle import Vehicle
+from rov_sim_messages.link import Topic
+from rov_sim_messages.signals import AXES
+from rov_sim_messages.wire import topics
 
 Facts = dict[str, Any]
 

@@ -12,12 +12,13 @@ from rov_sim.imaging import Imager, Sampled
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import suggest
-from rov_sim_core.files.imaging import ImagingSensor
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.sensor import NavigationSensor
 from rov_sim_core.per_tick import on_first_use, per_tick
-from rov_sim_core.readings import ESTIMATE, KNOWN, ModelSamples, as_records, read_sample
-from rov_sim_core.signals import (
+from rov_sim_files.imaging import ImagingSensor
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.sensor import NavigationSensor
+from rov_sim_geometry.world import object_names
+from rov_sim_messages.readings import ESTIMATE, KNOWN, ModelSamples, as_records, read_sample
+from rov_sim_messages.signals import (
     AUTOPILOTS,
     FORCES,
     SATURATED_BELOW,
@@ -26,7 +27,6 @@ from rov_sim_core.signals import (
     TetherState,
     ThrusterDemand,
 )
-from rov_sim_geometry.world import object_names
 from rov_sim_training.referee import Score
 
 

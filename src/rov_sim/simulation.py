@@ -10,20 +10,20 @@ from typing import Any, Self
 from numpy.typing import ArrayLike
 
 from rov_sim.catalog import DEFAULT_SCENARIO, load_dive
-from rov_sim.command import Command, latch_of
-from rov_sim.dive import Dive, director_for
+from rov_sim.command import Command, inputs_of
+from rov_sim.engine.dive import Dive, director_for
+from rov_sim.engine.lookout import Lookout
+from rov_sim.engine.orders import fault_orders, read_order
+from rov_sim.engine.placing import Placer
+from rov_sim.engine.runner import Runner
+from rov_sim.engine.snapshot import Snapshot
 from rov_sim.hooks import Given, Hooks
-from rov_sim.lookout import Lookout
 from rov_sim.observation import Observation
-from rov_sim.orders import for_the_latch, read_order
-from rov_sim.placing import Placer
-from rov_sim.runner import Runner
-from rov_sim.snapshot import Snapshot
 from rov_sim.user_code import Caller
 from rov_sim_core.errors import ScenarioError, SimulationError, suggest
-from rov_sim_core.files.document import Reference
-from rov_sim_core.files.exercise import Exercise
-from rov_sim_core.latch import FaultOrder, Placement
+from rov_sim_files.document import Reference
+from rov_sim_files.exercise import Exercise
+from rov_sim_messages.inputs import FaultOrder, Placement
 from rov_sim_training.delay import DelayLine
 
 
@@ -63,15 +63,15 @@ class Simulation:
         with no command has its sticks centered.
         """
         dive = self._sound()
-        latch = self._lookout.before(latch_of(command, self._scenario))
-        if latch.warnings:  # a session drops a hook's force and goes on
-            raise ScenarioError(f"{latch.warnings[0]}.")
+        inputs = self._lookout.before(inputs_of(command, self._scenario))
+        if inputs.warnings:  # a session drops a hook's force and goes on
+            raise ScenarioError(f"{inputs.warnings[0]}.")
         if self._orders or self._placements:
-            latch = replace(latch, orders=self._orders, placements=self._placements)
+            inputs = replace(inputs, orders=self._orders, placements=self._placements)
             self._orders, self._placements = (), ()
-        self._delay, latch = self._delay.carry(dive.runner.tick + 1, latch, dive.director.board.delay_s, self.step_s)
+        self._delay, inputs = self._delay.carry(dive.runner.tick + 1, inputs, dive.director.board.delay_s, self.step_s)
         try:
-            dive.step(latch)
+            dive.step(inputs)
         except SimulationError as failure:
             self._failure = failure
             raise
@@ -137,7 +137,7 @@ class Simulation:
 
     def _order(self, label: str, content: dict[str, Any]) -> None:
         board = self._open().director.board
-        self._orders += for_the_latch(read_order(content, label, self._scenario, self._rules), board, self._orders)
+        self._orders += fault_orders(read_order(content, label, self._scenario, self._rules), board, self._orders)
 
     def _index(self, name: str) -> int:
         if name not in self._indices:

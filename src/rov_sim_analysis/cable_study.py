@@ -11,10 +11,10 @@ import numpy as np
 from rov_sim.catalog import LIBRARY
 from rov_sim_analysis.moordyn_file import is_moordyn, read_moordyn
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.cable import Cable
-from rov_sim_core.files.document import restore
-from rov_sim_core.files.motion import read_motion
-from rov_sim_core.signals import LINE_READINGS
+from rov_sim_files.cable import Cable
+from rov_sim_files.document import restore
+from rov_sim_files.motion import read_motion
+from rov_sim_messages.signals import LINE_READINGS
 from rov_sim_tether.cable import run_cable
 
 COLUMNS = ("time_s", "start_tension_n", "end_tension_n")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files.yaml_text import read_text
+from rov_sim_files.yaml_text import read_text
 
 _HEADINGS = {
     "line types": ("LINE TYPES", "LINE DICTIONARY"),

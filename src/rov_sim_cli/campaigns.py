@@ -17,7 +17,7 @@ from rov_sim_analysis.campaign.runs import Runs
 from rov_sim_analysis.spreadsheets import parquet_library
 from rov_sim_cli.output import Report, check_output, write_whole
 from rov_sim_core.errors import ScenarioError, SimulationError, printable
-from rov_sim_core.files.campaign import Campaign
+from rov_sim_files.campaign import Campaign
 from rov_sim_import.progress import progress_bar
 
 MOST_WORKERS = 256

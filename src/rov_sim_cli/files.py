@@ -8,7 +8,7 @@ from rov_sim.inspection import inspect, inspect_document
 from rov_sim_analysis.moordyn_file import is_moordyn
 from rov_sim_cli.output import Report, refuse_overwrite, write_whole
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files import yaml_text
+from rov_sim_files import yaml_text
 
 
 def check(name: str, units: str | None, columns: Path | None, output: Path | None, force: bool, report: Report) -> None:

@@ -18,7 +18,7 @@ from rov_sim_analysis.logs.track import Track
 from rov_sim_cli.output import Report, check_output, drafted, refuse_input, write_whole
 from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_import.progress import progress_bar
 
 _HOLD = "holding the start"

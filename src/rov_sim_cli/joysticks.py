@@ -14,7 +14,7 @@ from ruamel.yaml import YAML
 from rov_sim.catalog import LIBRARY
 from rov_sim_cli.output import Report, refuse_overwrite, write_whole
 from rov_sim_core.errors import RovSimError
-from rov_sim_core.files.joystick import Joystick
+from rov_sim_files.joystick import Joystick
 from rov_sim_teleop.mapping import Mapper
 from rov_sim_teleop.sdl_driver import SdlDriver, Stick
 

@@ -17,9 +17,9 @@ from rov_sim_analysis.logs.opening import TableLog, open_log
 from rov_sim_analysis.logs.track import read_track
 from rov_sim_cli.output import Report, check_output, drafted, write_whole
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.document import restore
-from rov_sim_core.files.log_columns import ATTITUDES, LogColumns
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.document import restore
+from rov_sim_files.log_columns import ATTITUDES, LogColumns
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_import.progress import progress_bar
 
 _WANTED = {

@@ -16,7 +16,7 @@ import typer
 from rov_sim_cli import interrupts
 from rov_sim_core.drafts import draft_of
 from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError, printable
-from rov_sim_core.files.inputs import was_read
+from rov_sim_files.files_read import was_read
 
 BAD_INPUT, FAILED = 2, 1
 _BAG_FILES = (".mcap", ".db3", ".zstd")

@@ -7,8 +7,8 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Record, Records
-from rov_sim_core.files.thruster import MOST_POINTS, Thruster
 from rov_sim_core.kernels import kernel
+from rov_sim_files.thruster import MOST_POINTS, Thruster
 
 LIMITS, TABLE, PROPELLER = range(3)
 

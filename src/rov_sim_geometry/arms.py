@@ -9,8 +9,8 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.arm import Arm, Follower, Joint, Link
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.arm import Arm, Follower, Joint, Link
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_geometry.drawn import convex_shapes, mesh_shapes
 from rov_sim_geometry.shapes import DARK, ORANGE, STEEL, WHITE, Shape, box, disc, rod
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.vehicle import Vehicle
 
 _BOX_CELLS = (10, 10, 4)
 

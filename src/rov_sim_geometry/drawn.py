@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from rov_sim_core.arrays import Array, Indices
-from rov_sim_core.files.mesh import MeshSolid, TriangleMesh
-from rov_sim_core.files.solids import Shaped
+from rov_sim_files.mesh import MeshSolid, TriangleMesh
+from rov_sim_files.solids import Shaped
 from rov_sim_geometry.shapes import Color, Kind, Shape, box, disc, sphere
 
 

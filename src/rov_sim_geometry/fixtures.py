@@ -9,8 +9,8 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.fields import Size
-from rov_sim_core.files.site import Jacket, Receptacle
+from rov_sim_files.fields import Size
+from rov_sim_files.site import Jacket, Receptacle
 from rov_sim_geometry.shapes import DARK, ORANGE, STEEL, Color, Shape, box, placed, rod
 
 _YELLOW = (0.96, 0.74, 0.08)

@@ -8,9 +8,9 @@ from itertools import product
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_core.files.imaging import Camera, Lamp
-from rov_sim_core.files.thruster import Thruster
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.imaging import Camera, Lamp
+from rov_sim_files.thruster import Thruster
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_geometry.arms import BASE_LINK, link_frames, link_shapes
 from rov_sim_geometry.drawn import mesh_shapes, simple_shapes
 from rov_sim_geometry.shapes import DARK, ORANGE, STEEL, WHITE, Shape, box, disc, placed, rod, sphere

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.imaging import Lamp
-from rov_sim_core.files.ocean import Ocean
+from rov_sim_files.imaging import Lamp
+from rov_sim_files.ocean import Ocean
 from rov_sim_geometry.world import Pose
 
 GAMMA = 2.2

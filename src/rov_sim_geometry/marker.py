@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rov_sim_core.files.site import Marker
+from rov_sim_files.site import Marker
 from rov_sim_geometry.shapes import Shape, box
 
 _ARUCO_ROWS = (".####", ".#...", "#.##.", "#...#")

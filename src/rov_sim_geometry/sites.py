@@ -7,9 +7,9 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.fields import Size
-from rov_sim_core.files.site import Site, Structure
 from rov_sim_core.terrain import Terrain
+from rov_sim_files.fields import Size
+from rov_sim_files.site import Site, Structure
 from rov_sim_geometry.drawn import mesh_shapes, simple_shapes
 from rov_sim_geometry.fixtures import basket, jacket, receptacle
 from rov_sim_geometry.marker import marker_shapes

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rov_sim_core import frames
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_geometry.arms import BASE_LINK, link_frames, link_shapes
 from rov_sim_geometry.hull import hull_shapes
 from rov_sim_geometry.shapes import Shape, box, disc

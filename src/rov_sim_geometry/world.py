@@ -8,13 +8,13 @@ from numpy.typing import ArrayLike
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.imaging import Camera, Carried
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.moment import Moment
+from rov_sim_files.imaging import Camera, Carried
+from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import BASE_LINK, link_frames, link_poses
 from rov_sim_geometry.hull import shapes_by_link
 from rov_sim_geometry.shapes import Shape
 from rov_sim_geometry.sites import structure_shapes
+from rov_sim_messages.world_state import WorldState
 
 WATER, SEABED, FIRST_STRUCTURE = range(3)
 """Object ids. Those of the bodies follow the structures', and those of the tethers come last."""
@@ -83,22 +83,22 @@ class Layout:
     def __init__(self, scenario: Scenario) -> None:
         self._links = [link_frames(body.model) for body in scenario.bodies]
         self._joints, self._cameras = scenario.joint_slices, scenario.fitted(Camera)
-        self._latest: tuple[Moment, list[dict[str, Pose]]] | None = None
+        self._latest: tuple[WorldState, list[dict[str, Pose]]] | None = None
 
-    def at(self, moment: Moment) -> list[dict[str, Pose]]:
+    def at(self, world: WorldState) -> list[dict[str, Pose]]:
         """For each body, the pose in the world of its hull, links and cameras, by the names of their frames."""
-        if self._latest is None or self._latest[0] is not moment:
+        if self._latest is None or self._latest[0] is not world:
             poses = [
-                link_poses(links, moment.joint_position[own], pose[:3], frames.rotation_from_quaternion(pose[3:]))
-                for links, own, pose in zip(self._links, self._joints, moment.pose, strict=True)
+                link_poses(links, world.joint_position[own], pose[:3], frames.rotation_from_quaternion(pose[3:]))
+                for links, own, pose in zip(self._links, self._joints, world.pose, strict=True)
             ]
-            for (body, camera), angles in zip(self._cameras, moment.pan_tilt, strict=True):
+            for (body, camera), angles in zip(self._cameras, world.pan_tilt, strict=True):
                 poses[body][f"{camera.name}_link"] = _carried(poses[body], camera, angles)
-            self._latest = moment, poses
+            self._latest = world, poses
         return self._latest[1]
 
-    def pose_of(self, moment: Moment, body: int, thing: Carried) -> Pose:
-        poses = self.at(moment)[body]
+    def pose_of(self, world: WorldState, body: int, thing: Carried) -> Pose:
+        poses = self.at(world)[body]
         return (isinstance(thing, Camera) and poses.get(f"{thing.name}_link")) or _carried(poses, thing)
 
 

@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from rov_sim_core.files.document import Library
-from rov_sim_core.files.importing import Job, Keys
+from rov_sim_files.document import Library
+from rov_sim_files.importing import Job, Keys
 
 _JOBS = {
     "mesh": "meshes:mesh_keys",

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files.arm import UrdfSource
-from rov_sim_core.files.document import Library
-from rov_sim_core.files.mesh import METRES
-from rov_sim_core.files.table import WORKBOOKS, Table, read_tables
+from rov_sim_files.arm import UrdfSource
+from rov_sim_files.document import Library
+from rov_sim_files.mesh import METRES
+from rov_sim_files.table import WORKBOOKS, Table, read_tables
 from rov_sim_import.drawings import is_drawing
 
 Description = tuple[dict[str, Any], list[str]]
@@ -89,7 +89,7 @@ def _drawing(path: Path, units: str | None, library: Library) -> Description:
 
 
 def _table(path: Path, units: str | None, library: Library) -> Description:
-    from rov_sim_core.files.motion import read_motion
+    from rov_sim_files.motion import read_motion
     from rov_sim_import import profiles, thrust_tables
     from rov_sim_import.table_kinds import kind_of
 

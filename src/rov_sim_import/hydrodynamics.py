@@ -7,7 +7,7 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.importing import Keys
+from rov_sim_files.importing import Keys
 from rov_sim_geometry.solids.solid import Spread, volume_of
 from rov_sim_import.cache import cached
 from rov_sim_import.parts import PlacedPart

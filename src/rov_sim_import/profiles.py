@@ -8,14 +8,14 @@ import numpy as np
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files import units
-from rov_sim_core.files.columns import Column
-from rov_sim_core.files.document import Library
-from rov_sim_core.files.fields import Block, FieldError
-from rov_sim_core.files.importing import Keys
-from rov_sim_core.files.table import Table, read_tables
-from rov_sim_core.files.water import MOST_DEPTHS, MOST_TIMES, CurrentSource
-from rov_sim_core.limits import FASTEST_CURRENT_M_S
+from rov_sim_core.limits import FASTEST_CURRENT_M_S, MOST_DEPTHS
+from rov_sim_files import units
+from rov_sim_files.columns import Column
+from rov_sim_files.document import Library
+from rov_sim_files.fields import Block, FieldError
+from rov_sim_files.importing import Keys
+from rov_sim_files.table import Table, read_tables
+from rov_sim_files.water import MOST_TIMES, CurrentSource
 
 _OF_THE_WATER = "((horizontal|sea|water|current|flow|velocity|vel) )*({})( (sea|water|current|velocity|vel|component))*"
 DEPTH = Column("Depth", "((bin|cell|water) )?depth|z", units.DEPTH)

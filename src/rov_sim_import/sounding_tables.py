@@ -9,11 +9,11 @@ import numpy as np
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.columns import Column, Heading, unit_size
-from rov_sim_core.files.seabed import SeabedSource
-from rov_sim_core.files.stray_units import refuse_unit_in_notes
-from rov_sim_core.files.table import Table, read_tables
-from rov_sim_core.files.units import DEGREES, LENGTH, size_of
+from rov_sim_files.columns import Column, Heading, unit_size
+from rov_sim_files.seabed import SeabedSource
+from rov_sim_files.stray_units import refuse_unit_in_notes
+from rov_sim_files.table import Table, read_tables
+from rov_sim_files.units import DEGREES, LENGTH, size_of
 
 X = Column("X, Easting or Longitude", "(utm )?(x|east|easting)", LENGTH)
 Y = Column("Y, Northing or Latitude", "(utm )?(y|north|northing)", LENGTH)

@@ -12,12 +12,12 @@ from scipy.spatial import QhullError, cKDTree
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.columns import MISSING, short_marks
-from rov_sim_core.files.document import Library
-from rov_sim_core.files.fields import FieldError
-from rov_sim_core.files.importing import Keys
-from rov_sim_core.files.seabed import MOST_POINTS, SeabedSource
-from rov_sim_core.files.units import LENGTH, size_of
+from rov_sim_files.columns import MISSING, short_marks
+from rov_sim_files.document import Library
+from rov_sim_files.fields import FieldError
+from rov_sim_files.importing import Keys
+from rov_sim_files.seabed import MOST_POINTS, SeabedSource
+from rov_sim_files.units import LENGTH, size_of
 from rov_sim_import.isolation import require
 from rov_sim_import.sounding_tables import read_soundings
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from rov_sim_core.files import motion
-from rov_sim_core.files.columns import Column, Heading
-from rov_sim_core.files.table import Table
-from rov_sim_core.files.units import LENGTH, VELOCITY, Quantity, size_of
+from rov_sim_files import motion
+from rov_sim_files.columns import Column, Heading
+from rov_sim_files.table import Table
+from rov_sim_files.units import LENGTH, VELOCITY, Quantity, size_of
 from rov_sim_import import profiles, sounding_tables, thrust_tables
 
 _DOWN = Column("Down", "down", LENGTH)

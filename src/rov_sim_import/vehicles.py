@@ -10,10 +10,11 @@ from pydantic import Field, ValidationError
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files.document import Library
-from rov_sim_core.files.estimates import SEA_WATER_KG_M3
-from rov_sim_core.files.explaining import explain
-from rov_sim_core.files.fields import (
+from rov_sim_core.patch_drag import axis_drag
+from rov_sim_files.document import Library
+from rov_sim_files.estimates import SEA_WATER_KG_M3
+from rov_sim_files.explaining import explain
+from rov_sim_files.fields import (
     ORIGIN,
     Block,
     FieldError,
@@ -23,12 +24,11 @@ from rov_sim_core.files.fields import (
     Vector,
     refuse_repeats,
 )
-from rov_sim_core.files.importing import Keys
-from rov_sim_core.files.part import MOST_PARTS, Part
-from rov_sim_core.files.solids import units_into_mesh
-from rov_sim_core.files.thruster import Thruster
-from rov_sim_core.files.vehicle import FROM_GEOMETRY, Vehicle, left_to_estimate
-from rov_sim_core.patch_drag import axis_drag
+from rov_sim_files.importing import Keys
+from rov_sim_files.part import MOST_PARTS, Part
+from rov_sim_files.solids import units_into_mesh
+from rov_sim_files.thruster import Thruster
+from rov_sim_files.vehicle import FROM_GEOMETRY, Vehicle, left_to_estimate
 from rov_sim_geometry.solids.solid import combined
 from rov_sim_import.hydrodynamics import added_mass_of, buoyancy_of, patches_of
 from rov_sim_import.meshes import LONGEST_PART_M, Imported, import_mesh, stored

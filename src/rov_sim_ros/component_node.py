@@ -4,15 +4,15 @@ import gc
 from threading import Event
 from typing import Any
 
-from rov_sim.graph import GRAPH, WRITER_OF, Stage
+from rov_sim.engine.graph import GRAPH, WRITER_OF, Stage
+from rov_sim.engine.snapshot import Part, Snapshot, snapshot_from_json
 from rov_sim.session.broadcast import Broadcast
 from rov_sim.session.plan import Plan
-from rov_sim.snapshot import Part, Snapshot, snapshot_from_json
-from rov_sim_core.component import Component
 from rov_sim_core.errors import RovSimError, SimulationError
-from rov_sim_core.latch import Latch
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import edges, topics
+from rov_sim_messages.component import Component
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import edges, topics
 from rov_sim_ros.dds_link import DdsLink
 from rov_sim_ros.member import Member
 from rov_sim_ros.roll_call import ORDERS
@@ -39,7 +39,7 @@ class ComponentNode:
         # Each input's class, topic and age in ticks. The last to arrive is awaited first, to wake once a tick.
         self._sources: list[tuple[type, Topic, int]] = [
             *((signal, topics.edge(WRITER_OF[signal].name), 0) for signal in stage.reads),
-            (Latch, topics.LATCH, 0),
+            (Inputs, topics.INPUTS, 0),
             *((signal, topics.edge(WRITER_OF[signal].name), 1) for signal in stage.reads_previous),
         ]
         link.advertise([self._edge], EDGE_DEPTH)
@@ -68,8 +68,8 @@ class ComponentNode:
         member.report("ready")
         member.wait_until(lambda: False, or_told="go")
         if stage.steps_at_zero and not self._plan.snapshot:
-            signals = {kind: self._await(kind, topic, 0) for kind, topic, _ in self._sources if kind is not Latch}
-            signals[stage.writes] = component.step(0, signals | {Latch: Latch()})
+            signals = {kind: self._await(kind, topic, 0) for kind, topic, _ in self._sources if kind is not Inputs}
+            signals[stage.writes] = component.step(0, signals | {Inputs: Inputs()})
         first = snapshot = True
         while True:
             self._link.send(self._edge, edges.encode_signal((self._epoch, self._tick), signals[stage.writes]))
@@ -84,7 +84,11 @@ class ComponentNode:
                 signals, first, snapshot = self._rewind(component), True, False
                 continue
             self._tick += 1
-            signals[stage.writes], first, snapshot = component.step(self._tick, signals), False, signals[Latch].snapshot
+            signals[stage.writes], first, snapshot = (
+                component.step(self._tick, signals),
+                False,
+                signals[Inputs].snapshot,
+            )
 
     def _restore(self, component: Component, snapshot: Snapshot) -> dict[type, Any]:
         component.restore(snapshot._parts[self._stage.name].state)
@@ -122,7 +126,7 @@ class ComponentNode:
                 self._link.wait([topic, ORDERS], 0.25)
                 woken = True
                 continue
-            when, value = edges.decode_latch(data) if topic is topics.LATCH else edges.decode_signal(kind, data)
+            when, value = edges.decode_inputs(data) if topic is topics.INPUTS else edges.decode_signal(kind, data)
             if when == (self._epoch, tick):
                 return value
             if when > (self._epoch, tick):

@@ -9,8 +9,9 @@ from functools import cached_property, partial
 from threading import Event
 from typing import Any
 
-from rov_sim.graph import WRITER_OF
-from rov_sim.runner import Runner
+from rov_sim.engine.graph import WRITER_OF
+from rov_sim.engine.runner import Runner
+from rov_sim.engine.snapshot import Part, Snapshot, fingerprint, snapshot_to_json
 from rov_sim.session.conductor import Conductor, OpenPort, Summary
 from rov_sim.session.feeds import all_feeds, fixed_messages
 from rov_sim.session.in_process import LocalEngine
@@ -20,12 +21,11 @@ from rov_sim.session.pictures import SOURCES
 from rov_sim.session.plan import Plan
 from rov_sim.session.processes import is_alive
 from rov_sim.session.progress import Progress
-from rov_sim.snapshot import Part, Snapshot, fingerprint, snapshot_to_json
 from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
-from rov_sim_core.latch import Latch
-from rov_sim_core.link import Topic
-from rov_sim_core.signals import PlantState, SensorState, Signal, TetherState, ThrusterDemand
-from rov_sim_core.wire import edges, topics
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.link import Topic
+from rov_sim_messages.signals import PlantState, SensorState, Signal, TetherState, ThrusterDemand
+from rov_sim_messages.wire import edges, topics
 from rov_sim_ros.component_node import EDGE_DEPTH
 from rov_sim_ros.dds_link import DdsLink
 from rov_sim_ros.lock_step import LockStep
@@ -51,7 +51,7 @@ class ConductorNode:
         self._members = [*self._models, *([RECORDER] if plan.bag else [])]
         self._published = [
             topics.MANIFEST,
-            topics.LATCH,
+            topics.INPUTS,
             topics.SNAPSHOT,
             topics.SUMMARY,
             topics.CLOCK,
@@ -105,15 +105,15 @@ class ConductorNode:
         return Runner(self._plan.scenario, self._plan.seed)
 
     def start(self) -> Signals:
-        return self._local.start() if self._local else self.run_tick(self._plan.first_tick, Latch())
+        return self._local.start() if self._local else self.run_tick(self._plan.first_tick, Inputs())
 
-    def run_tick(self, tick: int, latch: Latch) -> Signals:
+    def run_tick(self, tick: int, inputs: Inputs) -> Signals:
         if tick % 10 == 0:
             self._link.serve()
         if self._local:
             if tick % 10 == 0:
                 self._listen()
-            return self._local.run_tick(tick, latch)
+            return self._local.run_tick(tick, inputs)
         began, signals, self._tick = time.monotonic(), dict[type, Any](), tick
         for kind, topic in self._edges.items():
             woken = False
@@ -146,7 +146,7 @@ class ConductorNode:
         if self._local:
             self._local.jump(epoch, snapshot, log_offset_ns)
         else:
-            self.run_tick(snapshot._tick, Latch())
+            self.run_tick(snapshot._tick, Inputs())
 
     def idle(self) -> None:
         self._link.serve()
@@ -204,7 +204,9 @@ class ConductorNode:
     def _wait_for_all_nodes(self) -> None:
         def connected() -> bool:
             recorded = self._published if self._plan.bag else []
-            return all(map(self._link.listeners, recorded)) and self._link.listeners(topics.LATCH) >= len(self._members)
+            return all(map(self._link.listeners, recorded)) and self._link.listeners(topics.INPUTS) >= len(
+                self._members
+            )
 
         deadline = time.monotonic() + START_WITHIN_S
         while (missing := self._silent_on("ready", self._members)) or not connected():

@@ -14,8 +14,8 @@ from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import topics
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import topics
 from rov_sim_ros.shared_memory import sweep
 from rov_sim_ros.tf_message import tf_message
 

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from rov_sim.graph import GRAPH
+from rov_sim.engine.graph import GRAPH
 from rov_sim.session.conductor import Summary
 from rov_sim.session.feeds import public_topics
 from rov_sim.session.observers import OBSERVERS, observe
@@ -16,8 +16,8 @@ from rov_sim.session.plan import Plan
 from rov_sim.session.player import KEYS_OF, play
 from rov_sim.session.processes import become_child
 from rov_sim.session.progress import progress_line
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import topics
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import topics
 from rov_sim_ros.component_node import ComponentNode
 from rov_sim_ros.conductor_node import ConductorNode
 from rov_sim_ros.dds_link import DdsLink

@@ -14,15 +14,15 @@ from rov_sim.session.feeds import recorded_topics
 from rov_sim.session.pictures import picture_topics
 from rov_sim.session.plan import Plan
 from rov_sim_core.errors import RovSimError
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import cdr, topics
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import cdr, topics
 from rov_sim_ros.dds_link import DEPTH, DdsLink
 from rov_sim_ros.member import Member
 from rov_sim_ros.table import RECORDER, model_names
 
 _ROUND_S = 0.1
 _DRAIN_S = 4.0
-_FIRST = {topics.MANIFEST: -3, topics.LATCH: -2, topics.CLOCK: -1}
+_FIRST = {topics.MANIFEST: -3, topics.INPUTS: -2, topics.CLOCK: -1}
 """What goes before the rest, at one time."""
 _AWAY_S = 5.0
 
@@ -108,7 +108,7 @@ class RecorderNode:
             self._hold(next((at_ns for sent, at_ns in reversed(self._clocks) if sent <= wall_ns), 0), topic, data)
         for topic, data in others:
             time_ns = 2**62 if topic is topics.SUMMARY else cdr.time_ns_of(topic, data)
-            if self._hold(time_ns + self._delays_ns.get(topic, 0), topic, data) and topic is topics.LATCH:
+            if self._hold(time_ns + self._delays_ns.get(topic, 0), topic, data) and topic is topics.INPUTS:
                 newest_ns = time_ns
         return newest_ns
 

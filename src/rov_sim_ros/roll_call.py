@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import edges
-from rov_sim_core.wire.topics import TEXT
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import edges
+from rov_sim_messages.wire.topics import TEXT
 from rov_sim_ros.dds_link import DdsLink
 
 REPORTS = Topic("/internal/reports", TEXT)

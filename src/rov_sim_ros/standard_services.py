@@ -11,9 +11,9 @@ from rov_sim.session.desk import Desk
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.signals import PlantState
-from rov_sim_core.wire.messages import WORLD_FRAME, xyz
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.signals import PlantState
+from rov_sim_messages.wire.messages import WORLD_FRAME, xyz
 
 _UNSUPPORTED, _OK, _NOT_FOUND, _FAILED, _ALREADY, _INVALID_POSE = 0, 1, 2, 4, 101, 101
 _STOPPED, _PLAYING, _PAUSED, _QUITTING = range(4)

@@ -16,7 +16,7 @@ from rov_sim.session.observers import ends_session, go_on_unrecorded
 from rov_sim.session.plan import Plan
 from rov_sim.session.processes import Children, describe_exit, stop_requests
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.latch import Latch
+from rov_sim_messages.inputs import Inputs
 from rov_sim_ros.availability import claim_domain
 from rov_sim_ros.shared_memory import sweep
 from rov_sim_ros.table import is_observer, is_spared, node_names, ros_arguments
@@ -28,11 +28,11 @@ _LONGEST_SUMMARY = 2**26
 def _loaded_once() -> Callable[..., int]:
     """What a node runs. Each is forked with all this in place, which takes a third of the time and memory."""
     from rov_sim_core.kernels import start_runtime
-    from rov_sim_core.wire import edges
+    from rov_sim_messages.wire import edges
     from rov_sim_ros.node import run_node
 
     start_runtime()
-    edges.encode_latch(0, (0, 0), Latch())
+    edges.encode_inputs(0, (0, 0), Inputs())
     gc.freeze()  # or each node's collector would write to, and so copy, the pages that they share
     return run_node
 

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from rov_sim.graph import GRAPH
+from rov_sim.engine.graph import GRAPH
 from rov_sim.session.observers import OBSERVERS
 from rov_sim.session.plan import Plan
-from rov_sim_core.files.imaging import ImagingSensor
+from rov_sim_files.imaging import ImagingSensor
 
 NODE_MODULE = "rov_sim_ros.node"
 CONDUCTOR, RECORDER, PLAYER = "conductor", "recorder", "player"

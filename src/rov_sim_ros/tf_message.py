@@ -11,7 +11,7 @@ from ctypes import CFUNCTYPE, PYFUNCTYPE, Structure, c_bool, c_char_p, c_size_t,
 from functools import cache
 from typing import Any
 
-from rov_sim_core.wire import cdr, topics
+from rov_sim_messages.wire import cdr, topics
 
 _NESTED_TYPE = 18  # rosidl_typesupport_introspection_c__ROS_TYPE_MESSAGE
 _SEQUENCE_OF_NESTED = 145  # FIELD_TYPE_NESTED_TYPE_UNBOUNDED_SEQUENCE

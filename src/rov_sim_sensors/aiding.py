@@ -3,7 +3,6 @@
 import math
 
 from rov_sim_core.arrays import Record
-from rov_sim_core.files.sensor import DOWNWARD
 from rov_sim_core.kernels import kernel
 from rov_sim_core.sea import density_ratio_at
 from rov_sim_core.vectors import (
@@ -18,6 +17,7 @@ from rov_sim_core.vectors import (
     scale,
     subtract,
 )
+from rov_sim_files.sensor import DOWNWARD
 from rov_sim_sensors.attitude import weigh_spin
 from rov_sim_sensors.budget import (
     ATTITUDE,

@@ -6,11 +6,11 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Record
-from rov_sim_core.files.imaging import Camera, ImagingSensor, Lamp
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.sensor import Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
-from rov_sim_core.latch import ActiveFault
-from rov_sim_core.readings import SAMPLE, as_records
+from rov_sim_files.imaging import Camera, ImagingSensor, Lamp
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.sensor import Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
+from rov_sim_messages.inputs import ActiveFault
+from rov_sim_messages.readings import SAMPLE, as_records
 
 _UP = (0.0, 0.0, 1.0)
 

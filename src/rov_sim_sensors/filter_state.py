@@ -6,10 +6,10 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Record, Records
-from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.kernels import kernel
-from rov_sim_core.readings import KNOWN
 from rov_sim_core.vectors import ZERO, Vector, add_scaled, load, rotate, subtract
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.readings import KNOWN
 from rov_sim_sensors.budget import GYRO_BIAS
 from rov_sim_sensors.records import DVL, IMU, PRESSURE
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Record, Records
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.sensor import Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
-from rov_sim_core.readings import beam_directions
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.sensor import Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
+from rov_sim_messages.readings import beam_directions
 from rov_sim_sensors.budget import FIRST_OF_SENSORS
 
 IMU, MAGNETOMETER, PRESSURE, ALTIMETER, DVL, USBL = range(6)

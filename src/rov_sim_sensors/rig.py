@@ -3,10 +3,10 @@
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.imaging import Camera, Lamp
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.latch import Demand
-from rov_sim_core.signals import PilotDemand
+from rov_sim_files.imaging import Camera, Lamp
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.inputs import Demand
+from rov_sim_messages.signals import PilotDemand
 
 _OFF_TO_FULL_S = 2.0
 

@@ -3,15 +3,16 @@
 import numpy as np
 
 from rov_sim_core.arrays import Array, alone
-from rov_sim_core.component import Inputs, State, random_stream
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.sensor import NavigationSensor
 from rov_sim_core.kernels import bound
-from rov_sim_core.latch import ActiveFault, Latch, Placement
-from rov_sim_core.readings import ESTIMATE, SAMPLE, as_records
-from rov_sim_core.sea import Sea
-from rov_sim_core.signals import PilotDemand, PlantState, SensorState, TetherState
+from rov_sim_core.random_streams import random_stream
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.sea_state import Sea
+from rov_sim_files.sensor import NavigationSensor
 from rov_sim_geometry.world import structure_pieces
+from rov_sim_messages.component import Signals_, State
+from rov_sim_messages.inputs import ActiveFault, Inputs, Placement
+from rov_sim_messages.readings import ESTIMATE, SAMPLE, as_records
+from rov_sim_messages.signals import PilotDemand, PlantState, SensorState, TetherState
 from rov_sim_sensors.budget import starting_covariances
 from rov_sim_sensors.estimator import estimate
 from rov_sim_sensors.faults import SensorFaults
@@ -76,20 +77,20 @@ class Sensors:
         self._silt.clouds = self._silt.clouds[:0]
         return self._output([], np.zeros(0), ())
 
-    def step(self, tick: int, inputs: Inputs) -> SensorState:
-        plant: PlantState = inputs[PlantState]
-        latch: Latch = inputs[Latch]
-        dead, warnings = inputs[TetherState].dead, list[str]()
-        self._sea.shift(latch.current_shift, (tick - 1) * self._step_s)
-        for demand in latch.demands:
+    def step(self, tick: int, signals: Signals_) -> SensorState:
+        plant: PlantState = signals[PlantState]
+        inputs: Inputs = signals[Inputs]
+        dead, warnings = signals[TetherState].dead, list[str]()
+        self._sea.shift(inputs.current_shift, (tick - 1) * self._step_s)
+        for demand in inputs.demands:
             if demand.kind in ("lamps", "pan_tilt"):
                 self._rig.take(demand, warnings)
-        for placement in latch.placements:
+        for placement in inputs.placements:
             self._relaunch(placement)
-        self._rig.step(inputs[PilotDemand])
+        self._rig.step(signals[PilotDemand])
         self._silt.step(tick, plant)
-        self._measure(tick, plant.pose, plant.twist, plant.acceleration, dead, latch.faults)
-        return self._output(warnings, dead, latch.faults)
+        self._measure(tick, plant.pose, plant.twist, plant.acceleration, dead, inputs.faults)
+        return self._output(warnings, dead, inputs.faults)
 
     def save(self) -> State:
         physical = {key: self._instruments[key].copy() for key in ("bias", "drift", "force_sum")}

@@ -10,10 +10,10 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.imaging import Camera
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.sea import Sea
-from rov_sim_core.signals import SILT_COLUMNS, PlantState
+from rov_sim_files.imaging import Camera
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.sea_state import Sea
+from rov_sim_messages.signals import SILT_COLUMNS, PlantState
 
 MOST_CLOUDS = 12
 EVERY_S = 0.2

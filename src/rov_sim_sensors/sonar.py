@@ -13,14 +13,14 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Indices
-from rov_sim_core.component import random_stream
-from rov_sim_core.files.imaging import ImagingSonar, ScanningSonar
-from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.kernels import kernel
-from rov_sim_core.moment import Moment
-from rov_sim_core.readings import Ping
+from rov_sim_core.random_streams import random_stream
 from rov_sim_core.vectors import apply, apply_transposed, dot, load, row, subtract
+from rov_sim_files.imaging import ImagingSonar, ScanningSonar
+from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.world import SEABED, WATER, Layout, body_pieces, structure_pieces, unbroken
+from rov_sim_messages.readings import Ping
+from rov_sim_messages.world_state import WorldState
 from rov_sim_sensors.rays import Floor, Tree, floor_of, hit_site, hit_tree, tree_of
 
 SPAN_DB = 55.0
@@ -49,25 +49,25 @@ class Sonars:
         tethers = (vehicle.tether for vehicle in scenario.vehicles)
         self._diameters_m = [max(one.diameter_m for one in tether.sections) for tether in tethers if tether]
 
-    def ping(self, moment: Moment, body: int, sonar: ImagingSonar | ScanningSonar, since: int | None = None) -> Ping:
+    def ping(self, world: WorldState, body: int, sonar: ImagingSonar | ScanningSonar, since: int | None = None) -> Ping:
         """A scanning sonar gives the beams that it has passed since that tick: by default, since its last sample."""
-        bearings, step_rad = self._bearings(sonar, moment.tick, since)
-        origin, rotation = self._layout.pose_of(moment, body, sonar)
-        name, time_s = f"{self._scenario.vehicles[body].name}/{sonar.name}", moment.tick * self._scenario.step_s
+        bearings, step_rad = self._bearings(sonar, world.tick, since)
+        origin, rotation = self._layout.pose_of(world, body, sonar)
+        name, time_s = f"{self._scenario.vehicles[body].name}/{sonar.name}", world.tick * self._scenario.step_s
         energy, nearest_m = (
             np.zeros((len(bearings), sonar.range_bins)),
             np.full((len(bearings), sonar.range_bins), np.inf),
         )
-        stream = random_stream(self.seed, f"sonar/{name}/{moment.tick}")
+        stream = random_stream(self.seed, f"sonar/{name}/{world.tick}")
         errors_m = self._offset_m(name, sonar, time_s) + sonar.noise_m * stream.standard_normal(len(bearings))
-        if origin[2] < 0 and len(bearings) and (body, sonar.name) not in moment.blind:
+        if origin[2] < 0 and len(bearings) and (body, sonar.name) not in world.blind:
             half_rad, bin_m = math.radians(sonar.vertical_fov_deg) / 2, sonar.max_range_m / sonar.range_bins
             rays = _fans(bearings, step_rad, half_rad)
-            hits = self._cast(moment, body, origin, rays.reshape(-1, 3) @ rotation.T, sonar.max_range_m)
+            hits = self._cast(world, body, origin, rays.reshape(-1, 3) @ rotation.T, sonar.max_range_m)
             fan = rays.shape[:3]
             fans = hits.range_m.reshape(fan), hits.cosine.reshape(fan), hits.object_id.reshape(fan)
             _gather(*fans, errors_m, bin_m, energy, nearest_m)
-            for beam, range_m, strength in self._tether_echoes(moment, body, sonar, bearings, step_rad):
+            for beam, range_m, strength in self._tether_echoes(world, body, sonar, bearings, step_rad):
                 range_m = range_m + errors_m[beam]
                 cell = beam, (range_m / bin_m).astype(int).clip(0, sonar.range_bins - 1)
                 np.add.at(energy, cell, strength)
@@ -82,7 +82,7 @@ class Sonars:
         first = ((level_db > peak_db[:, None] - 6.0) & np.isfinite(nearest_m)).argmax(axis=1)
         ranges_m = np.where(peak_db > DETECTED_DB, nearest_m[np.arange(len(first)), first], np.inf)
         image = (255 * (1 + level_db.T / SPAN_DB)).clip(0, 255).astype(np.uint8)
-        return Ping(self._scenario.time_ns(moment.tick) / 1e9, image, bearings, step_rad, ranges_m, sonar.max_range_m)
+        return Ping(self._scenario.time_ns(world.tick) / 1e9, image, bearings, step_rad, ranges_m, sonar.max_range_m)
 
     def _bearings(self, sonar: ImagingSonar | ScanningSonar, tick: int, since: int | None) -> tuple[Array, float]:
         if isinstance(sonar, ImagingSonar):
@@ -101,23 +101,23 @@ class Sonars:
         drift = np.sin(omega * time_s + math.tau * stream.random(16)).sum() / math.sqrt(8)
         return float(sonar.bias_m * stream.standard_normal() + sonar.drift_m * drift)
 
-    def _cast(self, moment: Moment, body: int, origin: Array, directions: Array, most_m: float | Array) -> _Hits:
+    def _cast(self, world: WorldState, body: int, origin: Array, directions: Array, most_m: float | Array) -> _Hits:
         hits = _Hits(np.full(len(directions), most_m, float), np.zeros(len(directions)), np.zeros(len(directions), int))
         found = (hits.range_m, hits.cosine, hits.object_id)
         _cast_site(self._site, self._floor, origin, directions, *found)
         for piece, tree in self._pieces:
             if piece.body is not None and piece.body != body:
-                position, rotation = self._layout.at(moment)[piece.body][piece.link]
+                position, rotation = self._layout.at(world)[piece.body][piece.link]
                 _cast_piece(tree, position, np.ascontiguousarray(rotation), origin, directions, *found)
         return hits
 
     def _tether_echoes(
-        self, moment: Moment, body: int, sonar: ImagingSonar | ScanningSonar, bearings: Array, step_rad: float
+        self, world: WorldState, body: int, sonar: ImagingSonar | ScanningSonar, bearings: Array, step_rad: float
     ) -> Iterator[tuple[Indices, Array, Array]]:
         """A line is thinner than the gaps between rays, so each short piece of it gives an echo of its own."""
-        origin, rotation = self._layout.pose_of(moment, body, sonar)
+        origin, rotation = self._layout.pose_of(world, body, sonar)
         height_rad = math.radians(sonar.vertical_fov_deg)
-        for nodes, diameter_m in zip(moment.lines, self._diameters_m, strict=True):
+        for nodes, diameter_m in zip(world.lines, self._diameters_m, strict=True):
             for piece in unbroken(nodes):
                 points, spans = _short_pieces(piece[:, :3] - origin, step_rad / 2, sonar.max_range_m)
                 range_m = np.linalg.norm(points, axis=1) + 1e-9
@@ -126,7 +126,7 @@ class Sonars:
                 seen = (beam < len(bearings)) & (np.abs(up) < range_m * math.sin(height_rad / 2))
                 seen = np.flatnonzero(seen & (range_m < sonar.max_range_m) & (points[:, 2] < -origin[2]))
                 directions = points[seen] / range_m[seen, None]
-                clear = self._cast(moment, body, origin, directions, range_m[seen] - diameter_m).object_id == WATER
+                clear = self._cast(world, body, origin, directions, range_m[seen] - diameter_m).object_id == WATER
                 area_m2 = diameter_m * np.linalg.norm(np.cross(spans[seen], directions), axis=1)
                 share = np.minimum(area_m2 / (range_m[seen] ** 2 * step_rad * height_rad), 1.0)
                 yield beam[seen][clear].astype(int), range_m[seen][clear], share[clear]

@@ -2,8 +2,8 @@
 
 from rov_sim_core.arrays import Array, Record
 from rov_sim_core.kernels import kernel
-from rov_sim_core.readings import UNMEASURED
 from rov_sim_core.vectors import cross, dot, load, rotate, scale, store
+from rov_sim_messages.readings import UNMEASURED
 from rov_sim_sensors.attitude import weigh_spin
 from rov_sim_sensors.budget import (
     ATTITUDE,

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.joystick import Binding, Joystick, button_index
-from rov_sim_core.latch import STALE_AFTER_S, JoySample
+from rov_sim_files.joystick import Binding, Joystick, button_index
+from rov_sim_messages.inputs import STALE_AFTER_S, JoySample
 
 _HEARD, _READY, _PROFILE, _SHIFTED = range(4)
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.component import Inputs, State
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_core.latch import STALE_AFTER_S, Controls, Latch
-from rov_sim_core.signals import AUTOPILOTS, AXES, TETHER_BUTTONS, PilotDemand
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.vehicle import Vehicle
+from rov_sim_messages.component import Signals_, State
+from rov_sim_messages.inputs import STALE_AFTER_S, Controls, Inputs
+from rov_sim_messages.signals import AUTOPILOTS, AXES, TETHER_BUTTONS, PilotDemand
 from rov_sim_teleop.device import Device, Reading
 
 GAINS = (0.25, 0.5, 0.75, 1.0)
@@ -66,19 +66,19 @@ class JoyTeleop:
         for values in self._arrays.values():
             values[:] = 0.0
         self._panel[_ARMED], self._panel[_GAIN], self._standing = 1.0, FIRST_GAIN, None
-        return self.step(0, {Latch: Latch()})
+        return self.step(0, {Inputs: Inputs()})
 
-    def step(self, tick: int, inputs: Inputs) -> PilotDemand:
-        latch: Latch = inputs[Latch]
-        if self._standing and not (latch.controls or latch.joy):
+    def step(self, tick: int, signals: Signals_) -> PilotDemand:
+        inputs: Inputs = signals[Inputs]
+        if self._standing and not (inputs.controls or inputs.joy):
             return self._standing
         stow, buttons, warnings = np.zeros(len(self._script_rates)), np.zeros(len(_BUTTONS)), list[str]()
-        if latch.controls:
-            self._follow(latch.controls, stow, buttons)
-        devices = [device for device in self._devices.values() if latch.joy or device.heard]
+        if inputs.controls:
+            self._follow(inputs.controls, stow, buttons)
+        devices = [device for device in self._devices.values() if inputs.joy or device.heard]
         for device in devices:
             reading = Reading(warnings=warnings)
-            for sample in latch.joy:
+            for sample in inputs.joy:
                 if sample.device == device.name:
                     device.take(tick, sample, reading)
             device.watch(tick, reading)
@@ -98,7 +98,7 @@ class JoyTeleop:
             *(buttons[_STEPS : _STEPS + 2] - buttons[_STEPS + 2 :], axes[_PAN:_LAMPS], np.array(axes[_LAMPS])),
             warnings=tuple(warnings),
         )
-        self._standing = None if devices or latch.controls else demand
+        self._standing = None if devices or inputs.controls else demand
         return demand
 
     def save(self) -> State:

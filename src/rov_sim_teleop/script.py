@@ -1,10 +1,10 @@
 """A scripted pilot, who works the controls as a person would."""
 
 from rov_sim_core.errors import suggest
-from rov_sim_core.files.pilot import Pilot
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.latch import Controls
-from rov_sim_core.signals import AXES
+from rov_sim_files.pilot import Pilot
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.inputs import Controls
+from rov_sim_messages.signals import AXES
 
 
 def controls_by_tick(pilot: Pilot, scenario: Scenario, first_tick: int) -> dict[int, Controls]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from rov_sim_core.errors import DivergenceError
-from rov_sim_core.files.cable import Cable
 from rov_sim_core.kernels import bound
+from rov_sim_files.cable import Cable
 from rov_sim_tether.line import Holder, Line
 from rov_sim_tether.obstacles import Surroundings
 from rov_sim_tether.snaps import PIECES_BETWEEN_HELD_ENDS, SUDDEN_SHARE, advance_unless_sudden

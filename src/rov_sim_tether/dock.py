@@ -6,8 +6,8 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.tether import Dock
-from rov_sim_core.signals import PlantState
+from rov_sim_files.tether import Dock
+from rov_sim_messages.signals import PlantState
 
 MOST_TILT_DEG = 20.0
 

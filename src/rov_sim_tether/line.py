@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Record, Records, alone
-from rov_sim_core.component import State
-from rov_sim_core.files.fields import ORIGIN, Vector
-from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.files.tether import LineMakeUp
-from rov_sim_core.sea import Sea
-from rov_sim_core.signals import LINE_READINGS, NODE_COLUMNS
+from rov_sim_files.fields import ORIGIN, Vector
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.sea_state import Sea
+from rov_sim_files.tether import LineMakeUp
+from rov_sim_messages.component import State
+from rov_sim_messages.signals import LINE_READINGS, NODE_COLUMNS
 from rov_sim_tether.contact import CONTACT
 from rov_sim_tether.make_up import lump, node_records
 from rov_sim_tether.obstacles import OBSTACLE, Surroundings

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from rov_sim_core.arrays import Record, Records
-from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.files.tether import LineMakeUp
 from rov_sim_core.kernels import kernel
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.tether import LineMakeUp
 from rov_sim_tether.records import BUOYANCY, NO_BODY, WEIGHT, new_nodes
 
 _STIFF_IN_SHEAR = 1e4

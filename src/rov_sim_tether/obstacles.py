@@ -6,8 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from rov_sim_core.arrays import Array, Record, Records
-from rov_sim_core.files.site import Site
-from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_core.kernels import kernel
 from rov_sim_core.terrain import Terrain
 from rov_sim_core.vectors import (
@@ -24,6 +22,8 @@ from rov_sim_core.vectors import (
     scale,
     subtract,
 )
+from rov_sim_files.site import Site
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_geometry.shapes import Shape
 from rov_sim_geometry.sites import structure_shapes
 from rov_sim_tether.records import NO_BODY

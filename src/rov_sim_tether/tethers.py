@@ -7,11 +7,11 @@ from itertools import compress
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.component import Inputs, State
 from rov_sim_core.errors import DivergenceError
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.latch import Latch
-from rov_sim_core.signals import LINE_READINGS, NODE_COLUMNS, TETHER_BUTTONS, PilotDemand, PlantState, TetherState
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.component import Signals_, State
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.signals import LINE_READINGS, NODE_COLUMNS, TETHER_BUTTONS, PilotDemand, PlantState, TetherState
 from rov_sim_tether.bouncing import is_snap, move_bodies
 from rov_sim_tether.coupling import add_loads, advance_with_bodies, loads_at
 from rov_sim_tether.obstacles import Surroundings
@@ -60,25 +60,25 @@ class Tethers:
         self._at_start = self._output(0, self._latest_loads(), at_rest, poses, warnings)
         return self._at_start
 
-    def step(self, tick: int, inputs: Inputs) -> TetherState:
-        latch: Latch = inputs[Latch]
-        if not (self._tethers or latch.faults):
+    def step(self, tick: int, signals: Signals_) -> TetherState:
+        inputs: Inputs = signals[Inputs]
+        if not (self._tethers or inputs.faults):
             return self._at_start
-        plant: PlantState = inputs[PlantState]
-        pilot: PilotDemand = inputs[PilotDemand]
-        self._unpowered = [self._scenario.index_of(str(fault.vehicle)) for fault in latch.faults_of("blackout")]
-        for demand in latch.demands:
+        plant: PlantState = signals[PlantState]
+        pilot: PilotDemand = signals[PilotDemand]
+        self._unpowered = [self._scenario.index_of(str(fault.vehicle)) for fault in inputs.faults_of("blackout")]
+        for demand in inputs.demands:
             if demand.kind in ("winch", "latch"):
                 self._by_name[demand.vehicle].take(tick, demand)
-        if latch.placements:
-            plant = self._after_placing(plant, latch, (tick - 1) * self._scenario.step_s)
+        if inputs.placements:
+            plant = self._after_placing(plant, inputs, (tick - 1) * self._scenario.step_s)
         loads, warnings, dead = self._latest_loads(), [], self._dead() if self._carried else None
         lead = np.zeros(loads.shape)
         for tether in self._tethers:
             for button in compress(TETHER_BUTTONS, pilot.tether_buttons.tolist()) if tether.index == 0 else ():
                 tether.press(button)
             stick = pilot.winch.item() if tether.index == 0 else 0.0
-            tether.suffer(tick, latch)
+            tether.suffer(tick, inputs)
             powered = dead is None or tether.carrier == NO_BODY or not dead[tether.carrier]
             for text in tether.step(tick, stick, powered, plant, loads, lead):
                 warnings.append(f"{tether.name}: {text}")
@@ -97,10 +97,10 @@ class Tethers:
         for tether in self._tethers:
             tether.restore(state.under(f"{tether.name}/"))
 
-    def _after_placing(self, plant: PlantState, latch: Latch, time_s: float) -> PlantState:
+    def _after_placing(self, plant: PlantState, inputs: Inputs, time_s: float) -> PlantState:
         pose, twist, free = plant.pose.copy(), plant.twist.copy(), plant.free_acceleration.copy()
-        moved = [self._scenario.index_of(one.body) for one in latch.placements]
-        for index, one in zip(moved, latch.placements, strict=True):
+        moved = [self._scenario.index_of(one.body) for one in inputs.placements]
+        for index, one in zip(moved, inputs.placements, strict=True):
             pose[index], twist[index], free[index] = one.pose, one.twist, 0.0
         for tether in self._tethers:
             if tether.index in moved or tether.carrier in moved:

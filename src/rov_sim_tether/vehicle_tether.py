@@ -7,10 +7,10 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Records
-from rov_sim_core.component import State
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.latch import STALE_AFTER_S, Demand, Latch
-from rov_sim_core.signals import FORCES, PlantState
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.component import State
+from rov_sim_messages.inputs import STALE_AFTER_S, Demand, Inputs
+from rov_sim_messages.signals import FORCES, PlantState
 from rov_sim_tether.bouncing import is_snap, move_bodies
 from rov_sim_tether.coupling import END, add_loads, advance_with_bodies
 from rov_sim_tether.dock import relative_yaw_rad, why_not_caught
@@ -125,13 +125,13 @@ class VehicleTether:
         elif button == "zero_turns":
             self.panel["turned_rad"] = 0.0
 
-    def suffer(self, tick: int, latch: Latch) -> None:
+    def suffer(self, tick: int, inputs: Inputs) -> None:
         """Before a step. A jammed winch neither turns nor gives line."""
-        self.line.sea.shift(latch.current_shift, (tick - 1) * self._step_s)
-        if latch.faults or self._jammed:
-            self._jammed = any(fault.vehicle == self.name for fault in latch.faults_of("winch_jam"))
+        self.line.sea.shift(inputs.current_shift, (tick - 1) * self._step_s)
+        if inputs.faults or self._jammed:
+            self._jammed = any(fault.vehicle == self.name for fault in inputs.faults_of("winch_jam"))
             self.line.record["slip_at_n"] = math.inf if self._jammed else self._slips_at_n
-            for fault in latch.faults_of("tether_parted"):
+            for fault in inputs.faults_of("tether_parted"):
                 if fault.vehicle == self.name:
                     self.line.part(fault.at_m or 0.0)
 

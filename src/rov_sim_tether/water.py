@@ -2,9 +2,10 @@
 
 from rov_sim_core.arrays import Records, alone
 from rov_sim_core.kernels import kernel
-from rov_sim_core.sea import Sea, density_ratio_at, flow_at, surface_near
+from rov_sim_core.sea import density_ratio_at, flow_at, surface_near
 from rov_sim_core.terrain import Terrain
 from rov_sim_core.vectors import add_scaled, dot, load, scale, store, subtract
+from rov_sim_files.sea_state import Sea
 from rov_sim_tether.records import ADDED_MASS, SPAN, WATER_MASS
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from rov_sim_core.arrays import Array, Records
-from rov_sim_core.files.site import Site
 from rov_sim_core.kernels import kernel
 from rov_sim_core.terrain import Terrain
 from rov_sim_core.vectors import Vector, apply_transposed, load, subtract
+from rov_sim_files.site import Site
 from rov_sim_geometry.sites import structure_axes
 
 AXIS = np.dtype([("structure", np.int64), ("center", float, 3), ("rotation", float, (3, 3)), ("half_m", float)])

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 
 from rov_sim_core import frames
-from rov_sim_core.files.condition import Condition
-from rov_sim_core.files.exercise import Limit, Rules
-from rov_sim_core.files.objective import Aligned, Docking, Follow, Grasp, Hold, LookAt, Objectives, Place, Reach, Turn
-from rov_sim_core.files.scenario import Scenario
+from rov_sim_files.condition import Condition
+from rov_sim_files.exercise import Limit, Rules
+from rov_sim_files.objective import Aligned, Docking, Follow, Grasp, Hold, LookAt, Objectives, Place, Reach, Turn
+from rov_sim_files.scenario import Scenario
 from rov_sim_training.objectives import POINTS_WITHIN_DEG
 from rov_sim_training.sight import FACE_ON_DEG, face_of
 from rov_sim_training.situation import Situation

@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from rov_sim_core.files.exercise import Rules
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.latch import Controls, Latch
+from rov_sim_files.exercise import Rules
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.inputs import Controls, Inputs
 from rov_sim_training.briefing import rules_in_words
 from rov_sim_training.demo.pilot import DemoPilot, Intent
 from rov_sim_training.faults import FaultBoard
@@ -59,10 +59,10 @@ class Director:
         if self._demo:
             self._demo.start(self.now, state.demo)
 
-    def before(self, latch: Latch) -> Latch:
-        for one in latch.placements:
+    def before(self, inputs: Inputs) -> Inputs:
+        for one in inputs.placements:
             self.journal.add(self.now.time_s, "placed", f"{one.body} is put at {[round(at, 2) for at in one.pose[:3]]}")
-        return self.board.apply(latch, self.now, self.referee, self.journal)
+        return self.board.apply(inputs, self.now, self.referee, self.journal)
 
     def after(self, tick: int, signals: Signals) -> None:
         self.now.update(tick, signals)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.fault import OF_THE_SEA, Fault
-from rov_sim_core.latch import ActiveFault, FaultOrder, Latch
+from rov_sim_files.fault import OF_THE_SEA, Fault
+from rov_sim_messages.inputs import ActiveFault, FaultOrder, Inputs
 from rov_sim_training.journal import Journal
 from rov_sim_training.referee import Referee, is_triggered
 from rov_sim_training.situation import Situation
@@ -46,12 +46,12 @@ class FaultBoard:
         if len(self.after(queued).waiting) >= MOST_WAITING:
             raise ScenarioError(f"{MOST_WAITING} faults are waiting, which is the limit. Clear some first.")
 
-    def apply(self, latch: Latch, now: Situation, referee: Referee | None, journal: Journal) -> Latch:
+    def apply(self, inputs: Inputs, now: Situation, referee: Referee | None, journal: Journal) -> Inputs:
         """Carry out the latch's orders, and put into it what is on for the tick that follows `now`."""
-        if not (latch.orders or self.waiting or self.active or self.added_current_m_s):
-            return latch
-        if latch.orders:
-            ordered = self.after(latch.orders)
+        if not (inputs.orders or self.waiting or self.active or self.added_current_m_s):
+            return inputs
+        if inputs.orders:
+            ordered = self.after(inputs.orders)
             self.waiting = ordered.waiting
             self._clear([one for one in self.active if one not in ordered.active], now, journal)
         over = [one for one in self.active if now.time_s > one.since_s + (one.fault.for_s or np.inf) - 1e-9]
@@ -59,7 +59,7 @@ class FaultBoard:
         for fault in [one for one in self.waiting if is_triggered(one, now, referee)]:
             self.waiting.remove(fault)
             self._start(fault.model_copy(update={"after": None, "at_s": 0.0, "when": ()}), now, journal)
-        return replace(latch, faults=self.active, current_shift=self._shift_current(now.scenario.step_s))
+        return replace(inputs, faults=self.active, current_shift=self._shift_current(now.scenario.step_s))
 
     def _start(self, fault: Fault, now: Situation, journal: Journal) -> None:
         others = (one for one in self.active if not fault.replaces(one.fault))

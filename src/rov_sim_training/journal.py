@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rov_sim_core import frames
-from rov_sim_core.signals import LINE_READINGS, SATURATED_BELOW, TOUCHING_PARTS, ThrusterDemand
+from rov_sim_messages.signals import LINE_READINGS, SATURATED_BELOW, TOUCHING_PARTS, ThrusterDemand
 from rov_sim_training.situation import Situation
 
 EventKind = Literal[

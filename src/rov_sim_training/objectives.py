@@ -10,8 +10,8 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.fields import Vector
-from rov_sim_core.files.objective import Aligned, Docking, Follow, Grasp, Hold, LookAt, Objectives, Place, Reach, Turn
+from rov_sim_files.fields import Vector
+from rov_sim_files.objective import Aligned, Docking, Follow, Grasp, Hold, LookAt, Objectives, Place, Reach, Turn
 from rov_sim_training.situation import Situation
 
 Status = Literal["waiting", "open", "done", "missed"]

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from rov_sim_core.files.condition import Trigger
-from rov_sim_core.files.exercise import Rules
+from rov_sim_files.condition import Trigger
+from rov_sim_files.exercise import Rules
 from rov_sim_training.briefing import why_broken
 from rov_sim_training.journal import Journal
 from rov_sim_training.objectives import Progress, Status, advance

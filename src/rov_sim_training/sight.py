@@ -7,12 +7,12 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.imaging import Camera, Lamp
-from rov_sim_core.files.objective import LookAt
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.moment import Moment
+from rov_sim_files.imaging import Camera, Lamp
+from rov_sim_files.objective import LookAt
+from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.light import DARKEST_LUX, Light, Water
 from rov_sim_geometry.world import Layout
+from rov_sim_messages.world_state import WorldState
 
 ClearView = Callable[[Array, Array], bool]
 """Whether no structure or seabed lies between two points."""
@@ -28,26 +28,26 @@ class Sight:
         self._cameras = [camera for owner, camera in scenario.fitted(Camera) if owner == 0]
         self._lamps = scenario.fitted(Lamp)
 
-    def sees(self, moment: Moment, point: Array, look: LookAt) -> bool:
+    def sees(self, world: WorldState, point: Array, look: LookAt) -> bool:
         camera = next(camera for camera in self._cameras if look.camera in (None, camera.name))
-        if (0, camera.name) in moment.blind:
+        if (0, camera.name) in world.blind:
             return False
-        eye, rotation = self._layout.pose_of(moment, 0, camera)
-        water, range_m = Water.of(self._scenario.ocean, moment.visibility_m), math.dist(point, eye)
+        eye, rotation = self._layout.pose_of(world, 0, camera)
+        water, range_m = Water.of(self._scenario.ocean, world.visibility_m), math.dist(point, eye)
         if range_m > min(look.range_m, water.visibility_m) or not _is_framed((point - eye) @ rotation, camera):
             return False
         face = face_of(look, self._scenario)
         if face is not None and (eye - point) @ face < range_m * math.cos(math.radians(FACE_ON_DEG)):
             return False
-        arriving_lux = self._lux_on(point, moment, water) * np.exp(-water.extinction * range_m)
+        arriving_lux = self._lux_on(point, world, water) * np.exp(-water.extinction * range_m)
         bright_enough = arriving_lux.max() >= _DIMMEST_SHARE * (camera.exposure_lux or DARKEST_LUX)
         return bool(bright_enough) and self._clear_view(eye, point)
 
-    def _lux_on(self, point: Array, moment: Moment, water: Water) -> Array:
+    def _lux_on(self, point: Array, world: WorldState, water: Water) -> Array:
         """Red, green and blue, from the day and from every lamp that is not in a structure's shadow."""
         lux = water.daylight_at(float(point[2]))
-        for (owner, lamp), level in zip(self._lamps, moment.lamps.tolist(), strict=True):
-            light = Light.of(lamp, self._layout.pose_of(moment, owner, lamp), level)
+        for (owner, lamp), level in zip(self._lamps, world.lamps.tolist(), strict=True):
+            light = Light.of(lamp, self._layout.pose_of(world, owner, lamp), level)
             if level and self._clear_view(light.position, point):
                 lux = lux + light.lux_at(point[np.newaxis], water)
         return lux

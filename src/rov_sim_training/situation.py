@@ -8,15 +8,15 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.condition import Condition
-from rov_sim_core.files.exercise import Rules
-from rov_sim_core.files.fields import Vector
-from rov_sim_core.files.objective import LookAt
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.moment import Moment
-from rov_sim_core.signals import TOUCHING_PARTS, PlantState, TetherState, ThrusterDemand
+from rov_sim_files.condition import Condition
+from rov_sim_files.exercise import Rules
+from rov_sim_files.fields import Vector
+from rov_sim_files.objective import LookAt
+from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import ArmChain
 from rov_sim_geometry.world import first_body_id, object_names
+from rov_sim_messages.signals import TOUCHING_PARTS, PlantState, TetherState, ThrusterDemand
+from rov_sim_messages.world_state import WorldState
 from rov_sim_training.sight import ClearView, Sight
 
 GRIPPER = TOUCHING_PARTS.index("gripper")
@@ -91,7 +91,7 @@ class Situation:
     def sees(self, point: Array, look: LookAt) -> bool:
         if math.dist(point, self.plant.pose[0, :3]) > look.range_m + 2 * max(self.scenario.vehicles[0].model.size_m):
             return False
-        return self._sight.sees(Moment.of(self.scenario, self.tick, self.signals), point, look)
+        return self._sight.sees(WorldState.of(self.scenario, self.tick, self.signals), point, look)
 
     def meets(self, conditions: Iterable[Condition]) -> bool:
         for one in conditions:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from rov_sim_core.files.fault import Fault
-from rov_sim_core.files.fields import ORIGIN
-from rov_sim_core.latch import FaultOrder
+from rov_sim_files.fault import Fault
+from rov_sim_files.fields import ORIGIN
+from rov_sim_messages.inputs import FaultOrder
 from rov_sim_training.director import Director
 from rov_sim_training.faults import FaultBoard
 from rov_sim_training.journal import Event

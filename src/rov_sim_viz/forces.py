@@ -7,7 +7,7 @@ import numpy as np
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.patch_drag import patch_drag
-from rov_sim_core.sea import Sea
+from rov_sim_files.sea_state import Sea
 from rov_sim_geometry.meshes import Mesh
 from rov_sim_viz.arrows import arrows
 from rov_sim_viz.world_view import VehicleView

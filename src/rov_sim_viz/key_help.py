@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from rov_sim_core.files.joystick import Binding
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.sensor import AUTOPILOT_NEEDS, knowable
+from rov_sim_files.joystick import Binding
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.sensor import AUTOPILOT_NEEDS, knowable
 
 Row = tuple[str, str]
 """Keys and what they do. A row with no keys is a heading."""

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rov_sim_core import frames
-from rov_sim_core.files.scenario import Body, Deployment, Scenario
-from rov_sim_core.link import Link
 from rov_sim_core.terrain import Terrain
-from rov_sim_core.wire import cdr, messages, topics
+from rov_sim_files.scenario import Body, Deployment, Scenario
 from rov_sim_geometry.hull import shapes_by_link
 from rov_sim_geometry.meshes import grid_triangles
 from rov_sim_geometry.shapes import Shape, box
 from rov_sim_geometry.sites import site_shapes
+from rov_sim_messages.link import Link
+from rov_sim_messages.wire import cdr, messages, topics
 from rov_sim_viz.scales import THRUST_COLOR, full_tension_n, tension_colors, thrust_arrows
 from rov_sim_viz.world_view import VehicleView, WorldView
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.sea import Sea
 from rov_sim_core.terrain import Terrain
+from rov_sim_files.sea_state import Sea
 from rov_sim_geometry.meshes import Mesh, lathe
 from rov_sim_viz.camera import Camera
 from rov_sim_viz.water import Water

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rov_sim_core import frames
-from rov_sim_core.files.scenario import Scenario
+from rov_sim_files.scenario import Scenario
 from rov_sim_viz.key_help import Row
 from rov_sim_viz.scales import full_tension_n, tension_colors
 from rov_sim_viz.world_view import VehicleView, WorldView

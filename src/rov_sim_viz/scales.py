@@ -6,8 +6,8 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.scenario import Deployment
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.scenario import Deployment
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_geometry.hull import duct_radius
 
 THRUST_COLOR = (0.35, 0.95, 1.0)

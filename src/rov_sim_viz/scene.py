@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.sea import Sea
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.sea_state import Sea
 from rov_sim_geometry.arms import BASE_LINK, link_frames, link_poses
 from rov_sim_geometry.hull import shapes_by_link
 from rov_sim_geometry.meshes import Mesh, joined, lathe, shape_mesh, tube

@@ -8,10 +8,10 @@ from collections.abc import Callable
 import numpy as np
 
 from rov_sim_core.errors import RovSimError
-from rov_sim_core.files.joystick import KEYS
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.link import Link
-from rov_sim_core.wire import messages, topics
+from rov_sim_files.joystick import KEYS
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.link import Link
+from rov_sim_messages.wire import messages, topics
 from rov_sim_viz import panels
 from rov_sim_viz.camera import Camera
 from rov_sim_viz.display import open3d_problem, prefer_x11, window_places

@@ -14,7 +14,7 @@ import open3d as o3d
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import RovSimError
-from rov_sim_core.files.joystick import KEYS
+from rov_sim_files.joystick import KEYS
 from rov_sim_geometry.meshes import Mesh
 from rov_sim_viz.camera import VERTICAL_FIELD_RAD, Camera
 from rov_sim_viz.display import SYSTEM_LIBRARIES, Place

@@ -8,12 +8,12 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.scenario import Deployment, Scenario
-from rov_sim_core.link import Topic
-from rov_sim_core.signals import NODE_COLUMNS
-from rov_sim_core.wire import cdr, edges, messages, topics
+from rov_sim_files.scenario import Deployment, Scenario
 from rov_sim_geometry.arms import stowed
 from rov_sim_geometry.world import unbroken
+from rov_sim_messages.link import Topic
+from rov_sim_messages.signals import NODE_COLUMNS
+from rov_sim_messages.wire import cdr, edges, messages, topics
 
 WARNING_SHOWN_S = 3.0
 

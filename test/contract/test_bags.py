@@ -17,15 +17,15 @@ from rov_sim import __version__
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.verify import verify
 from rov_sim.bags.writer import BagWriter
+from rov_sim.engine.runner import Runner
+from rov_sim.engine.snapshot import snapshot_from_json
 from rov_sim.inspection import inspect
-from rov_sim.runner import Runner
 from rov_sim.session.feeds import recorded_topics
-from rov_sim.snapshot import snapshot_from_json
-from rov_sim_core.files.fault import Fault
-from rov_sim_core.latch import Demand, FaultOrder, Latch
-from rov_sim_core.signals import PlantState
-from rov_sim_core.wire import edges, topics
-from rov_sim_core.wire.messages import read_odometry, xyz
+from rov_sim_files.fault import Fault
+from rov_sim_messages.inputs import Demand, FaultOrder, Inputs
+from rov_sim_messages.signals import PlantState
+from rov_sim_messages.wire import edges, topics
+from rov_sim_messages.wire.messages import read_odometry, xyz
 from rov_sim_ros.launching import RVIZ_TOPICS
 from rov_sim_training.faults import FaultBoard
 
@@ -54,7 +54,7 @@ def test_the_bag_holds_the_scenario_seed_version_and_every_latch(dive):
     manifest = json.loads(bag["/session/manifest"][0][1].data)
     assert (manifest["seed"], manifest["rov_sim_version"]) == (7, __version__)
     assert manifest["scenario"]["vehicles"][0]["model"]["mass_kg"] == 3300
-    assert [json.loads(latch.data)["tick"] for _, latch in bag["/internal/latch"]] == list(
+    assert [json.loads(inputs.data)["tick"] for _, inputs in bag["/internal/latch"]] == list(
         range(1, result["ticks"] + 1)
     )
     assert [time_s for time_s, _ in bag["/session/snapshot"]] == [0, 10, 20, 30, result["sim_time_s"]]
@@ -199,13 +199,13 @@ def test_a_stored_bag_opens_and_its_snapshot_carries_on(folder):
     )
     runner.restore(first)
     for topic, _, data in recorded:
-        if topic == topics.LATCH:
-            runner.step(edges.decode_latch(data)[1])
+        if topic == topics.INPUTS:
+            runner.step(edges.decode_inputs(data)[1])
     flown = runner.signals[PlantState].pose
     runner.restore(last)
     assert flown == approx(runner.signals[PlantState].pose, abs=1e-4)
     speeds = np.linalg.norm(runner.signals[PlantState].twist[:, :3], axis=1)
-    runner.step(Latch())
+    runner.step(Inputs())
     moved = np.linalg.norm((runner.signals[PlantState].pose - flown)[:, :3], axis=1)
     assert moved == approx(speeds * bag.scenario.step_s, abs=1e-3)
     assert not bag.cut_off
@@ -224,9 +224,9 @@ def test_a_stored_version_1_bag_of_an_exercise_that_was_rewound_gives_its_debrie
 
 def test_clearing_all_faults_in_a_version_1_bag_still_undoes_a_change_to_the_sea():
     board = FaultBoard(waiting=[Fault(type="current", current_m_s=(0.5, 0, 0)), Fault(type="visibility")])
-    data = edges.encode_latch(0, (0, 1), Latch(orders=(FaultOrder(),)))
-    assert not board.after(Bag(ROOT / "test/samples/v1/bag").decode_latch(data)[1].orders).waiting
-    assert board.after(Bag(ROOT / "test/samples/v2/bag").decode_latch(data)[1].orders).waiting == board.waiting
+    data = edges.encode_inputs(0, (0, 1), Inputs(orders=(FaultOrder(),)))
+    assert not board.after(Bag(ROOT / "test/samples/v1/bag").decode_inputs(data)[1].orders).waiting
+    assert board.after(Bag(ROOT / "test/samples/v2/bag").decode_inputs(data)[1].orders).waiting == board.waiting
 
 
 def test_a_debrief_does_not_call_the_sticks_idle_when_a_program_flew(tmp_path):
@@ -234,8 +234,8 @@ def test_a_debrief_does_not_call_the_sticks_idle_when_a_program_flew(tmp_path):
     messages, ahead = list((bag := Bag(tmp_path / "idle")).messages()), Demand("rov", "pilot", (0.2, 0, 0, 0, 0, 0))
     with closing(BagWriter(tmp_path / "flown", bag.topics)) as writer:
         for topic, log_ns, data in messages:
-            sent = topic == topics.LATCH and edges.encode_latch(
-                log_ns, bag.decode_latch(data)[0], Latch(demands=(ahead,))
+            sent = topic == topics.INPUTS and edges.encode_inputs(
+                log_ns, bag.decode_inputs(data)[0], Inputs(demands=(ahead,))
             )
             writer.write_at(topic, log_ns, sent or data)
     attempts = result_of("report", tmp_path / "idle", tmp_path / "flown", "-o", tmp_path / "t.csv")["attempts"]

@@ -7,7 +7,7 @@ from pytest import approx
 
 from dives import built_in, started
 from rov_sim.catalog import LIBRARY
-from rov_sim_core.latch import Controls, Latch
+from rov_sim_messages.inputs import Controls, Inputs
 
 
 def flown(name, steps=None, meddle=None, until_s=None, **changes):
@@ -17,7 +17,7 @@ def flown(name, steps=None, meddle=None, until_s=None, **changes):
     director = dive.director
     while not director.finished and director.now.time_s < (until_s or float("inf")):
         controls = director.controls
-        dive.step(Latch(controls=meddle(director.now, controls) if meddle and controls else controls))
+        dive.step(Inputs(controls=meddle(director.now, controls) if meddle and controls else controls))
     print(director.score)
     return director.score
 

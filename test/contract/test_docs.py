@@ -14,8 +14,8 @@ from rov_sim.inspection import inspect
 from rov_sim.session.feeds import recorded_topics
 from rov_sim.session.intake import Intake
 from rov_sim.session.pictures import picture_topics
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.vehicle import Vehicle
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 MANUAL = "\n".join(text for path, text in PAGES.items() if not path.stem.endswith("-reference"))

@@ -13,8 +13,8 @@ from builders import START, fly, hull, scenario
 from dives import built_in, score_of, started
 from rov_sim.catalog import LIBRARY
 from rov_sim.inspection import inspect
-from rov_sim_core.files.condition import Condition
-from rov_sim_core.latch import Controls, Latch
+from rov_sim_files.condition import Condition
+from rov_sim_messages.inputs import Controls, Inputs
 
 COURSE = LIBRARY.names("exercise")
 SEEDS = [int(seed) for seed in os.environ.get("ROV_SIM_SEEDS", "1").split()]
@@ -152,10 +152,10 @@ def test_an_impact_is_measured_by_its_closing_speed(above, passed):
 
 def test_zeroing_the_counter_takes_no_turn_out():
     dive = started("box-pattern", demo=False)
-    dive.step(Latch(controls=Controls((0, 0, 0, 0, 0, 0.5))))
+    dive.step(Inputs(controls=Controls((0, 0, 0, 0, 0, 0.5))))
     while abs(dive.director.now.tether.readings_of(0)["turns"]) < 0.3:
-        dive.step(Latch())
-    dive.step(Latch(controls=Controls(press=("zero_turns",))))
+        dive.step(Inputs())
+    dive.step(Inputs(controls=Controls(press=("zero_turns",))))
     assert dive.director.now.tether.readings_of(0)["turns"] == approx(0, abs=0.01)
     assert dive.director.now.measure(Condition(quantity="turns", above=0)) == approx(0.3, abs=0.01)
 

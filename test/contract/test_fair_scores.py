@@ -13,9 +13,9 @@ from pytest import approx
 from builders import START, hull, scenario
 from dives import built_in, started, ticks
 from rov_sim.catalog import LIBRARY, load_dive
-from rov_sim_core.files.condition import Condition
-from rov_sim_core.latch import Latch
-from rov_sim_core.signals import PlantState
+from rov_sim_files.condition import Condition
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.signals import PlantState
 from rov_sim_training.briefing import rules_in_words
 from rov_sim_training.status import for_the_trainee
 from rov_sim_viz.console import drawing
@@ -172,7 +172,7 @@ def is_seen(model, look=None, **keys):
         exercise_of({"type": "look_at", "position_m": at(3)} | (look or {}), model=model, **keys), demo=False
     )
     for _ in range(10):
-        dive.step(Latch())
+        dive.step(Inputs())
     return dive.director.score.passed
 
 

@@ -22,10 +22,10 @@ from rov_sim_analysis.fitting.loading import load_tracks
 from rov_sim_analysis.fitting.parameters import Model
 from rov_sim_analysis.fitting.side_by_side import write_bag
 from rov_sim_analysis.fitting.vehicle_file import as_yaml
-from rov_sim_core.files.joystick import KEYS
-from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import cdr, messages, topics
+from rov_sim_files.joystick import KEYS
+from rov_sim_files.vehicle import Vehicle
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import cdr, messages, topics
 
 pytestmark = pytest.mark.xdist_group("logs")
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -2,7 +2,7 @@ import subprocess
 
 from builders import scenario
 from rov_sim.catalog import load_scenario
-from rov_sim_core.latch import JoySample, Latch
+from rov_sim_messages.inputs import Inputs, JoySample
 from rov_sim_teleop.joy_teleop import JoyTeleop
 from virtual_joysticks import virtual_joysticks
 
@@ -37,5 +37,5 @@ def test_an_unknown_stick_is_mapped_by_moving_it_and_then_flies(tmp_path):
     teleop.reset(0)
     for tick, (axes, held) in enumerate([((0,) * 6, ()), ((1, 0, 0, -1, 0, 1), (5, 9))], 1):
         sample = JoySample("joy", axes, tuple(int(index in held) for index in range(12)), "Acme: Wobbler #2")
-        demand = teleop.step(tick, {Latch: Latch(joy=(sample,))})
+        demand = teleop.step(tick, {Inputs: Inputs(joy=(sample,))})
     assert (demand.axes.tolist(), demand.toggles[0]) == ([0.5, 0.5, 0.5, 0, 0, -0.5], 1)

@@ -24,7 +24,7 @@ from rov_sim.session.in_process import run_unwatched
 from rov_sim.session.plan import Plan
 from rov_sim.session.ports import protocol
 from rov_sim.session.ports.client import Client
-from rov_sim_core.files.order import Order, SetPose
+from rov_sim_files.order import Order, SetPose
 from rov_sim_ros.table import node_names
 
 DECLARED = ROOT / "test/public_surface.txt"

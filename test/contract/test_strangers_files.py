@@ -20,7 +20,7 @@ from rov_sim.bags.reader import Bag
 from rov_sim.bags.writer import BagWriter
 from rov_sim.inspection import inspect
 from rov_sim.session.planning import RunOptions, plan_take_over
-from rov_sim_core.wire import edges, topics
+from rov_sim_messages.wire import edges, topics
 
 CAPPED = """
 import json, resource, sys

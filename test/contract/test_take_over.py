@@ -17,8 +17,8 @@ from commands import rov_sim as command
 from dives import built_in, started, ticks
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.takes import Take, take_holding
-from rov_sim.history import History
-from rov_sim_core.latch import Latch
+from rov_sim.engine.history import History
+from rov_sim_messages.inputs import Inputs
 from rov_sim_training.delay import DelayLine
 
 pytestmark = pytest.mark.xdist_group("take_over")
@@ -77,20 +77,20 @@ def test_history_gives_back_every_tick_and_forgets_what_is_flown_again():
     dive = started("hover")
     history, digests = History(dive.snapshot()), {0: dive.snapshot().state_digest}
 
-    def fly_to(last, latch_for):
+    def fly_to(last, inputs_for):
         for tick in range(dive.runner.tick + 1, last + 1):
-            history.note(tick, latch := latch_for(), DelayLine((), {"tick": tick}))
-            dive.step(latch)
+            history.note(tick, inputs := inputs_for(), DelayLine((), {"tick": tick}))
+            dive.step(inputs)
             digests[tick] = dive.snapshot().state_digest
             if tick % 10 == 0:
                 history.keep(dive.snapshot())
 
-    fly_to(45, lambda: Latch(controls=dive.director.controls))
+    fly_to(45, lambda: Inputs(controls=dive.director.controls))
     for tick in (44, 0, 30, 17):
         assert history.go_to(tick, dive).standing.get("tick", 0) == tick
         assert dive.snapshot().state_digest == digests[tick]
     before = dict(digests)
-    fly_to(33, Latch)
+    fly_to(33, Inputs)
     assert (history.last_tick, digests[33] == before[33]) == (33, False)
     for tick in range(34):
         history.go_to(tick, dive)

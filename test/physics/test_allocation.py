@@ -8,10 +8,10 @@ from scipy.optimize import linprog
 import rov_sim
 from builders import EXAMPLES, RHO, START, fly, hull, rpy_deg, simulation
 from rov_sim.catalog import LIBRARY
-from rov_sim_core.files.thruster import Thruster
-from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_dynamics.control.allocator import Allocator
 from rov_sim_dynamics.thrusters import configuration_matrix, thruster_records
+from rov_sim_files.thruster import Thruster
+from rov_sim_files.vehicle import Vehicle
 
 VEHICLES = ["work-class", "bluerov2-heavy", "rexrov"]
 

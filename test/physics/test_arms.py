@@ -8,9 +8,9 @@ from scipy.spatial.transform import Rotation
 import rov_sim
 from builders import RHO, START, G, attitude, fly, hull, rpy_deg, simulation
 from rov_sim.catalog import LIBRARY
-from rov_sim_core.files.joystick import KEYS
-from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_core.latch import JoySample, Latch
+from rov_sim_files.joystick import KEYS
+from rov_sim_files.vehicle import Vehicle
+from rov_sim_messages.inputs import Inputs, JoySample
 
 WORK_CLASS = LIBRARY.load(Vehicle, "work-class")
 DRY = {"volume_m3": 0, "drag": 0}
@@ -162,7 +162,7 @@ def hold(sim, duration_s, *keys):
     """The warnings meanwhile."""
     said = set()
     for _ in range(round(duration_s / sim.step_s)):
-        sim._dive.step(Latch(joy=(JoySample("keyboard", (), tuple(int(key in keys) for key in KEYS)),)))
+        sim._dive.step(Inputs(joy=(JoySample("keyboard", (), tuple(int(key in keys) for key in KEYS)),)))
         said |= set(sim.observe().warnings)
     return said
 

@@ -8,7 +8,7 @@ import rov_sim
 from builders import EXAMPLES, START, attitude, fly, loaded, rpy_deg, scenario, simulation
 from piloting import drive, press
 from rov_sim.catalog import load_scenario
-from rov_sim_core.latch import Demand
+from rov_sim_messages.inputs import Demand
 
 LOW = {"position_m": [0, 0, -995]}
 

@@ -7,8 +7,8 @@ from pytest import approx
 from builders import fly, loaded, rpy_deg, section, simulation
 from dives import built_in, started, ticks
 from piloting import drive, press
-from rov_sim_core.latch import Demand
-from rov_sim_core.signals import AUTOPILOTS, FORCES, ThrusterDemand
+from rov_sim_messages.inputs import Demand
+from rov_sim_messages.signals import AUTOPILOTS, FORCES, ThrusterDemand
 
 LOW = [0, 0, -990]
 WALL = {"structures": [{"name": "wall", "box_m": [1, 60, 20], "position_m": [4, 0, 10]}]}

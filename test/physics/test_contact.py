@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 
 import rov_sim
 from builders import RHO, fly, hull, scenario, section, simulation, twist
-from rov_sim_core.files.ocean import Ocean
+from rov_sim_files.ocean import Ocean
 
 FLIGHTS = int(os.environ.get("ROV_SIM_FLIGHTS", "12"))
 """Of each hull into each surface."""

@@ -4,8 +4,8 @@ from pytest import approx
 
 from builders import fly, simulation
 from piloting import drive, tap
-from rov_sim_core.latch import Controls, Demand
-from rov_sim_core.signals import ThrusterDemand
+from rov_sim_messages.inputs import Controls, Demand
+from rov_sim_messages.signals import ThrusterDemand
 
 ON_STATION = {"position_m": [0, 0, -990], "autopilots": ["station"], "ocean": {"current_m_s": [0.5, 0, 0]}}
 AHEAD = (0.5, 0, 0, 0, 0, 0)

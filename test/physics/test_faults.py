@@ -9,7 +9,7 @@ from pytest import approx
 
 import rov_sim
 from builders import RHO, START, G, fly, hull, rpy_deg, scenario, section, simulation
-from rov_sim_core.latch import JoySample, Latch
+from rov_sim_messages.inputs import Inputs, JoySample
 from rov_sim_training.delay import DelayLine
 
 THRUSTER = {"name": "t", "position_m": [0, 0, 0], "direction": [1, 0, 0], "max_forward_n": 40, "max_reverse_n": 40}
@@ -164,9 +164,9 @@ def test_a_command_delay_shifts_the_whole_response():
 def test_a_held_stick_does_not_fall_silent_while_a_delay_sets_in():
     line, gaps, heard = DelayLine(), [], 0
     for tick in range(1, 200):
-        given = Latch(joy=(JoySample("pad", (1.0,), ()),) * (tick % 5 == 0))
-        line, latch = line.carry(tick, given, 2.0 * (tick > 50), 0.02)
-        if latch.joy:
+        given = Inputs(joy=(JoySample("pad", (1.0,), ()),) * (tick % 5 == 0))
+        line, inputs = line.carry(tick, given, 2.0 * (tick > 50), 0.02)
+        if inputs.joy:
             gaps, heard = [*gaps, tick - heard], tick
     assert (max(gaps), heard) == (5, 195)
 

@@ -14,8 +14,8 @@ from rov_sim_analysis.fitting.identifying import identify, split
 from rov_sim_analysis.fitting.parameters import Model
 from rov_sim_analysis.logs.opening import open_log
 from rov_sim_analysis.logs.track import read_track
-from rov_sim_core.files.log_columns import LogColumns
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.log_columns import LogColumns
+from rov_sim_files.vehicle import Vehicle
 
 THRUSTER = {"name": "one", "position_m": [0, 0, 0], "direction": [1, 0, 0], "max_forward_n": 40}
 

@@ -10,9 +10,9 @@ import rov_sim
 from builders import START, fly, hull, scenario, simulation, twist
 from rov_sim import Command, ForceModel, ScenarioError
 from rov_sim.catalog import load_scenario
-from rov_sim.checks import latch_fault
-from rov_sim_core.files.fault import Fault
-from rov_sim_core.latch import Demand, FaultOrder, Latch, Placement
+from rov_sim.engine.checks import inputs_fault
+from rov_sim_files.fault import Fault
+from rov_sim_messages.inputs import Demand, FaultOrder, Inputs, Placement
 
 NO_DRAG = {"linear_drag": [0] * 6, "quadratic_drag": [0] * 6}
 BARE = hull(10, added_mass=[0] * 6, **NO_DRAG)
@@ -105,9 +105,9 @@ def test_a_light_hull_at_the_top_speed_tumbles_and_gains_no_energy(seed):
 
 def test_a_stored_latch_may_hold_what_is_now_refused():
     world = load_scenario(scenario(BARE, ocean={"current_m_s": [3, 3, 3]}))
-    latch = Latch(
+    inputs = Inputs(
         demands=(Demand("rov", "acceleration", (1e14,) * 6), Demand("rov", "external_wrench", (1e14,) * 6)),
         placements=(Placement("rov", (*START, 0, 0, 0, 1), (50.0,) * 6),),
         orders=(FaultOrder(Fault(type="current", current_m_s=(5, 5, 5)), on=True),),
     )
-    assert latch_fault(latch, world, None) is None
+    assert inputs_fault(inputs, world, None) is None

@@ -11,7 +11,7 @@ from scipy.optimize import fsolve
 
 from builders import EXAMPLES, RHO, G, cable, section
 from rov_sim.catalog import LIBRARY
-from rov_sim_core.files.cable import Cable
+from rov_sim_files.cable import Cable
 from rov_sim_tether.banded import solve
 from rov_sim_tether.cable import run_cable
 from rov_sim_tether.records import new_nodes

@@ -7,8 +7,8 @@ from scipy.optimize import brentq
 
 import rov_sim
 from builders import FROM_GEOMETRY, RHO, G, cable, fly, held_at, hull, rpy_deg, scenario, section, simulation, vehicle
-from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.sea import Sea
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.sea_state import Sea
 from rov_sim_tether.cable import cable_at_rest, run_cable
 
 SWELL = {"height_m": 0.4, "period_s": 6}

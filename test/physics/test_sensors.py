@@ -9,7 +9,7 @@ import rov_sim
 from bags import heard
 from builders import RHO, START, G, fly, hull, scenario, simulation
 from rov_sim.catalog import load_scenario
-from rov_sim_core.wire.messages import xyz
+from rov_sim_messages.wire.messages import xyz
 
 
 def sensor(kind, **keys):

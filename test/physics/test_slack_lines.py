@@ -11,7 +11,7 @@ import rov_sim
 from builders import BOX, RHO, G, cable, fly, hull, section, simulation
 from rov_sim.catalog import LIBRARY, load_dive
 from rov_sim_analysis.cable_study import study
-from rov_sim_core.files.motion import Motion
+from rov_sim_files.motion import Motion
 from rov_sim_tether.cable import cable_at_rest, run_cable
 
 FATHOM = {

@@ -8,8 +8,8 @@ from pytest import approx
 
 import rov_sim
 from builders import EXAMPLES, RHO, fly, hull, simulation
-from rov_sim_core.files.thruster import Thruster, demand_from_pwm
 from rov_sim_dynamics.thrusters import thrust_and_torque, thruster_records
+from rov_sim_files.thruster import Thruster, demand_from_pwm
 
 MOUNT = {"name": "t", "position_m": [0, 0, 0], "direction": [1, 0, 0]}
 PROPELLER = {

@@ -10,8 +10,8 @@ from scipy.spatial.transform import Rotation
 import rov_sim
 from builders import RHO, G, fly, hull, rpy_deg, scenario
 from dives import built_in, started, ticks
-from rov_sim_core.signals import FORCES
 from rov_sim_geometry.arms import ArmChain
+from rov_sim_messages.signals import FORCES
 
 FRICTION, FLOOR_M = 0.4, -1000.0
 

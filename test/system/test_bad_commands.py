@@ -12,8 +12,8 @@ from commands import session
 from ros_peer import peer
 from rov_sim.catalog import load_scenario
 from rov_sim.session.intake import Intake
-from rov_sim_core.wire import topics
-from rov_sim_core.wire.messages import read_odometry
+from rov_sim_messages.wire import topics
+from rov_sim_messages.wire.messages import read_odometry
 
 pytestmark = [pytest.mark.ros, pytest.mark.xdist_group("sessions")]
 

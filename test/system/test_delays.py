@@ -15,7 +15,7 @@ from rov_sim.bags.reader import Bag
 from rov_sim.bags.writer import BagWriter
 from rov_sim.session.planning import RunOptions, plan_replay
 from rov_sim.session.player import play
-from rov_sim_core.wire import cdr, edges, topics
+from rov_sim_messages.wire import cdr, edges, topics
 
 pytestmark = pytest.mark.xdist_group("sessions")
 DELAYS_S = {"/rov/dvl/twist": 0.1, "/rov/usbl/pose": 0.8, "/rov/imu/data": 0.0}

@@ -18,7 +18,7 @@ from rov_sim.session.sea_card import SeaCard
 from rov_sim.session.station import Track
 from rov_sim_core.address import STATION, parse_address
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.ocean import Ocean
+from rov_sim_files.ocean import Ocean
 from rov_sim_training.station.server import Server
 
 MARKUP, TOKEN = '<img src=x onerror="alert(1)">', "a-long-enough-token"

@@ -14,7 +14,7 @@ from bags import read_bag
 from builders import EXAMPLES
 from commands import ROV_SIM, alive, result_of, rov_sim, session, wait_for
 from ros_peer import peer
-from rov_sim.graph import GRAPH
+from rov_sim.engine.graph import GRAPH
 
 pytestmark = [pytest.mark.ros, pytest.mark.xdist_group("sessions")]
 RUN = ("run", "--headless", "--pilot", "idle", "--record", "bag")

@@ -16,7 +16,7 @@ from rov_sim_analysis.campaign.ledger import Ledger
 from rov_sim_analysis.campaign.page import as_html, doubts, wilson_interval
 from rov_sim_analysis.campaign.runs import Runs
 from rov_sim_analysis.campaign.table import as_csv, row_of
-from rov_sim_core.files.campaign import Campaign
+from rov_sim_files.campaign import Campaign
 
 BOX = "{mass_kg: 10, volume_m3: 0.01, inertia_kg_m2: &same [1, 1, 1], size_m: *same}"
 

@@ -8,10 +8,10 @@ from pytest import approx
 
 from builders import scenario
 from rov_sim.catalog import load_scenario
-from rov_sim.runner import Runner
+from rov_sim.engine.runner import Runner
 from rov_sim.session.intake import Intake
-from rov_sim_core.signals import JointSetPoints, PlantState, TetherState, ThrusterDemand
-from rov_sim_core.wire import cdr, messages, topics
+from rov_sim_messages.signals import JointSetPoints, PlantState, TetherState, ThrusterDemand
+from rov_sim_messages.wire import cdr, messages, topics
 
 WORLD = load_scenario(scenario("work-class", ocean={"depth_m": 540, "current_m_s": [0, 0.2, 0]}))
 NAMES = topics.VehicleTopics(WORLD, 0)
@@ -53,7 +53,7 @@ class Session:
 
     def tick(self, *arrived, times=1):
         for _ in range(times):
-            self.runner.step(self.intake.latch(self.runner.tick + 1, arrived))
+            self.runner.step(self.intake.inputs(self.runner.tick + 1, arrived))
         return self.runner.signals[ThrusterDemand].demand
 
     def joint(self, name):
@@ -150,9 +150,9 @@ def test_a_trajectorys_times_count_from_its_stamp(stamp_s, began_s):
 def test_a_trajectory_that_has_ended_is_dropped():
     session = Session()
     session.tick(times=100)
-    latch = session.intake.latch(101, [trajectory(["azimuth"], (1, [-0.4]), stamp_s=0.5)])
-    assert not latch.trajectories
-    assert "has ended already" in latch.warnings[0]
+    inputs = session.intake.inputs(101, [trajectory(["azimuth"], (1, [-0.4]), stamp_s=0.5)])
+    assert not inputs.trajectories
+    assert "has ended already" in inputs.warnings[0]
 
 
 @pytest.mark.parametrize("orders", [1, 2, 3])
@@ -194,9 +194,9 @@ def test_the_winch_topic_pays_out_until_it_goes_stale_and_a_latch_without_a_dock
         (names.winch_cmd, cdr.encode(names.winch_cmd.type, 0.2)),
         (names.latch_cmd, cdr.encode(names.latch_cmd.type, True)),
     ]
-    latch = intake.latch(1, commands)
-    assert "rov has no dock" in latch.warnings[0]
-    runner.step(latch)
+    inputs = intake.inputs(1, commands)
+    assert "rov has no dock" in inputs.warnings[0]
+    runner.step(inputs)
     for tick in range(2, 100):
-        runner.step(intake.latch(tick, []))
+        runner.step(intake.inputs(tick, []))
     assert runner.signals[TetherState].readings_of(0)["length_m"] == approx(75 + 0.2 * 0.5)

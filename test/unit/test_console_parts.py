@@ -7,13 +7,13 @@ from pytest import approx
 
 from builders import hull, scenario
 from rov_sim.catalog import load_scenario
-from rov_sim.graph import GRAPH
-from rov_sim.runner import Runner
+from rov_sim.engine.graph import GRAPH
+from rov_sim.engine.runner import Runner
 from rov_sim.session.broadcast import Broadcast
 from rov_sim.session.pipe import PipeLink
-from rov_sim_core.files.imaging import ImagingSonar, ScanningSonar
-from rov_sim_core.latch import Latch
-from rov_sim_core.link import Topic
+from rov_sim_files.imaging import ImagingSonar, ScanningSonar
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.link import Topic
 from rov_sim_sensors.sonar import Sonars
 from rov_sim_viz.console import drawing
 from rov_sim_viz.console.displays import Displays
@@ -34,7 +34,7 @@ def listening(world, ticks=10):
 
     broadcasts = [Broadcast(world, stage.name, stage.writes, Wire()) for stage in GRAPH]
     for _ in range(ticks):
-        runner.step(Latch())
+        runner.step(Inputs())
         for broadcast in broadcasts:
             broadcast.publish(runner.tick, runner.signals)
     return telemetry
@@ -74,7 +74,7 @@ def test_a_target_to_port_is_drawn_to_the_left_at_its_range(kind):
         pygame.Surface((600, 600)),
         SonarScreen(kind, 1),
     )
-    screen.update(Sonars(telemetry.scenario, 0).ping, telemetry.moment())
+    screen.update(Sonars(telemetry.scenario, 0).ping, telemetry.world_state())
     screen.draw(drawing.Pen(surface, 1))
     red, _, blue = pygame.surfarray.array3d(surface).astype(int).transpose(2, 0, 1)
     field = np.argwhere(red + blue == 0)

@@ -6,10 +6,10 @@ import pytest
 
 from builders import hull, scenario
 from rov_sim.catalog import load_scenario
-from rov_sim.dive import Dive, director_for
-from rov_sim.orders import for_the_latch, read_order
-from rov_sim.runner import Runner
-from rov_sim_core.latch import Latch
+from rov_sim.engine.dive import Dive, director_for
+from rov_sim.engine.orders import fault_orders, read_order
+from rov_sim.engine.runner import Runner
+from rov_sim_messages.inputs import Inputs
 from rov_sim_training.status import for_the_instructor
 
 LIKE_FAULTS = [
@@ -35,10 +35,10 @@ class Board:
 
     def order(self, content):
         order = read_order(json.loads(json.dumps(content)), "order", self.world, None)
-        self.queued += for_the_latch(order, self.dive.director.board, self.queued)
+        self.queued += fault_orders(order, self.dive.director.board, self.queued)
 
     def step(self):
-        self.dive.step(Latch(orders=self.queued))
+        self.dive.step(Inputs(orders=self.queued))
         self.queued = ()
 
     def rows(self):

@@ -11,9 +11,9 @@ import rov_sim
 from builders import EXAMPLES, hull, scenario, section
 from rov_sim.catalog import KINDS, LIBRARY, builtins, load_scenario
 from rov_sim.inspection import inspect
-from rov_sim_core.files.document import restore
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.document import restore
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.vehicle import Vehicle
 
 VEHICLE = (EXAMPLES / "vehicle.yaml").read_text()
 SCENARIO = (EXAMPLES / "scenario.yaml").read_text()

@@ -21,9 +21,9 @@ from rov_sim.catalog import load_scenario
 from rov_sim.inspection import inspect
 from rov_sim.session.ports.ardusub import _Autopilot
 from rov_sim_core.address import Address
-from rov_sim_core.files.fault import Fault, FaultType
-from rov_sim_core.files.order import Order, SetPose
-from rov_sim_core.files.table import read_tables
+from rov_sim_files.fault import Fault, FaultType
+from rov_sim_files.order import Order, SetPose
+from rov_sim_files.table import read_tables
 from rov_sim_import.wamit import read_periods
 from socket_client import LISTENING, Client, port_of
 

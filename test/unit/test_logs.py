@@ -17,7 +17,7 @@ from rov_sim_analysis.logs.drafting import draft
 from rov_sim_analysis.logs.kinematics import doubts
 from rov_sim_analysis.logs.opening import foreign_log, open_log
 from rov_sim_analysis.logs.track import read_track
-from rov_sim_core.files.log_columns import LogColumns
+from rov_sim_files.log_columns import LogColumns
 
 NAMES = [*logged.STATE, *(f"demand{n}" for n in range(8))]
 

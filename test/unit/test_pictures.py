@@ -5,10 +5,10 @@ from pytest import approx
 
 from builders import EXAMPLES, FROM_GEOMETRY, RHO, scenario, vehicle
 from rov_sim.catalog import load_scenario
-from rov_sim_core.sea import Sea
-from rov_sim_core.wire import cdr, messages, topics
+from rov_sim_files.sea_state import Sea
 from rov_sim_geometry.hull import hull_shapes
 from rov_sim_geometry.meshes import joined, shape_mesh
+from rov_sim_messages.wire import cdr, messages, topics
 from rov_sim_viz.forces import BUOYANCY_COLOR, DRAG_COLOR, Forces
 from rov_sim_viz.markers import MarkerPublisher
 from rov_sim_viz.world_view import WorldView

@@ -10,7 +10,7 @@ import rov_sim
 from builders import RHO, fly, hull, loaded, scenario, simulation
 from rov_sim.catalog import load_scenario
 from rov_sim.inspection import inspect
-from rov_sim_core.files.motion import read_motion
+from rov_sim_files.motion import read_motion
 
 THRUST = "PWM (us),Voltage (V),Force (Kg f)\n1100,16,-4.07\n1300,16,-1.44\n1500,16,0\n1700,16,1.82\n1900,16,5.25\n"
 CURRENT = "Depth (m),Speed (m/s),Direction (deg)\n0,0.5,90\n12.5,0.25,180\n"

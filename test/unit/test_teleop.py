@@ -7,8 +7,8 @@ from pytest import approx
 
 from builders import scenario
 from rov_sim.catalog import LIBRARY, load_scenario
-from rov_sim_core.files.joystick import KEYS, Action, Joystick
-from rov_sim_core.latch import JoySample, Latch
+from rov_sim_files.joystick import KEYS, Action, Joystick
+from rov_sim_messages.inputs import Inputs, JoySample
 from rov_sim_teleop.device import shape
 from rov_sim_teleop.joy_teleop import JoyTeleop
 
@@ -25,7 +25,7 @@ class Desk:
 
     def send(self, *samples):
         self.tick += 1
-        return self.teleop.step(self.tick, {Latch: Latch(joy=samples)})
+        return self.teleop.step(self.tick, {Inputs: Inputs(joy=samples)})
 
     def pad(self, axes=None, buttons=(), device="joy", model=""):
         values = tuple((axes or {}).get(index, 0.0) for index in range(8))

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rov_sim_core.latch import Latch
-from rov_sim_core.link import Topic
-from rov_sim_core.signals import JointSetPoints
-from rov_sim_core.wire import cdr, edges, messages, topics
-from rov_sim_core.wire.forms import by_form
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.link import Topic
+from rov_sim_messages.signals import JointSetPoints
+from rov_sim_messages.wire import cdr, edges, messages, topics
+from rov_sim_messages.wire.forms import by_form
 
 TIMES = st.integers(0, 2**31 * 10**9 - 1)
 NAMES = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=9)
@@ -64,9 +64,9 @@ def test_a_signal_keeps_its_shapes_as_they_change(first, second):
 
 
 def test_text_in_a_latch_cannot_pass_for_an_empty_one():
-    latch = Latch(warnings=(',"epoch":1,"tick":1,"latch":{}}\0',))
-    assert edges.decode_latch(edges.encode_latch(0, (3, 4), latch)) == ((3, 4), latch)
-    assert edges.decode_json(edges.encode_latch(5, (3, 4), Latch())) == {
+    inputs = Inputs(warnings=(',"epoch":1,"tick":1,"latch":{}}\0',))
+    assert edges.decode_inputs(edges.encode_inputs(0, (3, 4), inputs)) == ((3, 4), inputs)
+    assert edges.decode_json(edges.encode_inputs(5, (3, 4), Inputs())) == {
         "time_ns": 5,
         "epoch": 3,
         "tick": 4,

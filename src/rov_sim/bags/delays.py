@@ -1,8 +1,8 @@
 """When each sensor's messages arrive. They are stamped with the time of the sample, which is earlier."""
 
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import topics
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import topics
 
 
 def delays_ns(scenario: Scenario) -> dict[Topic, int]:

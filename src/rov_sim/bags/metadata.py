@@ -12,8 +12,8 @@ from ruamel.yaml import YAML
 
 from rov_sim_core import VERSION
 from rov_sim_core.drafts import draft_of
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import cdr
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import cdr
 
 METADATA = "metadata.yaml"
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from rov_sim_core.files.fault import OF_THE_SEA, Fault
-from rov_sim_core.files.fields import LARGEST_NUMBER
-from rov_sim_core.latch import FaultOrder, Latch
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import cdr, topics
+from rov_sim_files.fault import OF_THE_SEA, Fault
+from rov_sim_files.fields import LARGEST_NUMBER
+from rov_sim_messages.inputs import FaultOrder, Inputs
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import cdr, topics
 
 Keys = dict[str, Any]
 Message = tuple[Topic, int, bytes]
@@ -30,14 +30,14 @@ def _links_of(arm: Keys) -> list[Keys]:
     return [arm["base"], *links] if "base" in arm else links
 
 
-def latch_from_version_1(latch: Latch) -> Latch:
+def inputs_from_version_1(inputs: Inputs) -> Inputs:
     """In version 1, to clear all faults also undid changes to the sea."""
     orders: list[FaultOrder] = []
-    for order in latch.orders:
+    for order in inputs.orders:
         orders.append(order)
         if order.fault is None:
             orders += [FaultOrder(Fault.model_validate({"type": kind})) for kind in OF_THE_SEA]
-    return replace(latch, orders=tuple(orders))
+    return replace(inputs, orders=tuple(orders))
 
 
 def messages_from_version_1(messages: Iterable[Message], delays_ns: Mapping[Topic, int]) -> Iterator[Message]:

@@ -9,18 +9,18 @@ from mcap import records
 from mcap.reader import SeekingReader
 
 from rov_sim.bags.delays import delays_ns
-from rov_sim.bags.migration import latch_from_version_1, messages_from_version_1, scenario_from_version_1
+from rov_sim.bags.migration import inputs_from_version_1, messages_from_version_1, scenario_from_version_1
 from rov_sim.bags.records import LARGEST_RECORD, McapFiles, is_being_written
 from rov_sim.bags.takes import Take
 from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.document import Source, checked, restore
-from rov_sim_core.files.exercise import Rules
-from rov_sim_core.files.fields import FieldError
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.latch import Latch
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import edges, topics
+from rov_sim_files.document import Source, checked, restore
+from rov_sim_files.exercise import Rules
+from rov_sim_files.fields import FieldError
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import edges, topics
 
 BAG_VERSION = 2
 
@@ -93,15 +93,15 @@ class Bag:
     @cached_property
     def takes(self) -> list[Take]:
         """From its summary; or, if that is lost, from its last snapshot and latch."""
-        wanted, last = (topics.SNAPSHOT, topics.LATCH, topics.SUMMARY), dict[Topic, bytes]()
+        wanted, last = (topics.SNAPSHOT, topics.INPUTS, topics.SUMMARY), dict[Topic, bytes]()
         for topic, _, data in self.between(wanted, None, None):
             last[topic] = data
         try:
             content = edges.decode_json(last.get(topics.SUMMARY) or last[topics.SNAPSHOT])
             takes = [Take(*(int(one[key]) for key in Take.__annotations__)) for one in content.get("takes", ())]
             takes = takes or [Take(0, int(content.get("ticks", 0)), 0)]
-            if topics.SUMMARY not in last and topics.LATCH in last:
-                (epoch, tick), _ = edges.decode_latch(last[topics.LATCH])
+            if topics.SUMMARY not in last and topics.INPUTS in last:
+                (epoch, tick), _ = edges.decode_inputs(last[topics.INPUTS])
                 takes[epoch].last_tick = tick
         except (ValueError, KeyError, TypeError, IndexError):
             raise ScenarioError(f"{self.path} is damaged, or was cut off before its first snapshot.") from None
@@ -115,9 +115,9 @@ class Bag:
                 return int(summary.statistics.message_end_time)
         return max(time_ns for _, time_ns, _ in self.messages())
 
-    def decode_latch(self, data: bytes) -> tuple[edges.When, Latch]:
-        when, latch = edges.decode_latch(data)
-        return when, latch_from_version_1(latch) if self._version == 1 else latch
+    def decode_inputs(self, data: bytes) -> tuple[edges.When, Inputs]:
+        when, inputs = edges.decode_inputs(data)
+        return when, inputs_from_version_1(inputs) if self._version == 1 else inputs
 
     def between(
         self, wanted: Sequence[Topic], start_ns: int | None, end_ns: int | None

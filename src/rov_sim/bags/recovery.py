@@ -14,9 +14,9 @@ from rov_sim.bags.reader import Bag
 from rov_sim.bags.records import is_finished
 from rov_sim.bags.writer import CUT_OFF, DAMAGED, KEPT_AS, BagWriter, WriteError, usual_file_name
 from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
-from rov_sim_core.files import yaml_text
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import cdr
+from rov_sim_files import yaml_text
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import cdr
 
 
 @dataclass(frozen=True)

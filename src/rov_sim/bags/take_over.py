@@ -4,13 +4,13 @@ import math
 
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.takes import take_holding
-from rov_sim.checks import latch_fault
-from rov_sim.dive import Dive
-from rov_sim.orders import Pending
-from rov_sim.snapshot import SNAPSHOT_EVERY_S, Snapshot, snapshot_from_json
+from rov_sim.engine.checks import inputs_fault
+from rov_sim.engine.dive import Dive
+from rov_sim.engine.orders import Pending
+from rov_sim.engine.snapshot import SNAPSHOT_EVERY_S, Snapshot, snapshot_from_json
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.latch import Latch
-from rov_sim_core.wire import cdr, edges, topics
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.wire import cdr, edges, topics
 
 _WRITTEN_LATE_S = 5.0
 
@@ -27,24 +27,24 @@ def go_to(bag: Bag, dive: Dive, time_s: float, take: int | None = None) -> Snaps
         earlier = " For what was rewound, add --take." if len(takes) > 1 else ""
         cause = bag.damage or f"{bag.path} has no time {time_s:g}"
         raise ScenarioError(f"{cause}. Choose from {first_s:g} to {last_s:g} s.{earlier}")
-    time_ns, snapshot, latches = scenario.time_ns(tick), None, dict[int, Latch]()
+    time_ns, snapshot, past_inputs = scenario.time_ns(tick), None, dict[int, Inputs]()
     span = (
         time_ns + takes[epoch].log_offset_ns + round(1e9 * gap_s) for gap_s in (-SNAPSHOT_EVERY_S - 1, _WRITTEN_LATE_S)
     )
     try:
-        for topic, _, data in bag.between((topics.SNAPSHOT, topics.LATCH), *span):
+        for topic, _, data in bag.between((topics.SNAPSHOT, topics.INPUTS), *span):
             if cdr.time_ns_of(topic, data) > time_ns:
                 continue
-            if topic == topics.LATCH:
-                (own, at), latch = bag.decode_latch(data)
-                latches |= {at: latch} if own == epoch else {}
+            if topic == topics.INPUTS:
+                (own, at), inputs = bag.decode_inputs(data)
+                past_inputs |= {at: inputs} if own == epoch else {}
             elif len((content := edges.decode_json(data)).get("takes", [None])) == epoch + 1:
                 snapshot = content
         dive.start(start := snapshot_from_json(snapshot or {}, scenario))
         while dive.runner.tick < tick:
-            if fault := latch_fault(latch := latches[dive.runner.tick + 1], scenario, bag.exercise):
+            if fault := inputs_fault(inputs := past_inputs[dive.runner.tick + 1], scenario, bag.exercise):
                 raise ValueError(fault)
-            dive.step(latch)
+            dive.step(inputs)
     except (ValueError, KeyError, TypeError, IndexError):
         raise ScenarioError(f"{bag.path} is damaged just before {time_s:g} s. Choose another time.") from None
     return start
@@ -58,12 +58,12 @@ def ordered_at(bag: Bag, tick: int, take: int | None = None) -> Pending:
     epoch, holding = flown[-1]
     log_ns = bag.scenario.time_ns(tick + 1) + holding.log_offset_ns
     try:
-        for _, _, data in bag.between((topics.LATCH,), log_ns, log_ns + round(1e9 * _WRITTEN_LATE_S)):
-            when, latch = bag.decode_latch(data)
+        for _, _, data in bag.between((topics.INPUTS,), log_ns, log_ns + round(1e9 * _WRITTEN_LATE_S)):
+            when, inputs = bag.decode_inputs(data)
             if when == (epoch, tick + 1):
-                if fault := latch_fault(latch, bag.scenario, bag.exercise):
+                if fault := inputs_fault(inputs, bag.scenario, bag.exercise):
                     raise ValueError(fault)
-                return Pending(latch.orders, latch.placements)
+                return Pending(inputs.orders, inputs.placements)
     except (ValueError, KeyError, TypeError, IndexError):
         time_s = bag.scenario.time_ns(tick) / 1e9
         raise ScenarioError(f"{bag.path} is damaged just after {time_s:g} s. Choose another time.") from None

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from rov_sim.bags.reader import Bag
-from rov_sim.checks import latch_fault
-from rov_sim.dive import Dive, director_for
-from rov_sim.history import History
-from rov_sim.runner import Runner
+from rov_sim.engine.checks import inputs_fault
+from rov_sim.engine.dive import Dive, director_for
+from rov_sim.engine.history import History
+from rov_sim.engine.runner import Runner
+from rov_sim.engine.snapshot import snapshot_from_json
 from rov_sim.session.feeds import feeds
-from rov_sim.snapshot import snapshot_from_json
 from rov_sim_core import VERSION
 from rov_sim_core.errors import DivergenceError, ScenarioError
-from rov_sim_core.link import Topic
-from rov_sim_core.signals import PlantState, SensorState, TetherState
-from rov_sim_core.wire import cdr, edges, topics
+from rov_sim_messages.link import Topic
+from rov_sim_messages.signals import PlantState, SensorState, TetherState
+from rov_sim_messages.wire import cdr, edges, topics
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class _Rerun:
         self._publish(first=True)
 
     def take(self, topic: Topic, data: bytes) -> None:
-        if topic == topics.LATCH:
+        if topic == topics.INPUTS:
             self._step(data)
         elif topic in self._compared:
             self.comparison.add(topic.name, True, data, cdr.time_ns_of(topic, data))
@@ -99,20 +99,20 @@ class _Rerun:
         self.snapshots += 1
 
     def _step(self, data: bytes) -> None:
-        (_, tick), latch = edges.decode_latch(data)
+        (_, tick), inputs = edges.decode_inputs(data)
         if self.diverged:
             raise _DifferenceError("the new run diverged, where the recorded one went on")
         if tick != self.runner.tick + 1:
             raise _DifferenceError(f"the inputs of tick {self.runner.tick + 1} are missing from the bag")
-        if fault := latch_fault(latch, self._scenario, self._rules):
+        if fault := inputs_fault(inputs, self._scenario, self._rules):
             raise ValueError(fault)
         try:
-            self._dive.step(latch)
+            self._dive.step(inputs)
         except DivergenceError:
             self.diverged = True
             return
-        self.history.note(tick, latch)
-        if latch.snapshot:
+        self.history.note(tick, inputs)
+        if inputs.snapshot:
             self._latest = self._dive.snapshot()
             self.history.keep(self._latest)
         self._publish()

@@ -14,10 +14,10 @@ from rov_sim.observation import Observation
 from rov_sim.simulation import Simulation
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, SimulationError
-from rov_sim_core.files.document import Source, checked
-from rov_sim_core.files.fields import Block, NonNegative
-from rov_sim_core.files.imaging import Camera
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.document import Source, checked
+from rov_sim_files.fields import Block, NonNegative
+from rov_sim_files.imaging import Camera
+from rov_sim_files.vehicle import Vehicle
 
 Floats = NDArray[np.float32]
 Info = dict[str, Any]

@@ -11,7 +11,7 @@ from rov_sim.gym.base import Info, RovEnv
 from rov_sim.observation import Observation
 from rov_sim.simulation import Simulation
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.document import Reference
+from rov_sim_files.document import Reference
 from rov_sim_training.status import for_the_trainee
 
 

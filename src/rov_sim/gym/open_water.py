@@ -13,8 +13,8 @@ from rov_sim.observation import Observation
 from rov_sim.simulation import make
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.document import Reference
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.document import Reference
+from rov_sim_files.vehicle import Vehicle
 
 _STEP_S, _MARK_M = 0.02, np.array([0.0, 0.0, -30.0])
 _EFFORT = 0.05

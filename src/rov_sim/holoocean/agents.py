@@ -11,8 +11,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rov_sim.checks import acceleration_fault
 from rov_sim.command import Command
+from rov_sim.engine.checks import acceleration_fault
 from rov_sim.holoocean import axes, hulls
 from rov_sim.holoocean.config import UnsupportedError
 from rov_sim.simulation import Simulation

@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.document import Source, checked
-from rov_sim_core.files.fields import (
+from rov_sim_files.document import Source, checked
+from rov_sim_files.fields import (
     ORIGIN,
     Block,
     FieldError,

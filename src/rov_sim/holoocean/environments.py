@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from rov_sim.holoocean import agents, axes
 from rov_sim.holoocean.config import Config, UnsupportedError
-from rov_sim.holoocean.sensors import Moment
+from rov_sim.holoocean.sensors import WorldState
 from rov_sim.holoocean.world import World
 from rov_sim.session.pacing import Pacer
 from rov_sim.simulation import Simulation, checked_seed, make
@@ -133,7 +133,7 @@ class HoloOceanEnvironment:
         cast = partial(self._world.cast, self._simulation, self._world.bodies[agent_name])
         for name, every, sensor in self._world.sensors[agent_name]:
             if self._ticks % every == 0:
-                given = sensor.read(Moment(seen, sensor.offset_m, sensor.turn, self._random, cast))
+                given = sensor.read(WorldState(seen, sensor.offset_m, sensor.turn, self._random, cast))
                 if given is not None:
                     values = np.asarray(given)
                     readings[name] = values.astype(np.float32) if values.dtype == float else values

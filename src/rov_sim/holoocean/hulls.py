@@ -7,8 +7,8 @@ import numpy as np
 
 from rov_sim.catalog import LIBRARY
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.fields import ORIGIN, Vector
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.fields import ORIGIN, Vector
+from rov_sim_files.vehicle import Vehicle
 
 DENSITY_KG_M3 = 997.0
 _ROLLED, _DOWNWARD = (180.0, 0.0, 0.0), (0.0, 90.0, 0.0)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rov_sim.session.feeds import feeds
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.link import Link, Topic
-from rov_sim_core.readings import ESTIMATE, KNOWN, as_records
-from rov_sim_core.signals import (
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.link import Link, Topic
+from rov_sim_messages.readings import ESTIMATE, KNOWN, as_records
+from rov_sim_messages.signals import (
     AUTOPILOTS,
     SATURATED_BELOW,
     SET_POINTS,
@@ -17,7 +17,7 @@ from rov_sim_core.signals import (
     Signal,
     ThrusterDemand,
 )
-from rov_sim_core.wire import messages, topics
+from rov_sim_messages.wire import messages, topics
 
 _log = logging.getLogger("rov_sim")
 _REPEAT_IN_LOG_S = 60.0

@@ -12,11 +12,12 @@ import numpy as np
 
 from rov_sim.bags.reader import manifest_message
 from rov_sim.bags.takes import Take
-from rov_sim.dive import Dive, director_for
-from rov_sim.history import History
+from rov_sim.engine.dive import Dive, director_for
+from rov_sim.engine.history import History
+from rov_sim.engine.lookout import Lookout
+from rov_sim.engine.runner import Runner
+from rov_sim.engine.snapshot import SNAPSHOT_EVERY_S, Snapshot, snapshot_to_json
 from rov_sim.hooks import Hooks
-from rov_sim.lookout import Lookout
-from rov_sim.runner import Runner
 from rov_sim.session.broadcast import Diagnostics
 from rov_sim.session.desk import Desk
 from rov_sim.session.feeds import fixed_messages
@@ -30,13 +31,12 @@ from rov_sim.session.ports.ardusub import ArduSubPort
 from rov_sim.session.ports.port import Port
 from rov_sim.session.ports.sockets import SocketPort
 from rov_sim.session.progress import Progress
-from rov_sim.snapshot import SNAPSHOT_EVERY_S, Snapshot, snapshot_to_json
 from rov_sim_core.errors import SimulationError
-from rov_sim_core.latch import Controls, Latch
-from rov_sim_core.link import Link, Topic
-from rov_sim_core.readings import ModelSamples
-from rov_sim_core.signals import PlantState, TetherState
-from rov_sim_core.wire import edges, messages, topics
+from rov_sim_messages.inputs import Controls, Inputs
+from rov_sim_messages.link import Link, Topic
+from rov_sim_messages.readings import ModelSamples
+from rov_sim_messages.signals import PlantState, TetherState
+from rov_sim_messages.wire import edges, messages, topics
 from rov_sim_training.delay import DelayLine
 from rov_sim_training.director import Signals
 
@@ -56,7 +56,7 @@ class Engine(Protocol):
 
     def start(self) -> Signals: ...
 
-    def run_tick(self, tick: int, latch: Latch) -> Signals:
+    def run_tick(self, tick: int, inputs: Inputs) -> Signals:
         """The latch has just gone out on the link."""
 
     def snapshot(self, tick: int) -> Snapshot:
@@ -187,7 +187,7 @@ class Conductor:
             by_hand = [
                 one for one in arrived if one[0].type == topics.JOY.type and one[0] not in self._plan.links.awaited
             ]
-            self._desk.watch_controls(self._intake.latch(self._tick + 1, by_hand).joy)
+            self._desk.watch_controls(self._intake.inputs(self._tick + 1, by_hand).joy)
             arrived = [one for one in arrived if one not in by_hand]
         for topic, data in arrived:
             self._arrived[topic].append(data)
@@ -195,31 +195,31 @@ class Conductor:
     def _run_tick(self, last: bool) -> None:
         tick, link, director = self._tick + 1, self._link, self._director
         arrived = [(topic, data) for topic, kept in self._arrived.items() for data in kept]
-        latch, time_ns = self._intake.latch(tick, arrived), self._scenario.time_ns(tick)
+        inputs, time_ns = self._intake.inputs(tick, arrived), self._scenario.time_ns(tick)
         self._arrived.clear()
         for port in self._ports:
-            latch = port.add_to(latch)
-        latch = self._lookout.before(latch)
+            inputs = port.add_to(inputs)
+        inputs = self._lookout.before(inputs)
         if controls := director.controls or (self._tick == self._plan.first_tick > 0 and self._released()):
-            latch = replace(latch, controls=latch.controls or controls)
-        self._delay, latch = self._delay.carry(tick, latch, director.board.delay_s, self._scenario.step_s)
+            inputs = replace(inputs, controls=inputs.controls or controls)
+        self._delay, inputs = self._delay.carry(tick, inputs, director.board.delay_s, self._scenario.step_s)
         (orders, placements), snapshot = self._desk.hand_over(), last or tick % self._snapshot_every == 0
         if orders or placements or snapshot:
-            latch = replace(latch, orders=orders, placements=placements, snapshot=snapshot)
+            inputs = replace(inputs, orders=orders, placements=placements, snapshot=snapshot)
         if tick <= self._history.last_tick:
             self._desk.forget_after(director.now.time_s)
-        self._history.note(tick, latch, self._delay)
-        latch = director.before(latch)
-        if link.wants(topics.LATCH):
-            link.send(topics.LATCH, edges.encode_latch(time_ns, (len(self._takes) - 1, tick), latch))
+        self._history.note(tick, inputs, self._delay)
+        inputs = director.before(inputs)
+        if link.wants(topics.INPUTS):
+            link.send(topics.INPUTS, edges.encode_inputs(time_ns, (len(self._takes) - 1, tick), inputs))
         if link.wants(topics.CLOCK):
             link.send(topics.CLOCK, messages.clock(time_ns))
-        signals = self._engine.run_tick(tick, latch)
+        signals = self._engine.run_tick(tick, inputs)
         self._tick = self._takes[-1].last_tick = tick
         self._ticks_run += 1
         director.after(tick, signals)
         self._logbook.note(signals[PlantState], signals[TetherState])
-        self._diagnostics.warn(tick, latch.warnings)
+        self._diagnostics.warn(tick, inputs.warnings)
         if snapshot:
             self._history.keep(self._record(self._gather()))
         self._desk.span = self._history.first_tick, tick

@@ -5,15 +5,15 @@ import time
 from dataclasses import asdict
 from typing import Any, Literal
 
-from rov_sim.orders import Pending, for_the_latch, read_order
-from rov_sim.placing import Placer
+from rov_sim.engine.orders import Pending, fault_orders, read_order
+from rov_sim.engine.placing import Placer
 from rov_sim.session.plan import Plan
 from rov_sim_core.errors import ScenarioError, printable
-from rov_sim_core.files import yaml_text
-from rov_sim_core.files.order import Order
-from rov_sim_core.latch import FaultOrder, JoySample, Placement
-from rov_sim_core.link import Link, Topic
-from rov_sim_core.wire import cdr, edges, topics
+from rov_sim_files import yaml_text
+from rov_sim_files.order import Order
+from rov_sim_messages.inputs import FaultOrder, JoySample, Placement
+from rov_sim_messages.link import Link, Topic
+from rov_sim_messages.wire import cdr, edges, topics
 from rov_sim_training.director import Director, Signals
 from rov_sim_training.journal import Event, Journal
 from rov_sim_training.status import for_the_instructor, for_the_trainee
@@ -166,7 +166,7 @@ class Desk:
 
     def carry_out(self, order: Order) -> None:
         """One that `read_order` has passed. Raises `ScenarioError` if it cannot be done now."""
-        if for_the_tick := for_the_latch(order, self._director.board, self._orders):
+        if for_the_tick := fault_orders(order, self._director.board, self._orders):
             if len(self._orders) >= MOST_NOTES:
                 raise ScenarioError(f"{MOST_NOTES} orders are waiting for the next tick, which is the limit.")
             self._orders += for_the_tick

@@ -10,9 +10,11 @@ from rov_sim.session.feed import Feed
 from rov_sim.session.pictures import picture_topics
 from rov_sim.session.sensor_feeds import sensor_feeds
 from rov_sim.session.transforms import MovingTransforms, fixed_transforms
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.link import Topic
-from rov_sim_core.signals import (
+from rov_sim_files.scenario import Scenario
+from rov_sim_geometry.urdf import urdf
+from rov_sim_geometry.world import object_names
+from rov_sim_messages.link import Topic
+from rov_sim_messages.signals import (
     AXES,
     FORCES,
     NODE_COLUMNS,
@@ -23,10 +25,8 @@ from rov_sim_core.signals import (
     TetherState,
     ThrusterDemand,
 )
-from rov_sim_core.wire import cdr, messages, topics
-from rov_sim_core.wire.messages import WORLD_FRAME
-from rov_sim_geometry.urdf import urdf
-from rov_sim_geometry.world import object_names
+from rov_sim_messages.wire import cdr, messages, topics
+from rov_sim_messages.wire.messages import WORLD_FRAME
 
 
 def feeds(scenario: Scenario, source: type[Signal]) -> list[Feed]:
@@ -61,7 +61,7 @@ def public_topics(scenario: Scenario, images: bool = False) -> list[Topic]:
 
 
 def recorded_topics(scenario: Scenario, images: bool = False) -> list[Topic]:
-    return [topics.MANIFEST, topics.LATCH, topics.SNAPSHOT, topics.SUMMARY, *public_topics(scenario, images)]
+    return [topics.MANIFEST, topics.INPUTS, topics.SNAPSHOT, topics.SUMMARY, *public_topics(scenario, images)]
 
 
 def all_feeds(scenario: Scenario) -> Iterator[Feed]:

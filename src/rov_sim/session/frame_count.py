@@ -1,6 +1,6 @@
 """How many frames of one camera or sonar were due while someone listened, and how many went out."""
 
-from rov_sim_core.files.imaging import ImagingSensor
+from rov_sim_files.imaging import ImagingSensor
 
 
 class FrameCount:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from rov_sim.session.processes import is_alive
-from rov_sim_core.link import Link, Topic
-from rov_sim_core.wire import edges, topics
+from rov_sim_messages.link import Link, Topic
+from rov_sim_messages.wire import edges, topics
 
 _ANSWERS_WITHIN_S, _READY_WITHIN_S, _ENDS_WITHIN_S = 30.0, 300.0, 5.0
 """A first start compiles the sonars' kernels and the cameras' shaders."""

@@ -6,8 +6,9 @@ from contextlib import ExitStack, closing, contextmanager
 from tempfile import TemporaryFile
 
 from rov_sim.bags.writer import BagWriter, WriteError
-from rov_sim.graph import GRAPH
-from rov_sim.runner import Runner
+from rov_sim.engine.graph import GRAPH
+from rov_sim.engine.runner import Runner
+from rov_sim.engine.snapshot import Snapshot
 from rov_sim.session.broadcast import Broadcast
 from rov_sim.session.conductor import Conductor, OpenPort, Summary
 from rov_sim.session.observers import ends_session, go_on_unrecorded
@@ -17,10 +18,9 @@ from rov_sim.session.plan import Plan
 from rov_sim.session.player import play
 from rov_sim.session.processes import Children, stop_requests
 from rov_sim.session.progress import Progress
-from rov_sim.snapshot import Snapshot
-from rov_sim_core.latch import Latch
-from rov_sim_core.link import Link, Topic
-from rov_sim_core.wire import edges
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.link import Link, Topic
+from rov_sim_messages.wire import edges
 from rov_sim_training.director import Signals
 
 
@@ -80,8 +80,8 @@ class LocalEngine:
     def start(self) -> Signals:
         return self._publish(first=True)
 
-    def run_tick(self, tick: int, latch: Latch) -> Signals:
-        self.runner.step(latch)
+    def run_tick(self, tick: int, inputs: Inputs) -> Signals:
+        self.runner.step(inputs)
         return self._publish(first=False)
 
     def snapshot(self, tick: int) -> Snapshot:

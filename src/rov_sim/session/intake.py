@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rov_sim.checks import demand_fault, joy_fault, trajectory_fault
-from rov_sim_core.files.arm import Arm
-from rov_sim_core.files.pilot import Pilot
-from rov_sim_core.files.scenario import Deployment, Scenario
-from rov_sim_core.latch import STALE_AFTER_S, Demand, DemandKind, JoySample, Latch, Trajectory
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import cdr, topics
-from rov_sim_core.wire.messages import xyz
+from rov_sim.engine.checks import demand_fault, joy_fault, trajectory_fault
+from rov_sim_files.arm import Arm
+from rov_sim_files.pilot import Pilot
+from rov_sim_files.scenario import Deployment, Scenario
+from rov_sim_messages.inputs import STALE_AFTER_S, Demand, DemandKind, Inputs, JoySample, Trajectory
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import cdr, topics
+from rov_sim_messages.wire.messages import xyz
 from rov_sim_teleop.script import controls_by_tick
 
 MOST_A_TICK = 16
@@ -64,7 +64,7 @@ class Intake:
     def topics(self) -> list[Topic]:
         return list(self._readers)
 
-    def latch(self, tick: int, arrived: Iterable[tuple[Topic, bytes]]) -> Latch:
+    def inputs(self, tick: int, arrived: Iterable[tuple[Topic, bytes]]) -> Inputs:
         self._now_s = (tick - 1) * self._scenario.step_s
         by_topic: dict[Topic, list[bytes]] = {}
         for topic, data in arrived:
@@ -80,7 +80,7 @@ class Intake:
                 except (_DroppedError, cdr.DecodeError) as fault:
                     warnings[f"dropped a message on {topic.name}: {fault}"] = None
         demands = {(event.vehicle, event.kind): event for event in events if isinstance(event, Demand)}
-        return Latch(
+        return Inputs(
             joy=self._with_repeats([event for event in events if isinstance(event, JoySample)]),
             controls=self._script.get(tick),
             demands=tuple(demands.values()),

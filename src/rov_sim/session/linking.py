@@ -15,9 +15,9 @@ from rov_sim.session.intake import Intake
 from rov_sim.user_code import TimedCaller
 from rov_sim_core.address import ARDUSUB, SOCKET, Address, Service, bound, is_loopback, parse_address
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files.scenario import Replaceable, Scenario
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import topics
+from rov_sim_files.scenario import Replaceable, Scenario
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import topics
 
 ARDUSUB_STEP_S = 0.0025
 """ArduSub's main loop runs at 400 Hz, and wants a new sample each time."""

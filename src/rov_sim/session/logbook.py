@@ -5,8 +5,8 @@ from typing import Any
 
 from rov_sim.bags.takes import Take, flights_of
 from rov_sim_core import frames
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.signals import FORCES, LINE_READINGS, PlantState, TetherState
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.signals import FORCES, LINE_READINGS, PlantState, TetherState
 
 _TETHER, _CONTACT = FORCES.index("tether"), FORCES.index("contact")
 _TENSION = LINE_READINGS.index("tension_n")

@@ -13,9 +13,9 @@ from rov_sim.session.plan import Plan
 from rov_sim.session.processes import describe_exit
 from rov_sim.session.station import serve_station, station_topics
 from rov_sim_core.errors import RovSimError
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.link import Link, Topic
-from rov_sim_core.wire import messages, topics
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.link import Link, Topic
+from rov_sim_messages.wire import messages, topics
 from rov_sim_viz.console.telemetry import console_topics
 from rov_sim_viz.world_view import watched_topics
 

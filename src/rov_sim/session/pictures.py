@@ -10,18 +10,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rov_sim.graph import WRITER_OF
+from rov_sim.engine.graph import WRITER_OF
+from rov_sim.engine.runner import Runner
+from rov_sim.engine.snapshot import Snapshot
 from rov_sim.imaging import Frame, Imager
-from rov_sim.runner import Runner
 from rov_sim.session.frame_count import FrameCount
-from rov_sim.snapshot import Snapshot
 from rov_sim_core.errors import SimulationError
-from rov_sim_core.files.imaging import Camera, ImagingSensor, ImagingSonar, ScanningSonar
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.link import Link, Topic
-from rov_sim_core.moment import Moment
-from rov_sim_core.signals import PlantState, SensorState, Signal, TetherState
-from rov_sim_core.wire import edges, messages, sensor_messages, topics
+from rov_sim_files.imaging import Camera, ImagingSensor, ImagingSonar, ScanningSonar
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.link import Link, Topic
+from rov_sim_messages.signals import PlantState, SensorState, Signal, TetherState
+from rov_sim_messages.wire import edges, messages, sensor_messages, topics
+from rov_sim_messages.world_state import WorldState
 
 SOURCES: dict[Topic, type[Signal]] = {
     topics.edge(WRITER_OF[signal].name): signal for signal in (PlantState, TetherState, SensorState)
@@ -74,7 +74,7 @@ class PicturePublisher:
         whole = [tick for tick, heard in self._heard.items() if len(heard) == len(SOURCES)]
         for index in sorted(range(len(self._done)), key=self._done.__getitem__):
             if due := [tick for tick in whole if tick > self._done[index] and self._counts[index].is_counted(tick)]:
-                self._make(index, Moment.of(self._scenario, max(due), self._heard[max(due)]))
+                self._make(index, WorldState.of(self._scenario, max(due), self._heard[max(due)]))
                 self._listen()
                 return True
         return False
@@ -82,16 +82,16 @@ class PicturePublisher:
     def _wanted(self, index: int) -> dict[str, Topic]:
         return {key: topic for key, topic in self._sensors[index][2].items() if self._link.wants(topic)}
 
-    def _make(self, index: int, moment: Moment) -> None:
+    def _make(self, index: int, world: WorldState) -> None:
         (body, sensor, _), wanted, since = self._sensors[index], self._wanted(index), self._done[index]
         if isinstance(sensor, Camera):
-            made = self._from_camera(moment, body, sensor, set(wanted))
+            made = self._from_camera(world, body, sensor, set(wanted))
         else:
-            made = self._from_sonar(moment, body, sensor, None if since < 0 else since)
+            made = self._from_sonar(world, body, sensor, None if since < 0 else since)
         frame = [(wanted[key], data) for key, data in made if key in wanted]
-        if self._counts[index].is_counted(moment.tick):
-            self._done[index] = moment.tick
-            self._waiting.append((moment.tick + sensor.latency_ticks(self._scenario.step_s), index, frame))
+        if self._counts[index].is_counted(world.tick):
+            self._done[index] = world.tick
+            self._waiting.append((world.tick + sensor.latency_ticks(self._scenario.step_s), index, frame))
 
     def _get_ready(self) -> None:
         """A first frame takes seconds, so each sensor that is listened to makes its own before the clock starts."""
@@ -103,7 +103,7 @@ class PicturePublisher:
                 runner.restore(self._start)
             for index in wanted:
                 self._counts[index].begin(runner.tick)
-                self._make(index, Moment.of(self._scenario, runner.tick, runner.signals))
+                self._make(index, WorldState.of(self._scenario, runner.tick, runner.signals))
         self._ready = True
         self._answer()
 
@@ -151,10 +151,12 @@ class PicturePublisher:
         self._link.send(topics.IMAGING_ANSWER, edges.encode_json(0, state))
         self._answered = time.monotonic()
 
-    def _from_camera(self, moment: Moment, body: int, camera: Camera, wanted: set[str]) -> Iterator[tuple[str, bytes]]:
-        frame = Frame(self._imager, self._seed, moment, body, camera)
+    def _from_camera(
+        self, world: WorldState, body: int, camera: Camera, wanted: set[str]
+    ) -> Iterator[tuple[str, bytes]]:
+        frame = Frame(self._imager, self._seed, world, body, camera)
         head = (
-            self._scenario.time_ns(moment.tick),
+            self._scenario.time_ns(world.tick),
             self._scenario.frame(self._scenario.vehicles[body], f"{camera.name}_optical"),
         )
         yield "info", sensor_messages.camera_info(*head, camera.size_px, frame.camera_matrix)
@@ -172,13 +174,13 @@ class PicturePublisher:
             logging.getLogger("rov_sim").warning("%s", error)
 
     def _from_sonar(
-        self, moment: Moment, body: int, sonar: ImagingSonar | ScanningSonar, since: int | None
+        self, world: WorldState, body: int, sonar: ImagingSonar | ScanningSonar, since: int | None
     ) -> Iterator[tuple[str, bytes]]:
-        ping = self._imager.sonars(self._seed).ping(moment, body, sonar, since)
+        ping = self._imager.sonars(self._seed).ping(world, body, sonar, since)
         if not len(ping.bearings_rad):
             return
         head = (
-            self._scenario.time_ns(moment.tick),
+            self._scenario.time_ns(world.tick),
             self._scenario.frame(self._scenario.vehicles[body], f"{sonar.name}_link"),
         )
         strength, found = ping.image.max(axis=0), np.isfinite(ping.ranges_m)

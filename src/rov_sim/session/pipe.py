@@ -11,9 +11,9 @@ from rov_sim.session.observers import OBSERVERS, observe
 from rov_sim.session.pictures import picture_topics
 from rov_sim.session.plan import Plan
 from rov_sim.session.processes import become_child
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import topics
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import topics
 
 _HEAD = struct.Struct("<HHH")
 _PART = 1 << 16

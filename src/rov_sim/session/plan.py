@@ -8,16 +8,16 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict
 
 from rov_sim.bags.writer import BagWriter
-from rov_sim.orders import Pending
+from rov_sim.engine.orders import Pending
+from rov_sim.engine.snapshot import Snapshot, snapshot_from_json
 from rov_sim.session.feeds import recorded_topics
 from rov_sim.session.linking import Links
-from rov_sim.snapshot import Snapshot, snapshot_from_json
 from rov_sim_core.address import Address
-from rov_sim_core.files.document import Source
-from rov_sim_core.files.exercise import Rules
-from rov_sim_core.files.pilot import Pilot
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.link import Topic
+from rov_sim_files.document import Source
+from rov_sim_files.exercise import Rules
+from rov_sim_files.pilot import Pilot
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.link import Topic
 
 
 class Plan(BaseModel):

@@ -15,17 +15,17 @@ from rov_sim.bags.reader import Bag
 from rov_sim.bags.recovery import mend_if_cut_off
 from rov_sim.bags.writer import check_folder
 from rov_sim.catalog import DEFAULT_SCENARIO, LIBRARY, load_dive, load_exercise
+from rov_sim.engine.snapshot import snapshot_to_json
 from rov_sim.session.linking import LinkOptions, Links, plan_links
 from rov_sim.session.plan import Plan
-from rov_sim.snapshot import snapshot_to_json
 from rov_sim_core.address import address_for
 from rov_sim_core.errors import ScenarioError, printable
-from rov_sim_core.files.document import Library
-from rov_sim_core.files.exercise import Rules
-from rov_sim_core.files.imaging import ImagingSensor
-from rov_sim_core.files.joystick import Joystick
-from rov_sim_core.files.pilot import Pilot
-from rov_sim_core.files.scenario import MOST_JOYSTICKS, Scenario
+from rov_sim_files.document import Library
+from rov_sim_files.exercise import Rules
+from rov_sim_files.imaging import ImagingSensor
+from rov_sim_files.joystick import Joystick
+from rov_sim_files.pilot import Pilot
+from rov_sim_files.scenario import MOST_JOYSTICKS, Scenario
 from rov_sim_teleop.script import check_joints
 from rov_sim_training.briefing import rules_in_words
 from rov_sim_viz.display import display_problem
@@ -74,8 +74,8 @@ def plan_run(options: RunOptions) -> Plan:
 def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOptions) -> Plan:
     """A new session that starts at that moment of the bag."""
     from rov_sim.bags.take_over import go_to, ordered_at
-    from rov_sim.dive import Dive, director_for
-    from rov_sim.runner import Runner
+    from rov_sim.engine.dive import Dive, director_for
+    from rov_sim.engine.runner import Runner
 
     _check(options)
     mend_if_cut_off(path)

@@ -11,8 +11,8 @@ from rov_sim.session.pacing import Pacer
 from rov_sim.session.plan import Plan
 from rov_sim.session.progress import Progress
 from rov_sim.session.transport import Transport
-from rov_sim_core.link import Link
-from rov_sim_core.wire import topics
+from rov_sim_messages.link import Link
+from rov_sim_messages.wire import topics
 
 KEYS_OF = {"viewer": topics.KEYBOARD, "console": topics.CONSOLE_KEYS}
 """A window shows that it is open by sending its keys."""

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.sea import Sea
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.sea_state import Sea
 from rov_sim_geometry.light import Water
 
 

@@ -8,14 +8,22 @@ import numpy as np
 
 from rov_sim.session.feed import Feed
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.imaging import Camera, ImagingSensor, Lamp
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.sensor import Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
-from rov_sim_core.moment import blind_sensors
-from rov_sim_core.readings import ESTIMATE, KNOWN, SAMPLE, UNMEASURED, as_records, beam_directions, four_beam_covariance
-from rov_sim_core.signals import SILT_COLUMNS, SensorState
-from rov_sim_core.wire import edges, messages, sensor_messages, topics
-from rov_sim_core.wire.messages import WORLD_FRAME
+from rov_sim_files.imaging import Camera, ImagingSensor, Lamp
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.sensor import Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
+from rov_sim_messages.readings import (
+    ESTIMATE,
+    KNOWN,
+    SAMPLE,
+    UNMEASURED,
+    as_records,
+    beam_directions,
+    four_beam_covariance,
+)
+from rov_sim_messages.signals import SILT_COLUMNS, SensorState
+from rov_sim_messages.wire import edges, messages, sensor_messages, topics
+from rov_sim_messages.wire.messages import WORLD_FRAME
+from rov_sim_messages.world_state import blind_sensors
 
 _SLOW_S = 0.2
 _FRESH = (SAMPLE.names or ()).index("fresh")

@@ -10,19 +10,19 @@ from typing import Any, get_args
 
 import numpy as np
 
-from rov_sim.orders import read_order
+from rov_sim.engine.orders import read_order
 from rov_sim.session.plan import Plan
 from rov_sim.session.sea_card import SeaCard
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.condition import Condition, measured_on
-from rov_sim_core.files.fault import SETTINGS, FaultType, rate_key, targets_of
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.link import Link, Topic
-from rov_sim_core.wire import cdr, edges, topics
+from rov_sim_files.condition import Condition, measured_on
+from rov_sim_files.fault import SETTINGS, FaultType, rate_key, targets_of
+from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import link_frames, link_poses
 from rov_sim_geometry.shapes import box, outlines, placed
 from rov_sim_geometry.sites import site_shapes
+from rov_sim_messages.link import Link, Topic
+from rov_sim_messages.wire import cdr, edges, topics
 from rov_sim_viz.world_view import VehicleView, WorldView, watched_topics
 
 _VIEWS = {"plan": (0, 1), "east": (0, 2), "north": (1, 2)}

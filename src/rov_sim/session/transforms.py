@@ -5,14 +5,14 @@ from functools import lru_cache
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.fields import Vector
-from rov_sim_core.files.imaging import Camera, Carried
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.signals import PlantState, SensorState
-from rov_sim_core.wire import messages
-from rov_sim_core.wire.messages import WORLD_FRAME, Transform
+from rov_sim_files.fields import Vector
+from rov_sim_files.imaging import Camera, Carried
+from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import BASE_LINK, link_frames
 from rov_sim_geometry.world import mount_rotation
+from rov_sim_messages.signals import PlantState, SensorState
+from rov_sim_messages.wire import messages
+from rov_sim_messages.wire.messages import WORLD_FRAME, Transform
 
 ODOM_FRAME = "odom"
 _HERE, _UNTURNED = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0)

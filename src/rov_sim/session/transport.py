@@ -2,14 +2,14 @@
 
 import logging
 
-from rov_sim.orders import read_order
+from rov_sim.engine.orders import read_order
 from rov_sim.session.desk import LONGEST_ORDER, MOST_ORDERS_A_TICK
 from rov_sim.session.plan import Plan
 from rov_sim_core.errors import ScenarioError, printable
-from rov_sim_core.files import yaml_text
-from rov_sim_core.files.joystick import KEYS
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import cdr, topics
+from rov_sim_files import yaml_text
+from rov_sim_files.joystick import KEYS
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import cdr, topics
 
 _SKIPS_S = {"Left": -5, "Right": 5, "Down": -60, "Up": 60}
 _SLOWEST, _FASTEST = 1 / 16, 64.0

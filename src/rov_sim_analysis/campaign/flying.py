@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from rov_sim.command import latch_of
-from rov_sim.lookout import Lookout
+from rov_sim.command import inputs_of
+from rov_sim.engine.lookout import Lookout
 from rov_sim.observation import Observation
 from rov_sim.session.desk import Desk
 from rov_sim.session.in_process import run_unwatched
@@ -18,8 +18,8 @@ from rov_sim.session.ports.port import Port
 from rov_sim.user_code import Caller, TimedCaller
 from rov_sim_core import VERSION
 from rov_sim_core.errors import RovSimError, ScenarioError
-from rov_sim_core.latch import Latch
-from rov_sim_core.signals import PlantState
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.signals import PlantState
 
 Result = dict[str, Any]
 _MOST_WARNINGS = 8
@@ -86,12 +86,12 @@ class _Seat(Port):
         self._pilot = program.load(self._caller) if program and self._caller else None
         self._farthest_m, self._warnings = 0.0, dict[str, None]()
 
-    def add_to(self, latch: Latch) -> Latch:
+    def add_to(self, inputs: Inputs) -> Inputs:
         pilot, seen = self._pilot, self._lookout.observe
         if pilot is None or self._caller is None:
-            return latch
-        own = self._caller.call(pilot, lambda: latch_of(pilot(seen(0)), self._scenario))
-        return replace(latch, demands=own.demands, trajectories=own.trajectories)
+            return inputs
+        own = self._caller.call(pilot, lambda: inputs_of(pilot(seen(0)), self._scenario))
+        return replace(inputs, demands=own.demands, trajectories=own.trajectories)
 
     def close(self) -> None:
         if self._caller:

@@ -12,7 +12,7 @@ from plotly.graph_objects import Figure
 from rov_sim_analysis.campaign.runs import SPEED, TOWARDS, Runs
 from rov_sim_analysis.campaign.table import Row, as_shown, kind_of
 from rov_sim_analysis.embedding import embedded, page, table
-from rov_sim_core.files.campaign import Plot
+from rov_sim_files.campaign import Plot
 from rov_sim_training.referee import UNFINISHED
 
 _INK, _ACCENT = "#8a96a0", "#1f6fb2"

@@ -17,14 +17,14 @@ from rov_sim.session.planning import RunOptions, pilot_named, with_joysticks
 from rov_sim.user_code import USUAL_TIMEOUT_S
 from rov_sim_analysis.campaign.editing import Draft, place_of
 from rov_sim_analysis.campaign.flying import Job, Program, result_columns
-from rov_sim_core.component import random_stream
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files import yaml_text
-from rov_sim_core.files.campaign import Campaign, Draw
-from rov_sim_core.files.document import Document, Source, checked
-from rov_sim_core.files.exercise import Exercise
-from rov_sim_core.files.fields import FieldError, Place, below, refuse_unknown
-from rov_sim_core.files.scenario import Scenario
+from rov_sim_core.random_streams import random_stream
+from rov_sim_files import yaml_text
+from rov_sim_files.campaign import Campaign, Draw
+from rov_sim_files.document import Document, Source, checked
+from rov_sim_files.exercise import Exercise
+from rov_sim_files.fields import FieldError, Place, below, refuse_unknown
+from rov_sim_files.scenario import Scenario
 
 SPEED, TOWARDS = "current_speed_m_s", "current_towards_deg"
 _OWN_KEYS = (SPEED, TOWARDS, "pilot")

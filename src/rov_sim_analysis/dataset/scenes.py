@@ -9,15 +9,15 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.component import random_stream
-from rov_sim_core.files.imaging import Camera, Lamp
-from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.moment import Moment
-from rov_sim_core.signals import NODE_COLUMNS, SILT_COLUMNS
+from rov_sim_core.random_streams import random_stream
+from rov_sim_files.imaging import Camera, Lamp
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.light import Light, Water
 from rov_sim_geometry.shapes import Shape, placed
 from rov_sim_geometry.world import FIRST_STRUCTURE, SEABED, Layout, body_pieces, first_body_id, structure_pieces
+from rov_sim_messages.signals import NODE_COLUMNS, SILT_COLUMNS
+from rov_sim_messages.world_state import WorldState
 from rov_sim_viz.cameras.renderer import Renderer
 from rov_sim_viz.cameras.shot import Shot
 
@@ -34,7 +34,7 @@ _CLEARANCE_M, _LEAST_COVER = 0.25, 0.001
 
 @dataclass(frozen=True)
 class Scene:
-    moment: Moment
+    world: WorldState
     shot: Shot
     facts: dict[str, Any]
 
@@ -47,7 +47,7 @@ class Scenes:
     ) -> None:
         self._scenario, self._seed, self._body, self._targets = scenario, seed, body, targets
         self._varied, self._camera, self.renderer = set(VARIED) - set(kept), camera, Renderer(scenario, seed)
-        self._start = Moment(
+        self._start = WorldState(
             0,
             np.array([one.start_pose for one in scenario.bodies]),
             np.array([joint.stow for joint in scenario.joints]),
@@ -71,7 +71,7 @@ class Scenes:
     def draw(self, index: int) -> Scene | None:
         """The targets take turns, and no scene depends on another. None if its target cannot be seen."""
         rng, target = random_stream(self._seed, f"dataset/{index}"), self._targets[index % len(self._targets)]
-        ocean, moment = self._ocean(rng), replace(self._start, tick=int(rng.integers(50_000)))
+        ocean, world = self._ocean(rng), replace(self._start, tick=int(rng.integers(50_000)))
         water = Water.of(ocean)
         reach_m = min(self._camera.max_range_m, SEEN_WITHIN / float(water.extinction.min()))
         camera = self._camera.model_copy(update={"max_range_m": reach_m})
@@ -89,7 +89,7 @@ class Scenes:
                 hidden=frozenset([self._own_id]),
             )
             trial = replace(shot, size_px=(128, max(128 * height // width, 2)))
-            if self._is_clear(position) and (self.renderer.labels(moment, trial)[1] == target).mean() > _LEAST_COVER:
+            if self._is_clear(position) and (self.renderer.labels(world, trial)[1] == target).mean() > _LEAST_COVER:
                 break
         else:
             return None
@@ -99,7 +99,7 @@ class Scenes:
             "position_m": position.tolist(),
             "quaternion_xyzw": frames.quaternion_from_rotation(rotation).tolist(),
         }
-        return Scene(moment, replace(shot, lights=lights, tints=self._tints(rng)), facts)
+        return Scene(world, replace(shot, lights=lights, tints=self._tints(rng)), facts)
 
     def _ocean(self, rng: np.random.Generator) -> Ocean:
         ocean = self._scenario.ocean

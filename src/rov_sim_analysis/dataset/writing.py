@@ -19,8 +19,8 @@ from rov_sim_analysis.dataset.coco import annotations
 from rov_sim_analysis.dataset.scenes import VARIED, Scenes
 from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files.imaging import MOST_PIXELS, Camera
-from rov_sim_core.files.scenario import Scenario
+from rov_sim_files.imaging import MOST_PIXELS, Camera
+from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.light import DARKEST_LUX
 from rov_sim_geometry.world import FIRST_STRUCTURE, first_body_id, object_names
 
@@ -89,11 +89,11 @@ class Dataset:
             target = self._names[self._targets[index % len(self._targets)]]
             raise ScenarioError(f"No place in the water has a view of {target!r}. Name the others, each with --target.")
         lux, (range_m, object_ids) = (
-            renderer.exposure_lux(scene.moment, scene.shot),
-            renderer.labels(scene.moment, scene.shot),
+            renderer.exposure_lux(scene.world, scene.shot),
+            renderer.labels(scene.world, scene.shot),
         )
         millimetres = np.where(range_m < 65.5, np.rint(1000 * range_m), 0).astype(np.uint16)
-        rgb = np.ascontiguousarray(renderer.color(scene.moment, scene.shot, lux)[..., :3])
+        rgb = np.ascontiguousarray(renderer.color(scene.world, scene.shot, lux)[..., :3])
         mask = object_ids.astype(np.uint8) if len(self._names) <= 256 else object_ids
         pictures: list[NDArray[Any]] = [rgb, mask, millimetres]
         for kind, pixels in zip(FOLDERS, pictures, strict=True):

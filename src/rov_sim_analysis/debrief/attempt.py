@@ -14,8 +14,8 @@ from rov_sim.bags.takes import flights_of
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.link import Topic
-from rov_sim_core.wire import cdr, edges, messages, topics
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import cdr, edges, messages, topics
 from rov_sim_training.director import read_saved
 from rov_sim_training.journal import Event
 
@@ -207,9 +207,9 @@ class Attempt:
             yield flight, standing and not opens_flight, topic, log_ns, data
 
     def _take_text(self, topic: Topic, data: bytes, stretch: Stretch, heard: dict[Topic, bytes], first: bool) -> None:
-        if topic == topics.LATCH:
+        if topic == topics.INPUTS:
             if not self.commanded and b'"demands"' in data:
-                self.commanded = any(one.kind in _FLYING for one in edges.decode_latch(data)[1].demands)
+                self.commanded = any(one.kind in _FLYING for one in edges.decode_inputs(data)[1].demands)
         elif topic == topics.STATUS:
             stretch.status = edges.decode_json(data)
         elif topic == topics.EVENTS:

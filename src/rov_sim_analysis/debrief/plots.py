@@ -11,13 +11,13 @@ from plotly.subplots import make_subplots
 from rov_sim_analysis.debrief.attempt import Attempt
 from rov_sim_analysis.design.page import COLORS
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.objective import Follow
-from rov_sim_core.signals import AXES
-from rov_sim_core.wire import cdr, messages, topics
+from rov_sim_files.objective import Follow
 from rov_sim_geometry.meshes import joined, shape_mesh
 from rov_sim_geometry.shapes import outlines
 from rov_sim_geometry.sites import site_shapes
 from rov_sim_geometry.world import unbroken
+from rov_sim_messages.signals import AXES
+from rov_sim_messages.wire import cdr, messages, topics
 
 _MARKED = {"fault": ("#b3261e", "diamond"), "contact": ("#d9730d", "x"), "objective": ("#19806b", "circle")}
 _MARKED |= {"penalty": ("#a23b9c", "square"), "bookmark": ("#1c2329", "cross")}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rov_sim.imaging import Frame, Imager
 from rov_sim.session.pictures import jpeg
 from rov_sim_analysis.debrief.attempt import Attempt, Scene
-from rov_sim_core.files.imaging import Camera
+from rov_sim_files.imaging import Camera
 from rov_sim_viz.console.telemetry import Telemetry, console_topics
 
 MOST_STILLS = 12
@@ -31,7 +31,7 @@ def stills_of(attempt: Attempt) -> list[Still]:
     for scene in _chosen(attempt.scenes):
         telemetry = Telemetry(scenario)
         telemetry.update(one for one in scene.heard.items() if one[0] in shown)
-        stills.append(Still(scene, jpeg(Frame(imager, attempt.bag.seed, telemetry.moment(), 0, camera).rgb)))
+        stills.append(Still(scene, jpeg(Frame(imager, attempt.bag.seed, telemetry.world_state(), 0, camera).rgb)))
     return stills
 
 

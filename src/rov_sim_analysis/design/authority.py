@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from rov_sim_core.arrays import Records
-from rov_sim_core.signals import AXES
 from rov_sim_dynamics.control.allocator import Allocator
+from rov_sim_messages.signals import AXES
 
 
 def authority(thrusters: Records) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import numpy as np
 from rov_sim_analysis.design.trim import Trim
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_geometry.arms import link_frames, link_poses, stowed
 from rov_sim_geometry.hull import shapes_by_link
 from rov_sim_geometry.meshes import Mesh, joined, shape_mesh

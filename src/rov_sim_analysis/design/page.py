@@ -13,7 +13,7 @@ from rov_sim_analysis.design.study import Study
 from rov_sim_analysis.design.summary import amount, sections
 from rov_sim_analysis.design.trim import HEELS_DEG
 from rov_sim_analysis.embedding import embedded
-from rov_sim_core.signals import AXES
+from rov_sim_messages.signals import AXES
 
 COLORS = ("#1f6fb2", "#d9730d", "#19806b", "#a23b9c", "#b3261e", "#6b6b6b")
 MOST_LAYOUTS = len(COLORS)

@@ -7,14 +7,14 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Records
-from rov_sim_core.files.fields import triple
-from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.files.site import Site
-from rov_sim_core.files.tether import Tether
-from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_core.signals import SATURATED_BELOW
 from rov_sim_dynamics.control.allocator import Allocator
 from rov_sim_dynamics.thrusters import thrust_and_torque
+from rov_sim_files.fields import triple
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.site import Site
+from rov_sim_files.tether import Tether
+from rov_sim_files.vehicle import Vehicle
+from rov_sim_messages.signals import SATURATED_BELOW
 from rov_sim_tether.line import Holder, Line
 from rov_sim_tether.obstacles import Surroundings
 

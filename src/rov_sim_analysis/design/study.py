@@ -14,13 +14,13 @@ from rov_sim_analysis.design.trials import Trial, drag_law, fly_trial, unaided_s
 from rov_sim_analysis.design.trim import Trim
 from rov_sim_core import frames
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_core.signals import AXES
 from rov_sim_dynamics.thrusters import thruster_records
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_import.describing import is_urdf
 from rov_sim_import.drawings import is_drawing
+from rov_sim_messages.signals import AXES
 
 DEPTH_M, SLACK = 50.0, 1.5
 TRIAL_AXES = (0, 1, 2, 5)

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from rov_sim_core.signals import AXES
+from rov_sim_messages.signals import AXES
 
 Rows = dict[str, str]
 _SENSES = {"surge": ("ahead", "astern"), "sway": ("to port", "to starboard"), "heave": ("up", "down")}

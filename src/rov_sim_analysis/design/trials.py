@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from rov_sim.catalog import load_scenario
-from rov_sim.command import Command, latch_for
-from rov_sim.runner import Runner
+from rov_sim.command import Command, inputs_for
+from rov_sim.engine.runner import Runner
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_core.signals import FORCES, PlantState
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.vehicle import Vehicle
+from rov_sim_messages.signals import FORCES, PlantState
 
 LONGEST_S = 120.0
 _WINDOW_S, _SHOWN_S = 4.0, 12.0
@@ -66,10 +66,10 @@ class _Course:
         self._window = round(_WINDOW_S / self.step_s)
 
     def fly(self, stick: float, until: Callable[[list[float]], bool], longest_s: float = LONGEST_S) -> list[float]:
-        latch = latch_for([(self._scenario.vehicles[0], Command(pilot=stick * self._sense * np.eye(6)[self._axis]))])
+        inputs = inputs_for([(self._scenario.vehicles[0], Command(pilot=stick * self._sense * np.eye(6)[self._axis]))])
         speeds: list[float] = []
         while len(speeds) * self.step_s < longest_s and not (speeds and until(speeds)):
-            self.runner.step(latch)
+            self.runner.step(inputs)
             plant: PlantState = self.runner.signals[PlantState]
             climb = (
                 frames.rotation_from_quaternion(plant.pose[0, 3:])[2] @ plant.twist[0, :3] if self._axis == 2 else None
@@ -91,7 +91,7 @@ class _Course:
         """Turn it by a little on every axis. A symmetric vehicle may otherwise fly on, balanced on a knife's edge."""
         vehicle = self._scenario.vehicles[0]
         kick = np.diag(vehicle.model.mass_matrix) * np.repeat([0.0, _NUDGE_RAD_S / self.step_s], 3)
-        self.runner.step(latch_for([(vehicle, Command(external_wrench=kick))]))
+        self.runner.step(inputs_for([(vehicle, Command(external_wrench=kick))]))
 
     def recovers(self, stick: float, speed: float) -> bool:
         self.nudge()

@@ -8,8 +8,8 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_geometry.arms import link_frames, link_poses, stowed
 
 LEAD_KG_M3, FOAM_KG_M3 = 11_340.0, 200.0

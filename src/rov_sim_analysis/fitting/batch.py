@@ -10,8 +10,8 @@ from scipy.spatial.transform import Rotation
 from rov_sim_analysis.fitting.setting import commands, open_water, steps_in
 from rov_sim_analysis.logs.track import Track
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_dynamics.plant.rollout import Rollout
+from rov_sim_files.vehicle import Vehicle
 
 START = 8
 """What a window's start can be off by: the twist, and the tilt about the world's level axes."""

@@ -13,7 +13,7 @@ from rov_sim_analysis.fitting.solver import solve
 from rov_sim_analysis.fitting.uncertainty import Estimate, confounded, estimates
 from rov_sim_analysis.logs.track import Track
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_import.progress import progress_bar
 
 HELD_BACK = 0.2

@@ -10,7 +10,7 @@ from rov_sim_analysis.logs.kinematics import doubts
 from rov_sim_analysis.logs.opening import is_ours, open_log
 from rov_sim_analysis.logs.track import Track, read_track
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.log_columns import LogColumns
+from rov_sim_files.log_columns import LogColumns
 from rov_sim_import.progress import progress_bar
 
 MOST_LOGS = 100

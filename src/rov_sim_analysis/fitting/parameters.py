@@ -9,10 +9,10 @@ import numpy as np
 from rov_sim_analysis.fitting.setting import AXES
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.fields import square, triple
-from rov_sim_core.files.fin import HullLift
-from rov_sim_core.files.thruster import Thruster
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.fields import square, triple
+from rov_sim_files.fin import HullLift
+from rov_sim_files.thruster import Thruster
+from rov_sim_files.vehicle import Vehicle
 
 Values = Mapping[str, float]
 GRAVITY_M_S2, SCALE = 9.81, "thrust_scale"

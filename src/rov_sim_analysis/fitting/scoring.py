@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rov_sim.runner import Runner
+from rov_sim.engine.runner import Runner
 from rov_sim_analysis.fitting.setting import AXES, commands, open_water, steps_in
 from rov_sim_analysis.logs.track import Track
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import DivergenceError
-from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_core.latch import Latch, Placement
-from rov_sim_core.signals import AXES as AXIS_NAMES
-from rov_sim_core.signals import ThrusterDemand
 from rov_sim_dynamics.plant.hydrodynamics import Hydrodynamics
 from rov_sim_dynamics.thrusters import configuration_matrix, thruster_records
+from rov_sim_files.vehicle import Vehicle
+from rov_sim_messages.inputs import Inputs, Placement
+from rov_sim_messages.signals import AXES as AXIS_NAMES
+from rov_sim_messages.signals import ThrusterDemand
 
 Progress = Callable[[float], None]
 ByAxis = dict[str, float | None]
@@ -55,17 +55,17 @@ def fly(track: Track, vehicle: Vehicle, horizon_s: float, progress: Progress, ev
     scenario = open_water(track, vehicle, track.step_s / ticks)
     lead = math.ceil((vehicle.thruster_delay_s + _LAGS_OF_LEAD * vehicle.longest_lag_s) / scenario.step_s) + 1
     asked, count = commands(track, vehicle, scenario.step_s, lead), len(vehicle.thrusters)
-    plant, inputs, nothing = Hydrodynamics(scenario), dict(Runner(scenario, 0).signals), Latch()
+    plant, inputs, nothing = Hydrodynamics(scenario), dict(Runner(scenario, 0).signals), Inputs()
     states, diverged, idle = np.empty((len(starts), length, 13)), 0, inputs[ThrusterDemand]
     plant.reset(0)
     for window, start in enumerate(starts.tolist()):
         progress(window / len(starts))
         pose, twist = track.pose[start].tolist(), tuple(track.twist[start].tolist())
-        placed = Latch(placements=(Placement("rov", (0.0, 0.0, *pose[2:]), twist),))
+        placed = Inputs(placements=(Placement("rov", (0.0, 0.0, *pose[2:]), twist),))
         states[window] = [0.0, 0.0, *pose[2:], *twist]
         try:
             for tick, row in enumerate(asked[start * ticks :][: lead + length * ticks], 1 - lead):
-                inputs[Latch] = placed if tick in (1 - lead, 1) else nothing
+                inputs[Inputs] = placed if tick in (1 - lead, 1) else nothing
                 inputs[ThrusterDemand] = replace(idle, demand=row[:count], fins=row[count:])
                 state = plant.step(1, inputs)
                 if tick > 0 and tick % ticks == 0:

@@ -9,8 +9,8 @@ from rov_sim_analysis.logs.streams import Stream
 from rov_sim_analysis.logs.track import Track
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.vehicle import Vehicle
 
 AXES = ("u", "v", "w", "p", "q", "r")
 LONGEST_HORIZON_S = 600.0

@@ -13,9 +13,9 @@ from rov_sim.session.feeds import fixed_messages
 from rov_sim.session.transforms import ODOM_FRAME
 from rov_sim_analysis.fitting.scoring import Runs
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_core.wire import messages, topics
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.vehicle import Vehicle
+from rov_sim_messages.wire import messages, topics
 
 _FRAME_S, _ROOM_BELOW_M = 0.04, 1.5
 _SIMULATED_COLOR = (0.98, 0.45, 0.05)

@@ -10,9 +10,9 @@ from ruamel.yaml import YAML
 
 from rov_sim_core import frames
 from rov_sim_core.errors import printable
-from rov_sim_core.files import yaml_text
-from rov_sim_core.files.frd import flipped
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files import yaml_text
+from rov_sim_files.frd import flipped
+from rov_sim_files.vehicle import Vehicle
 
 _IN_ITS_FRAME = ("center_of_buoyancy_m", "added_mass", "linear_drag", "quadratic_drag", "speed_drag")
 _WORKED_OUT = ("each_thruster", "added_mass_in_kg_m3", "hull_lift")

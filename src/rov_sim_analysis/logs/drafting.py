@@ -15,11 +15,11 @@ from rov_sim_analysis.logs.opening import TableLog
 from rov_sim_analysis.logs.streams import QUANTITIES
 from rov_sim_analysis.logs.track import read_track
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files import units
-from rov_sim_core.files.columns import Column, Heading
-from rov_sim_core.files.document import restore
-from rov_sim_core.files.log_columns import ATTITUDES, LogColumns
-from rov_sim_core.wire import topics
+from rov_sim_files import units
+from rov_sim_files.columns import Column, Heading
+from rov_sim_files.document import restore
+from rov_sim_files.log_columns import ATTITUDES, LogColumns
+from rov_sim_messages.wire import topics
 
 Keys = dict[str, Any]
 _DOWNWARD = {"world": "ned", "body": "frd"}

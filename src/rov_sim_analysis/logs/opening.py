@@ -14,8 +14,8 @@ from rov_sim_analysis.logs.ardupilot import ArduPilotLog
 from rov_sim_analysis.logs.log import Log, Progress, Row, TopicSurvey, Wanted
 from rov_sim_analysis.logs.ros_bags import RosBag
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.table import WORKBOOKS, read_tables
-from rov_sim_core.wire import topics
+from rov_sim_files.table import WORKBOOKS, read_tables
+from rov_sim_messages.wire import topics
 
 _BAGS, _ARDUPILOT, _TABLES = (
     (".mcap", ".db3", ".bag"),

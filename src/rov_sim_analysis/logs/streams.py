@@ -13,9 +13,9 @@ from rov_sim_analysis.logs.log import Log, Progress
 from rov_sim_analysis.logs.opening import TableLog
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files import units
-from rov_sim_core.files.columns import Heading, marks_no_reading, unit_size
-from rov_sim_core.files.log_columns import PARTS, LogColumns
+from rov_sim_files import units
+from rov_sim_files.columns import Heading, marks_no_reading, unit_size
+from rov_sim_files.log_columns import PARTS, LogColumns
 
 QUANTITIES = {
     "time_s": units.TIME,

@@ -12,9 +12,9 @@ from rov_sim_analysis.logs.streams import Stream, Streams
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Mask
 from rov_sim_core.errors import ScenarioError
-from rov_sim_core.files.log_columns import ATTITUDES, LogColumns
-from rov_sim_core.files.thruster import demand_from_pwm
-from rov_sim_core.files.units import PULSE
+from rov_sim_files.log_columns import ATTITUDES, LogColumns
+from rov_sim_files.thruster import demand_from_pwm
+from rov_sim_files.units import PULSE
 
 SHORTEST_STEP_S, MOST_SAMPLES = 0.02, 2_000_000
 UNKNOWN_DEPTH_M = 50.0

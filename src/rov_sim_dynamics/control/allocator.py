@@ -4,9 +4,9 @@ import numpy as np
 
 from rov_sim_core.arrays import Array, Records
 from rov_sim_core.kernels import allocating_kernel, bound
-from rov_sim_core.signals import AXES
 from rov_sim_core.vectors import solve_in_place
 from rov_sim_dynamics.thrusters import configuration_matrix
+from rov_sim_messages.signals import AXES
 
 _PRIORITY = ("surge", "heave", "yaw", "sway", "roll", "pitch")
 _LEAST_AUTHORITY = 0.05

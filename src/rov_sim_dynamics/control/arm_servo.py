@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from rov_sim_core.arrays import Array, Records
-from rov_sim_core.component import Inputs, State
-from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.kernels import kernel
-from rov_sim_core.latch import Latch, Trajectory
-from rov_sim_core.signals import JointSetPoints, PilotDemand, PlantState
 from rov_sim_dynamics.control.cartesian import CartesianArm
 from rov_sim_dynamics.control.trajectories import path_of
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.component import Signals_, State
+from rov_sim_messages.inputs import Inputs, Trajectory
+from rov_sim_messages.signals import JointSetPoints, PilotDemand, PlantState
 
 TIME_TO_TOP_RATE_S = 0.2
 _HALT = 1e-300
@@ -57,19 +57,19 @@ class ArmServo:
         self._start = self._advance(idle, idle, idle, servos["stow"].copy(), ())
         return self._start
 
-    def step(self, tick: int, inputs: Inputs) -> JointSetPoints:
+    def step(self, tick: int, signals: Signals_) -> JointSetPoints:
         if not self._index:
             return self._start
-        pilot: PilotDemand = inputs[PilotDemand]
+        pilot: PilotDemand = signals[PilotDemand]
         now_s, warnings = tick * self._step_s, list[str]()
-        latch: Latch = inputs[Latch]
-        for trajectory in latch.trajectories:
-            at_once = trajectory.times_s == (0.0,) and not (latch.faults or any(pilot.frozen.tolist()))
+        inputs: Inputs = signals[Inputs]
+        for trajectory in inputs.trajectories:
+            at_once = trajectory.times_s == (0.0,) and not (inputs.faults or any(pilot.frozen.tolist()))
             self._begin(trajectory, None if at_once else now_s - self._step_s, warnings)
         sticks = self._sticks(pilot, warnings) if self._shapes else np.zeros(len(self._servos))
         stow = pilot.stow if self._shapes else sticks
-        if latch.faults:
-            sticks = self._with_faults(sticks.copy(), stow, latch)
+        if inputs.faults:
+            sticks = self._with_faults(sticks.copy(), stow, inputs)
         on_path = self._none_on_path.copy() if self._paths else self._none_on_path
         for index, path in list(self._paths.items()):
             goal, before = np.interp([now_s, now_s - self._step_s], *path).tolist()
@@ -77,7 +77,7 @@ class ArmServo:
             on_path[index] = path.shape[1] > 1 and not (sticks[index] or stow[index])
             if now_s - self._step_s >= path.item(0, -1) or sticks[index] or stow[index]:
                 del self._paths[index]
-        return self._advance(sticks, stow, on_path, inputs[PlantState].joint_position, tuple(warnings))
+        return self._advance(sticks, stow, on_path, signals[PlantState].joint_position, tuple(warnings))
 
     def save(self) -> State:
         paths = {f"path/{index}": path.copy() for index, path in self._paths.items()}
@@ -110,18 +110,18 @@ class ArmServo:
                     warnings.append(f"the {arm.name} arm cannot go further that way")
         return sticks
 
-    def _with_faults(self, sticks: Array, stow: Array, latch: Latch) -> Array:
+    def _with_faults(self, sticks: Array, stow: Array, inputs: Inputs) -> Array:
         """A creeping joint obeys, but runs away whenever it is left alone."""
-        for fault in latch.faults_of("joint_creeping"):
+        for fault in inputs.faults_of("joint_creeping"):
             index = self._index[str(fault.vehicle), str(fault.target)]
             servo, rate = self._servos[index], fault.rate_m_s or math.radians(fault.rate)
             coasting = rate**2 * TIME_TO_TOP_RATE_S / servo["max_rate"] + 1e-6
             idle = not (sticks[index] or stow[index] or index in self._paths)
             if idle and abs(servo["goal"] - servo["position"]) <= coasting:
                 sticks[index] = rate / servo["max_rate"]
-        for fault in latch.faults_of("joint_frozen"):
+        for fault in inputs.faults_of("joint_frozen"):
             sticks[self._index[str(fault.vehicle), str(fault.target)]] = _HALT
-        dark = [fault.vehicle for fault in latch.faults_of("blackout")]
+        dark = [fault.vehicle for fault in inputs.faults_of("blackout")]
         sticks[[index for (vehicle, _), index in self._index.items() if vehicle in dark]] = _HALT
         return sticks
 

@@ -5,15 +5,15 @@ import math
 import numpy as np
 
 from rov_sim_core.arrays import Array, Records
-from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.files.sensor import Dvl, Imu, Pressure
-from rov_sim_core.files.vehicle import Vehicle
-from rov_sim_core.readings import ESTIMATE
 from rov_sim_dynamics.control.allocator import Allocator
 from rov_sim_dynamics.control.loops import LOOPS, fly
 from rov_sim_dynamics.control.stall import STALL_STATE, tune_stalls
-from rov_sim_dynamics.control.station import GOAL, POINT, tune
+from rov_sim_dynamics.control.station_keeping import GOAL, POINT, tune
 from rov_sim_dynamics.control.velocity import VELOCITY_LOOPS, follow
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.sensor import Dvl, Imu, Pressure
+from rov_sim_files.vehicle import Vehicle
+from rov_sim_messages.readings import ESTIMATE
 
 
 def _sensing_delay_s(vehicle: Vehicle, step_s: float) -> float:

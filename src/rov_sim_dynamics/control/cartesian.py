@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.arm import Arm
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.arm import Arm
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_geometry.arms import ArmChain
 
 SPEED_PER_REACH = 0.1

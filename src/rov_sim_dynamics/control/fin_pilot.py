@@ -7,9 +7,9 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Mask, Record
-from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_dynamics.control.loops import HEAVE, PITCH, ROLL, YAW
 from rov_sim_dynamics.control.selector import ALTITUDE, DEPTH, HEADING
+from rov_sim_files.vehicle import Vehicle
 
 # Full fin is 1. These suit a hull that turns in a few of its own lengths at one or two lengths a second.
 _YAW_GAIN, _PITCH_GAIN, _RATE_S = 5.0, 8.0, 0.5

@@ -6,10 +6,6 @@ from itertools import compress
 import numpy as np
 
 from rov_sim_core.arrays import Array, Record, Records
-from rov_sim_core.files.scenario import Deployment, Scenario
-from rov_sim_core.latch import STALE_AFTER_S, Demand
-from rov_sim_core.readings import KNOWN
-from rov_sim_core.signals import AUTOPILOTS, AXES, SATURATED_BELOW, PilotDemand
 from rov_sim_dynamics.control.allocator import Allocator
 from rov_sim_dynamics.control.autopilots import Autopilots
 from rov_sim_dynamics.control.fin_pilot import FinPilot
@@ -17,6 +13,10 @@ from rov_sim_dynamics.control.loops import HEAVE, YAW
 from rov_sim_dynamics.control.open_loop import with_losses
 from rov_sim_dynamics.control.selector import DEPTH, HEADING, STATION, Selector
 from rov_sim_dynamics.thrusters import demands_for, thruster_records
+from rov_sim_files.scenario import Deployment, Scenario
+from rov_sim_messages.inputs import STALE_AFTER_S, Demand
+from rov_sim_messages.readings import KNOWN
+from rov_sim_messages.signals import AUTOPILOTS, AXES, SATURATED_BELOW, PilotDemand
 
 _BY_PRIORITY = ("thrusters", "wrench", "velocity", "pilot")
 _TOPICS = {"thrusters": "thrusters/cmd", "wrench": "cmd_wrench", "velocity": "cmd_vel", "pilot": "cmd_pilot"}

@@ -10,7 +10,6 @@ import numpy as np
 
 from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.kernels import kernel
-from rov_sim_core.readings import KNOWN
 from rov_sim_core.vectors import Vector, accumulate, dot, load, rotate, scale, unrotate
 from rov_sim_dynamics.control.directions import (
     UP,
@@ -24,7 +23,8 @@ from rov_sim_dynamics.control.directions import (
 )
 from rov_sim_dynamics.control.selector import ALTITUDE, ATTITUDE, DEPTH, HEADING, STATION
 from rov_sim_dynamics.control.stall import STALL, Loop, forget, push_of
-from rov_sim_dynamics.control.station import POINT, STATION_KEEPING, hold_station
+from rov_sim_dynamics.control.station_keeping import POINT, STATION_KEEPING, hold_station
+from rov_sim_messages.readings import KNOWN
 
 SURGE, SWAY, HEAVE, ROLL, PITCH, YAW = range(6)
 _VELOCITY = KNOWN.index("velocity")

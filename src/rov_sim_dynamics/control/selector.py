@@ -3,10 +3,10 @@
 import numpy as np
 
 from rov_sim_core.arrays import Mask
-from rov_sim_core.files.scenario import Deployment, Scenario
-from rov_sim_core.files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, NavigationSensor, knowable
-from rov_sim_core.readings import KNOWN
-from rov_sim_core.signals import AUTOPILOTS
+from rov_sim_files.scenario import Deployment, Scenario
+from rov_sim_files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, NavigationSensor, knowable
+from rov_sim_messages.readings import KNOWN
+from rov_sim_messages.signals import AUTOPILOTS
 
 HEADING, DEPTH, ATTITUDE, ALTITUDE, STATION = range(len(AUTOPILOTS))
 ALARM_S = 4.0

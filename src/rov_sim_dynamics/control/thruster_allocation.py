@@ -3,12 +3,12 @@
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.component import Inputs, State
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.latch import Latch
-from rov_sim_core.readings import ESTIMATE, as_records
-from rov_sim_core.signals import PilotDemand, SensorState, ThrusterDemand
 from rov_sim_dynamics.control.helm import Helm
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.component import Signals_, State
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.readings import ESTIMATE, as_records
+from rov_sim_messages.signals import PilotDemand, SensorState, ThrusterDemand
 
 _NO_FINS = np.zeros(0)
 
@@ -28,17 +28,17 @@ class ThrusterAllocation:
             helm.reset()
         return self._output(np.zeros(self._slices[-1].stop), [])
 
-    def step(self, tick: int, inputs: Inputs) -> ThrusterDemand:
-        pilot: PilotDemand = inputs[PilotDemand]
-        latch: Latch = inputs[Latch]
-        if self._idle and self._idle[0] is pilot and not (latch.demands or latch.placements):
+    def step(self, tick: int, signals: Signals_) -> ThrusterDemand:
+        pilot: PilotDemand = signals[PilotDemand]
+        inputs: Inputs = signals[Inputs]
+        if self._idle and self._idle[0] is pilot and not (inputs.demands or inputs.placements):
             return self._idle[1]
-        estimates = as_records(inputs[SensorState].estimates, ESTIMATE)
+        estimates = as_records(signals[SensorState].estimates, ESTIMATE)
         demand, warnings = np.empty(self._slices[-1].stop), list[str]()
-        for command in latch.demands:
+        for command in inputs.demands:
             if command.vehicle in self._helms:
                 self._helms[command.vehicle].take(tick, command, warnings)
-        for placement in latch.placements:
+        for placement in inputs.placements:
             if placement.body in self._helms:
                 self._helms[placement.body].let_go_until[0] = tick + 1  # its estimate is a tick behind
         for index, helm in enumerate(self._helms.values()):
@@ -46,7 +46,7 @@ class ThrusterAllocation:
                 tick, None if index else pilot, estimates[index : index + 1], demand[self._slices[index]], warnings
             )
         output = self._output(demand, warnings)
-        quiet = not (latch.demands or warnings) and all(helm.is_idle(tick) for helm in self._helms.values())
+        quiet = not (inputs.demands or warnings) and all(helm.is_idle(tick) for helm in self._helms.values())
         self._idle = (pilot, output) if quiet else None
         return output
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.latch import Trajectory
+from rov_sim_messages.inputs import Trajectory
 
 _MOST_SAMPLES = 20_000
 _HUGE = 1e6

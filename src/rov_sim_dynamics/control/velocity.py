@@ -6,11 +6,11 @@ import numpy as np
 
 from rov_sim_core.arrays import Array, Record, Records
 from rov_sim_core.kernels import kernel
-from rov_sim_core.readings import KNOWN
 from rov_sim_core.vectors import Vector, accumulate, dot, load, rotate, scale, unrotate
 from rov_sim_dynamics.control.directions import UP, along, drive
 from rov_sim_dynamics.control.loops import HEAVE, ROLL, SURGE
 from rov_sim_dynamics.control.stall import STALL, Loop, forget, push_of
+from rov_sim_messages.readings import KNOWN
 
 _ATTITUDE, _DEPTH, _VELOCITY = map(KNOWN.index, ("attitude", "depth", "velocity"))
 _AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))

@@ -6,9 +6,9 @@ import mujoco
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.scenario import Scenario
 from rov_sim_dynamics.plant.multibody import MOST_OVERLAP_M, build_model, part_name, pose_arms
 from rov_sim_dynamics.plant.overlaps import false_contacts
+from rov_sim_files.scenario import Scenario
 
 
 class Clearance:

@@ -4,12 +4,12 @@ import mujoco
 import numpy as np
 
 from rov_sim_core.arrays import Array, Indices
-from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.kernels import kernel
-from rov_sim_core.signals import CONTACT_COLUMNS, TOUCHING_PARTS
 from rov_sim_dynamics.plant.multibody import part_name
+from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import ArmChain, link_frames
 from rov_sim_geometry.world import FIRST_STRUCTURE, SEABED, first_body_id
+from rov_sim_messages.signals import CONTACT_COLUMNS, TOUCHING_PARTS
 
 MOST_ROWS = 256
 _NO_ROWS = np.zeros((0, len(CONTACT_COLUMNS)))

@@ -3,8 +3,8 @@
 import numpy as np
 
 from rov_sim_core.arrays import Array, Records
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.latch import ActiveFault
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.inputs import ActiveFault
 
 _BUOYANCY = ("displaced_kg", "center_of_buoyancy", "buoyancy_shift")
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.scenario import Scenario
+from rov_sim_files.scenario import Scenario
 
 
 class ThrusterDelay:

@@ -12,13 +12,13 @@ import mujoco
 import numpy as np
 
 from rov_sim_core.arrays import Array, Indices
-from rov_sim_core.component import State
-from rov_sim_core.files.arm import Arm
-from rov_sim_core.files.scenario import Deployment, Scenario
-from rov_sim_core.signals import GRIP_COLUMNS
 from rov_sim_dynamics.plant.contacts import owner_ids
 from rov_sim_dynamics.plant.multibody import grip_name, part_name
+from rov_sim_files.arm import Arm
+from rov_sim_files.scenario import Deployment, Scenario
 from rov_sim_geometry.arms import ArmChain
+from rov_sim_messages.component import State
+from rov_sim_messages.signals import GRIP_COLUMNS
 
 _HELD, _SLIPPING, _LOAD_N, _SQUEEZE_N = range(len(GRIP_COLUMNS))
 _LEAST_SQUEEZE = 0.02

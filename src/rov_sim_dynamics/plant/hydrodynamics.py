@@ -9,14 +9,9 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, alone
-from rov_sim_core.component import Inputs, State
 from rov_sim_core.errors import DivergenceError
-from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.kernels import bound
-from rov_sim_core.latch import Demand, Latch, Placement
 from rov_sim_core.limits import LONGEST_SUBSTEP_S
-from rov_sim_core.sea import Sea
-from rov_sim_core.signals import FORCES, TOUCHING_PARTS, JointSetPoints, PlantState, TetherState, ThrusterDemand
 from rov_sim_dynamics.plant.contacts import Contacts
 from rov_sim_dynamics.plant.damage import Damage
 from rov_sim_dynamics.plant.delay import ThrusterDelay
@@ -32,6 +27,11 @@ from rov_sim_dynamics.plant.substep import apply_water
 from rov_sim_dynamics.plant.top_speed import HELD_BACK
 from rov_sim_dynamics.plant.valves import Valves
 from rov_sim_dynamics.thrusters import thruster_records
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.sea_state import Sea
+from rov_sim_messages.component import Signals_, State
+from rov_sim_messages.inputs import Demand, Inputs, Placement
+from rov_sim_messages.signals import FORCES, TOUCHING_PARTS, JointSetPoints, PlantState, TetherState, ThrusterDemand
 
 _GRIPPER = TOUCHING_PARTS.index("gripper")
 _NOT_CONTACT = [kind != "contact" for kind in FORCES]
@@ -144,20 +144,20 @@ class Hydrodynamics:
         mujoco.mj_setState(model, data, start, _WHOLE_STATE)
         return self._read(tick=0, substeps=1)
 
-    def step(self, tick: int, inputs: Inputs) -> PlantState:
+    def step(self, tick: int, signals: Signals_) -> PlantState:
         model, data = self._model, self._data
-        tether: TetherState = inputs[TetherState]
-        joints: JointSetPoints = inputs[JointSetPoints]
-        latch: Latch = inputs[Latch]
-        asked: ThrusterDemand = inputs[ThrusterDemand]
-        for placement in latch.placements:
+        tether: TetherState = signals[TetherState]
+        joints: JointSetPoints = signals[JointSetPoints]
+        inputs: Inputs = signals[Inputs]
+        asked: ThrusterDemand = signals[ThrusterDemand]
+        for placement in inputs.placements:
             self._put(placement)
-        self._damage.follow(latch.faults)
+        self._damage.follow(inputs.faults)
         demand, wrench = self._damage.demands(self._delay.passed(asked.demand), self._demand), self._no_wrench
-        if latch.demands or self._driven:
-            wrench = self._external_wrench(latch)
-            self._drive(latch.demands)
-        self._sea.shift(latch.current_shift, start_s := (tick - 1) * self._step_s)
+        if inputs.demands or self._driven:
+            wrench = self._external_wrench(inputs)
+            self._drive(inputs.demands)
+        self._sea.shift(inputs.current_shift, start_s := (tick - 1) * self._step_s)
         if self._sea.varies:
             self._sea.seek(start_s)
             self._clock_s[0] = start_s + self._substep_s / 2
@@ -269,9 +269,9 @@ class Hydrodynamics:
             position[own], rate[own] = self._set_point[own], 0.0
         return demand, angle, position, rate
 
-    def _external_wrench(self, latch: Latch) -> Array:
+    def _external_wrench(self, inputs: Inputs) -> Array:
         wrench = self._no_wrench
-        for demand in latch.demands:
+        for demand in inputs.demands:
             if demand.kind == "external_wrench":
                 wrench = wrench.copy()
                 wrench[self._names.index(demand.vehicle)] += demand.values

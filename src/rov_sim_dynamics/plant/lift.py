@@ -11,12 +11,12 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Record, Records
-from rov_sim_core.files.fin import Fin, Lifting
-from rov_sim_core.files.scenario import Scenario
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import ZERO, add, add_scaled, cross, dot, load, scale, subtract
 from rov_sim_dynamics.plant.loads import add_load, follow_lag, height_above_water, water_shear, wet_share
 from rov_sim_dynamics.plant.records import DRAG
+from rov_sim_files.fin import Fin, Lifting
+from rov_sim_files.scenario import Scenario
 
 _FLAT_PLATE = 1.2
 """The drag coefficient of a short plate across the flow (Hoerner, 1965)."""

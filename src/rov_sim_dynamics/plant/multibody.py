@@ -14,10 +14,10 @@ from numpy.typing import ArrayLike
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.arm import Arm, Joint
-from rov_sim_core.files.ocean import Ocean
-from rov_sim_core.files.scenario import Body, Deployment, Scenario, WorkObject
 from rov_sim_dynamics.plant.overlaps import false_contacts
+from rov_sim_files.arm import Arm, Joint
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.scenario import Body, Deployment, Scenario, WorkObject
 from rov_sim_geometry.arms import BASE_LINK, ArmChain, LinkFrame, link_colliders, link_frames
 from rov_sim_geometry.hull import hull_colliders
 from rov_sim_geometry.shapes import Shape

@@ -6,11 +6,11 @@ import numpy as np
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Records
 from rov_sim_core.directions import DIRECTIONS
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.signals import FORCES
 from rov_sim_dynamics.plant.multibody import part_name
+from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import link_frames
 from rov_sim_geometry.cells import hull_cells
+from rov_sim_messages.signals import FORCES
 
 THRUST, DRAG, BUOYANCY, WEIGHT, ADDED_MASS, CONTACT, TETHER, EXTERNAL = range(len(FORCES))
 

@@ -8,10 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rov_sim_core.arrays import Array, Record, Records
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.vehicle import Vehicle
 from rov_sim_core.kernels import kernel, threaded_kernel
-from rov_sim_core.sea import Sea
 from rov_sim_core.vectors import (
     add,
     add_scaled,
@@ -36,6 +33,9 @@ from rov_sim_dynamics.plant.readout import is_wild
 from rov_sim_dynamics.plant.records import hull_records, link_records
 from rov_sim_dynamics.plant.wetting import add_buoyancy, sample_sea
 from rov_sim_dynamics.thrusters import thruster_records
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.sea_state import Sea
+from rov_sim_files.vehicle import Vehicle
 
 
 class Rollout:

@@ -4,8 +4,8 @@ import mujoco
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.scenario import Scenario
 from rov_sim_dynamics.plant.multibody import part_name
+from rov_sim_files.scenario import Scenario
 
 _FRICTION, _STOP = mujoco.mjtConstraint.mjCNSTR_FRICTION_DOF, mujoco.mjtConstraint.mjCNSTR_LIMIT_JOINT
 

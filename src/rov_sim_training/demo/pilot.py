@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rov_sim_core.files.demonstration import DemoStep
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.latch import Controls
-from rov_sim_core.signals import SensorState
+from rov_sim_files.demonstration import DemoStep
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.inputs import Controls
+from rov_sim_messages.signals import SensorState
 from rov_sim_training.demo.flying import Course, Flying
 from rov_sim_training.demo.reaching import Rates, Reaching
 from rov_sim_training.referee import Referee

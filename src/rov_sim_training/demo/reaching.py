@@ -6,9 +6,9 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.arm import Arm
-from rov_sim_core.files.demonstration import DemoStep
-from rov_sim_core.files.vehicle import Vehicle
+from rov_sim_files.arm import Arm
+from rov_sim_files.demonstration import DemoStep
+from rov_sim_files.vehicle import Vehicle
 from rov_sim_geometry.arms import ArmChain
 from rov_sim_training.situation import Situation
 

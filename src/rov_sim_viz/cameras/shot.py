@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.imaging import Camera
+from rov_sim_files.imaging import Camera
 from rov_sim_geometry.light import Light, Water
 
 MOST_SHADOWS = 2

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.moment import Moment
 from rov_sim_core.terrain import Terrain
+from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import BASE_LINK
 from rov_sim_geometry.light import GAMMA
 from rov_sim_geometry.meshes import Mesh, grid_triangles, joined, shape_mesh, tube
 from rov_sim_geometry.shapes import box
 from rov_sim_geometry.world import SEABED, WATER, Layout, Piece, body_pieces, first_body_id, structure_pieces, unbroken
+from rov_sim_messages.world_state import WorldState
 from rov_sim_viz.cameras.context import opengl
 from rov_sim_viz.cameras.programs import Material, Program
 from rov_sim_viz.cameras.shot import Shot
@@ -73,25 +73,25 @@ class Stage:
         self.open_water = Prop(
             Mesh(shell.vertices, shell.normals, shell.colors, shell.triangles[:, ::-1]), WATER, Material.OPEN_WATER
         )
-        self._moment: Moment | None = None
+        self._world: WorldState | None = None
         self._tethers: list[Prop] = []
 
-    def props(self, moment: Moment, eye: Array, reach_m: float) -> list[Prop]:
+    def props(self, world: WorldState, eye: Array, reach_m: float) -> list[Prop]:
         """The solid things, roughly from near to far, which spares shading what is hidden. The plain comes last."""
-        if moment is not self._moment:
-            self._moment, self._tethers = moment, list(self._lines(moment))
+        if world is not self._world:
+            self._world, self._tethers = world, list(self._lines(world))
             for piece, prop in self._moving:
-                prop.place(*self._layout.at(moment)[piece.body or 0][piece.link])
+                prop.place(*self._layout.at(world)[piece.body or 0][piece.link])
         self._plain.place(np.array([*eye[:2], self._terrain.lowest_m]), np.diag([reach_m, reach_m, 1.0]))
         self.surface.place(np.array([*eye[:2], 0.0]), np.diag([reach_m, reach_m, 1.0]))
         self.open_water.place(eye, 2 * reach_m * _UNTURNED)
         self._plain.radius_m = 2 * reach_m
         return [*(prop for _, prop in self._moving), *self._tethers, *self._fixed, self._plain]
 
-    def _lines(self, moment: Moment) -> Iterator[Prop]:
+    def _lines(self, world: WorldState) -> Iterator[Prop]:
         first = first_body_id(self._scenario) + len(self._scenario.bodies)
         tethers = (vehicle.tether for vehicle in self._scenario.vehicles if vehicle.tether)
-        for line, (nodes, tether) in enumerate(zip(moment.lines, tethers, strict=True)):
+        for line, (nodes, tether) in enumerate(zip(world.lines, tethers, strict=True)):
             for piece in unbroken(nodes):
                 radii_m = np.full(len(piece), tether.sections[-1].diameter_m / 2)
                 yield Prop(tube(piece[:, :3], radii_m, np.tile(_TETHER_COLOR, (len(piece), 1)), 5), first + line)

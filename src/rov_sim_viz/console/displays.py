@@ -7,8 +7,8 @@ import numpy as np
 from pygame import Rect, Surface
 
 from rov_sim_core.errors import SimulationError
-from rov_sim_core.files.imaging import Camera, ImagingSonar, ScanningSonar
-from rov_sim_core.files.scenario import Scenario
+from rov_sim_files.imaging import Camera, ImagingSonar, ScanningSonar
+from rov_sim_files.scenario import Scenario
 from rov_sim_viz.cameras.context import in_software, opengl
 from rov_sim_viz.cameras.renderer import Renderer
 from rov_sim_viz.console import arms, exercise, overlay
@@ -65,7 +65,7 @@ class Displays:
     def film(self, video: Video, rung: int) -> None:
         if self._renderer and not self._is_blind(video.body, video.camera.name):
             coarser = _SECOND_IS_COARSER_BY * (video is not self.videos[0] and rung > 0)
-            video.render(self._renderer, self._telemetry.moment(), LADDER[min(rung + coarser, len(LADDER) - 1)])
+            video.render(self._renderer, self._telemetry.world_state(), LADDER[min(rung + coarser, len(LADDER) - 1)])
 
     def draw_pilot(self, surface: Surface, fps: float) -> None:
         pen = Pen(surface, min(surface.get_width() / overlay.WIDTH, surface.get_height() / overlay.HEIGHT))
@@ -124,7 +124,7 @@ class Displays:
                 pen.surface.fill(GROUND)
                 pen.text("NO SONAR", pen.width / 2, pen.height / 2, 34, ALARM, "center")
             else:
-                screen.update(self._ping, self._telemetry.moment())
+                screen.update(self._ping, self._telemetry.world_state())
                 screen.draw(pen)
                 pen.text(f"{fps:.0f} fps", pen.width - 8, 9, 15, DIM, "topright")
         pen = Pen(surface.subsurface(plot), unit)

@@ -8,13 +8,13 @@ import numpy as np
 import pygame
 
 from rov_sim_core.arrays import Indices
-from rov_sim_core.files.imaging import ImagingSonar, ScanningSonar
-from rov_sim_core.moment import Moment
-from rov_sim_core.readings import Ping
+from rov_sim_files.imaging import ImagingSonar, ScanningSonar
+from rov_sim_messages.readings import Ping
+from rov_sim_messages.world_state import WorldState
 from rov_sim_viz.console.drawing import DIM, ON, PANEL, TEXT, Pen
 
 Sonar = ImagingSonar | ScanningSonar
-Pinger = Callable[[Moment, int, Sonar, int | None], Ping]
+Pinger = Callable[[WorldState, int, Sonar, int | None], Ping]
 ZOOMS = (1.0, 0.5, 0.25)
 _SHADES = [(0, 0, 0), (40, 14, 2), (132, 58, 6), (226, 138, 24), (255, 214, 110), (255, 252, 232)]
 _PALETTE = np.column_stack([np.interp(range(255), [0, 30, 80, 135, 185, 240], ink) for ink in np.transpose(_SHADES)])
@@ -56,10 +56,10 @@ class SonarScreen:
     def is_wide(self) -> bool:
         return self._field <= math.pi
 
-    def update(self, ping: Pinger, moment: Moment) -> None:
-        if self._since is not None and moment.tick < self._since:
+    def update(self, ping: Pinger, world: WorldState) -> None:
+        if self._since is not None and world.tick < self._since:
             self._echoes[:-1], self._since = 0, None
-        heard, self._since = ping(moment, 0, self.sonar, self._since), moment.tick
+        heard, self._since = ping(world, 0, self.sonar, self._since), world.tick
         columns = ((heard.bearings_rad - self._first) % math.tau / heard.beam_rad).astype(int) % self.sonar.beams
         self._echoes[:-1].reshape(-1, self.sonar.beams)[:, columns] = np.minimum(heard.image, _OUTSIDE - 1)
         self._head = float(heard.bearings_rad[-1]) if len(columns) else self._head

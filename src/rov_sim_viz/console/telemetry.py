@@ -10,13 +10,13 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_core.files.imaging import Lamp
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.files.sensor import Usbl
-from rov_sim_core.link import Topic
-from rov_sim_core.moment import Moment
-from rov_sim_core.signals import SILT_COLUMNS
-from rov_sim_core.wire import cdr, messages, topics
+from rov_sim_files.imaging import Lamp
+from rov_sim_files.scenario import Scenario
+from rov_sim_files.sensor import Usbl
+from rov_sim_messages.link import Topic
+from rov_sim_messages.signals import SILT_COLUMNS
+from rov_sim_messages.wire import cdr, messages, topics
+from rov_sim_messages.world_state import WorldState
 from rov_sim_viz.world_view import WorldView, watched_topics
 
 HISTORY_S = 30.0
@@ -88,14 +88,14 @@ class Telemetry:
             self._remember()
         return bool(everything)
 
-    def moment(self) -> Moment:
+    def world_state(self) -> WorldState:
         views = [*self.world.vehicles, *self.world.objects]
         poses, joints = np.array([view.pose for view in views]), np.concatenate([view.joints for view in views])
         lines, tick = (
             [views[index].tether_now for index in self.scenario.tethered],
             round(self.time_s / self.scenario.step_s),
         )
-        return Moment(
+        return WorldState(
             tick,
             poses,
             joints,

@@ -9,7 +9,7 @@ import pygame
 from pygame import Rect, Surface
 
 from rov_sim_core.errors import RovSimError
-from rov_sim_core.files.joystick import KEYS
+from rov_sim_files.joystick import KEYS
 from rov_sim_viz.console.drawing import GROUND
 from rov_sim_viz.display import window_places
 

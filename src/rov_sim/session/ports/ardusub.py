@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from rov_sim.lookout import Lookout
+from rov_sim.engine.lookout import Lookout
 from rov_sim.observation import Observation
 from rov_sim.session.desk import Desk
 from rov_sim.session.plan import Plan
@@ -18,13 +18,13 @@ from rov_sim.session.ports.halt import Halts
 from rov_sim.session.ports.port import WAIT_S, Port
 from rov_sim_core import frames
 from rov_sim_core.address import ARDUSUB, Address, bound
-from rov_sim_core.files.order import Order
-from rov_sim_core.files.scenario import Deployment
-from rov_sim_core.files.sensor import Altimeter
-from rov_sim_core.files.thruster import demand_from_pwm
-from rov_sim_core.latch import Demand, Latch
-from rov_sim_core.link import Topic
-from rov_sim_core.signals import ThrusterDemand
+from rov_sim_files.order import Order
+from rov_sim_files.scenario import Deployment
+from rov_sim_files.sensor import Altimeter
+from rov_sim_files.thruster import demand_from_pwm
+from rov_sim_messages.inputs import Demand, Inputs
+from rov_sim_messages.link import Topic
+from rov_sim_messages.signals import ThrusterDemand
 
 _LAYOUTS = {struct.pack("<H", 18458): struct.Struct("<4xI16H"), struct.pack("<H", 29569): struct.Struct("<4xI32H")}
 """By magic number. After that come a rate, which is only a hint, the frame's count, and the pulse widths."""
@@ -128,9 +128,9 @@ class ArduSubPort(Port):
                 self._halts.halt(one.index)
                 self._desk.unsteered = all(other.count is None for other in self._all)
 
-    def add_to(self, latch: Latch) -> Latch:
+    def add_to(self, inputs: Inputs) -> Inputs:
         demands = (one.demand for one in self._all if one.demand)
-        return self._halts.add_to(replace(latch, demands=(*latch.demands, *demands)))
+        return self._halts.add_to(replace(inputs, demands=(*inputs.demands, *demands)))
 
     def after_tick(self) -> None:
         self._halts.note(self._desk.signals[ThrusterDemand])

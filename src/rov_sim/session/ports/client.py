@@ -5,17 +5,17 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from rov_sim.command import Command, latch_for
-from rov_sim.lookout import Lookout
-from rov_sim.orders import read_order
+from rov_sim.command import Command, inputs_for
+from rov_sim.engine.lookout import Lookout
+from rov_sim.engine.orders import read_order
 from rov_sim.session.desk import Desk
 from rov_sim.session.plan import Plan
 from rov_sim.session.ports import protocol
 from rov_sim.session.ports.connection import Connection
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files.document import Source, checked
-from rov_sim_core.files.fields import Block
-from rov_sim_core.latch import Demand, Trajectory
+from rov_sim_files.document import Source, checked
+from rov_sim_files.fields import Block
+from rov_sim_messages.inputs import Demand, Trajectory
 
 Content = dict[str, Any]
 Answer = Callable[[], Content | None]
@@ -132,8 +132,8 @@ class Client:
         return self._take(protocol.read_command(request))
 
     def _take(self, command: Command) -> Answer:
-        latch = latch_for([(self._vehicle, command)])
-        for demand in latch.demands:
+        inputs = inputs_for([(self._vehicle, command)])
+        for demand in inputs.demands:
             if demand.kind in _DRIVES:
                 self.held = {kind: one for kind, one in self.held.items() if kind not in _DRIVES}
             if demand.kind in _HELD:
@@ -141,7 +141,7 @@ class Client:
             else:
                 self.once[demand.kind] = demand
             self.flies |= demand.kind in (*_DRIVES, "heading", "depth")
-        for one in latch.trajectories:
+        for one in inputs.trajectories:
             for joint, at in zip(one.joints, one.positions[0], strict=True):
                 self.once["joint", joint] = Trajectory(one.vehicle, (joint,), one.times_s, ((at,),))
         return _ok

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from rov_sim_core.files.scenario import Scenario
-from rov_sim_core.latch import Demand, Latch
-from rov_sim_core.signals import ThrusterDemand
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.inputs import Demand, Inputs
+from rov_sim_messages.signals import ThrusterDemand
 
 _FLYING = ("thrusters", "wrench", "velocity", "pilot", "acceleration", "heading", "depth")
 
@@ -20,16 +20,16 @@ class Halts:
     def halt(self, index: int) -> None:
         self._stopped[index] = False
 
-    def add_to(self, latch: Latch) -> Latch:
+    def add_to(self, inputs: Inputs) -> Inputs:
         if not self._stopped:
-            return latch
-        vehicles, flown = self._scenario.vehicles, {one.vehicle for one in latch.demands if one.kind in _FLYING}
+            return inputs
+        vehicles, flown = self._scenario.vehicles, {one.vehicle for one in inputs.demands if one.kind in _FLYING}
         self._stopped = {index: seen for index, seen in self._stopped.items() if vehicles[index].name not in flown}
         zeros = (
             Demand(vehicles[index].name, "thrusters", (0.0,) * len(vehicles[index].model.thrusters), once=True)
             for index in self._stopped
         )
-        return replace(latch, demands=(*latch.demands, *zeros))
+        return replace(inputs, demands=(*inputs.demands, *zeros))
 
     def note(self, thrusters: ThrusterDemand) -> None:
         """Only a deflected stick beats the zeros, and then the pilot has the autopilots back too."""

@@ -1,10 +1,10 @@
 """What the conductor asks of each way in."""
 
-from rov_sim.lookout import Lookout
+from rov_sim.engine.lookout import Lookout
 from rov_sim.session.desk import Desk
 from rov_sim.session.plan import Plan
-from rov_sim_core.latch import Latch
-from rov_sim_core.link import Topic
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.link import Topic
 
 WAIT_S = 0.02
 """The longest that `wait` sleeps."""
@@ -27,8 +27,8 @@ class Port:
     def wait(self, waited_s: float) -> None:
         """While it `holds`: sleep until something may have come, or give up."""
 
-    def add_to(self, latch: Latch) -> Latch:
-        return latch
+    def add_to(self, inputs: Inputs) -> Inputs:
+        return inputs
 
     def after_tick(self) -> None:
         """The desk and the lookout have seen it."""

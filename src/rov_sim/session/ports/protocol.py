@@ -14,11 +14,11 @@ from rov_sim.imaging import Frame
 from rov_sim.observation import Observation
 from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.files.fields import Block, Count, Deflection
-from rov_sim_core.files.imaging import ImagingSensor
-from rov_sim_core.files.order import Steps
-from rov_sim_core.files.scenario import Deployment, Scenario
-from rov_sim_core.readings import Ping
+from rov_sim_files.fields import Block, Count, Deflection
+from rov_sim_files.imaging import ImagingSensor
+from rov_sim_files.order import Steps
+from rov_sim_files.scenario import Deployment, Scenario
+from rov_sim_messages.readings import Ping
 
 PROTOCOL_VERSION = 1
 _STATE = ("time_s", "truth", "dynamics", "navigation", "joints", "grips", "thrust_n", "fins", "saturated", "score")

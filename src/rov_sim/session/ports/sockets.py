@@ -6,7 +6,7 @@ import select
 import time
 from dataclasses import replace
 
-from rov_sim.lookout import Lookout
+from rov_sim.engine.lookout import Lookout
 from rov_sim.session.desk import Desk
 from rov_sim.session.plan import Plan
 from rov_sim.session.ports.client import Client
@@ -15,9 +15,9 @@ from rov_sim.session.ports.halt import Halts
 from rov_sim.session.ports.port import WAIT_S, Port
 from rov_sim_core.address import SOCKET
 from rov_sim_core.errors import RovSimError, printable
-from rov_sim_core.latch import Demand, Latch, Trajectory
-from rov_sim_core.link import Topic
-from rov_sim_core.signals import ThrusterDemand
+from rov_sim_messages.inputs import Demand, Inputs, Trajectory
+from rov_sim_messages.link import Topic
+from rov_sim_messages.signals import ThrusterDemand
 
 MOST_CLIENTS = 16
 HELLO_WITHIN_S = 10.0
@@ -66,16 +66,16 @@ class SocketPort(Port):
             if client.holds and time.monotonic() - client.heard_s > timeout_s:
                 self._drop(client, f"it is in lock-step, and sent nothing for {timeout_s:g} s")
 
-    def add_to(self, latch: Latch) -> Latch:
+    def add_to(self, inputs: Inputs) -> Inputs:
         given: list[Demand | Trajectory] = []
         for client in self._clients:
             given += [*client.held.values(), *client.once.values()]
             client.once = {}
         if given:
-            demands = (*latch.demands, *(one for one in given if isinstance(one, Demand)))
-            trajectories = (*latch.trajectories, *(one for one in given if isinstance(one, Trajectory)))
-            latch = replace(latch, demands=demands, trajectories=trajectories)
-        return self._halts.add_to(latch)
+            demands = (*inputs.demands, *(one for one in given if isinstance(one, Demand)))
+            trajectories = (*inputs.trajectories, *(one for one in given if isinstance(one, Trajectory)))
+            inputs = replace(inputs, demands=demands, trajectories=trajectories)
+        return self._halts.add_to(inputs)
 
     def after_tick(self) -> None:
         self._halts.note(self._desk.signals[ThrusterDemand])

@@ -1,0 +1,80 @@
+"""An exercise's demonstration: what a good pilot would set out to do, step by step."""
+
+from collections.abc import Sequence
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from rov_sim_files.fields import (
+    Block,
+    Direction,
+    FieldError,
+    NonNegative,
+    Number,
+    Positive,
+    Vector,
+    refuse_unknown,
+)
+from rov_sim_files.joystick import Press
+from rov_sim_files.objective import Compass
+from rov_sim_files.scenario import Scenario
+
+
+class DemoStep(Block):
+    """It ends when all that it asks for is done. The vehicle then holds where it was sent."""
+
+    fly_to_m: Vector | None = None
+    """East, north, up; in a straight line from the last."""
+    heading_deg: Compass | None = None
+    """By the compass, the shorter way round."""
+    of: str | None = None
+    """A vehicle, or an object's handle, from which `fly_to_m` and `reach_m` are taken; or the valve to turn."""
+    speed_m_s: Positive | None = None
+    """If left out, 0.5 for flying and 0.15 for reaching."""
+    within_m: Positive | None = None
+    """Near enough. If left out, 0.1 for flying and 0.01 for reaching."""
+    relax: bool = False
+    """Center the flying sticks until the next `fly_to_m`, as when the grabber holds on."""
+    arm: str | None = None
+    """For the keys below. The first, if left out."""
+    reach_m: Vector | None = None
+    """Where to bring the point between the fingers; or the origin of an object that they hold."""
+    pointing: Direction | None = None
+    """The way that the gripper, or what it holds, should point."""
+    turn_deg: Number | None = None
+    """Turn the valve that is held to this angle."""
+    grip: Literal["open", "close"] | None = None
+    """Work the gripper until it stops."""
+    tilt_deg: Number | None = None
+    """Of the pilot's camera."""
+    tether_out_m: Positive | None = None
+    """Run the winch to this length. The step does not wait for it."""
+    press: tuple[Press, ...] = ()
+    """Buttons pressed as the step begins."""
+    wait_s: NonNegative = 0.0
+    """The least that the step lasts."""
+    until: str | None = None
+    """It lasts until the objective of this name is over."""
+
+    def check(self, scenario: Scenario, objectives: Sequence[str]) -> None:
+        refuse_unknown(self.until, objectives, "objective", "until")
+        able = scenario.bodies if self.turn_deg is None else scenario.valves
+        refuse_unknown(self.of, (body.name for body in able), "object" if self.turn_deg is None else "valve", "of")
+        arms = [arm.name for owner, arm in scenario.grippers if owner == 0]
+        refuse_unknown(self.arm, arms, "arm with a gripper", "arm")
+        lacking = {
+            "arm with a gripper": (not arms, ("reach_m", "turn_deg", "grip")),
+            "winch": (not getattr(scenario.vehicles[0].tether, "winch", None), ("tether_out_m",)),
+            "camera with a pan_tilt": (not scenario.panning_rows(0), ("tilt_deg",)),
+        }
+        for part, (lacks, keys) in lacking.items():
+            for key in (key for key in keys if lacks and getattr(self, key) is not None):
+                raise FieldError(f"the vehicle has no {part}", key)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.turn_deg is not None and (self.of is None or self.reach_m):
+            raise FieldError("needs `of`, the valve, and a step without reach_m", "turn_deg")
+        if self.pointing and not self.reach_m:
+            raise FieldError("goes with reach_m", "pointing")
+        return self

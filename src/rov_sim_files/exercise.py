@@ -1,0 +1,188 @@
+"""Files of kind `exercise`. They are data throughout: nothing in one is ever run."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, PrivateAttr, ValidationError, ValidationInfo, model_validator
+
+from rov_sim_files.condition import Trigger
+from rov_sim_files.demonstration import DemoStep
+from rov_sim_files.document import Document, Source, or_file
+from rov_sim_files.explaining import explain
+from rov_sim_files.fault import Fault
+from rov_sim_files.fields import (
+    Block,
+    FieldError,
+    Label,
+    NonNegative,
+    Number,
+    Place,
+    Positive,
+    below,
+    refuse_repeats,
+    refuse_unknown,
+)
+from rov_sim_files.objective import AnyObjective, Grasp
+from rov_sim_files.scenario import Scenario
+
+LONGEST_S = 8 * 3600.0
+
+
+class Limit(Trigger):
+    """Something that must not happen. Give `penalty` or `fail`."""
+
+    name: Label
+    """What the trainee reads when it does."""
+    until: str | None = None
+    """It is lifted once the objective of this name is done."""
+    for_s: NonNegative = 0.0
+    """It is broken once `when` has held for this long in all, and can be again once it has not held for a second."""
+    penalty: Positive | None = None
+    """Points lost each time."""
+    fail: Literal[True] | None = None
+    """`true` ends the exercise as failed."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        self.one_of("penalty", "fail")
+        if not (self.when or self.at_s):
+            raise FieldError("when is missing. Add the condition that breaks it")
+        return self
+
+
+class Rules(Block):
+    """An exercise apart from its world, as a session and its bag hold it."""
+
+    title: Label
+    """On the console, the station and the debrief."""
+    briefing: Annotated[str, Field(max_length=1200)] = ""
+    """What the trainee reads before starting: up to 1,200 characters. Every rule is listed after it."""
+    time_limit_s: Annotated[Positive, Field(le=LONGEST_S)] = 900.0
+    """It ends then, with credit for what is partly done."""
+    pass_percent: Annotated[Number, Field(ge=0, le=100)] = 70.0
+    """Of all the points, after penalties."""
+    ordered: bool = True
+    """Each objective waits for the required ones before it. If false, all are open from the start."""
+    objectives: Annotated[tuple[AnyObjective, ...], Field(min_length=1, max_length=50)]
+    """What is asked."""
+    limits: Annotated[tuple[Limit, ...], Field(max_length=50)] = ()
+    """Penalties and automatic fails."""
+    faults: Annotated[tuple[Fault, ...], Field(max_length=50)] = ()
+    """The trainee is not told of these."""
+    show_marks: bool = True
+    """The navigation plot shows where the required objectives lie."""
+    lock_view: bool = False
+    """Start with the outside view locked."""
+    demo: Annotated[tuple[DemoStep, ...], Field(max_length=500)] = ()
+    """What `--pilot demo` flies."""
+
+    @property
+    def objective_names(self) -> list[str]:
+        return [objective.name for objective in self.objectives]
+
+    @property
+    def to_be_gripped(self) -> set[str]:
+        """The objects and structures that it asks for a grip on."""
+        return {objective.object for objective in self.objectives if isinstance(objective, Grasp)}
+
+    def check(self, scenario: Scenario) -> None:
+        """Raises `FieldError` if it names what that world lacks."""
+        names = self.objective_names
+        refuse_repeats(names, "objectives", "name")
+        if not sum(objective.points for objective in self.objectives):
+            raise FieldError("none gives any points", "objectives")
+        for index, objective in enumerate(self.objectives):
+            with below("objectives", index):
+                objective.check(scenario)
+        for index, limit in enumerate(self.limits):
+            with below("limits", index):
+                limit.check_trigger(scenario, names)
+                refuse_unknown(limit.until, names, "objective", "until")
+        for index, fault in enumerate(self.faults):
+            with below("faults", index):
+                fault.resolved(scenario, names)
+        for index, step in enumerate(self.demo):
+            with below("demo", index):
+                step.check(scenario, names)
+
+
+class Exercise(Rules, Document):
+    """A scored task for a scenario's first vehicle."""
+
+    KIND: ClassVar[str] = "exercise"
+    kind: Literal["exercise"] = "exercise"
+    """What the file describes."""
+    description: str = ""
+    """One line, for `rov-sim list`."""
+    scenario: Annotated[Scenario, or_file(Scenario)] = Field(default="wellhead", validate_default=True)
+    """A built-in's name, a path, or the mapping itself. The next four keys change it."""
+    vehicle: dict[str, Any] = {}
+    """Keys of its first vehicle, such as `position_m`. A mapping changes only the keys that it has."""
+    ocean: dict[str, Any] = {}
+    """Keys of its ocean, likewise."""
+    structures: Annotated[tuple[dict[str, Any], ...], Field(max_length=200)] = ()
+    """Added to its site."""
+    objects: Annotated[tuple[dict[str, Any], ...], Field(max_length=64)] = ()
+    """Added to its objects."""
+    _world: Scenario = PrivateAttr()
+
+    @property
+    def world(self) -> Scenario:
+        """The scenario with its changes."""
+        return self._world.attributed_to(self._world_source())
+
+    def in_world(self, world: Scenario) -> Self:
+        """A copy, in a world that has all that its own has."""
+        copy = self.model_copy()
+        copy._world = world
+        return copy
+
+    @property
+    def rules(self) -> Rules:
+        return Rules.model_construct(**{key: getattr(self, key) for key in Rules.model_fields})
+
+    def warnings(self) -> list[str]:
+        return [*super().warnings(), *self.world.warnings()]
+
+    def _doubts(self) -> Iterator[tuple[Place, str]]:
+        for index, objective in enumerate(self.objectives):
+            if getattr(objective, "for_s", 0) > min(objective.within_s or LONGEST_S, self.time_limit_s):
+                yield ("objectives", index, "for_s"), "longer than the time allowed, so it cannot be done"
+            if getattr(objective, "of", "") is None and getattr(objective, "position_m", (0, 0, 0))[2] > 0:
+                yield ("objectives", index, "position_m"), "above the water. Under water, z is negative"
+
+    def _world_source(self) -> Source:
+        base = self.scenario
+        moved: list[tuple[Place, Place]] = [(("vehicles", 0, key), ("vehicle", key)) for key in self.vehicle]
+        moved += [(("ocean", key), ("ocean", key)) for key in self.ocean]
+        for place, before, added in (
+            (("site", "structures"), base.site.structures, self.structures),
+            (("objects",), base.objects, self.objects),
+        ):
+            moved += [((*place, len(before) + index), (place[-1], index)) for index in range(len(added))]
+        return replace(self.source, moved=(*moved, ((), ("scenario",))))
+
+    @model_validator(mode="after")
+    def _stage(self, info: ValidationInfo) -> Self:
+        base = self.scenario
+        changes = {
+            "vehicles": [_changed(base.vehicles[0], self.vehicle), *base.vehicles[1:]],
+            "ocean": _changed(base.ocean, self.ocean),
+            "site": _changed(base.site, {"structures": [*base.site.structures, *self.structures]}),
+            "objects": [*base.objects, *self.objects],
+        }
+        try:
+            self._world = Scenario.model_validate(dict(base) | changes, context=info.context)
+        except ValidationError as failure:
+            place, message = explain(failure.errors()[0])
+            raise FieldError(message, *self._world_source().written_at(place)) from None
+        self.check(self._world)
+        return self
+
+
+def _changed(before: object, change: object) -> object:
+    if not (isinstance(before, Block) and isinstance(change, Mapping)):
+        return change
+    keys = {key: getattr(before, key) for key in before.model_fields_set}
+    return keys | {key: _changed(getattr(before, str(key), None), value) for key, value in change.items()}

@@ -1,0 +1,215 @@
+"""Faults: as exercise files, Python, ROS and the instructor's station all give them."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from rov_sim_core.errors import suggest
+from rov_sim_core.limits import FASTEST_CURRENT_M_S
+from rov_sim_files.condition import Trigger
+from rov_sim_files.fields import (
+    Deflection,
+    FieldError,
+    Fraction,
+    NonNegative,
+    Number,
+    Positive,
+    Vector,
+    refuse_unknown,
+)
+from rov_sim_files.imaging import Camera
+from rov_sim_files.scenario import Deployment, Scenario
+from rov_sim_files.sensor import Imu, Magnetometer, NavigationSensor
+
+FaultType = Literal[
+    "thruster_dead",
+    "thruster_weak",
+    "thruster_reversed",
+    "thruster_stuck",
+    "joint_frozen",
+    "joint_creeping",
+    "buoyancy_lost",
+    "lights_lost",
+    "video_lost",
+    "sensor_drift",
+    "sensor_frozen",
+    "sensor_dropout",
+    "command_delay",
+    "winch_jam",
+    "tether_parted",
+    "blackout",
+    "current",
+    "visibility",
+]
+OF_THE_SEA = ("current", "visibility")
+LONGEST_DELAY_S = 10.0
+_RATES = ("rate_deg_s", "rate_m_s")
+SETTINGS: dict[str, tuple[str, ...]] = {
+    "thruster_weak": ("thrust_share",),
+    "thruster_stuck": ("demand",),
+    "joint_creeping": _RATES,
+    "buoyancy_lost": ("lift_kg", "position_m"),
+    "sensor_drift": _RATES,
+    "command_delay": ("delay_s",),
+    "tether_parted": ("at_m",),
+    "current": ("current_m_s",),
+    "visibility": ("visibility_m",),
+}
+"""The keys that say how bad each type is."""
+_ALL_IF_UNNAMED = ("lights_lost", "video_lost")
+_USUAL = {"thrust_share": 0.4, "rate_deg_s": 1.0, "rate_m_s": 0.02, "delay_s": 0.8, "at_m": 5.0, "visibility_m": 2.0}
+_SHOWN = {
+    "thrust_share": "{:.0%} left",
+    "demand": "at {:.0%}",
+    "rate_deg_s": "{:g} deg/s",
+    "rate_m_s": "{:g} m/s",
+    "lift_kg": "{:.3g} kg",
+    "delay_s": "{:g} s",
+    "at_m": "{:g} m from the vehicle",
+    "current_m_s": "{0[0]:+z.2f} m/s east, {0[1]:+z.2f} north",
+    "visibility_m": "{:g} m",
+}
+_USUAL_LIFT_SHARE = 0.02
+
+
+class Fault(Trigger):
+    """Something that goes wrong, once: at once, or as its trigger says. A setting left out gets a typical value."""
+
+    type: FaultType
+    """What goes wrong: see [the table of faults](instructing.md#faults)."""
+    vehicle: str | None = None
+    """The first, if left out."""
+    target: str | None = None
+    """The name of the thruster, joint, lamp, camera or sensor. All lamps or cameras, if left out."""
+    thrust_share: Fraction | None = None
+    """Of a weak thruster: what is left."""
+    demand: Deflection | None = None
+    """Of a stuck thruster, from -1 to 1. If left out, it sticks where it is."""
+    rate_deg_s: Annotated[Number, Field(ge=-90, le=90)] | None = None
+    """Of a turning joint's creep, or of the drift in an IMU's or a magnetometer's heading."""
+    rate_m_s: Annotated[Number, Field(ge=-10, le=10)] | None = None
+    """Of a sliding joint's creep, or of any other sensor's drift."""
+    lift_kg: Positive | None = None
+    """The buoyancy that is lost, as a mass of water."""
+    position_m: Vector | None = None
+    """Where it is lost, in the body frame. The center of buoyancy, if left out."""
+    delay_s: Annotated[Positive, Field(le=LONGEST_DELAY_S)] | None = None
+    """Of every stick, button and command."""
+    at_m: NonNegative | None = None
+    """Where the tether parts, from the vehicle."""
+    current_m_s: Vector | None = None
+    """East, north and up, added to the scenario's current. The limit is 10 m/s."""
+    visibility_m: Annotated[Number, Field(ge=0.1, le=100)] | None = None
+    """The range at which a black target is lost."""
+    for_s: Positive | None = None
+    """It clears by itself after this long."""
+
+    @property
+    def rate(self) -> float:
+        """In whichever unit its target takes."""
+        return self.rate_deg_s or self.rate_m_s or 0.0
+
+    @property
+    def label(self) -> str:
+        given = {key: value for key in SETTINGS.get(self.type, ()) if (value := getattr(self, key)) is not None}
+        details = [self.target, *(_SHOWN[key].format(value) for key, value in given.items() if key in _SHOWN)]
+        return ": ".join(filter(None, [self.type.replace("_", " "), ", ".join(filter(None, details))]))
+
+    def covers(self, other: "Fault") -> bool:
+        """Whether clearing this clears `other`."""
+        return self.type == other.type and self.vehicle in (None, other.vehicle) and self.target in (None, other.target)
+
+    def replaces(self, other: "Fault") -> bool:
+        """Whether it is the same fault in the same thing. There is one sea for all vehicles."""
+        same_thing = self.type in OF_THE_SEA or (self.vehicle, self.target) == (other.vehicle, other.target)
+        return self.type == other.type and same_thing
+
+    def resolved(self, scenario: Scenario, objectives: Sequence[str] = ()) -> "Fault":
+        """With its vehicle and every setting filled in. Raises `FieldError` if the scenario cannot suffer it."""
+        vehicle = self._vehicle_in(scenario)
+        self._check_target(vehicle)
+        self.check_trigger(scenario, objectives)
+        if self.type == "current" and self.current_m_s is None:
+            raise FieldError("current_m_s is missing. Add it here")
+        if self.current_m_s:  # what is added may be more, where it turns the scenario's current round
+            speeds = math.hypot(*self.current_m_s), math.hypot(*np.add(self.current_m_s, scenario.ocean.current_m_s))
+            if min(speeds) > FASTEST_CURRENT_M_S + 1e-9:
+                raise FieldError(f"too fast: the limit is {FASTEST_CURRENT_M_S:g} m/s", "current_m_s")
+        keys, model = SETTINGS.get(self.type, ()), vehicle.model
+        if keys == _RATES:
+            keys = (rate_key(vehicle, str(self.target)),)
+            if getattr(self, wrong := _RATES[keys[0] == _RATES[0]]) is not None:
+                raise FieldError(f"{self.target} takes {keys[0]} instead", wrong)
+        displaced_kg = model.volume_m3 * scenario.ocean.density_kg_m3
+        usual = _USUAL | {"lift_kg": round(_USUAL_LIFT_SHARE * displaced_kg, 3)}
+        settings = {key: getattr(self, key) for key in keys}
+        settings = {key: usual.get(key) if value is None else value for key, value in settings.items()}
+        if settings.get("lift_kg", -1) >= 0.9 * displaced_kg:
+            raise FieldError(f"{vehicle.name} displaces {displaced_kg:.4g} kg. Choose under 90 % of that", "lift_kg")
+        if (
+            self.at_m
+            and vehicle.tether
+            and self.at_m > (length_m := sum(one.length_m for one in vehicle.tether.sections))
+        ):
+            raise FieldError(f"the tether is only {length_m:g} m long. Choose less", "at_m")
+        if self.position_m and max(map(abs, self.position_m)) > 2 * max(model.size_m):
+            raise FieldError("far outside the hull. It is in metres, in the body frame", "position_m")
+        return self.model_copy(update={"vehicle": vehicle.name, **settings})
+
+    def clearing(self, scenario: Scenario) -> "Fault":
+        """Checked as something to clear, for which the target may be left out."""
+        if self.target is not None:
+            self._check_target(self._vehicle_in(scenario))
+        elif self.vehicle is not None:
+            self._vehicle_in(scenario)
+        return self
+
+    def _vehicle_in(self, scenario: Scenario) -> Deployment:
+        vehicles = {vehicle.name: vehicle for vehicle in scenario.vehicles}
+        refuse_unknown(self.vehicle, vehicles, "vehicle", "vehicle")
+        return vehicles[self.vehicle or scenario.vehicles[0].name]
+
+    def _check_target(self, vehicle: Deployment) -> None:
+        names = targets_of(self.type, vehicle)
+        if names == []:
+            raise FieldError(f"{vehicle.name} has nothing that can suffer {self.type}", "type")
+        if names is None and self.target is not None:
+            raise FieldError(f"{self.type} takes no target. Remove it", "target")
+        if names and self.target is None and self.type not in _ALL_IF_UNNAMED:
+            raise FieldError(f"target is missing. Choose from: {', '.join(names)}")
+        if names and self.target is not None and self.target not in names:
+            raise FieldError(f"{self.target[:60]!r} is not valid here. {suggest(self.target, names)}", "target")
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        own = SETTINGS.get(self.type, ())
+        for key in sorted({key for keys in SETTINGS.values() for key in keys} - set(own)):
+            if getattr(self, key) is not None:
+                advice = f"It takes {' or '.join(own)}" if own else "Remove it"
+                raise FieldError(f"means nothing for {self.type}. {advice}", key)
+        return self
+
+
+def targets_of(kind: str, vehicle: Deployment) -> list[str] | None:
+    """None if this type takes no target, and empty if the vehicle cannot suffer it."""
+    model, tether = vehicle.model, vehicle.tether
+    if kind in ("winch_jam", "tether_parted"):
+        return None if tether and (tether.winch or kind == "tether_parted") else []
+    sensors = [one.name for one in model.sensors if isinstance(one, NavigationSensor) or kind == "sensor_dropout"]
+    return {
+        "thruster": [thruster.name for thruster in model.thrusters],
+        "joint": list(model.joints),
+        "lights": [lamp.name for lamp in model.lamps],
+        "video": [one.name for one in model.sensors if isinstance(one, Camera)],
+        "sensor": sensors,
+    }.get(kind.partition("_")[0])
+
+
+def rate_key(vehicle: Deployment, target: str) -> str:
+    """Which rate a joint's creep or a sensor's drift is given in."""
+    if joint := vehicle.model.joints.get(target):
+        return _RATES[joint.slides]
+    return _RATES[not any(one.name == target and isinstance(one, Imu | Magnetometer) for one in vehicle.model.sensors)]

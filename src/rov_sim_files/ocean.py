@@ -1,0 +1,97 @@
+"""The water and the seabed, in a scenario or cable file."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Annotated, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import BeforeValidator, Field
+
+from rov_sim_core.limits import MOST_WAVE_TRAINS
+from rov_sim_core.terrain import Terrain
+from rov_sim_files.estimates import SEA_WATER_KG_M3
+from rov_sim_files.fields import (
+    ORIGIN,
+    Block,
+    FieldError,
+    NonNegative,
+    Number,
+    Place,
+    Positive,
+    Vector,
+    listed,
+    of_length,
+)
+from rov_sim_files.seabed import Seabed
+from rov_sim_files.water import Current, DensityProfile, Gusts, Waves
+
+
+class Ocean(Block):
+    """One sea, for hulls, arms, thrusters, tethers and loose objects alike."""
+
+    depth_m: Annotated[Positive, Field(le=12_000)] = 100.0
+    """The seabed is at z = -depth, unless `seabed` names a survey."""
+    density_kg_m3: Positive = SEA_WATER_KG_M3
+    """Fresh water is 1000."""
+    density_profile: DensityProfile | None = None
+    """For buoyancy, in place of that."""
+    current_m_s: Vector = ORIGIN
+    """The way the water flows everywhere: east, north, up."""
+    current: Current | None = None
+    """Added to that."""
+    gusts: Gusts | None = None
+    """Added too."""
+    waves: Annotated[tuple[Waves, ...], BeforeValidator(listed), Field(max_length=MOST_WAVE_TRAINS)] = ()
+    """One train, or a list, such as a swell and a wind sea."""
+    seabed: Seabed | None = None
+    """Its relief."""
+    gravity_m_s2: NonNegative = 9.81
+    """The acceleration of gravity."""
+    seabed_friction: NonNegative = 0.5
+    """Coulomb coefficient, for vehicles and tethers."""
+    air_pressure_pa: NonNegative = 101_325.0
+    """At the surface."""
+    magnetic_field_t: Vector = (0.0, 2.0e-5, -4.5e-5)
+    """East, north, up. The default is typical of northern mid-latitudes, with no declination."""
+    water_type: Literal["IB", "II", "III", "1C", "3C", "5C", "pool"] = "IB"
+    """Jerlov's, from clear ocean to murky coast; or a pool's filtered water."""
+    visibility_m: Annotated[Number, Field(ge=0.1, le=100)] | None = None
+    """The range at which a black target is lost. The water type's scattering is scaled to give it."""
+    daylight_lux: Annotated[NonNegative, Field(le=200_000)] = 20_000.0
+    """On the surface. Full sun is 100,000, and night 0."""
+    sun_deg: Annotated[tuple[Number, Annotated[Number, Field(ge=0, le=90)]], BeforeValidator(of_length(2))] = (
+        150.0,
+        55.0,
+    )
+    """Its compass bearing and elevation."""
+    particles: Annotated[NonNegative, Field(le=10)] = 1.0
+    """How thick the drifting specks are, against the usual."""
+    silt: Annotated[NonNegative, Field(le=10)] = 1.0
+    """How much the thrusters raise from a sandy seabed, against the usual."""
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        if self.seabed:
+            return Terrain(self.seabed.heights_m(self.depth_m), self.seabed.extent_m)
+        return Terrain(np.full((2, 2), -self.depth_m), 1.0)
+
+    def refuse_buried(self, point_m: ArrayLike, *place: str | int) -> None:
+        z_m, floor_m = np.asarray(point_m)[2], self.terrain.height_at(point_m)
+        if z_m < floor_m:
+            advice = "Raise it, or move it" if self.seabed else "Raise it, or set ocean.depth_m"
+            raise FieldError(f"z = {z_m:g} is under the seabed, which is at z = {floor_m:.6g}. {advice}", *place)
+
+    def doubts(self) -> Iterator[tuple[Place, str]]:
+        if not 900 < self.density_kg_m3 < 1300:
+            yield ("ocean", "density_kg_m3"), "unlike any water. Sea water is 1025"
+        if not 1e-5 < math.hypot(*self.magnetic_field_t) < 1e-4:
+            yield ("ocean", "magnetic_field_t"), "unlike the Earth's, which is 2.5e-5 to 6.5e-5 T"
+        yield from ((("ocean", "seabed"), note) for note in (self.seabed.notes if self.seabed else ()))
+        if self.seabed and self.seabed.z_m and "depth_m" in self.model_fields_set:
+            yield ("ocean", "depth_m"), "not used, since the seabed has heights of its own"
+        for index, waves in enumerate(self.waves):
+            length_m = self.gravity_m_s2 * waves.period_s**2 / math.tau
+            if waves.height_m > min(length_m / 7, -0.78 * self.terrain.height_at(ORIGIN)):
+                yield ("ocean", "waves", index, "height_m"), "so steep a wave would break; linear theory does not hold"

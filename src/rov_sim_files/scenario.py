@@ -1,0 +1,352 @@
+"""Files of kind `scenario`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate, pairwise
+from types import UnionType
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, overload
+
+import numpy as np
+from pydantic import Field, ValidationInfo, model_validator
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_core.errors import suggest
+from rov_sim_files.arm import Arm, Joint
+from rov_sim_files.document import Document, loaded, or_file
+from rov_sim_files.fields import (
+    ORIGIN,
+    Block,
+    FieldError,
+    Number,
+    Place,
+    Positive,
+    TopicName,
+    Vector,
+    refuse_repeats,
+)
+from rov_sim_files.imaging import Camera
+from rov_sim_files.joystick import Joystick
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.pilot import Pilot
+from rov_sim_files.prop import Prop, Workable
+from rov_sim_files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, Mounted, Usbl, knowable
+from rov_sim_files.site import Site
+from rov_sim_files.tether import Tether
+from rov_sim_files.vehicle import Vehicle
+
+RESERVED_NAMES = ("internal", "session")
+MOST_JOYSTICKS = 32
+Replaceable = Literal["joy_teleop", "thruster_allocation", "arm_servo"]
+Fitting = TypeVar("Fitting", bound=Mounted)
+
+
+class Body(Block):
+    name: TopicName
+    """Its namespace: topics are under `/<name>/`."""
+    model: Annotated[Vehicle, or_file(Vehicle)]
+    """A built-in's name, a path, or the mapping itself."""
+    position_m: Vector = (0.0, 0.0, -10.0)
+    """East, north, up. Under water, z is negative."""
+    rpy_deg: Vector = ORIGIN
+    """Roll, pitch and yaw. Yaw 0 faces east, and 90 north."""
+    velocity_m_s: Vector = ORIGIN
+    """Body frame, over ground."""
+    angular_velocity_rad_s: Vector = ORIGIN
+    """Body frame."""
+
+    @property
+    def start_pose(self) -> Array:
+        """Position and quaternion."""
+        return np.array([*self.position_m, *frames.quaternion_from_rpy_deg(self.rpy_deg)])
+
+    def to_world(self, point_m: Vector) -> Array:
+        """Where a point of the body is at the start."""
+        return np.array(self.position_m) + frames.rotation_from_rpy_deg(self.rpy_deg) @ point_m
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.name in RESERVED_NAMES:
+            raise FieldError(f"rov-sim's own topics are under /{self.name}. Choose another name", "name")
+        return self
+
+
+class WorkObject(Workable, Body):
+    """A tool, a load, a float or a valve. Give `prop`, or a `model` with no thrusters, arms or sensors."""
+
+    prop: str | None = None
+    """A built-in prop's name, or a path. It gives the keys that are left out here, and those of `valve`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_prop(cls, data: Any, info: ValidationInfo) -> Any:
+        if not isinstance(data, Mapping) or data.get("prop") is None:
+            return data
+        prop, own = loaded(Prop, data["prop"], info, "prop"), {**data, "prop": None}
+        if prop.valve and isinstance(data.get("valve"), Mapping):
+            own["valve"] = prop.valve.model_dump() | dict(data["valve"])
+        return {"model": prop.model, "valve": prop.valve, "handle_m": prop.handle_m} | own
+
+
+class Deployment(Body):
+    """One vehicle in the water."""
+
+    name: TopicName = "rov"
+    """Its namespace: topics are under `/<name>/`."""
+    autopilots: tuple[Literal["heading", "depth", "attitude", "altitude", "station"], ...] = ()
+    """Those engaged at the start. `station` brings heading with it, and depth unless `altitude` is on."""
+    tether: Tether | None = None
+    """Its tether, if it has one."""
+
+    @model_validator(mode="after")
+    def _check_autopilots(self) -> Self:
+        if {"depth", "altitude"} <= set(self.autopilots):
+            raise FieldError("depth and altitude cannot both be held. Keep one", "autopilots")
+        for index, name in enumerate(self.autopilots):
+            if AUTOPILOT_NEEDS[name] not in knowable(self.model.sensors):
+                needed = SENSORS_FOR[AUTOPILOT_NEEDS[name]]
+                raise FieldError(f"{name} needs {needed}. Add that to the vehicle's sensors", "autopilots", index)
+        return self
+
+
+class Topics(Block):
+    """How often public topics are published and recorded. Each rate is rounded to whole ticks."""
+
+    state_hz: Positive = 50.0
+    """`/clock` goes out every tick; `ground_truth/odom` and `ground_truth/accel` at this rate."""
+    display_hz: Positive = 25.0
+    """`/tf`, `joint_states` and `thrusters/state`."""
+    forces_hz: Positive = 10.0
+    """`forces/...` and `tether/...`."""
+    stamped_cmd_vel: bool = False
+    """`cmd_vel` takes TwistStamped instead of Twist."""
+    truth_tf: bool = True
+    """`/tf` places the vehicles where they really are. False leaves `map` to `base_link` to your own estimator."""
+
+
+class Scenario(Document):
+    """A world to fly in."""
+
+    KIND: ClassVar[str] = "scenario"
+
+    kind: Literal["scenario"] = "scenario"
+    """What the file describes."""
+    description: str = ""
+    """One line, for `rov-sim list`."""
+    step_s: Annotated[Number, Field(ge=0.001, le=0.02)] = 0.02
+    """One tick, from 0.001 to 0.02."""
+    ocean: Ocean = Ocean()
+    """The water and the seabed."""
+    site: Annotated[Site, or_file(Site)] = Site()
+    """A built-in's name, a path, or the mapping itself."""
+    vehicles: Annotated[tuple[Deployment, ...], Field(min_length=1, max_length=32)]
+    """The sticks fly the first."""
+    objects: Annotated[tuple[WorkObject, ...], Field(max_length=64)] = ()
+    """Things that float, sink, and can be pushed, carried or turned."""
+    joystick: Annotated[Joystick, or_file(Joystick)] = Field(default="gamepad", validate_default=True)
+    """The profile for `/joy`."""
+    arm_joystick: Annotated[Joystick, or_file(Joystick)] = Field(default="gamepad", validate_default=True)
+    """The profile for `/joy_left_arm` and `/joy_right_arm`."""
+    joysticks: Annotated[tuple[Annotated[Joystick, or_file(Joystick)], ...], Field(max_length=MOST_JOYSTICKS)] = ()
+    """Profiles that take the place of those two for the `devices` that they name. A session adds the built-ins."""
+    keyboard: Annotated[Joystick, or_file(Joystick)] = Field(default="keyboard", validate_default=True)
+    """The profile for the keys of the console and the viewer."""
+    demo: Annotated[Pilot, or_file(Pilot)] = Field(default="shakedown", validate_default=True)
+    """What `--pilot demo` flies."""
+    usbl_head_m: Vector = (0.0, 0.0, -2.0)
+    """Where the ship's USBL transceiver is."""
+    topics: Topics = Topics()
+    """Rates of the public topics."""
+    external: tuple[Replaceable, ...] = ()
+    """Nodes for which [one of your own stands in](ros.md#your-node-in-place-of-ours)."""
+
+    @property
+    def bodies(self) -> tuple[Body, ...]:
+        """The vehicles and then the objects, as the rows of signals list them."""
+        return (*self.vehicles, *self.objects)
+
+    def place_of(self, name: str) -> Place:
+        index = self.index_of(name)
+        return ("vehicles", index) if index < len(self.vehicles) else ("objects", index - len(self.vehicles))
+
+    @property
+    def joints(self) -> list[Joint]:
+        """The joints of all vehicles, end to end, as signals list them."""
+        return [joint for vehicle in self.vehicles for joint in vehicle.model.joints.values()]
+
+    @property
+    def joint_slices(self) -> list[slice]:
+        return _slices(len(body.model.joints) for body in self.bodies)
+
+    @property
+    def thruster_slices(self) -> list[slice]:
+        return _slices(len(body.model.thrusters) for body in self.bodies)
+
+    @property
+    def fin_slices(self) -> list[slice]:
+        return _slices(len(body.model.fins) for body in self.bodies)
+
+    @overload
+    def fitted(self, kind: type[Fitting]) -> list[tuple[int, Fitting]]: ...
+
+    @overload
+    def fitted(self, kind: UnionType) -> list[tuple[int, Any]]: ...
+
+    def fitted(self, kind: type[Mounted] | UnionType) -> list[tuple[int, Any]]:
+        """The sensors or lamps of one kind, as signals list them, each with the index of its vehicle."""
+        return [
+            (index, thing)
+            for index, vehicle in enumerate(self.vehicles)
+            for thing in (*vehicle.model.sensors, *vehicle.model.lamps)
+            if isinstance(thing, kind)
+        ]
+
+    def fitted_slices(self, kind: type[Mounted] | UnionType) -> list[slice]:
+        owners = [index for index, _ in self.fitted(kind)]
+        return _slices(map(owners.count, range(len(self.bodies))))
+
+    def panning_rows(self, vehicle: int) -> list[int]:
+        """Which of all the cameras are on this vehicle's pan-and-tilt units."""
+        return [row for row, (owner, camera) in enumerate(self.fitted(Camera)) if owner == vehicle and camera.pan_tilt]
+
+    @property
+    def start_pan_tilt_rad(self) -> Array:
+        """A row for each camera, of zeros where it is fixed."""
+        degrees = [camera.pan_tilt.start_deg if camera.pan_tilt else (0, 0) for _, camera in self.fitted(Camera)]
+        return np.radians(degrees).reshape(-1, 2)
+
+    @property
+    def tethered(self) -> list[int]:
+        """For each line, the index of its vehicle."""
+        return [index for index, vehicle in enumerate(self.vehicles) if vehicle.tether]
+
+    @property
+    def grippers(self) -> list[tuple[int, Arm]]:
+        """The arms that can grasp, as signals list them, each with the index of its vehicle."""
+        return [(index, arm) for index, vehicle in enumerate(self.vehicles) for arm in vehicle.model.arms if arm.grip]
+
+    @property
+    def valves(self) -> list[WorkObject]:
+        return [thing for thing in self.objects if thing.valve]
+
+    def index_of(self, name: str) -> int:
+        return [body.name for body in self.bodies].index(name)
+
+    def top_of(self, tether: Tether) -> Array:
+        """Where a tether's top end is at the start."""
+        return (
+            self.vehicles[self.index_of(tether.top_on)].to_world(tether.top_m)
+            if tether.top_on
+            else np.array(tether.top_m)
+        )
+
+    def ticks(self, duration_s: float) -> int:
+        """The whole number of ticks nearest to `duration_s`, and at least one."""
+        return max(1, round(min(duration_s / self.step_s, 1e15)))
+
+    def time_ns(self, tick: int) -> int:
+        return round(tick * self.step_s * 1e9)
+
+    def frame(self, body: Body, link: str = "base_link") -> str:
+        """A TF frame's name. It starts with the body's, unless that is the only vehicle."""
+        return link if len(self.vehicles) == 1 and body.name == self.vehicles[0].name else f"{body.name}/{link}"
+
+    def warnings(self) -> list[str]:
+        filed = [text for _, part in self._parts() if part.has_own_file for text in part.warnings()]
+        return list(dict.fromkeys([*super().warnings(), *filed]))
+
+    def _parts(self) -> Iterator[tuple[Place, Document]]:
+        yield from (((key,), getattr(self, key)) for key in ("site", "joystick", "arm_joystick", "keyboard"))
+        yield from ((("joysticks", index), profile) for index, profile in enumerate(self.joysticks))
+        yield from (((*self.place_of(body.name), "model"), body.model) for body in self.bodies)
+
+    def _doubts(self) -> Iterator[tuple[Place, str]]:
+        for outer, part in self._parts():
+            if not part.has_own_file:
+                yield from (((*outer, *inner), text) for inner, text in part._doubts())
+        yield from self.ocean.doubts()
+        if self.fitted(Usbl) and not self.ocean.terrain.height_at(self.usbl_head_m) < self.usbl_head_m[2] <= 0:
+            yield ("usbl_head_m",), "not in the water. Under water, z is negative"
+        joints = self.vehicles[0].model.joints
+        for name in dict.fromkeys(name for step in self.demo.steps for name in step.joints if name not in joints):
+            yield ("demo",), f"the vehicle has no joint {name}, so the demo leaves it out. {suggest(name, joints)}"
+        for index, vehicle in enumerate(self.vehicles):
+            model, place = vehicle.model, ("vehicles", index)
+            if vehicle.tether:
+                yield from (((*place, "tether", *inner), text) for inner, text in vehicle.tether.section_doubts())
+                if np.linalg.norm(vehicle.tether.attachment_m) > 3 * max(model.size_m):
+                    yield (*place, "tether", "attachment_m"), "far outside the hull. Check its unit"
+            displaced_kg = model.total_volume_m3 * self.ocean.density_kg_m3
+            hangs = vehicle.tether and not model.thrusters
+            if not hangs and not 0.5 < displaced_kg / model.total_mass_kg < 2:
+                yield (
+                    (*place, "model"),
+                    f"it weighs {model.total_mass_kg:g} kg and displaces {displaced_kg:g} kg, so it cannot hover. "
+                    "Check the units of mass_kg and volume_m3",
+                )
+            elif why := model.why_it_cannot_hover(self.ocean.density_kg_m3, self.ocean.gravity_m_s2):
+                yield (*place, "model"), why
+            yield from self._launch_doubts(vehicle, place)
+            if vehicle.position_m[2] > max(model.size_m) / 2 and not vehicle.tether:
+                yield (*place, "position_m"), "it starts above the water. Under water, z is negative"
+
+    def _launch_doubts(self, vehicle: Deployment, place: Place) -> Iterator[tuple[Place, str]]:
+        """A vehicle in the air hangs at rest only if its line starts stretched by its weight."""
+        tether = vehicle.tether
+        if not tether or tether.top_on or vehicle.position_m[2] < vehicle.model.size_m[2] / 2:
+            return
+        below = [
+            one
+            for one in self.vehicles
+            if one.tether and one.tether.top_on == vehicle.name and one.tether.dock and one.tether.dock.latched
+        ]
+        weight_n = sum(one.model.total_mass_kg for one in (vehicle, *below)) * self.ocean.gravity_m_s2
+        gap_m = float(np.linalg.norm(self.top_of(tether) - vehicle.to_world(tether.attachment_m)))
+        resting_m = gap_m / (1 + weight_n / tether.sections[-1].axial_stiffness_n)
+        if abs(tether.paid_out_m - resting_m) > 0.2 * (gap_m - resting_m) + 1e-6:
+            key = ("winch", "paid_out_m") if tether.winch else ("sections",)
+            yield (
+                (*place, "tether", *key),
+                f"it starts in the air, and will jolt its line. To hang it at rest, make this {resting_m:.6f} m",
+            )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        refuse_repeats((vehicle.name for vehicle in self.vehicles), "vehicles", "name")
+        for index, body in enumerate(self.objects):
+            if self.index_of(body.name) != len(self.vehicles) + index:
+                raise FieldError(f"{body.name} is used twice. Each needs its own name", "objects", index, "name")
+            if body.model.thrusters or body.model.arms or body.model.sensors or body.model.lamps or body.model.fins:
+                message = "this has thrusters, fins, arms, sensors or lamps. List it under `vehicles`"
+                raise FieldError(message, "objects", index, "model")
+        for placed in self.bodies:
+            self.ocean.refuse_buried(placed.position_m, *self.place_of(placed.name), "position_m")
+        for index, vehicle in enumerate(self.vehicles):
+            for sensor in vehicle.model.sensors:
+                if sensor.rate_hz * self.step_s > 1 + 1e-6:
+                    raise FieldError(
+                        f"its sensor {sensor.name} runs at {sensor.rate_hz:g} Hz, and there are only "
+                        f"{1 / self.step_s:.4g} ticks a second. Lower its rate_hz, or shorten step_s",
+                        *("vehicles", index, "model"),
+                    )
+            if vehicle.tether:
+                self._check_tether(vehicle, vehicle.tether, "vehicles", index, "tether")
+        return self
+
+    def _check_tether(self, vehicle: Deployment, tether: Tether, *place: str | int) -> None:
+        others = [other.name for other in self.vehicles if other is not vehicle]
+        if tether.top_on and tether.top_on not in others:
+            advice = suggest(tether.top_on, others)
+            raise FieldError(f"there is no other vehicle called {tether.top_on}. {advice}", *place, "top_on")
+        top = self.top_of(tether)
+        self.ocean.refuse_buried(top, *place, "top_m")
+        short = ("winch", "paid_out_m") if tether.winch else ("sections",)
+        tether.refuse_too_short(tether.paid_out_m, top, vehicle.to_world(tether.attachment_m), *place, *short)
+        if tether.top_on and tether.dock and tether.dock.latched:
+            seat = self.vehicles[self.index_of(tether.top_on)].to_world(tether.dock.position_m)
+            if np.linalg.norm(seat - vehicle.position_m) > tether.dock.reach_m:
+                message = f"it cannot start latched away from its dock. Set its position_m to {seat.round(3).tolist()}"
+                raise FieldError(message, *place, "dock", "latched")
+
+
+def _slices(counts: Iterable[int]) -> list[slice]:
+    return [slice(start, stop) for start, stop in pairwise(accumulate(counts, initial=0))]

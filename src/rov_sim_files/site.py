@@ -1,0 +1,149 @@
+"""Files of kind `site`: what stands on the seabed."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from rov_sim_files.document import Document
+from rov_sim_files.fields import (
+    ORIGIN,
+    Block,
+    Count,
+    FieldError,
+    NonNegative,
+    Place,
+    Positive,
+    Size,
+    Vector,
+    refuse_repeats,
+)
+from rov_sim_files.solids import SHAPES, Shaped
+
+
+class Pipe(Block):
+    """Straight runs with rounded bends."""
+
+    radius: Positive
+    """In metres."""
+    points: Annotated[tuple[Vector, ...], Field(min_length=2, max_length=100)]
+    """Corners of the center line, from the structure's position."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for index in range(1, len(self.points)):
+            if self.points[index] == self.points[index - 1]:
+                raise FieldError("the same as the point before. Remove it", "points", index)
+        return self
+
+
+class Wellhead(Block):
+    """A generated subsea tree with its valve panel, inside a guard frame. The panel faces its own -x."""
+
+    width: Annotated[Positive, Field(ge=2)] = 5.0
+    """Of the guard frame, in metres."""
+    height: Annotated[Positive, Field(ge=2)] = 4.5
+    """Of the guard frame, in metres."""
+
+
+class Jacket(Block):
+    """A platform's four battered legs, with horizontal and X braces in each bay."""
+
+    width: Annotated[Positive, Field(ge=2)] = 12.0
+    """Between the legs at the seabed, in metres."""
+    height: Annotated[Positive, Field(ge=2)] = 24.0
+    """In metres."""
+    bays: Annotated[Count, Field(ge=1, le=10)] = 2
+    """One above another."""
+
+
+class Receptacle(Block):
+    """A hot stab's socket. Its mouth is at the structure's position, its bore runs along its own +x, and
+    a funnel leads in."""
+
+    bore: Positive = 0.06
+    """Across its flats, in metres."""
+    depth: Positive = 0.2
+    """In metres."""
+
+
+class Marker(Block):
+    """A black square with a code in it, on a white board that faces its own -x. Give `aruco_id` or `cells`."""
+
+    side: Positive
+    """Of the black square, in metres. Its face is at the structure's position."""
+    aruco_id: Annotated[Count, Field(le=1023)] | None = None
+    """In the original ArUco dictionary, which is OpenCV's DICT_ARUCO_ORIGINAL."""
+    cells: Annotated[tuple[str, ...], Field(min_length=2, max_length=16)] | None = None
+    """Any other code: its rows inside the black border, from the top, each in quotes, with `#` for black
+    and `.` for white."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        self.one_of("aruco_id", "cells")
+        for index, row in enumerate(self.cells or ()):
+            if len(row) != len(self.cells or ()) or set(row) - {"#", "."}:
+                raise FieldError(
+                    "each row needs a `#` or a `.` for each column, and the code is square", "cells", index
+                )
+        return self
+
+
+class Structure(Shaped):
+    """A fixed solid. Give one shape."""
+
+    position_m: Vector = ORIGIN
+    """East, north, and height above the seabed there."""
+    pipe_m: Pipe | None = None
+    """A run of pipe."""
+    wellhead_m: Wellhead | None = None
+    """A wellhead."""
+    walls_m: Size | None = None
+    """Four walls, such as a pool's: the length, width and height of the space inside them."""
+    basket_m: Size | None = None
+    """An open basket that stands on its position: the length, width and height of the space inside it."""
+    receptacle_m: Receptacle | None = None
+    """A receptacle for a hot stab."""
+    jacket_m: Jacket | None = None
+    """A platform's jacket."""
+    marker_m: Marker | None = None
+    """A fiducial marker, for vision software."""
+    friction: NonNegative = 0.3
+    """Coulomb coefficient, for tethers."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        self.one_of(*SHAPES, "pipe_m", "wellhead_m", "walls_m", "basket_m", "receptacle_m", "jacket_m", "marker_m")
+        return self
+
+
+class Site(Document):
+    """Structures, placed from the point on the seabed below the world's origin."""
+
+    KIND: ClassVar[str] = "site"
+
+    kind: Literal["site"] = "site"
+    """What the file describes."""
+    description: str = ""
+    """One line, for `rov-sim list`."""
+    floor: Literal["sand", "tiles"] = "sand"
+    """How the seabed is drawn."""
+    structures: Annotated[tuple[Structure, ...], Field(max_length=200)] = ()
+    """What vehicles can run into."""
+
+    def named(self, counts: Iterable[float]) -> dict[str, int]:
+        """A count for each structure, by name, without the zeros."""
+        return {structure.name: int(count) for structure, count in zip(self.structures, counts, strict=True) if count}
+
+    def _doubts(self) -> Iterator[tuple[Place, str]]:
+        for index, structure in enumerate(self.structures):
+            if structure.position_m[2] < -2 and not (structure.pipe_m or structure.mesh):
+                yield ("structures", index, "position_m"), "this is under the seabed: a site's heights start from it"
+            yield from (
+                (("structures", index, "mesh"), note) for note in (structure.mesh.notes if structure.mesh else ())
+            )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        refuse_repeats((structure.name for structure in self.structures), "structures", "name")
+        return self

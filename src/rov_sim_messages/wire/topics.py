@@ -1,0 +1,138 @@
+"""Every topic's name and type."""
+
+from rov_sim_files.scenario import Body, Scenario
+from rov_sim_messages.link import Topic
+from rov_sim_messages.signals import FORCES
+
+TEXT = "std_msgs/msg/String"
+NUMBER = "std_msgs/msg/Float64"
+NUMBERS = "std_msgs/msg/Float64MultiArray"
+WRENCH = "geometry_msgs/msg/WrenchStamped"
+JOINT_STATE = "sensor_msgs/msg/JointState"
+CLOUD = "sensor_msgs/msg/PointCloud2"
+ODOMETRY = "nav_msgs/msg/Odometry"
+RANGE = "sensor_msgs/msg/Range"
+POSE = "geometry_msgs/msg/PoseWithCovarianceStamped"
+TWIST = "geometry_msgs/msg/TwistWithCovarianceStamped"
+IMAGE = "sensor_msgs/msg/Image"
+COMPRESSED = "sensor_msgs/msg/CompressedImage"
+
+_SONAR = {
+    "image": ("{}/image", IMAGE),
+    "compressed": ("{}/image/compressed", COMPRESSED),
+    "scan": ("{}/scan", "sensor_msgs/msg/LaserScan"),
+    "points": ("{}/points", CLOUD),
+}
+_BY_SENSOR = {
+    "imu": {"data": ("{}/data", "sensor_msgs/msg/Imu")},
+    "magnetometer": {"field": ("imu/{}", "sensor_msgs/msg/MagneticField")},
+    "pressure": {"pressure": ("{}", "sensor_msgs/msg/FluidPressure"), "pose": ("{}/pose", POSE)},
+    "altimeter": {"range": ("{}", RANGE)},
+    "dvl": {
+        "twist": ("{}/twist", TWIST),
+        "water_twist": ("{}/water_twist", TWIST),
+        "altitude": ("{}/altitude", RANGE),
+        "beams": ("{}/beams", CLOUD),
+    },
+    "usbl": {"pose": ("{}/pose", POSE)},
+    "camera": {
+        "image": ("{}/image_raw", IMAGE),
+        "compressed": ("{}/image_raw/compressed", COMPRESSED),
+        "info": ("{}/camera_info", "sensor_msgs/msg/CameraInfo"),
+        "range": ("{}/range", IMAGE),
+        "object_ids": ("{}/object_ids", IMAGE),
+    },
+    "imaging_sonar": _SONAR,
+    "scanning_sonar": _SONAR,
+}
+
+CLOCK = Topic("/clock", "rosgraph_msgs/msg/Clock")
+TF = Topic("/tf", "tf2_msgs/msg/TFMessage")
+TF_STATIC = Topic("/tf_static", TF.type, latched=True)
+DIAGNOSTICS = Topic("/diagnostics", "diagnostic_msgs/msg/DiagnosticArray")
+JOY = Topic("/joy", "sensor_msgs/msg/Joy")
+KEYBOARD = Topic("/joy_keyboard", JOY.type)
+CONSOLE_KEYS = Topic("/joy_console", JOY.type)
+JOYSTICKS = {name: Topic(f"/{name}", JOY.type) for name in ("joy", "joy_right_arm", "joy_left_arm")}
+"""In the order in which devices take them."""
+SILT = Topic("/silt", CLOUD)
+OBJECT_NAMES = Topic("/object_names", TEXT, latched=True)
+
+MANIFEST = Topic("/session/manifest", TEXT, latched=True)
+SNAPSHOT = Topic("/session/snapshot", TEXT)
+SUMMARY = Topic("/session/summary", TEXT)
+STATUS = Topic("/session/status", TEXT)
+EVENTS = Topic("/session/events", TEXT)
+STICKS = Topic("/session/sticks", JOINT_STATE)
+OPTICS = Topic("/session/optics", TEXT)
+ORDERS = Topic("/session/orders", TEXT)
+INSTRUCTOR = Topic("/session/instructor", TEXT)
+INPUTS = Topic("/internal/latch", TEXT)
+IMAGING_CALL = Topic("/internal/imaging_call", TEXT)
+IMAGING_ANSWER = Topic("/internal/imaging_answer", TEXT)
+
+
+def odometry(body: Body) -> Topic:
+    """A loose object has this topic alone."""
+    return Topic(f"/{body.name}/ground_truth/odom", ODOMETRY)
+
+
+class VehicleTopics:
+    """The topics under one vehicle's name."""
+
+    def __init__(self, scenario: Scenario, index: int) -> None:
+        vehicle = scenario.vehicles[index]
+
+        def topic(name: str, type_name: str, latched: bool = False) -> Topic:
+            return Topic(f"/{vehicle.name}/{name}", type_name, latched)
+
+        twist = "geometry_msgs/msg/TwistStamped" if scenario.topics.stamped_cmd_vel else "geometry_msgs/msg/Twist"
+        self.cmd_wrench = topic("cmd_wrench", WRENCH)
+        self.cmd_vel = topic("cmd_vel", twist)
+        self.thrusters_cmd = topic("thrusters/cmd", NUMBERS)
+        self.cmd_pilot = topic("cmd_pilot", "geometry_msgs/msg/Twist")
+        self.fins_cmd, self.fins_state = topic("fins/cmd", NUMBERS), topic("fins/state", JOINT_STATE)
+        self.heading_cmd, self.depth_cmd = topic("autopilot/heading_deg", NUMBER), topic("autopilot/depth_m", NUMBER)
+        self.joints_cmd = topic("joints/cmd", JOINT_STATE)
+        self.wrench_demand, self.joint_demand = topic("wrench_demand", WRENCH), topic("joint_demand", JOINT_STATE)
+        self.trajectories = {
+            arm.name: topic(f"arms/{arm.name}/joint_trajectory", "trajectory_msgs/msg/JointTrajectory")
+            for arm in vehicle.model.arms
+        }
+        self.odom = odometry(vehicle)
+        self.accel = topic("ground_truth/accel", "geometry_msgs/msg/AccelStamped")
+        self.forces = {
+            kind: topic("tether/wrench" if kind == "tether" else f"forces/{kind}", WRENCH)
+            for kind in FORCES
+            if kind != "external" and (kind != "tether" or vehicle.tether)
+        }
+        self.joint_states = topic("joint_states", JOINT_STATE)
+        self.thrusters_state = topic("thrusters/state", JOINT_STATE)
+        self.demand = topic("thrusters/demand", JOINT_STATE)
+        self.tether_points = topic("tether/points", CLOUD)
+        self.tether_status = topic("tether/status", DIAGNOSTICS.type)
+        self.winch_cmd = topic("winch/cmd", NUMBER)
+        self.latch_cmd = topic("latch/cmd", "std_msgs/msg/Bool")
+        self.markers = topic("markers", "visualization_msgs/msg/MarkerArray")
+        self.robot_description = topic("robot_description", TEXT, latched=True)
+        self.estimate, self.altitude = topic("navigation/odom", ODOMETRY), topic("navigation/altitude", RANGE)
+        self.lamps_cmd, self.lamps_state = topic("lamps/cmd", NUMBERS), topic("lamps/state", JOINT_STATE)
+        self.pan_tilt_cmd, self.pan_tilt_state = topic("pan_tilt/cmd", NUMBERS), topic("pan_tilt/state", JOINT_STATE)
+        self.sensors = {
+            sensor.name: {
+                key: topic(pattern.format(sensor.name), type_name)
+                for key, (pattern, type_name) in _BY_SENSOR[sensor.type].items()
+            }
+            for sensor in vehicle.model.sensors
+        }
+        """Each sensor's topics, by what they carry."""
+        if gauge := next((sensor for sensor in vehicle.model.sensors if sensor.type == "pressure"), None):
+            self.sensors[gauge.name]["pose"] = topic("depth/pose", POSE)
+
+
+def vehicle_topics(scenario: Scenario) -> list[VehicleTopics]:
+    return [VehicleTopics(scenario, index) for index in range(len(scenario.vehicles))]
+
+
+def edge(component: str) -> Topic:
+    return Topic(f"/internal/{component}", NUMBERS)

@@ -1,0 +1,40 @@
+"""The world at one tick, as far as a camera or a sonar can see it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from rov_sim_core.arrays import Array
+from rov_sim_files.imaging import ImagingSensor
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.signals import PlantState, SensorState, TetherState
+
+
+@dataclass(frozen=True)
+class WorldState:
+    """Its arrays are laid out as those of the signals."""
+
+    tick: int
+    pose: Array
+    joint_position: Array
+    lines: list[Array]
+    """The nodes of each tether."""
+    pan_tilt: Array
+    lamps: Array
+    silt: Array
+    blind: frozenset[tuple[int, str]] = frozenset()
+    """The cameras and sonars that give no picture, by vehicle and name."""
+    visibility_m: float = 0.0
+    """Or 0 while it is the scenario's."""
+
+    @classmethod
+    def of(cls, scenario: Scenario, tick: int, signals: Mapping[type, Any]) -> Self:
+        plant, tether, sensors = signals[PlantState], signals[TetherState], signals[SensorState]
+        lines = [tether.nodes_of(line) for line in range(len(scenario.tethered))]
+        optics = sensors.pan_tilt, sensors.lamps, sensors.silt, blind_sensors(scenario, sensors.blind)
+        return cls(tick, plant.pose, plant.joint_position, lines, *optics, float(sensors.visibility_m))
+
+
+def blind_sensors(scenario: Scenario, blind: Array) -> frozenset[tuple[int, str]]:
+    fitted = scenario.fitted(ImagingSensor) if blind.any() else []
+    return frozenset((owner, one.name) for (owner, one), lost in zip(fitted, blind, strict=False) if lost)
