@@ -25,7 +25,7 @@ from rov_sim_analysis.fitting.vehicle_file import as_yaml
 from rov_sim_core.arrays import Array
 from rov_sim_dynamics.control.allocator import Allocator
 from rov_sim_dynamics.plant.rollout import Rollout
-from rov_sim_dynamics.thrusters import demands_for, thruster_records
+from rov_sim_dynamics.thrusters import demands_for, thruster_rows
 from rov_sim_files.vehicle import Vehicle
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -70,7 +70,7 @@ SECOND_LAB_ERRORS = np.array([0.048, 0.064, 0.05, 0.158, 0.23, 0.32])
 
 def trial_demands(vehicle: Vehicle) -> Array:
     """Full stick each way in surge, sway and heave; and then half thrust ahead."""
-    thrusters = thruster_records(vehicle.thrusters, 1000.0)
+    thrusters = thruster_rows(vehicle.thrusters, 1000.0)
     allocator, demands = Allocator(thrusters), np.zeros((7, len(thrusters)))
     for demand, wrench in zip(demands, np.kron(np.eye(3, 6), [[1e3], [-1e3]]), strict=False):
         demands_for(thrusters, allocator.allocate(wrench)[0], demand)

@@ -65,10 +65,12 @@ def _facts(document: Document) -> Facts:
     match document:
         case Scenario():
             from rov_sim_dynamics.plant.multibody import build_model
-            from rov_sim_tether.tethers import Tethers
+            from rov_sim_tether.obstacles import Surroundings
+            from rov_sim_tether.vehicle_tether import lay_tether
 
             build_model(document, document.step_s)  # these refuse a start inside something
-            Tethers(document)
+            for index in document.tethered:
+                lay_tether(document, index, Surroundings(document.site, document.ocean.terrain))
             return {
                 "step_s": document.step_s,
                 **_sea(document.ocean),
@@ -125,10 +127,10 @@ def _sea(ocean: Ocean) -> Facts:
 
 def _vehicle(vehicle: Vehicle) -> Facts:
     from rov_sim_dynamics.control.allocator import Allocator
-    from rov_sim_dynamics.thrusters import thruster_records
+    from rov_sim_dynamics.thrusters import thruster_rows
 
     sea = Ocean()
-    allocator = Allocator(thruster_records(vehicle.thrusters, sea.density_kg_m3))
+    allocator = Allocator(thruster_rows(vehicle.thrusters, sea.density_kg_m3))
     return {
         "name": vehicle.name,
         "mass_kg": vehicle.mass_kg,

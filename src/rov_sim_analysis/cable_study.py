@@ -58,7 +58,7 @@ def study(cable: Cable, progress: Callable[[float], None] = lambda time_s: None,
         least_bend_m = min(least_bend_m, readings.item(LINE_READINGS.index("least_bend_radius_m")))
         if step == 0:
             at_rest = {"start_force_n": line.end_force_n[0].tolist(), "end_force_n": line.end_force_n[1].tolist()}
-            at_rest |= {"end_position_m": nodes[-1, :3].tolist(), "torque_n_m": float(line.record["torque_n_m"])}
+            at_rest |= {"end_position_m": nodes[-1, :3].tolist(), "torque_n_m": float(line.row["torque_n_m"])}
             warnings |= {} if line.settled else {"it starts near equilibrium, not in it": 0.0}
         for alarm in alarms:
             warnings.setdefault(alarm, time_s)

@@ -6,8 +6,8 @@ import numpy as np
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.directions import DIRECTIONS, FACES
-from rov_sim_core.kernels import allocating_kernel, kernel
-from rov_sim_core.vectors import Vector
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import Vector, row, scale, set_row
 
 _LENGTHS = np.linalg.norm(DIRECTIONS, axis=1)
 
@@ -40,16 +40,18 @@ def swept_m3_s(areas_m2: Array, patch: int, velocity: Vector) -> float:
     return size * total
 
 
-@allocating_kernel
 def patch_drag(areas_m2: Array, velocities: Array, density_kg_m3: float) -> Array:
     """The force on each patch, for its velocity through the water: -rho C_d A |v| v / 2."""
-    forces = np.empty_like(velocities)
-    for patch in range(len(velocities)):
-        velocity = (velocities[patch, 0], velocities[patch, 1], velocities[patch, 2])
-        damping = 0.5 * density_kg_m3 * swept_m3_s(areas_m2, patch, velocity)
-        for axis in range(3):
-            forces[patch, axis] = -damping * velocity[axis]
+    forces = np.empty(velocities.shape)
+    _fill_drag(np.ascontiguousarray(areas_m2), np.ascontiguousarray(velocities), float(density_kg_m3), forces)
     return forces
+
+
+@kernel
+def _fill_drag(areas_m2: Array, velocities: Array, density_kg_m3: float, forces: Array) -> None:
+    for patch in range(len(velocities)):
+        velocity = row(velocities, patch)
+        set_row(forces, patch, scale(-0.5 * density_kg_m3 * swept_m3_s(areas_m2, patch, velocity), velocity))
 
 
 def drag_wrench(centers_m: Array, areas_m2: Array, twist: Array, density_kg_m3: float) -> Array:

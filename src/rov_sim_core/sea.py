@@ -8,10 +8,11 @@ import math
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Record
+from rov_sim_core.arrays import Array, Row
 from rov_sim_core.kernels import kernel
 from rov_sim_core.limits import MOST_DEPTHS, MOST_WAVE_TRAINS
-from rov_sim_core.vectors import ZERO, Vector, add_scaled, load, row, scale, subtract
+from rov_sim_core.records import Record
+from rov_sim_core.vectors import ZERO, Vector, add, add_scaled, load, row, scale, set_row, subtract
 
 JONSWAP_WAVES = 48
 GUST_WAVES = 24
@@ -42,9 +43,74 @@ SEA = np.dtype(
         ("ramp_s", float, _MOST_WAVES),
         ("echo", float, _MOST_WAVES),  # exp(-2 k h), by which the seabed is felt
         ("highest_m", float),  # that the surface can reach
+        # The sines that make the gusts, east and north.
+        ("gust_m_s", float),
+        ("gust_time_s", float),
+        ("gust_omega", float, (2, GUST_WAVES)),
+        ("gust_phase", float, (2, GUST_WAVES)),
+        # What has been added to the current by a fault.
+        ("varies_by_itself", np.int64),
+        ("shifted", np.int64),
+        ("shift_time_s", float),
+        ("shift", float, (2, 3)),  # a velocity at that time, and its rate of change
     ],
     align=True,
 )
+
+
+class Flow(Record):
+    sea: Row
+    """Of type `SEA`."""
+    times_s: Array
+    currents: Array
+    """At each of those times, and each of the sea's depths."""
+
+
+@kernel
+def shift_current(flow: Flow, shifted: bool, shift: Array, time_s: float) -> None:
+    """Add to the current everywhere, or no longer."""
+    sea = flow.sea
+    if shifted or sea.shifted:
+        sea.shifted, sea.shift_time_s = shifted, time_s
+        sea.varies = sea.varies_by_itself or shifted
+        for i in range(2):
+            set_row(sea.shift, i, row(shift, i))
+        seek(flow, time_s)
+
+
+@kernel
+def seek(flow: Flow, time_s: float) -> None:
+    """Set the current and its rate of change, from which `flow_at` goes on for a tick."""
+    sea, times = flow.sea, flow.times_s
+    added, added_rate = _gust(sea, time_s)
+    if sea.shifted:
+        added = add(added, add_scaled(row(sea.shift, 0), time_s - sea.shift_time_s, row(sea.shift, 1)))
+        added_rate = add(added_rate, row(sea.shift, 1))
+    before, after, share = between(times, len(times), time_s)
+    changing = times[before] <= time_s < times[after]
+    for depth in range(sea.depths):
+        first = row(flow.currents[before], depth)
+        change = subtract(row(flow.currents[after], depth), first)
+        set_row(sea.current, depth, add(add_scaled(first, share, change), added))
+        per_s = 1.0 / (times[after] - times[before]) if changing else 0.0
+        set_row(sea.current_rate, depth, add_scaled(added_rate, per_s, change))
+    sea.time_s = time_s
+
+
+@kernel
+def _gust(sea: Row, time_s: float) -> tuple[Vector, Vector]:
+    """And its rate. It is eased in, so that a tether starts in equilibrium whatever the seed."""
+    if sea.gust_m_s == 0.0:
+        return ZERO, ZERO
+    gust, change = ZERO, ZERO
+    for i in range(GUST_WAVES):
+        east_omega, north_omega = sea.gust_omega[0, i], sea.gust_omega[1, i]
+        east, north = east_omega * time_s + sea.gust_phase[0, i], north_omega * time_s + sea.gust_phase[1, i]
+        gust = add(gust, (math.sin(east), math.sin(north), 0.0))
+        change = add(change, (east_omega * math.cos(east), north_omega * math.cos(north), 0.0))
+    size = sea.gust_m_s * math.sqrt(2 / GUST_WAVES)
+    eased, easing = ease(time_s, sea.gust_time_s)
+    return scale(size * eased, gust), add_scaled(scale(size * eased, change), size * easing, gust)
 
 
 @kernel
@@ -57,30 +123,30 @@ def ease(time_s: float, ramp_s: float) -> tuple[float, float]:
 
 
 @kernel
-def _between(levels: Array, count: int, depth_m: float) -> tuple[int, int, float]:
-    """The rows on either side of a depth, and the share of the way to the second."""
+def between(levels: Array, count: int, value: float) -> tuple[int, int, float]:
+    """The rows on either side of a value among rising levels, and the share of the way to the second."""
     low, high = 0, count - 1
     while high - low > 1:
         middle = (low + high) // 2
-        low, high = (middle, high) if levels[middle] <= depth_m else (low, middle)
-    return low, high, min(max((depth_m - levels[low]) / (levels[high] - levels[low] + 1e-300), 0.0), 1.0)
+        low, high = (middle, high) if levels[middle] <= value else (low, middle)
+    return low, high, min(max((value - levels[low]) / (levels[high] - levels[low] + 1e-300), 0.0), 1.0)
 
 
 @kernel
-def density_ratio_at(sea: Record, z_m: float) -> float:
-    low, high, share = _between(sea.layer_m, sea.layers, -z_m)
+def density_ratio_at(sea: Row, z_m: float) -> float:
+    low, high, share = between(sea.layer_m, sea.layers, -z_m)
     return sea.density_ratio[low] + share * (sea.density_ratio[high] - sea.density_ratio[low])
 
 
 @kernel
-def flow_at(sea: Record, point: Vector, time_s: float) -> tuple[Vector, Vector]:
+def flow_at(sea: Row, point: Vector, time_s: float) -> tuple[Vector, Vector]:
     """The water's velocity u, and its acceleration du/dt + (u . grad) u. Above the mean surface, u is as it is at it.
 
     Without the second term, a neutral body under waves would be driven steadily down.
     """
     if not sea.varies:
         return load(sea.current[0], 0), ZERO
-    low, high, share = _between(sea.depth_m, sea.depths, -point[2])
+    low, high, share = between(sea.depth_m, sea.depths, -point[2])
     rate = add_scaled(
         row(sea.current_rate, low), share, subtract(row(sea.current_rate, high), row(sea.current_rate, low))
     )
@@ -110,7 +176,7 @@ def flow_at(sea: Record, point: Vector, time_s: float) -> tuple[Vector, Vector]:
 
 
 @kernel
-def surface_at(sea: Record, point: Vector, time_s: float) -> float:
+def surface_at(sea: Row, point: Vector, time_s: float) -> float:
     height = 0.0
     for i in range(sea.waves):
         angle = sea.wavenumber[i] * (sea.east[i] * point[0] + sea.north[i] * point[1]) - sea.omega[i] * time_s
@@ -119,7 +185,7 @@ def surface_at(sea: Record, point: Vector, time_s: float) -> float:
 
 
 @kernel
-def head_at(sea: Record, point: Vector, time_s: float) -> float:
+def head_at(sea: Row, point: Vector, time_s: float) -> float:
     """The pressure above the air's, in metres of water of the ocean's `density_kg_m3`."""
     head, slices = 0.0, 32 if sea.layers > 1 else 1
     for i in range(slices):
@@ -136,6 +202,6 @@ def head_at(sea: Record, point: Vector, time_s: float) -> float:
 
 
 @kernel
-def surface_near(sea: Record, point: Vector, reach_m: float, time_s: float) -> float:
+def surface_near(sea: Row, point: Vector, reach_m: float, time_s: float) -> float:
     """The surface's height, if it can come within reach of the point; or else its mean, which serves as well."""
     return surface_at(sea, point, time_s) if abs(point[2]) < sea.highest_m + reach_m else 0.0

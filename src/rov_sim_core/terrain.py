@@ -8,9 +8,6 @@ from numpy.typing import ArrayLike
 
 from rov_sim_core.arrays import Array
 
-_NEAR_FACE_M = 1.0
-"""What is further inside the grid than this did not come in through the face."""
-
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
@@ -49,27 +46,3 @@ class Terrain:
         heights = np.where(inside, first + rise_east * east + rise_north * north, self.lowest_m)
         normals = np.column_stack([-rise_east * inside, -rise_north * inside, np.full(len(row), self.extent_m / last)])
         return heights, normals / np.linalg.norm(normals, axis=1, keepdims=True)
-
-    def plane_under(self, points_m: Array) -> tuple[Array, Array]:
-        """For each point, n and d of the plane n . x = d that is below it."""
-        below = points_m.copy()
-        below[:, 2], normals = self.under(points_m)
-        return normals, (normals * below).sum(axis=1)
-
-    def nearest_plane(self, points_m: Array) -> tuple[Array, Array]:
-        """Likewise, of the plane that it would touch, which may be the face's."""
-        half_m, rows = self.extent_m / 2, np.arange(len(points_m))
-        if np.abs(points_m[:, :2]).max() < half_m - _NEAR_FACE_M:
-            return self.plane_under(points_m)
-        normals, offsets_m = self.plane_under(np.clip(points_m, -half_m, half_m))
-        above_top_m = (normals * points_m).sum(axis=1) - offsets_m
-
-        axis = np.abs(points_m[:, :2]).argmax(axis=1)
-        outward = np.eye(3)[axis] * np.copysign(1.0, points_m[rows, axis])[:, None]
-        beyond_face_m = np.abs(points_m[rows, axis]) - half_m
-        above_plain_m = points_m[:, 2] - self.lowest_m
-        at_face = beyond_face_m > np.maximum(above_top_m, -_NEAR_FACE_M)
-        normals[at_face], offsets_m[at_face] = outward[at_face], half_m
-        at_plain = (beyond_face_m > 0) & (above_plain_m < np.maximum(beyond_face_m, above_top_m))
-        normals[at_plain], offsets_m[at_plain] = (0.0, 0.0, 1.0), self.lowest_m
-        return normals, offsets_m

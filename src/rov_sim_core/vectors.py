@@ -10,6 +10,18 @@ ZERO = (0.0, 0.0, 0.0)
 
 
 @kernel
+def clipped(value: float, most: float) -> float:
+    """To within `most` of zero."""
+    return min(max(value, -most), most)
+
+
+@kernel
+def wrapped(angle_rad: float) -> float:
+    """To within half a turn of zero."""
+    return (angle_rad + math.pi) % math.tau - math.pi
+
+
+@kernel
 def load(values: Array, start: int) -> Vector:
     return values[start], values[start + 1], values[start + 2]
 
@@ -108,15 +120,20 @@ def turn(rotation_vector: Vector, a: Vector) -> Vector:
 
 
 @kernel
-def turn_quaternion(quaternion: Array, rotation_vector: Vector) -> None:
-    """Turn it further, about its own axes."""
+def turned_quaternion(old: Vector, old_w: float, rotation_vector: Vector) -> tuple[Vector, float]:
+    """Turned further, about its own axes."""
     half = 0.5 * norm(rotation_vector)
     axis, w = scale(math.sin(half), direction_of(rotation_vector)), math.cos(half)
-    old, old_w = load(quaternion, 0), quaternion[3]
     new, new_w = add_scaled(add_scaled(cross(old, axis), old_w, axis), w, old), old_w * w - dot(old, axis)
     size = math.sqrt(dot(new, new) + new_w * new_w)
-    store(quaternion, 0, scale(1.0 / size, new))
-    quaternion[3] = new_w / size
+    return scale(1.0 / size, new), new_w / size
+
+
+@kernel
+def turn_quaternion(quaternion: Array, rotation_vector: Vector) -> None:
+    """The same in place, for x, y, z and w."""
+    axis, quaternion[3] = turned_quaternion(load(quaternion, 0), quaternion[3], rotation_vector)
+    store(quaternion, 0, axis)
 
 
 @kernel

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.kernels import kernel
+from rov_sim_core.records import KEPT
 from rov_sim_files.thruster import MOST_POINTS, Thruster
 
 LIMITS, TABLE, PROPELLER = range(3)
@@ -20,6 +21,8 @@ THRUSTER = np.dtype(
         ("direction", float, 3),
         ("lag_s", float),
         ("deadband", float),
+        ("delay_ticks", float),
+        ("demand", KEPT),  # that reaches it
         ("health", float),  # the share of its thrust and torque that a fault leaves
         ("forward_n", float),  # bollard thrust at full demand
         ("reverse_n", float),
@@ -41,8 +44,8 @@ THRUSTER = np.dtype(
 )
 
 
-def thruster_records(thrusters: Sequence[Thruster], density_kg_m3: float) -> Records:
-    records: Records = np.zeros(len(thrusters), THRUSTER)
+def thruster_rows(thrusters: Sequence[Thruster], density_kg_m3: float) -> Rows:
+    records: Rows = np.zeros(len(thrusters), THRUSTER)
     for record, thruster in zip(records, thrusters, strict=True):
         record["position"], record["direction"] = thruster.position_m, frames.unit(thruster.direction)
         record["lag_s"], record["deadband"], record["health"] = thruster.lag_s, thruster.deadband, 1.0
@@ -72,7 +75,7 @@ def thruster_records(thrusters: Sequence[Thruster], density_kg_m3: float) -> Rec
     return records
 
 
-def configuration_matrix(thrusters: Records) -> Array:
+def configuration_matrix(thrusters: Rows) -> Array:
     """B, 6 x n: the wrench about the origin from one newton of each, with its bollard reaction torque."""
     direction = thrusters["direction"]
     reaction = -(thrusters["spin"] * thrusters["torque_per_thrust_m"])[:, None] * direction
@@ -80,7 +83,7 @@ def configuration_matrix(thrusters: Records) -> Array:
 
 
 @kernel
-def rotor_target(thruster: Record, demand: float) -> float:
+def rotor_target(thruster: Row, demand: float) -> float:
     """The rotor state, -1 to 1, that a steady demand leads to."""
     size = min(abs(demand), 1.0)
     if size <= thruster.deadband:
@@ -91,7 +94,7 @@ def rotor_target(thruster: Record, demand: float) -> float:
 
 
 @kernel
-def thrust_and_torque(thruster: Record, rotor: float, speed_m_s: float) -> tuple[float, float]:
+def thrust_and_torque(thruster: Row, rotor: float, speed_m_s: float) -> tuple[float, float]:
     """Thrust, and the torque on the hull, both about `direction`.
 
     `speed_m_s` is U, the thruster's speed through the water along `direction`.
@@ -111,7 +114,7 @@ def thrust_and_torque(thruster: Record, rotor: float, speed_m_s: float) -> tuple
 
 
 @kernel
-def _propeller(thruster: Record, rps: float, advance_m_s: float) -> tuple[float, float]:
+def _propeller(thruster: Row, rps: float, advance_m_s: float) -> tuple[float, float]:
     """T = rho D^4 K_T(J) n |n| and Q = rho D^5 K_Q(J) n |n|, in all four quadrants.
 
     Reverse is forward's mirror image, made weaker. Past the last J the curves go on straight, and
@@ -133,7 +136,7 @@ def _propeller(thruster: Record, rps: float, advance_m_s: float) -> tuple[float,
 
 
 @kernel
-def _interpolate(thruster: Record, curve: Array, at: float) -> float:
+def _interpolate(thruster: Row, curve: Array, at: float) -> float:
     """Linear, and going on straight past the ends."""
     i = 1
     while i < thruster.points - 1 and thruster.abscissa[i] < at:
@@ -143,7 +146,7 @@ def _interpolate(thruster: Record, curve: Array, at: float) -> float:
 
 
 @kernel
-def demands_for(thrusters: Records, thrust_n: Array, demand: Array) -> None:
+def demands_for(thrusters: Rows, thrust_n: Array, demand: Array) -> None:
     """Fill `demand` with the smallest demands that give these thrusts at the bollard."""
     for i in range(len(thrusters)):
         thruster, wanted = thrusters[i], thrust_n[i]
@@ -158,7 +161,7 @@ def demands_for(thrusters: Records, thrust_n: Array, demand: Array) -> None:
 
 
 @kernel
-def _table_demand(thruster: Record, wanted: float) -> float:
+def _table_demand(thruster: Row, wanted: float) -> float:
     """Search outwards from neutral: a measured curve may be level, or dip, in places."""
     sense = 1.0 if wanted > 0.0 else -1.0
     last_demand, last_thrust = 0.0, 0.0

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -10,6 +10,9 @@ from pydantic import Field, model_validator
 from rov_sim_core.errors import suggest
 from rov_sim_core.limits import FASTEST_CURRENT_M_S
 from rov_sim_files.condition import Trigger
+from rov_sim_files.faults.impairments import Impairments, Strike
+from rov_sim_files.faults.kind import RATES, FaultKind
+from rov_sim_files.faults.kinds import KINDS
 from rov_sim_files.fields import (
     Deflection,
     FieldError,
@@ -20,47 +23,17 @@ from rov_sim_files.fields import (
     Vector,
     refuse_unknown,
 )
-from rov_sim_files.imaging import Camera
 from rov_sim_files.scenario import Deployment, Scenario
-from rov_sim_files.sensor import Imu, Magnetometer, NavigationSensor
+from rov_sim_files.sensor import Imu, Magnetometer
 
-FaultType = Literal[
-    "thruster_dead",
-    "thruster_weak",
-    "thruster_reversed",
-    "thruster_stuck",
-    "joint_frozen",
-    "joint_creeping",
-    "buoyancy_lost",
-    "lights_lost",
-    "video_lost",
-    "sensor_drift",
-    "sensor_frozen",
-    "sensor_dropout",
-    "command_delay",
-    "winch_jam",
-    "tether_parted",
-    "blackout",
-    "current",
-    "visibility",
-]
-OF_THE_SEA = ("current", "visibility")
-LONGEST_DELAY_S = 10.0
-_RATES = ("rate_deg_s", "rate_m_s")
-SETTINGS: dict[str, tuple[str, ...]] = {
-    "thruster_weak": ("thrust_share",),
-    "thruster_stuck": ("demand",),
-    "joint_creeping": _RATES,
-    "buoyancy_lost": ("lift_kg", "position_m"),
-    "sensor_drift": _RATES,
-    "command_delay": ("delay_s",),
-    "tether_parted": ("at_m",),
-    "current": ("current_m_s",),
-    "visibility": ("visibility_m",),
-}
+if TYPE_CHECKING:
+    FaultType = str
+else:
+    FaultType = Literal[tuple(KINDS)]
+OF_THE_SEA = tuple(name for name, kind in KINDS.items() if kind.of_the_sea)
+SETTINGS = {name: tuple(kind.settings) for name, kind in KINDS.items() if kind.settings}
 """The keys that say how bad each type is."""
-_ALL_IF_UNNAMED = ("lights_lost", "video_lost")
-_USUAL = {"thrust_share": 0.4, "rate_deg_s": 1.0, "rate_m_s": 0.02, "delay_s": 0.8, "at_m": 5.0, "visibility_m": 2.0}
+LONGEST_DELAY_S = 10.0
 _SHOWN = {
     "thrust_share": "{:.0%} left",
     "demand": "at {:.0%}",
@@ -108,13 +81,12 @@ class Fault(Trigger):
     """It clears by itself after this long."""
 
     @property
-    def rate(self) -> float:
-        """In whichever unit its target takes."""
-        return self.rate_deg_s or self.rate_m_s or 0.0
+    def kind(self) -> FaultKind:
+        return KINDS[self.type]
 
     @property
     def label(self) -> str:
-        given = {key: value for key in SETTINGS.get(self.type, ()) if (value := getattr(self, key)) is not None}
+        given = {key: value for key in self.kind.settings if (value := getattr(self, key)) is not None}
         details = [self.target, *(_SHOWN[key].format(value) for key, value in given.items() if key in _SHOWN)]
         return ": ".join(filter(None, [self.type.replace("_", " "), ", ".join(filter(None, details))]))
 
@@ -124,7 +96,7 @@ class Fault(Trigger):
 
     def replaces(self, other: "Fault") -> bool:
         """Whether it is the same fault in the same thing. There is one sea for all vehicles."""
-        same_thing = self.type in OF_THE_SEA or (self.vehicle, self.target) == (other.vehicle, other.target)
+        same_thing = self.kind.of_the_sea or (self.vehicle, self.target) == (other.vehicle, other.target)
         return self.type == other.type and same_thing
 
     def resolved(self, scenario: Scenario, objectives: Sequence[str] = ()) -> "Fault":
@@ -132,32 +104,23 @@ class Fault(Trigger):
         vehicle = self._vehicle_in(scenario)
         self._check_target(vehicle)
         self.check_trigger(scenario, objectives)
-        if self.type == "current" and self.current_m_s is None:
-            raise FieldError("current_m_s is missing. Add it here")
-        if self.current_m_s:  # what is added may be more, where it turns the scenario's current round
-            speeds = math.hypot(*self.current_m_s), math.hypot(*np.add(self.current_m_s, scenario.ocean.current_m_s))
-            if min(speeds) > FASTEST_CURRENT_M_S + 1e-9:
-                raise FieldError(f"too fast: the limit is {FASTEST_CURRENT_M_S:g} m/s", "current_m_s")
-        keys, model = SETTINGS.get(self.type, ()), vehicle.model
-        if keys == _RATES:
-            keys = (rate_key(vehicle, str(self.target)),)
-            if getattr(self, wrong := _RATES[keys[0] == _RATES[0]]) is not None:
-                raise FieldError(f"{self.target} takes {keys[0]} instead", wrong)
-        displaced_kg = model.volume_m3 * scenario.ocean.density_kg_m3
-        usual = _USUAL | {"lift_kg": round(_USUAL_LIFT_SHARE * displaced_kg, 3)}
-        settings = {key: getattr(self, key) for key in keys}
-        settings = {key: usual.get(key) if value is None else value for key, value in settings.items()}
+        displaced_kg = vehicle.model.volume_m3 * scenario.ocean.density_kg_m3
+        settings = self._settings_for(vehicle, displaced_kg)
+        if "current_m_s" in settings:
+            self._check_current(scenario)
         if settings.get("lift_kg", -1) >= 0.9 * displaced_kg:
             raise FieldError(f"{vehicle.name} displaces {displaced_kg:.4g} kg. Choose under 90 % of that", "lift_kg")
-        if (
-            self.at_m
-            and vehicle.tether
-            and self.at_m > (length_m := sum(one.length_m for one in vehicle.tether.sections))
-        ):
-            raise FieldError(f"the tether is only {length_m:g} m long. Choose less", "at_m")
-        if self.position_m and max(map(abs, self.position_m)) > 2 * max(model.size_m):
+        if self.at_m and vehicle.tether and self.at_m > vehicle.tether.length_m:
+            raise FieldError(f"the tether is only {vehicle.tether.length_m:g} m long. Choose less", "at_m")
+        if self.position_m and max(map(abs, self.position_m)) > 2 * max(vehicle.model.size_m):
             raise FieldError("far outside the hull. It is in metres, in the body frame", "position_m")
         return self.model_copy(update={"vehicle": vehicle.name, **settings})
+
+    def impair(self, impaired: Impairments, scenario: Scenario, since_s: float) -> None:
+        """Add what it does, once it has been resolved."""
+        if self.kind.impair:
+            strike = Strike(scenario.index_of(str(self.vehicle)), self.target, since_s)
+            self.kind.impair(impaired, strike, **{key: getattr(self, key) for key in self.kind.settings})
 
     def clearing(self, scenario: Scenario) -> "Fault":
         """Checked as something to clear, for which the target may be left out."""
@@ -167,18 +130,38 @@ class Fault(Trigger):
             self._vehicle_in(scenario)
         return self
 
+    def _settings_for(self, vehicle: Deployment, displaced_kg: float) -> dict[str, Any]:
+        usual = dict(self.kind.settings)
+        if usual == RATES:
+            key = rate_key(vehicle, str(self.target))
+            (other,) = set(RATES) - {key}
+            if getattr(self, other) is not None:
+                raise FieldError(f"{self.target} takes {key} instead", other)
+            del usual[other]
+        if "lift_kg" in usual:
+            usual["lift_kg"] = round(_USUAL_LIFT_SHARE * displaced_kg, 3)
+        return usual | {key: getattr(self, key) for key in usual if getattr(self, key) is not None}
+
+    def _check_current(self, scenario: Scenario) -> None:
+        """What is added may be more than the limit, where it turns the scenario's current round."""
+        if self.current_m_s is None:
+            raise FieldError("current_m_s is missing. Add it here")
+        speeds = math.hypot(*self.current_m_s), math.hypot(*np.add(self.current_m_s, scenario.ocean.current_m_s))
+        if min(speeds) > FASTEST_CURRENT_M_S + 1e-9:
+            raise FieldError(f"too fast: the limit is {FASTEST_CURRENT_M_S:g} m/s", "current_m_s")
+
     def _vehicle_in(self, scenario: Scenario) -> Deployment:
         vehicles = {vehicle.name: vehicle for vehicle in scenario.vehicles}
         refuse_unknown(self.vehicle, vehicles, "vehicle", "vehicle")
         return vehicles[self.vehicle or scenario.vehicles[0].name]
 
     def _check_target(self, vehicle: Deployment) -> None:
-        names = targets_of(self.type, vehicle)
+        names = self.kind.targets(vehicle)
         if names == []:
             raise FieldError(f"{vehicle.name} has nothing that can suffer {self.type}", "type")
         if names is None and self.target is not None:
             raise FieldError(f"{self.type} takes no target. Remove it", "target")
-        if names and self.target is None and self.type not in _ALL_IF_UNNAMED:
+        if names and self.target is None and not self.kind.strikes_all_if_unnamed:
             raise FieldError(f"target is missing. Choose from: {', '.join(names)}")
         if names and self.target is not None and self.target not in names:
             raise FieldError(f"{self.target[:60]!r} is not valid here. {suggest(self.target, names)}", "target")
@@ -195,21 +178,15 @@ class Fault(Trigger):
 
 def targets_of(kind: str, vehicle: Deployment) -> list[str] | None:
     """None if this type takes no target, and empty if the vehicle cannot suffer it."""
-    model, tether = vehicle.model, vehicle.tether
-    if kind in ("winch_jam", "tether_parted"):
-        return None if tether and (tether.winch or kind == "tether_parted") else []
-    sensors = [one.name for one in model.sensors if isinstance(one, NavigationSensor) or kind == "sensor_dropout"]
-    return {
-        "thruster": [thruster.name for thruster in model.thrusters],
-        "joint": list(model.joints),
-        "lights": [lamp.name for lamp in model.lamps],
-        "video": [one.name for one in model.sensors if isinstance(one, Camera)],
-        "sensor": sensors,
-    }.get(kind.partition("_")[0])
+    return KINDS[kind].targets(vehicle)
 
 
 def rate_key(vehicle: Deployment, target: str) -> str:
     """Which rate a joint's creep or a sensor's drift is given in."""
     if joint := vehicle.model.joints.get(target):
-        return _RATES[joint.slides]
-    return _RATES[not any(one.name == target and isinstance(one, Imu | Magnetometer) for one in vehicle.model.sensors)]
+        turns = not joint.slides
+    else:
+        turns = any(
+            sensor.name == target and isinstance(sensor, Imu | Magnetometer) for sensor in vehicle.model.sensors
+        )
+    return "rate_deg_s" if turns else "rate_m_s"

@@ -1,16 +1,12 @@
 """How an end of a line is moved: a sine, or a record such as a ship's."""
 
-import math
 import os
-from bisect import bisect_right
-from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
-from rov_sim_core.arrays import Array
 from rov_sim_files.columns import Column
 from rov_sim_files.document import folder_of
 from rov_sim_files.fields import ORIGIN, Block, FieldError, NonNegative, Number, Positive, Vector, check_columns
@@ -27,8 +23,6 @@ COLUMNS = (
     Column("Up", _OF_A_POINT.format("d?z|up|heave|height|elevation"), LENGTH),
 )
 DOWN = Column("Down", _OF_A_POINT.format("down|depth"), LENGTH)
-COAST_S = 1.0
-_EASE_PERIODS, _LONGEST_EASE_S = 1.5, 15.0
 
 
 class Motion(Block):
@@ -48,64 +42,6 @@ class Motion(Block):
     """The position at each. The end moves as they move from the first, on a smooth curve. If they start on the
     move, it gathers way over a swing and a half, or 15 s at most. It coasts to a stop after the last."""
 
-    def displacement(self, time_s: float) -> Array:
-        s = min(time_s / self.ramp_s, 1.0) if self.ramp_s else 1.0
-        eased = s * s * (3 - 2 * s)
-        if self.amplitude_m and self.period_s:
-            angle, (x, y, z) = math.tau * time_s / self.period_s, self.amplitude_m
-            east, north, up = map(math.radians, self.phase_deg)
-            sines = x * math.sin(angle + east), y * math.sin(angle + north), z * math.sin(angle + up)
-            return np.array((eased * sines[0], eased * sines[1], eased * sines[2]))
-        assert self.times_s
-        assert self.positions_m
-        times, positions = self.times_s, self.positions_m
-        # A record that starts or ends on the move would give the line a jolt that the ship never did.
-        moved = self._recorded(time_s)
-        if not self.ramp_s:
-            moved -= self._held_back(time_s)
-        if (past_s := times[0] + time_s - times[-1]) > 0:
-            speed = np.subtract(positions[-1], positions[-2]) / (times[-1] - times[-2])
-            moved -= speed * COAST_S * math.expm1(-past_s / COAST_S)
-        return eased * moved
-
-    def _held_back(self, time_s: float) -> Array:
-        """What is taken from a record so that it starts from rest: the swing that its first speed begins, fading.
-
-        So a sine only grows to its height, and the end goes no faster at the start than it does later.
-        """
-        assert self.times_s
-        assert self.positions_m
-        times, positions, frequency = self.times_s, self.positions_m, self._early_frequency_rad_s
-        share = min(time_s / min(_EASE_PERIODS * math.tau / frequency, _LONGEST_EASE_S), 1.0)
-        speed = np.subtract(positions[1], positions[0]) / (times[1] - times[0])
-        return speed * math.sin(frequency * time_s) / frequency * (1 - share) ** 4 * (1 + 4 * share)
-
-    @cached_property
-    def _early_frequency_rad_s(self) -> float:
-        """At which the record swings while it is eased in: its RMS speed over its RMS displacement."""
-        assert self.times_s
-        assert self.positions_m
-        rows = max(bisect_right(self.times_s, self.times_s[0] + 2 * _LONGEST_EASE_S), 2)
-        times, positions = np.array(self.times_s[:rows]), np.array(self.positions_m[:rows])
-        speeds = np.diff(positions, axis=0) / np.diff(times)[:, None]
-        return max(math.sqrt((speeds**2).mean(axis=0).sum() / (positions.var(axis=0).sum() + 1e-12)), 1e-3)
-
-    def _recorded(self, time_s: float) -> Array:
-        """A cubic through the rows: straight lines would jerk the end at each."""
-        assert self.times_s
-        assert self.positions_m
-        times, last = self.times_s, len(self.times_s) - 1
-        now = min(times[0] + time_s, times[-1])
-        i = min(bisect_right(times, now), last) - 1
-        rows = (max(i - 1, 0), i, i + 1, min(i + 2, last))
-        before, start, end, after = np.array([self.positions_m[row] for row in rows])
-        span = times[i + 1] - times[i]
-        leaving = (end - before) * span / (times[i + 1] - times[rows[0]])
-        arriving = (after - start) * span / (times[rows[3]] - times[i])
-        u = (now - times[i]) / span
-        curve = start + (end - start) * u * u * (3 - 2 * u) + (leaving * (1 - u) - arriving * u) * u * (1 - u)
-        return curve - self.positions_m[0]
-
     @model_validator(mode="after")
     def _check(self) -> Self:
         partner = "period_s" if self.one_of("amplitude_m", "times_s") == "amplitude_m" else "positions_m"
@@ -113,7 +49,8 @@ class Motion(Block):
             raise FieldError(f"{partner} is missing. Add it here")
         if self.times_s:
             check_columns(self, "times_s", "positions_m")
-        if self.displacement(0.0).any():
+        off_center = np.multiply(self.amplitude_m or ORIGIN, np.sin(np.radians(self.phase_deg))).any()
+        if off_center and not self.ramp_s:
             raise FieldError("with this phase, the end would jump at the start. Add a ramp_s", "phase_deg")
         return self
 

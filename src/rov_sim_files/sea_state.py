@@ -4,99 +4,78 @@ import math
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Records, alone
-from rov_sim_core.kernels import allocating_kernel
+from rov_sim_core.arrays import Array, Row
+from rov_sim_core.kernels import kernel
 from rov_sim_core.random_streams import random_stream
-from rov_sim_core.sea import GUST_WAVES, JONSWAP_WAVES, SEA, ease, flow_at, surface_at
+from rov_sim_core.records import new_row
+from rov_sim_core.sea import GUST_WAVES, JONSWAP_WAVES, SEA, Flow, flow_at, seek, shift_current, surface_at
 from rov_sim_core.vectors import row, set_row
 from rov_sim_files.fields import ORIGIN
 from rov_sim_files.ocean import Ocean
 from rov_sim_files.water import Waves
 
 
-class Sea:
+class Sea(Flow):
     def __init__(self, ocean: Ocean, seed: int = 0) -> None:
-        self._ocean, self.record = ocean, np.zeros(1, SEA)[0]
-        self.varies = self._own_varies = bool(ocean.current or ocean.gusts or ocean.waves or ocean.density_profile)
-        self._shift: tuple[float, Array] | None = None
-        record, current, profile = self.record, ocean.current, ocean.density_profile
-        depths, layers = current.depth_m if current else (0.0,), profile.depth_m if profile else (0.0,)
-        record["varies"], record["depths"], record["layers"] = self.varies, len(depths), len(layers)
-        record["depth_m"][: len(depths)], record["layer_m"][: len(layers)] = depths, layers
-        record["density_ratio"][: len(layers)] = np.divide(profile.density_kg_m3, ocean.density_kg_m3) if profile else 1
-        self._times_s = np.array(current.times_s if current else [0.0])
-        self._currents = np.tile(ocean.current_m_s, (len(self._times_s), len(depths), 1))
+        self._ocean, current, profile = ocean, ocean.current, ocean.density_profile
+        sea = self.sea = new_row(SEA)
+        sea["varies"] = sea["varies_by_itself"] = bool(current or ocean.gusts or ocean.waves or profile)
+        depths = current.depth_m if current else (0.0,)
+        sea["depths"], sea["depth_m"][: len(depths)] = len(depths), depths
+        layers = profile.depth_m if profile else (0.0,)
+        sea["layers"], sea["layer_m"][: len(layers)] = len(layers), layers
+        sea["density_ratio"][: len(layers)] = np.divide(profile.density_kg_m3, ocean.density_kg_m3) if profile else 1
+        self.times_s = np.array(current.times_s if current else [0.0], dtype=float)
+        self.currents = np.full((len(self.times_s), len(depths), 3), ocean.current_m_s, dtype=float)
         if current:
-            self._currents[..., :2] += np.stack([current.east_m_s, current.north_m_s], axis=-1)
+            self.currents[..., :2] += np.stack([current.east_m_s, current.north_m_s], axis=-1)
         self.reseed(seed)
 
     @property
-    def seed_words(self) -> Array:
-        """The seed as two numbers, for a snapshot: one float cannot hold it."""
-        return np.array(divmod(self._seed, 2**32), dtype=float)
-
-    def restore(self, seed_words: Array | None) -> None:
-        """Without them, the sea stays that of the run's seed."""
-        self.shift((), 0.0)
-        if seed_words is not None:
-            self.reseed(int(seed_words[0]) * 2**32 + int(seed_words[1]))
+    def varies(self) -> bool:
+        return bool(self.sea["varies"])
 
     def reseed(self, seed: int) -> None:
-        self._seed, ocean, record = seed, self._ocean, self.record
-        # Sines of equal energy under a Lorentzian spectrum add up to a first-order Gauss-Markov process.
-        # Its fastest tenth is left out: that has little speed, but accelerations without bound.
-        rng, gusts = random_stream(seed, "gusts"), ocean.gusts
-        shares = 0.9 * (np.arange(GUST_WAVES) + rng.random((2, GUST_WAVES))) / GUST_WAVES
-        self._gust_omega = np.tan(shares * math.pi / 2) / (gusts.time_s if gusts else 1.0)
-        self._gust_phase = math.tau * rng.random(shares.shape)
+        """It is then at time zero, with nothing added to its current."""
+        ocean, sea = self._ocean, self.sea
+        if gusts := ocean.gusts:
+            # Sines of equal energy under a Lorentzian spectrum add up to a first-order Gauss-Markov process.
+            # Its fastest tenth is left out: that has little speed, but accelerations without bound.
+            random = random_stream(seed, "gusts")
+            shares = 0.9 * (np.arange(GUST_WAVES) + random.random((2, GUST_WAVES))) / GUST_WAVES
+            sea["gust_m_s"], sea["gust_time_s"] = gusts.speed_m_s, gusts.time_s
+            sea["gust_omega"] = np.tan(shares * math.pi / 2) / gusts.time_s
+            sea["gust_phase"] = math.tau * random.random(shares.shape)
         if ocean.waves and ocean.gravity_m_s2:
-            rng, floor_m = random_stream(seed, "waves"), max(-ocean.terrain.height_at(ORIGIN), 0.5)
-            sines = np.hstack([_sines(waves, rng) for waves in ocean.waves])
-            omega, amplitude, heading, phase, ramp = sines[:, np.argsort(sines[0])]
-            wavenumber = wavenumber_of(omega, floor_m, ocean.gravity_m_s2)
-            record["waves"], record["floor_m"], record["highest_m"] = len(omega), floor_m, amplitude.sum()
-            columns = {"omega": omega, "amplitude_m": amplitude, "phase": phase, "ramp_s": ramp}
-            columns |= {"east": np.cos(heading), "north": np.sin(heading)}
-            for key, values in (
-                columns | {"wavenumber": wavenumber, "echo": np.exp(-2 * wavenumber * floor_m)}
-            ).items():
-                record[key][: len(omega)] = values
-        self.shift((), 0.0)
-        self.seek(0.0)
+            self._draw_waves(random_stream(seed, "waves"))
+        sea["shifted"], sea["varies"] = 0, sea["varies_by_itself"]
+        seek(self, 0.0)
 
     def shift(self, added: tuple[float, ...], time_s: float) -> None:
-        """Add to the current everywhere: a velocity at this time, then its rate of change."""
-        if added or self._shift:
-            self._shift = (time_s, np.reshape(added, (2, 3))) if added else None
-            self.varies = self.record["varies"] = self._own_varies or bool(added)
-            self.seek(time_s)
-
-    def seek(self, time_s: float) -> None:
-        """Set the current and its rate of change, from which the kernels go on for a tick."""
-        times, record, gusts = self._times_s, self.record, self._ocean.gusts
-        after = int(np.searchsorted(times, time_s, side="right"))
-        before = max(after - 1, 0)
-        current, rate = self._currents[before].copy(), np.zeros_like(self._currents[0])
-        if 0 < after < len(times):
-            rate += (self._currents[after] - current) / (times[after] - times[before])
-            current += rate * (time_s - times[before])
-        if gusts:  # eased in, so that a tether starts in equilibrium whatever the seed
-            angle, size = self._gust_omega * time_s + self._gust_phase, gusts.speed_m_s * math.sqrt(2 / GUST_WAVES)
-            gust, change = size * np.sin(angle).sum(axis=1), size * (self._gust_omega * np.cos(angle)).sum(axis=1)
-            eased, easing = ease(time_s, gusts.time_s)
-            current[:, :2] += eased * gust
-            rate[:, :2] += eased * change + easing * gust
-        if self._shift:
-            since_s, (added, growing) = self._shift
-            current, rate = current + added + growing * (time_s - since_s), rate + growing
-        record["time_s"], record["current"][: len(current)], record["current_rate"][: len(rate)] = time_s, current, rate
+        """Add to the current everywhere: a velocity at this time and then its rate of change, or nothing."""
+        shift_current(self, bool(added), np.reshape(added or [0.0] * 6, (2, 3)), float(time_s))
 
     def velocities(self, points_m: Array, time_s: float) -> Array:
-        self.seek(time_s)
-        return _velocities(alone(self.record), np.ascontiguousarray(points_m), time_s)
+        velocities = np.empty((len(points_m), 3))
+        _fill_velocities(self, np.ascontiguousarray(points_m, float), float(time_s), velocities)
+        return velocities
 
     def surface_m(self, points_m: Array, time_s: float) -> Array:
-        return _surfaces(alone(self.record), np.ascontiguousarray(points_m), time_s)
+        heights_m = np.empty(len(points_m))
+        _fill_surfaces(self.sea, np.ascontiguousarray(points_m, float), float(time_s), heights_m)
+        return heights_m
+
+    def _draw_waves(self, random: np.random.Generator) -> None:
+        ocean, sea = self._ocean, self.sea
+        floor_m = max(-ocean.terrain.height_at(ORIGIN), 0.5)
+        sines = np.hstack([_sines(waves, random) for waves in ocean.waves])
+        omega, amplitude, heading, phase, ramp = sines[:, np.argsort(sines[0])]
+        wavenumber = wavenumber_of(omega, floor_m, ocean.gravity_m_s2)
+        sea["waves"], sea["floor_m"], sea["highest_m"] = len(omega), floor_m, amplitude.sum()
+        columns = {"omega": omega, "amplitude_m": amplitude, "phase": phase, "ramp_s": ramp, "wavenumber": wavenumber}
+        columns |= {"east": np.cos(heading), "north": np.sin(heading), "echo": np.exp(-2 * wavenumber * floor_m)}
+        for key, values in columns.items():
+            sea[key][: len(omega)] = values
 
 
 def wavenumber_of(omega: Array, depth_m: float, gravity_m_s2: float) -> Array:
@@ -126,17 +105,14 @@ def _sines(waves: Waves, rng: np.random.Generator) -> Array:
     return np.array(np.broadcast_arrays(omega, amplitude, headings, math.tau * rng.random(JONSWAP_WAVES), waves.ramp_s))
 
 
-@allocating_kernel
-def _velocities(seas: Records, points: Array, time_s: float) -> Array:
-    velocities = np.empty_like(points)
+@kernel
+def _fill_velocities(flow: Flow, points: Array, time_s: float, velocities: Array) -> None:
+    seek(flow, time_s)
     for i in range(len(points)):
-        set_row(velocities, i, flow_at(seas[0], row(points, i), time_s)[0])
-    return velocities
+        set_row(velocities, i, flow_at(flow.sea, row(points, i), time_s)[0])
 
 
-@allocating_kernel
-def _surfaces(seas: Records, points: Array, time_s: float) -> Array:
-    heights = np.empty(len(points))
+@kernel
+def _fill_surfaces(sea: Row, points: Array, time_s: float, heights_m: Array) -> None:
     for i in range(len(points)):
-        heights[i] = surface_at(seas[0], row(points, i), time_s)
-    return heights
+        heights_m[i] = surface_at(sea, row(points, i), time_s)

@@ -195,7 +195,7 @@ class Vehicle(UrdfSource, Document):
         """That of the patches, on each axis."""
         if not (self.derived and self.derived.patches):
             return np.zeros((6, 6))
-        from rov_sim_core.patch_drag import axis_drag  # which loads numba
+        from rov_sim_core.patch_drag import axis_drag
 
         return np.diag(axis_drag(*self.patches, density_kg_m3) * self.derived.drag_gains)
 

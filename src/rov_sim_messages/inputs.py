@@ -1,6 +1,6 @@
-"""Input from outside the graph, as it was latched at one tick boundary.
+"""Input from outside the graph, as it stood at one tick boundary.
 
-The latches of a run are all that is needed to run it again, so they are stored in every bag.
+The inputs of a run are all that is needed to run it again, so they are stored in every bag.
 """
 
 from dataclasses import dataclass, field
@@ -113,9 +113,6 @@ class Inputs:
     current_shift: tuple[float, ...] = ()
     """Once the current has been changed: what is added to it as the tick starts, and the rate of that."""
     warnings: tuple[str, ...] = ()
-    """What was dropped instead of latched, and why."""
+    """What was dropped instead of taken in, and why."""
     snapshot: bool = False
     """Every component reports its state once it has run this tick."""
-
-    def faults_of(self, kind: str) -> list[Fault]:
-        return [one.fault for one in self.faults if one.fault.type == kind] if self.faults else []

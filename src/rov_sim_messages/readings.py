@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from rov_sim_core.arrays import Array, Record
+from rov_sim_core.arrays import Array, Row
 from rov_sim_files.sensor import SENSORS_FOR, Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
 
 SAMPLE = np.dtype(
@@ -37,7 +37,7 @@ ESTIMATE = np.dtype(
 )
 
 
-def as_records(rows: Array, kind: np.dtype[np.void]) -> Record:
+def as_records(rows: Array, kind: np.dtype[np.void]) -> Row:
     """The same memory. `view` would check the fields in Python each time."""
     return np.frombuffer(rows.data, kind) if rows.size else np.zeros(0, kind)
 

@@ -23,8 +23,9 @@ from rov_sim.session.processes import is_alive
 from rov_sim.session.progress import Progress
 from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
 from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.layout import Signal
 from rov_sim_messages.link import Topic
-from rov_sim_messages.signals import PlantState, SensorState, Signal, TetherState, ThrusterDemand
+from rov_sim_messages.signals import PlantState, SensorState, TetherState, ThrusterDemand
 from rov_sim_messages.wire import edges, topics
 from rov_sim_ros.component_node import EDGE_DEPTH
 from rov_sim_ros.dds_link import DdsLink

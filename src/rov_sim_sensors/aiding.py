@@ -2,7 +2,7 @@
 
 import math
 
-from rov_sim_core.arrays import Record
+from rov_sim_core.arrays import Row
 from rov_sim_core.kernels import kernel
 from rov_sim_core.sea import density_ratio_at
 from rov_sim_core.vectors import (
@@ -51,33 +51,33 @@ _RELIEF_M = 0.01
 
 
 @kernel
-def _shift(state: Record, one: Record, sample: Record, since: Record, axis: int, world: Record) -> float:
+def _shift(state: Row, instrument: Row, sample: Row, since: Row, axis: int, world: Row) -> float:
     """From where the sensor was when it took the sample, to where the body's origin is now."""
     gone = distance_gone(state, since, axis, state.time_s - sample.time_s, world)
-    return gone - in_world(state, since, load(one.position, 0))[axis]
+    return gone - in_world(state, since, load(instrument.position, 0))[axis]
 
 
 @kernel
-def _weigh_shift(state: Record, budget: Budget, one: Record, since: Record, axis: int) -> None:
-    budget.weights[VELOCITY + axis] += one.latency_s
-    weigh_turned(budget, in_world(state, since, load(one.position, 0)), scale(-1.0, AXES[axis]))
+def _weigh_shift(state: Row, budget: Budget, instrument: Row, since: Row, axis: int) -> None:
+    budget.weights[VELOCITY + axis] += instrument.latency_s
+    weigh_turned(budget, in_world(state, since, load(instrument.position, 0)), scale(-1.0, AXES[axis]))
 
 
 @kernel
 def take_pressure(
-    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, since: Record, world: Record, sea: Record
+    state: Row, budget: Budget, imu: Row, instrument: Row, sample: Row, since: Row, world: Row, sea: Row
 ) -> None:
     weight = world.density_kg_m3 * world.gravity_m_s2
-    noise_variance = (one.noise[0] / weight) ** 2
-    measured = _shift(state, one, sample, since, 2, world) - sample.value[1]
-    weigh_sensor(budget, one, 0, -1.0 / weight)
-    _weigh_shift(state, budget, one, since, 2)
-    _weigh_sea(budget, sea, min(state.motion[2, 0], 0.0), 1.0 / one.rate_hz)
+    noise_variance = (instrument.noise[0] / weight) ** 2
+    measured = _shift(state, instrument, sample, since, 2, world) - sample.value[1]
+    weigh_sensor(budget, instrument, 0, -1.0 / weight)
+    _weigh_shift(state, budget, instrument, since, 2)
+    _weigh_sea(budget, sea, min(state.motion[2, 0], 0.0), 1.0 / instrument.rate_hz)
     correct(state, budget, imu, 2, PLACE, measured, noise_variance, noise_variance)
 
 
 @kernel
-def _weigh_sea(budget: Budget, sea: Record, z: float, elapsed_s: float) -> None:
+def _weigh_sea(budget: Budget, sea: Row, z: float, elapsed_s: float) -> None:
     """A gauge takes waves, and water of another density, for depth. The sea state says by how much, but not when."""
     variance = rate_variance = 0.0
     for i in range(sea.waves):
@@ -96,42 +96,38 @@ def _weigh_sea(budget: Budget, sea: Record, z: float, elapsed_s: float) -> None:
 
 
 @kernel
-def take_fix(
-    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, since: Record, world: Record
-) -> bool:
+def take_fix(state: Row, budget: Budget, imu: Row, instrument: Row, sample: Row, since: Row, world: Row) -> bool:
     """Returns whether it was believed. It gives the depth only while no gauge does."""
     errors, distance = budget.covariance, 0.0
     for axis in range(2):
-        miss = sample.value[axis] + _shift(state, one, sample, since, axis, world) - state.motion[axis, 0]
+        miss = sample.value[axis] + _shift(state, instrument, sample, since, axis, world) - state.motion[axis, 0]
         doubt = max(errors[POSITION + axis, POSITION + axis], 0.0) + sample.covariance[axis, axis] + 1e-4
         distance += miss * miss / doubt
     state.refused = state.refused + 1.0 if distance > GATE else 0.0
     if 0.0 < state.refused <= _MOST_REFUSED:
         return False
     for axis in range(2 if state.time_s < state.known_until_s[KNOWS_DEPTH] else 3):
-        measured = sample.value[axis] + _shift(state, one, sample, since, axis, world)
+        measured = sample.value[axis] + _shift(state, instrument, sample, since, axis, world)
         stated = sample.covariance[axis, axis]
         if distance > GATE:  # it is the estimate that is wrong
             miss_squared = (measured - state.motion[axis, 0]) ** 2
             state.covariance[axis, PLACE, PLACE] += miss_squared
             errors[POSITION + axis, POSITION + axis] += miss_squared
-        weigh_sensor(budget, one, axis, 1.0)
-        _weigh_shift(state, budget, one, since, axis)
-        noise_variance = max(stated - one.bias_size[axis] ** 2 - one.drift_size[axis] ** 2, 0.0)
+        weigh_sensor(budget, instrument, axis, 1.0)
+        _weigh_shift(state, budget, instrument, since, axis)
+        noise_variance = max(stated - instrument.bias_size[axis] ** 2 - instrument.drift_size[axis] ** 2, 0.0)
         correct(state, budget, imu, axis, PLACE, measured, stated, noise_variance)
     return True
 
 
 @kernel
-def take_velocity(
-    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, since: Record, world: Record
-) -> None:
-    lever = load(one.position, 0)
-    body = subtract(apply(one.rotation, load(sample.value, 0)), cross(load(since.spin, 0), lever))
+def take_velocity(state: Row, budget: Budget, imu: Row, instrument: Row, sample: Row, since: Row, world: Row) -> None:
+    lever = load(instrument.position, 0)
+    body = subtract(apply(instrument.rotation, load(sample.value, 0)), cross(load(since.spin, 0), lever))
     for axis in range(3):  # each correction may turn the attitude, so the next starts from the body's axes
         velocity, along = in_world(state, since, body), in_body_then(state, since, AXES[axis])
         measured = velocity[axis] + velocity_gained(state, since, axis, world)
-        noise_variance = _weigh_beams(budget, one, sample, apply_transposed(one.rotation, along))
+        noise_variance = _weigh_beams(budget, instrument, sample, apply_transposed(instrument.rotation, along))
         weigh_turned(budget, velocity, AXES[axis])
         weigh_impulse(state, budget, imu, axis, in_world(state, since, load(since.impulse, 0)), since.elapsed_s)
         if state.has_imu:
@@ -139,25 +135,25 @@ def take_velocity(
             for i in range(3):
                 weigh_spin(budget, imu, i, swing[i])
             noise_variance += dot(swing, swing) * imu.noise[GYROS] ** 2 + since.elapsed_s * state.shake
-            _doubt(state, budget, one, axis, measured - state.motion[axis, 1], noise_variance, world)
+            _doubt(state, budget, instrument, axis, measured - state.motion[axis, 1], noise_variance, world)
         correct(state, budget, imu, axis, SPEED, measured, sample.covariance[0, 0], noise_variance)
 
 
 @kernel
-def _weigh_beams(budget: Budget, one: Record, sample: Record, along: Vector) -> float:
+def _weigh_beams(budget: Budget, instrument: Row, sample: Row, along: Vector) -> float:
     """Count each beam's part in the velocity `along` a direction of the DVL's own. Returns their noise's variance."""
     noise_variance = 0.0
     for beam in range(4):
-        if one.variance[beam] > 0.0 and sample.ranges_m[beam] < math.inf:
-            weight = dot(along, apply(sample.covariance, row(one.beams, beam))) / one.variance[beam]
-            weigh_sensor(budget, one, beam, weight)
-            noise_variance += (weight * one.noise[beam]) ** 2
+        if instrument.variance[beam] > 0.0 and sample.ranges_m[beam] < math.inf:
+            weight = dot(along, apply(sample.covariance, row(instrument.beams, beam))) / instrument.variance[beam]
+            weigh_sensor(budget, instrument, beam, weight)
+            noise_variance += (weight * instrument.noise[beam]) ** 2
     return noise_variance
 
 
 @kernel
 def _doubt(
-    state: Record, budget: Budget, one: Record, axis: int, surprise: float, noise_variance: float, world: Record
+    state: Row, budget: Budget, instrument: Row, axis: int, surprise: float, noise_variance: float, world: Row
 ) -> None:
     """What the stated errors cannot explain is a knock, or a second of tilt. It must not pass for the gyros' bias.
 
@@ -165,7 +161,7 @@ def _doubt(
     """
     at, tilt = VELOCITY + axis, ATTITUDE + 1 - axis
     unexplained = max(surprise**2 / GATE - budget.covariance[at, at] - noise_variance, 0.0)
-    unseen_s = 1.0 / one.rate_hz + one.latency_s
+    unseen_s = 1.0 / instrument.rate_hz + instrument.latency_s
     budget.covariance[POSITION + axis, POSITION + axis] += GATE * unexplained * unseen_s**2 / 3.0
     if axis < 2 and levels_itself(state):
         budget.covariance[at, at] += unexplained
@@ -173,46 +169,48 @@ def _doubt(
 
 
 @kernel
-def take_echo(
-    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, since: Record, world: Record
-) -> None:
+def take_echo(state: Row, budget: Budget, imu: Row, instrument: Row, sample: Row, since: Row, world: Row) -> None:
     """An altimeter's, or else a DVL's. With no gauge, it gives the depth over a seabed that is taken to be level."""
     time_s, until = state.time_s, state.known_until_s
-    up = apply_transposed(one.rotation, in_body_then(state, since, UP) if state.has_imu else UP)
-    if min(up[2], one.rotation[2, 2]) <= DOWNWARD:
+    up = apply_transposed(instrument.rotation, in_body_then(state, since, UP) if state.has_imu else UP)
+    if min(up[2], instrument.rotation[2, 2]) <= DOWNWARD:
         return
-    height_m = _height_by_cone(one, sample, up) if one.kind == ALTIMETER else _height_by_beams(one, sample, up)
-    altitude_m = _shift(state, one, sample, since, 2, world) + height_m
-    variance = one.variance[0 if one.kind == ALTIMETER else 4]
+    height_m = (
+        _height_by_cone(instrument, sample, up)
+        if instrument.kind == ALTIMETER
+        else _height_by_beams(instrument, sample, up)
+    )
+    altitude_m = _shift(state, instrument, sample, since, 2, world) + height_m
+    variance = instrument.variance[0 if instrument.kind == ALTIMETER else 4]
     if time_s >= until[KNOWS_ALTITUDE]:
         state.floor_m = state.motion[2, 0] - altitude_m
         renew(budget.covariance, FLOOR, 0.0, budget.covariance[POSITION + 2, POSITION + 2] + variance)
     elif state.has_pressure:
         state.floor_m += 0.5 * (state.motion[2, 0] - altitude_m - state.floor_m)
     else:
-        budget.covariance[FLOOR, FLOOR] += _RELIEF_M * norm(velocity_of(state)) / one.rate_hz
+        budget.covariance[FLOOR, FLOOR] += _RELIEF_M * norm(velocity_of(state)) / instrument.rate_hz
         budget.weights[FLOOR] = 1.0
         correct(state, budget, imu, 2, PLACE, state.floor_m + altitude_m, variance + 1e-4, variance)
-    until[KNOWS_ALTITUDE] = time_s + one.patience_s
-    state.sounding_until_s = until[KNOWS_ALTITUDE] if one.kind == ALTIMETER else -1.0
+    until[KNOWS_ALTITUDE] = time_s + instrument.patience_s
+    state.sounding_until_s = until[KNOWS_ALTITUDE] if instrument.kind == ALTIMETER else -1.0
 
 
 @kernel
-def _height_by_cone(one: Record, sample: Record, up: Vector) -> float:
+def _height_by_cone(instrument: Row, sample: Row, up: Vector) -> float:
     """The nearest echo from a level seabed is along the steepest ray. `up` is in the sensor's axes."""
     steepest = 0.0
-    for beam in range(len(one.beams)):
-        steepest = max(steepest, -dot(row(one.beams, beam), up))
+    for beam in range(len(instrument.beams)):
+        steepest = max(steepest, -dot(row(instrument.beams, beam), up))
     return float(steepest * sample.altitude_m)
 
 
 @kernel
-def _height_by_beams(one: Record, sample: Record, up: Vector) -> float:
+def _height_by_beams(instrument: Row, sample: Row, up: Vector) -> float:
     """The mean drop of those with an echo. A slanting one counts for less, as an error of tilt moves it further."""
     total_m = total_weight = 0.0
     for beam in range(4):
         if sample.ranges_m[beam] < math.inf:
-            downward = -dot(row(one.beams, beam), up)
+            downward = -dot(row(instrument.beams, beam), up)
             weight = downward**2
             total_m += weight * downward * sample.ranges_m[beam]
             total_weight += weight

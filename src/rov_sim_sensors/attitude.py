@@ -2,7 +2,7 @@
 
 import math
 
-from rov_sim_core.arrays import Array, Record
+from rov_sim_core.arrays import Array, Row
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import (
     Vector,
@@ -49,21 +49,21 @@ _ROUGHLY_LEVEL_RAD = 0.1
 
 
 @kernel
-def weigh_spin(budget: Budget, imu: Record, axis: int, weight: float) -> None:
+def weigh_spin(budget: Budget, imu: Row, axis: int, weight: float) -> None:
     """Count the error of the rate about one of the body's axes."""
     weigh_triad(budget, imu, GYROS, scale(weight, row(imu.rotation, axis)))
     budget.weights[GYRO_BIAS + axis] -= weight
 
 
 @kernel
-def _turn(state: Record, rotation_vector: Vector) -> None:
+def _turn(state: Row, rotation_vector: Vector) -> None:
     """The last specific force is mostly gravity, so it keeps its direction in the world."""
     turn_quaternion(state.pose[3:], rotation_vector)
     store(state.force, 0, turn(scale(-1.0, rotation_vector), load(state.force, 0)))
 
 
 @kernel
-def turn_on(state: Record, budget: Budget, imu: Record, step_s: float) -> None:
+def turn_on(state: Row, budget: Budget, imu: Row, step_s: float) -> None:
     _turn(state, scale(step_s, spin_of(state)))
     for axis in range(3):
         weigh_spin(budget, imu, axis, step_s)
@@ -72,30 +72,30 @@ def turn_on(state: Record, budget: Budget, imu: Record, step_s: float) -> None:
 
 
 @kernel
-def take_imu(state: Record, budget: Budget, one: Record, sample: Record, time_s: float) -> Increment:
+def take_imu(state: Row, budget: Budget, instrument: Row, sample: Row, time_s: float) -> Increment:
     """Returns what the last sample missed, while it stood in for this one."""
-    spin, lever = apply(one.rotation, load(sample.second, 0)), load(one.position, 0)
+    spin, lever = apply(instrument.rotation, load(sample.second, 0)), load(instrument.position, 0)
     quickening = subtract(spin, load(state.spin, 0))
-    held_s = min(time_s - state.imu_time_s, 1.0 / one.rate_hz) if sample.time_s > 0.0 else 0.0
+    held_s = min(time_s - state.imu_time_s, 1.0 / instrument.rate_hz) if sample.time_s > 0.0 else 0.0
     missed_turn = scale(0.5 * held_s, quickening)  # the trapezoidal rule
     _turn(state, missed_turn)
-    swing = add(cross(spin, cross(spin, lever)), cross(scale(one.rate_hz, quickening), lever))
+    swing = add(cross(spin, cross(spin, lever)), cross(scale(instrument.rate_hz, quickening), lever))
     store(state.spin, 0, spin)
-    store(state.spin_rate, 0, scale(0.5, add_scaled(load(state.spin_rate, 0), one.rate_hz, quickening)))
-    force = subtract(apply(one.rotation, load(sample.value, 0)), swing)
+    store(state.spin_rate, 0, scale(0.5, add_scaled(load(state.spin_rate, 0), instrument.rate_hz, quickening)))
+    force = subtract(apply(instrument.rotation, load(sample.value, 0)), swing)
     if state.has_gyrocompass:  # whose attitude is of now, and not of when the sample was taken
         force = turn(scale(sample.time_s - time_s, spin), force)
     missed = scale(held_s, subtract(force, load(state.force, 0)))
     _catch_up(state, budget, rotate(state.pose, missed), held_s)
     store(state.force, 0, force)
-    state.shake, state.imu_time_s = one.noise[ACCELEROMETERS] ** 2 / one.rate_hz, time_s
-    if one.oriented:
-        _follow_gyrocompass(state, budget, one, sample, time_s - sample.time_s)
+    state.shake, state.imu_time_s = instrument.noise[ACCELEROMETERS] ** 2 / instrument.rate_hz, time_s
+    if instrument.oriented:
+        _follow_gyrocompass(state, budget, instrument, sample, time_s - sample.time_s)
     return Increment(missed_turn, missed, held_s)
 
 
 @kernel
-def _catch_up(state: Record, budget: Budget, missed: Vector, held_s: float) -> None:
+def _catch_up(state: Row, budget: Budget, missed: Vector, held_s: float) -> None:
     """An accelerometer gives the mean since its last sample, so a jolt may have come at any time in between."""
     for axis in range(3):
         state.motion[axis, 0] += 0.5 * held_s * missed[axis]
@@ -104,27 +104,27 @@ def _catch_up(state: Record, budget: Budget, missed: Vector, held_s: float) -> N
 
 
 @kernel
-def _follow_gyrocompass(state: Record, budget: Budget, one: Record, sample: Record, age_s: float) -> None:
+def _follow_gyrocompass(state: Row, budget: Budget, instrument: Row, sample: Row, age_s: float) -> None:
     """Mahony's complementary filter, critically damped, with the gyros' bias as its integral."""
     error = scale(age_s, load(state.spin, 0))
     for axis in AXES:
-        seen = apply(one.rotation, unrotate(sample.pose, axis))
+        seen = apply(instrument.rotation, unrotate(sample.pose, axis))
         error = add_scaled(error, 0.5, cross(seen, unrotate(state.pose, axis)))
-    gain = min(_GYROCOMPASS_GAIN, 0.5 * one.rate_hz)
-    share, bias_share = gain / one.rate_hz, -0.25 * gain * gain / one.rate_hz
+    gain = min(_GYROCOMPASS_GAIN, 0.5 * instrument.rate_hz)
+    share, bias_share = gain / instrument.rate_hz, -0.25 * gain * gain / instrument.rate_hz
     turn_quaternion(state.pose[3:], scale(share, error))
     accumulate(state.gyro_bias, 0, scale(bias_share, error))
     for i in range(3):
         about = rotate(state.pose, AXES[i])
         store(budget.weights, ATTITUDE, scale(-1.0, about))
-        weigh_triad(budget, one, ORIENTATION, row(one.rotation, i))
+        weigh_triad(budget, instrument, ORIENTATION, row(instrument.rotation, i))
         store(budget.gain, ATTITUDE, scale(share, about))
         budget.gain[GYRO_BIAS + i] = bias_share
-        take_step(budget, variance_of(budget, one.noise[ORIENTATION] ** 2))
+        take_step(budget, variance_of(budget, instrument.noise[ORIENTATION] ** 2))
 
 
 @kernel
-def best_gains(budget: Budget, imu: Record, variance: float) -> tuple[Vector, Vector]:
+def best_gains(budget: Budget, imu: Row, variance: float) -> tuple[Vector, Vector]:
     """Kalman's, for the attitude and the gyros' bias, from the surprise that `variance_of` last took."""
     with_gyros = (
         shared_with_sensor(budget, imu, GYROS),
@@ -136,7 +136,7 @@ def best_gains(budget: Budget, imu: Record, variance: float) -> tuple[Vector, Ve
 
 
 @kernel
-def correct_attitude(state: Record, budget: Budget, of_attitude: Vector, of_bias: Vector, surprise: float) -> None:
+def correct_attitude(state: Row, budget: Budget, of_attitude: Vector, of_bias: Vector, surprise: float) -> None:
     """With these gains, which it leaves in the budget."""
     store(budget.gain, ATTITUDE, of_attitude)
     store(budget.gain, GYRO_BIAS, of_bias)
@@ -145,19 +145,17 @@ def correct_attitude(state: Record, budget: Budget, of_attitude: Vector, of_bias
 
 
 @kernel
-def take_compass(
-    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, since: Record, earth: Array
-) -> None:
+def take_compass(state: Row, budget: Budget, imu: Row, instrument: Row, sample: Row, since: Row, earth: Array) -> None:
     """It corrects the heading alone, so that a disturbed field cannot tilt the vehicle."""
     level_squared = earth[0] ** 2 + earth[1] ** 2
     if level_squared == 0.0:
         return
-    field = in_world(state, since, apply(one.rotation, load(sample.value, 0)))
+    field = in_world(state, since, apply(instrument.rotation, load(sample.value, 0)))
     surprise = math.atan2(field[0] * earth[1] - field[1] * earth[0], field[0] * earth[0] + field[1] * earth[1])
     across = scale(1.0 / level_squared, cross(load(earth, 0), UP))
     weigh_turned(budget, load(earth, 0), across)
-    weigh_triad(budget, one, 0, apply_transposed(one.rotation, unrotate(state.pose, across)))
-    noise_variance = one.noise[0] ** 2 / level_squared + 1e-10
+    weigh_triad(budget, instrument, 0, apply_transposed(instrument.rotation, unrotate(state.pose, across)))
+    noise_variance = instrument.noise[0] ** 2 / level_squared + 1e-10
     unexplained = surprise**2 / GATE - variance_of(budget, noise_variance)
     budget.covariance[ATTITUDE + 2, ATTITUDE + 2] += max(unexplained, 0.0)
     variance = variance_of(budget, noise_variance)
@@ -168,7 +166,7 @@ def take_compass(
 
 
 @kernel
-def level_afresh(state: Record, budget: Budget) -> None:
+def level_afresh(state: Row, budget: Budget) -> None:
     """Start again from gravity, as after the IMU has been silent or wrong."""
     felt, up = direction_of(load(state.force, 0)), unrotate(state.pose, UP)
     about = cross(felt, up)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import Vector, accumulate, cross
 
@@ -31,23 +31,23 @@ class Budget(NamedTuple):
     """The covariance of each error with the sum that `variance_of` last took."""
 
 
-def starting_covariances(vehicles: int, instruments: Records) -> Array:
+def starting_covariances(vehicles: int, instruments: Rows) -> Array:
     """A vehicle knows where it was launched, and nothing of its sensors' errors."""
     size = (instruments["first_error"] + 2 * instruments["lasting_channels"]).max(initial=FIRST_OF_SENSORS)
     return np.tile(np.diag((np.arange(size) >= SWELL).astype(float)), (vehicles, 1, 1))
 
 
 @kernel
-def weigh_sensor(budget: Budget, one: Record, channel: int, weight: float) -> None:
+def weigh_sensor(budget: Budget, instrument: Row, channel: int, weight: float) -> None:
     """Count a channel's bias and drift."""
-    budget.weights[one.first_error + 2 * channel] += weight * one.bias_size[channel]
-    budget.weights[one.first_error + 2 * channel + 1] += weight * one.drift_size[channel]
+    budget.weights[instrument.first_error + 2 * channel] += weight * instrument.bias_size[channel]
+    budget.weights[instrument.first_error + 2 * channel + 1] += weight * instrument.drift_size[channel]
 
 
 @kernel
-def weigh_triad(budget: Budget, one: Record, first_channel: int, weights: Vector) -> None:
+def weigh_triad(budget: Budget, instrument: Row, first_channel: int, weights: Vector) -> None:
     for i in range(3):
-        weigh_sensor(budget, one, first_channel + i, weights[i])
+        weigh_sensor(budget, instrument, first_channel + i, weights[i])
 
 
 @kernel
@@ -57,9 +57,11 @@ def weigh_turned(budget: Budget, vector: Vector, along: Vector) -> None:
 
 
 @kernel
-def shared_with_sensor(budget: Budget, one: Record, channel: int) -> float:
-    at = one.first_error + 2 * channel
-    return float(budget.shared[at] * one.bias_size[channel] + budget.shared[at + 1] * one.drift_size[channel])
+def shared_with_sensor(budget: Budget, instrument: Row, channel: int) -> float:
+    at = instrument.first_error + 2 * channel
+    return float(
+        budget.shared[at] * instrument.bias_size[channel] + budget.shared[at + 1] * instrument.drift_size[channel]
+    )
 
 
 @kernel
@@ -103,8 +105,8 @@ def renew(covariance: Array, error: int, kept: float, added_variance: float) -> 
 
 
 @kernel
-def let_drift(covariance: Array, one: Record, step_s: float) -> None:
-    kept = one.drift_kept ** (one.rate_hz * step_s)
-    for channel in range(one.lasting_channels):
-        if one.drift_size[channel] > 0.0:
-            renew(covariance, one.first_error + 2 * channel + 1, kept, 1.0 - kept * kept)
+def let_drift(covariance: Array, instrument: Row, step_s: float) -> None:
+    kept = instrument.drift_kept ** (instrument.rate_hz * step_s)
+    for channel in range(instrument.lasting_channels):
+        if instrument.drift_size[channel] > 0.0:
+            renew(covariance, instrument.first_error + 2 * channel + 1, kept, 1.0 - kept * kept)

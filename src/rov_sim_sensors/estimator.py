@@ -6,12 +6,16 @@ follows every step. A vehicle starts out knowing where it was launched.
 
 import math
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row, Rows
+from rov_sim_core.floor import Floor, floor_at
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import load, scale, store, unrotate
+from rov_sim_messages.component import QUIET, Reads
+from rov_sim_messages.signals import PlantState, SensorState
 from rov_sim_sensors.aiding import take_echo, take_fix, take_pressure, take_velocity
 from rov_sim_sensors.attitude import level_afresh, take_compass, take_imu, turn_on
 from rov_sim_sensors.budget import ATTITUDE, GYRO_BIAS, POSITION, VELOCITY, Budget, let_drift, renew
+from rov_sim_sensors.declaration import Parameters, State
 from rov_sim_sensors.filter_state import (
     KNOWS_ALTITUDE,
     KNOWS_ATTITUDE,
@@ -26,7 +30,6 @@ from rov_sim_sensors.filter_state import (
 from rov_sim_sensors.instruments import sample_number
 from rov_sim_sensors.latency import Increment, add_to_waiting, begin
 from rov_sim_sensors.motion import assume_slow, come_to_rest, lose_track, move_on
-from rov_sim_sensors.rays import Floor, floor_at
 from rov_sim_sensors.records import ALTIMETER, DVL, IMU, MAGNETOMETER, PRESSURE, USBL
 from rov_sim_sensors.stated import state_covariances
 
@@ -39,7 +42,7 @@ _RUNAWAY_M_S = 5.0
 
 
 @kernel
-def _is_aided(state: Record, axis: int) -> bool:
+def _is_aided(state: Row, axis: int) -> bool:
     until = state.known_until_s
     until_s = max(until[KNOWS_VELOCITY], until[KNOWS_POSITION], state.fixed_until_s, _COASTS_S)
     if axis == 2:
@@ -48,7 +51,7 @@ def _is_aided(state: Record, axis: int) -> bool:
 
 
 @kernel
-def _predict(state: Record, budget: Budget, imu: Record, world: Record, step_s: float) -> None:
+def _predict(state: Row, budget: Budget, imu: Row, world: Row, step_s: float) -> None:
     silent = state.time_s > max(state.known_until_s[KNOWS_ATTITUDE], _COASTS_S)
     if silent:
         store(state.spin, 0, load(state.gyro_bias, 0))
@@ -73,7 +76,7 @@ def _predict(state: Record, budget: Budget, imu: Record, world: Record, step_s: 
 
 
 @kernel
-def _allow_for_silence(state: Record, budget: Budget, imu: Record, step_s: float) -> None:
+def _allow_for_silence(state: Row, budget: Budget, imu: Row, step_s: float) -> None:
     due_s = max(state.imu_time_s, imu.latency_s) + 1.0 / imu.rate_hz + 1.5 * step_s
     growth = 2.0 * min(max(state.time_s - due_s, 0.0), imu.patience_s) * step_s
     for axis in range(3):
@@ -82,61 +85,60 @@ def _allow_for_silence(state: Record, budget: Budget, imu: Record, step_s: float
 
 
 @kernel
-def _hear_imu(state: Record, budget: Budget, one: Record, sample: Record) -> Increment:
+def _hear_imu(state: Row, budget: Budget, instrument: Row, sample: Row) -> Increment:
     time_s, until = state.time_s, state.known_until_s
-    missed = take_imu(state, budget, one, sample, time_s)
+    missed = take_imu(state, budget, instrument, sample, time_s)
     if levels_itself(state) and 0.0 < until[KNOWS_ATTITUDE] < time_s:
         level_afresh(state, budget)
-    until[KNOWS_ATTITUDE] = time_s + one.patience_s
+    until[KNOWS_ATTITUDE] = time_s + instrument.patience_s
     return missed
 
 
 @kernel
-def _follow_imus(
-    state: Record, budget: Budget, vehicle: int, instruments: Records, samples: Records, waiting: Records
-) -> None:
+def _follow_imus(state: Row, budget: Budget, vehicle: int, instruments: Rows, samples: Rows, waiting: Rows) -> None:
     """Before the other sensors, which may have seen the same jolt."""
     for index in range(len(instruments)):
-        one, sample = instruments[index], samples[index]
-        if one.vehicle == vehicle and one.kind == IMU and sample.fresh and sample.valid:
+        instrument, sample = instruments[index], samples[index]
+        if instrument.vehicle == vehicle and instrument.kind == IMU and sample.fresh and sample.valid:
             state.imu = index
-            add_to_waiting(waiting, instruments, vehicle, _hear_imu(state, budget, one, sample), 0.0)
+            add_to_waiting(waiting, instruments, vehicle, _hear_imu(state, budget, instrument, sample), 0.0)
 
 
 @kernel
-def _since_arriving(state: Record, one: Record, waiting: Records, tick: int, step_s: float) -> Record:
+def _since_arriving(state: Row, instrument: Row, waiting: Rows, tick: int, step_s: float) -> Row:
     """Begin the record of a sample that is taken on this tick, and find that of one which arrives on it."""
-    taken, arriving = sample_number(one, tick, step_s), sample_number(one, tick - one.delay_ticks, step_s)
+    taken, arriving = (
+        sample_number(instrument, tick, step_s),
+        sample_number(instrument, tick - instrument.delay_ticks, step_s),
+    )
     if taken >= 0:
-        begin(waiting[one.queue_start + taken % one.queue_length], spin_of(state))
-    return waiting[one.queue_start + arriving % one.queue_length]
+        begin(waiting[instrument.queue_start + taken % instrument.queue_length], spin_of(state))
+    return waiting[instrument.queue_start + arriving % instrument.queue_length]
 
 
 @kernel
-def _take(
-    state: Record, budget: Budget, imu: Record, one: Record, sample: Record, since: Record, world: Record, sea: Record
-) -> None:
+def _take(state: Row, budget: Budget, imu: Row, instrument: Row, sample: Row, since: Row, world: Row, sea: Row) -> None:
     time_s, until = state.time_s, state.known_until_s
-    until_s = time_s + one.patience_s
-    if one.kind == MAGNETOMETER and levels_itself(state):
-        take_compass(state, budget, imu, one, sample, since, world.magnetic_field_t)
-    elif one.kind == PRESSURE:
-        take_pressure(state, budget, imu, one, sample, since, world, sea)
+    until_s = time_s + instrument.patience_s
+    if instrument.kind == MAGNETOMETER and levels_itself(state):
+        take_compass(state, budget, imu, instrument, sample, since, world.magnetic_field_t)
+    elif instrument.kind == PRESSURE:
+        take_pressure(state, budget, imu, instrument, sample, since, world, sea)
         until[KNOWS_DEPTH] = until_s
-    elif one.kind == USBL and take_fix(state, budget, imu, one, sample, since, world) and state.has_imu:
+    elif instrument.kind == USBL and take_fix(state, budget, imu, instrument, sample, since, world) and state.has_imu:
         state.fixed_until_s = until_s
         if not state.has_dvl:
             until[KNOWS_POSITION] = until_s
-    elif one.kind == DVL:
-        take_velocity(state, budget, imu, one, sample, since, world)
+    elif instrument.kind == DVL:
+        take_velocity(state, budget, imu, instrument, sample, since, world)
         until[KNOWS_VELOCITY] = until_s
         until[KNOWS_POSITION] = until_s if state.has_imu else -1.0
-    if one.kind == ALTIMETER or (one.kind == DVL and time_s > state.sounding_until_s):
-        take_echo(state, budget, imu, one, sample, since, world)
+    if instrument.kind == ALTIMETER or (instrument.kind == DVL and time_s > state.sounding_until_s):
+        take_echo(state, budget, imu, instrument, sample, since, world)
 
 
 @kernel
-def _take_over(state: Record, budget: Budget, time_s: float) -> None:
+def _take_over(state: Row, budget: Budget, time_s: float) -> None:
     """From a snapshot that has no error budget. Its errors are taken to be on the large side."""
     state.imu_time_s = time_s
     for axis in range(3):
@@ -149,7 +151,7 @@ def _take_over(state: Record, budget: Budget, time_s: float) -> None:
 
 
 @kernel
-def _report(state: Record, budget: Budget, imu: Record, result: Record, stated: Array) -> None:
+def _report(state: Row, budget: Budget, imu: Row, result: Row, stated: Array) -> None:
     store(state.pose, 0, (state.motion[0, 0], state.motion[1, 0], state.motion[2, 0]))
     for i in range(7):
         result.pose[i] = state.pose[i]
@@ -165,51 +167,45 @@ def _report(state: Record, budget: Budget, imu: Record, result: Record, stated: 
 
 
 @kernel
-def estimate(
-    filters: Records,
-    errors: Array,
-    scratch: Array,
-    instruments: Records,
-    samples: Records,
-    waiting: Records,
-    worlds: Records,
-    seas: Records,
-    floor: Floor,
-    estimates: Records,
-    stated: Array,
-    tick: int,
-    pose: Array,
-    twist: Array,
-) -> None:
-    """`errors` holds each vehicle's covariance, and `scratch` three rows of zeros as long as one of its own.
+def give_truth(floor: Floor, vehicle: int, plant: PlantState, output: SensorState) -> int:
+    """In place of an estimate, for a vehicle that has no navigation sensors."""
+    result, pose = output.estimates[vehicle], plant.pose[vehicle]
+    for i in range(7):
+        result.pose[i] = pose[i]
+    for i in range(6):
+        result.twist[i] = plant.twist[vehicle, i]
+    result.altitude_m = pose[2] - floor_at(floor, load(pose, 0))[0]
+    result.known.fill(1.0)
+    return QUIET
 
-    `pose` and `twist` are for vehicles that have no navigation sensors.
-    """
-    world, time_s = worlds[0], tick * worlds[0].step_s
-    for vehicle in range(len(filters)):
-        state, result = filters[vehicle], estimates[vehicle]
-        if state.ideal:
-            for i in range(7):
-                result.pose[i], result.twist[i % 6] = pose[vehicle, i], twist[vehicle, i % 6]
-            result.altitude_m = pose[vehicle, 2] - floor_at(floor, load(pose[vehicle], 0))[0]
-            result.known.fill(1.0)
+
+@kernel
+def estimate(parameters: Parameters, kept: State, vehicle: int, reads: Reads, output: SensorState) -> int:
+    world, tick, instruments, samples, waiting = (
+        parameters.world,
+        reads.tick,
+        kept.instruments,
+        output.samples,
+        kept.since,
+    )
+    state, time_s, scratch = kept.filters[vehicle], tick * world.step_s, parameters.budget_rows
+    budget = Budget(kept.errors[vehicle], scratch[0], scratch[1], scratch[2])
+    if time_s - state.time_s > 1.5 * world.step_s:
+        _take_over(state, budget, time_s)
+    state.time_s = time_s
+    if tick > 0:
+        _predict(state, budget, instruments[int(state.imu)], world, world.step_s)
+    if tick > 0 and state.has_imu:
+        turn, impulse = scale(world.step_s, spin_of(state)), scale(world.step_s, load(state.force, 0))
+        add_to_waiting(waiting, instruments, vehicle, Increment(turn, impulse, world.step_s), world.step_s)
+    _follow_imus(state, budget, vehicle, instruments, samples, waiting)
+    for index in range(len(instruments)):
+        instrument, sample = instruments[index], samples[index]
+        if instrument.vehicle != vehicle:
             continue
-        budget = Budget(errors[vehicle], scratch[0], scratch[1], scratch[2])
-        if time_s - state.time_s > 1.5 * world.step_s:
-            _take_over(state, budget, time_s)
-        state.time_s = time_s
-        if tick > 0:
-            _predict(state, budget, instruments[int(state.imu)], world, world.step_s)
-        if tick > 0 and state.has_imu:
-            turn, impulse = scale(world.step_s, spin_of(state)), scale(world.step_s, load(state.force, 0))
-            add_to_waiting(waiting, instruments, vehicle, Increment(turn, impulse, world.step_s), world.step_s)
-        _follow_imus(state, budget, vehicle, instruments, samples, waiting)
-        for index in range(len(instruments)):
-            one, sample = instruments[index], samples[index]
-            if one.vehicle != vehicle:
-                continue
-            let_drift(budget.covariance, one, world.step_s)
-            since = _since_arriving(state, one, waiting, tick, world.step_s)
-            if sample.fresh and sample.valid:
-                _take(state, budget, instruments[int(state.imu)], one, sample, since, world, seas[0])
-        _report(state, budget, instruments[int(state.imu)], result, stated[vehicle])
+        let_drift(budget.covariance, instrument, world.step_s)
+        since = _since_arriving(state, instrument, waiting, tick, world.step_s)
+        if sample.fresh and sample.valid:
+            _take(state, budget, instruments[int(state.imu)], instrument, sample, since, world, parameters.flow.sea)
+    _report(state, budget, instruments[int(state.imu)], output.estimates[vehicle], output.covariances[vehicle])
+    return QUIET

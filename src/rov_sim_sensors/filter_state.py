@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.kernels import kernel
+from rov_sim_core.records import KEPT
 from rov_sim_core.vectors import ZERO, Vector, add_scaled, load, rotate, subtract
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.readings import KNOWN
@@ -23,23 +24,23 @@ UNKNOWN_M_S = 0.5
 
 FILTER = np.dtype(
     [
-        *((name, float) for name in ("ideal", "has_imu", "has_gyrocompass", "has_pressure", "has_dvl")),
-        ("pose", float, 7),
-        ("motion", float, (3, 3)),  # for each axis: position, velocity and offset
-        ("covariance", float, (3, 3, 3)),  # of those, as the filter is tuned. It sets the gains, and no more
-        *((name, float, 3) for name in ("spin", "spin_rate", "force", "gyro_bias")),
-        *((name, float) for name in ("shake", "floor_m", "sounding_until_s", "refused", "fixed_until_s")),
-        *((name, float) for name in ("time_s", "imu", "imu_time_s")),  # `imu`: the row last heard
-        ("known_until_s", float, len(KNOWN)),
+        *((name, float) for name in ("has_imu", "has_gyrocompass", "has_pressure", "has_dvl")),
+        ("pose", KEPT, 7),
+        ("motion", KEPT, (3, 3)),  # for each axis: position, velocity and offset
+        ("covariance", KEPT, (3, 3, 3)),  # of those, as the filter is tuned. It sets the gains, and no more
+        *((name, KEPT, 3) for name in ("spin", "spin_rate", "force", "gyro_bias")),
+        *((name, KEPT) for name in ("shake", "floor_m", "sounding_until_s", "refused", "fixed_until_s")),
+        *((name, KEPT) for name in ("time_s", "imu", "imu_time_s")),  # `imu`: the row last heard
+        ("known_until_s", KEPT, len(KNOWN)),
     ]
 )
 
 
-def starting_filters(scenario: Scenario, instruments: Records) -> Records:
+def starting_filters(scenario: Scenario, instruments: Rows) -> Rows:
     filters = np.zeros(len(scenario.vehicles), FILTER)
     for index, (state, vehicle) in enumerate(zip(filters, scenario.vehicles, strict=True)):
         own = instruments[instruments["vehicle"] == index]
-        state["ideal"], state["has_gyrocompass"] = len(own) == 0, own["oriented"].any()
+        state["has_gyrocompass"] = own["oriented"].any()
         for name, kind in (("has_imu", IMU), ("has_pressure", PRESSURE), ("has_dvl", DVL)):
             state[name] = kind in own["kind"]
         state["imu"] = np.flatnonzero((instruments["vehicle"] == index) & (instruments["kind"] == IMU)).max(initial=0)
@@ -50,35 +51,35 @@ def starting_filters(scenario: Scenario, instruments: Records) -> Records:
     return filters
 
 
-def launch(state: Record, errors: Array, pose: Sequence[float], twist: Sequence[float], gravity_m_s2: float) -> None:
+def launch(state: Row, errors: Array, pose: Sequence[float], twist: Sequence[float], gravity_m_s2: float) -> None:
     """Tell a filter where its vehicle has been put. `errors` is the covariance of its errors."""
     _place(state, pose, twist, gravity_m_s2)
     errors[:GYRO_BIAS] = errors[:, :GYRO_BIAS] = 0.0
 
 
-def _place(state: Record, pose: Sequence[float], twist: Sequence[float], gravity_m_s2: float) -> None:
+def _place(state: Row, pose: Sequence[float], twist: Sequence[float], gravity_m_s2: float) -> None:
     rotation = frames.rotation_from_quaternion(pose[3:])
     state["pose"], state["spin"], state["force"] = pose, twist[3:], rotation[2] * gravity_m_s2
     state["motion"][:, :2] = np.column_stack([pose[:3], rotation @ twist[:3]])
 
 
 @kernel
-def levels_itself(state: Record) -> bool:
+def levels_itself(state: Row) -> bool:
     """Whether its tilt has to come from gravity."""
     return bool(state.has_imu and not state.has_gyrocompass)
 
 
 @kernel
-def velocity_of(state: Record) -> Vector:
+def velocity_of(state: Row) -> Vector:
     return state.motion[0, 1], state.motion[1, 1], state.motion[2, 1]
 
 
 @kernel
-def spin_of(state: Record) -> Vector:
+def spin_of(state: Row) -> Vector:
     return subtract(load(state.spin, 0), load(state.gyro_bias, 0)) if state.has_imu else ZERO
 
 
 @kernel
-def acceleration_of(state: Record, world: Record) -> Vector:
+def acceleration_of(state: Row, world: Row) -> Vector:
     """As the accelerometers feel it, in the world's axes."""
     return add_scaled(rotate(state.pose, load(state.force, 0)), -world.gravity_m_s2, UP)

@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rov_sim_core.arrays import Record, Records
+from rov_sim_core.arrays import Row, Rows
 from rov_sim_core.kernels import kernel
+from rov_sim_core.records import KEPT
 from rov_sim_core.vectors import ZERO, Vector, accumulate, load, rotate, scale, store, turn_quaternion, unrotate
 
 SINCE = np.dtype(
     [
-        ("elapsed_s", float),
-        ("pose", float, 7),  # only its quaternion: the body's axes now, in those at the stamp
-        ("spin", float, 3),  # at the stamp
-        ("impulse", float, 3),  # the integral of the specific force
-        ("moment", float, 3),  # that of the specific force times the time since the stamp
+        ("elapsed_s", KEPT),
+        ("pose", KEPT, 7),  # only its quaternion: the body's axes now, in those at the stamp
+        ("spin", KEPT, 3),  # at the stamp
+        ("impulse", KEPT, 3),  # the integral of the specific force
+        ("moment", KEPT, 3),  # that of the specific force times the time since the stamp
     ]
 )
 
@@ -31,14 +32,14 @@ class Increment(NamedTuple):
     duration_s: float
 
 
-def nothing_since(samples: int) -> Records:
+def nothing_since(samples: int) -> Rows:
     records = np.zeros(samples, SINCE)
     records["pose"][:, 6] = 1.0
     return records
 
 
 @kernel
-def begin(since: Record, spin: Vector) -> None:
+def begin(since: Row, spin: Vector) -> None:
     since.elapsed_s = 0.0
     since.pose.fill(0.0)
     since.pose[6] = 1.0
@@ -48,18 +49,18 @@ def begin(since: Record, spin: Vector) -> None:
 
 
 @kernel
-def add_to_waiting(waiting: Records, instruments: Records, vehicle: int, increment: Increment, step_s: float) -> None:
+def add_to_waiting(waiting: Rows, instruments: Rows, vehicle: int, increment: Increment, step_s: float) -> None:
     """For all of a vehicle's samples. `step_s` is the time that has passed since the last call."""
     for index in range(len(instruments)):
-        one = instruments[index]
-        if one.vehicle == vehicle and one.delay_ticks > 0:
-            for place in range(one.queue_start, one.queue_start + one.queue_length):
+        instrument = instruments[index]
+        if instrument.vehicle == vehicle and instrument.delay_ticks > 0:
+            for place in range(instrument.queue_start, instrument.queue_start + instrument.queue_length):
                 waiting[place].elapsed_s += step_s
                 _add(waiting[place], increment)
 
 
 @kernel
-def _add(since: Record, increment: Increment) -> None:
+def _add(since: Row, increment: Increment) -> None:
     """Only the part that came after the stamp."""
     after_s = min(since.elapsed_s, increment.duration_s)
     if after_s > 0.0:
@@ -71,31 +72,31 @@ def _add(since: Record, increment: Increment) -> None:
 
 
 @kernel
-def in_world(state: Record, since: Record, vector: Vector) -> Vector:
+def in_world(state: Row, since: Row, vector: Vector) -> Vector:
     """From the body's axes at the stamp."""
     return rotate(state.pose, unrotate(since.pose, vector))
 
 
 @kernel
-def in_body_then(state: Record, since: Record, vector: Vector) -> Vector:
+def in_body_then(state: Row, since: Row, vector: Vector) -> Vector:
     return rotate(since.pose, unrotate(state.pose, vector))
 
 
 @kernel
-def velocity_gained(state: Record, since: Record, axis: int, world: Record) -> float:
+def velocity_gained(state: Row, since: Row, axis: int, world: Row) -> float:
     """The integral of a, along one of the world's axes."""
     felt = in_world(state, since, load(since.impulse, 0))[axis]
     return float(felt - _force_at_rest(state, axis, world) * since.elapsed_s)
 
 
 @kernel
-def distance_gone(state: Record, since: Record, axis: int, age_s: float, world: Record) -> float:
+def distance_gone(state: Row, since: Row, axis: int, age_s: float, world: Row) -> float:
     """The velocity now times the age, less the integral of t a."""
     felt = in_world(state, since, load(since.moment, 0))[axis]
     return float(state.motion[axis, 1] * age_s - felt + 0.5 * _force_at_rest(state, axis, world) * since.elapsed_s**2)
 
 
 @kernel
-def _force_at_rest(state: Record, axis: int, world: Record) -> float:
+def _force_at_rest(state: Row, axis: int, world: Row) -> float:
     """Gravity, and the accelerometers' offset."""
     return float(state.motion[axis, 2] + (world.gravity_m_s2 if axis == 2 else 0.0))

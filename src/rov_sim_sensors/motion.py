@@ -7,7 +7,7 @@ then correct the attitude in its place, with gains from the error budget.
 
 import math
 
-from rov_sim_core.arrays import Record
+from rov_sim_core.arrays import Row
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import Vector, accumulate, apply_transposed, load, rotate, scale, unrotate
 from rov_sim_sensors.attitude import best_gains, correct_attitude
@@ -38,7 +38,7 @@ _SPEED_LASTS_S = 5.0
 
 
 @kernel
-def weigh_impulse(state: Record, budget: Budget, imu: Record, axis: int, impulse: Vector, duration_s: float) -> None:
+def weigh_impulse(state: Row, budget: Budget, imu: Row, axis: int, impulse: Vector, duration_s: float) -> None:
     """Count the error, along one of the world's axes, of a specific force's integral in those axes."""
     if state.has_imu:
         along = unrotate(state.pose, scale(duration_s, AXES[axis]))
@@ -48,7 +48,7 @@ def weigh_impulse(state: Record, budget: Budget, imu: Record, axis: int, impulse
 
 
 @kernel
-def move_on(state: Record, budget: Budget, imu: Record, axis: int, acceleration: float, step_s: float) -> None:
+def move_on(state: Row, budget: Budget, imu: Row, axis: int, acceleration: float, step_s: float) -> None:
     _predict(state, axis, acceleration, step_s)
     budget.weights[VELOCITY + axis], budget.gain[POSITION + axis] = step_s, 1.0
     take_step(budget, variance_of(budget, 0.0))
@@ -58,7 +58,7 @@ def move_on(state: Record, budget: Budget, imu: Record, axis: int, acceleration:
 
 
 @kernel
-def come_to_rest(state: Record, budget: Budget, axis: int, step_s: float) -> None:
+def come_to_rest(state: Row, budget: Budget, axis: int, step_s: float) -> None:
     """In place of `move_on` where nothing aids the accelerometers, which alone would run away within seconds."""
     spread = state.covariance[axis]
     state.motion[axis, 1] *= 1.0 - step_s
@@ -69,7 +69,7 @@ def come_to_rest(state: Record, budget: Budget, axis: int, step_s: float) -> Non
 
 
 @kernel
-def assume_slow(state: Record, budget: Budget, imu: Record, axis: int, step_s: float) -> None:
+def assume_slow(state: Row, budget: Budget, imu: Row, axis: int, step_s: float) -> None:
     """Thrust cannot speed a vehicle up for long, so a velocity that goes on growing is gravity, and shows a tilt."""
     noise_variance = 2.0 * UNKNOWN_M_S**2 * _SPEED_LASTS_S / step_s
     correct(state, budget, imu, axis, SPEED, 0.0, noise_variance, noise_variance)
@@ -84,9 +84,9 @@ def lose_track(budget: Budget, axis: int, step_s: float) -> None:
 
 @kernel
 def correct(
-    state: Record,
+    state: Row,
     budget: Budget,
-    imu: Record,
+    imu: Row,
     axis: int,
     which: int,
     measured: float,
@@ -116,7 +116,7 @@ def correct(
 
 
 @kernel
-def _predict(state: Record, axis: int, acceleration: float, step_s: float) -> None:
+def _predict(state: Row, axis: int, acceleration: float, step_s: float) -> None:
     motion, spread = state.motion[axis], state.covariance[axis]
     change = (acceleration - motion[2]) * step_s * state.has_imu
     motion[0] += (motion[1] + 0.5 * change) * step_s

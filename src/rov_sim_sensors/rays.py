@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rov_sim_core.arrays import Array, Indices
+from rov_sim_core.floor import Floor, floor_at
 from rov_sim_core.kernels import kernel
-from rov_sim_core.terrain import Terrain
 from rov_sim_core.vectors import ZERO, Vector, add_scaled, cross, direction_of, dot, row, subtract
 from rov_sim_geometry.meshes import shape_mesh
 from rov_sim_geometry.world import SEABED, WATER, Piece
@@ -22,17 +22,6 @@ class Tree(NamedTuple):
     boxes: Array  # (nodes, 2, 3)
     corners: Array  # (triangles, 3, 3), `_LEAF` for each leaf
     object_ids: Indices
-
-
-class Floor(NamedTuple):
-    z_m: Array
-    extent_m: float
-    lowest_m: float
-    highest_m: float
-
-
-def floor_of(terrain: Terrain) -> Floor:
-    return Floor(np.array(terrain.z_m, float), float(terrain.extent_m), terrain.lowest_m, float(terrain.z_m.max()))
 
 
 def tree_of(pieces: Iterable[Piece]) -> Tree:
@@ -91,20 +80,6 @@ def hit_tree(tree: Tree, origin: Vector, direction: Vector, most_m: float) -> tu
             node >>= 1
         node += node > 0
     return most_m, direction_of(normal), found
-
-
-@kernel
-def floor_at(floor: Floor, point: Vector) -> tuple[float, Vector]:
-    """The height and the normal, as `Terrain.under` has them."""
-    z, last = floor.z_m, len(floor.z_m) - 1
-    east, north = (point[0] / floor.extent_m + 0.5) * last, (point[1] / floor.extent_m + 0.5) * last
-    if not (0.0 <= east <= last and 0.0 <= north <= last):
-        return floor.lowest_m, (0.0, 0.0, 1.0)
-    column, line = min(int(east), last - 1), min(int(north), last - 1)
-    east, north, first, opposite = east - column, north - line, z[line, column], z[line + 1, column + 1]
-    rise_east = z[line, column + 1] - first if east > north else opposite - z[line + 1, column]
-    rise_north = opposite - first - rise_east
-    return first + rise_east * east + rise_north * north, direction_of((-rise_east, -rise_north, floor.extent_m / last))
 
 
 @kernel

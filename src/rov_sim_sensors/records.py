@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row, Rows
+from rov_sim_core.records import KEPT
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.sensor import Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
 from rov_sim_messages.readings import beam_directions
@@ -31,10 +32,11 @@ INSTRUMENT = np.dtype(
         ("beams", float, (5, 3)),
         *((name, float, CHANNELS) for name in ("noise", "bias_size", "drift_size", "variance")),
         # Its state.
-        ("key", float),
-        ("bias", float, CHANNELS),
-        ("drift", float, CHANNELS),
-        ("force_sum", float, 4),  # since the last sample; then the number of ticks
+        ("key", KEPT),
+        ("bias", KEPT, CHANNELS),
+        ("drift", KEPT, CHANNELS),
+        ("force_sum", KEPT, 4),  # since the last sample; then the number of ticks
+        ("gram", float, (2, 3, 3)),  # working space
     ],
     align=True,
 )
@@ -49,14 +51,14 @@ SURROUNDINGS = np.dtype(
 )
 
 
-def surroundings_record(scenario: Scenario) -> Record:
+def surroundings_record(scenario: Scenario) -> Row:
     record = np.zeros(1, SURROUNDINGS)[0]
     for name in SURROUNDINGS.names or ():
         record[name] = getattr(scenario if name in ("step_s", "usbl_head_m") else scenario.ocean, name)
     return record
 
 
-def instrument_records(scenario: Scenario) -> Records:
+def instrument_records(scenario: Scenario) -> Rows:
     fitted: list[tuple[int, NavigationSensor]] = scenario.fitted(NavigationSensor)
     records, queued = np.zeros(len(fitted), INSTRUMENT), 0
     next_error = [FIRST_OF_SENSORS] * len(scenario.vehicles)

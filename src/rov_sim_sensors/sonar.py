@@ -13,6 +13,7 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Indices
+from rov_sim_core.floor import Floor, floor_of
 from rov_sim_core.kernels import kernel
 from rov_sim_core.random_streams import random_stream
 from rov_sim_core.vectors import apply, apply_transposed, dot, load, row, subtract
@@ -21,7 +22,7 @@ from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.world import SEABED, WATER, Layout, body_pieces, structure_pieces, unbroken
 from rov_sim_messages.readings import Ping
 from rov_sim_messages.world_state import WorldState
-from rov_sim_sensors.rays import Floor, Tree, floor_of, hit_site, hit_tree, tree_of
+from rov_sim_sensors.rays import Tree, hit_site, hit_tree, tree_of
 
 SPAN_DB = 55.0
 """From black to white. White is a hard wall that fills the beam."""

@@ -1,6 +1,6 @@
 """The covariances that go out with the estimate, as `nav_msgs/Odometry` has them."""
 
-from rov_sim_core.arrays import Array, Record
+from rov_sim_core.arrays import Array, Row
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import cross, dot, load, rotate, scale, store
 from rov_sim_messages.readings import UNMEASURED
@@ -21,7 +21,7 @@ _LEAST = 1e-12
 
 @kernel
 def state_covariances(
-    state: Record, budget: Budget, imu: Record, knows_attitude: bool, of_pose: Array, of_twist: Array
+    state: Row, budget: Budget, imu: Row, knows_attitude: bool, of_pose: Array, of_twist: Array
 ) -> None:
     """Fill both, 6 x 6: the pose's in the world's axes, and the twist's in the body's."""
     for i in range(6):
@@ -36,7 +36,7 @@ def state_covariances(
 
 
 @kernel
-def _state_velocity(state: Record, budget: Budget, of_twist: Array) -> None:
+def _state_velocity(state: Row, budget: Budget, of_twist: Array) -> None:
     velocity = velocity_of(state)
     for i in range(3):
         along = rotate(state.pose, AXES[i])
@@ -52,7 +52,7 @@ def _state_velocity(state: Record, budget: Budget, of_twist: Array) -> None:
 
 
 @kernel
-def _state_spin(state: Record, budget: Budget, imu: Record, of_pose: Array, of_twist: Array) -> None:
+def _state_spin(state: Row, budget: Budget, imu: Row, of_pose: Array, of_twist: Array) -> None:
     """A sample that is late, or is held over several ticks, has missed what has changed since."""
     age_s = state.time_s - state.imu_time_s + imu.latency_s
     missed_turn = rotate(state.pose, scale(imu.latency_s if levels_itself(state) else 0.0, spin_of(state)))

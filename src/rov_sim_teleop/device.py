@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rov_sim_core.arrays import Array
+from rov_sim_core.records import Cell, Record, cell
 from rov_sim_files.joystick import Binding, Joystick, button_index
 from rov_sim_messages.inputs import STALE_AFTER_S, JoySample
-
-_HEARD, _READY, _PROFILE, _SHIFTED = range(4)
 
 
 def shape(value: float, dead_zone: float, expo: float) -> float:
@@ -34,8 +33,18 @@ def _counts(profile: Joystick) -> tuple[int, int]:
     return axes, 1 + max((button_index(button) for button in buttons if button is not None), default=-1)
 
 
-class Device:
+class Device(Record):
     """Gives no demand until it has been seen with every control centered, nor once it falls silent."""
+
+    axes: Array
+    buttons: Array
+    trigger_rest: Array
+    heard_on: Cell
+    """The latest tick, or 0."""
+    ready: Cell
+    chosen: Cell
+    """Which profile."""
+    shifted: Cell
 
     def __init__(self, name: str, usual: Joystick, by_model: Sequence[Joystick], stale_ticks: int) -> None:
         self.name, self._profiles, self._stale_ticks = name, [usual, *by_model], stale_ticks
@@ -47,39 +56,31 @@ class Device:
             for profile in self._profiles
         ]
         """What the shift button takes over."""
-        self._axes, self._buttons = (np.zeros(count) for count in np.max(self._counts, axis=0))
-        self._rest = np.zeros_like(self._axes)
-        self._status = np.zeros(4)  # the first is the tick on which it was last heard, or 0
-        self.arrays: dict[str, Array] = {
-            f"{name}/{key}": values
-            for key, values in zip(
-                ("axes", "buttons", "trigger_rest", "status"),
-                (self._axes, self._buttons, self._rest, self._status),
-                strict=True,
-            )
-        }
+        self.axes, self.buttons = (np.zeros(count) for count in np.max(self._counts, axis=0))
+        self.trigger_rest = np.zeros_like(self.axes)
+        self.heard_on, self.ready, self.chosen, self.shifted = cell(0), cell(False), cell(0), cell(False)
 
     @property
     def profile(self) -> Joystick:
-        return self._profiles[int(self._status[_PROFILE])]
+        return self._profiles[int(self.chosen)]
 
     @property
     def heard(self) -> bool:
-        return bool(self._status[_HEARD])
+        return bool(self.heard_on)
 
     @property
     def active(self) -> bool:
         """Whether it is trusted, and anything on it is away from zero."""
-        return bool(self._status[_READY] and (self._buttons.any() or self._axes.any() or self._rest.any()))
+        return bool(self.ready and (self.buttons.any() or self.axes.any() or self.trigger_rest.any()))
 
     def check_neutral_again(self) -> None:
-        self._status[_READY] = self.heard and self._centered()
+        self.ready[()] = self.heard and self._centered()
 
     def take(self, tick: int, sample: JoySample, reading: Reading) -> None:
-        chosen = next((index for index, one in enumerate(self._profiles) if one.suits(sample.model)), 0)
-        if chosen != self._status[_PROFILE] or not (sample.axes or sample.buttons):
+        chosen = next((index for index, known in enumerate(self._profiles) if known.suits(sample.model)), 0)
+        if chosen != self.chosen or not (sample.axes or sample.buttons):
             self._forget()
-            self._status[_PROFILE] = chosen
+            self.chosen[()] = chosen
         if not (sample.axes or sample.buttons):  # which is how our driver says that it is gone
             reading.warnings.append(f"{self.name} is unplugged; its demand is now zero")
             return
@@ -90,50 +91,50 @@ class Device:
                 f"{axes} and {buttons}. Choose the device's profile from `rov-sim list`, or make one with `rov-sim map`"
             )
             return
-        profile, before = self.profile, self._buttons.tolist()
-        self._axes[:axes] = np.clip(sample.axes[:axes], -1.0, 1.0)
-        self._buttons[:buttons] = np.not_equal(sample.buttons[:buttons], 0)
-        np.maximum(self._rest, self._axes, out=self._rest)
-        shift = profile.shift is not None and bool(self._buttons[button_index(profile.shift)])
-        if self.heard and before != self._buttons.tolist():  # a button held when the device appears is not a press
+        profile, before = self.profile, self.buttons.tolist()
+        self.axes[:axes] = np.clip(sample.axes[:axes], -1.0, 1.0)
+        self.buttons[:buttons] = np.not_equal(sample.buttons[:buttons], 0)
+        np.maximum(self.trigger_rest, self.axes, out=self.trigger_rest)
+        shift = profile.shift is not None and bool(self.buttons[button_index(profile.shift)])
+        if self.heard and before != self.buttons.tolist():  # a button held when the device appears is not a press
             actions = [
                 pair for pair in profile.actions.items() if not (shift and ("button", pair[1]) in self._taken[chosen])
             ]
             for action, button in [*actions, *(profile.shifted_actions.items() if shift else ())]:
-                if self._buttons[button_index(button)] and not before[button_index(button)]:
+                if self.buttons[button_index(button)] and not before[button_index(button)]:
                     reading.pressed.append(action)
         # A control that is still held when shift is let go must not start on its other job.
-        self._status[_SHIFTED] = shift or (self._status[_SHIFTED] and self._holds(self._taken[chosen]))
+        self.shifted[()] = shift or (self.shifted and self._holds(self._taken[chosen]))
         if not (axes or self.heard):  # a key cannot be off center by mistake, so a window that stalled carries on
-            self._status[_READY] = 1.0
-        self._status[_HEARD] = tick
-        if not self._status[_READY]:
+            self.ready[()] = True
+        self.heard_on[()] = tick
+        if not self.ready:
             self.check_neutral_again()
-        if not self._status[_READY]:
+        if not self.ready:
             wait = "its controls are centered. If they are, check its profile" if axes else "its keys are let go"
             reading.warnings.append(f"{self.name} is ignored until {wait}")
 
     def watch(self, tick: int, reading: Reading) -> None:
-        if self.heard and tick - self._status[_HEARD] >= self._stale_ticks:
-            if len(self._axes) or self._buttons.any():  # a window that is slow to draw, with no key down, is no news
+        if self.heard and tick - self.heard_on >= self._stale_ticks:
+            if len(self.axes) or self.buttons.any():  # a window that is slow to draw, with no key down, is no news
                 reading.warnings.append(f"{self.name} has been silent for {STALE_AFTER_S} s; its demand is now zero")
             self._forget()
 
     def value(self, binding: Binding | None) -> float:
-        shifted = bool(self._status[_SHIFTED])
+        shifted = bool(self.shifted)
         if binding is None or (binding.shifted and not shifted):
             return 0.0
-        if shifted and not binding.shifted and binding.controls & self._taken[int(self._status[_PROFILE])]:
+        if shifted and not binding.shifted and binding.controls & self._taken[int(self.chosen)]:
             return 0.0
         return self._deflection(binding)
 
     def _deflection(self, binding: Binding) -> float:
         if binding.axis is not None:
-            raw = float(self._axes[binding.axis])
+            raw = float(self.axes[binding.axis])
         elif binding.triggers:
             raw = self._trigger(binding.triggers[0]) - self._trigger(binding.triggers[1])
         else:
-            positive, negative = (float(self._buttons[button_index(button)]) for button in binding.buttons or ())
+            positive, negative = (float(self.buttons[button_index(button)]) for button in binding.buttons or ())
             raw = positive - negative
         return raw and shape(-raw if binding.invert else raw, self.profile.dead_zone, self.profile.expo)
 
@@ -142,7 +143,7 @@ class Device:
 
         So its rest is taken as the highest value that it has shown.
         """
-        return float((self._rest[axis] - self._axes[axis]) / (self._rest[axis] + 1))
+        return float((self.trigger_rest[axis] - self.axes[axis]) / (self.trigger_rest[axis] + 1))
 
     def _holds(self, controls: set[tuple[str, int | str]]) -> bool:
         return any(self._deflection(binding) for binding in self.profile.bindings if binding.controls & controls)
@@ -151,5 +152,5 @@ class Device:
         return not any(map(self._deflection, self.profile.bindings))
 
     def _forget(self) -> None:
-        for values in self.arrays.values():
-            values[:] = 0.0
+        for values in self.fields().values():
+            values[...] = 0

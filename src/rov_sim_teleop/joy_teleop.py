@@ -1,11 +1,14 @@
 """The joy teleop component."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from rov_sim_core.arrays import Array
+from rov_sim_core.records import Cell, Record, cell
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.vehicle import Vehicle
-from rov_sim_messages.component import Signals_, State
+from rov_sim_messages.component import Component, Reads
 from rov_sim_messages.inputs import STALE_AFTER_S, Controls, Inputs
 from rov_sim_messages.signals import AUTOPILOTS, AXES, TETHER_BUTTONS, PilotDemand
 from rov_sim_teleop.device import Device, Reading
@@ -14,7 +17,6 @@ GAINS = (0.25, 0.5, 0.75, 1.0)
 FIRST_GAIN = 0.5
 TOOL_AXES = ("sway", "surge", "heave", "pitch", "yaw", "roll")
 """What a profile's `joints` do in Cartesian mode."""
-_ARMED, _GAIN, _MODE = range(3)
 _WINCH, _PAN, _TILT, _LAMPS = range(len(AXES), len(AXES) + 4)  # these sticks travel after the six axes
 _BUTTONS = (
     *(f"auto_{name}" for name in AUTOPILOTS),
@@ -35,14 +37,30 @@ def arm_on(side: str, vehicle: Vehicle) -> int | None:
     return max(range(len(names)), key=lambda index: sense * vehicle.arms[index].position_m[1], default=None)
 
 
-class JoyTeleop:
+class State(Record):
+    armed: Cell
+    gain: Cell
+    mode: Cell
+    cartesian: Array
+    frozen: Array
+    script_axes: Array
+    script_rates: Array
+    devices: dict[str, Device]
+
+
+class JoyTeleop(Component):
     """Adds up three joysticks, the keys and a scripted pilot into one demand.
 
     An arm's own joystick always moves that arm. For the others, mode 0 is flying, and mode k moves the
     k-th arm. A device that is not modal always flies, and its arm controls move the first arm in mode 0.
+
+    It has no kernel: it works only when input comes, or while a device is heard.
     """
 
-    def __init__(self, scenario: Scenario) -> None:
+    state: State
+
+    def __init__(self, scenario: Scenario, reads: Reads, output: PilotDemand) -> None:
+        self._output = output
         stale_ticks, model = scenario.ticks(STALE_AFTER_S), scenario.vehicles[0].model
         self._own_arms = {f"joy_{side}_arm": arm_on(side, model) for side in ("right", "left")}
         sticks = {"joy": scenario.joystick} | dict.fromkeys(self._own_arms, scenario.arm_joystick)
@@ -53,26 +71,29 @@ class JoyTeleop:
         self._joint_names = list(model.joints)
         self._arms = [[self._joint_names.index(name) for name in arm.joint_names] for arm in model.arms]
         self._grips = [arm.grip for arm in model.arms]
-        self._panel, (self._cartesian, self._frozen) = np.zeros(3), np.zeros((2, len(model.arms)))
-        self._script_axes, self._script_rates = np.zeros(_LAMPS + 1), np.zeros(len(scenario.joints))
-        self._arrays = {"panel": self._panel, "script/axes": self._script_axes, "script/rates": self._script_rates}
-        self._arrays |= {"cartesian": self._cartesian, "frozen": self._frozen}
-        for device in self._devices.values():
-            self._arrays |= device.arrays
-        self._standing: PilotDemand | None = None
-        """The demand while no device is heard, which holds until the latch brings something."""
+        self.state = State(
+            armed=cell(True),
+            gain=cell(FIRST_GAIN),
+            mode=cell(0),
+            cartesian=np.zeros(len(model.arms)),
+            frozen=np.zeros(len(model.arms)),
+            script_axes=np.zeros(_LAMPS + 1),
+            script_rates=np.zeros(len(scenario.joints)),
+            devices=self._devices,
+        )
+        self._standing = False
+        """Whether the output holds until input comes."""
 
-    def reset(self, seed: int) -> PilotDemand:
-        for values in self._arrays.values():
-            values[:] = 0.0
-        self._panel[_ARMED], self._panel[_GAIN], self._standing = 1.0, FIRST_GAIN, None
-        return self.step(0, {Inputs: Inputs()})
+    def start(self, seed: int) -> None:
+        self.take(0, Inputs())
 
-    def step(self, tick: int, signals: Signals_) -> PilotDemand:
-        inputs: Inputs = signals[Inputs]
+    def restored(self) -> None:
+        self._standing = False
+
+    def take(self, tick: int, inputs: Inputs) -> Sequence[str]:
         if self._standing and not (inputs.controls or inputs.joy):
-            return self._standing
-        stow, buttons, warnings = np.zeros(len(self._script_rates)), np.zeros(len(_BUTTONS)), list[str]()
+            return ()
+        stow, buttons, warnings = np.zeros(len(self.state.script_rates)), np.zeros(len(_BUTTONS)), list[str]()
         if inputs.controls:
             self._follow(inputs.controls, stow, buttons)
         devices = [device for device in self._devices.values() if inputs.joy or device.heard]
@@ -84,40 +105,38 @@ class JoyTeleop:
             device.watch(tick, reading)
             for action in reading.pressed:
                 self._press(action, device, stow, buttons)
-        axes, rates, tools = self._script_axes.copy(), self._script_rates.copy(), np.zeros((len(self._arms), 6))
+        self._write(devices, stow, buttons)
+        self._standing = not (devices or inputs.controls)
+        return warnings
+
+    def _write(self, devices: list[Device], stow: Array, buttons: Array) -> None:
+        state, output = self.state, self._output
+        axes, rates, tools = state.script_axes.copy(), state.script_rates.copy(), np.zeros((len(self._arms), 6))
         for device in devices:
-            if device.active and self._panel[_ARMED]:
+            if device.active and state.armed:
                 self._add_sticks(device, axes, rates, tools)
-        for arm, frozen in enumerate(self._frozen.tolist()):
+        for arm, frozen in enumerate(state.frozen.tolist()):
             if frozen:
                 rates[self._arms[arm]] = stow[self._arms[arm]] = tools[arm] = 0.0
-        armed, gain, mode = self._panel.tolist()
-        demand = PilotDemand(
-            *(axes[:_WINCH], rates, stow, buttons[:_TETHER], np.array(axes[_WINCH]), buttons[_TETHER:_STEPS]),
-            *(np.array(armed), np.array(gain), np.array(mode - 1), tools, self._cartesian.copy(), self._frozen.copy()),
-            *(buttons[_STEPS : _STEPS + 2] - buttons[_STEPS + 2 :], axes[_PAN:_LAMPS], np.array(axes[_LAMPS])),
-            warnings=tuple(warnings),
-        )
-        self._standing = None if devices or inputs.controls else demand
-        return demand
-
-    def save(self) -> State:
-        return State({key: values.copy() for key, values in self._arrays.items()})
-
-    def restore(self, state: State) -> None:
-        self._standing = None
-        for key, values in self._arrays.items():
-            values[:] = state.physical[key]
+        output.axes[:], output.winch[()] = axes[:_WINCH], axes[_WINCH]
+        output.pan_tilt[:], output.lamps[()] = axes[_PAN:_LAMPS], axes[_LAMPS]
+        output.joint_rates[:], output.stow[:], output.tool_rates[:] = rates, stow, tools
+        output.toggles[:], output.tether_buttons[:] = buttons[:_TETHER], buttons[_TETHER:_STEPS]
+        output.step[:] = buttons[_STEPS : _STEPS + 2] - buttons[_STEPS + 2 :]
+        output.armed[()], output.gain[()], output.selected_arm[()] = state.armed, state.gain, state.mode - 1
+        output.cartesian[:], output.frozen[:] = state.cartesian, state.frozen
 
     def _arm_of(self, device: Device) -> int | None:
         if device.name in self._own_arms:
             return self._own_arms[device.name]
-        mode = int(self._panel[_MODE])
+        mode = int(self.state.mode)
         return None if not self._arms or (mode == 0 and device.profile.modal) else max(mode - 1, 0)
 
     def _follow(self, controls: Controls, stow: Array, buttons: Array) -> None:
-        self._script_axes[:] = (*controls.axes, controls.winch, *controls.pan_tilt, controls.lamps)
-        self._script_rates[: len(self._joint_names)] = [controls.joint_rates.get(name, 0) for name in self._joint_names]
+        self.state.script_axes[:] = (*controls.axes, controls.winch, *controls.pan_tilt, controls.lamps)
+        self.state.script_rates[: len(self._joint_names)] = [
+            controls.joint_rates.get(name, 0) for name in self._joint_names
+        ]
         stow[: len(self._joint_names)] = "stow" in controls.press
         buttons[:] = [name in controls.press for name in _BUTTONS]
 
@@ -131,10 +150,10 @@ class JoyTeleop:
         if action in _BUTTONS:
             buttons[_BUTTONS.index(action)] = 1.0
         elif action.startswith("gain_"):
-            index = GAINS.index(self._panel[_GAIN]) + (1 if action == "gain_up" else -1)
-            self._panel[_GAIN] = GAINS[min(max(index, 0), len(GAINS) - 1)]
+            index = GAINS.index(self.state.gain) + (1 if action == "gain_up" else -1)
+            self.state.gain[()] = GAINS[min(max(index, 0), len(GAINS) - 1)]
         elif action == "stow":
-            stow[[joint for one in arms for joint in self._arms[one]]] = 1.0
+            stow[[joint for stowed in arms for joint in self._arms[stowed]]] = 1.0
         else:
             self._switch(action, arm, arms)
 
@@ -142,17 +161,17 @@ class JoyTeleop:
         """A held stick must not start moving something else, so those that are affected have to center first."""
         affected = list(self._devices.values())
         if action == "arm":
-            self._panel[_ARMED] = not self._panel[_ARMED]
+            self.state.armed[()] = not self.state.armed
         elif action == "next_mode":
-            self._panel[_MODE] = ((0 if arm is None else arm + 1) + 1) % (len(self._arms) + 1)
+            self.state.mode[()] = ((0 if arm is None else arm + 1) + 1) % (len(self._arms) + 1)
             affected = [other for other in affected if other.profile.modal and other.name not in self._own_arms]
         else:
-            switches = self._cartesian if action == "cartesian" else self._frozen
+            switches = self.state.cartesian if action == "cartesian" else self.state.frozen
             switches[arms] = not switches[arms].all()
             affected = [
-                one
-                for one in affected
-                if self._arm_of(one) in arms and (one.profile.modal or one.name in self._own_arms)
+                other
+                for other in affected
+                if self._arm_of(other) in arms and (other.profile.modal or other.name in self._own_arms)
             ]
         for other in affected:
             other.check_neutral_again()
@@ -161,7 +180,7 @@ class JoyTeleop:
         profile, arm = device.profile, self._arm_of(device)
         if device.name not in self._own_arms and (arm is None or not profile.modal):
             for axis, binding in profile.fly.items():
-                axes[AXES.index(axis)] += self._panel[_GAIN] * device.value(binding)
+                axes[AXES.index(axis)] += self.state.gain * device.value(binding)
             axes[_WINCH] += device.value(profile.winch)
         for slot, optional in ((_PAN, profile.pan), (_TILT, profile.tilt), (_LAMPS, profile.lamps)):
             if optional and (optional.shifted or not profile.modal or arm is None):
@@ -169,7 +188,9 @@ class JoyTeleop:
         if arm is not None:
             joints, grip = self._arms[arm], self._grips[arm]
             others = [joint for index, joint in enumerate(joints) if index not in grip]
-            moved, places = (tools[arm], list(map(AXES.index, TOOL_AXES))) if self._cartesian[arm] else (rates, others)
+            moved, places = (
+                (tools[arm], list(map(AXES.index, TOOL_AXES))) if self.state.cartesian[arm] else (rates, others)
+            )
             for place, binding in zip(places, profile.joints, strict=False):
                 moved[place] += device.value(binding)
             for index, sense in grip.items():

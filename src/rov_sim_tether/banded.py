@@ -3,7 +3,7 @@
 Each node holds its own block row: `diagonal`, `to_next`, `to_second` and `residual`.
 """
 
-from rov_sim_core.arrays import Array, Records
+from rov_sim_core.arrays import Array, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import ZERO, Vector, load, row, set_row, store
 from rov_sim_tether.lanes import (
@@ -117,7 +117,7 @@ def _plus_applied(start: Vector, matrix: Array, a: Vector) -> Vector:
 
 
 @kernel
-def solve(nodes: Records, wide: bool) -> float:
+def solve(nodes: Rows, wide: bool) -> float:
     """Overwrite each `residual` with the solution, by LDL'. Returns the largest entry's size, or NaN.
 
     Unless `wide`, `to_second` is taken as zero. What one node's elimination owes the next two is carried in

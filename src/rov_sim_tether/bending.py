@@ -4,20 +4,20 @@ t_a and t_b are the unit tangents either side, so any rotation of the whole leav
 clamped end, the holder's axis stands for the missing tangent.
 """
 
-from rov_sim_core.arrays import Record, Records
+from rov_sim_core.arrays import Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import Vector, add, load, row, scale, store, subtract
 from rov_sim_tether.banded import add_block, add_residual, isotropic, plus, plus_outer, scaled, store_block
 from rov_sim_tether.forces import reach_of
 from rov_sim_tether.fused import add_scaled, dot
 from rov_sim_tether.prefetch import AHEAD, prefetch_row, prefetch_segment
-from rov_sim_tether.records import MASS
+from rov_sim_tether.rows import MASS
 
 _SLIGHT = 0.02
 
 
 @kernel
-def tangent_of(node: Record) -> tuple[Vector, float, float]:
+def tangent_of(node: Row) -> tuple[Vector, float, float]:
     """t = chord / reach, with dt/dchord = (I - q t t') / reach. Returns t, q and 1 / reach."""
     per_reach = 1.0 / reach_of(node)
     share = node.length_m * per_reach
@@ -25,7 +25,7 @@ def tangent_of(node: Record) -> tuple[Vector, float, float]:
 
 
 @kernel
-def damped_bend(node: Record, a: Vector, b: Vector, step_s: float) -> Vector:
+def damped_bend(node: Row, a: Vector, b: Vector, step_s: float) -> Vector:
     """b - a, plus the damping time times its rate. The rate along the line is rigid turning, and is left out."""
     bend = subtract(b, a)
     if node.bending_damping_s == 0.0:
@@ -37,7 +37,7 @@ def damped_bend(node: Record, a: Vector, b: Vector, step_s: float) -> Vector:
 
 
 @kernel
-def is_stiff(line: Record, nodes: Records, c: float) -> bool:
+def is_stiff(line: Row, nodes: Rows, c: float) -> bool:
     """Whether Newton's method needs the derivatives of bending.
 
     The shortest wave has a stiffness of 16 EI / l^3. Where that is slight beside inertia, as with long
@@ -52,7 +52,7 @@ def is_stiff(line: Record, nodes: Records, c: float) -> bool:
 
 
 @kernel
-def add_bending(line: Record, nodes: Records, c: float, stiff: bool) -> None:
+def add_bending(line: Row, nodes: Rows, c: float, stiff: bool) -> None:
     """The forces; and if `stiff`, the part of their derivatives that lies between segments."""
     last, per_step = len(nodes) - 1, 1.0 / line.step_s
     b, q_b, per_b = row(line.axis, 0), 1.0, 0.0

@@ -7,7 +7,7 @@ body to the same velocity, and the lead, which brings it to the same place.
 
 import math
 
-from rov_sim_core.arrays import Array, Records
+from rov_sim_core.arrays import Array, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import (
     Vector,
@@ -64,7 +64,7 @@ def is_snap(low_n: float, high_n: float, lightness: float, step_s: float) -> boo
 
 
 @kernel
-def pieces_for(nodes: Records, pull: Vector, lightness: float, step_s: float) -> int:
+def pieces_for(nodes: Rows, pull: Vector, lightness: float, step_s: float) -> int:
     """How many resolve the bounce of bodies of this lightness, when the lower end has this pull."""
     compliance, unheld = 0.0, 0.5 * norm(pull)
     for i in range(len(nodes) - 2, -1, -1):  # beyond a snag, the line's stretch is no help

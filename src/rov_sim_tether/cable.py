@@ -5,14 +5,31 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from rov_sim_core.arrays import Array
 from rov_sim_core.errors import DivergenceError
-from rov_sim_core.kernels import bound
+from rov_sim_core.kernels import bound, kernel
+from rov_sim_core.records import Cell, Record, cell
+from rov_sim_core.vectors import add, row, set_row
 from rov_sim_files.cable import Cable
+from rov_sim_tether.declaration import LineRecord
 from rov_sim_tether.line import Holder, Line
+from rov_sim_tether.motion import EndMotion, displacement
 from rov_sim_tether.obstacles import Surroundings
-from rov_sim_tether.snaps import PIECES_BETWEEN_HELD_ENDS, SUDDEN_SHARE, advance_unless_sudden
+from rov_sim_tether.snaps import SUDDEN_SHARE, advance_unless_sudden, after_pieces, before_pieces, note_peaks, pay_out
 from rov_sim_tether.static_shape import BlockedError
 from rov_sim_tether.stepping import advance
+from rov_sim_tether.water import feel
+
+PIECES_OF_A_SNAP = 16
+
+
+class _Run(Record):
+    line: LineRecord
+    step_s: float
+    centers_m: Array
+    start_motion: EndMotion
+    end_motion: EndMotion
+    tick: Cell
 
 
 def cable_at_rest(cable: Cable) -> Line:
@@ -31,36 +48,50 @@ def cable_at_rest(cable: Cable) -> Line:
 
 def run_cable(cable: Cable, seed: int = 0) -> Iterator[tuple[float, Line]]:
     """The time and the line, at the start and after every step."""
-    line = cable_at_rest(cable)
+    line, step_s = cable_at_rest(cable), cable.step_s
     line.sea.reseed(seed)
-    ends = zip(line.targets, (cable.start, cable.end), strict=True)
-    driven = [(target, target.copy(), end.motion) for target, end in ends if end.motion]
-    step_s, piece_s = cable.step_s, cable.step_s / PIECES_BETWEEN_HELD_ENDS
-    step_whole = bound(advance_unless_sudden, *line.solver_arguments, step_s)
-
-    def drive(time_s: float) -> None:
-        for target, center, motion in driven:
-            np.add(center, motion.displacement(time_s), out=target)
-
-    def step_in_pieces(time_s: float) -> bool:
-        """Returns whether the tension still swings."""
-        for done in line.in_pieces(step_s, PIECES_BETWEEN_HELD_ENDS):
-            drive(time_s - (1 - done) * step_s)
-            if not advance(*line.solver_arguments, piece_s):
-                raise DivergenceError("tether", time_s, "its solve did not converge")
-        record = line.record
-        record["highest_n"] = max(record["highest_n"], *record["peak_n"])
-        swing_n = max(record["peak_n"] - record["trough_n"])
-        swings = swing_n > SUDDEN_SHARE / 2 * max(record["highest_n"], record["weight_n"])
-        line.after_pieces(step_s, PIECES_BETWEEN_HELD_ENDS if swings else 0)
-        return swings
-
+    run = _Run(
+        line=line,
+        step_s=step_s,
+        centers_m=line.targets.copy(),
+        start_motion=EndMotion(cable.start.motion),
+        end_motion=EndMotion(cable.end.motion),
+        tick=cell(0),
+    )
+    step = bound(_step, run)
     yield 0.0, line
-    snapping = False
     for tick in range(1, round(cable.duration_s / step_s) + 1):
-        time_s = tick * step_s
-        drive(time_s)
-        line.feel(time_s, step_s)
-        if snapping or not step_whole():
-            snapping = step_in_pieces(time_s)
-        yield time_s, line
+        if not step():
+            raise DivergenceError("tether", tick * step_s, "its solve did not converge")
+        yield tick * step_s, line
+
+
+@kernel
+def _step(run: _Run) -> int:
+    """Whole, or in pieces for as long as the tension swings. Returns whether it converged."""
+    run.tick += 1
+    line, step_s, time_s = run.line, run.step_s, run.tick * run.step_s
+    _drive(run, time_s)
+    feel(line, time_s, step_s)
+    if not line.row.next_pieces and advance_unless_sudden(line, step_s):
+        return True
+    piece_s = step_s / PIECES_OF_A_SNAP
+    before_pieces(line, step_s, PIECES_OF_A_SNAP)
+    for piece in range(PIECES_OF_A_SNAP):
+        pay_out(line, piece_s)
+        _drive(run, time_s - (PIECES_OF_A_SNAP - 1 - piece) * piece_s)
+        if not advance(line, piece_s):
+            return False
+        note_peaks(line, piece == 0)
+    peak_n, trough_n = line.row.peak_n, line.row.trough_n
+    line.row.highest_n = max(line.row.highest_n, peak_n[0], peak_n[1])
+    swing_n = max(peak_n[0] - trough_n[0], peak_n[1] - trough_n[1])
+    swings = swing_n > SUDDEN_SHARE / 2 * max(line.row.highest_n, line.row.weight_n)
+    after_pieces(line, step_s, PIECES_OF_A_SNAP if swings else 0)
+    return True
+
+
+@kernel
+def _drive(run: _Run, time_s: float) -> None:
+    set_row(run.line.row.target, 0, add(row(run.centers_m, 0), displacement(run.start_motion, time_s)))
+    set_row(run.line.row.target, 1, add(row(run.centers_m, 1), displacement(run.end_motion, time_s)))

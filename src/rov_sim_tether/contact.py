@@ -7,7 +7,7 @@ carries a segment through a thin pipe, and the solve stays banded.
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import (
     ZERO,
@@ -27,7 +27,7 @@ from rov_sim_core.vectors import (
 from rov_sim_tether.banded import add_block, isotropic, plus_outer
 from rov_sim_tether.forces import STICK_M, friction, is_held, seabed_force
 from rov_sim_tether.obstacles import distance_to, nearest_along
-from rov_sim_tether.records import NO_BODY
+from rov_sim_tether.rows import NO_BODY
 
 CONTACT = np.dtype(
     [
@@ -52,7 +52,7 @@ _DEEPEST_IN_HULL = 0.3
 
 
 @kernel
-def _bounds(nodes: Records, start: int, stop: int, margin: float) -> tuple[Vector, Vector]:
+def _bounds(nodes: Rows, start: int, stop: int, margin: float) -> tuple[Vector, Vector]:
     low = high = load(nodes[start].x_before, 0)
     for i in range(start + 1, stop + 1):
         x, y, z = load(nodes[i].x_before, 0)
@@ -72,7 +72,7 @@ def _overlaps(lower: Array, upper: Array, low: Vector, high: Vector) -> bool:
 
 @kernel
 def find_contacts(
-    line: Record, nodes: Records, obstacles: Records, tree: Records, hulls: Records, contacts: Records, margin: float
+    line: Row, nodes: Rows, obstacles: Rows, tree: Rows, hulls: Rows, contacts: Rows, margin: float
 ) -> None:
     """List what the line could reach from `x_before` by moving `margin`."""
     line.contacts, last = 0, len(nodes) - 1
@@ -92,7 +92,7 @@ def find_contacts(
 
 
 @kernel
-def _find_on_hull(line: Record, nodes: Records, hull: Record, contacts: Records, margin: float) -> None:
+def _find_on_hull(line: Row, nodes: Rows, hull: Row, contacts: Rows, margin: float) -> None:
     first, last, listed = 0, len(nodes) - 1, line.contacts
     exempt = hull.exempt_m[0]
     while exempt > 0.0 and first < last:
@@ -117,9 +117,7 @@ def _find_on_hull(line: Record, nodes: Records, hull: Record, contacts: Records,
 
 
 @kernel
-def _pair(
-    line: Record, nodes: Records, i: int, final: bool, obstacle: Record, contacts: Records, margin: float
-) -> None:
+def _pair(line: Row, nodes: Rows, i: int, final: bool, obstacle: Row, contacts: Rows, margin: float) -> None:
     """The segment's first node, its nearest point if that lies between the nodes, and its other node if `final`."""
     node, (low, high) = nodes[i], _bounds(nodes, i, i + 1, margin)
     if not _overlaps(obstacle.lower, obstacle.upper, low, high):
@@ -157,7 +155,7 @@ def _pair(
 
 
 @kernel
-def _pressing(line: Record, nodes: Records, contact: Record) -> tuple[float, Vector]:
+def _pressing(line: Row, nodes: Rows, contact: Row) -> tuple[float, Vector]:
     """The normal force, and where it acts."""
     start = load(nodes[contact.segment].x, 0)
     point = add_scaled(start, contact.share, subtract(load(nodes[contact.segment + 1].x, 0), start))
@@ -166,7 +164,7 @@ def _pressing(line: Record, nodes: Records, contact: Record) -> tuple[float, Vec
 
 
 @kernel
-def add_contact_forces(line: Record, nodes: Records, contacts: Records, c: float) -> None:
+def add_contact_forces(line: Row, nodes: Rows, contacts: Rows, c: float) -> None:
     for k in range(line.contacts):
         contact = contacts[k]
         force = _pressing(line, nodes, contact)[0]
@@ -181,13 +179,13 @@ def add_contact_forces(line: Record, nodes: Records, contacts: Records, c: float
 
 
 @kernel
-def _push_hull(hull: Record, point: Vector, force: Vector) -> None:
+def _push_hull(hull: Row, point: Vector, force: Vector) -> None:
     accumulate(hull.wrench, 0, force)
     accumulate(hull.wrench, 3, cross(subtract(point, load(hull.center, 0)), force))
 
 
 @kernel
-def settle_contacts(line: Record, nodes: Records, hulls: Records, contacts: Records) -> None:
+def settle_contacts(line: Row, nodes: Rows, hulls: Rows, contacts: Rows) -> None:
     """After a step: give each hull its share, and set the limits of friction for the next."""
     for index in range(len(hulls)):
         store(hulls[index].wrench, 0, ZERO)

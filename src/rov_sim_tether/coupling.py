@@ -19,8 +19,9 @@ loads of all lines on it.
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.kernels import kernel
+from rov_sim_core.records import KEPT, Record
 from rov_sim_core.vectors import (
     ZERO,
     accumulate,
@@ -41,9 +42,10 @@ from rov_sim_core.vectors import (
     unrotate,
 )
 from rov_sim_tether.bouncing import is_snap, lightness_along, pieces_for, response
+from rov_sim_tether.declaration import LineRecord, nodes_of
 from rov_sim_tether.forces import end_force
 from rov_sim_tether.make_up import lump
-from rov_sim_tether.records import NO_BODY
+from rov_sim_tether.rows import NO_BODY
 from rov_sim_tether.snaps import take_back
 from rov_sim_tether.stepping import finish_step, solve_step
 
@@ -56,30 +58,31 @@ END = np.dtype(
         ("point", float, 3),  # these three in the body's frame
         ("axis", float, 3),
         ("reference", float, 3),
-        ("force", float, 6),  # the wrench of its pull over the latest step, in the world, about the origin
-        ("moment", float, 3),  # from bending and twist
+        ("force", KEPT, 6),  # the wrench of its pull over the latest step, in the world, about the origin
+        ("moment", KEPT, 3),  # from bending and twist
         ("carried", float),
         ("before", float, 3),
-        ("lightness", float),  # one over the mass that its pull feels
+        ("lightness", KEPT),  # one over the mass that its pull feels
     ],
     align=True,
 )
 
 
+class Bodies(Record):
+    """All that a line can pull on or touch, as `PlantState` has them."""
+
+    pose: Array
+    twist: Array
+    free_acceleration: Array
+    mobility: Array
+    loads: Array
+    """The sum of the latest loads of all lines on each: in the world, about its origin."""
+
+
 @kernel
-def _tie(
-    line: Record,
-    nodes: Records,
-    index: int,
-    end: Record,
-    pose: Array,
-    twist: Array,
-    free: Array,
-    mobility: Array,
-    others: Array,
-    step_s: float,
-    tick_s: float,
-) -> None:
+def _tie(line: Row, nodes: Rows, index: int, end: Row, bodies: Bodies, step_s: float, tick_s: float) -> None:
+    pose, twist, free = bodies.pose[end.body], bodies.twist[end.body], bodies.free_acceleration[end.body]
+    mobility, others = bodies.mobility[end.body], bodies.loads[end.body]
     point, spin, half_square = load(end.point, 0), load(twist, 3), 0.5 * step_s * step_s
     velocity = add(load(twist, 0), cross(spin, point))
     acceleration = add(add(load(free, 0), cross(load(free, 3), point)), cross(spin, cross(spin, point)))
@@ -109,7 +112,7 @@ def _tie(
 
 
 @kernel
-def _place_hull(hull: Record, pose: Array, twist: Array, mobility: Array, tick_s: float) -> None:
+def _place_hull(hull: Row, pose: Array, twist: Array, mobility: Array, tick_s: float) -> None:
     extent = ZERO
     for i in range(3):
         x, y, z = hull.rotation[0, i], hull.rotation[1, i], hull.rotation[2, i] = rotate(pose, _UNITS[i])
@@ -126,7 +129,7 @@ def _place_hull(hull: Record, pose: Array, twist: Array, mobility: Array, tick_s
 
 
 @kernel
-def add_loads(ends: Records, hulls: Records, sense: float, pulls: bool, rest: bool, loads: Array) -> None:
+def add_loads(ends: Rows, hulls: Rows, sense: float, pulls: bool, rest: bool, loads: Array) -> None:
     """Add or take away a line's latest end `pulls`, and the `rest`: its moments and contacts."""
     for index in range(2):
         end = ends[index]
@@ -142,46 +145,30 @@ def add_loads(ends: Records, hulls: Records, sense: float, pulls: bool, rest: bo
 
 @kernel
 def advance_with_bodies(
-    lines: Records,
-    nodes: Records,
-    shear_rows: Records,
-    obstacles: Records,
-    tree: Records,
-    hulls: Records,
-    contacts: Records,
-    step_s: float,
-    ends: Records,
-    pose: Array,
-    twist: Array,
-    free_acceleration: Array,
-    mobility: Array,
-    loads: Array,
-    tick_s: float,
-    may_cut: bool,
+    record: LineRecord, ends: Rows, bodies: Bodies, step_s: float, tick_s: float, may_cut: bool
 ) -> int:
     """Step the line by a tick or a piece of one, and replace its part of `loads`.
 
     Returns 1, or 0 if the solve did not converge. But if it `may_cut` and the step is too long for a snap, it
     takes the step back, and returns the number of pieces that it needs.
     """
-    line, top_rest_m = lines[0], nodes[0].rest_m
+    line, nodes, hulls = record.row, nodes_of(record), record.hulls
+    pose, mobility, loads, top_rest_m = bodies.pose, bodies.mobility, bodies.loads, nodes[0].rest_m
     add_loads(ends, hulls, -1.0, True, False, loads)
     for index in range(2):
-        body = ends[index].body
-        if body != NO_BODY:
-            state = pose[body], twist[body], free_acceleration[body], mobility[body], loads[body]
-            _tie(line, nodes, index, ends[index], state[0], state[1], state[2], state[3], state[4], step_s, tick_s)
+        if ends[index].body != NO_BODY:
+            _tie(line, nodes, index, ends[index], bodies, step_s, tick_s)
     for body in range(len(hulls)):
-        _place_hull(hulls[body], pose[body], twist[body], mobility[body], tick_s)
+        _place_hull(hulls[body], pose[body], bodies.twist[body], mobility[body], tick_s)
 
-    converged = solve_step(lines, nodes, shear_rows, obstacles, tree, hulls, contacts, step_s)
+    converged = solve_step(record, step_s)
     pieces = _pieces_needed(line, nodes, ends, pose, mobility, step_s) if may_cut else 1
     if pieces > 1:
-        take_back(line, nodes, shear_rows, top_rest_m)
+        take_back(record, top_rest_m)
         add_loads(ends, hulls, 1.0, True, False, loads)
         return pieces
     add_loads(ends, hulls, -1.0, False, True, loads)
-    finish_step(line, nodes, shear_rows, hulls, contacts, step_s)
+    finish_step(record, step_s)
     for index in range(2):
         end, after = ends[index], row(line.end_force, index)
         if end.body != NO_BODY:
@@ -194,7 +181,7 @@ def advance_with_bodies(
 
 
 @kernel
-def _pieces_needed(line: Record, nodes: Records, ends: Records, pose: Array, mobility: Array, step_s: float) -> int:
+def _pieces_needed(line: Row, nodes: Rows, ends: Rows, pose: Array, mobility: Array, step_s: float) -> int:
     """For the step that has just been solved."""
     lightness, snapped = 0.0, False
     for index in range(2):
@@ -205,12 +192,3 @@ def _pieces_needed(line: Record, nodes: Records, ends: Records, pose: Array, mob
             low_n, high_n = min(norm(before), norm(after)), max(norm(before), norm(after))
             lightness, snapped = lightness + end.lightness, snapped or is_snap(low_n, high_n, end.lightness, step_s)
     return pieces_for(nodes, end_force(line, nodes, 1), lightness, step_s) if snapped else 1
-
-
-@kernel
-def loads_at(loads: Array, pose: Array, points: Array, force: Array, moment: Array) -> None:
-    """Each body's load as a force at its own point, whose lever the plant turns with the hull, and a moment."""
-    for body in range(len(loads)):
-        pull = load(loads[body], 0)
-        set_row(force, body, pull)
-        set_row(moment, body, add(load(loads[body], 3), cross(pull, rotate(pose[body], row(points, body)))))

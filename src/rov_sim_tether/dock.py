@@ -2,29 +2,31 @@
 
 import math
 
-import numpy as np
-
-from rov_sim_core import frames
-from rov_sim_core.arrays import Array
-from rov_sim_files.tether import Dock
-from rov_sim_messages.signals import PlantState
+from rov_sim_core.arrays import Array, Row
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import add, cross, dot, load, norm, rotate, subtract, unrotate
 
 MOST_TILT_DEG = 20.0
+CAUGHT, TOO_FAR, TOO_FAST, TOO_TILTED = range(4)
+_AHEAD, _UP = (1.0, 0.0, 0.0), (0.0, 0.0, 1.0)
 
 
+@kernel
 def relative_yaw_rad(carrier_pose: Array, pose: Array) -> float:
-    carrier, own = (frames.rotation_from_quaternion(one[3:]) for one in (carrier_pose, pose))
-    return float(frames.rpy_from_rotation(carrier.T @ own)[2])
+    ahead = unrotate(carrier_pose, rotate(pose, _AHEAD))
+    return math.atan2(ahead[1], ahead[0])
 
 
-def why_not_caught(dock: Dock, plant: PlantState, carrier: int, vehicle: int) -> str | None:
-    above, below = (frames.rotation_from_quaternion(plant.pose[index, 3:]) for index in (carrier, vehicle))
-    seat = plant.pose[carrier, :3] + above @ dock.position_m
-    seat_velocity = above @ (plant.twist[carrier, :3] + np.cross(plant.twist[carrier, 3:], dock.position_m))
-    if np.linalg.norm(plant.pose[vehicle, :3] - seat) > dock.reach_m:
-        return f"it must come within {dock.reach_m:g} m of its seat"
-    if np.linalg.norm(below @ plant.twist[vehicle, :3] - seat_velocity) > dock.max_speed_m_s:
-        return f"it must close at under {dock.max_speed_m_s:g} m/s"
-    if above[:, 2] @ below[:, 2] < math.cos(math.radians(MOST_TILT_DEG)):
-        return f"it must be level with its dock to within {MOST_TILT_DEG:g} degrees"
-    return None
+@kernel
+def try_latch(panel: Row, poses: Array, twists: Array) -> int:
+    """Returns `CAUGHT`, or why not."""
+    above, below, seat = poses[panel.carrier], poses[panel.body], load(panel.seat_m, 0)
+    seat_velocity = rotate(above, add(load(twists[panel.carrier], 0), cross(load(twists[panel.carrier], 3), seat)))
+    if norm(subtract(load(below, 0), add(load(above, 0), rotate(above, seat)))) > panel.reach_m:
+        return TOO_FAR
+    if norm(subtract(rotate(below, load(twists[panel.body], 0)), seat_velocity)) > panel.most_closing_m_s:
+        return TOO_FAST
+    if dot(rotate(above, _UP), rotate(below, _UP)) < math.cos(math.radians(MOST_TILT_DEG)):
+        return TOO_TILTED
+    panel.latched, panel.dock_yaw_rad = 1.0, relative_yaw_rad(above, below)
+    return CAUGHT

@@ -6,13 +6,13 @@ r = F(x, v) - M (v - v_hat) / c to the nodes' `residual`, and its part of -dr/dv
 
 import math
 
-from rov_sim_core.arrays import Record, Records
+from rov_sim_core.arrays import Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import Vector, accumulate, add, add_to_row, apply, load, norm, row, scale, store, subtract
 from rov_sim_tether.banded import add_block, add_residual, isotropic, plus_outer, scaled, store_block
 from rov_sim_tether.fused import add_scaled, dot
 from rov_sim_tether.prefetch import AHEAD, prefetch_all, prefetch_row, prefetch_segment
-from rov_sim_tether.records import ADDED_MASS, BUOYANCY, MASS, NORMAL_DRAG, SPAN, TANGENTIAL_DRAG, WEIGHT
+from rov_sim_tether.rows import ADDED_MASS, BUOYANCY, MASS, NORMAL_DRAG, SPAN, TANGENTIAL_DRAG, WEIGHT
 
 SEABED_STIFFNESS_PA_M = 3e6
 
@@ -26,12 +26,12 @@ SHORTEST_REACH = 0.5
 
 
 @kernel
-def is_held(line: Record, nodes: Records, i: int) -> bool:
+def is_held(line: Row, nodes: Rows, i: int) -> bool:
     return bool((i == 0 and line.held[0]) or (i == len(nodes) - 1 and line.held[1]))
 
 
 @kernel
-def seabed_force(line: Record, nodes: Records, i: int) -> tuple[float, float]:
+def seabed_force(line: Row, nodes: Rows, i: int) -> tuple[float, float]:
     """The normal force, and its stiffness.
 
     An end may be held lower than the line would lie, as an anchor on the seabed is. There the seabed bears
@@ -49,7 +49,7 @@ def seabed_force(line: Record, nodes: Records, i: int) -> tuple[float, float]:
 
 
 @kernel
-def friction(node: Record, step_s: float) -> tuple[Vector, float]:
+def friction(node: Row, step_s: float) -> tuple[Vector, float]:
     """Coulomb's force on the node, and its secant stiffness against the node's velocity.
 
     The node pulls on a spring of its own, which gives by `STICK_M` and then slides. So a load below
@@ -63,7 +63,7 @@ def friction(node: Record, step_s: float) -> tuple[Vector, float]:
 
 
 @kernel
-def add_node_forces(line: Record, nodes: Records, c: float) -> None:
+def add_node_forces(line: Row, nodes: Rows, c: float) -> None:
     """Inertia, weight, buoyancy, Morison's inertia and drag, the seabed and friction. It starts the sums."""
     per_c = 1.0 / c
     for i in range(len(nodes) - 1, -1, -1):
@@ -107,14 +107,14 @@ def add_node_forces(line: Record, nodes: Records, c: float) -> None:
 
 
 @kernel
-def _compressed_n_m(node: Record) -> float:
+def _compressed_n_m(node: Row) -> float:
     """The secant stiffness of a segment that is shorter than it is at rest."""
     shortening_m = max(node.rest_m - node.length_m, _BUCKLING_STRAIN * node.rest_m)
     return min(node.buckling_n / shortening_m, node.stiffness_n_m)
 
 
 @kernel
-def stretch(line: Record, nodes: Records) -> None:
+def stretch(line: Row, nodes: Rows) -> None:
     """Set each segment's direction, length and tension.
 
     A line that bends freely bears tension only, and any other bears compression until it buckles. Internal
@@ -137,12 +137,12 @@ def stretch(line: Record, nodes: Records) -> None:
 
 
 @kernel
-def reach_of(node: Record) -> float:
+def reach_of(node: Row) -> float:
     return max(node.length_m, SHORTEST_REACH * node.rest_m)
 
 
 @kernel
-def add_segment_forces(line: Record, nodes: Records, c: float, bends: bool) -> None:
+def add_segment_forces(line: Row, nodes: Rows, c: float, bends: bool) -> None:
     """Tension and, if `bends`, the part of the bending stiffness that lies within one segment."""
     stretch(line, nodes)
     per_step = 1.0 / line.step_s
@@ -176,13 +176,13 @@ def add_segment_forces(line: Record, nodes: Records, c: float, bends: bool) -> N
 
 
 @kernel
-def end_force(line: Record, nodes: Records, end: int) -> Vector:
+def end_force(line: Row, nodes: Rows, end: int) -> Vector:
     """The force on what holds end 0 or 1. It includes the end node's own weight, drag and inertia."""
     return apply(line.spring[end], subtract(load(nodes[end * (len(nodes) - 1)].x, 0), row(line.target, end)))
 
 
 @kernel
-def add_end_springs(line: Record, nodes: Records, c: float) -> None:
+def add_end_springs(line: Row, nodes: Rows, c: float) -> None:
     for end in range(2):
         node = nodes[end * (len(nodes) - 1)]
         accumulate(node.residual, 0, add(row(line.load, end), scale(-1.0, end_force(line, nodes, end))))

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from rov_sim_core.arrays import Record, Records
+from rov_sim_core.arrays import Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_files.ocean import Ocean
 from rov_sim_files.tether import LineMakeUp
-from rov_sim_tether.records import BUOYANCY, NO_BODY, WEIGHT, new_nodes
+from rov_sim_tether.rows import BUOYANCY, NO_BODY, WEIGHT, new_nodes
 
 _STIFF_IN_SHEAR = 1e4
 """Beside a section that shears, one that does not is this much stiffer in shear than in bending."""
@@ -18,7 +18,7 @@ _CROOK_RAD = 1e-3
 """No line is quite straight. A perfect one that is pushed along its length would never buckle."""
 
 
-def node_records(make_up: LineMakeUp, ocean: Ocean) -> Records:
+def node_rows(make_up: LineMakeUp, ocean: Ocean) -> Rows:
     """The whole line, drum included. `lump` then gives each node its share."""
     counts, density, gravity = make_up.segments_by_section, ocean.density_kg_m3, ocean.gravity_m_s2
     nodes = new_nodes(sum(counts) + 1)
@@ -55,7 +55,7 @@ def node_records(make_up: LineMakeUp, ocean: Ocean) -> Records:
 
 
 @kernel
-def lump(line: Record, nodes: Records, start: int, stop: int) -> None:
+def lump(line: Row, nodes: Rows, start: int, stop: int) -> None:
     """Work out the masses and stiffnesses of these nodes from the rest lengths beside them."""
     last = len(nodes) - 1
     for i in range(max(start, 0), min(stop, last + 1)):
@@ -76,7 +76,7 @@ def lump(line: Record, nodes: Records, start: int, stop: int) -> None:
 
 
 @kernel
-def _buckling_n(node: Record) -> float:
+def _buckling_n(node: Row) -> float:
     """The most that a segment bears in compression: enough that the line bends into bights instead of shortening.
 
     That takes more than Euler's load, and more than the weight in water of the nodes beside it.

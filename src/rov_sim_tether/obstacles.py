@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.kernels import kernel
+from rov_sim_core.records import KEPT, KEPT_INT
 from rov_sim_core.terrain import Terrain
 from rov_sim_core.vectors import (
     Vector,
@@ -26,7 +27,7 @@ from rov_sim_files.site import Site
 from rov_sim_files.vehicle import Vehicle
 from rov_sim_geometry.shapes import Shape
 from rov_sim_geometry.sites import structure_shapes
-from rov_sim_tether.records import NO_BODY
+from rov_sim_tether.rows import NO_BODY
 
 BOX, CYLINDER, CAPSULE, TRIANGLE = range(4)
 _KINDS = {
@@ -56,8 +57,8 @@ OBSTACLE = np.dtype(
         ("spin", float, 3),
         ("stiffness_limit_n_m", float),
         ("exempt_m", float, 2),  # from each end of the line, where it is led out of the hull
-        ("clear", np.int64),  # it takes part once the line has been seen clear of it
-        ("wrench", float, 6),  # from the line, in the world, about the center
+        ("clear", KEPT_INT),  # it takes part once the line has been seen clear of it
+        ("wrench", KEPT, 6),  # from the line, in the world, about the center
     ],
     align=True,
 )
@@ -77,35 +78,43 @@ class Surroundings:
                 if shape.solid:
                     parts.append(_obstacles_of(shape))
                     parts[-1]["structure"], parts[-1]["friction"] = index, structure.friction
-        self.obstacles: Records = np.concatenate(parts, dtype=OBSTACLE)
+        self.obstacles: Rows = np.concatenate(parts, dtype=OBSTACLE)
         self.obstacles["body"], self.obstacles["stiffness_limit_n_m"] = NO_BODY, math.inf
         self.tree = _tree(self.obstacles["lower"].copy(), self.obstacles["upper"].copy())
 
 
-def hull_obstacles(models: Sequence[Vehicle], friction: float) -> Records:
-    hulls: Records = np.zeros(len(models), OBSTACLE)
-    hulls["half"], hulls["offset"] = np.divide([one.size_m for one in models], 2), [one.center_m for one in models]
+def hull_obstacles(models: Sequence[Vehicle], friction: float) -> Rows:
+    hulls: Rows = np.zeros(len(models), OBSTACLE)
+    hulls["half"], hulls["offset"] = (
+        np.divide([model.size_m for model in models], 2),
+        [model.center_m for model in models],
+    )
     hulls["body"], hulls["friction"] = range(len(hulls)), friction
     return hulls
 
 
-def _obstacles_of(shape: Shape) -> Records:
+def _obstacles_of(shape: Shape) -> Rows:
     if shape.corners is not None:
         corners = shape.corners @ shape.rotation.T + shape.position
-        triangles: Records = np.zeros(len(corners), OBSTACLE)
+        triangles: Rows = np.zeros(len(corners), OBSTACLE)
         triangles["kind"], triangles["rotation"] = TRIANGLE, corners
         triangles["lower"], triangles["upper"] = corners.min(axis=1), corners.max(axis=1)
         return triangles
-    one: Records = np.zeros(1, OBSTACLE)
+    single: Rows = np.zeros(1, OBSTACLE)
     half = np.array(shape.size) / 2 * [1, 1, shape.kind != "sphere"]
     extent = np.abs(shape.rotation) @ (half + np.array([0, 0, half[0] * (_KINDS[shape.kind] == CAPSULE)]))
-    one["kind"], one["center"], one["rotation"], one["half"] = _KINDS[shape.kind], shape.position, shape.rotation, half
-    one["lower"], one["upper"] = shape.position - extent, shape.position + extent
-    return one
+    single["kind"], single["center"], single["rotation"], single["half"] = (
+        _KINDS[shape.kind],
+        shape.position,
+        shape.rotation,
+        half,
+    )
+    single["lower"], single["upper"] = shape.position - extent, shape.position + extent
+    return single
 
 
-def _tree(lower: Array, upper: Array) -> Records:
-    tree: Records = np.zeros(max(2 * len(lower) - 1, 0), BRANCH)
+def _tree(lower: Array, upper: Array) -> Rows:
+    tree: Rows = np.zeros(max(2 * len(lower) - 1, 0), BRANCH)
     lowest, highest, skip, leaf = tree["lower"], tree["upper"], tree["skip"], tree["obstacle"]
     pending = [(0, np.arange(len(lower)))] if len(lower) else []
     while pending:
@@ -121,7 +130,7 @@ def _tree(lower: Array, upper: Array) -> Records:
 
 
 @kernel
-def distance_to(obstacle: Record, point: Vector) -> tuple[float, Vector]:
+def distance_to(obstacle: Row, point: Vector) -> tuple[float, Vector]:
     """The distance to its surface, negative inside a solid, and the way that grows fastest."""
     if obstacle.kind == TRIANGLE:
         away = _from_triangle(obstacle.rotation, point)
@@ -165,7 +174,7 @@ def _from_triangle(corners: Array, point: Vector) -> Vector:
 
 
 @kernel
-def nearest_along(obstacle: Record, start: Vector, chord: Vector) -> float:
+def nearest_along(obstacle: Row, start: Vector, chord: Vector) -> float:
     """The share of the way along a segment that is nearest. The distance to a convex solid has one minimum."""
     if dot(distance_to(obstacle, start)[1], chord) >= 0.0:
         return 0.0

@@ -2,13 +2,13 @@
 
 import math
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import cross, dot, load, norm, row, scale, set_row, store, subtract
 from rov_sim_tether.bending import damped_bend
 from rov_sim_tether.forces import end_force, stretch
 from rov_sim_tether.make_up import lump
-from rov_sim_tether.records import SPAN
+from rov_sim_tether.rows import SPAN
 from rov_sim_tether.torsion import update_twist
 
 STRAIGHT_M = 1e6
@@ -21,8 +21,12 @@ ALARMS = (
 )
 
 
+def alarms_in(bits: int) -> list[str]:
+    return [text for bit, text in enumerate(ALARMS) if bits >> bit & 1]
+
+
 @kernel
-def remember_strains(nodes: Records, shears: bool) -> None:
+def remember_strains(nodes: Rows, shears: bool) -> None:
     """For the next step's damping."""
     for i in range(len(nodes)):
         node = nodes[i]
@@ -33,7 +37,7 @@ def remember_strains(nodes: Records, shears: bool) -> None:
 
 
 @kernel
-def measure(line: Record, nodes: Records, shears: bool, step_s: float) -> None:
+def measure(line: Row, nodes: Rows, shears: bool, step_s: float) -> None:
     stretch(line, nodes)
     last, stored = len(nodes) - 1, 0.0
     for i in range(last - 1, -1, -1):
@@ -52,7 +56,7 @@ def measure(line: Record, nodes: Records, shears: bool, step_s: float) -> None:
 
 
 @kernel
-def part_if_overloaded(line: Record, nodes: Records) -> None:
+def part_if_overloaded(line: Row, nodes: Rows) -> None:
     """A line parts once, where it is furthest past its breaking load."""
     worst, at = 1.0, -1
     for i in range(0 if line.parted else len(nodes) - 1):
@@ -63,25 +67,36 @@ def part_if_overloaded(line: Record, nodes: Records) -> None:
 
 
 @kernel
-def part_at(line: Record, nodes: Records, segment: int) -> None:
+def part_from_end(line: Row, nodes: Rows, from_end_m: float) -> None:
+    if line.parted:
+        return
+    segment, reached_m = len(nodes) - 2, 0.0
+    while segment > 0 and reached_m + nodes[segment].rest_m < from_end_m:
+        reached_m += nodes[segment].rest_m
+        segment -= 1
+    part_at(line, nodes, segment)
+
+
+@kernel
+def part_at(line: Row, nodes: Rows, segment: int) -> None:
     at = max(segment, min(2, len(nodes) - 2))  # the winch keeps a stub to pay out
     line.parted = nodes[at].parted = 1
     lump(line, nodes, at, at + 2)
 
 
 @kernel
-def _tension_read(line: Record, node: Record) -> float:
+def _tension_read(line: Row, node: Row) -> float:
     return node.peak_n if line.was_cut else max(node.tension_n, 0.0)
 
 
 @kernel
-def read_nodes(lines: Records, nodes: Records, turns: float, points: Array, readings: Array) -> int:
+def read_nodes(line: Row, nodes: Rows, turns: float, points: Array, readings: Array) -> int:
     """Fill in the `NODE_COLUMNS` and the `LINE_READINGS`. Returns a bit for each of `ALARMS`.
 
     The length is that to any break, or NaN if the line is not finite.
     """
     last, length, size, compliance, piece = len(nodes) - 1, 0.0, 0.0, 0.0, 0.0
-    line, sharpest, overload, overbend = lines[0], 0.0, 0.0, 0.0
+    sharpest, overload, overbend = 0.0, 0.0, 0.0
     for i in range(last + 1):
         node = nodes[i]
         set_row(points, i, load(node.x, 0))

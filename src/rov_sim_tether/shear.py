@@ -5,7 +5,7 @@ The energy is EI |d_b - d_a|^2 / 2l at each joint and GA l |t - d|^2 / 2 in each
 have no inertia. Listed alternately with the nodes, they keep the band that `solve` takes.
 """
 
-from rov_sim_core.arrays import Record, Records
+from rov_sim_core.arrays import Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import ZERO, accumulate, add_scaled, dot, load, row, scale, store, subtract
 from rov_sim_tether.banded import add_block, isotropic, load_block, plus_outer, scaled, solve, store_block
@@ -13,7 +13,7 @@ from rov_sim_tether.bending import damped_bend, tangent_of
 
 
 @kernel
-def solve_with_shear(line: Record, nodes: Records, rows: Records, c: float) -> float:
+def solve_with_shear(line: Row, nodes: Rows, rows: Rows, c: float) -> float:
     """As `solve`, for nodes that hold every force but bending. `rows` is working space, twice as long."""
     last = len(nodes) - 1
     for i in range(last + 1):

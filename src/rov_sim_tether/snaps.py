@@ -6,27 +6,44 @@ So are the steps after it, for as long as the tension still swings.
 
 import math
 
-from rov_sim_core.arrays import Record, Records
+from rov_sim_core.arrays import Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import add_scaled, load, norm, row, store
+from rov_sim_tether.declaration import LineRecord, nodes_of
 from rov_sim_tether.forces import end_force
 from rov_sim_tether.make_up import lump
 from rov_sim_tether.stepping import back_to_start, finish_step, solve_step
 
 SUDDEN_SHARE = 0.1
 """Of a tension: a change of more in one step is sudden."""
-PIECES_BETWEEN_HELD_ENDS = 16
 
 
 @kernel
-def take_back(line: Record, nodes: Records, shear_rows: Records, top_rest_m: float) -> None:
+def take_back(record: LineRecord, top_rest_m: float) -> None:
     """A step that has been solved, and not finished."""
-    back_to_start(line, nodes, shear_rows)
-    nodes[0].rest_m, line.slipping = top_rest_m, 0
+    nodes = nodes_of(record)
+    back_to_start(record.row, nodes, record.shear_rows)
+    nodes[0].rest_m, record.row.slipping = top_rest_m, 0
 
 
 @kernel
-def restart_history(nodes: Records, step_s: float) -> None:
+def before_pieces(record: LineRecord, step_s: float, pieces: int) -> None:
+    """Cuts a step that has been wound for. Each piece is then paid out, advanced and noted."""
+    if record.row.next_pieces != pieces:
+        _restart_history(nodes_of(record), step_s / pieces)
+    pay_out(record, -step_s)
+
+
+@kernel
+def after_pieces(record: LineRecord, step_s: float, next_pieces: int) -> None:
+    """`next_pieces` is how many the next step is to be cut into, or 0 if the snap is over."""
+    record.row.next_pieces = next_pieces
+    if not next_pieces:
+        _restart_history(nodes_of(record), step_s)
+
+
+@kernel
+def _restart_history(nodes: Rows, step_s: float) -> None:
     """BDF2 looks one step back. Before a step of another length, each node is taken to have come at its speed."""
     for i in range(len(nodes)):
         node = nodes[i]
@@ -35,16 +52,17 @@ def restart_history(nodes: Records, step_s: float) -> None:
 
 
 @kernel
-def pay_out(lines: Records, nodes: Records, duration_s: float) -> None:
+def pay_out(record: LineRecord, duration_s: float) -> None:
     """What the winch gives in this time, or takes back if that is negative."""
-    nodes[0].rest_m += lines[0].payout_m_s * duration_s
-    lump(lines[0], nodes, 0, 2)
+    nodes = nodes_of(record)
+    nodes[0].rest_m += record.row.payout_m_s * duration_s
+    lump(record.row, nodes, 0, 2)
 
 
 @kernel
-def note_peaks(lines: Records, nodes: Records, first: bool) -> None:
+def note_peaks(record: LineRecord, first: bool) -> None:
     """After each piece. The readings of a step that was cut are the highest tensions in it."""
-    line = lines[0]
+    line, nodes = record.row, nodes_of(record)
     for i in range(len(nodes)):
         nodes[i].peak_n = max(nodes[i].tension_n, 0.0 if first else nodes[i].peak_n)
     for end in range(2):
@@ -55,28 +73,20 @@ def note_peaks(lines: Records, nodes: Records, first: bool) -> None:
 
 
 @kernel
-def advance_unless_sudden(
-    lines: Records,
-    nodes: Records,
-    shear_rows: Records,
-    obstacles: Records,
-    tree: Records,
-    hulls: Records,
-    contacts: Records,
-    step_s: float,
-) -> bool:
+def advance_unless_sudden(record: LineRecord, step_s: float) -> bool:
     """For a line with no body on it. A change is judged against the highest tension so far.
 
     Returns whether the step was taken.
     """
-    line, top_rest_m, sudden = lines[0], nodes[0].rest_m, False
-    converged = solve_step(lines, nodes, shear_rows, obstacles, tree, hulls, contacts, step_s)
+    line, nodes = record.row, nodes_of(record)
+    top_rest_m, sudden = nodes[0].rest_m, False
+    converged = solve_step(record, step_s)
     for end in range(2):
         before, after = norm(row(line.end_force, end)), norm(end_force(line, nodes, end))
         line.highest_n = max(line.highest_n, before)
         sudden = sudden or abs(after - before) > SUDDEN_SHARE * max(line.highest_n, after, line.weight_n)
     if sudden or not converged:
-        take_back(line, nodes, shear_rows, top_rest_m)
+        take_back(record, top_rest_m)
         return False
-    finish_step(line, nodes, shear_rows, hulls, contacts, step_s)
+    finish_step(record, step_s)
     return True

@@ -1,19 +1,21 @@
 """The shape in which a line rests."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_core.arrays import Array, Record, Records, alone
+from rov_sim_core.arrays import Array, Row, Rows
+from rov_sim_core.kernels import Call, bound
 from rov_sim_core.vectors import Vector
 from rov_sim_tether.contact import find_contacts, settle_contacts
+from rov_sim_tether.declaration import LineRecord
 from rov_sim_tether.make_up import lump
-from rov_sim_tether.obstacles import Surroundings
 from rov_sim_tether.readings import measure
-from rov_sim_tether.records import BUOYANCY, MASS, NORMAL_DRAG, WEIGHT
+from rov_sim_tether.rows import BUOYANCY, MASS, NORMAL_DRAG, WEIGHT
 from rov_sim_tether.stepping import LEAST_MARGIN_M, advance, farthest_move, newton
+from rov_sim_tether.water import feel
 
 _MOST_STEPS = 1500
 _DAMPED_STEP_S = 0.1
@@ -30,54 +32,47 @@ class BlockedError(ValueError):
         self.structure = structure
 
 
-def settle(
-    line: Record,
-    nodes: Records,
-    shear_rows: Records,
-    around: Surroundings,
-    contacts: Records,
-    route: Sequence[Vector],
-    feel: Callable[[], None],
-) -> bool:
+def settle(record: LineRecord, structure_names: list[str], route: Sequence[Vector], time_s: float) -> bool:
     """Put the line at rest in equilibrium between its targets. Returns whether it got there.
 
     It starts from an arc of the right length. If it has a route, or that arc meets a structure, it
     starts pulled tight instead, grows to its length, and sags on to whatever is in the way.
-    `feel` samples the sea at the nodes.
     """
+    line, nodes, contacts = record.row, record.whole[record.row["top"] :], record.contacts
+    no_hulls, sample = record.hulls[:0], bound(feel, record, float(time_s), 0.0)
 
     def lay(points: Array) -> str | None:
         """Returns the name of a structure that the line then passes through."""
         nodes["x"] = nodes["x_before"] = points
-        feel()
+        sample()
         nodes["director"][:-1] = np.diff(points, axis=0) / (np.diff(_distances(points))[:, None] + 1e-12)
-        find_contacts(line, nodes, around.obstacles, around.tree, around.obstacles[:0], contacts, 0.0)
+        find_contacts(line, nodes, record.obstacles, record.tree, no_hulls, contacts, 0.0)
         found = contacts[: line["contacts"]]
         through = found["structure"][found["gap_m"] < -0.9 * nodes["radius_m"][found["segment"]]]
-        return around.names[through[0]] if len(through) else None
+        return structure_names[through[0]] if len(through) else None
 
     tight = _spread(nodes, np.array([line["target"][0], *route, line["target"][1]]))
     nodes["x"] = tight
-    feel()
+    sample()
     if (starts_tight := route or lay(_first_guess(line, nodes))) and (name := lay(tight)):
         advice = "Move it clear" if route else "Move its ends clear, or lead it round with route_m"
         raise BlockedError(f"the line starts inside {name}. {advice}", name)
-    settled = _relax(line, nodes, shear_rows, around, contacts, feel)
+    settled = _relax(record, nodes, sample)
     if starts_tight and _distances(nodes["x"])[-1] < _WHOLE_SHARE * nodes["rest_m"][:-1].sum():
         with _stiffened(line, nodes):
-            _relax(line, nodes, shear_rows, around, contacts, feel)
-        settled = _relax(line, nodes, shear_rows, around, contacts, feel)
+            _relax(record, nodes, sample)
+        settled = _relax(record, nodes, sample)
     if (nodes["floor_normal"][:, 2] < 1).any():
-        settled = _come_to_rest(line, nodes, shear_rows, around, contacts, feel) or settled
+        settled = _come_to_rest(record, nodes, sample) or settled
     nodes["v"] = nodes["v_before"] = 0.0
     nodes["x_before"] = nodes["x"]
-    settle_contacts(line, nodes, around.obstacles[:0], contacts)
-    measure(line, nodes, len(shear_rows) > 0, line["step_s"])
+    settle_contacts(line, nodes, no_hulls, contacts)
+    measure(line, nodes, len(record.shear_rows) > 0, line["step_s"])
     return settled
 
 
 @contextmanager
-def _stiffened(line: Record, nodes: Records) -> Iterator[None]:
+def _stiffened(line: Row, nodes: Rows) -> Iterator[None]:
     """Stiff enough to push its slack out into bights of a few segments, however limp it really is."""
     own_n_m2, per_metre = nodes["bending_n_m2"].copy(), nodes["per_metre"]
     load_n_m = np.abs(per_metre[:, WEIGHT] - per_metre[:, BUOYANCY]) + 0.1 * per_metre[:, MASS]
@@ -88,22 +83,21 @@ def _stiffened(line: Record, nodes: Records) -> Iterator[None]:
     lump(line, nodes, 0, len(nodes))
 
 
-def _relax(
-    line: Record, nodes: Records, shear_rows: Records, around: Surroundings, contacts: Records, feel: Callable[[], None]
-) -> bool:
+def _relax(record: LineRecord, nodes: Rows, sample: Call) -> bool:
     """Implicit steps from rest, each longer than the last while Newton's method keeps up.
 
     Friction is left out, so that the shape does not depend on the way there.
     """
+    line, contacts, no_hulls = record.row, record.contacts, record.hulls[:0]
     step_s, shortest_m, margin_m = 0.05, float(nodes["rest_m"][:-1].min()), LEAST_MARGIN_M
     for attempt in range(_MOST_STEPS):
         nodes["x_hat"] = nodes["x_before"] = nodes["x"]
         nodes["v"], directors, line["step_s"], line["crowded"] = 0.0, nodes["director"].copy(), 1e12, 0
-        feel()
-        find_contacts(line, nodes, around.obstacles, around.tree, around.obstacles[:0], contacts, margin_m)
-        iterations = newton(line, nodes, shear_rows, contacts, step_s, 1e-6 * shortest_m / step_s)
+        sample()
+        find_contacts(line, nodes, record.obstacles, record.tree, no_hulls, contacts, margin_m)
+        iterations = newton(line, nodes, record.shear_rows, contacts, step_s, 1e-6 * shortest_m / step_s)
         moved_m = farthest_move(nodes) if iterations else 0.0
-        unforeseen = len(around.tree) and moved_m > margin_m
+        unforeseen = len(record.tree) and moved_m > margin_m
         if not iterations or unforeseen or line["crowded"]:
             nodes["x"], nodes["director"] = nodes["x_hat"], directors
             step_s, margin_m = step_s / 2, moved_m if unforeseen else max(margin_m / 2, LEAST_MARGIN_M)
@@ -118,24 +112,22 @@ def _relax(
     return False
 
 
-def _come_to_rest(
-    line: Record, nodes: Records, shear_rows: Records, around: Surroundings, contacts: Records, feel: Callable[[], None]
-) -> bool:
+def _come_to_rest(record: LineRecord, nodes: Rows, sample: Call) -> bool:
     """Damped steps with friction. Without it, a line on hills rocks for ever in the creases between their facets."""
     breaking_n, nodes["breaking_n"], at_rest = nodes["breaking_n"].copy(), np.inf, False
-    nodes["v"], in_the_way = 0.0, (around.obstacles, around.tree, around.obstacles[:0])
+    nodes["v"], without_hulls = 0.0, LineRecord(**record.fields() | {"hulls": record.hulls[:0]})
     for _ in range(_MOST_STEPS):
         nodes["v"] = nodes["v_before"] = 0.9 * nodes["v"]
         nodes["x_before"] = nodes["x"] - _DAMPED_STEP_S * nodes["v"]
-        feel()
-        advance(alone(line), nodes, shear_rows, *in_the_way, contacts, _DAMPED_STEP_S)
-        if at_rest := bool(line["fastest_m_s"] < 10 * _NEARLY_AT_REST_M_S):
+        sample()
+        advance(without_hulls, _DAMPED_STEP_S)
+        if at_rest := bool(record.row["fastest_m_s"] < 10 * _NEARLY_AT_REST_M_S):
             break
     nodes["breaking_n"] = breaking_n
     return at_rest
 
 
-def _first_guess(line: Record, nodes: Records) -> Array:
+def _first_guess(line: Row, nodes: Rows) -> Array:
     """A parabola bulging the way the line is loaded. What the seabed or surface stops goes sideways."""
     start, end = np.array(line["target"])
     chord, length = end - start, nodes["rest_m"][:-1].sum()
@@ -172,7 +164,7 @@ def _distances(points: Array) -> Array:
     return np.concatenate([[0.0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])
 
 
-def _spread(nodes: Records, path: Array) -> Array:
+def _spread(nodes: Rows, path: Array) -> Array:
     """The nodes along a path, stretched or shrunk evenly to fit it."""
     along, reached = np.concatenate([[0.0], np.cumsum(nodes["rest_m"][:-1])]), _distances(path)
     return np.column_stack([np.interp(along / along[-1] * reached[-1], reached, axis) for axis in path.T])

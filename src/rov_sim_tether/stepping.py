@@ -2,12 +2,13 @@
 
 import math
 
-from rov_sim_core.arrays import Record, Records
+from rov_sim_core.arrays import Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import direction_of, load, row, scale, set_row, store, subtract
 from rov_sim_tether.banded import solve
 from rov_sim_tether.bending import add_bending, is_stiff
 from rov_sim_tether.contact import add_contact_forces, find_contacts, settle_contacts
+from rov_sim_tether.declaration import LineRecord, nodes_of
 from rov_sim_tether.forces import add_end_springs, add_node_forces, add_segment_forces, stretch
 from rov_sim_tether.fused import add_scaled, dot
 from rov_sim_tether.make_up import lump
@@ -22,7 +23,7 @@ LEAST_MARGIN_M = 0.02
 
 
 @kernel
-def newton(line: Record, nodes: Records, shear_rows: Records, contacts: Records, c: float, tolerance: float) -> int:
+def newton(line: Row, nodes: Rows, shear_rows: Rows, contacts: Rows, c: float, tolerance: float) -> int:
     """Solve for `v` and `x`, starting from `v`. Returns the iterations taken, or 0 if it did not converge.
 
     One linearised solve is not enough: it overstretches every segment that turns.
@@ -55,7 +56,7 @@ def newton(line: Record, nodes: Records, shear_rows: Records, contacts: Records,
 
 
 @kernel
-def _solve_with_clutch(line: Record, nodes: Records, shear_rows: Records, contacts: Records, c: float) -> bool:
+def _solve_with_clutch(line: Row, nodes: Rows, shear_rows: Rows, contacts: Rows, c: float) -> bool:
     """If the top segment would pass the winch's limit, solve again at that tension, and give the line it takes."""
     line.slipping, top = 0, nodes[0]
     converged = newton(line, nodes, shear_rows, contacts, c, TOLERANCE_M_S) > 0
@@ -71,7 +72,7 @@ def _solve_with_clutch(line: Record, nodes: Records, shear_rows: Records, contac
 
 
 @kernel
-def farthest_move(nodes: Records) -> float:
+def farthest_move(nodes: Rows) -> float:
     squared = 0.0
     for i in range(len(nodes) - 1, -1, -1):
         move = subtract(load(nodes[i].x, 0), load(nodes[i].x_before, 0))
@@ -80,35 +81,17 @@ def farthest_move(nodes: Records) -> float:
 
 
 @kernel
-def advance(
-    lines: Records,
-    nodes: Records,
-    shear_rows: Records,
-    obstacles: Records,
-    tree: Records,
-    hulls: Records,
-    contacts: Records,
-    step_s: float,
-) -> bool:
-    """One step towards `line.target`. Returns whether it converged."""
-    converged = solve_step(lines, nodes, shear_rows, obstacles, tree, hulls, contacts, step_s)
-    finish_step(lines[0], nodes, shear_rows, hulls, contacts, step_s)
+def advance(record: LineRecord, step_s: float) -> bool:
+    """One step towards the line's `target`. Returns whether it converged."""
+    converged = solve_step(record, step_s)
+    finish_step(record, step_s)
     return converged
 
 
 @kernel
-def solve_step(
-    lines: Records,
-    nodes: Records,
-    shear_rows: Records,
-    obstacles: Records,
-    tree: Records,
-    hulls: Records,
-    contacts: Records,
-    step_s: float,
-) -> bool:
+def solve_step(record: LineRecord, step_s: float) -> bool:
     """Move the nodes. Until `finish_step`, they can be put back."""
-    line = lines[0]
+    line, nodes, shear_rows, contacts = record.row, nodes_of(record), record.shear_rows, record.contacts
     for i in range(len(nodes)):
         prefetch_motion(nodes, i + 2 * AHEAD)
         node = nodes[i]
@@ -122,13 +105,13 @@ def solve_step(
     line.whole_step_s, line.was_cut = step_s, 0
     while True:
         line.step_s, line.crowded, nodes[0].rest_m = step_s, 0, rest_m
-        find_contacts(line, nodes, obstacles, tree, hulls, contacts, margin)
+        find_contacts(line, nodes, record.obstacles, record.tree, record.hulls, contacts, margin)
         if pieces == 1:
             converged = _solve_with_clutch(line, nodes, shear_rows, contacts, 2.0 * step_s / 3.0)
         else:
             converged = _advance_in_pieces(line, nodes, shear_rows, contacts, step_s, pieces)
         moved = farthest_move(nodes)
-        if converged and moved > margin and len(tree) + len(hulls) > 0:
+        if converged and moved > margin and len(record.tree) + len(record.hulls) > 0:
             margin = 2.0 * moved  # it may have reached something that was not listed
         elif converged or pieces == MOST_PIECES:
             break
@@ -139,16 +122,15 @@ def solve_step(
 
 
 @kernel
-def finish_step(
-    line: Record, nodes: Records, shear_rows: Records, hulls: Records, contacts: Records, step_s: float
-) -> None:
-    settle_contacts(line, nodes, hulls, contacts)
-    measure(line, nodes, len(shear_rows) > 0, step_s)
+def finish_step(record: LineRecord, step_s: float) -> None:
+    line, nodes = record.row, nodes_of(record)
+    settle_contacts(line, nodes, record.hulls, record.contacts)
+    measure(line, nodes, len(record.shear_rows) > 0, step_s)
     part_if_overloaded(line, nodes)
 
 
 @kernel
-def back_to_start(line: Record, nodes: Records, shear_rows: Records) -> None:
+def back_to_start(line: Row, nodes: Rows, shear_rows: Rows) -> None:
     """Of the step that is being solved."""
     for i in range(len(nodes)):
         store(nodes[i].x, 0, load(nodes[i].x_before, 0))
@@ -159,9 +141,7 @@ def back_to_start(line: Record, nodes: Records, shear_rows: Records) -> None:
 
 
 @kernel
-def _advance_in_pieces(
-    line: Record, nodes: Records, shear_rows: Records, contacts: Records, step_s: float, pieces: int
-) -> bool:
+def _advance_in_pieces(line: Row, nodes: Rows, shear_rows: Rows, contacts: Rows, step_s: float, pieces: int) -> bool:
     """The same step again by backward Euler, with the targets, hulls and winch moving steadily through it."""
     back_to_start(line, nodes, shear_rows)
     goals = (row(line.target, 0), row(line.target, 1))

@@ -8,7 +8,7 @@ twisted line pushes itself towards a loop (Bergou et al. 2008, "Discrete elastic
 
 import math
 
-from rov_sim_core.arrays import Record, Records
+from rov_sim_core.arrays import Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import ZERO, add, add_scaled, add_to_row, cross, dot, load, row, scale, store, subtract
 from rov_sim_tether.forces import reach_of
@@ -18,7 +18,7 @@ _SHARPEST = 0.2
 
 
 @kernel
-def frame_angle(line: Record, nodes: Records) -> tuple[float, float]:
+def frame_angle(line: Row, nodes: Rows) -> tuple[float, float]:
     """The angle between the holders' frames, and the line's torsional compliance."""
     a, across, compliance = row(line.axis, 0), row(line.reference, 0), 0.0
     for i in range(len(nodes)):
@@ -31,7 +31,7 @@ def frame_angle(line: Record, nodes: Records) -> tuple[float, float]:
 
 
 @kernel
-def update_twist(line: Record, nodes: Records, step_s: float) -> None:
+def update_twist(line: Row, nodes: Rows, step_s: float) -> None:
     """After a step: add the torque to the end moments, and leave its forces for the next step."""
     angle, compliance = frame_angle(line, nodes)
     turned = (angle - line.frame_angle_rad + math.pi) % (2.0 * math.pi) - math.pi

@@ -6,31 +6,24 @@ from contextlib import suppress
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_core.arrays import Array, Records
+from rov_sim_core.arrays import Array, Row
+from rov_sim_core.records import new_row
 from rov_sim_files.scenario import Scenario
-from rov_sim_messages.component import State
-from rov_sim_messages.inputs import STALE_AFTER_S, Demand, Inputs
-from rov_sim_messages.signals import FORCES, PlantState
-from rov_sim_tether.bouncing import is_snap, move_bodies
-from rov_sim_tether.coupling import END, add_loads, advance_with_bodies
-from rov_sim_tether.dock import relative_yaw_rad, why_not_caught
+from rov_sim_files.tether import Tether
+from rov_sim_messages.inputs import STALE_AFTER_S, Demand
+from rov_sim_tether import dock
+from rov_sim_tether.coupling import END, Bodies
 from rov_sim_tether.line import Holder, Line
+from rov_sim_tether.motion import EndMotion
 from rov_sim_tether.obstacles import Surroundings, hull_obstacles
-from rov_sim_tether.records import NO_BODY
+from rov_sim_tether.readings import alarms_in
+from rov_sim_tether.rows import NO_BODY
 from rov_sim_tether.static_shape import BlockedError
+from rov_sim_tether.tether_step import PANEL, Parameters, State
+from rov_sim_tether.wraps import axis_rows
 
 HULL_FRICTION = 0.3
-_CONTACT, _TETHER = FORCES.index("contact"), FORCES.index("tether")
-_PANEL = (
-    "winch_m_s",
-    "winch_expires",
-    "winch_watched",
-    "latch_wanted",
-    "latched",
-    "dock_yaw_rad",
-    "yaw_rad",
-    "turned_rad",
-)
+COUNT_WRAPS_EVERY_S = 0.2
 
 
 def _holders(scenario: Scenario, index: int, poses: Array) -> tuple[list[Holder], list[Array]]:
@@ -60,168 +53,108 @@ def why_not_laid(scenario: Scenario, index: int, poses: Array, paid_out_m: float
     return None
 
 
+def lay_tether(scenario: Scenario, index: int, surroundings: Surroundings) -> Line:
+    """A vehicle's, as the scenario starts. Raises `ScenarioError`."""
+    tether, poses = scenario.vehicles[index].tether, np.array([body.start_pose for body in scenario.bodies])
+    assert tether
+    hulls = hull_obstacles([body.model for body in scenario.bodies], HULL_FRICTION)
+    try:
+        return Line(tether, scenario.ocean, surroundings, _holders(scenario, index, poses)[0], tether.paid_out_m, hulls)
+    except BlockedError as error:
+        raise scenario.error(str(error), "vehicles", index, "tether") from None
+
+
 class VehicleTether:
-    def __init__(self, scenario: Scenario, index: int, surroundings: Surroundings) -> None:
+    def __init__(self, scenario: Scenario, index: int, surroundings: Surroundings, bodies: Bodies) -> None:
         vehicle = scenario.vehicles[index]
         assert vehicle.tether
         tether = self._tether = vehicle.tether
-        self.name, self.index, self._step_s = vehicle.name, index, scenario.step_s
+        self.name, self.index, self._scenario = vehicle.name, index, scenario
         self.carrier = scenario.index_of(tether.top_on) if tether.top_on else NO_BODY
-        self._scenario, self._stale_ticks = scenario, scenario.ticks(STALE_AFTER_S)
-        self.ends: Records = np.zeros(2, END)
-        self.ends["body"], self.ends["point"] = (self.carrier, index), (tether.top_m, tether.attachment_m)
-        holders, turns = _holders(scenario, index, np.array([body.start_pose for body in scenario.bodies]))
-        try:
-            line = self.line = Line(tether, scenario.ocean, surroundings, holders, tether.paid_out_m)
-        except BlockedError as error:
-            raise scenario.error(str(error), "vehicles", index, "tether") from None
-        line.hulls = hull_obstacles([body.model for body in scenario.bodies], HULL_FRICTION)
-        line.record["slip_at_n"] = self._slips_at_n = (tether.winch and tether.winch.max_tension_n) or math.inf
-        self._jammed = False
-        for side, (end, turn) in enumerate(zip(self.ends, turns, strict=True)):
-            end["axis"], end["reference"] = line.record["axis"][side] @ turn, line.record["reference"][side] @ turn
-            if end["body"] != NO_BODY:  # from a point inside the hull, the line is led out by whatever way it takes
-                half, away = line.hulls["half"][end["body"]], np.abs(end["point"] - line.hulls["offset"][end["body"]])
-                inside = np.all(away < half)
-                line.hulls["exempt_m"][end["body"], side] = np.linalg.norm(half + away) if inside else 1e-9
-        self._feel_ends(turns)
-        pose = vehicle.start_pose
-        self.panel = dict.fromkeys(_PANEL, 0.0) | {"yaw_rad": frames.twist_rad(pose[3:])}
-        if tether.dock and tether.dock.latched:
-            yaw_rad = relative_yaw_rad(scenario.vehicles[self.carrier].start_pose, pose)
-            self.panel |= {"latch_wanted": 1.0, "latched": 1.0, "dock_yaw_rad": yaw_rad}
+        line = self.line = lay_tether(scenario, index, surroundings)
+        self.state = State(
+            line=line.row, nodes=line.whole, hulls=line.hulls, ends=np.zeros(2, END), panel=self._panel(tether)
+        )
+        self._attach_ends(tether)
+        own_motion = {"pose": bodies.pose.copy(), "twist": bodies.twist.copy()}
+        self.parameters = Parameters(
+            step_s=scenario.step_s,
+            line=line,
+            top_motion=EndMotion(tether.top_motion),
+            bodies=bodies,
+            moving=Bodies(**bodies.fields() | own_motion),
+            mean_ends=np.zeros(2, END),
+            mean_hull_wrenches=np.zeros((len(scenario.bodies), 6)),
+            axes=axis_rows(scenario.site, scenario.ocean.terrain),
+            wraps_every=scenario.ticks(COUNT_WRAPS_EVERY_S),
+        )
 
     def take(self, tick: int, demand: Demand) -> None:
+        panel = self.state.panel
         if demand.kind == "latch":
-            self.panel["latch_wanted"] = float(demand.values[0] != 0)
+            panel["latch_wanted"] = demand.values[0] != 0
         else:
-            expires = float(tick + (1 if demand.once else self._stale_ticks))
-            self.panel |= {
-                "winch_m_s": demand.values[0],
-                "winch_expires": expires,
-                "winch_watched": float(not demand.once),
-            }
+            panel["winch_m_s"], panel["winch_watched"] = demand.values[0], not demand.once
+            panel["winch_expires"] = tick + (1 if demand.once else self._scenario.ticks(STALE_AFTER_S))
 
     def lay_again(self, poses: Array, time_s: float) -> None:
         """Once a body at either end has been put somewhere else."""
         holders, turns = _holders(self._scenario, self.index, poses)
         self.line.targets[:] = np.array([holder.position_m for holder in holders])
-        for side, (end, turn) in enumerate(zip(self.ends, turns, strict=True)):
-            self.line.record["axis"][side], self.line.record["reference"][side] = (
-                turn @ end["axis"],
-                turn @ end["reference"],
-            )
+        for side, (end, turn) in enumerate(zip(self.state.ends, turns, strict=True)):
+            self.line.row["axis"][side] = turn @ end["axis"]
+            self.line.row["reference"][side] = turn @ end["reference"]
         with suppress(BlockedError):  # a near thing, since `why_not_laid` let it through: contact pushes it clear
             self.line.lay((), time_s)
         self._feel_ends(turns)
 
+    def warnings(self) -> list[str]:
+        """Of the latest tick."""
+        panel, texts = self.state.panel, []
+        if panel["winch_stopped"]:
+            texts.append(f"no winch/cmd for {STALE_AFTER_S} s, so the winch stops")
+        if panel["not_caught"]:
+            needs = {
+                dock.TOO_FAR: f"come within {panel['reach_m']:g} m of its seat",
+                dock.TOO_FAST: f"close at under {panel['most_closing_m_s']:g} m/s",
+                dock.TOO_TILTED: f"be level with its dock to within {dock.MOST_TILT_DEG:g} degrees",
+            }
+            texts.append(f"the latch is set, but has not caught: it must {needs[panel['not_caught']]}")
+        if panel["not_converged"]:
+            texts.append("the tether's solve did not converge; its tension may be wrong")
+        return texts + alarms_in(int(panel["alarms"]))
+
+    def _panel(self, tether: Tether) -> Row:
+        panel, pose = new_row(PANEL), self._scenario.vehicles[self.index].start_pose
+        panel["line"], panel["body"], panel["carrier"] = (
+            self._scenario.tethered.index(self.index),
+            self.index,
+            self.carrier,
+        )
+        panel["top_m"], panel["yaw_rad"], panel["max_tension_n"] = tether.top_m, frames.twist_rad(pose[3:]), math.inf
+        if winch := tether.winch:
+            panel["has_winch"], panel["max_tension_n"] = 1, winch.max_tension_n or math.inf
+            panel["max_rate_m_s"], panel["max_acceleration_m_s2"] = winch.max_rate_m_s, winch.max_acceleration_m_s2
+        if seat := tether.dock:
+            panel["has_dock"], panel["seat_m"] = 1, seat.position_m
+            panel["reach_m"], panel["most_closing_m_s"] = seat.reach_m, seat.max_speed_m_s
+        if tether.dock and tether.dock.latched:
+            panel["latch_wanted"] = panel["latched"] = 1.0
+            panel["dock_yaw_rad"] = dock.relative_yaw_rad(self._scenario.vehicles[self.carrier].start_pose, pose)
+        return panel
+
+    def _attach_ends(self, tether: Tether) -> None:
+        line, ends = self.line, self.state.ends
+        ends["body"], ends["point"] = (self.carrier, self.index), (tether.top_m, tether.attachment_m)
+        turns = _holders(self._scenario, self.index, np.array([body.start_pose for body in self._scenario.bodies]))[1]
+        for side, (end, turn) in enumerate(zip(ends, turns, strict=True)):
+            end["axis"], end["reference"] = line.row["axis"][side] @ turn, line.row["reference"][side] @ turn
+            if end["body"] != NO_BODY:  # from a point inside the hull, the line is led out by whatever way it takes
+                hull = line.hulls[end["body"]]
+                away = np.abs(end["point"] - hull["offset"])
+                hull["exempt_m"][side] = np.linalg.norm(hull["half"] + away) if np.all(away < hull["half"]) else 1e-9
+        self._feel_ends(turns)
+
     def _feel_ends(self, turns: list[Array]) -> None:
-        for end, turn, force_n in zip(self.ends, turns, self.line.end_force_n, strict=True):
+        for end, turn, force_n in zip(self.state.ends, turns, self.line.end_force_n, strict=True):
             end["force"] = [*force_n, *np.cross(turn @ end["point"], force_n)]
-
-    def press(self, button: str) -> None:
-        if button == "latch" and self._tether.dock:
-            self.panel["latch_wanted"] = 1.0 - self.panel["latch_wanted"]
-        elif button == "zero_turns":
-            self.panel["turned_rad"] = 0.0
-
-    def suffer(self, tick: int, inputs: Inputs) -> None:
-        """Before a step. A jammed winch neither turns nor gives line."""
-        self.line.sea.shift(inputs.current_shift, (tick - 1) * self._step_s)
-        if inputs.faults or self._jammed:
-            self._jammed = any(fault.vehicle == self.name for fault in inputs.faults_of("winch_jam"))
-            self.line.record["slip_at_n"] = math.inf if self._jammed else self._slips_at_n
-            for fault in inputs.faults_of("tether_parted"):
-                if fault.vehicle == self.name:
-                    self.line.part(fault.at_m or 0.0)
-
-    def step(self, tick: int, stick: float, powered: bool, plant: PlantState, loads: Array, lead: Array) -> list[str]:
-        """Returns warnings. Without `powered`, the winch and the latch stay as they are.
-
-        It replaces its own part of `loads`, and adds to `lead`, which `TetherState` describes.
-        """
-        tether, line, panel, warnings = self._tether, self.line, self.panel, list[str]()
-        yaw_rad = frames.twist_rad(plant.pose[self.index].tolist()[3:])
-        panel["turned_rad"] -= frames.wrap_angle(yaw_rad - panel["yaw_rad"])
-        panel["yaw_rad"] = yaw_rad
-        self._move_top(tick)
-        if tether.winch:
-            limit = tether.winch.max_rate_m_s
-            wanted = stick * limit if stick or tick >= panel["winch_expires"] else panel["winch_m_s"]
-            if tick == panel["winch_expires"] and panel["winch_watched"] and panel["winch_m_s"]:
-                warnings.append(f"no winch/cmd for {STALE_AFTER_S} s, so the winch stops")
-            wanted *= powered and not self._jammed
-            if self._jammed:
-                line.record["payout_m_s"] = 0.0
-            if wanted or line.record["payout_m_s"] or line.record["slipping"]:
-                line.wind(min(max(wanted, -limit), limit), tether.winch.max_acceleration_m_s2, self._step_s)
-        if tether.dock and powered and panel["latch_wanted"] != panel["latched"]:
-            if not panel["latch_wanted"]:
-                panel["latched"] = 0.0
-            elif why := why_not_caught(tether.dock, plant, self.carrier, self.index):
-                warnings.append(f"the latch is set, but has not caught: {why}")
-            else:
-                panel |= {"latched": 1.0, "dock_yaw_rad": relative_yaw_rad(*plant.pose[[self.carrier, self.index]])}
-        line.feel(tick * self._step_s, self._step_s)
-        if not self._advance(tick, plant, loads, lead):
-            warnings.append("the tether's solve did not converge; its tension may be wrong")
-        return warnings
-
-    def _move_top(self, ticks: float) -> None:
-        if motion := self._tether.top_motion:
-            np.add(self._tether.top_m, motion.displacement(ticks * self._step_s), out=self.line.targets[0])
-
-    def _advance(self, tick: int, plant: PlantState, loads: Array, lead: Array) -> bool:
-        """In one step, or in pieces while it snaps. Returns whether that converged."""
-        line, step_s, pieces = self.line, self._step_s, int(self.line.record["next_pieces"])
-        may_cut = not (len(plant.contacts) and self._is_pinned(plant))
-        if pieces and not may_cut:
-            line.after_pieces(step_s, 0)
-        if not (pieces and may_cut):
-            bodies = plant.pose, plant.twist, plant.free_acceleration, plant.mobility
-            pieces = advance_with_bodies(*line.solver_arguments, step_s, self.ends, *bodies, loads, step_s, may_cut)
-        return self._advance_in_pieces(tick, pieces, plant, loads, lead) if pieces > 1 else bool(pieces)
-
-    def _is_pinned(self, plant: PlantState) -> bool:
-        """Whether something that a body touches bears most of the pull, so that the body cannot bounce on the line."""
-        forces = [plant.forces[body, :, :3] for body in (self.carrier, self.index) if body != NO_BODY]
-        return any(-own[_CONTACT] @ own[_TETHER] > 0.5 * own[_TETHER] @ own[_TETHER] for own in forces)
-
-    def _advance_in_pieces(self, tick: int, pieces: int, plant: PlantState, loads: Array, lead: Array) -> bool:
-        line, ends, piece_s, converged = self.line, self.ends, self._step_s / pieces, True
-        bodies = plant.pose.copy(), plant.twist.copy(), plant.free_acceleration, plant.mobility
-        wrenches = ends["force"], ends["moment"], line.hulls["wrench"]
-        means = [np.zeros_like(values) for values in wrenches]
-        for done in line.in_pieces(self._step_s, pieces):
-            self._move_top(tick - 1 + done)
-            stepped = advance_with_bodies(*line.solver_arguments, piece_s, ends, *bodies, loads, self._step_s, False)
-            converged = converged and bool(stepped)
-            move_bodies(*bodies, loads, piece_s)
-            add_loads(ends, line.hulls, (1 - 2 * done + 1 / pieces) / pieces, True, True, lead)
-            for mean, values in zip(means, wrenches, strict=True):
-                mean += values / pieces
-        add_loads(ends, line.hulls, -1.0, True, True, loads)
-        for mean, values in zip(means, wrenches, strict=True):
-            values[:] = mean
-        add_loads(ends, line.hulls, 1.0, True, True, loads)
-        swings = zip(line.record["trough_n"], line.record["peak_n"], ends["lightness"], strict=True)
-        line.after_pieces(self._step_s, pieces if any(is_snap(*swing, self._step_s) for swing in swings) else 0)
-        return converged
-
-    def read(self) -> tuple[Array, Array, list[str]]:
-        return self.line.read(self.panel["turned_rad"] / math.tau)
-
-    def save(self) -> State:
-        state, hulls = self.line.save(), self.line.hulls
-        state.physical.update({f"panel/{key}": np.array(value) for key, value in self.panel.items()})
-        state.cache.update({f"ends/{key}": self.ends[key].copy() for key in ("force", "moment", "lightness")})
-        state.cache.update({f"hulls/{key}": hulls[key].astype(float) for key in ("wrench", "clear")})
-        return state
-
-    def restore(self, state: State) -> None:
-        self.panel = {key: float(value) for key, value in state.under("panel/").physical.items()}
-        for prefix, records in (("ends/", self.ends), ("hulls/", self.line.hulls)):
-            for key, values in state.under(prefix).cache.items():
-                records[key] = values
-        self._jammed, self.line.record["slip_at_n"] = False, self._slips_at_n
-        self.line.restore(state)

@@ -1,34 +1,39 @@
 """The sea and the seabed at each node."""
 
-from rov_sim_core.arrays import Records, alone
+from rov_sim_core.arrays import Row, Rows
+from rov_sim_core.floor import nearest_plane, plane_under
 from rov_sim_core.kernels import kernel
-from rov_sim_core.sea import density_ratio_at, flow_at, surface_near
-from rov_sim_core.terrain import Terrain
+from rov_sim_core.sea import density_ratio_at, flow_at, seek, surface_near
 from rov_sim_core.vectors import add_scaled, dot, load, scale, store, subtract
-from rov_sim_files.sea_state import Sea
-from rov_sim_tether.records import ADDED_MASS, SPAN, WATER_MASS
+from rov_sim_tether.declaration import LineRecord, nodes_of
+from rov_sim_tether.rows import ADDED_MASS, SPAN, WATER_MASS
 
 
-def in_still_sea(nodes: Records, sea: Sea, terrain: Terrain) -> None:
+def in_still_sea(line: LineRecord) -> None:
     """What holds for good in a uniform current over a flat seabed."""
-    nodes["water_v"], nodes["water_push"], nodes["density_ratio"] = sea.record["current"][0], 0.0, 1.0
-    nodes["floor_normal"], nodes["floor_offset_m"] = (0.0, 0.0, 1.0), terrain.lowest_m
-
-
-def sample(nodes: Records, sea: Sea, terrain: Terrain, time_s: float, step_s: float) -> None:
-    """For the step that ends at `time_s`, at the places that the nodes are heading for."""
-    if sea.varies:
-        sea.seek(time_s)
-        _sample_sea(nodes, alone(sea.record), time_s, step_s)
-    if not terrain.is_flat:
-        planes = terrain.nearest_plane if step_s else terrain.plane_under  # a line is laid over the relief
-        nodes["floor_normal"], nodes["floor_offset_m"] = planes(nodes["x"])
+    nodes = line.whole
+    nodes["water_v"], nodes["water_push"] = line.flow.currents[0, 0], 0.0
+    nodes["density_ratio"], nodes["surface_z"] = 1.0, 0.0
+    nodes["floor_normal"], nodes["floor_offset_m"] = (0.0, 0.0, 1.0), line.floor.lowest_m
 
 
 @kernel
-def _sample_sea(nodes: Records, seas: Records, time_s: float, step_s: float) -> None:
-    """The flow is worked out a dozen times along the shortest wave, and interpolated between."""
-    sea = seas[0]
+def feel(line: LineRecord, time_s: float, step_s: float) -> None:
+    """For the step that ends at `time_s`, once it has been wound for. With no step, the line is being laid."""
+    nodes, floor = nodes_of(line), line.floor
+    if line.flow.sea.varies:
+        seek(line.flow, time_s)
+        _sample_sea(nodes, line.flow.sea, time_s, step_s)
+    if floor.highest_m > floor.lowest_m:
+        for i in range(len(nodes)):
+            place = load(nodes[i].x, 0)
+            normal, nodes[i].floor_offset_m = nearest_plane(floor, place) if step_s else plane_under(floor, place)
+            store(nodes[i].floor_normal, 0, normal)
+
+
+@kernel
+def _sample_sea(nodes: Rows, sea: Row, time_s: float, step_s: float) -> None:
+    """Where the nodes are heading. The flow is found a dozen times along the shortest wave, and interpolated."""
     last, spacing_m = len(nodes) - 1, 0.5 / sea.wavenumber[sea.waves - 1] if sea.waves else 0.0
     known, since_m = 0, 0.0
     for i in range(last + 1):

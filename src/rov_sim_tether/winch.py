@@ -6,19 +6,19 @@ node comes off the drum or goes on to it, with the history that the line had the
 
 import math
 
-from rov_sim_core.arrays import Record, Records
+from rov_sim_core.arrays import Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import ZERO, add_scaled, load, scale, store, subtract
 from rov_sim_tether.make_up import lump
-from rov_sim_tether.records import NO_BODY
+from rov_sim_tether.rows import NO_BODY
 
 _COMES_OFF, _GOES_ON, _SHORTEST = 0.55, 0.45, 0.5
 
 
 @kernel
-def wind(lines: Records, whole: Records, wanted_m_s: float, acceleration: float, step_s: float) -> None:
+def wind(line: Row, whole: Rows, wanted_m_s: float, acceleration: float, step_s: float) -> None:
     """Before a step: bring the rate towards `wanted_m_s`, braking for either end of the line, and wind by it."""
-    line, last = lines[0], len(whole) - 1
+    last = len(whole) - 1
     for i in range(line.top, last if line.parted else 0):
         if whole[i].parted:
             last = max(i, line.top + 2)
@@ -48,7 +48,7 @@ def wind(lines: Records, whole: Records, wanted_m_s: float, acceleration: float,
 
 
 @kernel
-def _copy_motion(source: Record, node: Record) -> None:
+def _copy_motion(source: Row, node: Row) -> None:
     for k in range(3):
         node.x[k], node.x_before[k] = source.x[k], source.x_before[k]
         node.v[k], node.v_before[k] = source.v[k], source.v_before[k]
@@ -59,7 +59,7 @@ def _copy_motion(source: Record, node: Record) -> None:
 
 
 @kernel
-def _take_off(line: Record, whole: Records, step_s: float) -> None:
+def _take_off(line: Row, whole: Rows, step_s: float) -> None:
     """No snapshot holds the nodes on the drum, so all that a step reads of this one is set here."""
     top, node, following = whole[line.top - 1], whole[line.top], whole[line.top + 1]
     _copy_motion(node, top)

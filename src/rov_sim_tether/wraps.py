@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Records
+from rov_sim_core.arrays import Array, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.terrain import Terrain
 from rov_sim_core.vectors import Vector, apply_transposed, load, subtract
@@ -12,7 +12,7 @@ from rov_sim_geometry.sites import structure_axes
 AXIS = np.dtype([("structure", np.int64), ("center", float, 3), ("rotation", float, (3, 3)), ("half_m", float)])
 
 
-def axis_records(site: Site, terrain: Terrain) -> Records:
+def axis_rows(site: Site, terrain: Terrain) -> Rows:
     rows = [
         (index, center, rotation, length_m / 2)
         for index, structure in enumerate(site.structures)
@@ -30,7 +30,7 @@ def _crossing(a: Vector, b: Vector) -> int:
 
 
 @kernel
-def count_wraps(axes: Records, nodes: Records, wraps: Array) -> None:
+def count_wraps(axes: Rows, nodes: Rows, wraps: Array) -> None:
     """The winding number of each stretch of line that is level with an axis, closed by its own chord.
 
     So it steps from 0 to 1 when the line has come more than half way round, and a line that passes

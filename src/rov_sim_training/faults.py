@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from rov_sim_core.errors import ScenarioError
-from rov_sim_files.fault import OF_THE_SEA, Fault
+from rov_sim_files.fault import Fault
 from rov_sim_messages.inputs import ActiveFault, FaultOrder, Inputs
 from rov_sim_training.journal import Journal
 from rov_sim_training.referee import Referee, is_triggered
@@ -26,7 +26,7 @@ class FaultBoard:
 
     @property
     def delay_s(self) -> float:
-        return max((one.fault.delay_s or 0.0 for one in self.active), default=0.0) if self.active else 0.0
+        return max((struck.fault.delay_s or 0.0 for struck in self.active), default=0.0) if self.active else 0.0
 
     def after(self, orders: Sequence[FaultOrder]) -> "FaultBoard":
         """As it stands once these are carried out, before any fault starts."""
@@ -38,7 +38,9 @@ class FaultBoard:
                 waiting.remove(order.fault)
             else:
                 waiting = [fault for fault in waiting if not _clears(order, fault)]
-                active = [one for one in active if not (_clears(order, one.fault) and _can_end(one.fault))]
+                active = [
+                    struck for struck in active if not (_clears(order, struck.fault) and struck.fault.kind.can_end)
+                ]
         return replace(self, waiting=waiting, active=tuple(active))
 
     def refuse_another(self, queued: tuple[FaultOrder, ...]) -> None:
@@ -53,27 +55,27 @@ class FaultBoard:
         if inputs.orders:
             ordered = self.after(inputs.orders)
             self.waiting = ordered.waiting
-            self._clear([one for one in self.active if one not in ordered.active], now, journal)
-        over = [one for one in self.active if now.time_s > one.since_s + (one.fault.for_s or np.inf) - 1e-9]
+            self._clear([struck for struck in self.active if struck not in ordered.active], now, journal)
+        over = [struck for struck in self.active if now.time_s > struck.since_s + (struck.fault.for_s or np.inf) - 1e-9]
         self._clear(over, now, journal)
-        for fault in [one for one in self.waiting if is_triggered(one, now, referee)]:
+        for fault in [fault for fault in self.waiting if is_triggered(fault, now, referee)]:
             self.waiting.remove(fault)
             self._start(fault.model_copy(update={"after": None, "at_s": 0.0, "when": ()}), now, journal)
         return replace(inputs, faults=self.active, current_shift=self._shift_current(now.scenario.step_s))
 
     def _start(self, fault: Fault, now: Situation, journal: Journal) -> None:
-        others = (one for one in self.active if not fault.replaces(one.fault))
+        others = (struck for struck in self.active if not fault.replaces(struck.fault))
         self.active = (*others, ActiveFault(fault, now.time_s))
         journal.add(now.time_s, "fault", _named(fault, now))
 
     def _clear(self, cleared: list[ActiveFault], now: Situation, journal: Journal) -> None:
-        for one in cleared:
-            if _can_end(one.fault):
-                self.active = tuple(other for other in self.active if other is not one)
-                journal.add(now.time_s, "cleared", _named(one.fault, now))
+        for struck in cleared:
+            if struck.fault.kind.can_end:
+                self.active = tuple(other for other in self.active if other is not struck)
+                journal.add(now.time_s, "cleared", _named(struck.fault, now))
 
     def _shift_current(self, step_s: float) -> tuple[float, ...]:
-        wanted = next(filter(None, (one.fault.current_m_s for one in self.active)), None)
+        wanted = next(filter(None, (struck.fault.current_m_s for struck in self.active)), None)
         if not (wanted or self.added_current_m_s):
             return ()
         added = np.array(self.added_current_m_s or (0.0, 0.0, 0.0))
@@ -85,13 +87,8 @@ class FaultBoard:
 
 def _clears(order: FaultOrder, fault: Fault) -> bool:
     if order.fault is None:
-        return fault.type not in OF_THE_SEA
+        return not fault.kind.of_the_sea
     return order.fault == fault if order.exactly else order.fault.covers(fault)
-
-
-def _can_end(fault: Fault) -> bool:
-    """Only a rewind mends a parted tether."""
-    return fault.type != "tether_parted"
 
 
 def _named(fault: Fault, now: Situation) -> str:

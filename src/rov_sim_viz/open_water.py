@@ -18,7 +18,7 @@ class OpenWater:
         rings = np.concatenate([[0.0], np.geomspace(0.01 * box_m, horizon_m, 45)])
         self._sheet = lathe([(radius, 0, 0, 0) for radius in rings], (0.55, 0.85, 0.92), sides=48)
         # Far off, the rings are too far apart to carry a wave.
-        longest_m = 2 * np.pi / sea.record["wavenumber"][0] if sea.record["waves"] else 1.0
+        longest_m = 2 * np.pi / sea.sea["wavenumber"][0] if sea.sea["waves"] else 1.0
         self._carried = np.exp(-((np.linalg.norm(self._sheet.vertices, axis=1) / longest_m) ** 2))
         rng = np.random.default_rng(3)
         self._specks, self._foam, self._time_s = rng.random((_SPECKS, 3)) * box_m, rng.random((_FOAM, 3)) * box_m, 0.0
@@ -46,7 +46,7 @@ class OpenWater:
         sight = points - camera.eye
         distance = np.linalg.norm(sight, axis=1)
         colors = self._water.color(sight[:, 2] / distance) + 0.36 * np.exp(-distance / self._box_m)[:, None]
-        if not self._sea.record["waves"] or camera.eye[2] < self._sea.surface_m(camera.eye[None], time_s)[0]:
+        if not self._sea.sea["waves"] or camera.eye[2] < self._sea.surface_m(camera.eye[None], time_s)[0]:
             return points, colors
         foam = corner + (self._foam - corner) % self._box_m
         foam[:, 2] = self._sea.surface_m(foam, time_s)

@@ -9,7 +9,7 @@ import rov_sim
 from builders import EXAMPLES, RHO, START, fly, hull, rpy_deg, simulation
 from rov_sim.catalog import LIBRARY
 from rov_sim_dynamics.control.allocator import Allocator
-from rov_sim_dynamics.thrusters import configuration_matrix, thruster_records
+from rov_sim_dynamics.thrusters import configuration_matrix, thruster_rows
 from rov_sim_files.thruster import Thruster
 from rov_sim_files.vehicle import Vehicle
 
@@ -70,12 +70,12 @@ def test_any_layout_delivers_as_much_of_a_wrench_as_a_linear_program(seed, count
         )
         for _ in range(count)
     ]
-    assert_optimal(thruster_records(layout, RHO), rng.normal(size=6) * rng.integers(0, 2, 6) * rng.choice([5, 50, 500]))
+    assert_optimal(thruster_rows(layout, RHO), rng.normal(size=6) * rng.integers(0, 2, 6) * rng.choice([5, 50, 500]))
 
 
 @pytest.mark.parametrize("name", VEHICLES)
 def test_the_built_in_layouts_do_too(name):
-    thrusters, rng = thruster_records(LIBRARY.load(Vehicle, name).thrusters, RHO), np.random.default_rng(1)
+    thrusters, rng = thruster_rows(LIBRARY.load(Vehicle, name).thrusters, RHO), np.random.default_rng(1)
     for wrench in [*np.eye(6), *-np.eye(6), *rng.normal(size=(30, 6)) * rng.integers(0, 2, (30, 6))]:
         assert_optimal(thrusters, 5 * thrusters["forward_n"].max() * wrench)
 

@@ -21,7 +21,7 @@ def cantilever(length_m, force_n, segments=50, **keys):
 def test_a_cantilever_deflects_by_p_l_cubed_over_3_ei_and_loads_its_root_with_p_l():
     line = cable_at_rest(cantilever(2, [0, 3, 0], bending_stiffness_n_m2=400))
     assert line.nodes["x"][-1, 1] == approx(3 * 2**3 / (3 * 400), rel=0.002)
-    assert line.record["end_moment"][0] == approx([0, 0, 6], abs=0.01)
+    assert line.row["end_moment"][0] == approx([0, 0, 6], abs=0.01)
 
 
 def test_a_stubby_cantilever_deflects_as_timoshenkos_beam_matrix_says():
@@ -45,9 +45,9 @@ def test_a_cantilever_bent_far_follows_the_elastica(shear):
 @pytest.mark.parametrize("shear", [{}, {"shear_stiffness_n": 1e7, "shear_damping_s": 0.002}])
 def test_bending_damping_takes_the_first_mode_down_at_omega_tau_over_two(shear):
     line = cable_at_rest(cantilever(2, [1, 0.1, 0], bending_stiffness_n_m2=400, bending_damping_s=0.002, **shear))
-    line.record["load"][1, 1], tip = 0, []
+    line.row["load"][1, 1], tip = 0, []
     for _ in range(6000):
-        assert advance(*line.solver_arguments, 1e-4)
+        assert advance(line, 1e-4)
         tip.append(line.nodes["x"][-1, 1])
     omega = 1.8751**2 * math.sqrt(400 / (RHO * math.pi * 0.01**2 * 2**4))
     period = round(math.tau / omega / 1e-4)
@@ -64,7 +64,7 @@ def test_twisting_one_end_gives_gj_theta_over_l_through_sections_in_series():
     )
     *_, (_, line) = run_cable(case)
     torque = math.radians(900) / (10 / 30 + 20 / 15)
-    assert line.record["end_moment"] == approx(np.array([[torque, 0, 0], [-torque, 0, 0]]), abs=1e-3)
+    assert line.row["end_moment"] == approx(np.array([[torque, 0, 0], [-torque, 0, 0]]), abs=1e-3)
     nodes = line.read()[0]
     assert np.interp(10, nodes[:, 0], nodes[:, 4]) == approx(torque * 10 / 30, rel=1e-3)
 
@@ -82,7 +82,7 @@ def test_a_twisted_line_throws_a_loop_above_greenhills_torque(share, buckles):
     line.nodes["x"][1:-1, 1:] += np.random.default_rng(0).normal(size=(199, 2)) * 1e-4
     line.nodes["x_before"] = line.nodes["x"]
     for _ in range(2500):
-        assert advance(*line.solver_arguments, 0.002)
+        assert advance(line, 0.002)
     assert (np.abs(line.nodes["x"][:, 1]).max() > 5e-3) == buckles
 
 

@@ -14,7 +14,7 @@ from rov_sim.catalog import LIBRARY
 from rov_sim_files.cable import Cable
 from rov_sim_tether.banded import solve
 from rov_sim_tether.cable import run_cable
-from rov_sim_tether.records import new_nodes
+from rov_sim_tether.rows import new_nodes
 from rov_sim_tether.stepping import advance
 
 EXAMPLE = LIBRARY.load(Cable, EXAMPLES / "cable.yaml")
@@ -59,7 +59,7 @@ def test_dragging_it_over_the_seabed_takes_mu_times_its_wet_weight():
     line = next(run_cable(case))[1]
     for _ in range(300):
         line.targets[:, 0] += 0.5 * 0.01
-        advance(*line.solver_arguments, 0.01)
+        advance(line, 0.01)
     assert line.end_force_n[:, 0].sum() == approx(-0.4 * 10 * 20, rel=0.02)
 
 
@@ -76,7 +76,7 @@ def first_period(line, step_s, steps):
     line.nodes["x_before"] = line.nodes["x"]
     middle = []
     for _ in range(steps):
-        assert advance(*line.solver_arguments, step_s)
+        assert advance(line, step_s)
         middle.append(line.nodes["x"][len(line.nodes) // 2, 1])
     return 2 * step_s * np.diff(np.flatnonzero(np.diff(np.sign(middle)))).mean()
 
@@ -117,7 +117,7 @@ def test_any_line_that_hangs_or_streams_in_open_water_starts_in_equilibrium(seed
     line = at_rest(sections, start, start + chord, ocean=ocean, segments=int(rng.choice([20, 200])))
     before = line.nodes["x"].copy()
     for _ in range(50):
-        assert advance(*line.solver_arguments, 0.02)
+        assert advance(line, 0.02)
     assert np.abs(line.nodes["x"] - before).max() < 1e-3
 
 

@@ -32,7 +32,7 @@ def test_round_a_cylinder_the_tension_ratio_at_slip_is_the_capstans(turns, frict
     pulls = []
     for step in range(500):
         line.targets[1] += leaving * 0.01 * min(step / 100, 1) * 0.2
-        assert advance(*line.solver_arguments, 0.01)
+        assert advance(line, 0.01)
         pulls.append(np.linalg.norm(line.end_force_n[1]))
     print(f"capstan, {turns} turns: {np.mean(pulls[250:]) / 100:.3f} against {math.exp(friction * angle):.3f}")
     assert np.mean(pulls[250:]) / 100 == approx(math.exp(friction * angle), rel=0.15)
@@ -59,7 +59,7 @@ def test_a_thin_pipe_never_passes_between_masses_a_metre_apart(shape, speed):
     for step in range(round(3.5 / speed / 0.02) + 150):
         sweeping = step * 0.02 * speed < 3.5
         line.targets[:] += 0.02 * np.array([0, speed, 0] if sweeping else [1.5, 0, 0])
-        assert advance(*line.solver_arguments, 0.02)
+        assert advance(line, 0.02)
         x, y, _ = line.nodes["x"].T
         crossing = np.flatnonzero((x[:-1] <= 0) & (x[1:] > 0))[0]
         assert np.interp(0, x[crossing : crossing + 2], y[crossing : crossing + 2]) < -0.04

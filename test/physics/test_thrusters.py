@@ -8,7 +8,7 @@ from pytest import approx
 
 import rov_sim
 from builders import EXAMPLES, RHO, fly, hull, simulation
-from rov_sim_dynamics.thrusters import thrust_and_torque, thruster_records
+from rov_sim_dynamics.thrusters import thrust_and_torque, thruster_rows
 from rov_sim_files.thruster import Thruster, demand_from_pwm
 
 MOUNT = {"name": "t", "position_m": [0, 0, 0], "direction": [1, 0, 0]}
@@ -22,7 +22,7 @@ PROPELLER = {
     "reverse_ratio": 0.7,
     "locked_drag": 0.9,
 }
-RECORD = thruster_records([Thruster(**MOUNT, propeller=PROPELLER)], RHO)[0]
+RECORD = thruster_rows([Thruster(**MOUNT, propeller=PROPELLER)], RHO)[0]
 
 
 def on_a_stand(thruster, **keys):

@@ -21,8 +21,9 @@ _SKIN_M = 0.15
 def director_for(scenario: Scenario, rules: Rules | None, demo: bool = False) -> Director:
     if not (rules and any(isinstance(objective, LookAt) for objective in rules.objectives)):
         return Director(scenario, rules, lambda eye, point: True, demo)
+    from rov_sim_core.floor import floor_of
     from rov_sim_geometry.world import WATER, structure_pieces
-    from rov_sim_sensors.rays import floor_of, hit_site, tree_of
+    from rov_sim_sensors.rays import hit_site, tree_of
 
     site, floor = tree_of(structure_pieces(scenario)), floor_of(scenario.ocean.terrain)
 

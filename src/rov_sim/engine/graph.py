@@ -1,23 +1,15 @@
-"""The components and their wiring, once, for both runners."""
+"""The one table of a tick: the components, their order, and what each reads."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 
 from rov_sim_files.scenario import Scenario
-from rov_sim_messages.component import Component
-from rov_sim_messages.signals import (
-    JointSetPoints,
-    PilotDemand,
-    PlantState,
-    SensorState,
-    Signal,
-    TetherState,
-    ThrusterDemand,
-)
+from rov_sim_messages.component import Component, Reads
+from rov_sim_messages.layout import Signal
+from rov_sim_messages.signals import JointSetPoints, PilotDemand, PlantState, SensorState, TetherState, ThrusterDemand
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stage:
     """A component's place in the graph. Every component also reads the tick's `Inputs`."""
 
@@ -25,16 +17,19 @@ class Stage:
     implementation: str
     """`module:class`. It is imported on use, so that a node loads only its own libraries."""
     writes: type[Signal]
-    reads: tuple[type[Signal], ...] = ()
-    reads_previous: tuple[type[Signal], ...] = ()
-    """What flows backwards: as it was at the end of the tick before."""
+    reads: dict[str, type[Signal]] = field(default_factory=dict)
+    """By their names in `Reads`. A signal of a later stage is as it was at the end of the tick before."""
     steps_at_zero: bool = False
-    """Its output at time zero depends on the others', so `reset` is followed by a step at tick 0."""
+    """Its output at time zero depends on the others', so its start is followed by a step at tick 0."""
 
-    def build(self, scenario: Scenario) -> Component:
+    def build(self, scenario: Scenario, reads: Reads, output: Signal) -> Component:
         module, _, name = self.implementation.partition(":")
-        make: Callable[[Scenario], Component] = getattr(import_module(module), name)
-        return make(scenario)
+        component: Component = getattr(import_module(module), name)(scenario, reads, output)
+        return component
+
+    def age_of(self, signal: type[Signal]) -> int:
+        """In ticks, when this stage reads it."""
+        return int(GRAPH.index(WRITER_OF[signal]) > GRAPH.index(self))
 
 
 GRAPH = (
@@ -43,31 +38,33 @@ GRAPH = (
         "thruster_allocation",
         "rov_sim_dynamics.control.thruster_allocation:ThrusterAllocation",
         ThrusterDemand,
-        reads=(PilotDemand,),
-        reads_previous=(SensorState,),
+        reads={"pilot": PilotDemand, "sensors": SensorState},
     ),
     Stage(
         "arm_servo",
         "rov_sim_dynamics.control.arm_servo:ArmServo",
         JointSetPoints,
-        reads=(PilotDemand,),
-        reads_previous=(PlantState,),
+        reads={"pilot": PilotDemand, "plant": PlantState},
     ),
-    Stage("tether", "rov_sim_tether.tethers:Tethers", TetherState, reads=(PilotDemand,), reads_previous=(PlantState,)),
+    Stage(
+        "tether",
+        "rov_sim_tether.tethers:Tethers",
+        TetherState,
+        reads={"pilot": PilotDemand, "plant": PlantState},
+    ),
     Stage(
         "hydrodynamics",
         "rov_sim_dynamics.plant.hydrodynamics:Hydrodynamics",
         PlantState,
-        reads=(ThrusterDemand, JointSetPoints, TetherState),
+        reads={"thrusters": ThrusterDemand, "joints": JointSetPoints, "tether": TetherState},
     ),
     Stage(
         "sensors",
         "rov_sim_sensors.sensors:Sensors",
         SensorState,
-        reads=(PlantState, TetherState, PilotDemand),
+        reads={"plant": PlantState, "tether": TetherState, "pilot": PilotDemand},
         steps_at_zero=True,
     ),
 )
-"""In the order in which a tick runs them."""
 
 WRITER_OF = {stage.writes: stage for stage in GRAPH}

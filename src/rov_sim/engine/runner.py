@@ -1,47 +1,143 @@
-"""The in-process runner: it calls the components in order."""
+"""Hosts components in this process: the whole graph, or the one stage of a node."""
 
-from typing import Any
+from collections.abc import Sequence
 
-from rov_sim.engine.graph import GRAPH
+import numpy as np
+
+from rov_sim.engine.graph import GRAPH, Stage
 from rov_sim.engine.snapshot import Part, Snapshot, fingerprint
-from rov_sim_core.errors import ScenarioError
+from rov_sim.engine.snapshot_migration import parts_from_version_1
+from rov_sim.engine.tick import Tick
+from rov_sim_core import records
+from rov_sim_core.errors import DivergenceError, ScenarioError
+from rov_sim_files.faults.impairments import Impairments
 from rov_sim_files.scenario import Scenario
-from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.component import FAILED, FLAGGED, Component, Reads
+from rov_sim_messages.inputs import ActiveFault, Inputs
+from rov_sim_messages.layout import Signal
+from rov_sim_messages.tick_signals import Layouts, Signals
 
 
 class Runner:
-    def __init__(self, scenario: Scenario, seed: int) -> None:
+    def __init__(self, scenario: Scenario, seed: int, stages: Sequence[Stage] = GRAPH) -> None:
+        self._scenario, self._fingerprint, self.layouts = scenario, fingerprint(scenario), Layouts(scenario)
+        self._memory = np.zeros(self.layouts.size)
+        self._live = Signals(self.layouts, self._memory, {})
+        """What the components read and write."""
+        self._tick, self._shifted, self._shift = records.cell(0), records.cell(False), np.zeros((2, 3))
+        self._impaired, self._faults = Impairments(scenario), tuple[ActiveFault, ...]()
         # The plant is built first: that a vehicle is inside something says more than that its tether is.
-        self._components = [(stage, stage.build(scenario)) for stage in reversed(GRAPH)][::-1]
-        self._fingerprint = fingerprint(scenario)
-        self.signals: dict[type, Any] = {}
-        """The latest of each. A component that runs before a signal's writer sees the tick before's."""
-        self.epoch, self.tick = -1, 0
+        built = {stage: self._build(stage) for stage in reversed(stages)}
+        self.components = {stage: built[stage] for stage in stages}
+        self._takers = [(stage.writes, component.take) for stage, component in self.components.items()]
+        self._owners = [stage for stage in stages for _ in built[stage].calls]
+        self._compiled = Tick([call for stage in stages for call in built[stage].calls])
+        self._as_built = {stage: records.save(built[stage].state) for stage in stages}
         self.reset(seed)
 
     def reset(self, seed: int) -> None:
-        self.epoch, self.tick = self.epoch + 1, 0
-        self.signals = {stage.writes: component.reset(seed) for stage, component in self._components}
-        for stage, component in self._components:
-            if stage.steps_at_zero:
-                self.signals[stage.writes] = component.step(0, self.signals | {Inputs: Inputs()})
-        self._start = self.snapshot()
+        self._seed, self.tick = seed, 0
+        self._tick[()] = 0
+        self._follow(Inputs())
+        started = np.zeros_like(self._memory)
+        for stage, component in self.components.items():
+            self._memory.fill(0.0)  # so that each starts as it does in a node of its own
+            component.reseed(seed)
+            records.restore(component.state, self._as_built[stage])
+            component.restored()
+            component.start(seed)
+            started += self._memory
+        self._memory[:] = started
+        if len(self.components) == len(GRAPH):
+            self.step_at_zero()
+        self._publish({stage.writes: tuple(component.first_warnings) for stage, component in self.components.items()})
+
+    def step_at_zero(self) -> None:
+        for stage, component in self.components.items():
+            for call in component.calls if stage.steps_at_zero else ():
+                call()
+        self._publish({})
+
+    def receive(self, signal: Signal) -> None:
+        """From a stage that runs elsewhere, for the next step."""
+        numbers, start = signal.numbers(), self.layouts.starts[type(signal)] // self._memory.itemsize
+        self._memory[start : start + len(numbers)] = numbers
 
     def step(self, inputs: Inputs) -> None:
-        tick, signals = self.tick + 1, self.signals | {Inputs: inputs}
-        for stage, component in self._components:
-            signals[stage.writes] = component.step(tick, signals)
-        self.tick, self.signals = tick, signals
+        """After a `DivergenceError`, `signals` are still the last tick's, and it must be reset or restored."""
+        tick = self._tick[()] = self.tick + 1
+        if inputs.faults is not self._faults or inputs.current_shift or self._is_shifted:
+            self._follow(inputs)
+        warnings: dict[type, tuple[str, ...]] = {}
+        for kind, take in self._takers:
+            if texts := take(tick, inputs):
+                warnings[kind] = tuple(texts)
+        if self._compiled.run():
+            self._finish(tick, warnings)
+        self.tick, self.signals = tick, Signals(self.layouts, self._memory.copy(), warnings)
 
     def snapshot(self) -> Snapshot:
-        parts = {stage.name: Part.of(component, self.signals[stage.writes]) for stage, component in self._components}
-        return Snapshot(self._fingerprint, self.tick, parts)
+        parts = {
+            stage.name: Part(records.save(component.state), self._live[stage.writes].save())
+            for stage, component in self.components.items()
+        }
+        return Snapshot(self._fingerprint, self._seed, self.tick, parts)
 
     def restore(self, snapshot: Snapshot) -> None:
+        """Raises `KeyError` or `ValueError` for one that is damaged."""
         if snapshot._scenario != self._fingerprint:
             raise ScenarioError("This snapshot was taken in a different scenario. Restore it in the one it came from.")
-        parts = {name: snapshot._parts[name].over(start) for name, start in self._start._parts.items()}
-        for stage, component in self._components:
-            component.restore(parts[stage.name].state)
-        self.signals = {stage.writes: parts[stage.name].signal(stage.writes) for stage in GRAPH}
-        self.epoch, self.tick = self.epoch + 1, snapshot._tick
+        parts = snapshot._parts
+        if snapshot._version == 1:
+            self.reset(snapshot._seed)
+            parts = parts_from_version_1(parts, self.snapshot()._parts, self._scenario)
+        self._seed, self.tick = snapshot._seed, snapshot._tick
+        self._follow(Inputs())
+        for stage in GRAPH:
+            self._live[stage.writes].restore(parts[stage.name].output)
+        for stage, component in self.components.items():
+            component.reseed(snapshot._seed)
+            records.restore(component.state, parts[stage.name].state)
+            component.restored()
+        self._publish({})
+
+    def _build(self, stage: Stage) -> Component:
+        signals = {name: self._live[kind] for name, kind in stage.reads.items()}
+        reads = Reads(
+            tick=self._tick,
+            current_shifted=self._shifted,
+            current_shift=self._shift,
+            impaired=self._impaired,
+            **signals,
+        )
+        component = stage.build(self._scenario, reads, self._live[stage.writes])
+        for call in component.calls:
+            call.compile_ahead()
+        return component
+
+    def _follow(self, inputs: Inputs) -> None:
+        """The faults that are on. No component remembers them."""
+        self._is_shifted = self._shifted[()] = bool(inputs.current_shift)
+        self._shift.flat = inputs.current_shift or 0.0
+        if inputs.faults != self._faults:
+            self._impaired.clear()
+            for struck in inputs.faults:
+                struck.fault.impair(self._impaired, self._scenario, struck.since_s)
+        self._faults = inputs.faults
+
+    def _finish(self, tick: int, warnings: dict[type, tuple[str, ...]]) -> None:
+        flagged = {}
+        for stage, result in zip(self._owners, self._compiled.results.tolist(), strict=True):
+            if result == FAILED:
+                raise DivergenceError(
+                    stage.name, tick * self._scenario.step_s, self.components[stage].cause_of_failure()
+                )
+            if result == FLAGGED:
+                flagged[stage.writes] = self.components[stage]
+        for kind, component in flagged.items():
+            if texts := component.finish(tick):
+                warnings[kind] = (*warnings.get(kind, ()), *texts)
+
+    def _publish(self, warnings: dict[type, tuple[str, ...]]) -> None:
+        self.signals = Signals(self.layouts, self._memory.copy(), warnings)
+        """Of the latest tick. They never change."""

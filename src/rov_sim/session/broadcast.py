@@ -6,17 +6,10 @@ from typing import Any
 
 from rov_sim.session.feeds import feeds
 from rov_sim_files.scenario import Scenario
+from rov_sim_messages.layout import Signal
 from rov_sim_messages.link import Link, Topic
 from rov_sim_messages.readings import ESTIMATE, KNOWN, as_records
-from rov_sim_messages.signals import (
-    AUTOPILOTS,
-    SATURATED_BELOW,
-    SET_POINTS,
-    PilotDemand,
-    SensorState,
-    Signal,
-    ThrusterDemand,
-)
+from rov_sim_messages.signals import AUTOPILOTS, SATURATED_BELOW, SET_POINTS, PilotDemand, SensorState, ThrusterDemand
 from rov_sim_messages.wire import messages, topics
 
 _log = logging.getLogger("rov_sim")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from rov_sim_messages.layout import Signal
 from rov_sim_messages.link import Topic
-from rov_sim_messages.signals import Signal
 
 
 @dataclass(frozen=True)

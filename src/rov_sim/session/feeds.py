@@ -13,6 +13,7 @@ from rov_sim.session.transforms import MovingTransforms, fixed_transforms
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.urdf import urdf
 from rov_sim_geometry.world import object_names
+from rov_sim_messages.layout import Signal
 from rov_sim_messages.link import Topic
 from rov_sim_messages.signals import (
     AXES,
@@ -21,7 +22,6 @@ from rov_sim_messages.signals import (
     PilotDemand,
     PlantState,
     SensorState,
-    Signal,
     TetherState,
     ThrusterDemand,
 )

@@ -18,8 +18,9 @@ from rov_sim.session.frame_count import FrameCount
 from rov_sim_core.errors import SimulationError
 from rov_sim_files.imaging import Camera, ImagingSensor, ImagingSonar, ScanningSonar
 from rov_sim_files.scenario import Scenario
+from rov_sim_messages.layout import Signal
 from rov_sim_messages.link import Link, Topic
-from rov_sim_messages.signals import PlantState, SensorState, Signal, TetherState
+from rov_sim_messages.signals import PlantState, SensorState, TetherState
 from rov_sim_messages.wire import edges, messages, sensor_messages, topics
 from rov_sim_messages.world_state import WorldState
 

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from rov_sim_core.arrays import Records
+from rov_sim_core.arrays import Rows
 from rov_sim_dynamics.control.allocator import Allocator
 from rov_sim_messages.signals import AXES
 
 
-def authority(thrusters: Records) -> dict[str, Any]:
+def authority(thrusters: Rows) -> dict[str, Any]:
     """At the bollard: the most on each axis, in N or N m, that leaves the other controlled axes at zero."""
     allocator = Allocator(thrusters)
     limits = np.column_stack([allocator.most_positive, allocator.most_negative])
@@ -22,7 +22,7 @@ def authority(thrusters: Records) -> dict[str, Any]:
     }
 
 
-def losses(names: list[str], thrusters: Records) -> dict[str, Any]:
+def losses(names: list[str], thrusters: Rows) -> dict[str, Any]:
     """For each thruster: the share of each axis's authority that is left without it, and the axes that are lost."""
     whole, found = Allocator(thrusters), {}
     for index, name in enumerate(names):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_core.arrays import Array, Records
+from rov_sim_core.arrays import Array, Rows
 from rov_sim_dynamics.control.allocator import Allocator
 from rov_sim_dynamics.thrusters import thrust_and_torque
 from rov_sim_files.fields import triple
@@ -45,7 +45,7 @@ def usual_station(vehicle: Vehicle, ocean: Ocean, depth_m: float, length_m: floa
 
 
 def strongest_current(
-    station: Station, thrusters: Records, drag: tuple[Array, Array], net_buoyancy_n: float, axis: int
+    station: Station, thrusters: Rows, drag: tuple[Array, Array], net_buoyancy_n: float, axis: int
 ) -> float:
     """Uniform, against the body's x (0) or y (1).
 

@@ -14,7 +14,7 @@ from rov_sim_analysis.design.trials import Trial, drag_law, fly_trial, unaided_s
 from rov_sim_analysis.design.trim import Trim
 from rov_sim_core import frames
 from rov_sim_core.errors import ScenarioError
-from rov_sim_dynamics.thrusters import thruster_records
+from rov_sim_dynamics.thrusters import thruster_rows
 from rov_sim_files.ocean import Ocean
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.vehicle import Vehicle
@@ -97,7 +97,7 @@ def load_layout(name: str, conditions: Conditions) -> Layout:
 
 def study(layout: Layout, progress: Callable[[float], None]) -> Study:
     vehicle, ocean, station = layout.vehicle, layout.ocean, layout.station
-    trim, thrusters = Trim.of(vehicle, ocean), thruster_records(vehicle.thrusters, ocean.density_kg_m3)
+    trim, thrusters = Trim.of(vehicle, ocean), thruster_rows(vehicle.thrusters, ocean.density_kg_m3)
     figures: dict[str, Any] = {"file": layout.label, "name": vehicle.name, "density_kg_m3": ocean.density_kg_m3}
     figures |= {"mass_kg": vehicle.total_mass_kg, "volume_m3": vehicle.total_volume_m3, **trim.figures(ocean)}
     figures |= {

@@ -13,7 +13,7 @@ from rov_sim_analysis.logs.track import Track
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import DivergenceError
 from rov_sim_dynamics.plant.hydrodynamics import Hydrodynamics
-from rov_sim_dynamics.thrusters import configuration_matrix, thruster_records
+from rov_sim_dynamics.thrusters import configuration_matrix, thruster_rows
 from rov_sim_files.vehicle import Vehicle
 from rov_sim_messages.inputs import Inputs, Placement
 from rov_sim_messages.signals import AXES as AXIS_NAMES
@@ -107,7 +107,7 @@ def worse_than_holding(runs: Sequence[Runs]) -> list[str]:
 def contrary_axes(track: Track, vehicle: Vehicle) -> Iterator[str]:
     """A vehicle mostly moves the way that it is pushed. If not, the columns are in another order, or reversed."""
     demands = commands(track, vehicle, track.step_s, 0)[: len(track.twist), : len(vehicle.thrusters)]
-    pushes = demands @ configuration_matrix(thruster_records(vehicle.thrusters, 1025.0)).T
+    pushes = demands @ configuration_matrix(thruster_rows(vehicle.thrusters, 1025.0)).T
     for axis in (0, 1, 2, 5):
         push, speed = pushes[track.sound, axis], track.twist[track.sound, axis]
         if min(push.std(), speed.std()) > 0.02 and (share := np.corrcoef(push, speed)[0, 1]) < -0.4:

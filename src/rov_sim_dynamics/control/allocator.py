@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Records
-from rov_sim_core.kernels import allocating_kernel, bound
+from rov_sim_core.arrays import Array, Mask, Rows
+from rov_sim_core.kernels import bound, kernel
+from rov_sim_core.records import Record
 from rov_sim_core.vectors import solve_in_place
 from rov_sim_dynamics.thrusters import configuration_matrix
 from rov_sim_messages.signals import AXES
@@ -15,37 +16,55 @@ _LEVELS = 2.0**36
 """Thrusts are rounded to this many, so that round-off gives a symmetric vehicle no asymmetric push."""
 
 
-class Allocator:
+class Allocator(Record):
     """Least-effort thrusts that give the largest possible share of a wrench, in its own direction.
 
     A layout that cannot drive all six axes independently controls as many as it can, taken in the
     order surge, heave, yaw, sway, roll, pitch. The rest get whatever follows from those.
     """
 
-    def __init__(self, thrusters: Records) -> None:
-        self._capacity = thrusters["forward_n"].copy()
-        self._lower = -thrusters["reverse_n"] / self._capacity
-        matrix = configuration_matrix(thrusters) * self._capacity
+    controls: Mask
+    capacity: Array
+    lower: Array
+    """Each thruster's most in reverse, as a share of its capacity."""
+    columns: Array
+    to_basis: Array
+    thrust_n: Array
+    """The latest answer."""
+    by_axis: Array
+    by_thruster: Array
+    gram: Array
+    spare_wrench: Array
+    """These four are working space."""
+
+    def __init__(self, thrusters: Rows) -> None:
+        self.capacity = thrusters["forward_n"].copy()
+        self.lower = -thrusters["reverse_n"] / self.capacity
+        matrix = configuration_matrix(thrusters) * self.capacity
         lever = max(np.linalg.norm(thrusters["position"], axis=1).max(initial=0.0), 0.01)
         axes = _independent_axes(configuration_matrix(thrusters) / np.repeat([1.0, lever], 3)[:, None])
         self.controls = np.isin(np.arange(6), axes)
         # Orthonormal rows keep the solve equally well conditioned for every vehicle.
         basis, triangle = np.linalg.qr(matrix[axes].T)
-        self._columns = np.ascontiguousarray(basis)
-        self._to_basis = np.zeros((len(axes), 6))
-        self._to_basis[:, axes] = np.linalg.inv(triangle.T)
-        fixed = self._columns, self._to_basis, self._lower, self._capacity
-        self._allocate = bound(_allocate, *fixed, then=(np.zeros(6), self._lower))
-        beyond = 10 * np.abs(matrix).sum(axis=1) * self.controls
-        self.most_positive, self.most_negative = (
-            np.array([beyond[axis] * self.allocate(sign * beyond * unit)[1] for axis, unit in enumerate(np.eye(6))])
-            for sign in (1.0, -1.0)
+        self.columns = np.ascontiguousarray(basis)
+        self.to_basis = np.zeros((len(axes), 6))
+        self.to_basis[:, axes] = np.linalg.inv(triangle.T)
+        self.thrust_n, self.by_thruster = np.zeros(len(thrusters)), np.zeros((3, len(thrusters)))
+        self.by_axis, self.gram, self.spare_wrench = (
+            np.zeros((2, len(axes))),
+            np.zeros((len(axes), len(axes))),
+            np.zeros(6),
         )
+        self._allocate = bound(allocate, self, self.spare_wrench)
+        beyond = 10 * np.abs(matrix).sum(axis=1) * self.controls
+        self.most_positive = beyond * [self.allocate(beyond * unit)[1] for unit in np.eye(6)]
+        self.most_negative = beyond * [self.allocate(-beyond * unit)[1] for unit in np.eye(6)]
 
     def allocate(self, wrench: Array) -> tuple[Array, float]:
         """The thrusts in N, and the share of `wrench` that they deliver."""
-        thrust = np.empty(len(self._lower))
-        return thrust, self._allocate(np.ascontiguousarray(wrench, float), thrust)
+        self.spare_wrench[:] = wrench
+        share = self._allocate()
+        return self.thrust_n.copy(), share
 
 
 def _independent_axes(matrix: Array) -> list[int]:
@@ -59,22 +78,27 @@ def _independent_axes(matrix: Array) -> list[int]:
     return axes
 
 
-@allocating_kernel
-def _allocate(columns: Array, to_basis: Array, lower: Array, capacity: Array, wrench: Array, thrust: Array) -> float:
-    """Follow the solution of: least |f| with B f = a w and lower <= f <= 1, as a grows from 0 to 1.
+@kernel
+def allocate(allocator: Allocator, wrench: Array) -> float:
+    """Fills `thrust_n`, and returns the share a of the wrench w that it delivers.
 
+    It follows the solution of: least |f| with B f = a w and lower <= f <= 1, as a grows from 0 to 1.
     The solution is f = clip(B' m) for multipliers m. It moves in a straight line until a thruster
     reaches a limit or leaves one. When the free thrusters can no longer give w, and no change of m
     frees another, a is as large as it can be.
     """
+    columns, to_basis, lower = allocator.columns, allocator.to_basis, allocator.lower
     count, rank = columns.shape
-    wanted, rate, gram = np.zeros(rank), np.zeros(rank), np.zeros((rank, rank))
+    allocator.by_axis.fill(0.0)
+    allocator.by_thruster.fill(0.0)
+    wanted, rate, gram = allocator.by_axis[0], allocator.by_axis[1], allocator.gram
     size = 0.0
     for i in range(rank):
         for j in range(6):
             wanted[i] += to_basis[i, j] * wrench[j]
         size = max(size, abs(wanted[i]))
-    pull, slope, side = np.zeros(count), np.zeros(count), np.zeros(count)  # B' m, its rate, and -1, 0 or 1
+    # B' m, its rate, and which limit each is at: -1, 0 or 1.
+    pull, slope, side = allocator.by_thruster[0], allocator.by_thruster[1], allocator.by_thruster[2]
     share = 0.0 if size > 0.0 else 1.0
     for _ in range(8 * count if size > 0.0 else 0):
         for i in range(rank):
@@ -112,5 +136,5 @@ def _allocate(columns: Array, to_basis: Array, lower: Array, capacity: Array, wr
         side[changed] = 0.0 if side[changed] != 0.0 else 1.0 if slope[changed] > 0.0 else -1.0
     for k in range(count):
         level = np.rint(pull[k] * _LEVELS) / _LEVELS
-        thrust[k] = capacity[k] * min(max(level, lower[k]), 1.0)
+        allocator.thrust_n[k] = allocator.capacity[k] * min(max(level, lower[k]), 1.0)
     return share

@@ -8,9 +8,10 @@ import math
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Indices, Row
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import Vector, accumulate, dot, load, rotate, scale, unrotate
+from rov_sim_core.records import KEPT
+from rov_sim_core.vectors import Vector, accumulate, dot, load, rotate, scale, unrotate, wrapped
 from rov_sim_dynamics.control.directions import (
     UP,
     along,
@@ -40,29 +41,37 @@ LOOPS = np.dtype(
         ("station", STATION_KEEPING),
         ("stalls", STALL, 6),
         # Their state. A set point is NaN until its axis takes one from the vehicle.
-        *((name, float, 6) for name in ("set_point", "last_stick", "integral", "last_wrench", "handover")),
-        *((name, float, 1) for name in ("over_seabed", "last_bearing")),
+        *((name, KEPT, 6) for name in ("set_point", "last_stick", "integral", "last_wrench", "handover")),
+        *((name, KEPT) for name in ("over_seabed", "last_bearing")),
     ],
     align=True,
 )
 
 
 @kernel
+def release_loops(loops: Row) -> None:
+    """Forget the set points, while something else flies."""
+    loops.set_point.fill(math.nan)
+    loops.station.state.fill(math.nan)
+    loops.integral.fill(0.0)
+    loops.last_wrench.fill(0.0)
+    loops.last_bearing = math.nan
+
+
+@kernel
 def fly(
-    all_loops: Records, sticks: Array, steps: complex, engaged: int, estimates: Records, saturated: bool, wrench: Array
+    loops: Row, sticks: Array, steps: complex, flying: Indices, estimate: Row, saturated: bool, wrench: Array
 ) -> None:
-    """Fill `wrench`. `engaged` has a bit for each of `AUTOPILOTS`, and each array of records holds one."""
-    loops, estimate = all_loops[0], estimates[0]
-    over_seabed, on_station = engaged >> ALTITUDE & 1, engaged >> STATION & 1
-    level = engaged >> ATTITUDE & 1
-    held = (0, 0, engaged >> DEPTH & 1 | over_seabed, level, level, engaged >> HEADING & 1)
+    """Fill `wrench`. Full stick is the most that the thrusters give on that axis."""
+    over_seabed, on_station, level = flying[ALTITUDE], flying[STATION], flying[ATTITUDE]
+    held = (0, 0, flying[DEPTH] | over_seabed, level, level, flying[HEADING])
     for axis in range(HEAVE, 6):
         if not (held[axis] and loops.controls[axis]):
             loops.set_point[axis], loops.integral[axis] = math.nan, 0.0
     if not held[YAW]:
-        loops.last_bearing[0] = math.nan
-    if over_seabed != loops.over_seabed[0]:
-        loops.set_point[HEAVE], loops.over_seabed[0] = math.nan, over_seabed
+        loops.last_bearing = math.nan
+    if over_seabed != loops.over_seabed:
+        loops.set_point[HEAVE], loops.over_seabed = math.nan, over_seabed
     if not on_station:
         loops.station.state.fill(math.nan)
 
@@ -100,12 +109,12 @@ def fly(
 
 
 @kernel
-def _by_hand(loops: Record, sticks: Array, axis: int) -> float:
+def _by_hand(loops: Row, sticks: Array, axis: int) -> float:
     return float(sticks[axis] * (loops.most_positive[axis] if sticks[axis] > 0 else loops.most_negative[axis]))
 
 
 @kernel
-def _flow_squared(loops: Record, sticks: Array, estimate: Record) -> float:
+def _flow_squared(loops: Row, sticks: Array, estimate: Row) -> float:
     velocity = rotate(estimate.pose, load(estimate.twist, 0))
     if estimate.known[_VELOCITY]:
         return dot(velocity, velocity)
@@ -113,7 +122,7 @@ def _flow_squared(loops: Record, sticks: Array, estimate: Record) -> float:
 
 
 @kernel
-def _cancel_munk_moment(loops: Record, sticks: Array, estimate: Record, wrench: Array) -> None:
+def _cancel_munk_moment(loops: Row, sticks: Array, estimate: Row, wrench: Array) -> None:
     """By hand, a tilted hull climbs the way that it points. Held to a height it slips, which would tilt it further."""
     velocity = rotate(estimate.pose, load(estimate.twist, 0))
     level = complex(velocity[0], velocity[1])
@@ -126,7 +135,7 @@ def _cancel_munk_moment(loops: Record, sticks: Array, estimate: Record, wrench: 
 
 
 @kernel
-def _speed_at(loops: Record, sticks: Array, axis: int) -> float:
+def _speed_at(loops: Row, sticks: Array, axis: int) -> float:
     """That the stick will come to."""
     push, drag = _by_hand(loops, sticks, axis), loops.quadratic_drag[axis]
     return math.copysign(math.sqrt(abs(push) / drag), push) if drag else 0.0
@@ -139,14 +148,14 @@ def _first_of(axis: int) -> int:
 
 
 @kernel
-def _push(loops: Record, axis: int, effort: float, direction: Vector, wrench: Array) -> None:
+def _push(loops: Row, axis: int, effort: float, direction: Vector, wrench: Array) -> None:
     """Add as much of `effort` as the thrusters give along `direction`, or about it."""
     unit_push, most = drive(loops.authority, _first_of(axis), direction)
     accumulate(wrench, _first_of(axis), scale(min(max(effort, -most), most), unit_push))
 
 
 @kernel
-def _push_eased(loops: Record, axis: int, effort: float, direction: Vector, engaging: bool, wrench: Array) -> None:
+def _push_eased(loops: Row, axis: int, effort: float, direction: Vector, engaging: bool, wrench: Array) -> None:
     """An autopilot starts from the force that the pilot left, and lets the difference fade."""
     if engaging:
         loops.handover[axis] = dot(load(loops.last_wrench, _first_of(axis)), direction) - effort
@@ -156,9 +165,7 @@ def _push_eased(loops: Record, axis: int, effort: float, direction: Vector, enga
 
 
 @kernel
-def _keep_station(
-    loops: Record, sticks: Array, steps: complex, estimate: Record, saturated: bool, wrench: Array
-) -> None:
+def _keep_station(loops: Row, sticks: Array, steps: complex, estimate: Row, saturated: bool, wrench: Array) -> None:
     station, heading = loops.station, level_ahead(estimate.pose)
     directions = in_body(estimate.pose, heading), in_body(estimate.pose, 1j * heading)
     for axis in range(HEAVE):
@@ -171,8 +178,8 @@ def _keep_station(
 
 
 @kernel
-def _keep_height(loops: Record, stick: float, estimate: Record, up: Vector, wrench: Array) -> None:
-    height = estimate.altitude_m if loops.over_seabed[0] else estimate.pose[2]
+def _keep_height(loops: Row, stick: float, estimate: Row, up: Vector, wrench: Array) -> None:
+    height = estimate.altitude_m if loops.over_seabed else estimate.pose[2]
     climb, engaging = dot(load(estimate.twist, 0), up), math.isnan(loops.set_point[HEAVE])
     if engaging:
         _engage(loops, HEAVE, height + climb / (2 * _bandwidth(loops, HEAVE, up)))
@@ -185,32 +192,30 @@ def _keep_height(loops: Record, stick: float, estimate: Record, up: Vector, wren
 
 
 @kernel
-def _keep_heading(
-    loops: Record, stick: float, estimate: Record, up: Vector, flow_squared: float, wrench: Array
-) -> None:
+def _keep_heading(loops: Row, stick: float, estimate: Row, up: Vector, flow_squared: float, wrench: Array) -> None:
     about = turning_axis(up)
     turning = dot(load(estimate.twist, 3), about)
     bearing, engaging = _bearing(loops, estimate, up, turning), math.isnan(loops.set_point[YAW])
     if engaging:
         _engage(loops, YAW, bearing + turning / (2 * _bandwidth(loops, YAW, about)))
-    error = (loops.set_point[YAW] - bearing + math.pi) % math.tau - math.pi
+    error = wrapped(loops.set_point[YAW] - bearing)
     error = _given_up(loops, YAW, stick, error, turning, about)
     effort, error = _hold(loops, YAW, stick, error, turning, 0.0, about, loops.munk * flow_squared)
-    loops.set_point[YAW], loops.last_bearing[0] = bearing + error, bearing
+    loops.set_point[YAW], loops.last_bearing = bearing + error, bearing
     _push_eased(loops, YAW, effort, about, engaging, wrench)
 
 
 @kernel
-def _bearing(loops: Record, estimate: Record, up: Vector, turning: float) -> float:
+def _bearing(loops: Row, estimate: Row, up: Vector, turning: float) -> float:
     """A steep bow's swings wildly, so then it is the last one, carried on by the turn about the vertical."""
-    if is_steep(up) and not math.isnan(loops.last_bearing[0]):
-        return float(loops.last_bearing[0] + turning * loops.step_s)
+    if is_steep(up) and not math.isnan(loops.last_bearing):
+        return float(loops.last_bearing + turning * loops.step_s)
     ahead = level_ahead(estimate.pose)
     return math.atan2(ahead.imag, ahead.real)
 
 
 @kernel
-def _keep_tilt(loops: Record, sticks: Array, estimate: Record, up: Vector, flow_squared: float, wrench: Array) -> None:
+def _keep_tilt(loops: Row, sticks: Array, estimate: Row, up: Vector, flow_squared: float, wrench: Array) -> None:
     """On an axis that has no thrusters, any tilt will do."""
     roll, pitch = math.atan2(up[1], up[2]), math.atan2(-up[0], math.hypot(up[1], up[2]))
     engaging = math.isnan(loops.set_point[ROLL]) and math.isnan(loops.set_point[PITCH])
@@ -230,21 +235,21 @@ def _keep_tilt(loops: Record, sticks: Array, estimate: Record, up: Vector, flow_
 
 
 @kernel
-def _engage(loops: Record, axis: int, set_point: float) -> None:
+def _engage(loops: Row, axis: int, set_point: float) -> None:
     """For no bump, a height or a heading is taken from where the vehicle will come to rest."""
     loops.set_point[axis] = set_point
     forget(loops.stalls[axis])
 
 
 @kernel
-def _bandwidth(loops: Record, axis: int, direction: Vector) -> float:
+def _bandwidth(loops: Row, axis: int, direction: Vector) -> float:
     """The mean over the axes that have thrusters."""
     driven = along(loops.controls, _first_of(axis), direction)
     return along(loops.bandwidth, _first_of(axis), direction) / driven if driven > 1e-6 else loops.bandwidth[axis]
 
 
 @kernel
-def _given_up(loops: Record, axis: int, stick: float, error: float, speed: float, direction: Vector) -> float:
+def _given_up(loops: Row, axis: int, stick: float, error: float, speed: float, direction: Vector) -> float:
     """The error, less what the vehicle had not reached when the stick was let go, such as under the seabed."""
     braking = speed / _bandwidth(loops, axis, direction)
     if loops.last_stick[axis] and not stick and error * loops.last_stick[axis] > abs(braking):
@@ -254,7 +259,7 @@ def _given_up(loops: Record, axis: int, stick: float, error: float, speed: float
 
 @kernel
 def _hold(
-    loops: Record,
+    loops: Row,
     axis: int,
     stick: float,
     error: float,

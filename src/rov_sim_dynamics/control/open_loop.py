@@ -2,31 +2,29 @@
 
 import math
 
-import numpy as np
-
-from rov_sim_core.arrays import Array, Records
+from rov_sim_core.arrays import Array, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import ZERO, Vector, add, add_scaled, cross, dot, load
-from rov_sim_dynamics.control.allocator import Allocator
+from rov_sim_dynamics.control.allocator import Allocator, allocate
 from rov_sim_dynamics.thrusters import demands_for, rotor_target, thrust_and_torque
 
 _ROUNDS = 4
 """The losses go as the root of the thrust, so each round leaves under half of what was missing."""
 
 
-def with_losses(wrench: Array, twist: Array, thrusters: Records, allocator: Allocator) -> Array:
-    """`wrench`, with the surge and sway added that the thrusters lose as they move at `twist` through the water."""
-    asked, demand = wrench.copy(), np.empty(len(thrusters))
+@kernel
+def add_losses(wrench: Array, twist: Array, thrusters: Rows, allocator: Allocator, demand: Array) -> None:
+    """Add the surge and sway that the thrusters lose as they move at `twist`. `demand` is working space."""
+    surge, sway = wrench[0], wrench[1]
     for _ in range(_ROUNDS):
-        thrust_n, _ = allocator.allocate(asked)
-        demands_for(thrusters, thrust_n, demand)
-        lost_n = np.array(_lost_n(thrusters, thrust_n, demand, twist))
-        asked[:2] = wrench[:2] + lost_n[:2] * allocator.controls[:2]
-    return asked
+        allocate(allocator, wrench)
+        demands_for(thrusters, allocator.thrust_n, demand)
+        lost_n = _lost_n(thrusters, allocator.thrust_n, demand, twist)
+        wrench[0], wrench[1] = surge + lost_n[0] * allocator.controls[0], sway + lost_n[1] * allocator.controls[1]
 
 
 @kernel
-def _lost_n(thrusters: Records, thrust_n: Array, demand: Array, twist: Array) -> Vector:
+def _lost_n(thrusters: Rows, thrust_n: Array, demand: Array, twist: Array) -> Vector:
     """To the inflow along each, and to the sideways momentum of the water that it draws."""
     lost = ZERO
     for i in range(len(thrusters)):

@@ -1,8 +1,13 @@
-"""Which autopilots are engaged."""
+"""Which autopilots are engaged.
+
+Depth and altitude exclude each other. Station keeping brings heading with it, and one of those two.
+"""
 
 import numpy as np
 
-from rov_sim_core.arrays import Mask
+from rov_sim_core.arrays import Array, Mask, Row
+from rov_sim_core.kernels import kernel
+from rov_sim_core.records import KEPT, new_row
 from rov_sim_files.scenario import Deployment, Scenario
 from rov_sim_files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, NavigationSensor, knowable
 from rov_sim_messages.readings import KNOWN
@@ -10,7 +15,8 @@ from rov_sim_messages.signals import AUTOPILOTS
 
 HEADING, DEPTH, ATTITUDE, ALTITUDE, STATION = range(len(AUTOPILOTS))
 ALARM_S = 4.0
-_NEEDS = [KNOWN.index(AUTOPILOT_NEEDS[name]) for name in AUTOPILOTS]
+_REFUSED, _DROPPED, _PARTLY_ABLE = range(3)
+_NEEDS = tuple(KNOWN.index(AUTOPILOT_NEEDS[name]) for name in AUTOPILOTS)
 _LABELS = ("auto heading", "auto depth", "auto attitude", "auto altitude", "station keeping")
 _THRUSTERS = {
     HEADING: ([5], all, "yaw"),
@@ -26,75 +32,96 @@ _LOST = {
     "position": "there is no bottom lock or position fix",
 }
 
+SELECTOR = np.dtype(
+    [
+        ("able", np.int64, len(AUTOPILOTS)),
+        ("levels_one_axis", np.int64),
+        ("alarm_ticks", np.int64),
+        ("first_samples_by", np.int64),  # a tick
+        ("engaged", KEPT, len(AUTOPILOTS)),
+        ("alarm_until", KEPT, (3, len(AUTOPILOTS))),  # the tick until which each is reported, for each outcome
+        ("flying", np.int64, len(AUTOPILOTS)),  # on this tick. One that is on from the start waits for its first sample
+    ]
+)
 
-class Selector:
-    """Depth and altitude exclude each other. Station keeping brings heading with it, and one of those two."""
 
-    def __init__(self, vehicle: Deployment, scenario: Scenario, controls: Mask) -> None:
-        self._vehicle, self._alarm_ticks = vehicle, scenario.ticks(ALARM_S)
-        fitted = knowable(vehicle.model.sensors)
-        self._lacking = [
-            None if need in fitted else f"it needs {SENSORS_FOR[need]}"
-            for need in map(AUTOPILOT_NEEDS.get, AUTOPILOTS)
-            if need
-        ]
+class Alarms:
+    """Why a vehicle's autopilots will not do as they are told, in words."""
+
+    def __init__(self, vehicle: Deployment, controls: Mask) -> None:
+        fitted, self._name = knowable(vehicle.model.sensors), vehicle.name
+        needs = [AUTOPILOT_NEEDS[name] for name in AUTOPILOTS]
+        self.lacking = [None if need in fitted else f"it needs {SENSORS_FOR[need]}" for need in needs]
         for index, (axes, enough, wanted) in _THRUSTERS.items():
             if not enough(controls[axes]):
-                self._lacking[index] = f"it needs thrusters or fins that control {wanted}"
-        self._level_only = None if controls[3:5].all() else "roll" if controls[3] else "pitch"
-        latest_s = max((one.latency_s for one in vehicle.model.sensors if isinstance(one, NavigationSensor)), default=0)
-        self._first_samples_by = scenario.ticks(latest_s + 1.0)
-        self.engaged = np.zeros(len(AUTOPILOTS))
-        self.alarm_until = np.zeros((3, len(AUTOPILOTS)))
-        """The tick until which each is reported as refused, as dropped, and as only partly able."""
+                self.lacking[index] = f"it needs thrusters or fins that control {wanted}"
+        self.level_only = None if controls[3:5].all() else "roll" if controls[3] else "pitch"
 
-    def reset(self) -> None:
-        self.engaged[:] = self.alarm_until[:] = 0.0
-        for name in self._vehicle.autopilots:
-            self._engage(AUTOPILOTS.index(name), 0, [0.0] * len(KNOWN))
+    def sounding(self, selector: Row, tick: int) -> list[str]:
+        return [self._words(*place) for place in np.argwhere(tick < selector["alarm_until"]).tolist()]
 
-    def step(self, tick: int, toggles: list[float], known: list[float], warnings: list[str]) -> list[float]:
-        """Returns those that are to fly. One that is on from the start waits for its sensor's first sample."""
-        for index, pressed in enumerate(toggles):
-            if pressed and self.engaged[index]:
-                self.engaged[index] = 0.0
-            elif pressed:
-                self._engage(index, tick, known)
-        flying = self.engaged.tolist()
-        for index, on in enumerate(flying):
-            if on and not known[_NEEDS[index]]:
-                flying[index] = 0.0
-                if not self.is_starting(tick):
-                    self.engaged[index], self.alarm_until[1, index] = 0.0, tick + self._alarm_ticks
-        if tick < max(self.alarm_until.ravel().tolist()):
-            warnings += [self._alarm(*place) for place in np.argwhere(tick < self.alarm_until).tolist()]
-        return flying
+    def _words(self, outcome: int, index: int) -> str:
+        cause = self.lacking[index] or _LOST[KNOWN[_NEEDS[index]]]
+        said = (f"cannot engage: {cause}", f"has dropped to manual: {cause}", f"can hold only {self.level_only}")
+        return f"{self._name}: {_LABELS[index]} {said[outcome]}"
 
-    def switch_on(self, index: int, tick: int, known: list[float]) -> None:
-        if not self.engaged[index]:
-            self._engage(index, tick, known)
 
-    def is_idle(self, tick: int) -> bool:
-        return not any(self.engaged.tolist()) and tick >= max(self.alarm_until.ravel().tolist())
+def selector_row(vehicle: Deployment, scenario: Scenario, alarms: Alarms) -> Row:
+    selector = new_row(SELECTOR)
+    selector["able"] = [cause is None for cause in alarms.lacking]
+    selector["levels_one_axis"], selector["alarm_ticks"] = bool(alarms.level_only), scenario.ticks(ALARM_S)
+    latencies_s = [sensor.latency_s for sensor in vehicle.model.sensors if isinstance(sensor, NavigationSensor)]
+    selector["first_samples_by"] = scenario.ticks(max(latencies_s, default=0) + 1.0)
+    for name in vehicle.autopilots:
+        engage(selector, AUTOPILOTS.index(name), 0, np.zeros(len(KNOWN)))
+    return selector
 
-    def is_starting(self, tick: int) -> bool:
-        return tick < self._first_samples_by
 
-    def _alarm(self, outcome: int, index: int) -> str:
-        cause = self._lacking[index] or _LOST[KNOWN[_NEEDS[index]]]
-        said = (f"cannot engage: {cause}", f"has dropped to manual: {cause}", f"can hold only {self._level_only}")
-        return f"{self._vehicle.name}: {_LABELS[index]} {said[outcome]}"
+@kernel
+def select(selector: Row, tick: int, toggles: Array, known: Array) -> bool:
+    """Sets `flying`. Returns whether an alarm sounds."""
+    for index in range(len(toggles)):
+        if toggles[index] and selector.engaged[index]:
+            selector.engaged[index] = 0.0
+        elif toggles[index]:
+            engage(selector, index, tick, known)
+    sounds = False
+    for index in range(len(selector.engaged)):
+        sensed = known[_NEEDS[index]] != 0.0
+        selector.flying[index] = selector.engaged[index] != 0.0 and sensed
+        if selector.engaged[index] and not (sensed or is_starting(selector, tick)):
+            selector.engaged[index], selector.alarm_until[_DROPPED, index] = 0.0, tick + selector.alarm_ticks
+        for outcome in range(3):
+            sounds |= tick < selector.alarm_until[outcome, index]
+    return sounds
 
-    def _engage(self, index: int, tick: int, known: list[float]) -> None:
-        if self._lacking[index] or not (known[_NEEDS[index]] or self.is_starting(tick)):
-            self.alarm_until[0, index] = tick + self._alarm_ticks
-            return
-        self.engaged[index], self.alarm_until[:, index] = 1.0, 0.0
-        if index == ATTITUDE and self._level_only:
-            self.alarm_until[2, index] = tick + self._alarm_ticks
-        if index in (DEPTH, ALTITUDE):
-            self.engaged[DEPTH + ALTITUDE - index] = 0.0
-        if index == STATION:
-            for other in (HEADING,) if self.engaged[ALTITUDE] else (HEADING, DEPTH):
-                if not self._lacking[other]:
-                    self._engage(other, tick, known)
+
+@kernel
+def is_starting(selector: Row, tick: int) -> bool:
+    return tick < selector.first_samples_by
+
+
+@kernel
+def engage(selector: Row, index: int, tick: int, known: Array) -> None:
+    if _engage_alone(selector, index, tick, known) and index == STATION:
+        if selector.able[HEADING]:
+            _engage_alone(selector, HEADING, tick, known)
+        if selector.able[DEPTH] and not selector.engaged[ALTITUDE]:
+            _engage_alone(selector, DEPTH, tick, known)
+
+
+@kernel
+def _engage_alone(selector: Row, index: int, tick: int, known: Array) -> bool:
+    if not (selector.able[index] and (known[_NEEDS[index]] != 0.0 or is_starting(selector, tick))):
+        selector.alarm_until[_REFUSED, index] = tick + selector.alarm_ticks
+        return False
+    selector.engaged[index] = 1.0
+    for outcome in range(3):
+        selector.alarm_until[outcome, index] = 0.0
+    if index == ATTITUDE and selector.levels_one_axis:
+        selector.alarm_until[_PARTLY_ABLE, index] = tick + selector.alarm_ticks
+    if index == DEPTH:
+        selector.engaged[ALTITUDE] = 0.0
+    if index == ALTITUDE:
+        selector.engaged[DEPTH] = 0.0
+    return True

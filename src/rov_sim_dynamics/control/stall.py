@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rov_sim_core.arrays import Record, Records
+from rov_sim_core.arrays import Row, Rows
 from rov_sim_core.kernels import kernel
+from rov_sim_core.records import KEPT
 
 LEAN = 0.02
 """The share of the thrusters' force that a stalled loop keeps up."""
@@ -31,7 +32,7 @@ _LEAST_LEEWAY, _MOST_LEEWAY, _CREEP = 0.02, 1.0, 0.25
 """It may fall back by as much again as its error, as a line relaxes, within the first two; slowly, by `_CREEP` more."""
 _LEAST_SAG_RAD = 0.003
 
-STALL_STATE = (
+_STATE = (
     "speed",  # smoothed
     "drift",  # the same, smoothed over longer than it takes to rock
     "still_s",  # signed as the error has been over that time
@@ -40,7 +41,7 @@ STALL_STATE = (
     "least_error",  # since it stalled
     "load",  # what last carried it away while it was stalled. The next lean is on top of that
 )
-STALL = np.dtype([(name, float) for name in ("step_s", "slowest", "spring", *STALL_STATE)], align=True)
+STALL = np.dtype([("step_s", float), ("slowest", float), ("spring", float), *((name, KEPT) for name in _STATE)])
 """`slowest` is the least speed that counts as motion, and `spring` the stiffness of the vehicle's own righting."""
 
 
@@ -62,7 +63,7 @@ class Loop(NamedTuple):
     saturated: bool
 
 
-def tune_stalls(stalls: Records, righting_n_m: float, step_s: float) -> None:
+def tune_stalls(stalls: Rows, righting_n_m: float, step_s: float) -> None:
     """Of the first so many of the six axes."""
     stalls["step_s"] = step_s
     stalls["slowest"] = np.repeat([_SLOWEST_M_S, _SLOWEST_RAD_S], 3)[: len(stalls)]
@@ -70,7 +71,7 @@ def tune_stalls(stalls: Records, righting_n_m: float, step_s: float) -> None:
 
 
 @kernel
-def push_of(stall: Record, loop: Loop) -> tuple[float, float]:
+def push_of(stall: Row, loop: Loop) -> tuple[float, float]:
     """The loop's whole push, and what is left of its integral."""
     push, still = loop.call + loop.integral, stall.slowest + 1.5 * loop.speed_sigma
     was_closing = stall.speed * loop.error > 0.0
@@ -89,17 +90,17 @@ def push_of(stall: Record, loop: Loop) -> tuple[float, float]:
 
 
 @kernel
-def forget(stall: Record) -> None:
+def forget(stall: Row) -> None:
     stall.speed = stall.drift = stall.still_s = stall.trim = stall.limit = stall.least_error = stall.load = 0.0
 
 
 @kernel
-def _lean(stall: Record, loop: Loop) -> float:
+def _lean(stall: Row, loop: Loop) -> float:
     return float(max(loop.lean, abs(stall.load) + LEAN * loop.authority))
 
 
 @kernel
-def _stalled_push(stall: Record, loop: Loop, still: float) -> float:
+def _stalled_push(stall: Row, loop: Loop, still: float) -> float:
     """Rocking is damped. Drift is not, so that the least load shows, unless it is a fall that counts as motion."""
     sense = math.copysign(1.0, stall.limit)
     undamped = sense * max(sense * stall.drift, -still)
@@ -107,7 +108,7 @@ def _stalled_push(stall: Record, loop: Loop, still: float) -> float:
 
 
 @kernel
-def _watch(stall: Record, loop: Loop, push: float, still: float, was_closing: bool) -> None:
+def _watch(stall: Row, loop: Loop, push: float, still: float, was_closing: bool) -> None:
     sense = math.copysign(1.0, loop.error)
     if abs(stall.speed) > still:
         stall.still_s, stall.trim = 0.0, push
@@ -127,14 +128,14 @@ def _watch(stall: Record, loop: Loop, push: float, still: float, was_closing: bo
 
 
 @kernel
-def _has_sagged(stall: Record, fallen: float) -> bool:
+def _has_sagged(stall: Row, fallen: float) -> bool:
     """Against the vehicle's own righting, a load carries it only as far as the push given up had held it."""
     given_up = abs(stall.trim) - abs(stall.limit)
     return bool(fallen > _LEAST_SAG_RAD and fallen * stall.spring > 0.5 * max(given_up, 0.0))
 
 
 @kernel
-def _ease_off(stall: Record, loop: Loop, push: float, still: float) -> None:
+def _ease_off(stall: Row, loop: Loop, push: float, still: float) -> None:
     sense, limit, lean = math.copysign(1.0, stall.limit), abs(stall.limit), _lean(stall, loop)
     error, speed, wanted = sense * loop.error, sense * stall.drift, min(sense * push, loop.authority)
     leeway = min(max(stall.least_error, _LEAST_LEEWAY), _MOST_LEEWAY)

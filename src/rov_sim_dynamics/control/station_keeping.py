@@ -7,8 +7,9 @@ import math
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Record
+from rov_sim_core.arrays import Array, Row
 from rov_sim_core.kernels import kernel
+from rov_sim_core.records import KEPT
 from rov_sim_core.vectors import load, rotate
 from rov_sim_dynamics.control.stall import STALL, Loop, forget, push_of
 from rov_sim_files.vehicle import Handling
@@ -22,14 +23,14 @@ STATION_KEEPING = np.dtype(
         *((name, float) for name in ("step_s", "step_m", "cruise_m_s", "bandwidth", "authority", "acceleration")),
         *((name, float, 2) for name in ("stiffness", "damping")),  # level ahead and to port, at the present attitude
         ("stalls", STALL, 2),
-        ("towards", float, 2),  # the direction of the first of those. The second is square to it
-        ("state", float, 8),  # the point, its velocity, the goal of the step moves, and the integral; NaN if released
+        ("towards", KEPT, 2),  # the direction of the first of those. The second is square to it
+        ("state", KEPT, 8),  # the point, its velocity, the goal of the step moves, and the integral; NaN if released
     ],
     align=True,
 )
 
 
-def tune(station: Record, handling: Handling, mass: Array, bandwidth: Array, authority: Array, step_s: float) -> None:
+def tune(station: Row, handling: Handling, mass: Array, bandwidth: Array, authority: Array, step_s: float) -> None:
     """From the loops of surge and sway."""
     station["step_s"], station["step_m"], station["cruise_m_s"] = step_s, handling.step_m, handling.cruise_m_s
     station["bandwidth"], station["authority"] = bandwidth.min(), authority.min()
@@ -48,7 +49,7 @@ def _held(state: Array, at: int) -> complex:
 
 @kernel
 def hold_station(
-    station: Record, stick: complex, steps: complex, estimate: Record, heading: complex, saturated: bool
+    station: Row, stick: complex, steps: complex, estimate: Row, heading: complex, saturated: bool
 ) -> complex:
     """The force, ahead and to port. `heading` is of length 1."""
     position, step_s, state = complex(estimate.pose[0], estimate.pose[1]), station.step_s, station.state
@@ -99,18 +100,18 @@ def _part(vector: complex, direction: complex) -> float:
 
 
 @kernel
-def _level_velocity(estimate: Record) -> complex:
+def _level_velocity(estimate: Row) -> complex:
     velocity = rotate(estimate.pose, load(estimate.twist, 0))
     return complex(velocity[0], velocity[1])
 
 
 @kernel
 def _giving_way(
-    station: Record,
+    station: Row,
     error: complex,
     call: complex,
     integral: complex,
-    estimate: Record,
+    estimate: Row,
     heading: complex,
     stick: float,
     saturated: bool,
@@ -142,7 +143,7 @@ def _giving_way(
 
 
 @kernel
-def _turn_stalls(station: Record, towards: complex) -> None:
+def _turn_stalls(station: Row, towards: complex) -> None:
     first, second = station.stalls[0], station.stalls[1]
     turn = _held(station.towards, 0) * towards.conjugate()
     speed, trim = complex(first.speed, second.speed) * turn, complex(first.trim, second.trim) * turn

@@ -1,71 +1,102 @@
 """The thruster allocation component."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from rov_sim_core.arrays import Array
-from rov_sim_dynamics.control.helm import Helm
+from rov_sim_core.kernels import bound
+from rov_sim_core.records import cell
+from rov_sim_dynamics.control import flying
+from rov_sim_dynamics.control.allocator import Allocator
+from rov_sim_dynamics.control.autopilots import tuned_loops
+from rov_sim_dynamics.control.commands import TOPICS, Commands
+from rov_sim_dynamics.control.fin_pilot import fin_mix, fin_pilot_row
+from rov_sim_dynamics.control.selector import Alarms, selector_row
+from rov_sim_dynamics.thrusters import thruster_rows
 from rov_sim_files.scenario import Scenario
-from rov_sim_messages.component import Signals_, State
-from rov_sim_messages.inputs import Inputs
-from rov_sim_messages.readings import ESTIMATE, as_records
-from rov_sim_messages.signals import PilotDemand, SensorState, ThrusterDemand
+from rov_sim_messages.component import Component, Reads
+from rov_sim_messages.inputs import STALE_AFTER_S, Inputs
+from rov_sim_messages.signals import AXES, ThrusterDemand
 
-_NO_FINS = np.zeros(0)
+_SPOOL_UP_S = 2.0
+_WORDS = {
+    flying.DISARMED: "it is disarmed, so its thrusters and fins take no commands",
+    flying.NOT_ON_STATION: "step moves need station keeping on",
+    **{
+        flying.DROPPED << slot: f"no {topic} for {STALE_AFTER_S} s, so it is dropped"
+        for slot, topic in enumerate(TOPICS)
+    },
+    flying.ADRIFT: "it has too little way on for its fins to hold a heading or a depth",
+    flying.OPEN_LOOP: "no DVL has bottom lock, so cmd_vel's surge and sway are open loop",
+    flying.SATURATED: "thrusters saturated; the wrench keeps its direction but is scaled down",
+}
 
 
-class ThrusterAllocation:
+class _Vehicle:
+    def __init__(self, scenario: Scenario, index: int) -> None:
+        vehicle, model = scenario.vehicles[index], scenario.vehicles[index].model
+        thrusters, mix = thruster_rows(model.thrusters, scenario.ocean.density_kg_m3), fin_mix(model)
+        allocator = Allocator(thrusters)
+        self.name = vehicle.name
+        self.parameters = flying.Parameters(
+            index=index,
+            first_thruster=scenario.thruster_slices[index].start,
+            first_fin=scenario.fin_slices[index].start,
+            allocates="thruster_allocation" not in scenario.external,
+            spool_ticks=scenario.ticks(_SPOOL_UP_S),
+            thrusters=thrusters,
+            allocator=allocator,
+            fin_mix=mix,
+            zeros=np.zeros(6),
+            asked=np.zeros(6),
+            flags=cell(0),
+        )
+        fin_pilot = fin_pilot_row(model, mix, allocator.controls, scenario.step_s)
+        self._alarms = Alarms(vehicle, allocator.controls | (fin_pilot["holds"] > 0))
+        loops, velocity_loops = tuned_loops(model, allocator, scenario.step_s, scenario.ocean)
+        self.state = flying.State(
+            commands=Commands(vehicle, scenario),
+            selector=selector_row(vehicle, scenario, self._alarms),
+            loops=loops,
+            velocity_loops=velocity_loops,
+            fin_pilot=fin_pilot,
+            spooled_at=cell(0),
+        )
+
+    def warnings(self, tick: int) -> list[str]:
+        flags = self.parameters.flags.item()
+        texts = [text for flag, text in _WORDS.items() if flags & flag]
+        if flags >= flying.UNCONTROLLED:
+            axes = [name for axis, name in enumerate(AXES) if flags & flying.UNCONTROLLED << axis]
+            texts.insert(0, f"its thrusters cannot control {' or '.join(axes)}")
+        alarms = self._alarms.sounding(self.state.selector, tick) if flags & flying.ALARM else []
+        return alarms + [f"{self.name}: {text}" for text in texts]
+
+
+class ThrusterAllocation(Component):
     """Priority goes to `thrusters/cmd`, `cmd_wrench`, `cmd_vel`, then the sticks; a deflected stick beats them all."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self._helms = {vehicle.name: Helm(vehicle, scenario) for vehicle in scenario.vehicles}
-        self._slices, self._has_fins = scenario.thruster_slices, scenario.fin_slices[-1].stop > 0
-        self._idle: tuple[PilotDemand, ThrusterDemand] | None = None
-        """Sticks that have stood still, and what they give while nothing else flies."""
-
-    def reset(self, seed: int) -> ThrusterDemand:
-        self._idle = None
-        for helm in self._helms.values():
-            helm.reset()
-        return self._output(np.zeros(self._slices[-1].stop), [])
-
-    def step(self, tick: int, signals: Signals_) -> ThrusterDemand:
-        pilot: PilotDemand = signals[PilotDemand]
-        inputs: Inputs = signals[Inputs]
-        if self._idle and self._idle[0] is pilot and not (inputs.demands or inputs.placements):
-            return self._idle[1]
-        estimates = as_records(signals[SensorState].estimates, ESTIMATE)
-        demand, warnings = np.empty(self._slices[-1].stop), list[str]()
-        for command in inputs.demands:
-            if command.vehicle in self._helms:
-                self._helms[command.vehicle].take(tick, command, warnings)
-        for placement in inputs.placements:
-            if placement.body in self._helms:
-                self._helms[placement.body].let_go_until[0] = tick + 1  # its estimate is a tick behind
-        for index, helm in enumerate(self._helms.values()):
-            helm.steer(
-                tick, None if index else pilot, estimates[index : index + 1], demand[self._slices[index]], warnings
-            )
-        output = self._output(demand, warnings)
-        quiet = not (inputs.demands or warnings) and all(helm.is_idle(tick) for helm in self._helms.values())
-        self._idle = (pilot, output) if quiet else None
-        return output
-
-    def save(self) -> State:
-        return State({key: values.copy() for key, values in self._arrays().items()})
-
-    def restore(self, state: State) -> None:
-        self._idle = None
-        for key, values in self._arrays().items():
-            values[:] = state.physical[key]
-
-    def _arrays(self) -> dict[str, Array]:
-        return {f"{name}/{key}": values for name, helm in self._helms.items() for key, values in helm.arrays.items()}
-
-    def _output(self, demand: Array, warnings: list[str]) -> ThrusterDemand:
-        rows = [
-            (one.delivered.item(), one.selector.engaged.tolist(), one.set_points, one.wrench.tolist())
-            for one in self._helms.values()
+    def __init__(self, scenario: Scenario, reads: Reads, output: ThrusterDemand) -> None:
+        self._output, self._vehicles = output, [_Vehicle(scenario, index) for index in range(len(scenario.vehicles))]
+        self.state = {vehicle.name: vehicle.state for vehicle in self._vehicles}
+        self.calls = [
+            bound(flying.step, vehicle.parameters, vehicle.state, reads, output) for vehicle in self._vehicles
         ]
-        fins = np.concatenate([helm.fins for helm in self._helms.values()]) if self._has_fins else _NO_FINS
-        delivered, engaged, set_points, wrench = map(np.array, zip(*rows, strict=True))
-        return ThrusterDemand(demand, delivered, engaged, set_points, wrench, fins, warnings=tuple(warnings))
+        self._commands = {vehicle.name: vehicle.state.commands for vehicle in self._vehicles}
+
+    def start(self, seed: int) -> None:
+        self._output.delivered[:], self._output.set_points[:] = 1.0, np.nan
+        self._output.engaged[:] = [vehicle.state.selector["engaged"] for vehicle in self._vehicles]
+
+    def take(self, tick: int, inputs: Inputs) -> Sequence[str]:
+        warnings = []
+        for demand in inputs.demands:
+            if demand.vehicle in self._commands and (warning := self._commands[demand.vehicle].take(tick, demand)):
+                warnings.append(warning)
+        for placement in inputs.placements:
+            if placement.body in self._commands:
+                self._commands[placement.body].let_go_until[()] = tick + 1  # its estimate is a tick behind
+        return warnings
+
+    def finish(self, tick: int) -> Sequence[str]:
+        return [text for vehicle in self._vehicles for text in vehicle.warnings(tick)]

@@ -39,7 +39,7 @@ def path_of(
 def _sampled(trajectory: Trajectory, position: Array, rate: Array, limits: Array, step_s: float) -> tuple[Array, Array]:
     """From now on. As in ros2_control, the way to a first point that lies ahead starts from the arm's own state."""
     knots, positions = np.array(trajectory.times_s), np.clip(trajectory.positions, *limits)
-    rates, accelerations = (_rows(one, positions) for one in (trajectory.velocities, trajectory.accelerations))
+    rates, accelerations = _rows(trajectory.velocities, positions), _rows(trajectory.accelerations, positions)
     if knots[0] > 0:
         knots, positions = np.append(0.0, knots), np.vstack([position, positions])
         rates, accelerations = np.vstack([rate, rates]), np.vstack([0 * rate, accelerations])
@@ -76,5 +76,5 @@ def _between(start: tuple[Array, Array, Array], end: tuple[Array, Array, Array],
 
 def _bezier(points: list[Array], share: Array) -> Array:
     while len(points) > 1:
-        points = [one + share * (other - one) for one, other in pairwise(points)]
+        points = [first + share * (second - first) for first, second in pairwise(points)]
     return points[0]

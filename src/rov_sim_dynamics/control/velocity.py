@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row
 from rov_sim_core.kernels import kernel
+from rov_sim_core.records import KEPT
 from rov_sim_core.vectors import Vector, accumulate, dot, load, rotate, scale, unrotate
 from rov_sim_dynamics.control.directions import UP, along, drive
 from rov_sim_dynamics.control.loops import HEAVE, ROLL, SURGE
@@ -15,38 +16,51 @@ from rov_sim_messages.readings import KNOWN
 _ATTITUDE, _DEPTH, _VELOCITY = map(KNOWN.index, ("attitude", "depth", "velocity"))
 _AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
-VELOCITY_LOOPS = np.dtype([("stalls", STALL, 6), ("integral", float, 6), ("behind", float, 6)], align=True)
+VELOCITY_LOOPS = np.dtype(
+    [
+        ("linear_drag", float, (6, 6)),
+        ("quadratic_drag", float, (6, 6)),
+        ("stalls", STALL, 6),
+        ("integral", KEPT, 6),
+        ("behind", KEPT, 6),
+    ],
+    align=True,
+)
 
 
 @kernel
-def follow(
-    all_loops: Records, states: Records, wanted: Array, drag: Array, estimates: Records, saturated: bool, wrench: Array
-) -> None:
-    """Fill `wrench`. With a gauge and no bottom lock, heave is the rate of climb."""
-    loops, state, estimate = all_loops[0], states[0], estimates[0]
+def follow(loops: Row, state: Row, wanted: Array, estimate: Row, saturated: bool, wrench: Array) -> None:
+    """Fill `wrench`, to bring the body-frame velocity over ground to `wanted`.
+
+    On an axis that no sensor measures, it is just the drag at that speed.
+    With a gauge and no bottom lock, heave is the rate of climb.
+    """
     known = estimate.known
     wrench.fill(0.0)
     for axis in range(6):
+        drag = 0.0
+        for j in range(6):
+            drag += (state.linear_drag[axis, j] + state.quadratic_drag[axis, j] * abs(wanted[j])) * wanted[j]
         climbs = axis == HEAVE and known[_DEPTH] > 0 and not known[_VELOCITY]
         measured = climbs or known[_VELOCITY if axis < ROLL else _ATTITUDE] > 0
         if not (measured and loops.controls[axis]):
-            wrench[axis] += drag[axis] * loops.controls[axis]
+            wrench[axis] += drag * loops.controls[axis]
             state.integral[axis] = 0.0
             continue
         first, direction = SURGE if axis < ROLL else ROLL, unrotate(estimate.pose, UP) if climbs else _AXES[axis % 3]
-        effort = _effort(loops, state, axis, wanted[axis], drag[axis], estimate, direction, saturated)
+        effort = _effort(loops, state, axis, wanted[axis], drag, estimate, direction, saturated)
         unit_push, most = drive(loops.authority, first, direction)
         accumulate(wrench, first, scale(min(max(effort, -most), most) if climbs else effort, unit_push))
 
 
 @kernel
 def _effort(
-    loops: Record,
-    state: Record,
+    loops: Row,
+    state: Row,
     axis: int,
     wanted: float,
     drag: float,
-    estimate: Record,
+    estimate: Row,
     direction: Vector,
     saturated: bool,
 ) -> float:

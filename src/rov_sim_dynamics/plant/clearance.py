@@ -1,13 +1,11 @@
 """What a body would be inside of, at some pose."""
 
-from itertools import compress
-
 import mujoco
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_dynamics.plant.multibody import MOST_OVERLAP_M, build_model, part_name, pose_arms
-from rov_sim_dynamics.plant.overlaps import false_contacts
+from rov_sim_dynamics.plant.overlaps import true_contacts
 from rov_sim_files.scenario import Scenario
 
 
@@ -25,7 +23,7 @@ class Clearance:
             data.qpos[start : start + 7] = *pose[:3], *frames.wxyz(pose[3:])
         pose_arms(scenario, model, data, joints)
         mujoco.mj_fwdPosition(model, data)
-        for contact in compress(data.contact, ~false_contacts(model, data, scenario.ocean.terrain)):
+        for contact in true_contacts(model, data, scenario.ocean.terrain):
             others = [geom for geom in contact.geom if model.body_rootid[model.geom_bodyid[geom]] != hulls[index].id]
             if len(others) == 1 and contact.dist < -MOST_OVERLAP_M:
                 return f"it would be {-contact.dist:.2f} m inside {model.geom(others[0]).name.splitlines()[0]}"

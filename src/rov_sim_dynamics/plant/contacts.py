@@ -3,81 +3,73 @@
 import mujoco
 import numpy as np
 
-from rov_sim_core.arrays import Array, Indices
+from rov_sim_core.arrays import Indices
 from rov_sim_core.kernels import kernel
+from rov_sim_dynamics.plant.declaration import Parameters
+from rov_sim_dynamics.plant.mujoco_memory import by_constraint, contacts_of
 from rov_sim_dynamics.plant.multibody import part_name
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import ArmChain, link_frames
 from rov_sim_geometry.world import FIRST_STRUCTURE, SEABED, first_body_id
-from rov_sim_messages.signals import CONTACT_COLUMNS, TOUCHING_PARTS
+from rov_sim_messages.signals import CONTACT_COLUMNS, TOUCHING_PARTS, PlantState
 
-MOST_ROWS = 256
-_NO_ROWS = np.zeros((0, len(CONTACT_COLUMNS)))
+_BODY, _PART, _OTHER, _FORCE_N, _SPEED_M_S = range(len(CONTACT_COLUMNS))
 
 
 def owner_ids(scenario: Scenario, model: mujoco.MjModel) -> Indices:
     """The object id of each geom."""
-    fixed = {one.name: number for number, one in enumerate(scenario.site.structures, FIRST_STRUCTURE)}
+    fixed = {structure.name: number for number, structure in enumerate(scenario.site.structures, FIRST_STRUCTURE)}
     moving = {body.name: number for number, body in enumerate(scenario.bodies, first_body_id(scenario))}
     geoms = [(model.geom(geom).name.partition("\n")[0], model.geom_bodyid[geom]) for geom in range(model.ngeom)]
     return np.array([moving[name] if body else fixed.get(name, SEABED) for name, body in geoms], dtype=np.int64)
 
 
-class Contacts:
-    """Gathers a tick's contacts into one row for each body, part of it, and thing touched."""
-
-    def __init__(self, scenario: Scenario, model: mujoco.MjModel, substeps: int) -> None:
-        part_of_body = np.zeros(model.nbody, dtype=np.int64)
-        for vehicle in scenario.vehicles:
-            jaws = {link.name for arm in vehicle.model.arms for link in ArmChain(vehicle.model, arm).fingers}
-            for link in link_frames(vehicle.model):
-                part = "gripper" if link.name in jaws else "arm"
-                part_of_body[model.body(part_name(vehicle, link.name)).id] = TOUCHING_PARTS.index(part)
-        self._rows, self._count = np.zeros((MOST_ROWS, len(CONTACT_COLUMNS))), 0
-        self._fixed = (owner_ids(scenario, model), part_of_body[model.geom_bodyid], first_body_id(scenario), substeps)
-        self._gather(np.zeros((0, 2), np.int64), np.zeros(0, np.int64), np.zeros(0), np.zeros(0))  # compiles it
-
-    def note(self, data: mujoco.MjData) -> None:
-        """After a substep. Its velocities are those from before the contacts' impulse."""
-        contact = data.contact
-        self._gather(contact.geom.astype(np.int64), contact.efc_address.astype(np.int64), data.efc_vel, data.efc_force)
-
-    def take(self) -> Array:
-        """The rows since the last call."""
-        rows, self._count = self._rows[: self._count].copy() if self._count else _NO_ROWS, 0
-        return rows
-
-    def _gather(self, geoms: Indices, rows: Indices, velocity: Array, force: Array) -> None:
-        self._count = _gather(geoms, rows, velocity, force, *self._fixed, self._rows, self._count)
+def geom_parts(scenario: Scenario, model: mujoco.MjModel) -> Indices:
+    """Which of `TOUCHING_PARTS` each geom is."""
+    part_of_body = np.zeros(model.nbody, dtype=np.int64)
+    for vehicle in scenario.vehicles:
+        jaws = {link.name for arm in vehicle.model.arms for link in ArmChain(vehicle.model, arm).fingers}
+        for link in link_frames(vehicle.model):
+            part = "gripper" if link.name in jaws else "arm"
+            part_of_body[model.body(part_name(vehicle, link.name)).id] = TOUCHING_PARTS.index(part)
+    return part_of_body[model.geom_bodyid]
 
 
 @kernel
-def _gather(
-    geoms: Indices,
-    normal_rows: Indices,
-    velocity: Array,
-    force: Array,
-    owners: Indices,
-    parts: Indices,
-    first_body: int,
-    substeps: int,
-    table: Array,
-    count: int,
-) -> int:
-    for contact in range(len(normal_rows)):
-        normal = normal_rows[contact]
-        for side in range(2 if normal >= 0 and force[normal] > 0.0 else 0):
-            own, other = geoms[contact, side], owners[geoms[contact, 1 - side]]
-            if owners[own] < first_body or owners[own] == other:
+def gather_contacts(parameters: Parameters, output: PlantState) -> None:
+    """After a substep, into one row for each body, part of it, and thing touched.
+
+    MuJoCo's velocities are those from before the contacts' impulse.
+    """
+    multibody, owners = parameters.multibody, parameters.geom_owners
+    force, velocity = (
+        by_constraint(multibody, multibody.header.efc_force),
+        by_constraint(multibody, multibody.header.efc_vel),
+    )
+    contacts = contacts_of(multibody)
+    for index in range(len(contacts)):
+        geoms, normal = contacts[index].geom, contacts[index].efc_address[0]
+        if normal < 0 or force[normal] <= 0.0:
+            continue
+        for side in range(2):
+            own, other = owners[geoms[side]], owners[geoms[1 - side]]
+            if own < parameters.first_body_id or own == other:
                 continue
-            body, at = owners[own] - first_body, 0
-            while at < count and not (table[at, 0] == body and table[at, 1] == parts[own] and table[at, 2] == other):
-                at += 1
-            if at == len(table):
-                continue
-            if at == count:
-                table[at, 0], table[at, 1], table[at, 2], table[at, 3], table[at, 4] = body, parts[own], other, 0.0, 0.0
-                count += 1
-            table[at, 3] += force[normal] / substeps
-            table[at, 4] = max(table[at, 4], -velocity[normal])
+            at = _row_for(output, own - parameters.first_body_id, parameters.geom_parts[geoms[side]], other)
+            if at < len(output.contacts):
+                output.contacts[at, _FORCE_N] += force[normal] / parameters.substeps
+                output.contacts[at, _SPEED_M_S] = max(output.contacts[at, _SPEED_M_S], -velocity[normal])
+
+
+@kernel
+def _row_for(output: PlantState, body: int, part: int, other: int) -> int:
+    """A new one if need be. It is past the end if the table is full."""
+    table, count = output.contacts, int(output.contact_count)
+    for at in range(count):
+        if table[at, _BODY] == body and table[at, _PART] == part and table[at, _OTHER] == other:
+            return at
+    if count < len(table):
+        table[count].fill(0.0)
+        table[count, _BODY], table[count, _PART], table[count, _OTHER] = body, part, other
+        output.contact_count += 1
     return count

@@ -1,17 +1,54 @@
 """A vehicle and the one that it is latched to, as their tethers feel them."""
 
-import numpy as np
+from rov_sim_core.arrays import Array, Rows
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import ZERO, cross, invert, load, rotate, store, subtract, unrotate
+from rov_sim_messages.signals import PlantState
 
-from rov_sim_core import frames
-from rov_sim_core.arrays import Array, Records
+_AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
 
-def move_as_one(hulls: Records, pair: tuple[int, int], pose: Array, mobility: Array, free_acceleration: Array) -> None:
-    """Give both the mobility of the two together. With its own alone, a stiff umbilical would pump them up."""
-    carrier, latched = (frames.rotation_from_quaternion(pose[index, 3:]) for index in pair)
-    turn, lever = latched.T @ carrier, (pose[pair[1], :3] - pose[pair[0], :3]) @ carrier
-    carry = np.block([[turn, -turn @ frames.cross_matrix(lever)], [np.zeros((3, 3)), turn]])  # from twist to twist
-    together = np.linalg.inv(hulls["total_mass"][pair[0]] + carry.T @ hulls["total_mass"][pair[1]] @ carry)
-    for index, own in zip(pair, (together, carry @ together @ carry.T), strict=True):
-        free_acceleration[index] += (mobility[index] - own) @ hulls["tether_wrench"][index]
-        mobility[index] = own
+@kernel
+def move_as_one(hulls: Rows, latched: int, output: PlantState) -> None:
+    """Give both the mobility of the two together. With its own alone, a stiff umbilical would pump them up.
+
+    With the latched one's twist as C times the carrier's, that is (M + C' M_latched C)^-1 for the carrier.
+    """
+    carrier = hulls[latched].carrier
+    above, below = output.pose[carrier], output.pose[latched]
+    carry_transposed, mass, together = hulls[latched].system, hulls[carrier].system, hulls[carrier].drag
+    lever = unrotate(above, subtract(load(below, 0), load(above, 0)))
+    for i in range(3):
+        turned = unrotate(below, rotate(above, _AXES[i]))
+        store(carry_transposed[i], 0, turned)
+        store(carry_transposed[i], 3, ZERO)
+        store(carry_transposed[3 + i], 0, unrotate(below, rotate(above, cross(_AXES[i], lever))))
+        store(carry_transposed[3 + i], 3, turned)
+    _sandwich(carry_transposed, hulls[latched].total_mass, mass)
+    for i in range(6):
+        for j in range(6):
+            mass[i, j] += hulls[carrier].total_mass[i, j]
+    invert(mass, together)
+    _replace_mobility(hulls, carrier, together, output)
+    _sandwich(carry_transposed.T, together, mass)
+    _replace_mobility(hulls, latched, mass, output)
+
+
+@kernel
+def _sandwich(outer: Array, inner: Array, product: Array) -> None:
+    """outer inner outer'"""
+    for i in range(6):
+        for j in range(6):
+            product[i, j] = 0.0
+            for k in range(6):
+                for m in range(6):
+                    product[i, j] += outer[i, k] * inner[k, m] * outer[j, m]
+
+
+@kernel
+def _replace_mobility(hulls: Rows, index: int, mobility: Array, output: PlantState) -> None:
+    own, wrench = output.mobility[index], hulls[index].tether_wrench
+    for i in range(6):
+        for j in range(6):
+            output.free_acceleration[index, i] += (own[i, j] - mobility[i, j]) * wrench[j]
+            own[i, j] = mobility[i, j]

@@ -9,7 +9,7 @@ current that varies is held through the substep, and its rate of change enters t
 
 import math
 
-from rov_sim_core.arrays import Array, Record
+from rov_sim_core.arrays import Array, Row
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import (
     Vector,
@@ -23,7 +23,7 @@ from rov_sim_core.vectors import (
     solve_in_place,
     subtract,
 )
-from rov_sim_dynamics.plant.records import ADDED_MASS, DRAG
+from rov_sim_dynamics.plant.rows import ADDED_MASS, DRAG
 from rov_sim_dynamics.plant.top_speed import advance_in_one_solve
 
 _MOST_ITERATIONS = 12
@@ -40,6 +40,13 @@ def multiply(matrix: Array, values: Array, product: Array) -> None:
 
 
 @kernel
+def add_masses(hull: Row) -> None:
+    for i in range(6):
+        for j in range(6):
+            hull.total_mass[i, j] = hull.rigid_mass[i, j] + hull.added_mass[i, j]
+
+
+@kernel
 def coriolis(mass: Array, velocity: Array, momentum: Array) -> tuple[Vector, Vector]:
     """-C(nu) nu by Kirchhoff's equations. `momentum` is working space."""
     multiply(mass, velocity, momentum)
@@ -49,7 +56,7 @@ def coriolis(mass: Array, velocity: Array, momentum: Array) -> tuple[Vector, Vec
 
 
 @kernel
-def separation(hull: Record, velocity: Array) -> tuple[Vector, Vector]:
+def separation(hull: Row, velocity: Array) -> tuple[Vector, Vector]:
     """What takes back the part of the Munk moment, -v x A v, that a hull with separated flow does not feel.
 
     A is the added mass in translation, and v the velocity of the hull's middle. The force that trades energy with
@@ -69,7 +76,7 @@ def _add_wrench(total: Array, wrench: tuple[Vector, Vector]) -> None:
 
 
 @kernel
-def advance_velocity(hull: Record, step_s: float) -> None:
+def advance_velocity(hull: Row, step_s: float) -> None:
     """Find `hull.after` from `hull.before` and `hull.load`.
 
     The Coriolis terms are taken at the midpoint velocity, where they do no work: taken explicitly,

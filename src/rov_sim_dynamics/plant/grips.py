@@ -17,7 +17,6 @@ from rov_sim_dynamics.plant.multibody import grip_name, part_name
 from rov_sim_files.arm import Arm
 from rov_sim_files.scenario import Deployment, Scenario
 from rov_sim_geometry.arms import ArmChain
-from rov_sim_messages.component import State
 from rov_sim_messages.signals import GRIP_COLUMNS
 
 _HELD, _SLIPPING, _LOAD_N, _SQUEEZE_N = range(len(GRIP_COLUMNS))
@@ -45,21 +44,16 @@ class _Grip:
 class Grips:
     """A row of `GRIP_COLUMNS` for each arm that has a gripper."""
 
-    def __init__(self, scenario: Scenario, model: mujoco.MjModel, data: mujoco.MjData) -> None:
+    def __init__(
+        self, scenario: Scenario, model: mujoco.MjModel, data: mujoco.MjData, rows: Array, loose_ticks: Array
+    ) -> None:
         self._model, self._data, self._owners = model, data, owner_ids(scenario, model)
         self._grips = [_Grip(scenario.vehicles[index], arm, model) for index, arm in scenario.grippers]
-        self._welds, self._patience = [grip.weld for grip in self._grips], scenario.ticks(_LOST_AFTER_S)
-        self.rows, self._loose_ticks = np.zeros((len(self._grips), len(GRIP_COLUMNS))), np.zeros(len(self._grips))
-        self._start = self.save()
+        self._rows, self._loose_ticks, self._patience = rows, loose_ticks, scenario.ticks(_LOST_AFTER_S)
 
-    def reset(self) -> None:
-        self.restore(self._start)
-
-    def update(self, touching: bool) -> None:
-        """After a tick's last substep. `touching` is whether any finger has touched anything in it."""
-        if not (touching or (self._grips and np.count_nonzero(self.rows))):
-            return
-        for index, (grip, row) in enumerate(zip(self._grips, self.rows, strict=True)):
+    def update(self) -> None:
+        """After a tick in which a finger has touched anything, or a gripper was holding."""
+        for index, (grip, row) in enumerate(zip(self._grips, self._rows, strict=True)):
             if self._feel(grip, row):
                 self._loose_ticks[index] = 0
                 continue
@@ -67,16 +61,6 @@ class Grips:
             self._loose_ticks[index] += bool(row[_HELD])
             if self._loose_ticks[index] >= self._patience:
                 row[:] = self._loose_ticks[index] = 0
-
-    def save(self) -> State:
-        welds = {"weld_body": self._model.eq_obj2id[self._welds], "weld": self._model.eq_data[self._welds]}
-        cache = {key: values.astype(float) for key, values in welds.items()}
-        return State({"grips": self.rows.copy()}, cache | {"loose_ticks": self._loose_ticks.copy()})
-
-    def restore(self, state: State) -> None:
-        self.rows[:], self._loose_ticks[:] = state.physical["grips"], state.cache["loose_ticks"]
-        self._model.eq_obj2id[self._welds] = state.cache["weld_body"]
-        self._model.eq_data[self._welds] = state.cache["weld"]
 
     def _feel(self, grip: _Grip, row: Array) -> bool:
         """Returns whether it pinches anything."""

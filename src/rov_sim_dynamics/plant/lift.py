@@ -10,11 +10,11 @@ import math
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import ZERO, add, add_scaled, cross, dot, load, scale, subtract
 from rov_sim_dynamics.plant.loads import add_load, follow_lag, height_above_water, water_shear, wet_share
-from rov_sim_dynamics.plant.records import DRAG
+from rov_sim_dynamics.plant.rows import DRAG
 from rov_sim_files.fin import Fin, Lifting
 from rov_sim_files.scenario import Scenario
 
@@ -27,19 +27,21 @@ SURFACE = np.dtype(
         ("fin", np.int64),  # its row among all fins, or -1 for the hull's own lift
         ("position", float, 3),
         ("normal", float, 3),
-        *((name, float) for name in ("area_m2", "slope", "stall_rad", "lag_s")),
+        *((name, float) for name in ("area_m2", "slope", "stall_rad", "lag_s", "demand_rad")),
     ],
     align=True,
 )
 
 
-def surface_records(scenario: Scenario, hulls: Records) -> Records:
+def surface_rows(scenario: Scenario, hulls: Rows) -> Rows:
     """Also tells each hull which are its own."""
     rows: list[tuple[object, ...]] = []
 
-    def note(fin: int, one: Lifting, normal: Array) -> None:
-        stall_deg, lag_s = (one.stall_deg, one.lag_s) if isinstance(one, Fin) else (90.0, 0.0)
-        rows.append((fin, one.position_m, normal, one.area_m2, one.lift_slope, math.radians(stall_deg), lag_s))
+    def note(fin: int, surface: Lifting, normal: Array) -> None:
+        stall_deg, lag_s = (surface.stall_deg, surface.lag_s) if isinstance(surface, Fin) else (90.0, 0.0)
+        rows.append(
+            (fin, surface.position_m, normal, surface.area_m2, surface.lift_slope, math.radians(stall_deg), lag_s, 0.0)
+        )
 
     for hull, body, own in zip(hulls, scenario.bodies, scenario.fin_slices, strict=True):
         first = len(rows)
@@ -53,18 +55,18 @@ def surface_records(scenario: Scenario, hulls: Records) -> Records:
 
 
 @kernel
-def add_lift(hull: Record, surfaces: Records, demand_rad: Array, angle_rad: Array, step_s: float) -> None:
+def add_lift(hull: Row, surfaces: Rows, angle_rad: Array, step_s: float) -> None:
     velocity, spin = load(hull.before, 0), load(hull.before, 3)
     for i in range(hull.surfaces[0], hull.surfaces[1]):
-        one, angle = surfaces[i], 0.0
-        if one.fin >= 0:
-            angle = follow_lag(angle_rad, one.fin, demand_rad[one.fin], one.lag_s, step_s)
-        position, cosine, sine = load(one.position, 0), math.cos(angle), math.sin(angle)
-        normal = add_scaled((-sine, 0.0, 0.0), cosine, load(one.normal, 0))
-        chord = add_scaled((cosine, 0.0, 0.0), sine, load(one.normal, 0))
+        surface, angle = surfaces[i], 0.0
+        if surface.fin >= 0:
+            angle = follow_lag(angle_rad, surface.fin, surface.demand_rad, surface.lag_s, step_s)
+        position, cosine, sine = load(surface.position, 0), math.cos(angle), math.sin(angle)
+        normal = add_scaled((-sine, 0.0, 0.0), cosine, load(surface.normal, 0))
+        chord = add_scaled((cosine, 0.0, 0.0), sine, load(surface.normal, 0))
         moving = subtract(add(velocity, cross(spin, position)), water_shear(hull, position))
         along, across = abs(dot(moving, chord)), dot(moving, normal)
-        stalled = min(max((math.atan2(abs(across), along) - one.stall_rad) / _STALLS_OVER_RAD, 0.0), 1.0)
-        speed = (1.0 - stalled) * one.slope * along + stalled * _FLAT_PLATE * abs(across)
+        stalled = min(max((math.atan2(abs(across), along) - surface.stall_rad) / _STALLS_OVER_RAD, 0.0), 1.0)
+        speed = (1.0 - stalled) * surface.slope * along + stalled * _FLAT_PLATE * abs(across)
         wet = wet_share(height_above_water(hull, position), hull.size[2])
-        add_load(hull, DRAG, scale(-wet * hull.half_density * one.area_m2 * speed * across, normal), position, ZERO)
+        add_load(hull, DRAG, scale(-wet * hull.half_density * surface.area_m2 * speed * across, normal), position, ZERO)

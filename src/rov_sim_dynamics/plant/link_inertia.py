@@ -4,10 +4,7 @@ So the body has the mass across it, and the excess m is taken back along its axi
 a = J qacc + a_bias, the first part leaves the mass matrix, as m J' e e' J, and the second is applied.
 """
 
-from numpy import int32
-from numpy.typing import NDArray
-
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import (
     Vector,
@@ -24,6 +21,7 @@ from rov_sim_core.vectors import (
     store,
     subtract,
 )
+from rov_sim_dynamics.plant.mujoco_memory import Multibody
 
 
 @kernel
@@ -33,24 +31,7 @@ def _at_point(motion: Array, lever: Vector) -> Vector:
 
 
 @kernel
-def lighten_along_links(
-    hulls: Records,
-    links: Records,
-    slopes: Array,
-    row_starts: NDArray[int32],
-    row_lengths: NDArray[int32],
-    columns: NDArray[int32],
-    mass_entries: Array,
-    xpos: Array,
-    xipos: Array,
-    rotations: Array,
-    subtree_com: Array,
-    qvel: Array,
-    cvel: Array,
-    cdof: Array,
-    cdof_dot: Array,
-    xfrc_applied: Array,
-) -> None:
+def lighten_along_links(hulls: Rows, links: Rows, multibody: Multibody, slopes: Array) -> None:
     """Run it after `apply_water`. `slopes` is working space, for e' J.
 
     A row of MuJoCo's sparse mass matrix lists the degrees of freedom from the hull's out to its own.
@@ -59,22 +40,22 @@ def lighten_along_links(
         hull = hulls[index]
         for i in range(hull.links[0], hull.links[0] if hull.driven else hull.links[1]):
             link, body = links[i], links[i].body
-            axis = apply(rotations[body], load(link.direction, 0))
-            lever = subtract(row(xipos, body), row(subtree_com, hull.body))
-            bias = cross(load(cvel[body], 0), _at_point(cvel[body], lever))
-            for k in range(row_lengths[link.last_dof]):
-                dof = columns[row_starts[link.last_dof] + k]
-                slopes[k] = dot(axis, _at_point(cdof[dof], lever))
-                bias = add_scaled(bias, qvel[dof], _at_point(cdof_dot[dof], lever))
+            axis = apply(multibody.rotations[body], load(link.direction, 0))
+            lever = subtract(row(multibody.xipos, body), row(multibody.subtree_com, hull.body))
+            bias = cross(load(multibody.cvel[body], 0), _at_point(multibody.cvel[body], lever))
+            for k in range(multibody.M_rownnz[link.last_dof]):
+                dof = multibody.M_colind[multibody.M_rowadr[link.last_dof] + k]
+                slopes[k] = dot(axis, _at_point(multibody.cdof[dof], lever))
+                bias = add_scaled(bias, multibody.qvel[dof], _at_point(multibody.cdof_dot[dof], lever))
                 for j in range(k + 1):
-                    mass_entries[row_starts[dof] + j] -= link.excess_kg * slopes[k] * slopes[j]
-            accumulate(xfrc_applied[body], 0, scale(link.excess_kg * dot(axis, bias), axis))
-            from_origin = subtract(row(xipos, body), row(xpos, hull.body))
-            _lighten_hull(hull, link.excess_kg, rotations[hull.body], axis, from_origin)
+                    multibody.M[multibody.M_rowadr[dof] + j] -= link.excess_kg * slopes[k] * slopes[j]
+            accumulate(multibody.xfrc_applied[body], 0, scale(link.excess_kg * dot(axis, bias), axis))
+            from_origin = subtract(row(multibody.xipos, body), row(multibody.xpos, hull.body))
+            _lighten_hull(hull, link.excess_kg, multibody.rotations[hull.body], axis, from_origin)
 
 
 @kernel
-def _lighten_hull(hull: Record, excess_kg: float, rotation: Array, axis: Vector, lever: Vector) -> None:
+def _lighten_hull(hull: Row, excess_kg: float, rotation: Array, axis: Vector, lever: Vector) -> None:
     """The same for the mass with the arms locked, against which the tether is solved."""
     slopes = hull.middle
     store(slopes, 0, apply_transposed(rotation, axis))

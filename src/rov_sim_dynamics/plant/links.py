@@ -1,6 +1,8 @@
 """The water's loads on an arm's link."""
 
-from rov_sim_core.arrays import Array, Record
+from typing import NamedTuple
+
+from rov_sim_core.arrays import Array, Row
 from rov_sim_core.kernels import kernel
 from rov_sim_core.sea import density_ratio_at, flow_at, surface_near
 from rov_sim_core.vectors import (
@@ -16,28 +18,28 @@ from rov_sim_core.vectors import (
     subtract,
 )
 from rov_sim_dynamics.plant.loads import GAUSS_POINT, add_load, wet_share
-from rov_sim_dynamics.plant.records import BUOYANCY, DRAG, WEIGHT
+from rov_sim_dynamics.plant.mujoco_memory import Multibody
+from rov_sim_dynamics.plant.rows import BUOYANCY, DRAG, WEIGHT
+
+
+class Motion(NamedTuple):
+    """Of a link, in the world."""
+
+    center: Vector
+    axis: Vector
+    velocity: Vector
+    spin: Vector
 
 
 @kernel
 def add_link_load(
-    hull: Record,
-    link: Record,
-    sea: Record,
-    rotation: Array,
-    origin: Vector,
-    center: Vector,
-    axis: Vector,
-    velocity: Vector,
-    spin: Vector,
-    time_s: float,
-    step_s: float,
+    hull: Row, link: Row, sea: Row, rotation: Array, origin: Vector, motion: Motion, time_s: float, step_s: float
 ) -> tuple[Vector, Vector, float]:
     """Weight, buoyancy, and Morison's inertia and drag, across a rod and along it.
 
-    `rotation` and `origin` are the hull's, and the vectors are in the world. Returns the force, the
-    torque about the center, and the share that is wet.
+    `rotation` and `origin` are the hull's. Returns the force, the torque about the center, and the share that is wet.
     """
+    center, axis, velocity, spin = motion
     extent = 2.0 * link.radius_m + abs(axis[2]) * link.length_m
     wet = wet_share(center[2] - surface_near(sea, center, extent, time_s), extent)
     current, rate = flow_at(sea, center, time_s)
@@ -63,14 +65,13 @@ def add_link_load(
 
 
 @kernel
-def set_link_mass(
-    hull: Record, link: Record, wet: float, masses: Array, inertias: Array, subtree_masses: Array
-) -> None:
+def set_link_mass(hull: Row, link: Row, wet: float, multibody: Multibody) -> None:
     """A link's added mass is part of its mass in MuJoCo's model, from the next substep on."""
+    masses = multibody.body_mass
     link.excess_kg = (1.0 - link.axial_share) * (masses[link.body] - link.mass_kg)
     mass = link.mass_kg + wet * link.added_kg
     if mass != masses[link.body]:
-        subtree_masses[hull.body] += mass - masses[link.body]
+        multibody.body_subtreemass[hull.body] += mass - masses[link.body]
         masses[link.body] = mass
         for i in range(3):
-            inertias[link.body, i] = mass * link.gyration_m2[i]
+            multibody.body_inertia[link.body, i] = mass * link.gyration_m2[i]

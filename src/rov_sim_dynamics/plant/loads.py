@@ -6,7 +6,7 @@ Each is added to `hull.load`, a body-frame wrench about the origin, and to its o
 
 import math
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import (
     ZERO,
@@ -24,14 +24,14 @@ from rov_sim_core.vectors import (
     store,
     subtract,
 )
-from rov_sim_dynamics.plant.records import DRAG, EXTERNAL, TETHER, THRUST, WEIGHT
+from rov_sim_dynamics.plant.rows import DRAG, EXTERNAL, TETHER, THRUST, WEIGHT
 from rov_sim_dynamics.thrusters import rotor_target, thrust_and_torque
 
 GAUSS_POINT = 0.5 / math.sqrt(3.0)
 
 
 @kernel
-def add_load(hull: Record, kind: int, force: Vector, point: Vector, torque: Vector) -> None:
+def add_load(hull: Row, kind: int, force: Vector, point: Vector, torque: Vector) -> None:
     moment = add(cross(point, force), torque)
     accumulate(hull.load, 0, force)
     accumulate(hull.load, 3, moment)
@@ -46,18 +46,18 @@ def wet_share(center_z: float, extent_m: float) -> float:
 
 
 @kernel
-def height_above_water(hull: Record, point: Vector) -> float:
+def height_above_water(hull: Row, point: Vector) -> float:
     return hull.center_above_m + dot(load(hull.surface_normal, 0), subtract(point, load(hull.center, 0)))
 
 
 @kernel
-def water_shear(hull: Record, point: Vector) -> Vector:
+def water_shear(hull: Row, point: Vector) -> Vector:
     """The water's velocity at a point of the hull, less that at its middle."""
     return apply(hull.shear, subtract(point, load(hull.center, 0)))
 
 
 @kernel
-def add_hull_loads(hull: Record, rotation: Array) -> None:
+def add_hull_loads(hull: Row, rotation: Array) -> None:
     """Weight, the tether's pull, and the user's wrench."""
     add_load(hull, WEIGHT, scale(-hull.weight_n, row(rotation, 2)), load(hull.center_of_gravity, 0), ZERO)
     add_load(hull, EXTERNAL, load(hull.external, 0), ZERO, load(hull.external, 3))
@@ -85,18 +85,11 @@ def follow_lag(states: Array, i: int, target: float, lag_s: float, step_s: float
 
 
 @kernel
-def add_thrust(
-    hull: Record,
-    thrusters: Records,
-    demand: Array,
-    rotor: Array,
-    thrust_n: Array,
-    step_s: float,
-) -> None:
+def add_thrust(hull: Row, thrusters: Rows, rotor: Array, thrust_n: Array, step_s: float) -> None:
     velocity, spin = load(hull.before, 0), load(hull.before, 3)
     for i in range(hull.thrusters[0], hull.thrusters[1]):
         thruster = thrusters[i]
-        mean = follow_lag(rotor, i, rotor_target(thruster, demand[i]), thruster.lag_s, step_s)
+        mean = follow_lag(rotor, i, rotor_target(thruster, thruster.demand), thruster.lag_s, step_s)
         position, direction = load(thruster.position, 0), load(thruster.direction, 0)
         inflow = subtract(add(velocity, cross(spin, position)), water_shear(hull, position))
         thrust, torque = thrust_and_torque(thruster, mean, dot(inflow, direction))

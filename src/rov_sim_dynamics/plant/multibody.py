@@ -5,7 +5,6 @@ mass count as mass without weighing anything.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import compress
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import mujoco
@@ -14,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_dynamics.plant.overlaps import false_contacts
+from rov_sim_dynamics.plant.overlaps import true_contacts
 from rov_sim_files.arm import Arm, Joint
 from rov_sim_files.ocean import Ocean
 from rov_sim_files.scenario import Body, Deployment, Scenario, WorkObject
@@ -227,7 +226,7 @@ def _pairs_that_never_collide(scenario: Scenario, model: mujoco.MjModel) -> Iter
     pose_arms(scenario, model, data, np.array([joint.stow for joint in scenario.joints]))
     mujoco.mj_fwdPosition(model, data)
     pairs = set()
-    for contact in compress(data.contact, ~false_contacts(model, data, scenario.ocean.terrain)):
+    for contact in true_contacts(model, data, scenario.ocean.terrain):
         geoms = sorted(contact.geom, key=lambda geom: model.geom_bodyid[geom])
         bodies = model.geom_bodyid[geoms]
         other, owner = (model.geom(geom).name.partition("\n")[0] for geom in geoms)

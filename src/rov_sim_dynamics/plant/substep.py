@@ -1,4 +1,4 @@
-"""The water's part of a MuJoCo step, run between `mj_step1` and `mj_step2`.
+"""The water's part of a substep. With MuJoCo, it runs between `mj_step1` and `mj_step2`.
 
 MuJoCo gives a free joint's linear velocity in the world and its angular velocity in the body.
 T = blockdiag(R', I) takes that to the body frame.
@@ -8,7 +8,7 @@ of its velocities, which makes the scheme leapfrog, and second order, at no cost
 the half step back.
 """
 
-from rov_sim_core.arrays import Array, Record, Records
+from rov_sim_core.arrays import Array, Row
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import (
     ZERO,
@@ -26,114 +26,103 @@ from rov_sim_core.vectors import (
     subtract,
     turn,
 )
-from rov_sim_dynamics.plant.fossen import advance_velocity, multiply
+from rov_sim_dynamics.plant.declaration import Parameters, State
+from rov_sim_dynamics.plant.fossen import add_masses, advance_velocity, multiply
 from rov_sim_dynamics.plant.lift import add_lift
-from rov_sim_dynamics.plant.links import add_link_load, set_link_mass
+from rov_sim_dynamics.plant.links import Motion, add_link_load, set_link_mass
 from rov_sim_dynamics.plant.loads import add_hull_loads, add_thrust
+from rov_sim_dynamics.plant.mujoco_memory import Multibody
 from rov_sim_dynamics.plant.readout import is_wild
 from rov_sim_dynamics.plant.top_speed import hold_to_top_speed
 from rov_sim_dynamics.plant.wetting import add_buoyancy, add_patch_drag, sample_sea
+from rov_sim_messages.signals import PlantState
 
 
 @kernel
-def apply_water(
-    hulls: Records,
-    cells: Array,
-    patches: Array,
-    patch_areas: Array,
-    seas: Records,
-    clock_s: Array,
-    links: Records,
-    thrusters: Records,
-    demand: Array,
-    rotor: Array,
-    thrust_n: Array,
-    surfaces: Records,
-    fin_demand: Array,
-    fin_angle: Array,
-    step_s: float,
-    mass_entries: Array,
-    qvel: Array,
-    xpos: Array,
-    xipos: Array,
-    rotations: Array,
-    cvel: Array,
-    subtree_com: Array,
-    controls: Array,
-    qfrc_bias: Array,
-    qfrc_applied: Array,
-    xfrc_applied: Array,
-    masses: Array,
-    inertias: Array,
-    subtree_masses: Array,
-) -> int:
-    """Add each hull's added mass to MuJoCo's mass matrix, and set the forces on hulls and links.
+def apply_water(parameters: Parameters, state: State, output: PlantState, time_s: float, free: bool) -> bool:
+    """Find each hull's acceleration in the substep whose middle is at `time_s`, and leave it in `hull.middle`.
 
-    Returns the index of a hull that is about to diverge, or -1. MuJoCo must not step it: it can crash.
-    `clock_s` holds the time of the substep's middle, and is moved on to the next. So are the joints' set points.
+    Unless the hulls are `free`, MuJoCo is given the forces and the added mass. Returns False if a hull would diverge.
     """
-    sea, time_s = seas[0], clock_s[0]
-    clock_s[0] += step_s
-    for i in range(0, len(controls), 2):
-        controls[i] += step_s * controls[i + 1]
-    for index in range(len(hulls)):
-        hull = hulls[index]
-        rotation, origin = rotations[hull.body], row(xpos, hull.body)
-        sample_sea(hull, sea, rotation, origin, time_s)
-        velocity, spin = load(qvel, hull.dof), load(qvel, hull.dof + 3)
+    multibody, step_s = parameters.multibody, parameters.substep_s
+    for i in range(0, len(multibody.ctrl), 2):
+        multibody.ctrl[i] += step_s * multibody.ctrl[i + 1]
+    for index in range(len(state.hulls)):
+        hull = state.hulls[index]
+        rotation = multibody.rotations[hull.body]
+        sample_sea(hull, parameters.flow.sea, rotation, row(multibody.xpos, hull.body), time_s)
+        velocity, spin = load(multibody.qvel, hull.dof), load(multibody.qvel, hull.dof + 3)
         relative = apply_transposed(rotation, subtract(velocity, load(hull.current, 0)))
         store(hull.before, 0, turn(scale(0.5 * step_s, spin), relative))
         store(hull.before, 3, spin)
 
-        for i in range(6):
-            hull.load[i] = 0.0
-        for i in range(hull.links[0], hull.links[1]):
-            body = links[i].body
-            center, link_spin = row(xipos, body), load(cvel[body], 0)
-            moving = add(load(cvel[body], 3), cross(link_spin, subtract(center, row(subtree_com, hull.body))))
-            axis = apply(rotations[body], load(links[i].direction, 0))
-            force, torque, wet = add_link_load(
-                hull, links[i], sea, rotation, origin, center, axis, moving, link_spin, time_s, step_s
-            )
-            set_link_mass(hull, links[i], wet, masses, inertias, subtree_masses)
-            store(xfrc_applied[body], 0, ZERO if hull.driven else force)
-            store(xfrc_applied[body], 3, ZERO if hull.driven else torque)
-        for i in range(6):
-            hull.link_load[i] = 0.0 if hull.driven else hull.load[i]
+        hull.load.fill(0.0)
+        _add_link_loads(hull, parameters, time_s)
         add_hull_loads(hull, rotation)
-        add_buoyancy(hull, cells, rotation, step_s)
+        add_buoyancy(hull, parameters.cells, rotation, step_s)
         if hull.patches[1] > hull.patches[0]:
-            add_patch_drag(hull, patches, patch_areas)
-        add_thrust(hull, thrusters, demand, rotor, thrust_n, step_s)
-        add_lift(hull, surfaces, fin_demand, fin_angle, step_s)
+            add_patch_drag(hull, parameters.patches, parameters.patch_areas)
+        add_thrust(hull, state.thrusters, output.rotor, output.thrust_n, step_s)
+        add_lift(hull, parameters.surfaces, output.fin_angle, step_s)
 
-        _read_rigid_mass(hull, mass_entries, rotation)
-        _add_arm_reaction(hull, qfrc_bias, rotation)
-        _write_total_mass(hull, mass_entries, rotation)
+        if free:
+            add_masses(hull)
+        else:
+            _read_rigid_mass(hull, multibody.M, rotation)
+            _add_arm_reaction(hull, multibody.qfrc_bias, rotation)
+            _write_total_mass(hull, multibody.M, rotation)
         if hull.driven:
             _follow_acceleration(hull, rotation, relative, step_s)
         else:
             advance_velocity(hull, step_s)
-        hold_to_top_speed(hull, thrust_n)
-        if is_wild(load(hull.after, 0), load(hull.after, 3), step_s):
-            return index
+        hold_to_top_speed(hull, output.thrust_n)
+        hull.diverged = is_wild(load(hull.after, 0), load(hull.after, 3), step_s)
+        if hull.diverged:
+            return False
 
-        # Hand MuJoCo the force that makes this change of velocity, in place of its own Coriolis
-        # terms. Contacts and arm reactions then act on top of it, against the whole mass.
         new_spin = load(hull.after, 3)
         new_relative = turn(ZERO if hull.driven else scale(0.5 * step_s, new_spin), load(hull.after, 0))
         store(hull.middle, 0, scale(1.0 / step_s, subtract(new_relative, relative)))
         store(hull.middle, 3, scale(1.0 / step_s, subtract(new_spin, spin)))
-        multiply(hull.total_mass, hull.middle, hull.momentum)
-        force = apply(rotation, subtract(load(hull.momentum, 0), load(hull.link_load, 0)))
-        moment = subtract(load(hull.momentum, 3), load(hull.link_load, 3))
-        store(qfrc_applied, hull.dof, add(force, load(qfrc_bias, hull.dof)))
-        store(qfrc_applied, hull.dof + 3, add(moment, load(qfrc_bias, hull.dof + 3)))
-    return -1
+        if not free:
+            _apply_force(hull, multibody)
+    return True
 
 
 @kernel
-def _follow_acceleration(hull: Record, rotation: Array, relative: Vector, step_s: float) -> None:
+def _add_link_loads(hull: Row, parameters: Parameters, time_s: float) -> None:
+    """They act on the hull's own solve, and on each link in MuJoCo."""
+    multibody, sea = parameters.multibody, parameters.flow.sea
+    rotation, origin = multibody.rotations[hull.body], row(multibody.xpos, hull.body)
+    for i in range(hull.links[0], hull.links[1]):
+        link = parameters.links[i]
+        center, spin = row(multibody.xipos, link.body), load(multibody.cvel[link.body], 0)
+        lever = subtract(center, row(multibody.subtree_com, hull.body))
+        velocity = add(load(multibody.cvel[link.body], 3), cross(spin, lever))
+        motion = Motion(center, apply(multibody.rotations[link.body], load(link.direction, 0)), velocity, spin)
+        force, torque, wet = add_link_load(hull, link, sea, rotation, origin, motion, time_s, parameters.substep_s)
+        set_link_mass(hull, link, wet, multibody)
+        store(multibody.xfrc_applied[link.body], 0, ZERO if hull.driven else force)
+        store(multibody.xfrc_applied[link.body], 3, ZERO if hull.driven else torque)
+    for i in range(6):
+        hull.link_load[i] = 0.0 if hull.driven else hull.load[i]
+
+
+@kernel
+def _apply_force(hull: Row, multibody: Multibody) -> None:
+    """The force that gives the hull's acceleration, in place of MuJoCo's own Coriolis terms.
+
+    Contacts and arm reactions then act on top of it, against the whole mass.
+    """
+    multiply(hull.total_mass, hull.middle, hull.momentum)
+    force = apply(multibody.rotations[hull.body], subtract(load(hull.momentum, 0), load(hull.link_load, 0)))
+    moment = subtract(load(hull.momentum, 3), load(hull.link_load, 3))
+    store(multibody.qfrc_applied, hull.dof, add(force, load(multibody.qfrc_bias, hull.dof)))
+    store(multibody.qfrc_applied, hull.dof + 3, add(moment, load(multibody.qfrc_bias, hull.dof + 3)))
+
+
+@kernel
+def _follow_acceleration(hull: Row, rotation: Array, relative: Vector, step_s: float) -> None:
     """`after` is left in the axes that the body has now."""
     store(hull.after, 0, add_scaled(relative, step_s, apply_transposed(rotation, load(hull.acceleration, 0))))
     store(
@@ -142,7 +131,7 @@ def _follow_acceleration(hull: Record, rotation: Array, relative: Vector, step_s
 
 
 @kernel
-def _read_rigid_mass(hull: Record, mass_entries: Array, rotation: Array) -> None:
+def _read_rigid_mass(hull: Row, mass_entries: Array, rotation: Array) -> None:
     """total_mass = T M T', from the packed lower triangle of the free joint's block."""
     mass, entry = hull.total_mass, hull.mass_entry
     for i in range(6):
@@ -156,7 +145,7 @@ def _read_rigid_mass(hull: Record, mass_entries: Array, rotation: Array) -> None
 
 
 @kernel
-def _add_arm_reaction(hull: Record, qfrc_bias: Array, rotation: Array) -> None:
+def _add_arm_reaction(hull: Row, qfrc_bias: Array, rotation: Array) -> None:
     """What MuJoCo's bias holds beyond a rigid body's terms comes from moving joints, and is a load."""
     spin = load(hull.before, 3)
     store(hull.middle, 0, (0.0, 0.0, 0.0))
@@ -168,7 +157,7 @@ def _add_arm_reaction(hull: Record, qfrc_bias: Array, rotation: Array) -> None:
 
 
 @kernel
-def _write_total_mass(hull: Record, mass_entries: Array, rotation: Array) -> None:
+def _write_total_mass(hull: Row, mass_entries: Array, rotation: Array) -> None:
     """total_mass += M_A, and M += T' M_A T."""
     half = hull.system  # M_A T
     for i in range(6):

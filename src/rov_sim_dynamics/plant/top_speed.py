@@ -1,10 +1,10 @@
 """Keeps a hull within the speeds that can be stepped, however long it is pushed or however far it falls."""
 
-from rov_sim_core.arrays import Array, Record
+from rov_sim_core.arrays import Array, Row
 from rov_sim_core.kernels import kernel
 from rov_sim_core.limits import TOP_SPEED_M_S, TOP_SPIN_RAD_S
 from rov_sim_core.vectors import cross, load, norm, scale, solve_in_place, store
-from rov_sim_dynamics.plant.records import DRAG
+from rov_sim_dynamics.plant.rows import DRAG
 
 HELD_BACK = f"held to the simulator's top speed, of {TOP_SPEED_M_S:g} m/s and {TOP_SPIN_RAD_S:g} rad/s"
 _AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
@@ -13,7 +13,7 @@ _MOST_THRUST_M_S2 = 500.0
 
 
 @kernel
-def hold_to_top_speed(hull: Record, thrust_n: Array) -> None:
+def hold_to_top_speed(hull: Row, thrust_n: Array) -> None:
     """Shortens `hull.after`, and sets `hull.held_back`."""
     velocity, spin = load(hull.after, 0), load(hull.after, 3)
     hull.held_back = norm(velocity) > TOP_SPEED_M_S or norm(spin) > TOP_SPIN_RAD_S
@@ -27,7 +27,7 @@ def hold_to_top_speed(hull: Record, thrust_n: Array) -> None:
 
 
 @kernel
-def advance_in_one_solve(hull: Record, step_s: float) -> None:
+def advance_in_one_solve(hull: Row, step_s: float) -> None:
     """For a hull too fast for `advance_velocity` to converge: (M / h + D + C) nu' = M nu / h + tau.
 
     D is taken at nu, and C at the momentum M nu. C is then skew, so only tau can add energy, at any speed.

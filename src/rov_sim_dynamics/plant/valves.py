@@ -1,27 +1,36 @@
 """Each valve's angle, and the torque that its stem carries."""
 
+import math
+
 import mujoco
 import numpy as np
 
-from rov_sim_core.arrays import Array
+from rov_sim_core.arrays import Array, Rows
+from rov_sim_core.kernels import kernel
+from rov_sim_dynamics.plant.mujoco_memory import Multibody, by_constraint, ints_at
 from rov_sim_dynamics.plant.multibody import part_name
 from rov_sim_files.scenario import Scenario
 
-_FRICTION, _STOP = mujoco.mjtConstraint.mjCNSTR_FRICTION_DOF, mujoco.mjtConstraint.mjCNSTR_LIMIT_JOINT
+_FRICTION, _STOP = int(mujoco.mjtConstraint.mjCNSTR_FRICTION_DOF), int(mujoco.mjtConstraint.mjCNSTR_LIMIT_JOINT)
+VALVE = np.dtype([("joint", np.int64), ("dof", np.int64), ("qpos", np.int64), ("middle_rad", float)])
 
 
-class Valves:
-    def __init__(self, scenario: Scenario, model: mujoco.MjModel) -> None:
-        stems = [model.joint(part_name(valve, "stem")) for valve in scenario.valves]
-        self._ids = [(stem.id, int(stem.dofadr[0]), float(stem.range.mean())) for stem in stems]
-        self.qpos = np.array([stem.qposadr[0] for stem in stems], dtype=int)
+def valve_rows(scenario: Scenario, model: mujoco.MjModel) -> Rows:
+    stems = [model.joint(part_name(valve, "stem")) for valve in scenario.valves]
+    return np.array([(stem.id, stem.dofadr[0], stem.qposadr[0], stem.range.mean()) for stem in stems], VALVE)
 
-    def read(self, data: mujoco.MjData) -> Array:
-        rows = np.zeros((len(self._ids), 2))
-        if not self._ids:
-            return rows
-        for row, angle, (joint, dof, middle) in zip(rows, data.qpos[self.qpos], self._ids, strict=True):
-            kinds, ids, force = data.efc_type, data.efc_id, data.efc_force
-            friction, stop = force[(kinds == _FRICTION) & (ids == dof)], force[(kinds == _STOP) & (ids == joint)]
-            row[:] = angle, stop.sum() * np.sign(angle - middle) - friction.sum()
-        return rows
+
+@kernel
+def read_valves(valves: Rows, multibody: Multibody, readings: Array) -> None:
+    header = multibody.header
+    kinds, ids = ints_at(multibody, header.efc_type, header.nefc), ints_at(multibody, header.efc_id, header.nefc)
+    force = by_constraint(multibody, header.efc_force)
+    for index in range(len(valves)):
+        valve = valves[index]
+        angle, torque = multibody.qpos[valve.qpos], 0.0
+        for i in range(header.nefc):
+            if kinds[i] == _FRICTION and ids[i] == valve.dof:
+                torque -= force[i]
+            elif kinds[i] == _STOP and ids[i] == valve.joint:
+                torque += force[i] * math.copysign(1.0, angle - valve.middle_rad)
+        readings[index, 0], readings[index, 1] = angle, torque

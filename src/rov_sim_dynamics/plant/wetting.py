@@ -6,7 +6,7 @@ to samples at its Gauss points, so that the cost does not depend on the number o
 
 import math
 
-from rov_sim_core.arrays import Array, Record
+from rov_sim_core.arrays import Array, Row
 from rov_sim_core.kernels import kernel
 from rov_sim_core.patch_drag import swept_m3_s
 from rov_sim_core.sea import density_ratio_at, flow_at, surface_near
@@ -27,14 +27,19 @@ from rov_sim_core.vectors import (
     subtract,
 )
 from rov_sim_dynamics.plant.loads import GAUSS_POINT, add_load, height_above_water, water_shear, wet_share
-from rov_sim_dynamics.plant.records import ADDED_MASS, BUOYANCY, DRAG
+from rov_sim_dynamics.plant.rows import ADDED_MASS, BUOYANCY, DRAG
 
 
 @kernel
-def sample_sea(hull: Record, sea: Record, rotation: Array, origin: Vector, time_s: float) -> None:
+def sample_sea(hull: Row, sea: Row, rotation: Array, origin: Vector, time_s: float) -> None:
     center = add(origin, apply(rotation, load(hull.center, 0)))
     height, east, north = 0.0, 0.0, 0.0
-    if sea.varies:
+    if not sea.varies:
+        store(hull.current, 0, row(sea.current, 0))
+        store(hull.current_rate, 0, ZERO)
+        hull.shear.fill(0.0)
+        hull.density_ratio = 1.0
+    else:
         velocity, rate = ZERO, ZERO
         for axis in range(3):
             lever = GAUSS_POINT * hull.size[axis]
@@ -56,7 +61,7 @@ def sample_sea(hull: Record, sea: Record, rotation: Array, origin: Vector, time_
 
 
 @kernel
-def add_buoyancy(hull: Record, cells: Array, rotation: Array, step_s: float) -> None:
+def add_buoyancy(hull: Row, cells: Array, rotation: Array, step_s: float) -> None:
     """The pressure on what is wet, rho V (g + du/dt), and the added mass's share of Morison's inertia term.
 
     It also scales the added mass and the drag matrices by the share of the volume that is wet. Water
@@ -84,7 +89,7 @@ def add_buoyancy(hull: Record, cells: Array, rotation: Array, step_s: float) -> 
 
 
 @kernel
-def _wet_part(hull: Record, boxes: Array, i: int) -> tuple[float, Vector]:
+def _wet_part(hull: Row, boxes: Array, i: int) -> tuple[float, Vector]:
     """The share of a box that is wet, and the center of that. A tilted box counts as an upright one of like spread."""
     normal, center = load(hull.surface_normal, 0), row(boxes, i)
     rises = (normal[0] * boxes[i, 3], normal[1] * boxes[i, 4], normal[2] * boxes[i, 5])
@@ -94,17 +99,18 @@ def _wet_part(hull: Record, boxes: Array, i: int) -> tuple[float, Vector]:
 
 
 @kernel
-def _wet_cells(hull: Record, cells: Array) -> tuple[float, Vector]:
+def _wet_cells(hull: Row, cells: Array) -> tuple[float, Vector]:
     """The share of the volume that is wet, and its center."""
     wet, moment = 0.0, ZERO
     for i in range(hull.cells[0], hull.cells[1]):
         share, center = _wet_part(hull, cells, i)
         wet, moment = wet + share * cells[i, 6], add_scaled(moment, share * cells[i, 6], center)
-    return wet, add_scaled(load(hull.buoyancy_shift, 0), 1.0 / (wet + 1e-300), moment)
+    shift = subtract(load(hull.center_of_buoyancy, 0), load(hull.center_of_cells, 0))
+    return wet, add_scaled(shift, 1.0 / (wet + 1e-300), moment)
 
 
 @kernel
-def add_patch_drag(hull: Record, patches: Array, areas: Array) -> None:
+def add_patch_drag(hull: Row, patches: Array, areas: Array) -> None:
     """Each patch pulls with -k v, where v is its own velocity through the water and k = rho C_d A |v| / 2.
 
     The sum goes into the hull's linear drag, as sum of k J' J with J = [I, -S(p)], so that it is

@@ -1,12 +1,14 @@
 """What lies in front of a point, and behind it, along one direction."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Indices, Mask
-from rov_sim_core.kernels import allocating_kernel
+from rov_sim_core.kernels import kernel
+from rov_sim_core.vectors import row
 from rov_sim_geometry.solids.solid import bisected
 
 IN_FRONT, BEHIND, WINDING = range(3)
@@ -18,7 +20,10 @@ def covering(points: Array, corners: Array, direction: Array, own: bool) -> Indi
     With `own`, point i lies on triangle i, and of two triangles in one place the first covers the second.
     """
     turn, middle = frames.rotation_with_z_along(direction), corners[0, 0]
-    return _covering((points - middle) @ turn, ((corners - middle).reshape(-1, 3) @ turn).reshape(-1, 3, 3), own)
+    points, corners = (points - middle) @ turn, ((corners - middle).reshape(-1, 3) @ turn).reshape(-1, 3, 3)
+    counts = np.zeros((len(points), 3), np.int64)
+    _count_covering(points, _grid_of(points), corners, own, counts)
+    return counts
 
 
 def windings(points: Array, corners: Array) -> Indices:
@@ -33,25 +38,35 @@ def windings(points: Array, corners: Array) -> Indices:
     return counts
 
 
-@allocating_kernel
-def _covering(points: Array, corners: Array, own: bool) -> Indices:
-    """Along z. The points are sorted into a grid, and each triangle looks at the cells under it."""
-    counts, side = np.zeros((len(points), 3), np.int64), max(int(math.sqrt(len(points) / 2)), 1)
-    left, bottom = points[:, 0].min(), points[:, 1].min()
-    width, height = points[:, 0].max() - left + 1e-12, points[:, 1].max() - bottom + 1e-12
-    cells = np.minimum((points[:, 1] - bottom) / height * side, side - 1).astype(np.int64) * side
-    cells += np.minimum((points[:, 0] - left) / width * side, side - 1).astype(np.int64)
-    starts = np.zeros(side * side + 1, np.int64)
-    for cell in cells:
-        starts[cell + 1] += 1
-    starts = np.cumsum(starts)
-    order, filled = np.empty(len(points), np.int64), starts.copy()
-    for i, cell in enumerate(cells):
-        order[filled[cell]] = i
-        filled[cell] += 1
+class _Grid(NamedTuple):
+    """Points, sorted into the cells of a square grid."""
+
+    left: float
+    bottom: float
+    width: float
+    height: float
+    side: int
+    order: Indices
+    starts: Indices
+    """Where each cell's points start in `order`."""
+
+
+def _grid_of(points: Array) -> _Grid:
+    side = max(int(math.sqrt(len(points) / 2)), 1)
+    corner, size = points[:, :2].min(axis=0), np.ptp(points[:, :2], axis=0) + 1e-12
+    column, line = np.minimum((points[:, :2] - corner) / size * side, side - 1).astype(np.int64).T
+    cells = line * side + column
+    starts = np.append(0, np.cumsum(np.bincount(cells, minlength=side * side)))
+    return _Grid(corner[0], corner[1], size[0], size[1], side, np.argsort(cells, kind="stable"), starts)
+
+
+@kernel
+def _count_covering(points: Array, grid: _Grid, corners: Array, own: bool, counts: Indices) -> None:
+    """Along z. Each triangle looks at the cells under it."""
+    left, bottom, width, height, side, order, starts = grid
     level = 1e-7 * max(width, height) if own else 0.0
     for t in range(len(corners)):
-        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = corners[t, 0], corners[t, 1], corners[t, 2]
+        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = row(corners[t], 0), row(corners[t], 1), row(corners[t], 2)
         twice_area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
         if abs(twice_area) <= level * level:
             continue
@@ -72,4 +87,3 @@ def _covering(points: Array, corners: Array, own: bool) -> Indices:
                 counts[i, BEHIND] += ahead < -level or tied
                 if ahead > 0.0:
                     counts[i, WINDING] += 1 if twice_area > 0.0 else -1
-    return counts

@@ -1,69 +1,35 @@
 """The graph's own messages. Each carries its epoch and tick, and every float64 without loss."""
 
 import json
-import math
 import re
 import struct
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 from pydantic import TypeAdapter
 
-from rov_sim_core.arrays import Array
 from rov_sim_messages.inputs import Inputs
-from rov_sim_messages.signals import Signal
+from rov_sim_messages.layout import Layout, Signal
 from rov_sim_messages.wire import cdr
 
 AnySignal = TypeVar("AnySignal", bound=Signal)
 When = tuple[int, int]
 """Epoch and tick."""
-_Layout = tuple[bytes, list[tuple[slice, tuple[int, ...] | None]]]
-"""How a message lists its shapes, and where each array lies, with its shape unless it is flat."""
 
-_BEFORE_VALUES = struct.Struct("<4s8xI4x")
+_BEFORE_SIGNAL = struct.Struct("<4s8xI4x2d")
 _NOTHING, _NO_INPUTS = Inputs(), re.compile(rb',"epoch":(\d+),"tick":(\d+),"latch":\{\}\}\0')
-_latest_layouts: dict[type, _Layout] = {}
-
-
-def array_fields(signal: type[Signal]) -> tuple[str, ...]:
-    """A signal's positional fields: all but its warnings."""
-    return signal.__match_args__
 
 
 def encode_signal(when: When, signal: Signal) -> bytes:
-    """A `Float64MultiArray` with no layout, which holds the epoch and the tick, then for each array its number of
-    dimensions and its shape, and then all their values."""
-    arrays: list[Array] = [getattr(signal, name) for name in array_fields(type(signal))]
-    values = np.concatenate([when, _listed(tuple([array.shape for array in arrays])), *arrays], axis=None)
-    return _BEFORE_VALUES.pack(cdr.LITTLE_ENDIAN, len(values)) + values.tobytes()
+    """A `Float64MultiArray` with no layout, which holds the epoch, the tick and the signal's numbers."""
+    numbers = signal.numbers()
+    return _BEFORE_SIGNAL.pack(cdr.LITTLE_ENDIAN, 2 + len(numbers), *when) + numbers.tobytes()
 
 
-@lru_cache(maxsize=256)
-def _listed(shapes: tuple[tuple[int, ...], ...]) -> Array:
-    return np.array([size for shape in shapes for size in (len(shape), *shape)], dtype=float)
-
-
-def decode_signal(signal: type[AnySignal], data: bytes) -> tuple[When, AnySignal]:
-    values = np.frombuffer(data, float, offset=_BEFORE_VALUES.size).copy()  # kernels want aligned, writable arrays
-    listing, places = _latest_layouts.get(signal, (b"", []))
-    if not (places and data.startswith(listing, _BEFORE_VALUES.size + 16)):
-        listing, places = _latest_layouts[signal] = _layout(values, len(array_fields(signal)))
-    arrays = [values[span] if shape is None else values[span].reshape(shape) for span, shape in places]
-    return (int(values.item(0)), int(values.item(1))), signal(*arrays)
-
-
-def _layout(values: Array, count: int) -> _Layout:
-    position, shapes, places = 2, [], []
-    for _ in range(count):
-        dimensions = int(values[position])
-        shapes.append(tuple(map(int, values[position + 1 : position + 1 + dimensions])))
-        position += 1 + dimensions
-    listing = values[2:position].tobytes()
-    for shape in shapes:
-        places.append((slice(position, position + math.prod(shape)), None if len(shape) == 1 else shape))
-        position += math.prod(shape)
-    return listing, places
+def decode_signal(layout: Layout[AnySignal], data: bytes) -> tuple[When, AnySignal]:
+    _, _, epoch, tick = _BEFORE_SIGNAL.unpack_from(data)
+    return (int(epoch), int(tick)), layout.over(np.frombuffer(data, float, offset=_BEFORE_SIGNAL.size).copy())
 
 
 def encode_json(time_ns: int, content: dict[str, Any]) -> bytes:

@@ -5,12 +5,13 @@ Henyey-Greenstein lobe over an even floor that stands for all further scattering
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rov_sim_core.arrays import Array
-from rov_sim_core.kernels import allocating_kernel, kernel
+from rov_sim_core.arrays import Array, Mask
+from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import Vector, add_scaled, apply, direction_of, dot, load, row, subtract
 from rov_sim_geometry.light import Light
 from rov_sim_viz.cameras.shot import Shot
@@ -25,18 +26,58 @@ BLUE_IN_GREEN = 0.4
 """Daylight at depth is a band near 480 nm, which a camera's green channel sees too."""
 
 
+class _View(NamedTuple):
+    eye: Array
+    rotation: Array
+    across: float
+    up: float
+    """The slopes of the picture's edges."""
+    horizon_m: float
+
+
+class _Medium(NamedTuple):
+    """Each array ends in the three colors."""
+
+    ranges_m: Array
+    kept: Array
+    """The share of the light that gets from each of those ranges to the one before."""
+    faded: Array
+    """What is left of a light after a distance from -horizon to horizon, since exponentials are most of the work."""
+    albedo: Array
+    daylight_lux: Array
+    """At the eye's depth."""
+
+
 def haze_grid(shot: Shot, lights: list[Light], silt: Array, time_s: float) -> NDArray[np.float32]:
     """Red, green and blue, and the share of the light from beyond that gets through the silt."""
     water, grid = shot.water, np.empty((*GRID[::-1], 4), np.float32)
-    lamps = np.reshape([[*one.position, *one.rotation[:, 0], *one.candela, one.focus] for one in lights], (-1, 10))
-    optics = np.array([water.extinction, water.scattering, water.fading])
-    view = (np.ascontiguousarray(shot.position), np.ascontiguousarray(shot.rotation), *shot.slopes)
-    _march(grid, *view, water.horizon_m, optics, float(water.daylight_lux), lamps, np.ascontiguousarray(silt), time_s)
+    lamps = np.reshape([[*lamp.position, *lamp.rotation[:, 0], *lamp.candela, lamp.focus] for lamp in lights], (-1, 10))
+    view = _View(
+        np.ascontiguousarray(shot.position), np.ascontiguousarray(shot.rotation), *shot.slopes, water.horizon_m
+    )
+    ranges_m = water.horizon_m * np.linspace(0, 1, GRID[2]) ** 2
+    medium = _Medium(
+        ranges_m,
+        kept=np.exp(-np.outer(np.diff(ranges_m, prepend=0), water.extinction)),
+        faded=np.exp(-np.outer(np.linspace(-1, 1, 2 * _TABLE + 1) * water.horizon_m, water.fading)),
+        albedo=np.divide(water.scattering, water.extinction),
+        daylight_lux=water.daylight_lux * np.exp(np.multiply(water.fading, min(shot.position[2], 0.0))),
+    )
+    _march(
+        grid,
+        view,
+        medium,
+        lamps,
+        np.ascontiguousarray(silt),
+        float(time_s),
+        np.empty(len(silt), bool),
+        np.empty((4, 3)),
+    )
     return grid
 
 
 @kernel
-def _silt_at(silt: Array, near: NDArray[np.bool_], point: Vector, reach_m: float, time_s: float) -> float:
+def _silt_at(silt: Array, near: Mask, point: Vector, reach_m: float, time_s: float) -> float:
     """Extinction, smeared over `reach_m` along the ray so that no cloud falls between steps."""
     total = 0.0
     for i in range(len(silt)):
@@ -52,36 +93,23 @@ def _silt_at(silt: Array, near: NDArray[np.bool_], point: Vector, reach_m: float
     return total
 
 
-@allocating_kernel
+@kernel
 def _march(
     grid: NDArray[np.float32],
-    eye: Array,
-    rotation: Array,
-    across: float,
-    up: float,
-    horizon_m: float,
-    optics: Array,
-    daylight_lux: float,
+    view: _View,
+    medium: _Medium,
     lamps: Array,
     silt: Array,
     time_s: float,
+    near: Mask,
+    colors: Array,
 ) -> None:
-    """The rows of `optics` are extinction, scattering and fading. A lamp is its position, axis, candela and focus."""
+    """A lamp is its position, axis, candela and focus. `near` and `colors` are working space."""
     slices, rows, columns = grid.shape[:3]
-    ranges = horizon_m * (np.arange(slices) / (slices - 1)) ** 2
-    kept, near = np.empty((slices, 3)), np.empty(len(silt), np.bool_)
-    for k in range(1, slices):
-        for c in range(3):
-            kept[k, c] = math.exp(-optics[0, c] * (ranges[k] - ranges[k - 1]))
-    # What is left of a light after a distance from -horizon to horizon, since exponentials are most of the work.
-    faded, per_m = np.empty((2 * _TABLE + 1, 3)), _TABLE / horizon_m
-    for k in range(len(faded)):
-        for c in range(3):
-            faded[k, c] = math.exp(-optics[2, c] * (k - _TABLE) / per_m)
-    wet_z, daylight = min(eye[2], 0.0), np.empty(3)
-    for c in range(3):
-        daylight[c] = daylight_lux * math.exp(optics[2, c] * wet_z)
-    light, through, glow, lit = np.empty(3), np.empty(3), np.empty(3), np.empty(3)
+    eye, rotation, across, up, horizon_m = view
+    ranges, kept, faded, albedo, daylight = medium
+    wet_z, per_m = min(eye[2], 0.0), _TABLE / horizon_m
+    light, through, glow, lit = colors[0], colors[1], colors[2], colors[3]
     for j in range(rows):
         for i in range(columns):
             ray = direction_of(
@@ -119,7 +147,7 @@ def _march(
                             glow[c] += phase * lux
                             lit[c] += lux
                 for c in range(3):
-                    water = wet * (1.0 - kept[k, c]) * optics[1, c] / optics[0, c] * glow[c]
+                    water = wet * (1.0 - kept[k, c]) * albedo[c] * glow[c]
                     light[c] += through[c] * clear * (water + (1.0 - cloud) * _SILT_EVEN * _SILT_COLOR[c] * lit[c])
                     through[c] *= 1.0 - wet * (1.0 - kept[k, c])
                     grid[k, j, i, c] = light[c]

@@ -4,10 +4,12 @@ import mujoco
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_core.arrays import Array, Records
+from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.directions import DIRECTIONS
+from rov_sim_core.records import KEPT
 from rov_sim_dynamics.plant.multibody import part_name
-from rov_sim_files.scenario import Scenario
+from rov_sim_files.ocean import Ocean
+from rov_sim_files.scenario import Body, Scenario
 from rov_sim_geometry.arms import link_frames
 from rov_sim_geometry.cells import hull_cells
 from rov_sim_messages.signals import FORCES
@@ -22,20 +24,27 @@ HULL = np.dtype(
         ("dof", np.int64),
         ("mass_entry", np.int64),
         ("thrusters", np.int64, 2),
+        ("joints", np.int64, 2),
         ("links", np.int64, 2),
         ("cells", np.int64, 2),
         ("patches", np.int64, 2),
         ("surfaces", np.int64, 2),
+        ("dock_weld", np.int64),  # that holds it to its `carrier` once it is latched, or -1
+        ("carrier", np.int64),
         # Parameters.
+        ("radius_m", float),  # from its origin to the farthest of what can collide
+        ("rigid_mass", float, (6, 6)),  # without its arms
         ("size", float, 3),
         ("center", float, 3),  # of its box
         ("reach_m", float),  # from there to its farthest cell
         ("gravity", float),
         ("weight_n", float),
         ("center_of_gravity", float, 3),
+        ("sound_displaced_kg", float),  # with no fault
+        ("sound_center_of_buoyancy", float, 3),
         ("displaced_kg", float),
         ("center_of_buoyancy", float, 3),
-        ("buoyancy_shift", float, 3),  # from the center of its cells to that, where it is typed
+        ("center_of_cells", float, 3),  # which differs from that where it is typed
         ("deep_added_mass", float, (6, 6)),
         ("deep_linear_drag", float, (6, 6)),
         ("deep_quadratic_drag", float, (6, 6)),
@@ -44,13 +53,13 @@ HULL = np.dtype(
         ("half_density", float),
         ("drag_gain", float, 6),
         # The sea round it, in the latest substep.
-        ("current", float, 3),  # in the world
+        ("current", KEPT, 3),  # in the world
         ("current_rate", float, 3),
         ("shear", float, (3, 3)),  # the current's gradient, in the body frame
         ("density_ratio", float),
         ("center_above_m", float),
         ("surface_normal", float, 3),  # in the body frame, and as long as makes heights vertical
-        ("wet", float),  # the share of its volume
+        ("wet", KEPT),  # the share of its volume
         ("added_mass", float, (6, 6)),  # of what is wet
         ("linear_drag", float, (6, 6)),
         ("quadratic_drag", float, (6, 6)),
@@ -63,14 +72,15 @@ HULL = np.dtype(
         ("external", float, 6),
         ("driven", np.int64),  # 1 if `acceleration` takes the place of every load
         ("acceleration", float, 6),  # in the world's axes
-        ("start_velocity", float, 6),  # as MuJoCo has it
-        ("start_relative", float, 6),  # nu_r
+        ("start_velocity", KEPT, 6),  # as MuJoCo has it
+        ("start_relative", KEPT, 6),  # nu_r
         # Summed over a tick.
         ("forces", float, (len(FORCES), 6)),
         # Left by the latest substep.
         ("total_mass", float, (6, 6)),  # body frame, with the added mass and the arms locked
         ("tether_wrench", float, 6),
         ("held_back", np.int64),  # 1 if it would have passed the top speed
+        ("diverged", np.int64),
         # Working space.
         ("load", float, 6),
         ("link_load", float, 6),
@@ -104,42 +114,62 @@ LINK = np.dtype(
 )
 
 
-def hull_records(scenario: Scenario, model: mujoco.MjModel) -> tuple[Records, Array, Array, Array]:
+def hull_rows(scenario: Scenario, model: mujoco.MjModel) -> tuple[Rows, Array, Array, Array]:
     """The hulls; and the cells, the patches and the patches' areas of all, end to end."""
-    ocean, hulls, links = scenario.ocean, np.zeros(len(scenario.bodies), HULL), 0
+    hulls, first_link = np.zeros(len(scenario.bodies), HULL), 0
     cells, patches, areas = np.zeros((0, 7)), np.zeros((0, 6)), np.zeros((0, len(DIRECTIONS)))
-    for hull, placed, thrusters in zip(hulls, scenario.bodies, scenario.thruster_slices, strict=True):
-        body, spec = model.body(part_name(placed)), placed.model
-        dof, count = int(body.dofadr[0]), len(link_frames(spec))
-        assert list(model.M_rownnz[dof : dof + 6]) == [1, 2, 3, 4, 5, 6], "the hull's block of M must be dense"
-        hull["body"], hull["qpos"], hull["dof"] = body.id, model.jnt_qposadr[body.jntadr[0]], dof
-        hull["mass_entry"] = model.M_rowadr[dof]
-        hull["thrusters"], hull["links"] = (thrusters.start, thrusters.stop), (links, links + count)
-        links += count
-        own = hull_cells(spec)
-        hull["cells"], cells = (len(cells), len(cells) + len(own)), np.vstack([cells, own])
-        hull["buoyancy_shift"] = spec.center_of_buoyancy_m - own[:, 6] @ own[:, :3]
-        hull["reach_m"] = np.linalg.norm(
-            np.maximum(np.abs(own[:, :3] - spec.center_m) + own[:, 3:6], np.divide(spec.size_m, 2)), axis=1
-        ).max()
-        if spec.derived and spec.derived.patches:
-            hull["patches"] = len(patches), len(patches) + len(spec.derived.patches)
-            patches, areas = np.vstack([patches, spec.derived.patches]), np.vstack([areas, spec.patches[1]])
-            hull["drag_gain"] = np.sqrt(spec.derived.drag_gains)
-        hull["size"], hull["center"], hull["gravity"] = spec.size_m, spec.center_m, ocean.gravity_m_s2
-        hull["current"], hull["density_ratio"], hull["half_density"] = ocean.current_m_s, 1.0, ocean.density_kg_m3 / 2
-        hull["weight_n"], hull["center_of_gravity"] = spec.mass_kg * ocean.gravity_m_s2, spec.center_of_gravity_m
-        hull["displaced_kg"], hull["center_of_buoyancy"] = (
-            ocean.density_kg_m3 * spec.volume_m3,
-            spec.center_of_buoyancy_m,
-        )
-        hull["deep_added_mass"] = spec.added_mass_in(ocean.density_kg_m3)
-        hull["deep_speed_drag"], hull["munk_spared"] = spec.speed_drag, 1 - spec.munk_share
-        hull["deep_linear_drag"], hull["deep_quadratic_drag"] = spec.linear_drag, spec.quadratic_drag
+    for index, (hull, body) in enumerate(zip(hulls, scenario.bodies, strict=True)):
+        vehicle, own_cells = body.model, hull_cells(body.model)
+        _locate(hull, body, model)
+        _describe(hull, body, scenario.ocean)
+        thrusters, joints = scenario.thruster_slices[index], scenario.joint_slices[index]
+        hull["thrusters"], hull["joints"] = (thrusters.start, thrusters.stop), (joints.start, joints.stop)
+        hull["links"] = first_link, first_link + len(link_frames(vehicle))
+        first_link = hull["links"][1]
+        hull["cells"] = len(cells), len(cells) + len(own_cells)
+        cells = np.vstack([cells, own_cells])
+        hull["center_of_cells"] = own_cells[:, 6] @ own_cells[:, :3]
+        corners = np.abs(own_cells[:, :3] - vehicle.center_m) + own_cells[:, 3:6]
+        hull["reach_m"] = np.linalg.norm(np.maximum(corners, np.divide(vehicle.size_m, 2)), axis=1).max()
+        if vehicle.derived and vehicle.derived.patches:
+            hull["patches"] = len(patches), len(patches) + len(vehicle.derived.patches)
+            patches, areas = np.vstack([patches, vehicle.derived.patches]), np.vstack([areas, vehicle.patches[1]])
+            hull["drag_gain"] = np.sqrt(vehicle.derived.drag_gains)
+    for index, deployed in enumerate(scenario.vehicles):
+        if deployed.tether and deployed.tether.top_on and deployed.tether.dock:
+            hulls["dock_weld"][index] = model.equality(part_name(deployed, "dock")).id
+            hulls["carrier"][index] = scenario.index_of(deployed.tether.top_on)
     return hulls, cells, patches, areas
 
 
-def link_records(scenario: Scenario, model: mujoco.MjModel) -> Records:
+def _locate(hull: Row, body: Body, model: mujoco.MjModel) -> None:
+    own = model.body(part_name(body))
+    dof, geoms = int(own.dofadr[0]), model.geom_bodyid == own.id
+    assert list(model.M_rownnz[dof : dof + 6]) == [1, 2, 3, 4, 5, 6], "the hull's block of M must be dense"
+    hull["body"], hull["qpos"], hull["dof"] = own.id, model.jnt_qposadr[own.jntadr[0]], dof
+    hull["mass_entry"], hull["dock_weld"] = model.M_rowadr[dof], -1
+    hull["radius_m"] = (np.linalg.norm(model.geom_pos[geoms], axis=1) + model.geom_rbound[geoms]).max(initial=0.0)
+
+
+def _describe(hull: Row, body: Body, ocean: Ocean) -> None:
+    vehicle, density = body.model, ocean.density_kg_m3
+    hull["size"], hull["center"] = vehicle.size_m, vehicle.center_m
+    hull["gravity"], hull["half_density"] = ocean.gravity_m_s2, density / 2
+    hull["weight_n"], hull["center_of_gravity"] = vehicle.mass_kg * ocean.gravity_m_s2, vehicle.center_of_gravity_m
+    moment = vehicle.mass_kg * frames.cross_matrix(vehicle.center_of_gravity_m)
+    about_origin = vehicle.inertia - moment @ moment / vehicle.mass_kg
+    hull["rigid_mass"] = np.block([[vehicle.mass_kg * np.eye(3), -moment], [moment, about_origin]])
+    hull["displaced_kg"] = hull["sound_displaced_kg"] = density * vehicle.volume_m3
+    hull["center_of_buoyancy"] = hull["sound_center_of_buoyancy"] = vehicle.center_of_buoyancy_m
+    hull["deep_added_mass"], hull["munk_spared"] = vehicle.added_mass_in(density), 1 - vehicle.munk_share
+    hull["deep_linear_drag"], hull["deep_quadratic_drag"] = vehicle.linear_drag, vehicle.quadratic_drag
+    hull["deep_speed_drag"] = vehicle.speed_drag
+    hull["current"], hull["wet"] = ocean.current_m_s, 1.0
+    velocity = frames.rotation_from_rpy_deg(body.rpy_deg) @ body.velocity_m_s
+    hull["start_velocity"] = [*velocity, *body.angular_velocity_rad_s]
+
+
+def link_rows(scenario: Scenario, model: mujoco.MjModel) -> Rows:
     density = scenario.ocean.density_kg_m3
     links = [(vehicle, link) for vehicle in scenario.vehicles for link in link_frames(vehicle.model)]
     records = np.zeros(len(links), LINK)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from rov_sim_core.arrays import Records
+from rov_sim_core.arrays import Rows
+from rov_sim_core.records import KEPT, KEPT_INT
 from rov_sim_tether.lanes import WIDTH
 
 SPAN, MASS, ADDED_MASS, WEIGHT, BUOYANCY, NORMAL_DRAG, TANGENTIAL_DRAG, WATER_MASS = range(8)
@@ -24,27 +25,27 @@ NODE = np.dtype(
         ("to_next", float, (3, WIDTH)),
         ("to_second", float, (3, WIDTH)),
         # An implicit step solves M (v - v_hat) / c = F(x_hat + c v, v).
-        ("x_before", float, 3),
-        ("v_before", float, 3),
+        ("x_before", KEPT, 3),
+        ("v_before", KEPT, 3),
         ("x_hat", float, 3),
         ("v_hat", float, 3),
-        ("v", float, 3),
-        ("x", float, 3),
+        ("v", KEPT, 3),
+        ("x", KEPT, 3),
         # The segment to the next node.
-        ("along", float, 3),  # its unit vector
+        ("along", KEPT, 3),  # its unit vector
         ("length_m", float),
-        ("rest_m", float),
+        ("rest_m", KEPT),
         ("stiffness_n_m", float),
         ("damping_n_s_m", float),
-        ("tension_n", float),
+        ("tension_n", KEPT),
         ("breaking_n", float),
         ("twist_rad_n_m2", float),  # 1 / GJ
         # The node, and its share of the line: half of each segment beside it, and any fitting.
         ("bending_n_m", float),  # EI / l
         ("bending_damping_s", float),
         ("radius_m", float),
-        ("grip_n", float),  # the limit of friction, from the step before
-        ("twist_force", float, 3),  # likewise
+        ("grip_n", KEPT),  # the limit of friction, from the step before
+        ("twist_force", KEPT, 3),  # likewise
         ("tangent", float, 3),
         ("lumped", float, 8),
         # The sea and the seabed there.
@@ -56,19 +57,19 @@ NODE = np.dtype(
         ("floor_offset_m", float),
         # Only with bending damping.
         ("bend", float, 3),
-        ("bend_before", float, 3),
+        ("bend_before", KEPT, 3),
         # Only where it rubs.
-        ("grip_normal", float, 3),
-        ("grip_velocity", float, 3),
-        ("grip_body", np.int64),
-        ("stuck_m", float, 3),
+        ("grip_normal", KEPT, 3),
+        ("grip_velocity", KEPT, 3),
+        ("grip_body", KEPT_INT),
+        ("stuck_m", KEPT, 3),
         # Only for a line that shears: the normal of the segment's cross-section.
-        ("director", float, 3),
-        ("shear_before", float, 3),
+        ("director", KEPT, 3),
+        ("shear_before", KEPT, 3),
         ("shear_n", float),
         ("shear_damping_s", float),
         # What the segment is made of.
-        ("parted", np.int64),
+        ("parted", KEPT_INT),
         ("whole_m", float),
         ("per_metre", float, 8),
         ("fitting", float, 8),
@@ -96,32 +97,32 @@ LINE = np.dtype(
         ("spring", float, (2, 3, 3)),
         ("load", float, (2, 3)),
         ("held", np.int64, 2),
-        ("clamp_limit", float, 2),  # the most bending stiffness that each end may have; 0 if it pivots
+        ("clamp_limit", KEPT, 2),  # the most bending stiffness that each end may have; 0 if it pivots
         ("axis", float, (2, 3)),  # of each holder, pointing from the top down
         ("reference", float, (2, 3)),  # across it, fixed in the holder
-        ("end_force", float, (2, 3)),  # on what holds it
-        ("end_moment", float, (2, 3)),
-        ("stored_j", float),
-        ("fastest_m_s", float),
-        ("parted", np.int64),
+        ("end_force", KEPT, (2, 3)),  # on what holds it
+        ("end_moment", KEPT, (2, 3)),
+        ("stored_j", KEPT),
+        ("fastest_m_s", KEPT),
+        ("parted", KEPT_INT),
         # A step that a snap has cut into pieces.
         ("was_cut", np.int64),
         ("peak_n", float, 2),  # at each end
         ("trough_n", float, 2),
-        ("next_pieces", np.int64),  # that the next step is to be cut into, or 0 if it may try to go whole
+        ("next_pieces", KEPT_INT),  # that the next step is to be cut into, or 0 if it may try to go whole
         ("highest_n", float),  # at either end, since the start
         ("weight_n", float),  # in air
         # Torsion.
         ("twists", np.int64),
         ("twist_damping_s", float),
-        ("twist_rad", float),
-        ("frame_angle_rad", float),
-        ("torque_n_m", float),
+        ("twist_rad", KEPT),
+        ("frame_angle_rad", KEPT),
+        ("torque_n_m", KEPT),
         # The winch.
-        ("top", np.int64),  # the index, in the whole line, of the node at the winch
-        ("payout_m_s", float),
+        ("top", KEPT_INT),  # the index, in the whole line, of the node at the winch
+        ("payout_m_s", KEPT),
         ("slip_at_n", float),
-        ("slipping", np.int64),
+        ("slipping", KEPT_INT),
         # Contact.
         ("contacts", np.int64),
         ("crowded", np.int64),
@@ -131,7 +132,7 @@ LINE = np.dtype(
 )
 
 
-def new_nodes(count: int) -> Records:
+def new_nodes(count: int) -> Rows:
     """Each starts on a cache line, so that no row of a block lies across two.
 
     A long line starts on a huge page, which numpy asks Linux for in an array of 4 MB. It is a tenth faster there.

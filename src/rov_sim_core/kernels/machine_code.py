@@ -1,0 +1,155 @@
+"""Keeps kernels' machine code between runs, and loads it."""
+
+import hashlib
+import logging
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, cached_property, partial
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from rov_sim_core.cache import cache_home, keep
+from rov_sim_core.kernels.arguments import Form
+from rov_sim_core.kernels.calls import Kernel
+from rov_sim_core.kernels.digest import digest_of, digest_of_module
+
+ENTRY = "entry"
+"""The one function that a piece of machine code shows."""
+_COMPILER = [f"rov_sim_core.kernels.{name}" for name in ("arguments", "compiler", "machine_code", "reading")]
+_CHECKSUM_BYTES = 32
+
+_log = logging.getLogger("rov_sim")
+_compilers: list[int] = []
+"""The ids of the processes that are compiling ahead, oldest first."""
+os.register_at_fork(after_in_child=_compilers.clear)
+
+
+class MachineCode:
+    """One function, which is compiled only if it is not in the cache."""
+
+    def __init__(self, name: str, made_of: object, compile_it: Callable[[], bytes]) -> None:
+        key = hashlib.sha256(repr((made_of, _toolchain())).encode()).hexdigest()
+        self._path, self._compile = cache_home() / "kernels" / f"{name}-{key[:32]}", compile_it
+        self._compiler: int | None = None
+
+    def compile_ahead(self) -> None:
+        """In a copy of this process, which leaves it in the cache. If that fails, `address` compiles it."""
+        cores = os.cpu_count() or 1
+        if self._compiler or cores == 1 or "address" in vars(self) or self._path.exists():
+            return
+        while len(_compilers) >= cores:
+            _wait_for(_compilers[0])
+        _announce()
+        self._compiler = os.fork()
+        if self._compiler:
+            _compilers.append(self._compiler)
+            return
+        try:
+            self._keep(self._compile())
+        finally:
+            os._exit(0)
+
+    @cached_property
+    def address(self) -> int:
+        if self._compiler in _compilers:
+            _wait_for(self._compiler)
+        if not (code := self._kept()):
+            self._keep(code := self._compile())
+            if not self._kept():
+                _warn_of_no_cache()
+        builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process().export_symbol(ENTRY)
+        self._library = builder.link(_linker(), f"{self._path.name}-{id(self)}")  # which unloads it when it goes
+        return int(self._library[ENTRY])
+
+    def _keep(self, code: bytes) -> None:
+        keep(self._path, hashlib.sha256(code).digest() + code)
+
+    def _kept(self) -> bytes | None:
+        """None unless it is whole."""
+        with suppress(OSError):
+            content = self._path.read_bytes()
+            checksum, code = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
+            return code if checksum == hashlib.sha256(code).digest() else None
+        return None
+
+
+def code_of(kernel: Kernel, forms: tuple[Form, ...]) -> MachineCode:
+    made_of = digest_of(kernel), _described(forms), os.environ.get("NUMBA_BOUNDSCHECK")
+    return MachineCode(kernel.function.__name__, made_of, partial(_compile, kernel, forms))
+
+
+def assembled(name: str, text: str) -> MachineCode:
+    """From LLVM's assembly language."""
+    return MachineCode(name, text, lambda: target_machine().emit_object(llvm.parse_assembly(text)))
+
+
+@cache
+def target_machine() -> llvm.TargetMachine:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_default_triple().create_target_machine(
+        cpu=llvm.get_host_cpu_name(),
+        features=llvm.get_host_cpu_features().flatten(),
+        opt=3,
+        reloc="pic",
+        codemodel="small",
+    )
+
+
+def _wait_for(process: int) -> None:
+    with suppress(ChildProcessError):
+        os.waitpid(process, 0)
+    _compilers.remove(process)
+
+
+def _compile(kernel: Kernel, forms: tuple[Form, ...]) -> bytes:
+    _announce()
+    from rov_sim_core.kernels.compiler import compile_kernel
+
+    return compile_kernel(kernel, forms)
+
+
+def _described(forms: tuple[Form, ...]) -> list[object]:
+    return [
+        (
+            form.what,
+            _layout(form.dtype),
+            form.dimensions,
+            _described(form.items),
+            form.names,
+            getattr(form.made_by, "_fields", ()),
+        )
+        for form in forms
+    ]
+
+
+@cache
+def _layout(dtype: Any) -> str:
+    if dtype is None or not dtype.base.names:
+        return str(dtype)
+    fields = [(name, _layout(kind), offset) for name, (kind, offset) in dtype.base.fields.items()]
+    return repr((fields, dtype.shape, dtype.itemsize))
+
+
+@cache
+def _toolchain() -> tuple[object, ...]:
+    """What turns a kernel into machine code, and the processor that is to run it."""
+    processor = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    return llvm.llvm_version_info, processor, [digest_of_module(name) for name in _COMPILER]
+
+
+@cache
+def _linker() -> Any:
+    return llvm.create_lljit_compiler(target_machine())
+
+
+@cache
+def _announce() -> None:
+    _log.info("Compiling kernels for this processor; later starts skip this.")
+
+
+@cache
+def _warn_of_no_cache() -> None:
+    _log.warning("Cannot write to %s, so every start is slow. Set XDG_CACHE_HOME.", cache_home())

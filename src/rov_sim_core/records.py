@@ -1,0 +1,106 @@
+"""Records: named arrays and numbers, which a kernel takes as one argument and reads by name.
+
+A component's state is a record. Saving, restoring and digests all follow from that one declaration.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any, dataclass_transform
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rov_sim_core.arrays import Array, Row
+
+KEPT = np.dtype(np.float64, metadata={"kept": True})
+KEPT_INT = np.dtype(np.int64, metadata={"kept": True})
+"""The types of those fields of a row that are state. Its other fields are parameters or working space."""
+
+Cell = Any
+"""One number that changes. Python sees an array of no dimensions, and a kernel sees the number."""
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+class Record:
+    """Its fields are its annotations: arrays, rows, cells, plain numbers, or other records.
+
+    A kernel holds on to their memory. So change an array in place, and never put another in its stead.
+    A `dict` is for Python alone.
+    """
+
+    def __init__(self, **values: Any) -> None:
+        vars(self).update(values)
+
+    def declared_names(self) -> list[str]:
+        return _annotated(type(self))
+
+    def fields(self) -> dict[str, Any]:
+        return {name: vars(self)[name] for name in self.declared_names() if name in vars(self)}
+
+
+class Growing(dict[str, Array]):
+    """State that has no fixed size: any number of arrays, of any shape."""
+
+
+State = Record | Mapping[str, Record]
+
+
+@cache
+def _annotated(kind: type) -> list[str]:
+    return [name for base in reversed(kind.__mro__) for name in vars(base).get("__annotations__", {})]
+
+
+def cell(value: float) -> Cell:
+    return np.array(value)
+
+
+def new_row(kind: np.dtype[np.void]) -> Row:
+    return np.zeros(1, kind)[0]
+
+
+def save(state: State) -> dict[str, Array]:
+    """A copy of every number in it, under names such as `rov/loops/integral`."""
+    saved = {}
+    for name, part in _parts(state, ""):
+        if isinstance(part, Growing):
+            saved |= {f"{name}/{key}": values.copy() for key, values in part.items()}
+        else:
+            saved[name] = part.astype(float)
+    return saved
+
+
+def restore(state: State, saved: Mapping[str, Array]) -> None:
+    """Raises `KeyError` or `ValueError` unless `saved` has the same names and shapes."""
+    for name, part in _parts(state, ""):
+        if isinstance(part, Growing):
+            part.clear()
+            own = {key: values for key, values in saved.items() if key.startswith(f"{name}/")}
+            part.update({key.removeprefix(f"{name}/"): values.copy() for key, values in own.items()})
+        elif saved[name].shape == part.shape:
+            part[...] = saved[name]
+        else:
+            raise ValueError(f"{name} has the wrong shape")
+
+
+def _parts(value: object, name: str) -> Iterator[tuple[str, NDArray[Any] | Growing]]:
+    """Each array of state, as a view that can be written to."""
+    if isinstance(value, Growing):
+        yield name, value
+    elif isinstance(value, Record | Mapping):
+        for key, inner in (value.fields() if isinstance(value, Record) else value).items():
+            yield from _parts(inner, f"{name}/{key}" if name else key)
+    elif isinstance(value, np.void):
+        yield from _kept_fields(value.base.reshape(()), name)  # type: ignore[attr-defined]
+    elif isinstance(value, np.ndarray) and value.dtype.names:
+        yield from _kept_fields(value, name)
+    elif isinstance(value, np.ndarray):
+        yield name, value
+
+
+def _kept_fields(rows: NDArray[Any], name: str) -> Iterator[tuple[str, NDArray[Any]]]:
+    for key in rows.dtype.names or ():
+        kind = rows.dtype[key].base
+        if kind.names:
+            yield from _kept_fields(rows[key], f"{name}/{key}")
+        elif kind.metadata:
+            yield f"{name}/{key}", rows[key]

@@ -1,0 +1,1 @@
+"""One file for each kind of fault: what it can strike, the keys that say how bad it is, and what it does."""
