@@ -36,7 +36,8 @@ def first_bar(screen):
 
 def latency_s(sticks, bar, sense):
     time.sleep(1.2 + 0.1 * random.random())
-    before, pushed = int((bar > 180).sum()), time.monotonic()
+    before = int((bar > 180).sum())
+    pushed = time.monotonic()
     sticks.order(f"axis 0 1 {32767 * sense}")
     while int((bar > 180).sum()) < before + SHOWS_PX and time.monotonic() < pushed + 2:
         time.sleep(0.002)
@@ -68,12 +69,13 @@ def measure(pushes, *options):
                 times_ms = sorted(1000 * latency_s(sticks, first_bar(screen), (-1) ** push) for push in range(pushes))
             finally:
                 session.send_signal(signal.SIGINT)
-            log, summary = session.stderr.read(), json.loads(session.stdout.read())
+            log = session.stderr.read()
+            summary = json.loads(session.stdout.read())
     print(next(line for line in log.splitlines() if line.startswith("Console")))
     print("Physics: {real_time_factor:.3f} x real time; {late_ticks} of {ticks} ticks late".format_map(summary))
     print(
         f"Stick to thrust on screen: median {statistics.median(times_ms):.0f} ms, from {times_ms[0]:.0f} to "
-        f"{times_ms[-1]:.0f}; {sum(one >= 150 for one in times_ms)} of {pushes} took 150 or more"
+        f"{times_ms[-1]:.0f}; {sum(time_ms >= 150 for time_ms in times_ms)} of {pushes} took 150 or more"
     )
 
 

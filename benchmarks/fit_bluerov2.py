@@ -71,7 +71,8 @@ SECOND_LAB_ERRORS = np.array([0.048, 0.064, 0.05, 0.158, 0.23, 0.32])
 def trial_demands(vehicle: Vehicle) -> Array:
     """Full stick each way in surge, sway and heave; and then half thrust ahead."""
     thrusters = thruster_records(vehicle.thrusters, 1000.0)
-    allocator, demands = Allocator(thrusters), np.zeros((7, len(thrusters)))
+    allocator = Allocator(thrusters)
+    demands = np.zeros((7, len(thrusters)))
     for demand, wrench in zip(demands, np.kron(np.eye(3, 6), [[1e3], [-1e3]]), strict=False):
         demands_for(thrusters, allocator.allocate(wrench)[0], demand)
     demands[6, :4] = -0.5, -0.5, 0.5, 0.5
@@ -80,11 +81,14 @@ def trial_demands(vehicle: Vehicle) -> Array:
 
 def trial_misses(vehicle: Vehicle, rollout: Rollout) -> Array:
     """By how much it is too slow, and tilts too far."""
-    demands, steps, samples = trial_demands(vehicle), round(TRIAL_S / STEP_S), round(TRIAL_S / SAMPLE_S)
-    starts, firsts = np.tile([0, 0, -50, 0, 0, 0, 1.0, *[0] * 6], (len(demands), 1)), steps * np.arange(len(demands))
+    demands = trial_demands(vehicle)
+    steps, samples = round(TRIAL_S / STEP_S), round(TRIAL_S / SAMPLE_S)
+    starts = np.tile([0, 0, -50, 0, 0, 0, 1.0, *[0] * 6], (len(demands), 1))
+    firsts = steps * np.arange(len(demands))
     commands = np.repeat(demands, steps, axis=0)
     twists = rollout.fly(vehicle, starts, firsts, commands, STEP_S, steps // samples, samples)
-    up, least_up = np.tile([0.0, 0.0, 1.0], (len(demands), 1)), np.ones(len(demands))
+    up = np.tile([0.0, 0.0, 1.0], (len(demands), 1))
+    least_up = np.ones(len(demands))
     for spins in twists[:, :, 3:].swapaxes(0, 1):
         up = Rotation.from_rotvec(-SAMPLE_S * spins).apply(up)
         least_up = np.minimum(least_up, up[:, 2])
@@ -93,20 +97,22 @@ def trial_misses(vehicle: Vehicle, rollout: Rollout) -> Array:
 
 
 def fit(labs: list[tuple[Batch, Array]], rollout: Rollout, guess: dict[str, float]) -> dict[str, float]:
-    free = [one for one in MODEL.parameters if one.name not in HELD]
-    start, spread, least, most = np.array([(one.start, one.spread, one.least, one.most) for one in free]).T
+    free = [parameter for parameter in MODEL.parameters if parameter.name not in HELD]
+    names = [parameter.name for parameter in free]
+    rows = [(parameter.start, parameter.spread, parameter.least, parameter.most) for parameter in free]
+    start, spread, least, most = np.array(rows).T
 
     def values_at(scaled: Array) -> dict[str, float]:
-        return dict(zip((one.name for one in free), (start + spread * scaled).tolist(), strict=True)) | HELD
+        return dict(zip(names, (start + spread * scaled).tolist(), strict=True)) | HELD
 
     def residuals(scaled: Array) -> Array:
         vehicle = MODEL.vehicle(values_at(scaled))
         errors = [batch.errors(vehicle, 0.0, STEP_S)[:, ::2] / usual for batch, usual in labs]
-        weighed = [one.ravel() / np.sqrt(one[..., 0].size) for one in errors]
+        weighed = [lab_errors.ravel() / np.sqrt(lab_errors[..., 0].size) for lab_errors in errors]
         return np.concatenate([*weighed, trial_misses(vehicle, rollout), 0.03 * scaled])
 
     bounds = (least - start) / spread, (most - start) / spread
-    guessed = (np.array([guess.get(one.name, one.start) for one in free]) - start) / spread
+    guessed = (np.array([guess.get(parameter.name, parameter.start) for parameter in free]) - start) / spread
     guessed = np.clip(guessed, bounds[0] + 0.01, bounds[1] - 0.01)
     with ThreadPoolExecutor(2) as threads:
         found = least_squares(residuals, guessed, bounds=bounds, ftol=3e-4, x_scale="jac", workers=threads.map)
@@ -119,5 +125,6 @@ second = load_tracks(*tank_logs.kth(DATA, tank_logs.KTH_FITTED, FOLDER))
 both = [(Batch(first, PUBLISHED, 3.0), FIRST_LAB_ERRORS), (Batch(second, PUBLISHED, 3.0), SECOND_LAB_ERRORS)]
 for name, labs in (("bluerov2-heavy", both), ("bluerov2-heavy-fitted", both[:1])):
     fitted = MODEL.vehicle(fit(labs, Rollout(open_water(first[0], PUBLISHED, 0.02)), FIRST_GUESS))
-    (path := FOLDER / f"{name}.yaml").write_text(as_yaml(PUBLISHED, fitted, path, ["By benchmarks/fit_bluerov2.py."]))
+    path = FOLDER / f"{name}.yaml"
+    path.write_text(as_yaml(PUBLISHED, fitted, path, ["By benchmarks/fit_bluerov2.py."]))
     print(f"Wrote {path}", flush=True)

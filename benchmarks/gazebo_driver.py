@@ -21,7 +21,8 @@ def note_pose(info: Any, entities: Any) -> None:
         track.append([pose.x(), pose.y(), pose.z(), turn.x(), turn.y(), turn.z(), turn.w()])
 
 
-fixture, steps = TestFixture(sys.argv[1]), int(sys.argv[2])
+fixture = TestFixture(sys.argv[1])
+steps = int(sys.argv[2])
 if sys.argv[3:]:  # never in a timed run, which therefore calls no Python
     fixture.on_post_update(note_pose)
     fixture.finalize()

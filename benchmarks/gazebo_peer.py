@@ -2,8 +2,13 @@
 
 There is no GUI, sensor, scene broadcaster or log. Added mass is in the link's inertia, where DART
 takes it implicitly. The tether is a chain of rigid links on universal joints, laid in our static shape.
+
+DART knows nothing of the current, so Gazebo 10.1 applies added mass to the velocity over ground, and only drag to
+that through the water. A hull that drifts then feels a false Munk moment, as hull_drift.py shows. So a lone hull that
+starts at the water's speed is run in the water's frame, where there is no current. A tether's fixed top rules that out.
 """
 
+import argparse
 import json
 import math
 import os
@@ -17,13 +22,25 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import rov_sim
+import workloads
 from rov_sim.catalog import load_scenario
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_files.ocean import Ocean
 from rov_sim_files.scenario import Deployment
 
+LEFT_OUT = "Gazebo is left out. Run: micromamba create -p DIR -c conda-forge gz-sim gz-math-python; add --gazebo DIR"
 _ALONE_ON_LOOPBACK = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+
+
+def _conda_environment(text: str) -> Path:
+    if not Path(text, "bin/python").exists():
+        raise argparse.ArgumentTypeError(f"{text} is no conda environment with Python")
+    return Path(text).absolute()
+
+
+def add_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--gazebo", type=_conda_environment, metavar="DIR", help="A conda environment with gz-sim.")
 
 
 def _tags(**values: Any) -> str:
@@ -63,13 +80,16 @@ def _hull(vehicle: Deployment, ocean: Ocean) -> str:
 
 def _tether(vehicle: Deployment, ocean: Ocean, points: Array) -> str:
     assert vehicle.tether
-    (section,), parts, joints, parent = vehicle.tether.sections, [], [], "world"
+    (section,) = vehicle.tether.sections
+    parts, joints = [], []
+    parent = "world"
     axes = f"<axis>{_tags(xyz=[1, 0, 0])}</axis><axis2>{_tags(xyz=[0, 1, 0])}</axis2>"
     for index, (top, bottom) in enumerate(pairwise(points)):
-        name, length, radius = f"link{index}", math.dist(top, bottom), section.diameter_m / 2
+        name = f"link{index}"
+        length, radius = math.dist(top, bottom), section.diameter_m / 2
         pose = [*(top + bottom) / 2, *frames.rpy_from_rotation(frames.rotation_with_z_along(bottom - top))]
-        mass, added = section.mass_kg_m * length, section.normal_added_mass * math.pi * radius**2 * length
-        added *= ocean.density_kg_m3
+        mass = section.mass_kg_m * length
+        added = section.normal_added_mass * ocean.density_kg_m3 * math.pi * radius**2 * length
         inertia = mass * np.array([length**2 / 12, length**2 / 12, radius**2 / 2])
         shape = f"<geometry><cylinder>{_tags(radius=radius, length=length)}</cylinder></geometry>"
         water = added * np.array([1, 1, 0, length**2 / 12, length**2 / 12, 0])
@@ -84,9 +104,20 @@ def _tether(vehicle: Deployment, ocean: Ocean, points: Array) -> str:
     return "".join(parts + joints[::-1])  # from the top down, Gazebo 10.1 misplaces the links of a long chain
 
 
-def world_file(keys: dict[str, Any]) -> str:
+def starts_with_the_water(keys: dict[str, Any]) -> bool:
     scenario = load_scenario(keys)
-    (vehicle,), ocean = scenario.vehicles, scenario.ocean
+    (vehicle,) = scenario.vehicles
+    velocity_m_s = frames.rotation_from_rpy_deg(vehicle.rpy_deg) @ vehicle.velocity_m_s
+    return not vehicle.tether and np.allclose(velocity_m_s, scenario.ocean.current_m_s)
+
+
+def world_file(keys: dict[str, Any]) -> str:
+    """In which the hull starts at rest."""
+    scenario = load_scenario(keys)
+    (vehicle,) = scenario.vehicles
+    ocean = scenario.ocean
+    if starts_with_the_water(keys):
+        ocean = ocean.model_copy(update={"current_m_s": (0, 0, 0)})
     model = _hull(vehicle, ocean)
     with rov_sim.make(keys) as sim:
         if tether := sim.observe().tether:
@@ -106,9 +137,19 @@ def run(prefix: Path, world: str, steps: int, tracked: bool = False) -> dict[str
         Path(folder, "world.sdf").write_text(world)
         driver = [prefix / "bin/python", Path(__file__).with_name("gazebo_driver.py"), "world.sdf", str(steps)]
         environment = {"PATH": os.environ["PATH"], "HOME": folder, "GZ_IP": "127.0.0.1"}
-        command = [*_ALONE_ON_LOOPBACK, *driver, *["track"] * tracked]
+        command = [*_ALONE_ON_LOOPBACK, *driver]
+        if tracked:
+            command.append("track")
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
     printed = [line for line in done.stdout.splitlines() if line.startswith("{")]
     if not printed:
         raise SystemExit(f"Gazebo failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return json.loads(printed[0])
+
+
+def track(prefix: Path, keys: dict[str, Any], duration_s: float) -> Array:
+    """The hull's poses over ground, as `workloads.drift` gives ours."""
+    poses = np.array(run(prefix, world_file(keys), round(duration_s / keys["step_s"]), tracked=True)["track"])
+    if starts_with_the_water(keys):
+        poses[:, :3] += np.outer(workloads.track_times_s(keys, duration_s), keys["ocean"]["current_m_s"])
+    return poses

@@ -28,7 +28,8 @@ def ring(folder: Path, triangles: int) -> dict[str, object]:
     around = round((triangles / 5) ** 0.5)
     mesh = trimesh.creation.torus(0.3, 0.1, major_sections=around * 5 // 2, minor_sections=around)
     assert len(mesh.faces) == triangles
-    mesh.export(path := folder / f"ring-{triangles}.stl")
+    path = folder / f"ring-{triangles}.stl"
+    mesh.export(path)
     part = {"name": "ring", "mesh": path, "units": "m", "density_kg_m3": 1025}
     model = {"parts": [part], "added_mass": "from_geometry", "quadratic_drag": "from_geometry"}
     return {"ocean": {"depth_m": 1000}, "vehicles": [{"model": model, "position_m": [0, 0, -500]}]}
@@ -44,7 +45,7 @@ def cost_s(sim: rov_sim.Simulation) -> float:
 
 
 def compare(title: str, case: object, baseline: object, rounds: int) -> None:
-    sims = [rov_sim.make(one) for one in (case, baseline)]
+    sims = [rov_sim.make(case), rov_sim.make(baseline)]
     costs = [[cost_s(sim) for sim in sims] for _ in range(rounds + 1)][1:]
     ratios = [ours / plain for ours, plain in costs]
     step_us = 1e6 * statistics.median(ours for ours, _ in costs)

@@ -15,7 +15,8 @@ from rov_sim_files.cable import Cable
 
 def input_file(cable: Cable, step_s: float) -> str:
     """The end is driven. The start is fixed or, if free, carries the cable's one fitting."""
-    (section,), ocean = cable.sections, cable.ocean
+    (section,) = cable.sections
+    ocean = cable.ocean
     line_type = [section.diameter_m, section.mass_kg_m, section.axial_stiffness_n, -0.8, section.bending_stiffness_n_m2]
     line_type += [section.normal_drag, section.normal_added_mass, section.tangential_drag, 0]
     options = {"dtM": step_s, "WtrDpth": ocean.depth_m, "rho": ocean.density_kg_m3, "g": ocean.gravity_m_s2}

@@ -1,8 +1,8 @@
 """What whole commands cost: sessions at real time, starts, and campaigns."""
 
 import json
+import resource
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -12,51 +12,76 @@ from typing import Any
 
 import psutil
 
-_ROV_SIM = [sys.executable, "-m", "rov_sim_cli"]
+from checkout import OURS, Checkout
 
 
 @contextmanager
-def running(duration_s: float, *options: str) -> Iterator[tuple[subprocess.Popen[str], float]]:
+def running(checkout: Checkout, duration_s: float, *options: str) -> Iterator[tuple[subprocess.Popen[str], float]]:
     """`wellhead` with the recorder, once it has started; and how long that took."""
     with tempfile.TemporaryDirectory() as bag:
-        command = [*_ROV_SIM, "run", "--headless", "--json", "--pilot", "demo", "--duration", str(duration_s)]
-        started, pipe = time.monotonic(), subprocess.PIPE
-        with subprocess.Popen([*command, "--record", bag, *options], stdout=pipe, stderr=pipe, text=True) as session:
-            assert session.stderr
-            next(line for line in session.stderr if line.startswith("Running"))
+        command = [*checkout.rov_sim, "run", "--headless", "--json", "--pilot", "demo", "--duration", str(duration_s)]
+        command += ["--record", bag, *options]
+        pipe = subprocess.PIPE
+        started = time.monotonic()
+        with subprocess.Popen(command, env=checkout.environment, stdout=pipe, stderr=pipe, text=True) as session:
+            _wait_until_running(session)
             yield session, time.monotonic() - started
             session.wait()
 
 
-def real_time(duration_s: float, *options: str) -> dict[str, Any]:
-    with running(duration_s, *options) as (session, _):
-        processes = [psutil.Process(session.pid), *psutil.Process(session.pid).children()]
-        before, began = sum(sum(one.cpu_times()[:2]) for one in processes), time.monotonic()
+def _wait_until_running(session: subprocess.Popen[str]) -> None:
+    assert session.stderr
+    said = ""
+    for line in session.stderr:
+        if line.startswith("Running"):
+            return
+        said += line
+    raise SystemExit(f"The session did not start:\n{said}")
+
+
+def _cpu_s(processes: list[psutil.Process]) -> float:
+    times = [process.cpu_times() for process in processes]
+    return sum(spent.user + spent.system for spent in times)
+
+
+def real_time(checkout: Checkout, duration_s: float, *options: str) -> dict[str, Any]:
+    with running(checkout, duration_s, *options) as (session, _):
+        parent = psutil.Process(session.pid)
+        processes = [parent, *parent.children(recursive=True)]
+        cpu_before_s = _cpu_s(processes)
+        began = time.monotonic()
         time.sleep(0.95 * duration_s)
-        cores = (sum(sum(one.cpu_times()[:2]) for one in processes) - before) / (time.monotonic() - began)
-        memory_mb = sum(one.memory_full_info().pss for one in processes) / 1e6
+        cores = (_cpu_s(processes) - cpu_before_s) / (time.monotonic() - began)
+        memory_mb = sum(process.memory_full_info().pss for process in processes) / 1e6
         summary = json.loads(session.communicate()[0])
     if not (summary["nodes"] or options):
         raise SystemExit("ROS 2 is missing, so there are no nodes to measure. See: rov-sim doctor")
     return {"cores": cores, "memory_mb": memory_mb, "on_time": 100 * (1 - summary["late_ticks"] / summary["ticks"])}
 
 
-def start_s(*options: str) -> float:
+def start_s(checkout: Checkout, *options: str) -> float:
     """From the command to its first tick."""
-    with running(0.02, *options) as (_, taken_s):
+    with running(checkout, 0.02, *options) as (_, taken_s):
         return taken_s
 
 
-def python_start_s() -> float:
-    program = "import os, rov_sim; rov_sim.make('wellhead').step(); os._exit(0)"
+def _children_cpu_s() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def python_start(checkout: Checkout) -> dict[str, float]:
+    """From starting Python to the end of the first step."""
+    cpu_before_s = _children_cpu_s()
     started = time.monotonic()
-    subprocess.run([sys.executable, "-c", program], check=True)
-    return time.monotonic() - started
+    checkout.output("-c", "import os, rov_sim; rov_sim.make('wellhead').step(); os._exit(0)")
+    return {"wall_s": time.monotonic() - started, "cpu_s": _children_cpu_s() - cpu_before_s}
 
 
 def campaign(path: Path, workers: int) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
-        table, started = Path(folder, "rows.csv"), time.monotonic()
-        command = [*_ROV_SIM, "batch", str(path), "--workers", str(workers), "-o", str(table), "--json"]
-        subprocess.run(command, check=True, capture_output=True)
+        table = Path(folder, "rows.csv")
+        command = [*OURS.rov_sim, "batch", str(path), "--workers", str(workers), "-o", str(table), "--json"]
+        started = time.monotonic()
+        subprocess.run(command, env=OURS.environment, check=True, capture_output=True)
         return {"wall_s": time.monotonic() - started, "rows": table.read_text()}

@@ -19,6 +19,7 @@ import psutil
 
 import rov_sim
 import sessions
+from checkout import OURS
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.verify import verify
 from rov_sim.catalog import load_scenario
@@ -66,14 +67,17 @@ class RandomPilot:
     """Makes for one place after another, whatever is in the way, with the arms and the winch going."""
 
     def __init__(self, sim: rov_sim.Simulation, seed: int) -> None:
-        self._sim, self._random = sim, np.random.default_rng(seed)
+        self._sim = sim
+        self._random = np.random.default_rng(seed)
         self._vehicle = load_scenario(world()).vehicles[0]
         self._arm = ArmChain(self._vehicle.model, self._vehicle.model.arms[0])
-        self._goal, self.counts = np.zeros(3), Counter[str]()
+        self._goal = np.zeros(3)
+        self.counts = Counter[str]()
 
     def plan(self, seen: rov_sim.Observation, number: int) -> rov_sim.Command:
         """For the next two seconds."""
-        random, joints = self._random, self._vehicle.model.joints
+        random = self._random
+        joints = self._vehicle.model.joints
         if number % 15 == 0:
             self._goal = random.uniform([-10, -12, -61], [14, 12, -53])
         if random.random() < 0.03:
@@ -83,13 +87,14 @@ class RandomPilot:
         gap = (self._goal - seen.truth.position_m) @ seen.dynamics.rotation
         sticks = random.normal([*0.2 * gap, 0, 0, 0], 0.3).clip(-1, 1)
         moved = {name: random.uniform(*joint.limits) for name, joint in joints.items() if random.random() < 0.2}
-        moved["right_gripper"] = 0.6 * (number % 30 < 4)
+        moved["right_gripper"] = 0.6 if number % 30 < 4 else 0.0
         assert seen.tether
         winch_m_s = random.normal(0.02 * (50 - seen.tether.length_m), 0.5)
         return rov_sim.Command(pilot=sticks.tolist(), joints=moved, winch_m_s=winch_m_s)
 
     def _break_something(self) -> None:
-        random, kind = self._random, str(self._random.choice(get_args(FaultType)))
+        random = self._random
+        kind = str(random.choice(get_args(FaultType)))
         if kind != "tether_parted" or random.random() < 0.1:
             keys = {"target": str(random.choice(names))} if (names := targets_of(kind, self._vehicle)) else {}
             current = {"current_m_s": [*random.normal(0, 0.4, 2), 0]} if kind == "current" else {}
@@ -110,19 +115,31 @@ class RandomPilot:
 
 def fly_at_random(hours: float, seed: int = 0) -> dict[str, Any]:
     """One dive, which starts again only once its tether has parted."""
-    scenario, faults, memory_mb = load_scenario(world()), list[str](), list[float]()
-    solids = [replace(one, shapes=[s for s in one.shapes if s.solid]) for one in structure_pieces(scenario)]
-    around, names = (tree_of(solids), floor_of(scenario.ocean.terrain)), object_names(scenario)
+    scenario = load_scenario(world())
+    faults: list[str] = []
+    memory_mb: list[float] = []
+    solids = [
+        replace(piece, shapes=[shape for shape in piece.shapes if shape.solid]) for piece in structure_pieces(scenario)
+    ]
+    around = tree_of(solids), floor_of(scenario.ocean.terrain)
+    names = object_names(scenario)
     with rov_sim.make(world(), seed=seed) as sim:
-        pilot, seen, plans = RandomPilot(sim, seed), sim.observe(), round(hours * 1800)
-        counts, peak_n, signals = pilot.counts, 0.0, sim._open().runner.signals
+        pilot = RandomPilot(sim, seed)
+        seen = sim.observe()
+        plans = round(hours * 1800)
+        counts = pilot.counts
+        peak_n = 0.0
+        signals = sim._open().runner.signals
         for number in range(plans):
-            command, before = pilot.plan(seen, number), None
+            command = pilot.plan(seen, number)
+            before = None
             for _ in range(scenario.ticks(2.0)):
-                held, time_s = signals[PlantState].grips[0, 0], sim.step(command).time_s
+                held = signals[PlantState].grips[0, 0]
+                time_s = sim.step(command).time_s
                 signals = sim._open().runner.signals  # an observation of each body would double the time
                 plant, tether = signals[PlantState], signals[TetherState]
-                line, readings = tether.nodes[:, :3].copy(), tether.readings_of(0)
+                line = tether.nodes[:, :3].copy()
+                readings = tether.readings_of(0)
                 points = np.concatenate([plant.pose[:, :3], line[:0:-1]])
                 if not np.isfinite(
                     points.sum() + plant.twist.sum() + plant.joint_position.sum() + readings["tension_n"]
@@ -134,7 +151,8 @@ def fly_at_random(hours: float, seed: int = 0) -> dict[str, Any]:
                     crossed = crossed or first_crossed(*around, before[:shared], points[:shared])
                 if crossed:
                     faults.append(f"through {names[crossed]} at {time_s} s of dive {counts['partings'] + 1}")
-                before, peak_n = points, max(peak_n, readings["tension_n"])
+                before = points
+                peak_n = max(peak_n, readings["tension_n"])
                 counts["grasps"] += bool(plant.grips[0, 0] and not held)
                 counts["ticks in contact"] += 0 in plant.contacts[:, 0].tolist()
                 counts["mm wound"] += round(1e3 * abs(readings["winch_m_s"]) * sim.step_s)
@@ -151,20 +169,22 @@ def fly_at_random(hours: float, seed: int = 0) -> dict[str, Any]:
 
 def run_the_nodes(minutes: float) -> dict[str, Any]:
     """Every node and the recorder, on random sticks. The bag must then give the same bits again."""
-    random, axes = np.random.default_rng(0), ("surge", "sway", "heave", "yaw", "winch")
+    random = np.random.default_rng(0)
+    axes = ("surge", "sway", "heave", "yaw", "winch")
     steps = [
         {"duration_s": 6, "joints": {"right_shoulder": random.uniform(-1, 1)}}
         | {axis: random.uniform(-0.5, 0.5) for axis in axes}
         for _ in range(round(10 * minutes))
     ]
     with tempfile.TemporaryDirectory() as folder:
-        pilot, bag, memory_mb = Path(folder, "pilot.yaml"), Path(folder, "bag"), list[float]()
+        pilot, bag = Path(folder, "pilot.yaml"), Path(folder, "bag")
+        memory_mb: list[float] = []
         pilot.write_text(json.dumps({"schema_version": 1, "kind": "pilot", "steps": steps}))
-        with sessions.running(60 * minutes, "--pilot", str(pilot), "--record", str(bag)) as (session, _):
+        with sessions.running(OURS, 60 * minutes, "--pilot", str(pilot), "--record", str(bag)) as (session, _):
             processes = psutil.Process(session.pid).children()
             for _ in range(16):
                 time.sleep(60 * minutes / 17)
-                memory_mb.append(sum(one.memory_full_info().pss for one in processes) / 1e6)
+                memory_mb.append(sum(process.memory_full_info().pss for process in processes) / 1e6)
                 print(f"{memory_mb[-1]:.0f} MB", file=sys.stderr)
             summary = json.loads(session.communicate()[0])
         faults = [summary["error"], verify(Bag(bag)).difference]
@@ -178,6 +198,8 @@ if __name__ == "__main__":
     work = fly_at_random if sys.argv[1] == "random" else run_the_nodes
     result = work(float(sys.argv[2]), *map(int, sys.argv[3:]))
     growth = result["memory_mb"][-1] / result["memory_mb"][len(result["memory_mb"]) // 4]
-    faults = result["faults"] + [f"memory grew by {growth - 1:.0%}"] * (growth > MOST_GROWTH)
+    faults = result["faults"]
+    if growth > MOST_GROWTH:
+        faults.append(f"memory grew by {growth - 1:.0%}")
     print(json.dumps(result | {"growth": growth, "faults": faults[:20], "fault_count": len(faults)}))
     sys.exit(bool(faults))

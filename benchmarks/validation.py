@@ -44,10 +44,12 @@ def tank(lab: str, logs: list[Path], columns: Path, shown_s: tuple[float, float]
     tracks = load_tracks(logs, columns)
     models = {"von Benzon et al. (2022)": GIVEN, "Wu (2018)": GIVEN.model_copy(update=WU)}
     models |= {FITTED.name: FITTED, HEAVY.name: HEAVY}
-    runs = {name: [scoring.fly(one, model, 3, lambda share: None) for one in tracks] for name, model in models.items()}
-    rows = {"Holding the start": scoring.rmse([one.hold_errors for one in runs[HEAVY.name]])}
-    rows |= {name: scoring.rmse([one.errors for one in own]) for name, own in runs.items()}
-    print(f"{lab}: {sum(len(one.starts) for one in runs[HEAVY.name])} windows")
+    runs = {
+        name: [scoring.fly(track, model, 3, lambda share: None) for track in tracks] for name, model in models.items()
+    }
+    rows = {"Holding the start": scoring.rmse([run.hold_errors for run in runs[HEAVY.name]])}
+    rows |= {name: scoring.rmse([run.errors for run in model_runs]) for name, model_runs in runs.items()}
+    print(f"{lab}: {sum(len(run.starts) for run in runs[HEAVY.name])} windows")
     for name, errors in rows.items():
         print(f"| {name} | {' | '.join(f'{error:.4f}' for error in errors.values())} |")
     figure, panels = plt.subplots(4, figsize=(11, 7), sharex=True, layout="constrained")

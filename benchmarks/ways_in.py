@@ -50,7 +50,13 @@ def socket() -> float:
 def station_keeping() -> float:
     env = gymnasium.make("RovSim/StationKeeping-v0")
     env.reset(seed=0)
-    return rate(lambda: any(env.step(env.action_space.sample())[2:4]) and env.reset(), 1000)
+
+    def step() -> None:
+        _, _, terminated, truncated, _ = env.step(env.action_space.sample())
+        if terminated or truncated:
+            env.reset()
+
+    return rate(step, 1000)
 
 
 WAYS = {
@@ -62,8 +68,8 @@ WAYS = {
 }
 rounds = [{name: way() for name, way in WAYS.items()} for _ in range(int(sys.argv[1]) if sys.argv[1:] else 3)]
 for name in WAYS:
-    shares = [one[name] / one["Python"] for one in rounds]
-    ticks = statistics.median(one[name] for one in rounds)
+    shares = [rates[name] / rates["Python"] for rates in rounds]
+    ticks = statistics.median(rates[name] for rates in rounds)
     print(
         f"{name}: {ticks:.0f} ticks a second, {statistics.median(shares):.2f} ({min(shares):.2f} to {max(shares):.2f})"
     )

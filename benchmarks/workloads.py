@@ -1,18 +1,19 @@
 """Our side of each piece of work. Run as a script, it does one and prints what that cost, as JSON."""
 
 import json
-import math
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+import flights
 import rov_sim
 from memory import peak_memory_mb
 from rov_sim.catalog import LIBRARY, load_scenario
+from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_files.cable import Cable
 from rov_sim_tether.cable import run_cable
@@ -21,6 +22,8 @@ EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 CABLE = LIBRARY.load(Cable, EXAMPLES / "cable.yaml")
 PEER_RUN_S = {False: 60.0, True: 30.0}
 """Without a tether, and with one."""
+STEPS_A_POSE = 10
+"""Of a track, here and in gazebo_driver.py."""
 
 
 def changed(cable: Cable, **keys: object) -> Cable:
@@ -38,26 +41,58 @@ def our_cable(cable: Cable) -> tuple[Array, float]:
 
 
 def drifting_hull(tethered: bool) -> dict[str, Any]:
-    """The work-class hull, let go with a heel in a current. It has only what Gazebo's own systems can give it too."""
+    """The work-class hull, let go with a heel in a current. It has only what Gazebo's own systems can give it too.
+
+    So it states all that we might otherwise estimate, and feels the whole Munk moment. Alone, it starts
+    at the water's speed, which lets Gazebo solve the same equations: see gazebo_peer.py.
+    """
     keys = {"size_m", "mass_kg", "inertia_kg_m2", "added_mass", "linear_drag", "quadratic_drag"}
     model = load_scenario("wellhead").vehicles[0].model.model_dump(include=keys)
-    model |= {"volume_m3": 3315 / 1025, "center_of_buoyancy_m": [0, 0, 0.4]}
-    vehicle = {"model": model, "position_m": [150, 0, -150], "rpy_deg": [20, 0, 0]}
+    model |= {"volume_m3": 3315 / 1025, "center_of_gravity_m": [0, 0, 0], "center_of_buoyancy_m": [0, 0, 0.4]}
+    model |= {"munk_share": 1}
+    current_m_s = [0.5, 0, 0]
+    vehicle = {"model": model, "position_m": [150, 0, -150]}
     if tethered:
         section = CABLE.sections[0].model_dump() | {"bending_stiffness_n_m2": 0}
+        vehicle["rpy_deg"] = [20, 0, 0]
         vehicle["tether"] = {"top_m": [0, 0, -50], "attachment_m": [0, 0, 0.9], "segments": 200, "sections": [section]}
-    return {"step_s": 0.01, "ocean": {"depth_m": 400, "current_m_s": [0.5, 0, 0]}, "vehicles": [vehicle]}
+    else:
+        vehicle["rpy_deg"] = [20, 10, 0]  # with a trim too, it moves on all six axes
+        world_from_body = frames.rotation_from_rpy_deg(vehicle["rpy_deg"])
+        vehicle["velocity_m_s"] = (world_from_body.T @ current_m_s).tolist()
+    return {"step_s": 0.01, "ocean": {"depth_m": 400, "current_m_s": current_m_s}, "vehicles": [vehicle]}
+
+
+def drift(keys: dict[str, Any], duration_s: float) -> dict[str, Any]:
+    """Its pose is read on every step, as a program would. A row of the track is a position and a quaternion."""
+    with rov_sim.make(keys) as sim:
+        sim.step()  # which loads the kernels
+        sim.reset()
+        track = []
+        started = time.process_time()
+        for step in range(1, round(duration_s / sim.step_s) + 1):
+            truth = sim.step().truth
+            if step % STEPS_A_POSE == 0:
+                track.append([*truth.position_m.tolist(), *truth.quaternion_xyzw.tolist()])
+        return {"cpu_s": time.process_time() - started, "sim_s": duration_s, "track": track}
+
+
+def track_times_s(keys: dict[str, Any], duration_s: float) -> Array:
+    interval_s = STEPS_A_POSE * keys["step_s"]
+    return interval_s * np.arange(1, round(duration_s / interval_s) + 1)
+
+
+def gaps(track: ArrayLike, other: ArrayLike) -> tuple[Array, Array]:
+    """The distance in m and the angle in degrees between two tracks, at each pose."""
+    track, other = np.asarray(track), np.asarray(other)
+    apart_m = np.linalg.norm(track[:, :3] - other[:, :3], axis=1)
+    lengths = np.linalg.norm(track[:, 3:], axis=1) * np.linalg.norm(other[:, 3:], axis=1)
+    half_angle_cosine = np.abs(np.sum(track[:, 3:] * other[:, 3:], axis=1)) / lengths
+    return apart_m, np.degrees(2 * np.arccos(np.minimum(half_angle_cosine, 1)))
 
 
 def hull(tethered: bool) -> dict[str, Any]:
-    """Its pose is read on every step, as a program would."""
-    with rov_sim.make(drifting_hull(tethered)) as sim:
-        track, started = [], time.process_time()
-        for step in range(1, round(PEER_RUN_S[tethered] / sim.step_s) + 1):
-            truth = sim.step().truth
-            if step % 10 == 0:
-                track.append([*truth.position_m.tolist(), *truth.quaternion_xyzw.tolist()])
-        return {"cpu_s": time.process_time() - started, "sim_s": PEER_RUN_S[tethered], "track": track}
+    return drift(drifting_hull(tethered), PEER_RUN_S[tethered])
 
 
 def cable() -> dict[str, Any]:
@@ -83,35 +118,18 @@ def longer(count: int) -> dict[str, Any]:
     return {"cpu_s": our_cable(changed(CABLE, sections=[section], end=end, **keys))[1], "sim_s": 30}
 
 
-def _command(time_s: float) -> rov_sim.Command:
-    swing = math.sin(0.4 * time_s)
-    joints = {"right_shoulder": 0.6 + 0.5 * swing, "right_azimuth": -0.5 * swing, "left_boom": 0.15 + 0.1 * swing}
-    return rov_sim.Command(pilot=[-0.1, 0.3 * swing, 0.1, 0, 0, 0.2 * swing], joints=joints)
-
-
-def _flown(scenario: Any, command: Callable[[float], Any], duration_s: float) -> dict[str, Any]:
-    with rov_sim.make(scenario) as sim:
-        started, began = time.process_time(), time.monotonic()
-        for step in range(round(duration_s / sim.step_s)):
-            sim.step(command(step * sim.step_s))
-        return {"cpu_s": time.process_time() - started, "wall_s": time.monotonic() - began, "sim_s": duration_s}
-
-
-def wellhead() -> dict[str, Any]:
-    """Flying on all axes in the current, on 200 segments, with both arms moving."""
-    return _flown("wellhead", _command, 60.0)
-
-
 def vehicles(count: int) -> dict[str, Any]:
     """Copies of the wellhead's vehicle and tether, side by side in open water, all flown as it is."""
     world = load_scenario("wellhead")
-    first, fleet = world.vehicles[0], []
+    first = world.vehicles[0]
     assert first.tether
+    fleet = []
     for index in range(count):
         tether = first.tether.model_copy(update={"top_m": (-45, 60 * index - 25, -50)})
         fleet.append(dict(first) | {"name": f"rov{index}", "position_m": (-11, 60 * index, -70), "tether": tether})
-    names = [one["name"] for one in fleet]
-    return _flown({"ocean": world.ocean, "vehicles": fleet}, lambda now: dict.fromkeys(names, _command(now)), 20.0)
+    names = [vehicle["name"] for vehicle in fleet]
+    scenario = {"ocean": world.ocean, "vehicles": fleet}
+    return flights.timed(scenario, lambda time_s: dict.fromkeys(names, flights.sticks_and_arms(time_s)), 20.0)
 
 
 if __name__ == "__main__":

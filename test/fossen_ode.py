@@ -19,8 +19,11 @@ def coriolis_matrix(mass_matrix, nu):
     return np.block([[np.zeros((3, 3)), -skew(linear)], [-skew(linear), -skew(angular)]])
 
 
-def integrate(vehicle, current, pose, nu, tau, duration_s, rho=1025.0, g=9.81):
-    """M_RB nu' + C_RB(nu) nu + M_A nu_r' + C_A(nu_r) nu_r + D(nu_r) nu_r + g(eta) = tau. Returns pose and nu."""
+def equations(vehicle, current, tau, added_mass_feels_current=True, rho=1025.0, g=9.81):
+    """M_RB nu' + C_RB(nu) nu + M_A nu_r' + C_A(nu_r) nu_r + D(nu_r) nu_r + g(eta) = tau, as rates of [pose, nu].
+
+    Without `added_mass_feels_current`, M_A and C_A take nu in place of nu_r. That is wrong, and is what Gazebo solves.
+    """
     center, buoyancy_center = vehicle["center_of_gravity_m"], vehicle["center_of_buoyancy_m"]
     rigid, added = rigid_mass(vehicle["mass_kg"], vehicle["inertia_kg_m2"], center), np.array(vehicle["added_mass"])
 
@@ -33,13 +36,24 @@ def integrate(vehicle, current, pose, nu, tau, duration_s, rho=1025.0, g=9.81):
         weight, lift = turn.T @ [0, 0, -vehicle["mass_kg"] * g], turn.T @ [0, 0, rho * g * vehicle["volume_m3"]]
         restoring = np.concatenate([weight + lift, np.cross(center, weight) + np.cross(buoyancy_center, lift)])
         drag = (np.array(vehicle["linear_drag"]) + np.array(vehicle["quadratic_drag"]) * np.abs(relative)) * relative
-        load = tau + restoring - drag + added @ water_rate
-        load -= coriolis_matrix(rigid, nu) @ nu + coriolis_matrix(added, relative) @ relative
+        load = tau + restoring - drag - coriolis_matrix(rigid, nu) @ nu
+        if added_mass_feels_current:
+            load += added @ water_rate - coriolis_matrix(added, relative) @ relative
+        else:
+            load -= coriolis_matrix(added, nu) @ nu
         vector, scalar = quaternion[:3], quaternion[3]
         turning = 0.5 * np.append(scalar * nu[3:] + np.cross(vector, nu[3:]), -vector @ nu[3:])
         return np.concatenate([turn @ nu[:3], turning, np.linalg.solve(rigid + added, load)])
 
-    end = solve_ivp(rates, (0, duration_s), np.concatenate([pose, nu]), method="DOP853", rtol=1e-10, atol=1e-12).y[
-        :, -1
-    ]
+    return rates
+
+
+def solve(rates, start, times_s):
+    """A row of [pose, nu] for each time."""
+    return solve_ivp(rates, (0, times_s[-1]), start, method="DOP853", t_eval=times_s, rtol=1e-10, atol=1e-12).y.T
+
+
+def integrate(vehicle, current, pose, nu, tau, duration_s):
+    """Returns the last pose and nu."""
+    (end,) = solve(equations(vehicle, current, tau), np.concatenate([pose, nu]), [duration_s])
     return end[:7], end[7:]
