@@ -28,6 +28,7 @@ class Checkout:
     def environment(self) -> dict[str, str]:
         environment = os.environ | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or every start would compile its Python again
+        environment.pop("_ROS_WHEELS_BOOTSTRAP_COMPLETE", None)  # without it Python starts twice, as from a shell
         if self.cache:
             environment["XDG_CACHE_HOME"] = str(self.cache.absolute())
         return environment

@@ -1,7 +1,7 @@
 """Us beside our peers, and how our cost scales: the same work, in turn, in one run.
 
 Each figure is the median of the rounds, with their range. Every measurement has a process of its own.
-The targets of `wellhead`, `nodes` and `start` are ratios to the release, which beside_release.py measures.
+beside_release.py measures stepping, and has the targets for `nodes` and `start`, as ratios to the release.
 """
 
 import argparse
@@ -62,13 +62,6 @@ def against_moordyn(asked: argparse.Namespace) -> None:
         raise SystemExit("That is over 2 %, so the two have not done the same work.")
 
 
-def wellhead(asked: argparse.Namespace) -> None:
-    with one_core():
-        (results,) = in_turn(asked.rounds, our_wellhead)
-    show("simulated time over CPU time", figures(results, "sim_s") / figures(results, "cpu_s"))
-    show("peak memory", figures(results, "memory_mb"), "MB")
-
-
 def tenfold(asked: argparse.Namespace, work: str, count: int) -> None:
     with one_core():
         pair = in_turn(asked.rounds, lambda: ours(work, count), lambda: ours(work, 10 * count))
@@ -119,7 +112,6 @@ CASES: dict[str, tuple[str, Callable[[argparse.Namespace], None]]] = {
     "tethered": ("A hull on 200 segments at 10 ms, beside Gazebo", lambda asked: against_gazebo(asked, True)),
     "hull": ("That hull alone, beside Gazebo", lambda asked: against_gazebo(asked, False)),
     "cable": ("examples/cable.yaml, beside MoorDyn", against_moordyn),
-    "wellhead": ("wellhead in-process, with arms, tether and navigation sensors", wellhead),
     "longer": ("Ten times the segments, in ten times the line", lambda asked: tenfold(asked, "longer", 200)),
     "segments": ("Ten times as fine, twisted and in contact", lambda asked: tenfold(asked, "segments", 200)),
     "vehicles": ("Ten times the vehicles, each with arms and a tether", lambda asked: tenfold(asked, "vehicles", 1)),

@@ -39,6 +39,13 @@ def _wait_until_running(session: subprocess.Popen[str]) -> None:
     raise SystemExit(f"The session did not start:\n{said}")
 
 
+def _summary(session: subprocess.Popen[str], options: tuple[str, ...]) -> dict[str, Any]:
+    summary = json.loads(session.communicate()[0])
+    if not summary["nodes"] and "--in-process" not in options:
+        raise SystemExit("ROS 2 is missing, so there are no nodes to measure. See: rov-sim doctor")
+    return summary
+
+
 def _cpu_s(processes: list[psutil.Process]) -> float:
     times = [process.cpu_times() for process in processes]
     return sum(spent.user + spent.system for spent in times)
@@ -53,15 +60,14 @@ def real_time(checkout: Checkout, duration_s: float, *options: str) -> dict[str,
         time.sleep(0.95 * duration_s)
         cores = (_cpu_s(processes) - cpu_before_s) / (time.monotonic() - began)
         memory_mb = sum(process.memory_full_info().pss for process in processes) / 1e6
-        summary = json.loads(session.communicate()[0])
-    if not (summary["nodes"] or options):
-        raise SystemExit("ROS 2 is missing, so there are no nodes to measure. See: rov-sim doctor")
+        summary = _summary(session, options)
     return {"cores": cores, "memory_mb": memory_mb, "on_time": 100 * (1 - summary["late_ticks"] / summary["ticks"])}
 
 
 def start_s(checkout: Checkout, *options: str) -> float:
     """From the command to its first tick."""
-    with running(checkout, 0.02, *options) as (_, taken_s):
+    with running(checkout, 0.02, *options) as (session, taken_s):
+        _summary(session, options)
         return taken_s
 
 
