@@ -15,8 +15,8 @@ from pydantic.fields import FieldInfo
 os.environ["ROV_SIM_DESCRIBE_KEYS"] = "1"
 from interface_reference import command_reference, topic_reference
 from rov_sim.catalog import KINDS
-from rov_sim_files.objective import Objectives
 from rov_sim_files.vehicle import FROM_GEOMETRY
+from rov_sim_training.objectives.kinds import Objectives
 
 DOCS = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parent.parent / "docs"
 _NUMBERS = {"type": "array", "items": {"type": "number"}}
@@ -39,7 +39,7 @@ _OTHER_FORMS = {
     "Vehicle": {"added_mass": [*_COMPUTED, {"type": "object", "required": ["wamit"]}], "quadratic_drag": _COMPUTED},
     "Current": {"east_m_s": [_NUMBERS], "north_m_s": [_NUMBERS]},
     **{name: {"when": [_ONE_CONDITION]} for name in ("Fault", "Limit")},
-    **{one.__name__: {"provided": [_ONE_CONDITION]} for one in get_args(Objectives)},
+    **{kind.__name__: {"provided": [_ONE_CONDITION]} for kind in get_args(Objectives)},
     "Plot": {"against": [{"type": "string"}]},
     "Ocean": {"waves": [{"$ref": "#/$defs/Waves"}]},
 }

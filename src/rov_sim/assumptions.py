@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from rov_sim_files.document import Document
-from rov_sim_files.exercise import Exercise
 from rov_sim_files.fields import Block
 from rov_sim_files.prop import Prop
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.tether import LineMakeUp
 from rov_sim_files.vehicle import Vehicle
+from rov_sim_training.exercise import Exercise
 
 Named = Iterator[tuple[str, Block]]
 

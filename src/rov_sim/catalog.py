@@ -10,7 +10,6 @@ from rov_sim_core.errors import suggest
 from rov_sim_files.cable import Cable
 from rov_sim_files.campaign import Campaign
 from rov_sim_files.document import Document, Library, Reference, checked
-from rov_sim_files.exercise import Exercise
 from rov_sim_files.joystick import Joystick
 from rov_sim_files.log_columns import LogColumns
 from rov_sim_files.pilot import Pilot
@@ -19,6 +18,7 @@ from rov_sim_files.scenario import Scenario
 from rov_sim_files.site import Site
 from rov_sim_files.vehicle import Vehicle
 from rov_sim_import import importer
+from rov_sim_training.exercise import Exercise
 
 DEFAULT_SCENARIO = "wellhead"
 LIBRARY = Library(Path(__file__).with_name("data"), importer)

@@ -14,7 +14,6 @@ from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_files.cable import Cable
 from rov_sim_files.campaign import Campaign
 from rov_sim_files.document import Document
-from rov_sim_files.exercise import Exercise
 from rov_sim_files.fields import ORIGIN, FieldError
 from rov_sim_files.joystick import Joystick
 from rov_sim_files.log_columns import LogColumns
@@ -27,6 +26,7 @@ from rov_sim_files.vehicle import Vehicle
 from rov_sim_messages.link import Topic
 from rov_sim_messages.signals import AXES
 from rov_sim_messages.wire import topics
+from rov_sim_training.exercise import Exercise
 
 Facts = dict[str, Any]
 

@@ -22,9 +22,9 @@ from rov_sim.observation import Observation
 from rov_sim.user_code import Caller
 from rov_sim_core.errors import ScenarioError, SimulationError, suggest
 from rov_sim_files.document import Reference
-from rov_sim_files.exercise import Exercise
 from rov_sim_messages.inputs import FaultOrder, Placement
 from rov_sim_training.delay import DelayLine
+from rov_sim_training.exercise import Exercise
 
 
 class Simulation:

@@ -7,18 +7,28 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from rov_sim_files.document import Document
-from rov_sim_files.exercise import LONGEST_S
-from rov_sim_files.fields import Block, Count, FieldError, Number, Positive, Range, of_length
+from rov_sim_files.fields import (
+    LARGEST_NUMBER,
+    LONGEST_DIVE_S,
+    Block,
+    Count,
+    FieldError,
+    Number,
+    Positive,
+    Range,
+    of_length,
+)
 
 MOST_RUNS, MOST_KEYS = 100_000, 32
 
 
 def _plain(value: Any) -> Any:
-    for inner in value.values() if isinstance(value, Mapping) else value if isinstance(value, list) else ():
-        _plain(inner)
-    if not isinstance(value, Mapping | list | str | int | float | None):
+    if isinstance(value, Mapping | list):
+        for inner in value.values() if isinstance(value, Mapping) else value:
+            _plain(inner)
+    elif not isinstance(value, str | int | float | None):
         raise FieldError(f"expected a number or text, not {value}. Put it in quotes")
-    if isinstance(value, int | float) and not abs(value) <= 1e15:
+    if isinstance(value, int | float) and not abs(value) <= LARGEST_NUMBER:
         raise FieldError("expected a finite number, up to 1e15")
     return value
 
@@ -31,8 +41,8 @@ class Varied(Block):
     """The values multiply what the scenario has: one number, or each of a list."""
 
     def _refuse_text_as_factor(self, key: str) -> None:
-        for index, value in enumerate(getattr(self, key) or () if self.as_factor else ()):
-            if isinstance(value, bool) or not isinstance(value, int | float):
+        for index, value in enumerate(getattr(self, key) or ()):
+            if self.as_factor and (isinstance(value, bool) or not isinstance(value, int | float)):
                 raise FieldError("a factor must be a number", key, index)
 
 
@@ -115,7 +125,7 @@ class Campaign(Document):
     """A scenario or an exercise: a built-in's name, a path, or the mapping itself."""
     pilot: str = "demo"
     """`demo`, `idle`, or a scripted pilot's name or path."""
-    duration_s: Annotated[Positive, Field(le=LONGEST_S)] | None = None
+    duration_s: Annotated[Positive, Field(le=LONGEST_DIVE_S)] | None = None
     """Of each run. If left out, it ends with the script or the exercise."""
     sweep: Annotated[dict[str, Sweep], Field(max_length=MOST_KEYS)] = {}
     """By [key](campaigns.md#keys). Every combination is run."""
@@ -134,7 +144,7 @@ class Campaign(Document):
 
     @property
     def runs(self) -> int:
-        return self.repeats * math.prod(len(one.all_values) for one in self.sweep.values())
+        return self.repeats * math.prod(len(sweep.all_values) for sweep in self.sweep.values())
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self, get_args
+from dataclasses import dataclass
+from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -18,20 +19,55 @@ from rov_sim_files.fields import (
 )
 from rov_sim_files.scenario import Scenario
 
-OfABody = Literal[
-    "depth_m", "altitude_m", "speed_m_s", "tilt_deg", "distance_m", "impact_m_s", "contact_n", "held", "grip_load_n"
-]
-OfAVehicle = Literal["thrust", "autopilots"]
-OfATether = Literal["tension_n", "tether_out_m", "turns", "wraps", "bend_radius_m", "parted", "latched"]
-OfAValve = Literal["valve_deg", "valve_torque_n_m"]
-_UP_TO_ONE, _SIGNED = ("held", "parted", "latched", "thrust"), ("depth_m", "altitude_m", "valve_deg")
 _HIGHEST_M = 10.0
+_BODY, _GRIPPABLE = "vehicle or object", "object or structure"
+_VEHICLE, _TETHERED, _VALVE = "vehicle", "tethered vehicle", "valve"
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """What a file and a briefing need to know of it. `rov_sim_training.situation.MEASURES` says how it is read."""
+
+    measured_on: str
+    words: str
+    unit: str = ""
+    """As it follows a number."""
+    least: float = 0
+    most: float = math.inf
+    state_of: str | None = None
+    """Set for one that is either 0 or 1: whose state it is, with `{}` for the thing that `of` names."""
+    first_vehicles: str = "the vehicle"
+    """The same, where `of` is left out."""
+
+
+QUANTITIES = {
+    "depth_m": Quantity(_BODY, "depth", " m", least=-math.inf),
+    "altitude_m": Quantity(_BODY, "altitude", " m", least=-math.inf),
+    "speed_m_s": Quantity(_BODY, "speed", " m/s"),
+    "tilt_deg": Quantity(_BODY, "tilt", "°"),
+    "distance_m": Quantity(_BODY, "distance", " m"),
+    "impact_m_s": Quantity(_BODY, "impact speed", " m/s"),
+    "contact_n": Quantity(_BODY, "contact force", " N"),
+    "held": Quantity(_GRIPPABLE, "held", most=1, state_of="the {}"),
+    "grip_load_n": Quantity(_BODY, "force through the grip", " N"),
+    "thrust": Quantity(_VEHICLE, "hardest thruster", " of full", most=1),
+    "autopilots": Quantity(_VEHICLE, "autopilots on"),
+    "tension_n": Quantity(_TETHERED, "tether tension", " N"),
+    "tether_out_m": Quantity(_TETHERED, "tether out", " m"),
+    "turns": Quantity(_TETHERED, "turns since the start"),
+    "wraps": Quantity(_TETHERED, "wraps"),
+    "bend_radius_m": Quantity(_TETHERED, "tether's bend radius", " m"),
+    "parted": Quantity(_TETHERED, "parted", most=1, state_of="the {}'s tether", first_vehicles="the tether"),
+    "latched": Quantity(_TETHERED, "latched", most=1, state_of="the {}"),
+    "valve_deg": Quantity(_VALVE, "angle", "°", least=-math.inf),
+    "valve_torque_n_m": Quantity(_VALVE, "torque", " N m"),
+}
 
 
 class Condition(Block):
     """It holds while the quantity is within its bounds. Give `above`, `below` or both."""
 
-    quantity: Literal[OfABody, OfAVehicle, OfATether, OfAValve]
+    quantity: Literal[*QUANTITIES]  # type: ignore[valid-type]
     """One from [the table of quantities](exercises.md#conditions)."""
     of: str | None = None
     """A vehicle or an object. The first vehicle, if left out."""
@@ -55,9 +91,7 @@ class Condition(Block):
             raise FieldError("needs above, below or both. For what is 0 or 1, write `above: 0` or `below: 1`")
         if self.above is not None and self.below is not None and self.above >= self.below:
             raise FieldError(f"nothing is above {self.above:g} and below {self.below:g}. Use two conditions", "below")
-        least, most = (
-            (0, 1) if self.quantity in _UP_TO_ONE else (-math.inf if self.quantity in _SIGNED else 0, math.inf)
-        )
+        least, most = QUANTITIES[self.quantity].least, QUANTITIES[self.quantity].most
         if self.above is not None and self.above >= most:
             raise FieldError(f"{self.quantity} is never above {most}. Choose less, such as `above: 0`", "above")
         if self.below is not None and self.below <= least:
@@ -71,16 +105,16 @@ class Condition(Block):
 
 def measured_on(quantity: str, scenario: Scenario) -> tuple[str, list[str]]:
     """What kind of thing has it, and the names of those."""
-    if quantity in get_args(OfAVehicle):
-        return "vehicle", [vehicle.name for vehicle in scenario.vehicles]
-    if quantity in get_args(OfATether):
-        return "tethered vehicle", [vehicle.name for vehicle in scenario.vehicles if vehicle.tether]
-    if quantity in get_args(OfAValve):
-        return "valve", [valve.name for valve in scenario.valves]
     bodies = [body.name for body in scenario.bodies]
-    if quantity == "held":
-        return "object or structure", [*bodies, *(one.name for one in scenario.site.structures)]
-    return "vehicle or object", bodies
+    names = {
+        _BODY: bodies,
+        _GRIPPABLE: [*bodies, *scenario.site.names],
+        _VEHICLE: [vehicle.name for vehicle in scenario.vehicles],
+        _TETHERED: [vehicle.name for vehicle in scenario.vehicles if vehicle.tether],
+        _VALVE: [valve.name for valve in scenario.valves],
+    }
+    kind = QUANTITIES[quantity].measured_on
+    return kind, names[kind]
 
 
 Conditions = Annotated[tuple[Condition, ...], BeforeValidator(listed), Field(max_length=16)]

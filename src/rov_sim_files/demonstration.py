@@ -7,6 +7,7 @@ from pydantic import model_validator
 
 from rov_sim_files.fields import (
     Block,
+    Compass,
     Direction,
     FieldError,
     NonNegative,
@@ -16,7 +17,6 @@ from rov_sim_files.fields import (
     refuse_unknown,
 )
 from rov_sim_files.joystick import Press
-from rov_sim_files.objective import Compass
 from rov_sim_files.scenario import Scenario
 
 
@@ -62,14 +62,14 @@ class DemoStep(Block):
         refuse_unknown(self.of, (body.name for body in able), "object" if self.turn_deg is None else "valve", "of")
         arms = [arm.name for owner, arm in scenario.grippers if owner == 0]
         refuse_unknown(self.arm, arms, "arm with a gripper", "arm")
-        lacking = {
-            "arm with a gripper": (not arms, ("reach_m", "turn_deg", "grip")),
-            "winch": (not getattr(scenario.vehicles[0].tether, "winch", None), ("tether_out_m",)),
-            "camera with a pan_tilt": (not scenario.panning_rows(0), ("tilt_deg",)),
-        }
-        for part, (lacks, keys) in lacking.items():
-            for key in (key for key in keys if lacks and getattr(self, key) is not None):
-                raise FieldError(f"the vehicle has no {part}", key)
+        tether = scenario.vehicles[0].tether
+        for key in ("reach_m", "turn_deg", "grip"):
+            if getattr(self, key) is not None and not arms:
+                raise FieldError("the vehicle has no arm with a gripper", key)
+        if self.tether_out_m is not None and not (tether and tether.winch):
+            raise FieldError("the vehicle has no winch", "tether_out_m")
+        if self.tilt_deg is not None and not scenario.panning_rows(0):
+            raise FieldError("the vehicle has no camera with a pan_tilt", "tilt_deg")
 
     @model_validator(mode="after")
     def _check(self) -> Self:

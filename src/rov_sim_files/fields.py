@@ -15,6 +15,7 @@ from rov_sim_core.errors import suggest
 
 Place = tuple[str | int, ...]
 LARGEST_NUMBER = 1e15
+LONGEST_DIVE_S = 8 * 3600.0
 
 
 class FieldError(ValueError):
@@ -212,6 +213,7 @@ Positive = Annotated[float, Field(gt=0), BeforeValidator(_number)]
 NonNegative = Annotated[float, Field(ge=0), BeforeValidator(_number)]
 Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(_number)]
 Deflection = Annotated[float, Field(ge=-1, le=1), BeforeValidator(_number)]
+Compass = Annotated[Number, Field(ge=0, le=360)]
 Count = Annotated[int, Field(ge=0), BeforeValidator(_number)]
 Vector = Annotated[tuple[Number, Number, Number], BeforeValidator(of_length(3))]
 Size = Annotated[tuple[Positive, Positive, Positive], BeforeValidator(of_length(3))]

@@ -20,6 +20,9 @@ from rov_sim_files.fields import (
 )
 from rov_sim_files.solids import SHAPES, Shaped
 
+STRUCTURE_KEYS = (*SHAPES, "pipe_m", "wellhead_m", "walls_m", "basket_m", "receptacle_m", "jacket_m", "marker_m")
+"""`rov_sim_geometry.sites.BUILDERS` has a line for each."""
+
 
 class Pipe(Block):
     """Straight runs with rounded bends."""
@@ -111,9 +114,14 @@ class Structure(Shaped):
     friction: NonNegative = 0.3
     """Coulomb coefficient, for tethers."""
 
+    @property
+    def shape_key(self) -> str:
+        """The key that says what kind of structure it is."""
+        return self.one_of(*STRUCTURE_KEYS)
+
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self.one_of(*SHAPES, "pipe_m", "wellhead_m", "walls_m", "basket_m", "receptacle_m", "jacket_m", "marker_m")
+        self.one_of(*STRUCTURE_KEYS)
         return self
 
 
@@ -131,19 +139,22 @@ class Site(Document):
     structures: Annotated[tuple[Structure, ...], Field(max_length=200)] = ()
     """What vehicles can run into."""
 
+    @property
+    def names(self) -> list[str]:
+        return [structure.name for structure in self.structures]
+
     def named(self, counts: Iterable[float]) -> dict[str, int]:
         """A count for each structure, by name, without the zeros."""
-        return {structure.name: int(count) for structure, count in zip(self.structures, counts, strict=True) if count}
+        return {name: int(count) for name, count in zip(self.names, counts, strict=True) if count}
 
     def _doubts(self) -> Iterator[tuple[Place, str]]:
         for index, structure in enumerate(self.structures):
             if structure.position_m[2] < -2 and not (structure.pipe_m or structure.mesh):
                 yield ("structures", index, "position_m"), "this is under the seabed: a site's heights start from it"
-            yield from (
-                (("structures", index, "mesh"), note) for note in (structure.mesh.notes if structure.mesh else ())
-            )
+            for note in structure.mesh.notes if structure.mesh else ():
+                yield ("structures", index, "mesh"), note
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        refuse_repeats((structure.name for structure in self.structures), "structures", "name")
+        refuse_repeats(self.names, "structures", "name")
         return self

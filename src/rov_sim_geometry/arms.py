@@ -97,19 +97,17 @@ def _carried_by(carrier: Joint | None, arm: Arm, driven: list[str]) -> Iterator[
     for joint in (*arm.joints, *arm.followers):
         if parents[joint.name] != (carrier and carrier.name):
             continue
-        name, rotation = f"{arm.name}_{joint.name}", turned @ frames.rotation_from_rpy_deg(joint.rpy_deg)
-        origin, axis = mount + turned @ (tip if joint.position_m is None else joint.position_m), frames.unit(joint.axis)
-        link = LinkFrame(
-            name, parent, arm.name, joint.link, origin, frames.quaternion_from_rotation(rotation), joint, axis
-        )
+        name = f"{arm.name}_{joint.name}"
+        origin = mount + turned @ (tip if joint.position_m is None else joint.position_m)
+        rotation = turned @ frames.rotation_from_rpy_deg(joint.rpy_deg)
+        quaternion, axis = frames.quaternion_from_rotation(rotation), frames.unit(joint.axis)
+        link = LinkFrame(name, parent, arm.name, joint.link, origin, quaternion, joint, axis)
         if isinstance(joint, Follower):
             leader = f"{arm.name}_{joint.follows}"
             yield replace(link, index=driven.index(leader), follows=leader, ratio=joint.ratio, offset=joint.offset)
         elif joint.type == "gripper":
-            aside, link = (
-                rotation @ np.cross(axis, _ALONG) * joint.link.radius_m,
-                replace(link, index=driven.index(name)),
-            )
+            aside = rotation @ np.cross(axis, _ALONG) * joint.link.radius_m
+            link = replace(link, index=driven.index(name))
             yield replace(link, origin=origin + aside)
             yield replace(link, joint_name=f"{name}/mirror", origin=origin - aside, axis=-axis, follows=name)
         else:
@@ -143,7 +141,8 @@ class ArmChain:
         self._links = [link for link in link_frames(vehicle) if link.arm == arm.name]
         self.fingers: list[LinkFrame] = []
         for link in self._links:
-            if (link.joint and link.index not in self.joints) or link.parent in {one.name for one in self.fingers}:
+            on_a_finger = any(link.parent == finger.name for finger in self.fingers)
+            if on_a_finger or (link.joint and link.index not in self.joints):
                 self.fingers.append(link)
         by_name = {link.name: link for link in self._links}
         self._chain = [by_name[f"{names[self.joints[-1]]}_link"]] if self.joints else []
@@ -156,7 +155,8 @@ class ArmChain:
 
     def reach(self, positions: Array) -> tuple[Array, Array, Array]:
         """In the hull's frame: the point between the fingers, the palm's rotation, and their Jacobian on `joints`."""
-        poses, jacobian = link_poses(self._links, positions, np.zeros(3), np.eye(3)), np.zeros((6, len(self.joints)))
+        poses = link_poses(self._links, positions, np.zeros(3), np.eye(3))
+        jacobian = np.zeros((6, len(self.joints)))
         wrist, turned = poses[self.palm]
         tool = wrist + turned @ self._tool
         for link in self._chain:

@@ -11,9 +11,9 @@ from rov_sim_files.solids import Shaped
 from rov_sim_geometry.shapes import Color, Kind, Shape, box, disc, sphere
 
 
-def simple_shapes(thing: Shaped, color: Color | None, usual: Color, colliding: bool = False) -> list[Shape]:
-    """In its own frame. With `colliding`, a mesh gives its convex pieces."""
-    origin, paint = np.zeros(3), color or usual
+def simple_shapes(thing: Shaped, usual: Color, colliding: bool = False) -> list[Shape]:
+    """In its own frame, and none for a part that has no shape. With `colliding`, a mesh gives its convex pieces."""
+    origin, paint = np.zeros(3), thing.color or usual
     if thing.box_m:
         return [box(thing.box_m, origin, paint)]
     if cylinder := thing.cylinder_m:
@@ -21,7 +21,7 @@ def simple_shapes(thing: Shaped, color: Color | None, usual: Color, colliding: b
     if thing.sphere_m:
         return [sphere(thing.sphere_m.radius, origin, paint)]
     if thing.mesh:
-        return convex_shapes(thing.mesh) if colliding else list(mesh_shapes(thing.mesh, color, usual))
+        return convex_shapes(thing.mesh) if colliding else list(mesh_shapes(thing.mesh, thing.color, usual))
     return []
 
 
@@ -29,8 +29,11 @@ def mesh_shapes(mesh: TriangleMesh, color: Color | None, usual: Color, apart: bo
     """One for each solid; or, `apart`, for each set of its triangles that share corners."""
     vertices, faces = mesh.vertices_m, mesh.faces
     solids = mesh.solids or (MeshSolid(triangles=len(faces)),)
-    for solid, own in zip(solids, np.split(faces, np.cumsum([one.triangles for one in solids])), strict=False):
-        for piece in (_connected(own) if apart else [own]) if len(own) else []:
+    ends = np.cumsum([solid.triangles for solid in solids])
+    for solid, own in zip(solids, np.split(faces, ends), strict=False):
+        if len(own) == 0:
+            continue
+        for piece in _connected(own) if apart else [own]:
             yield replace(_around(vertices[piece], color or solid.color or usual, "mesh"), closed=solid.closed)
 
 

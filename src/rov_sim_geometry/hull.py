@@ -48,7 +48,7 @@ def _part_shapes(vehicle: Vehicle, colliding: bool) -> list[Shape]:
     shapes = []
     for part, share in zip(vehicle.parts, vehicle.derived.shares if vehicle.derived else (), strict=False):
         usual = vehicle.color if share.mass_kg < 800 * share.volume_m3 else STEEL
-        own = simple_shapes(part, part.color, usual, colliding)
+        own = simple_shapes(part, usual, colliding)
         shapes += placed(own, part.position_m, frames.rotation_from_rpy_deg(part.rpy_deg))
     return shapes
 
@@ -64,11 +64,11 @@ def _frame(vehicle: Vehicle) -> Iterator[Shape]:
     for side in (-y, y):
         yield box([length, beam * 1.3, beam * 1.3], [0, side, floor], DARK, "block")
         yield box([length, beam, beam], [0, side, deck], _FRAME)
-        for station in (-x, -x / 3, x / 3, x):
-            yield box([beam, beam, deck - floor], [station, side, (deck + floor) / 2], _FRAME)
+        for along in (-x, -x / 3, x / 3, x):
+            yield box([beam, beam, deck - floor], [along, side, (deck + floor) / 2], _FRAME)
         yield rod([-x / 3, side, floor], [x / 3, side, deck], beam * 0.4, _FRAME)
-    for station, level in product((-x, x), (floor, deck)):
-        yield box([beam, width - beam, beam], [station, 0, level], _FRAME)
+    for along, level in product((-x, x), (floor, deck)):
+        yield box([beam, width - beam, beam], [along, 0, level], _FRAME)
     yield box([length * 0.9, width * 0.55, beam * 0.5], [0, 0, floor], _FRAME)
 
 
@@ -84,7 +84,8 @@ def _float_block(vehicle: Vehicle) -> Iterator[Shape]:
         direction, position = frames.unit(thruster.direction), np.array(thruster.position_m)
         if abs(direction[2]) < 0.8:
             continue
-        mouth, radius = position + direction * (height / 2 - position[2]) / direction[2], duct_radius(vehicle, thruster)
+        mouth = position + direction * (height / 2 - position[2]) / direction[2]
+        radius = duct_radius(vehicle, thruster)
         if abs(mouth[0]) < length / 2 - radius and abs(mouth[1]) < width / 2 - radius:
             yield disc(mouth, (0, 0, 1), radius * 0.95, height * 0.006, (0.03, 0.04, 0.05))
             yield disc(mouth, (0, 0, 1), radius * 1.05, height * 0.04, DARK, "duct")
@@ -141,8 +142,8 @@ def _torpedo(vehicle: Vehicle) -> Iterator[Shape]:
     yield rod((-0.55 * half, 0, 0), (half - radius, 0, 0), radius, vehicle.color, "capsule")
     for end, share in ((0.68, 0.8), (0.8, 0.58), (0.92, 0.36)):
         yield rod((-0.5 * half, 0, 0), (-end * half, 0, 0), share * radius, vehicle.color, "capsule")
-    for station in (-0.4, 0.55):
-        yield disc((station * half, 0, 0), (1, 0, 0), 1.02 * radius, 0.3 * radius, DARK)
+    for along in (-0.4, 0.55):
+        yield disc((along * half, 0, 0), (1, 0, 0), 1.02 * radius, 0.3 * radius, DARK)
 
 
 def _thruster(radius: float) -> Iterator[Shape]:

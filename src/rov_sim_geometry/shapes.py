@@ -17,6 +17,10 @@ STEEL = (0.62, 0.65, 0.68)
 DARK = (0.13, 0.14, 0.16)
 ORANGE = (0.95, 0.42, 0.08)
 WHITE = (0.93, 0.93, 0.9)
+GREY = (0.55, 0.57, 0.6)
+YELLOW = (0.96, 0.74, 0.08)
+ROUND_A_SQUARE = ((-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1))
+"""Its corners, anticlockwise and back to the first."""
 _CORNERS = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)])
 _AROUND = np.array([(np.cos(angle), np.sin(angle)) for angle in np.radians(np.arange(7, 360, 30))])
 
@@ -76,5 +80,5 @@ def placed(shapes: Iterable[Shape], position: ArrayLike, rotation: Array) -> lis
 def outlines(shapes: Iterable[Shape], axes: tuple[int, int], most: int) -> Array:
     """Of the largest shapes' boxes, as seen on two of the world's axes: a dozen corners for each."""
     largest = sorted((shape for shape in shapes if shape.solid), key=lambda shape: -max(shape.size))[:most]
-    corners = [(one.position + (_CORNERS * one.size) @ one.rotation.T)[:, axes] for one in largest]
+    corners = [(shape.position + (_CORNERS * shape.size) @ shape.rotation.T)[:, axes] for shape in largest]
     return np.reshape([points[(points @ _AROUND.T).argmax(axis=0)] for points in corners], (-1, len(_AROUND), 2))

@@ -38,7 +38,7 @@ class Piece:
 
 def object_names(scenario: Scenario) -> list[str]:
     """By id."""
-    things = [*(one.name for one in scenario.site.structures), *(body.name for body in scenario.bodies)]
+    things = [*scenario.site.names, *(body.name for body in scenario.bodies)]
     return ["water", "seabed", *things, *(f"{scenario.vehicles[index].name} tether" for index in scenario.tethered)]
 
 
@@ -47,13 +47,11 @@ def first_body_id(scenario: Scenario) -> int:
 
 
 def structure_pieces(scenario: Scenario) -> list[Piece]:
-    indoors = scenario.site.floor == "tiles"
-    return [
-        Piece(
-            number, structure_shapes(one, scenario.ocean.terrain), "clean" if indoors or one.marker_m else "weathered"
-        )
-        for number, one in enumerate(scenario.site.structures, FIRST_STRUCTURE)
-    ]
+    pieces = []
+    for object_id, structure in enumerate(scenario.site.structures, FIRST_STRUCTURE):
+        finish: Finish = "clean" if scenario.site.floor == "tiles" or structure.marker_m else "weathered"
+        pieces.append(Piece(object_id, structure_shapes(structure, scenario.ocean.terrain), finish))
+    return pieces
 
 
 def body_pieces(scenario: Scenario) -> list[Piece]:
@@ -82,7 +80,8 @@ class Layout:
 
     def __init__(self, scenario: Scenario) -> None:
         self._links = [link_frames(body.model) for body in scenario.bodies]
-        self._joints, self._cameras = scenario.joint_slices, scenario.fitted(Camera)
+        self._joints = scenario.joint_slices
+        self._cameras = scenario.fitted(Camera)
         self._latest: tuple[WorldState, list[dict[str, Pose]]] | None = None
 
     def at(self, world: WorldState) -> list[dict[str, Pose]]:

@@ -1,4 +1,4 @@
-"""Stands round the graph: it puts the faults into each latch, and judges each tick's outcome."""
+"""Stands round the graph: it puts the faults into each tick's inputs, and judges each tick's outcome."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from rov_sim_files.exercise import Rules
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.inputs import Controls, Inputs
 from rov_sim_training.briefing import rules_in_words
 from rov_sim_training.demo.pilot import DemoPilot, Intent
+from rov_sim_training.exercise import Rules
 from rov_sim_training.faults import FaultBoard
 from rov_sim_training.journal import Journal
 from rov_sim_training.referee import Card, Referee, Score
@@ -39,10 +39,12 @@ def read_saved(content: Mapping[str, Any]) -> Saved:
 
 
 class Director:
-    """All that it does follows from the latches and the signals, so a bag's latches give the same again."""
+    """All that it does follows from the inputs and the signals, so a bag's inputs give the same again."""
 
     def __init__(self, scenario: Scenario, rules: Rules | None, clear_view: ClearView, demo: bool = False) -> None:
-        self.rules, self.now = rules, Situation(scenario, clear_view, rules)
+        self.rules = rules
+        pipes = {structure.name for structure in scenario.site.structures if structure.pipe_m}
+        self.now = Situation(scenario, clear_view, to_be_gripped=rules.to_be_gripped if rules else pipes)
         self.rules_in_words = rules_in_words(rules, scenario) if rules else []
         self._demo = DemoPilot(scenario, rules.demo) if rules and demo else None
 
@@ -52,7 +54,8 @@ class Director:
         self.now.update(tick, signals)
         planned = [fault.resolved(scenario, rules.objective_names) for fault in rules.faults] if rules else []
         state = read_saved(saved) if saved else Saved(Journal(), FaultBoard(planned))
-        self.journal, self.board, self.referee = state.journal, state.board, Referee(rules) if rules else None
+        self.journal, self.board = state.journal, state.board
+        self.referee = Referee(rules) if rules else None
         self.now.turns = self.journal.turns
         if self.referee and state.card:
             self.referee.card = state.card
@@ -60,8 +63,9 @@ class Director:
             self._demo.start(self.now, state.demo)
 
     def before(self, inputs: Inputs) -> Inputs:
-        for one in inputs.placements:
-            self.journal.add(self.now.time_s, "placed", f"{one.body} is put at {[round(at, 2) for at in one.pose[:3]]}")
+        for placement in inputs.placements:
+            position_m = [round(coordinate, 2) for coordinate in placement.pose[:3]]
+            self.journal.add(self.now.time_s, "placed", f"{placement.body} is put at {position_m}")
         return self.board.apply(inputs, self.now, self.referee, self.journal)
 
     def after(self, tick: int, signals: Signals) -> None:
@@ -86,5 +90,7 @@ class Director:
         return self.referee.score() if self.referee else None
 
     def save(self) -> dict[str, Any]:
-        card, demo = self.referee.card if self.referee else None, self._demo.intent if self._demo else None
-        return dict(_adapter().dump_python(Saved(self.journal, self.board, card, demo), mode="json", exclude_none=True))
+        card = self.referee.card if self.referee else None
+        intent = self._demo.intent if self._demo else None
+        saved = Saved(self.journal, self.board, card, intent)
+        return dict(_adapter().dump_python(saved, mode="json", exclude_none=True))

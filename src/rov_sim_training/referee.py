@@ -1,12 +1,13 @@
 """Scores an exercise from the ground truth, whoever is flying."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from rov_sim_files.condition import Trigger
-from rov_sim_files.exercise import Rules
 from rov_sim_training.briefing import why_broken
+from rov_sim_training.exercise import Rules
 from rov_sim_training.journal import Journal
-from rov_sim_training.objectives import Progress, Status, advance
+from rov_sim_training.objectives.objective import Objective, Progress, Status
 from rov_sim_training.situation import Situation
 
 UNFINISHED = "it is not finished"
@@ -72,10 +73,13 @@ class Card:
 
 class Referee:
     def __init__(self, rules: Rules) -> None:
-        self.rules, self._indices = rules, {name: index for index, name in enumerate(rules.objective_names)}
-        self._most_points = sum(objective.points for objective in rules.objectives)
+        self.rules = rules
+        self._indices = {name: index for index, name in enumerate(rules.objective_names)}
         self.card = Card([Progress() for _ in rules.objectives], [Watch() for _ in rules.limits])
         self._open_next(0.0)
+
+    def _tasks(self) -> Iterator[tuple[Objective, Progress]]:
+        return zip(self.rules.objectives, self.card.progress, strict=True)
 
     def progress_of(self, name: str) -> Progress:
         return self.card.progress[self._indices[name]]
@@ -96,24 +100,27 @@ class Referee:
             journal.add(now.time_s, "result", f"{'Passed' if card.result[0] else 'Failed'}: {card.result[1]}")
 
     def score(self) -> Score:
-        card, (passed, reason) = self.card, self.card.result or (False, UNFINISHED)
-        objectives = tuple(
-            ObjectiveScore(
-                *(objective.name, progress.status, objective.required),
-                *(round(objective.points * progress.credit, 2), objective.points),
-                progress.closed_s if progress.status in ("done", "missed") else None,
-            )
-            for objective, progress in zip(self.rules.objectives, card.progress, strict=True)
-        )
-        points = self._points()
-        totals = round(100 * points / self._most_points, 1), round(points, 2), self._most_points, card.time_s
+        card = self.card
+        passed, reason = card.result or (False, UNFINISHED)
         return Score(
-            card.result is not None, passed, reason, *totals, objectives, tuple(card.penalties), card.why_failed
+            finished=card.result is not None,
+            passed=passed,
+            reason=reason,
+            percent=self._percent(),
+            points=round(self._points(), 2),
+            most_points=self.rules.most_points,
+            time_s=card.time_s,
+            objectives=tuple(_score_of(objective, progress) for objective, progress in self._tasks()),
+            penalties=tuple(card.penalties),
+            why_failed=card.why_failed,
         )
 
     def _points(self) -> float:
-        won = sum(one.points * own.credit for one, own in zip(self.rules.objectives, self.card.progress, strict=True))
+        won = sum(objective.points * progress.credit for objective, progress in self._tasks())
         return max(won - sum(penalty.points for penalty in self.card.penalties), 0.0)
+
+    def _percent(self) -> float:
+        return round(100 * self._points() / self.rules.most_points, 1)
 
     def _watch_limits(self, now: Situation, journal: Journal) -> str | None:
         """Returns the cause of an automatic fail."""
@@ -139,20 +146,23 @@ class Referee:
     def _follow_objectives(self, now: Situation, journal: Journal) -> str | None:
         """Returns the cause, if one that is required has been missed."""
         closed = False
-        for objective, progress in zip(self.rules.objectives, self.card.progress, strict=True):
+        for objective, progress in self._tasks():
             if progress.status != "open":
                 continue
-            progress.status = advance(objective, progress, now)
+            done = objective.advance(progress, now)
             late = objective.within_s and now.time_s - progress.opened_s > objective.within_s - now.scenario.step_s / 2
-            if progress.status == "open" and not late:
-                continue
-            closed, progress.closed_s = True, now.time_s
-            if progress.status == "done":
-                progress.credit, text = 1.0, f"Done: {objective.name}"
+            if done:
+                progress.status, progress.credit = "done", 1.0
+                text = f"Done: {objective.name}"
+            elif late:
+                progress.status = "missed"
+                text = f"Missed: {objective.name} (not done within {objective.within_s:g} s)"
             else:
-                progress.status, text = "missed", f"Missed: {objective.name} (not done within {objective.within_s:g} s)"
+                continue
+            closed = True
+            progress.closed_s = now.time_s
             journal.add(now.time_s, "objective", text, round(objective.points * progress.credit, 2))
-            if progress.status == "missed" and objective.required:
+            if objective.required and not done:
                 return text.replace("Missed:", "missed", 1)
         if closed:
             self._open_next(now.time_s)
@@ -160,7 +170,7 @@ class Referee:
 
     def _open_next(self, time_s: float) -> None:
         blocked = waited_for = False
-        for objective, progress in zip(self.rules.objectives, self.card.progress, strict=True):
+        for objective, progress in self._tasks():
             blocked = blocked if objective.together else waited_for
             if progress.status == "waiting" and not (blocked and self.rules.ordered):
                 progress.status, progress.opened_s = "open", time_s
@@ -169,18 +179,24 @@ class Referee:
     def _is_over(self) -> bool:
         """In order, an objective that is not required can be passed by, unless it comes after all that are."""
         passed_by = False
-        for objective, progress in zip(self.rules.objectives[::-1], self.card.progress[::-1], strict=True):
+        for objective, progress in reversed(list(self._tasks())):
             if progress.status in ("waiting", "open") and (objective.required or not passed_by):
                 return False
             passed_by |= objective.required and self.rules.ordered
         return True
 
     def _verdict(self) -> tuple[bool, str]:
-        for objective, progress in zip(self.rules.objectives, self.card.progress, strict=True):
+        for objective, progress in self._tasks():
             if objective.required and progress.status != "done":
                 return False, f"time ran out before: {objective.name}"
-        percent, mark = round(100 * self._points() / self._most_points, 1), self.rules.pass_percent
+        percent, mark = self._percent(), self.rules.pass_percent
         return percent >= mark, f"{percent:g} % against a pass mark of {mark:g} %"
+
+
+def _score_of(objective: Objective, progress: Progress) -> ObjectiveScore:
+    points = round(objective.points * progress.credit, 2)
+    time_s = progress.closed_s if progress.status in ("done", "missed") else None
+    return ObjectiveScore(objective.name, progress.status, objective.required, points, objective.points, time_s)
 
 
 def is_triggered(trigger: Trigger, now: Situation, referee: Referee | None) -> bool:

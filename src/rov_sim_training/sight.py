@@ -5,10 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_files.imaging import Camera, Lamp
-from rov_sim_files.objective import LookAt
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.light import DARKEST_LUX, Light, Water
 from rov_sim_geometry.world import Layout
@@ -24,19 +22,21 @@ _DIMMEST_SHARE = 0.1
 
 class Sight:
     def __init__(self, scenario: Scenario, clear_view: ClearView) -> None:
-        self._scenario, self._clear_view, self._layout = scenario, clear_view, Layout(scenario)
+        self._scenario, self._clear_view = scenario, clear_view
+        self._layout = Layout(scenario)
         self._cameras = [camera for owner, camera in scenario.fitted(Camera) if owner == 0]
         self._lamps = scenario.fitted(Lamp)
 
-    def sees(self, world: WorldState, point: Array, look: LookAt) -> bool:
-        camera = next(camera for camera in self._cameras if look.camera in (None, camera.name))
+    def sees(self, world: WorldState, camera_name: str | None, point: Array, most_m: float, face: Array | None) -> bool:
+        """With no name, through the first camera. `face` is the unit vector out of the side that must be seen."""
+        camera = next(camera for camera in self._cameras if camera_name in (None, camera.name))
         if (0, camera.name) in world.blind:
             return False
         eye, rotation = self._layout.pose_of(world, 0, camera)
-        water, range_m = Water.of(self._scenario.ocean, world.visibility_m), math.dist(point, eye)
-        if range_m > min(look.range_m, water.visibility_m) or not _is_framed((point - eye) @ rotation, camera):
+        water = Water.of(self._scenario.ocean, world.visibility_m)
+        range_m = math.dist(point, eye)
+        if range_m > min(most_m, water.visibility_m) or not _is_framed((point - eye) @ rotation, camera):
             return False
-        face = face_of(look, self._scenario)
         if face is not None and (eye - point) @ face < range_m * math.cos(math.radians(FACE_ON_DEG)):
             return False
         arriving_lux = self._lux_on(point, world, water) * np.exp(-water.extinction * range_m)
@@ -51,21 +51,6 @@ class Sight:
             if level and self._clear_view(light.position, point):
                 lux = lux + light.lux_at(point[np.newaxis], water)
         return lux
-
-
-def face_of(look: LookAt, scenario: Scenario) -> Array | None:
-    """The unit vector out of the side that must be seen, if only one will do."""
-    if look.facing:
-        return frames.unit(look.facing)
-    if look.of:
-        return None
-    for structure in scenario.site.structures:
-        if structure.marker_m:
-            east, north, height = structure.position_m
-            middle = east, north, scenario.ocean.terrain.height_at(np.array(structure.position_m)) + height
-            if math.dist(middle, look.position_m) <= structure.marker_m.side / 2:
-                return -frames.rotation_from_rpy_deg(structure.rpy_deg)[:, 0]
-    return None
 
 
 def _is_framed(from_the_camera: Array, camera: Camera) -> bool:

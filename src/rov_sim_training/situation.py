@@ -1,37 +1,42 @@
 """The world at the end of one tick, in the terms that exercises use."""
 
 import math
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_files.condition import Condition
-from rov_sim_files.exercise import Rules
-from rov_sim_files.fields import Vector
-from rov_sim_files.objective import LookAt
+from rov_sim_files.fields import ORIGIN, Vector
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import ArmChain
 from rov_sim_geometry.world import first_body_id, object_names
 from rov_sim_messages.signals import TOUCHING_PARTS, PlantState, TetherState, ThrusterDemand
-from rov_sim_messages.world_state import WorldState
 from rov_sim_training.sight import ClearView, Sight
 
 GRIPPER = TOUCHING_PARTS.index("gripper")
 _RAMMING_M_S = 0.4
-_LINE_READINGS = {"tether_out_m": "length_m", "bend_radius_m": "least_bend_radius_m"}
+
+
+class ValveReading(NamedTuple):
+    angle_deg: float
+    torque_n_m: float
 
 
 class Situation:
-    def __init__(self, scenario: Scenario, clear_view: ClearView, rules: Rules | None) -> None:
-        self.scenario, self._sight = scenario, Sight(scenario, clear_view)
-        bars = rules.to_be_gripped if rules else {one.name for one in scenario.site.structures if one.pipe_m}
-        self._to_be_gripped = bars | {thing.name for thing in scenario.objects}
-        self.names, self.first_body = object_names(scenario), first_body_id(scenario)
+    """A `body` is an index into the scenario's bodies, of which 0 is the first vehicle."""
+
+    def __init__(self, scenario: Scenario, clear_view: ClearView, to_be_gripped: set[str]) -> None:
+        self.scenario = scenario
+        self.sight = Sight(scenario, clear_view)
+        self._to_be_gripped = to_be_gripped | {thing.name for thing in scenario.objects}
+        self.names = object_names(scenario)
+        """By the ids that contacts and grips give."""
+        self.first_body = first_body_id(scenario)
         self._indices: dict[str | None, int] = {body.name: index for index, body in enumerate(scenario.bodies)}
-        self._handles = [np.array(getattr(body, "handle_m", (0.0, 0.0, 0.0))) for body in scenario.bodies]
+        self._handles = [np.array(getattr(body, "handle_m", ORIGIN)) for body in scenario.bodies]
         self._lines = {vehicle: line for line, vehicle in enumerate(scenario.tethered)}
         self._valves = {scenario.index_of(valve.name): row for row, valve in enumerate(scenario.valves)}
         self.grippers = [(owner, arm.name) for owner, arm in scenario.grippers]
@@ -54,11 +59,24 @@ class Situation:
         """The first vehicle's, if there is no name."""
         return self._indices.get(name, 0)
 
+    def position(self, body: int) -> Array:
+        return self.plant.pose[body, :3]
+
     def rotation(self, body: int) -> Array:
         return frames.rotation_from_quaternion(self.plant.pose[body, 3:])
 
     def velocity(self, body: int) -> Array:
         return self.rotation(body) @ self.plant.twist[body, :3]
+
+    def speed_m_s(self, body: int) -> float:
+        return math.hypot(*self.plant.twist[body, :3].tolist())
+
+    def tilt_deg(self, body: int) -> float:
+        sine_of_half = math.hypot(*self.plant.pose[body, 3:5].tolist())
+        return math.degrees(2 * math.asin(min(sine_of_half, 1.0)))
+
+    def altitude_m(self, body: int) -> float:
+        return self.plant.pose.item(body, 2) - self.scenario.ocean.terrain.height_at(self.position(body))
 
     def yaw_rad(self) -> float:
         x, y, z, w = self.plant.pose[0, 3:].tolist()
@@ -68,12 +86,11 @@ class Situation:
         if of is None:
             return np.array(position_m)
         body = self.index(of)
-        return self.plant.pose[body, :3] + self.rotation(body) @ self._handles[body] + position_m
+        return self.position(body) + self.rotation(body) @ self._handles[body] + position_m
 
-    def valve(self, name: str | None) -> tuple[float, float]:
-        """Its angle in degrees, and its torque."""
+    def valve(self, name: str | None) -> ValveReading:
         angle, torque = self.plant.valves[self._valves[self.index(name)]].tolist()
-        return math.degrees(angle), torque
+        return ValveReading(math.degrees(angle), torque)
 
     def held(self, firmly: bool = False) -> dict[str, str]:
         """What each of the first vehicle's arms holds."""
@@ -86,60 +103,44 @@ class Situation:
     def jaws(self, arm: str | None) -> list[Array]:
         """The point between the fingers of one of the first vehicle's arms, or of each."""
         tools = [chain.reach(self.plant.joint_position)[0] for name, chain in self._arms.items() if arm in (None, name)]
-        return [self.plant.pose[0, :3] + self.rotation(0) @ tool for tool in tools]
+        return [self.position(0) + self.rotation(0) @ tool for tool in tools]
 
-    def sees(self, point: Array, look: LookAt) -> bool:
-        if math.dist(point, self.plant.pose[0, :3]) > look.range_m + 2 * max(self.scenario.vehicles[0].model.size_m):
-            return False
-        return self._sight.sees(WorldState.of(self.scenario, self.tick, self.signals), point, look)
+    def from_nearest_jaws(self, point: Array, arm: str | None = None) -> Array | None:
+        ways = [point - jaws for jaws in self.jaws(arm)]
+        return min(ways, key=lambda way: math.hypot(*way), default=None)
+
+    def is_held(self, name: str | None) -> bool:
+        """By any vehicle's gripper."""
+        object_id = self.names.index(name) if name else self.first_body
+        return object_id in self.plant.grips[:, 0].tolist()
+
+    def grip_load_n(self, body: int) -> float:
+        """The most through any grip that it has, or that is on it."""
+        grips = zip(self.grippers, self.plant.grips.tolist(), strict=True)
+        loads_n = [load_n for (owner, _), (thing, _, load_n, *_) in grips if body in (owner, thing - self.first_body)]
+        return max(loads_n, default=0.0)
+
+    def hardest_thrust(self, body: int) -> float:
+        return max(map(abs, self.plant.rotor[self._thrusters[body]].tolist()), default=0.0)
+
+    def line_reading(self, body: int, key: str) -> float:
+        """Of its tether, without sign."""
+        return abs(self.tether.readings_of(self._lines[body])[key])
+
+    def wraps(self, body: int) -> float:
+        return sum(map(abs, self.tether.wraps[self._lines[body]].tolist()))
 
     def meets(self, conditions: Iterable[Condition]) -> bool:
-        for one in conditions:
-            value = self.measure(one)
-            if (one.above is not None and value <= one.above) or (one.below is not None and value >= one.below):
+        for condition in conditions:
+            value = self.measure(condition)
+            if condition.above is not None and value <= condition.above:
+                return False
+            if condition.below is not None and value >= condition.below:
                 return False
         return True
 
     def measure(self, condition: Condition) -> float:
-        plant, body = self.plant, self.index(condition.of)
-        match condition.quantity:
-            case "impact_m_s":
-                return max((speed_m_s for *_, speed_m_s in self.bumps(body)), default=0.0)
-            case "contact_n":
-                return float(sum(force_n for *_, force_n, _ in self.bumps(body)))
-            case "depth_m":
-                return -plant.pose.item(body, 2)
-            case "altitude_m":
-                return plant.pose.item(body, 2) - self.scenario.ocean.terrain.height_at(plant.pose[body, :3])
-            case "speed_m_s":
-                return math.hypot(*plant.twist[body, :3].tolist())
-            case "tilt_deg":
-                return math.degrees(2 * math.asin(min(math.hypot(*plant.pose[body, 3:5].tolist()), 1.0)))
-            case "distance_m":
-                return math.dist(plant.pose[body, :3].tolist(), condition.point_m or ())
-            case "held":
-                thing = self.names.index(condition.of) if condition.of else self.first_body
-                return float(thing in plant.grips[:, 0].tolist())
-            case "thrust":
-                return max(map(abs, plant.rotor[self._thrusters[body]].tolist()), default=0.0)
-            case "autopilots":
-                return float(sum(self.signals[ThrusterDemand].engaged[body].tolist()))
-            case "grip_load_n":
-                grips = zip(self.grippers, plant.grips.tolist(), strict=True)
-                own = (row[2] for (owner, _), row in grips if body in (owner, row[0] - self.first_body))
-                return max(own, default=0.0)
-            case "valve_deg":
-                return self.valve(condition.of)[0]
-            case "valve_torque_n_m":
-                return abs(self.valve(condition.of)[1])
-            case "latched":
-                return self.tether.latched.item(body)
-            case "turns" if body == 0:
-                return abs(self.turns)
-            case "wraps":
-                return float(sum(map(abs, self.tether.wraps[self._lines[body]].tolist())))
-        readings = self.tether.readings_of(self._lines[body])
-        return abs(readings[_LINE_READINGS.get(condition.quantity, condition.quantity)])
+        return float(MEASURES[condition.quantity](self, self.index(condition.of), condition))
 
     def bumps(self, body: int) -> list[list[float]]:
         """The body's rows of the contacts, less those of a proper grab."""
@@ -154,5 +155,29 @@ class Situation:
             return False
         if other in self.plant.grips[:, 0].tolist():
             return True
-        speed_m_s = math.hypot(*self.plant.twist[int(body), :3].tolist())
-        return self.names[int(other)] in self._to_be_gripped and speed_m_s < _RAMMING_M_S
+        return self.names[int(other)] in self._to_be_gripped and self.speed_m_s(int(body)) < _RAMMING_M_S
+
+
+MEASURES: dict[str, Callable[[Situation, int, Condition], float]] = {
+    "depth_m": lambda now, body, _: -now.plant.pose.item(body, 2),
+    "altitude_m": lambda now, body, _: now.altitude_m(body),
+    "speed_m_s": lambda now, body, _: now.speed_m_s(body),
+    "tilt_deg": lambda now, body, _: now.tilt_deg(body),
+    "distance_m": lambda now, body, condition: math.dist(now.position(body).tolist(), condition.point_m or ()),
+    "impact_m_s": lambda now, body, _: max((speed_m_s for *_, speed_m_s in now.bumps(body)), default=0.0),
+    "contact_n": lambda now, body, _: sum(force_n for *_, force_n, _ in now.bumps(body)),
+    "held": lambda now, _, condition: now.is_held(condition.of),
+    "grip_load_n": lambda now, body, _: now.grip_load_n(body),
+    "thrust": lambda now, body, _: now.hardest_thrust(body),
+    "autopilots": lambda now, body, _: sum(now.signals[ThrusterDemand].engaged[body].tolist()),
+    "tension_n": lambda now, body, _: now.line_reading(body, "tension_n"),
+    "tether_out_m": lambda now, body, _: now.line_reading(body, "length_m"),
+    "turns": lambda now, body, _: abs(now.turns) if body == 0 else now.line_reading(body, "turns"),
+    "wraps": lambda now, body, _: now.wraps(body),
+    "bend_radius_m": lambda now, body, _: now.line_reading(body, "least_bend_radius_m"),
+    "parted": lambda now, body, _: now.line_reading(body, "parted"),
+    "latched": lambda now, body, _: now.tether.latched.item(body),
+    "valve_deg": lambda now, _, condition: now.valve(condition.of).angle_deg,
+    "valve_torque_n_m": lambda now, _, condition: abs(now.valve(condition.of).torque_n_m),
+}
+"""How each of `rov_sim_files.condition.QUANTITIES` is read, for the body that a condition names."""

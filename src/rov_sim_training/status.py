@@ -10,7 +10,6 @@ from rov_sim_messages.inputs import FaultOrder
 from rov_sim_training.director import Director
 from rov_sim_training.faults import FaultBoard
 from rov_sim_training.journal import Event
-from rov_sim_training.objectives import from_the_jaws, marks, share_gone
 
 _FIGURES = (
     *("contacts", "hardest_contact_m_s", "peak_tension_n", "least_bend_radius_m"),
@@ -30,12 +29,12 @@ def for_the_trainee(director: Director) -> dict[str, Any]:
     shown = vars(score) | {"penalties": list(map(vars, score.penalties)), "objectives": []}
     for objective, progress, own in zip(rules.objectives, referee.card.progress, score.objectives, strict=True):
         is_open = progress.status == "open" and not score.finished
-        places = marks(objective, progress, now) if is_open and objective.required and rules.show_marks else []
-        way = from_the_jaws(objective, places[0], now) if places else None
+        places = objective.marks(progress, now) if is_open and objective.required and rules.show_marks else []
+        way = objective.from_the_jaws(places[0], now) if places else None
         left_s = objective.within_s and objective.within_s + progress.opened_s - now.time_s
         shown["objectives"].append(
             vars(own)
-            | {"gone": round(share_gone(objective, progress), 3), "on_target": progress.on_target}
+            | {"gone": round(objective.share_gone(progress), 3), "on_target": progress.on_target}
             | {"marks_m": [place.round(2).tolist() for place in places], "left_s": left_s if is_open else None}
             | {"from_jaws_m": None if way is None else way.round(2).tolist()}
         )

@@ -15,12 +15,12 @@ from rov_sim.bags.takes import Take
 from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError
 from rov_sim_files.document import Source, checked, restore
-from rov_sim_files.exercise import Rules
 from rov_sim_files.fields import FieldError
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.link import Topic
 from rov_sim_messages.wire import edges, topics
+from rov_sim_training.exercise import Rules
 
 BAG_VERSION = 2
 

@@ -7,19 +7,18 @@ import numpy as np
 from rov_sim.engine.runner import Runner
 from rov_sim.engine.snapshot import Snapshot
 from rov_sim_core.arrays import Array
-from rov_sim_files.exercise import Rules
 from rov_sim_files.fields import triple
-from rov_sim_files.objective import LookAt
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.inputs import Inputs
 from rov_sim_training.director import Director
+from rov_sim_training.exercise import Rules
 
 _SKIN_M = 0.15
 """A point that is looked at may lie this far under a surface."""
 
 
 def director_for(scenario: Scenario, rules: Rules | None, demo: bool = False) -> Director:
-    if not (rules and any(isinstance(objective, LookAt) for objective in rules.objectives)):
+    if not (rules and rules.needs_sight):
         return Director(scenario, rules, lambda eye, point: True, demo)
     from rov_sim_geometry.world import WATER, structure_pieces
     from rov_sim_sensors.rays import floor_of, hit_site, tree_of

@@ -14,10 +14,10 @@ from rov_sim.session.feeds import recorded_topics
 from rov_sim.session.linking import Links
 from rov_sim_core.address import Address
 from rov_sim_files.document import Source
-from rov_sim_files.exercise import Rules
 from rov_sim_files.pilot import Pilot
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.link import Topic
+from rov_sim_training.exercise import Rules
 
 
 class Plan(BaseModel):

@@ -21,13 +21,13 @@ from rov_sim.session.plan import Plan
 from rov_sim_core.address import address_for
 from rov_sim_core.errors import ScenarioError, printable
 from rov_sim_files.document import Library
-from rov_sim_files.exercise import Rules
 from rov_sim_files.imaging import ImagingSensor
 from rov_sim_files.joystick import Joystick
 from rov_sim_files.pilot import Pilot
 from rov_sim_files.scenario import MOST_JOYSTICKS, Scenario
 from rov_sim_teleop.script import check_joints
 from rov_sim_training.briefing import rules_in_words
+from rov_sim_training.exercise import Rules
 from rov_sim_viz.display import display_problem
 
 CONSOLES = ("tiled", "windows", "off")

@@ -22,9 +22,9 @@ from rov_sim_core.random_streams import random_stream
 from rov_sim_files import yaml_text
 from rov_sim_files.campaign import Campaign, Draw
 from rov_sim_files.document import Document, Source, checked
-from rov_sim_files.exercise import Exercise
 from rov_sim_files.fields import FieldError, Place, below, refuse_unknown
 from rov_sim_files.scenario import Scenario
+from rov_sim_training.exercise import Exercise
 
 SPEED, TOWARDS = "current_speed_m_s", "current_towards_deg"
 _OWN_KEYS = (SPEED, TOWARDS, "pilot")

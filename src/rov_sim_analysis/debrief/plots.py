@@ -11,7 +11,6 @@ from plotly.subplots import make_subplots
 from rov_sim_analysis.debrief.attempt import Attempt
 from rov_sim_analysis.design.page import COLORS
 from rov_sim_core.arrays import Array
-from rov_sim_files.objective import Follow
 from rov_sim_geometry.meshes import joined, shape_mesh
 from rov_sim_geometry.shapes import outlines
 from rov_sim_geometry.sites import site_shapes
@@ -46,8 +45,8 @@ def track_in_3d(attempt: Attempt) -> Figure:
         if rewound := [row[1:4] for row in stretch.series["track"] if row[0] > attempt.cut_s(flight)]:
             line(np.array(rewound), "rewound", "#b8c2c9", 3)
     for objective in attempt.bag.exercise.objectives if attempt.bag.exercise else ():
-        if isinstance(objective, Follow):
-            line(np.array(objective.path_m), "to follow", "#19806b", 2)
+        if route_m := objective.route_m():
+            line(np.array(route_m), "to follow", "#19806b", 2)
     points = topics.VehicleTopics(scenario, 0).tether_points
     for scene in [scene for scene in attempt.scenes if points in scene.heard and not scene.event] + attempt.scenes[-1:]:
         for piece in (

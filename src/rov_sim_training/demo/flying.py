@@ -33,12 +33,31 @@ class Course:
     trims: list[float] = field(default_factory=lambda: [0.0] * 4)
     """East, north, up and yaw: the steady effort that the current, the tether and a load call for."""
 
+    @staticmethod
+    def here(now: Situation) -> "Course":
+        position_m = triple(now.position(0))
+        return Course(position_m, position_m, now.yaw_rad(), now.yaw_rad())
+
+    def send(self, now: Situation, goal_m: Vector, of: str | None, speed_m_s: float) -> None:
+        if of != self.of:
+            self.mark_m = triple(now.point(self.mark_m, self.of) - now.point((0, 0, 0), of))
+            self.mark_m_s = triple(self.mark_m_s + _motion(now, self.of)[0] - _motion(now, of)[0])
+        self.goal_m, self.of, self.speed_m_s = goal_m, of, speed_m_s
+
+    def has_arrived(self, now: Situation, within_m: float) -> bool:
+        return math.dist(now.position(0), now.point(self.goal_m, self.of)) < within_m
+
+    def is_lined_up(self, now: Situation) -> bool:
+        return abs(frames.wrap_angle(self.goal_rad - now.yaw_rad())) < _LINED_UP_RAD
+
 
 class Flying:
     def __init__(self, scenario: Scenario, period_s: float) -> None:
         model, density = scenario.vehicles[0].model, scenario.ocean.density_kg_m3
-        self._period_s, self._handling, self._mass = period_s, model.handling, np.diag(model.mass_matrix)
-        self._drag = np.diag(model.linear_drag)[:3], np.diag(model.quadratic_drag_in(density))[:3]
+        self._period_s, self._handling = period_s, model.handling
+        self._mass = np.diag(model.mass_matrix)
+        self._linear_drag = np.diag(model.linear_drag)[:3]
+        self._quadratic_drag = np.diag(model.quadratic_drag_in(density))[:3]
         self._authority = np.full(6, 1e-9)
         for thruster in model.thrusters:
             push = frames.unit(thruster.direction) * np.mean(thruster.limits_n(density))
@@ -47,58 +66,31 @@ class Flying:
         self._bandwidth = 0.27 / lag_s
         self._acceleration = min(_SPEEDING_UP * float((self._authority / self._mass)[:3].min()), 0.3)
 
-    @staticmethod
-    def course_here(now: Situation) -> Course:
-        here = triple(now.plant.pose[0, :3])
-        return Course(here, here, now.yaw_rad(), now.yaw_rad())
-
-    @staticmethod
-    def send(course: Course, now: Situation, goal_m: Vector, of: str | None, speed_m_s: float) -> None:
-        if of != course.of:
-            course.mark_m = triple(now.point(course.mark_m, course.of) - now.point((0, 0, 0), of))
-            course.mark_m_s = triple(course.mark_m_s + _motion(now, course.of)[0] - _motion(now, of)[0])
-        course.goal_m, course.of, course.speed_m_s = goal_m, of, speed_m_s
-
-    @staticmethod
-    def has_arrived(course: Course, now: Situation, within_m: float) -> bool:
-        return math.dist(now.plant.pose[0, :3], now.point(course.goal_m, course.of)) < within_m
-
-    @staticmethod
-    def is_lined_up(course: Course, now: Situation) -> bool:
-        return abs(frames.wrap_angle(course.goal_rad - now.yaw_rad())) < _LINED_UP_RAD
-
     def sticks(self, course: Course, now: Situation) -> tuple[float, ...]:
         """Where an autopilot is on, the stick asks for a rate, and elsewhere for thrust."""
         engaged = dict(zip(AUTOPILOTS, now.signals[ThrusterDemand].engaged[0].tolist(), strict=True))
-        turn, omega, handling = (
-            frames.rotation_from_rpy_deg([0, 0, math.degrees(now.yaw_rad())]),
-            self._bandwidth,
-            self._handling,
-        )
+        by_rate = [engaged["station"], engaged["station"], engaged["depth"] or engaged["altitude"]]
+        omega, handling = self._bandwidth, self._handling
+        turn = frames.rotation_from_rpy_deg([0, 0, math.degrees(now.yaw_rad())])
         error, wanted, speeding = (vector @ turn for vector in self._move_mark(course, now))
-        slow, by_rate = (
-            wanted - now.velocity(0) @ turn,
-            [engaged["station"]] * 2 + [engaged["depth"] or engaged["altitude"]],
-        )
+        slow = wanted - now.velocity(0) @ turn
         force = self._mass[:3] * (speeding + omega**2 * error + 2 * omega * slow)
-        force += wanted * (self._drag[0] + self._drag[1] * np.abs(wanted)) + course.trims[:3] @ turn
+        force += wanted * (self._linear_drag + self._quadratic_drag * np.abs(wanted)) + course.trims[:3] @ turn
         rates = (wanted + 0.5 * omega * error) / [handling.cruise_m_s, handling.cruise_m_s, handling.climb_rate_m_s]
         sticks = np.where(by_rate, rates, force / self._authority[:3])
-        learning = (np.abs(sticks) < 1) * np.logical_not(by_rate) * self._mass[:3] * 0.25 * omega**3 * error
+        has_thrust_to_spare = (np.abs(sticks) < 1) & np.logical_not(by_rate)
+        learning = np.where(has_thrust_to_spare, self._mass[:3] * 0.25 * omega**3 * error, 0.0)
         course.trims[:3] = (course.trims[:3] + turn @ learning * self._period_s).tolist()
         return *sticks.clip(-1, 1).tolist(), 0.0, 0.0, self._yaw_stick(course, now, bool(engaged["heading"]))
 
     def _move_mark(self, course: Course, now: Situation) -> tuple[Array, Array, Array]:
         """How far ahead of the vehicle it then is, its velocity, and its acceleration."""
-        gap, error = (
-            np.subtract(course.goal_m, course.mark_m),
-            now.point(course.mark_m, course.of) - now.plant.pose[0, :3],
-        )
+        gap = np.subtract(course.goal_m, course.mark_m)
+        error = now.point(course.mark_m, course.of) - now.position(0)
         distance_m = float(np.linalg.norm(gap)) + 1e-9
         speed = min(course.speed_m_s, math.sqrt(1.6 * self._acceleration * distance_m), 1.5 * distance_m)
-        speed *= min(
-            max(2 - float(error @ gap) / distance_m / _MOST_AHEAD_M, 0.0), 1.0
-        )  # it waits for a vehicle that lags
+        ahead_m = float(error @ gap) / distance_m
+        speed *= min(max(2 - ahead_m / _MOST_AHEAD_M, 0.0), 1.0)  # it waits for a vehicle that lags
         change = (gap * speed / distance_m - course.mark_m_s) / self._period_s
         change /= max(float(np.linalg.norm(change)) / self._acceleration, 1.0)
         velocity = course.mark_m_s + change * self._period_s
@@ -115,7 +107,8 @@ class Flying:
             return min(max((rate + 0.5 * omega * error) / top, -1.0), 1.0)
         moment = self._mass[_YAW] * (2 * omega**2 * error + 2.5 * omega * (rate - now.plant.twist.item(0, _YAW)))
         stick = float(moment + course.trims[3]) / float(self._authority[_YAW])
-        course.trims[3] += float((abs(stick) < 1) * self._mass[_YAW] * 0.5 * omega**3 * error * self._period_s)
+        if abs(stick) < 1:
+            course.trims[3] += float(self._mass[_YAW] * 0.5 * omega**3 * error * self._period_s)
         return min(max(stick, -1.0), 1.0)
 
 

@@ -34,25 +34,30 @@ class Intent:
 
 class DemoPilot:
     def __init__(self, scenario: Scenario, steps: Sequence[DemoStep]) -> None:
-        self._steps, self._every = steps, scenario.ticks(PERIOD_S)
-        self._flying, model = Flying(scenario, self._every * scenario.step_s), scenario.vehicles[0].model
+        model = scenario.vehicles[0].model
+        self._steps = steps
+        self._every = scenario.ticks(PERIOD_S)
+        self._flying = Flying(scenario, self._every * scenario.step_s)
         self._arms = {arm.name: Reaching(model, arm) for arm in model.arms if arm.grip}
         self._cameras = scenario.panning_rows(0)
 
     def start(self, now: Situation, saved: Intent | None) -> None:
-        self.intent = saved or Intent(Flying.course_here(now))
+        self.intent = saved or Intent(Course.here(now))
 
     def think(self, now: Situation, referee: Referee) -> None:
-        intent, press = self.intent, tuple[str, ...]()
+        intent = self.intent
         if now.tick % self._every:
             intent.controls = None
             return
-        rates, done = (
-            self._work(self._steps[intent.step], now, referee) if 0 <= intent.step < len(self._steps) else ({}, True)
-        )
+        rates, done = Rates(), True
+        if step := self._step():
+            rates, done = self._work(step, now, referee)
+        press: tuple[str, ...] = ()
         if done and intent.step < len(self._steps):
-            intent.step, intent.began_s, rates = intent.step + 1, now.time_s, {}
-            for step in self._steps[intent.step : intent.step + 1]:
+            intent.step += 1
+            intent.began_s = now.time_s
+            rates = {}
+            if step := self._step():
                 press = step.press
                 self._begin(step, now)
         axes = (0.0,) * 6 if intent.relaxed else self._flying.sticks(intent.course, now)
@@ -64,12 +69,16 @@ class DemoPilot:
         joints = {name: _stick(rate) for name, rate in rates.items()}
         intent.controls = Controls(tuple(map(_stick, axes)), _stick(winch), joints, press, (0.0, _stick(tilt)))
 
+    def _step(self) -> DemoStep | None:
+        """None before the first, and after the last."""
+        return self._steps[self.intent.step] if 0 <= self.intent.step < len(self._steps) else None
+
     def _begin(self, step: DemoStep, now: Situation) -> None:
         intent = self.intent
         if step.fly_to_m:
             if intent.relaxed:
-                intent.course, intent.relaxed = Flying.course_here(now), False
-            Flying.send(intent.course, now, step.fly_to_m, step.of, step.speed_m_s or 0.5)
+                intent.course, intent.relaxed = Course.here(now), False
+            intent.course.send(now, step.fly_to_m, step.of, step.speed_m_s or 0.5)
         if step.heading_deg is not None:
             intent.course.goal_rad = math.radians(90 - step.heading_deg)
         intent.relaxed |= step.relax
@@ -78,11 +87,13 @@ class DemoPilot:
 
     def _work(self, step: DemoStep, now: Situation, referee: Referee) -> tuple[Rates, bool]:
         """The arm's sticks, and whether the step is done."""
-        course, elapsed_s, rates = self.intent.course, now.time_s - self.intent.began_s, Rates()
+        course = self.intent.course
+        elapsed_s = now.time_s - self.intent.began_s
+        rates = Rates()
         done = [
             elapsed_s >= step.wait_s,
-            not step.fly_to_m or Flying.has_arrived(course, now, step.within_m or 0.1),
-            step.heading_deg is None or Flying.is_lined_up(course, now),
+            not step.fly_to_m or course.has_arrived(now, step.within_m or 0.1),
+            step.heading_deg is None or course.is_lined_up(now),
         ]
         arm = self._arms.get(step.arm or next(iter(self._arms), ""))
         if arm and (step.reach_m or step.turn_deg is not None):

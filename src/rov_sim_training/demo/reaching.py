@@ -21,7 +21,9 @@ _LOOK_AHEAD_S = 0.3
 
 class Reaching:
     def __init__(self, vehicle: Vehicle, arm: Arm) -> None:
-        self._arm, self._chain, self._names = arm, ArmChain(vehicle, arm), list(vehicle.joints)
+        self._arm = arm
+        self._chain = ArmChain(vehicle, arm)
+        self._names = list(vehicle.joints)
         self._dexterous = len(self._chain.joints) >= 6
 
     def gripping(self, now: Situation, opening: bool) -> tuple[Rates, bool]:
@@ -34,16 +36,17 @@ class Reaching:
         """And whether it is there."""
         assert step.reach_m
         tool, rotation, jacobian = self._in_the_world(now)
-        point, load = tool, now.index(now.held().get(self._arm.name))
-        if load:
-            point, rotation = now.plant.pose[load, :3], now.rotation(load)
-        gap, turn = now.point(step.reach_m, step.of) - point, np.zeros(3)
+        point = tool
+        if load := now.index(now.held().get(self._arm.name)):
+            point, rotation = now.position(load), now.rotation(load)
+        gap = now.point(step.reach_m, step.of) - point
+        turn = np.zeros(3)
         if step.pointing:
             turn = frames.rotation_vector(frames.quaternion_from_rotation(_level(step.pointing) @ rotation.T))
         spin = _at_most(_GAIN * turn, _TURN_RAD_S)
         velocity = _at_most(_GAIN * gap, step.speed_m_s or 0.15) + np.cross(spin, tool - point)
         hull_spin = now.rotation(0) @ now.plant.twist[0, 3:]
-        carried = now.velocity(0) + np.cross(hull_spin, tool - now.plant.pose[0, :3])
+        carried = now.velocity(0) + np.cross(hull_spin, tool - now.position(0))
         lined_up = np.linalg.norm(turn) < _LINED_UP_RAD or not self._dexterous
         there = bool(np.linalg.norm(gap) < (step.within_m or 0.01) and lined_up)
         return self._rates(now, jacobian, velocity - carried, spin - hull_spin), there
@@ -51,29 +54,26 @@ class Reaching:
     def turning(self, now: Situation, step: DemoStep) -> tuple[Rates, bool]:
         """The gripper goes round the stem from wherever it holds, so that the two do not fight."""
         assert step.turn_deg is not None
-        body, (tool, _, jacobian) = now.index(step.of), self._in_the_world(now)
-        left_deg, valve = (
-            step.turn_deg - now.valve(step.of)[0],
-            now.scenario.objects[body - len(now.scenario.vehicles)].valve,
-        )
+        body = now.index(step.of)
+        tool, _, jacobian = self._in_the_world(now)
+        left_deg = step.turn_deg - now.valve(step.of).angle_deg
+        valve = now.scenario.objects[body - len(now.scenario.vehicles)].valve
         assert valve
         spin = _at_most(now.rotation(body) @ frames.unit(valve.axis) * _GAIN * math.radians(left_deg), _VALVE_RAD_S)
-        return self._rates(now, jacobian, np.cross(spin, tool - now.plant.pose[body, :3]), spin), abs(
-            left_deg
-        ) < _TURNED_DEG
+        velocity = np.cross(spin, tool - now.position(body))
+        return self._rates(now, jacobian, velocity, spin), abs(left_deg) < _TURNED_DEG
 
     def _in_the_world(self, now: Situation) -> tuple[Array, Array, Array]:
-        (tool, rotation, jacobian), hull = self._chain.reach(now.plant.joint_position), now.rotation(0)
-        return (
-            now.plant.pose[0, :3] + hull @ tool,
-            hull @ rotation,
-            np.vstack([hull @ jacobian[:3], hull @ jacobian[3:]]),
-        )
+        tool, rotation, jacobian = self._chain.reach(now.plant.joint_position)
+        hull = now.rotation(0)
+        return now.position(0) + hull @ tool, hull @ rotation, np.vstack([hull @ jacobian[:3], hull @ jacobian[3:]])
 
     def _rates(self, now: Situation, jacobian: Array, velocity: Array, spin: Array) -> Rates:
         """Damped least squares, without the joints that would run into their stops."""
-        chain, weights = self._chain, np.repeat([1.0, 0.5 if self._dexterous else 0.03], 3)
-        positions, free = now.plant.joint_position[chain.joints], np.ones(len(chain.joints))
+        chain = self._chain
+        weights = np.repeat([1.0, 0.5 if self._dexterous else 0.03], 3)
+        positions = now.plant.joint_position[chain.joints]
+        free = np.ones(len(chain.joints))
         for _ in range(len(free) + 1):
             matrix = weights[:, None] * jacobian * chain.top_rates * free
             rates = np.linalg.solve(

@@ -12,6 +12,7 @@ from rov_sim_files.document import Document, Source, or_file
 from rov_sim_files.explaining import explain
 from rov_sim_files.fault import Fault
 from rov_sim_files.fields import (
+    LONGEST_DIVE_S,
     Block,
     FieldError,
     Label,
@@ -23,10 +24,8 @@ from rov_sim_files.fields import (
     refuse_repeats,
     refuse_unknown,
 )
-from rov_sim_files.objective import AnyObjective, Grasp
 from rov_sim_files.scenario import Scenario
-
-LONGEST_S = 8 * 3600.0
+from rov_sim_training.objectives.kinds import AnyObjective
 
 
 class Limit(Trigger):
@@ -58,7 +57,7 @@ class Rules(Block):
     """On the console, the station and the debrief."""
     briefing: Annotated[str, Field(max_length=1200)] = ""
     """What the trainee reads before starting: up to 1,200 characters. Every rule is listed after it."""
-    time_limit_s: Annotated[Positive, Field(le=LONGEST_S)] = 900.0
+    time_limit_s: Annotated[Positive, Field(le=LONGEST_DIVE_S)] = 900.0
     """It ends then, with credit for what is partly done."""
     pass_percent: Annotated[Number, Field(ge=0, le=100)] = 70.0
     """Of all the points, after penalties."""
@@ -82,15 +81,23 @@ class Rules(Block):
         return [objective.name for objective in self.objectives]
 
     @property
+    def most_points(self) -> float:
+        return sum(objective.points for objective in self.objectives)
+
+    @property
+    def needs_sight(self) -> bool:
+        return any(objective.NEEDS_SIGHT for objective in self.objectives)
+
+    @property
     def to_be_gripped(self) -> set[str]:
         """The objects and structures that it asks for a grip on."""
-        return {objective.object for objective in self.objectives if isinstance(objective, Grasp)}
+        return {name for objective in self.objectives for name in objective.to_be_gripped()}
 
     def check(self, scenario: Scenario) -> None:
         """Raises `FieldError` if it names what that world lacks."""
         names = self.objective_names
         refuse_repeats(names, "objectives", "name")
-        if not sum(objective.points for objective in self.objectives):
+        if not self.most_points:
             raise FieldError("none gives any points", "objectives")
         for index, objective in enumerate(self.objectives):
             with below("objectives", index):
@@ -147,10 +154,8 @@ class Exercise(Rules, Document):
 
     def _doubts(self) -> Iterator[tuple[Place, str]]:
         for index, objective in enumerate(self.objectives):
-            if getattr(objective, "for_s", 0) > min(objective.within_s or LONGEST_S, self.time_limit_s):
-                yield ("objectives", index, "for_s"), "longer than the time allowed, so it cannot be done"
-            if getattr(objective, "of", "") is None and getattr(objective, "position_m", (0, 0, 0))[2] > 0:
-                yield ("objectives", index, "position_m"), "above the water. Under water, z is negative"
+            for key, doubt in objective.doubts(min(objective.within_s or self.time_limit_s, self.time_limit_s)):
+                yield ("objectives", index, key), doubt
 
     def _world_source(self) -> Source:
         base = self.scenario

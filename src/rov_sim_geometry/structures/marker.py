@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from rov_sim_files.site import Marker
-from rov_sim_geometry.shapes import Shape, box
+from rov_sim_geometry.shapes import Color, Shape, box
 
 _ARUCO_ROWS = (".####", ".#...", "#.##.", "#...#")
 """In the original dictionary (Garrido-Jurado et al.'s ArUco library), each row spells two bits of the id."""
 _PROUD_M = 0.001
 
 
-def marker_shapes(marker: Marker) -> list[Shape]:
-    """Seen from -x with z up, the code reads as it is typed."""
+def shapes(marker: Marker, color: Color | None) -> list[Shape]:
+    """Seen from -x with z up, the code reads as it is typed. It is black and white, whatever `color` says."""
     rows = marker.cells or [_ARUCO_ROWS[(marker.aruco_id or 0) >> shift & 3] for shift in (8, 6, 4, 2, 0)]
     black = np.pad([[cell == "#" for cell in row] for row in rows], 1, constant_values=True)
     cell_m, thickness_m = marker.side / len(black), 0.04 * marker.side

@@ -6,40 +6,45 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from rov_sim_geometry.shapes import DARK, ORANGE, STEEL, WHITE, Shape, box, disc, rod
+from rov_sim_files.site import Wellhead
+from rov_sim_geometry.shapes import DARK, ORANGE, ROUND_A_SQUARE, STEEL, WHITE, YELLOW, Color, Shape, box, disc, rod
 
-_YELLOW = (0.96, 0.74, 0.08)
 _CONCRETE = (0.42, 0.43, 0.42)
 _RED = (0.8, 0.13, 0.1)
 _BLUE = (0.16, 0.33, 0.55)
 
 
-def wellhead(width_m: float, height_m: float) -> list[Shape]:
-    """It stands on z = 0, and its valve panel faces -x, where the frame is open."""
-    return [*_guard_frame(width_m / 2, height_m), *_tree(min(width_m / 5.0, height_m / 4.5))]
+def shapes(size: Wellhead, color: Color | None) -> list[Shape]:
+    """It stands on z = 0, and its valve panel faces -x, where the frame is open. It has its own colours."""
+    return [*_guard_frame(size.width / 2, size.height), *_tree(min(size.width / 5.0, size.height / 4.5))]
+
+
+def core(size: Wellhead) -> Shape:
+    """A post up its middle, round which a line that circles the whole frame is counted as wrapped."""
+    return box([size.width / 9, size.width / 9, size.height], [0, 0, size.height / 2], STEEL)
 
 
 def _guard_frame(half: float, height: float) -> Iterator[Shape]:
     radius = half / 20
-    feet = [np.array([x * half, y * half, 0.0]) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+    feet = [np.array([x * half, y * half, 0.0]) for x, y in ROUND_A_SQUARE[:4]]
 
     def up(foot: np.ndarray, share: float) -> np.ndarray:
         return foot * (1 - 0.18 * share) + [0.0, 0.0, share * height]
 
     for foot in feet:
         yield box([half * 0.55, half * 0.55, radius * 1.6], up(foot, 0) + np.array([0, 0, radius * 0.8]), _CONCRETE)
-        yield rod(up(foot, 0.03), up(foot, 1), radius * 1.15, _YELLOW, "capsule")
+        yield rod(up(foot, 0.03), up(foot, 1), radius * 1.15, YELLOW, "capsule")
         for share in (0.3, 0.42):  # anodes
             yield replace(rod(up(foot, share), up(foot, share + 0.06), radius * 1.5, WHITE), solid=False)
     for side, (left, right) in enumerate(pairwise([*feet, feet[0]])):
         for share in (0.1, 1.0):
-            yield rod(up(left, share), up(right, share), radius, _YELLOW, "capsule")
+            yield rod(up(left, share), up(right, share), radius, YELLOW, "capsule")
         if side != 3:
             for foot in (left, right):
-                yield rod(up(foot, 0.1), (up(left, 1) + up(right, 1)) / 2, radius * 0.65, _YELLOW, "capsule")
+                yield rod(up(foot, 0.1), (up(left, 1) + up(right, 1)) / 2, radius * 0.65, YELLOW, "capsule")
     for share in (0.3, 0.7):  # roof bars, against dropped objects
         ends = [up(feet[a], 1) * (1 - share) + up(feet[b], 1) * share for a, b in ((0, 3), (1, 2))]
-        yield rod(ends[0], ends[1], radius * 0.65, _YELLOW, "capsule")
+        yield rod(ends[0], ends[1], radius * 0.65, YELLOW, "capsule")
 
 
 def _tree(scale: float) -> Iterator[Shape]:

@@ -1,0 +1,25 @@
+"""The table of the kinds of objective. An exercise can use those that are listed here."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from rov_sim_files.fields import by_type
+from rov_sim_training.objectives import dock, follow, grasp, hold, look_at, meet, place, reach, turn
+
+Objectives = (
+    reach.Reach
+    | hold.Hold
+    | follow.Follow
+    | look_at.LookAt
+    | grasp.Grasp
+    | place.Place
+    | turn.Turn
+    | dock.Docking
+    | meet.Meet
+)
+AnyObjective = Annotated[
+    Objectives,
+    Field(discriminator="type"),
+    by_type(Objectives, "{type: reach, name: Go there, position_m: [0, 0, -10]}"),
+]
