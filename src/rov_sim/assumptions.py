@@ -27,7 +27,7 @@ def estimated_in(document: Document) -> list[dict[str, Any]]:
 
 
 def _rounded(value: float | list[float]) -> object:
-    return [_rounded(one) for one in value] if isinstance(value, list) else float(f"{value:.3g}")
+    return [_rounded(number) for number in value] if isinstance(value, list) else float(f"{value:.3g}")
 
 
 def _blocks_of(document: Document) -> Named:

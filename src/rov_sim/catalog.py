@@ -65,9 +65,8 @@ def load_exercise(reference: Reference, scenario: Reference | None) -> tuple[Sce
     if scenario is not None:
         folder = Path(exercise.source.label).parent if exercise.has_own_file else Path()
         keys = dict(exercise) | {"scenario": LIBRARY.load(Scenario, scenario)}
-        exercise = checked(Exercise, keys, exercise.source, replace(LIBRARY, folder=folder)).attributed_to(
-            exercise.source
-        )
+        source = exercise.source
+        exercise = checked(Exercise, keys, source, replace(LIBRARY, folder=folder)).attributed_to(source)
     return exercise.world, exercise
 
 

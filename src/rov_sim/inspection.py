@@ -54,11 +54,13 @@ def inspect(name: str, units: str | None = None) -> tuple[Facts, list[str]]:
 
 def inspect_document(document: Document) -> tuple[Facts, list[str]]:
     sea = Ocean()
-    why = isinstance(document, Vehicle) and document.why_it_cannot_hover(sea.density_kg_m3, sea.gravity_m_s2)
     facts = {"kind": document.KIND} | _facts(document)
     if estimated := estimated_in(document):
         facts["estimated"] = estimated
-    return facts, document.warnings() + ([f"In sea water, {why}."] if why else [])
+    warnings = document.warnings()
+    if isinstance(document, Vehicle) and (why := document.why_it_cannot_hover(sea.density_kg_m3, sea.gravity_m_s2)):
+        warnings.append(f"In sea water, {why}.")
+    return facts, warnings
 
 
 def _facts(document: Document) -> Facts:
@@ -75,13 +77,10 @@ def _facts(document: Document) -> Facts:
                 "vehicles": [f"{vehicle.name} ({vehicle.model.name})" for vehicle in document.vehicles],
                 "objects": [body.name for body in document.objects],
                 "tether_lengths_m": [vehicle.tether.length_m for vehicle in document.vehicles if vehicle.tether],
-                "structures": [structure.name for structure in document.site.structures],
+                "structures": document.site.names,
             }
         case Exercise():
-            objectives = [one.model_dump(include={"name", "type", "points"}) for one in document.objectives]
-            facts = document.model_dump(include={"title", "time_limit_s", "pass_percent"}) | {"objectives": objectives}
-            facts |= {"limits": [one.name for one in document.limits], "faults": [one.label for one in document.faults]}
-            return facts | {"demo_steps": len(document.demo)} | _facts(document.world)
+            return _exercise(document) | _facts(document.world)
         case Prop():
             shown = ("mass_kg", "volume_m3", "net_buoyancy_n", "size_m", "parts")
             valve = {"valve": document.valve.model_dump(mode="json")} if document.valve else {}
@@ -89,7 +88,7 @@ def _facts(document: Document) -> Facts:
         case Vehicle():
             return _vehicle(document)
         case Site():
-            return {"structures": [structure.name for structure in document.structures]}
+            return {"structures": document.names}
         case Joystick():
             return {
                 "devices": list(document.devices),
@@ -103,11 +102,21 @@ def _facts(document: Document) -> Facts:
             return {"runs": document.runs, "swept": list(document.sweep), "drawn": list(document.draw)}
         case Pilot():
             return {"steps": len(document.steps), "duration_s": document.duration_s}
-    from rov_sim_tether.cable import cable_at_rest
+        case Cable():
+            from rov_sim_tether.cable import cable_at_rest
 
-    assert isinstance(document, Cable)
-    segments = len(cable_at_rest(document).nodes) - 1
-    return {"length_m": document.length_m, "segments": segments, "duration_s": document.duration_s}
+            segments = len(cable_at_rest(document).nodes) - 1
+            return {"length_m": document.length_m, "segments": segments, "duration_s": document.duration_s}
+    raise NotImplementedError(f"`check` has no facts for a file of kind {document.KIND}")
+
+
+def _exercise(exercise: Exercise) -> Facts:
+    return exercise.model_dump(include={"title", "time_limit_s", "pass_percent"}) | {
+        "objectives": [objective.model_dump(include={"name", "type", "points"}) for objective in exercise.objectives],
+        "limits": [limit.name for limit in exercise.limits],
+        "faults": [fault.label for fault in exercise.faults],
+        "demo_steps": len(exercise.demo),
+    }
 
 
 def _sea(ocean: Ocean) -> Facts:
@@ -119,8 +128,10 @@ def _sea(ocean: Ocean) -> Facts:
         facts["densities_kg_m3"] = [min(profile.density_kg_m3), max(profile.density_kg_m3)]
     if ocean.seabed:
         facts["seabed_heights_m"] = [ocean.terrain.lowest_m, float(ocean.terrain.z_m.max())]
-    waves = [one.model_dump(include={"type", "height_m", "period_s", "from_deg"}) for one in ocean.waves]
-    return facts | ({"gusts": ocean.gusts.model_dump()} if ocean.gusts else {}) | {"waves": waves}
+    if ocean.gusts:
+        facts["gusts"] = ocean.gusts.model_dump()
+    facts["waves"] = [train.model_dump(include={"type", "height_m", "period_s", "from_deg"}) for train in ocean.waves]
+    return facts
 
 
 def _vehicle(vehicle: Vehicle) -> Facts:
@@ -156,7 +167,8 @@ def _bag(bag: Bag) -> tuple[Facts, list[str]]:
     for topic, last_ns, _ in bag.messages():  # noqa: B007
         counts[topic] += 1
     facts = {"kind": "bag", "scenario": bag.name, "seed": bag.seed, "rov_sim_version": bag.rov_sim_version}
-    facts |= {"exercise": bag.exercise.title, "trainee": bag.trainee or None} if bag.exercise else {}
+    if bag.exercise:
+        facts |= {"exercise": bag.exercise.title, "trainee": bag.trainee or None}
     warnings = []
     if bag.is_being_recorded:
         warnings.append(f"{bag.path} is still being recorded.")

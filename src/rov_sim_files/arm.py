@@ -159,12 +159,14 @@ class Joint(Block):
         for wrong, right in zip(other, own, strict=True):
             if getattr(self, wrong) is not None:
                 raise FieldError(f"a {self.type} joint takes {right} instead", wrong)
-        for key in own[:3]:
+        *needed_keys, stow_key = own
+        for key in needed_keys:
             if getattr(self, key) is None:
                 raise FieldError(f"{key} is missing. Add it here")
-        (low, high), stow = getattr(self, own[0]), getattr(self, own[3])
+        range_key, stow = needed_keys[0], getattr(self, stow_key)
+        low, high = getattr(self, range_key)
         if stow is not None and not low <= stow <= high:
-            raise FieldError(f"{stow:g} is outside {own[0]}. Choose from {low:g} to {high:g}", own[3])
+            raise FieldError(f"{stow:g} is outside {range_key}. Choose from {low:g} to {high:g}", stow_key)
         return self
 
 

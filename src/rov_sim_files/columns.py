@@ -105,7 +105,8 @@ class Column:
         """In the quantity's unit, with a possible value in every row. `size` takes the place of the heading's unit."""
         quantity, name = self.quantity, self.title.lower()
         typed = table.column(index, "the time since the start, not a date or clock time," if quantity is TIME else name)
-        values, (low, high) = typed * (size or unit_size(table, index, quantity) or 1.0), quantity.limits
+        values = typed * (size or unit_size(table, index, quantity) or 1.0)
+        low, high = quantity.limits
         for row in np.flatnonzero((values < low - 1e-3) | (values > high + 1e-3)):
             raise table.error(
                 f"{name} {typed[row]:g} is not from {low:g} to {high:g} {quantity.unit}. Say its unit in the heading "

@@ -30,10 +30,8 @@ def explain(fault: ErrorDetails) -> tuple[Place, str]:
         case "tuple_type":
             return place, f"expected a list, not {shown}. Start each item with `- `, or put them in [ ]"
         case "string_type":
-            return (
-                place,
-                f"expected text, not {shown}. {'Fill it in, or remove it' if value is None else 'Put it in quotes'}",
-            )
+            advice = "Fill it in, or remove it" if value is None else "Put it in quotes"
+            return place, f"expected text, not {shown}. {advice}"
         case "too_long":
             return place, f"too many items: the limit is {context['max_length']}"
         case "too_short":

@@ -12,8 +12,8 @@ def note_read(path: Path) -> None:
 
 def was_read(path: Path) -> bool:
     """Under any name."""
-    for one in _read:
+    for known in _read:
         with suppress(OSError):
-            if one.samefile(path):
+            if known.samefile(path):
                 return True
     return False

@@ -152,7 +152,8 @@ class Joystick(Document):
         uses += [(("shift",), "button", self.shift, shifted) for shifted in (False, True) if self.shift is not None]
         for place, binding in bound.items():
             uses += [(place, *control, binding.shifted) for control in sorted(binding.controls, key=str)]
-        buttons, first_use = [key for _, what, key, _ in uses if what == "button"], dict[object, Place]()
+        buttons = [key for _, what, key, _ in uses if what == "button"]
+        first_use: dict[object, Place] = {}
         mostly_keys = 2 * sum(isinstance(key, str) for key in buttons) > len(buttons)
         for place, what, key, shifted in uses:
             if (other := first_use.setdefault((what, key, shifted), place)) != place:

@@ -10,7 +10,7 @@ from rov_sim_files.fields import ORIGIN, Count, FieldError, Number, Vector
 
 def _names(value: Any) -> Any:
     if isinstance(value, list | tuple):
-        return [str(one) if isinstance(one, int) and not isinstance(one, bool) else one for one in value]
+        return [str(name) if isinstance(name, int) and not isinstance(name, bool) else name for name in value]
     return [value] if isinstance(value, str) else value
 
 

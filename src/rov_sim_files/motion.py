@@ -48,17 +48,21 @@ class Motion(Block):
     """The position at each. The end moves as they move from the first, on a smooth curve. If they start on the
     move, it gathers way over a swing and a half, or 15 s at most. It coasts to a stop after the last."""
 
+    @property
+    def _record(self) -> tuple[tuple[float, ...], tuple[Vector, ...]]:
+        """The times and the positions."""
+        return self.times_s or (), self.positions_m or ()
+
     def displacement(self, time_s: float) -> Array:
         s = min(time_s / self.ramp_s, 1.0) if self.ramp_s else 1.0
         eased = s * s * (3 - 2 * s)
         if self.amplitude_m and self.period_s:
-            angle, (x, y, z) = math.tau * time_s / self.period_s, self.amplitude_m
+            angle = math.tau * time_s / self.period_s
+            x, y, z = self.amplitude_m
             east, north, up = map(math.radians, self.phase_deg)
             sines = x * math.sin(angle + east), y * math.sin(angle + north), z * math.sin(angle + up)
             return np.array((eased * sines[0], eased * sines[1], eased * sines[2]))
-        assert self.times_s
-        assert self.positions_m
-        times, positions = self.times_s, self.positions_m
+        times, positions = self._record
         # A record that starts or ends on the move would give the line a jolt that the ship never did.
         moved = self._recorded(time_s)
         if not self.ramp_s:
@@ -73,9 +77,8 @@ class Motion(Block):
 
         So a sine only grows to its height, and the end goes no faster at the start than it does later.
         """
-        assert self.times_s
-        assert self.positions_m
-        times, positions, frequency = self.times_s, self.positions_m, self._early_frequency_rad_s
+        times, positions = self._record
+        frequency = self._early_frequency_rad_s
         share = min(time_s / min(_EASE_PERIODS * math.tau / frequency, _LONGEST_EASE_S), 1.0)
         speed = np.subtract(positions[1], positions[0]) / (times[1] - times[0])
         return speed * math.sin(frequency * time_s) / frequency * (1 - share) ** 4 * (1 + 4 * share)
@@ -83,28 +86,26 @@ class Motion(Block):
     @cached_property
     def _early_frequency_rad_s(self) -> float:
         """At which the record swings while it is eased in: its RMS speed over its RMS displacement."""
-        assert self.times_s
-        assert self.positions_m
-        rows = max(bisect_right(self.times_s, self.times_s[0] + 2 * _LONGEST_EASE_S), 2)
-        times, positions = np.array(self.times_s[:rows]), np.array(self.positions_m[:rows])
-        speeds = np.diff(positions, axis=0) / np.diff(times)[:, None]
+        times, all_positions = self._record
+        rows = max(bisect_right(times, times[0] + 2 * _LONGEST_EASE_S), 2)
+        positions = np.array(all_positions[:rows])
+        speeds = np.diff(positions, axis=0) / np.diff(times[:rows])[:, None]
         return max(math.sqrt((speeds**2).mean(axis=0).sum() / (positions.var(axis=0).sum() + 1e-12)), 1e-3)
 
     def _recorded(self, time_s: float) -> Array:
         """A cubic through the rows: straight lines would jerk the end at each."""
-        assert self.times_s
-        assert self.positions_m
-        times, last = self.times_s, len(self.times_s) - 1
+        times, positions = self._record
+        last = len(times) - 1
         now = min(times[0] + time_s, times[-1])
         i = min(bisect_right(times, now), last) - 1
         rows = (max(i - 1, 0), i, i + 1, min(i + 2, last))
-        before, start, end, after = np.array([self.positions_m[row] for row in rows])
+        before, start, end, after = np.array([positions[row] for row in rows])
         span = times[i + 1] - times[i]
         leaving = (end - before) * span / (times[i + 1] - times[rows[0]])
         arriving = (after - start) * span / (times[rows[3]] - times[i])
         u = (now - times[i]) / span
         curve = start + (end - start) * u * u * (3 - 2 * u) + (leaving * (1 - u) - arriving * u) * u * (1 - u)
-        return curve - self.positions_m[0]
+        return curve - positions[0]
 
     @model_validator(mode="after")
     def _check(self) -> Self:

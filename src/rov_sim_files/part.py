@@ -5,14 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from rov_sim_core.directions import DIRECTIONS
-from rov_sim_files.fields import (
-    Block,
-    FieldError,
-    Matrix3,
-    NonNegative,
-    Positive,
-    Vector,
-)
+from rov_sim_files.fields import Block, FieldError, Matrix3, NonNegative, Positive, Vector
 from rov_sim_files.solids import SHAPES, Shaped
 
 MOST_PARTS = 200
@@ -33,10 +26,6 @@ class Part(Shaped):
     """About its center, in its own axes. If left out, its mass is spread evenly through its shape."""
     drag_coefficient: NonNegative | None = None
     """On the area that it shows to the flow. If left out: 0.47 for a sphere, and 1 for the rest."""
-
-    @property
-    def shape_key(self) -> str | None:
-        return next((key for key in SHAPES if getattr(self, key) is not None), None)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -13,17 +13,7 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.errors import suggest
 from rov_sim_files.arm import Arm, Joint
 from rov_sim_files.document import Document, loaded, or_file
-from rov_sim_files.fields import (
-    ORIGIN,
-    Block,
-    FieldError,
-    Number,
-    Place,
-    Positive,
-    TopicName,
-    Vector,
-    refuse_repeats,
-)
+from rov_sim_files.fields import ORIGIN, Block, FieldError, Number, Place, Positive, TopicName, Vector, refuse_repeats
 from rov_sim_files.imaging import Camera
 from rov_sim_files.joystick import Joystick
 from rov_sim_files.ocean import Ocean
@@ -233,11 +223,9 @@ class Scenario(Document):
 
     def top_of(self, tether: Tether) -> Array:
         """Where a tether's top end is at the start."""
-        return (
-            self.vehicles[self.index_of(tether.top_on)].to_world(tether.top_m)
-            if tether.top_on
-            else np.array(tether.top_m)
-        )
+        if tether.top_on:
+            return self.vehicles[self.index_of(tether.top_on)].to_world(tether.top_m)
+        return np.array(tether.top_m)
 
     def ticks(self, duration_s: float) -> int:
         """The whole number of ticks nearest to `duration_s`, and at least one."""
@@ -278,11 +266,8 @@ class Scenario(Document):
             displaced_kg = model.total_volume_m3 * self.ocean.density_kg_m3
             hangs = vehicle.tether and not model.thrusters
             if not hangs and not 0.5 < displaced_kg / model.total_mass_kg < 2:
-                yield (
-                    (*place, "model"),
-                    f"it weighs {model.total_mass_kg:g} kg and displaces {displaced_kg:g} kg, so it cannot hover. "
-                    "Check the units of mass_kg and volume_m3",
-                )
+                doubt = f"it weighs {model.total_mass_kg:g} kg and displaces {displaced_kg:g} kg, so it cannot hover"
+                yield (*place, "model"), f"{doubt}. Check the units of mass_kg and volume_m3"
             elif why := model.why_it_cannot_hover(self.ocean.density_kg_m3, self.ocean.gravity_m_s2):
                 yield (*place, "model"), why
             yield from self._launch_doubts(vehicle, place)
@@ -294,20 +279,16 @@ class Scenario(Document):
         tether = vehicle.tether
         if not tether or tether.top_on or vehicle.position_m[2] < vehicle.model.size_m[2] / 2:
             return
-        below = [
-            one
-            for one in self.vehicles
-            if one.tether and one.tether.top_on == vehicle.name and one.tether.dock and one.tether.dock.latched
-        ]
-        weight_n = sum(one.model.total_mass_kg for one in (vehicle, *below)) * self.ocean.gravity_m_s2
+        mass_kg = vehicle.model.total_mass_kg
+        for other in self.vehicles:
+            if other.tether and other.tether.top_on == vehicle.name and other.tether.dock and other.tether.dock.latched:
+                mass_kg += other.model.total_mass_kg
+        weight_n = mass_kg * self.ocean.gravity_m_s2
         gap_m = float(np.linalg.norm(self.top_of(tether) - vehicle.to_world(tether.attachment_m)))
         resting_m = gap_m / (1 + weight_n / tether.sections[-1].axial_stiffness_n)
         if abs(tether.paid_out_m - resting_m) > 0.2 * (gap_m - resting_m) + 1e-6:
-            key = ("winch", "paid_out_m") if tether.winch else ("sections",)
-            yield (
-                (*place, "tether", *key),
-                f"it starts in the air, and will jolt its line. To hang it at rest, make this {resting_m:.6f} m",
-            )
+            doubt = f"it starts in the air, and will jolt its line. To hang it at rest, make this {resting_m:.6f} m"
+            yield (*place, "tether", *tether.paid_out_place), doubt
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -339,8 +320,8 @@ class Scenario(Document):
             raise FieldError(f"there is no other vehicle called {tether.top_on}. {advice}", *place, "top_on")
         top = self.top_of(tether)
         self.ocean.refuse_buried(top, *place, "top_m")
-        short = ("winch", "paid_out_m") if tether.winch else ("sections",)
-        tether.refuse_too_short(tether.paid_out_m, top, vehicle.to_world(tether.attachment_m), *place, *short)
+        bottom = vehicle.to_world(tether.attachment_m)
+        tether.refuse_too_short(tether.paid_out_m, top, bottom, *place, *tether.paid_out_place)
         if tether.top_on and tether.dock and tether.dock.latched:
             seat = self.vehicles[self.index_of(tether.top_on)].to_world(tether.dock.position_m)
             if np.linalg.norm(seat - vehicle.position_m) > tether.dock.reach_m:

@@ -53,7 +53,8 @@ class Seabed(SeabedSource):
     def heights_m(self, depth_m: float) -> Array:
         if self.z_m:
             return np.array(self.z_m)
-        east, north = np.meshgrid(*[np.linspace(-self.extent_m / 2, self.extent_m / 2, MOST_POINTS)] * 2)
+        side = np.linspace(-self.extent_m / 2, self.extent_m / 2, MOST_POINTS)
+        east, north = np.meshgrid(side, side)
         cycles = np.fft.fftfreq(MOST_POINTS, self.extent_m / (MOST_POINTS - 1)) * self.wavelength_m
         wavenumber = np.hypot(*np.meshgrid(cycles, cycles))
         noise = np.random.default_rng(self.seed).standard_normal(east.shape)

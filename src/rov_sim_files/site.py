@@ -1,6 +1,7 @@
 """Files of kind `site`: what stands on the seabed."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
@@ -34,8 +35,8 @@ class Pipe(Block):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for index in range(1, len(self.points)):
-            if self.points[index] == self.points[index - 1]:
+        for index, (before, point) in enumerate(pairwise(self.points), 1):
+            if point == before:
                 raise FieldError("the same as the point before. Remove it", "points", index)
         return self
 
@@ -95,6 +96,8 @@ class Marker(Block):
 class Structure(Shaped):
     """A fixed solid. Give one shape."""
 
+    SHAPE_KEYS: ClassVar[tuple[str, ...]] = STRUCTURE_KEYS
+
     position_m: Vector = ORIGIN
     """East, north, and height above the seabed there."""
     pipe_m: Pipe | None = None
@@ -113,11 +116,6 @@ class Structure(Shaped):
     """A fiducial marker, for vision software."""
     friction: NonNegative = 0.3
     """Coulomb coefficient, for tethers."""
-
-    @property
-    def shape_key(self) -> str:
-        """The key that says what kind of structure it is."""
-        return self.one_of(*STRUCTURE_KEYS)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

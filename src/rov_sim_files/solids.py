@@ -1,7 +1,7 @@
 """What parts and structures have in common: a shape in a place."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import model_validator
 
@@ -29,6 +29,8 @@ SHAPES = ("box_m", "cylinder_m", "sphere_m", "mesh")
 
 
 class Shaped(Block):
+    SHAPE_KEYS: ClassVar[tuple[str, ...]] = SHAPES
+
     name: Label
     """Its name in messages and reports."""
     position_m: Vector = ORIGIN
@@ -47,6 +49,11 @@ class Shaped(Block):
     """A mesh or CAD file, or just its path."""
     units: Units | None = None
     """The mesh's."""
+
+    @property
+    def shape_key(self) -> str | None:
+        """The key that gives its shape, if any does."""
+        return next((key for key in self.SHAPE_KEYS if getattr(self, key) is not None), None)
 
     @model_validator(mode="before")
     @classmethod

@@ -121,33 +121,41 @@ def _separator(lines: list[str]) -> str:
     return max(";\t, ", key=score)
 
 
-def _table(label: str, sheet: str, rows: Iterable[Cells], separator: str = "") -> Table | None:
-    read, typed_widths, widest = list[Cells](), list[int](), 0
+def _trimmed(label: str, rows: Iterable[Cells]) -> tuple[list[Cells], list[int]]:
+    """Each row without its spaces and the empty cells at its end, and how many cells each was typed with."""
+    trimmed: list[Cells] = []
+    typed_widths = []
+    widest = 1
     for row in rows:
-        read.append(cells := [cell.strip() for cell in row])
+        cells = [cell.strip() for cell in row]
         typed_widths.append(len(cells))
         while cells and not cells[-1]:
             cells.pop()
+        trimmed.append(cells)
         widest = max(widest, len(cells))
-        if len(read) * max(widest, 1) > MOST_CELLS:
+        if len(trimmed) * widest > MOST_CELLS:
             raise ScenarioError(f"{label}: more than the limit of {MOST_CELLS:,} cells. Cut it down.")
+    return trimmed, typed_widths
+
+
+def _table(label: str, sheet: str, rows: Iterable[Cells], separator: str = "") -> Table | None:
+    read, typed_widths = _trimmed(label, rows)
     decimal = decimal_mark(label, read, separator)
     values = [[number(cell, decimal) if cell else None for cell in cells] for cells in read]
-    counts = [
-        (len(own) - own.count(None), len(cells) - cells.count("")) for own, cells in zip(values, read, strict=True)
-    ]
-    first = next((i for i, (count, filled) in enumerate(counts) if count > 1 and 2 * count > filled), len(read))
+    numeric = [len(row) - row.count(None) for row in values]
+    filled = [len(cells) - cells.count("") for cells in read]
+    first = next((i for i, count in enumerate(numeric) if count > 1 and 2 * count > filled[i]), len(read))
     # Between the header and the end, a row with even one number is meant as a row of the table. Notes have none.
-    header_at = max((i for i in range(first) if counts[i][1] > 1 and not counts[i][0]), default=first)
-    if all(count or not filled for count, filled in counts[header_at + 1 : first]):
+    header_at = max((i for i in range(first) if filled[i] > 1 and not numeric[i]), default=first)
+    if all(numeric[i] or not filled[i] for i in range(header_at + 1, first)):
         first = min(header_at + 1, first)
     worded = {
         i + 1: [" ".join(cell.split()) for cell in cells]
         for i, cells in enumerate(read)
-        if cells and (i < first or not counts[i][0])
+        if cells and (i < first or not numeric[i])
     }
     above = {line: cells for line, cells in worded.items() if line <= first}
-    lines = [i + 1 for i in range(first, len(read)) if counts[i][0]]
+    lines = [i + 1 for i in range(first, len(read)) if numeric[i]]
     numbers = [[math.nan if value is None else value for value in values[line - 1]] for line in lines]
     if not numbers:
         return None
@@ -156,17 +164,14 @@ def _table(label: str, sheet: str, rows: Iterable[Cells], separator: str = "") -
     table[np.isinf(table)] = math.nan
     found = find_header(above) or Header(lines[0], [])
     header_line, header = found.line, found.names
-    refuse_units_in_cells(
-        label,
-        {line: cells for line, cells in above.items() if line == header_line and NUMBER_WITH_UNIT.fullmatch(cells[0])},
-    )
+    if header_line in above and NUMBER_WITH_UNIT.fullmatch(above[header_line][0]):
+        refuse_units_in_cells(label, {header_line: above[header_line]})
     refuse_second_heading(label, found, above, {line: cells for line, cells in worded.items() if line > first}, lines)
     margin = next(i for i in range(width) if np.isfinite(table[:, i]).any() or any(header[i : i + 1]) or i == width - 1)
     ragged = {}
     for index, line in enumerate(lines if header and separator else []):  # a workbook's cells cannot shift
-        if typed_widths[line - 1] < len(header) or len(read[line - 1]) > max(
-            typed_widths[header_line - 1], len(header)
-        ):
+        too_long = len(read[line - 1]) > max(typed_widths[header_line - 1], len(header))
+        if too_long or typed_widths[line - 1] < len(header):
             ragged[index] = typed_widths[line - 1] - margin
     above_cells = [[cell.lower() for cell in cells] for cells in above.values()]
     heading_rows = [above.get(header_line), above.get(found.units_line or 0)]

@@ -126,7 +126,7 @@ class LineMakeUp(Block):
     def segments_by_section(self) -> list[int]:
         """Of those left to share: one each, then each further one to the section whose segments are longest."""
         stated = np.array([section.segments or 0 for section in self.sections])
-        lengths = np.array([section.length_m for section in self.sections]) * (stated == 0)
+        lengths = np.array([0.0 if section.segments else section.length_m for section in self.sections])
         if not lengths.any():
             return stated.tolist()
         spare = self.segments - stated.sum() - np.count_nonzero(lengths)
@@ -215,6 +215,11 @@ class Tether(LineMakeUp):
     def paid_out_m(self) -> float:
         return self.winch.paid_out_m if self.winch else self.length_m
 
+    @property
+    def paid_out_place(self) -> Place:
+        """The key that sets that."""
+        return ("winch", "paid_out_m") if self.winch else ("sections",)
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.top_on and self.top_motion:
@@ -224,9 +229,6 @@ class Tether(LineMakeUp):
         pieces = zip(self.sections, self.segments_by_section, strict=True)
         *_, before, last = (section.length_m / count for section, count in pieces for _ in range(min(count, 2)))
         if not last + before / 2 <= self.paid_out_m * (1 + 1e-9) <= self.length_m * (1 + 2e-9):
-            raise FieldError(
-                f"choose from {last + before / 2:.3g} (a segment and a half) to {self.length_m:g}, or raise `segments`",
-                "winch",
-                "paid_out_m",
-            )
+            advice = f"choose from {last + before / 2:.3g} (a segment and a half) to {self.length_m:g}"
+            raise FieldError(f"{advice}, or raise `segments`", "winch", "paid_out_m")
         return self

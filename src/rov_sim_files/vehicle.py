@@ -146,16 +146,18 @@ class Vehicle(UrdfSource, Document):
     @property
     def thruster_addresses(self) -> list[int]:
         """One that has none takes its place in the list, from 1, or else the next number that is free."""
-        taken, addresses = {thruster.address for thruster in self.thrusters}, []
+        taken = {thruster.address for thruster in self.thrusters}
+        addresses = []
         for place, thruster in enumerate(self.thrusters, 1):
             address = thruster.address
-            addresses.append(next(one for one in count(place) if one not in taken) if address is None else address)
+            addresses.append(next(free for free in count(place) if free not in taken) if address is None else address)
             taken.add(addresses[-1])
         return addresses
 
     @property
     def longest_lag_s(self) -> float:
-        return max([0.0, *(one.lag_s for one in self.thrusters), *(one.lag_s for one in self.fins)])
+        actuators: list[Thruster | Fin] = [*self.thrusters, *self.fins]
+        return max((actuator.lag_s for actuator in actuators), default=0.0)
 
     @property
     def panning_cameras(self) -> list[Camera]:
@@ -280,11 +282,11 @@ class Vehicle(UrdfSource, Document):
     def why_it_cannot_hover(self, density_kg_m3: float, gravity_m_s2: float) -> str | None:
         """Even with every thruster doing its most, level."""
         net_n = (self.total_volume_m3 * density_kg_m3 - self.total_mass_kg) * gravity_m_s2
-        against = [-np.sign(net_n) * frames.unit(thruster.direction)[2] for thruster in self.thrusters]
-        most_n = sum(
-            abs(share) * one.limits_n(density_kg_m3)[int(share < 0)]
-            for share, one in zip(against, self.thrusters, strict=True)
-        )
+        most_n = 0.0
+        for thruster in self.thrusters:
+            against = -np.sign(net_n) * frames.unit(thruster.direction)[2]
+            ahead_n, astern_n = thruster.limits_n(density_kg_m3)
+            most_n += abs(against) * (astern_n if against < 0 else ahead_n)
         if not 1e-6 < most_n < abs(net_n):
             return None
         load, way = (f"floats by {net_n:.4g} N", "down") if net_n > 0 else (f"weighs {-net_n:.4g} N in water", "up")
@@ -308,7 +310,7 @@ class Vehicle(UrdfSource, Document):
         reach_m = 3 * max(self.size_m)
         if self.parts and most > self.mass_kg * reach_m**2:
             yield (), "its inertia is far too large for its size. Check the units"
-        if self.derived and np.diag(added)[:3].max() > 1025 * reach_m**3:
+        if self.derived and np.diag(added)[:3].max() > SEA_WATER_KG_M3 * reach_m**3:
             yield ("added_mass",), "far too large for the hull's size. Check the units, and length_m"
         for index, part in enumerate(self.parts):
             if not part.shape_key and np.linalg.norm(np.subtract(part.position_m, self.center_m)) > reach_m:
@@ -322,14 +324,11 @@ class Vehicle(UrdfSource, Document):
         for index, thruster in enumerate(self.thrusters):
             if thruster.propeller and thruster.propeller.diameter_m > reach_m:
                 yield ("thrusters", index, "propeller", "diameter_m"), "far larger than the hull. Check its unit"
-        if self.center_of_buoyancy_m[2] < self.center_of_gravity_m[2] - 1e-9 and (self.thrusters or not self.parts):
-            if self.parts:
-                yield ("parts",), "they lift below where they weigh, so the vehicle will capsize. Raise its floats"
-            else:
-                yield (
-                    ("center_of_buoyancy_m",),
-                    "below the center of gravity, so the vehicle will capsize. Check `frame`",
-                )
+        capsizes = self.center_of_buoyancy_m[2] < self.center_of_gravity_m[2] - 1e-9
+        if capsizes and not self.parts:
+            yield ("center_of_buoyancy_m",), "below the center of gravity, so the vehicle will capsize. Check `frame`"
+        elif capsizes and self.thrusters:
+            yield ("parts",), "they lift below where they weigh, so the vehicle will capsize. Raise its floats"
 
     def _drag_doubts(self) -> Iterator[tuple[Place, str]]:
         names_quadratic = "quadratic_drag" in self.model_fields_set or len(self.patches[0])
@@ -342,7 +341,7 @@ class Vehicle(UrdfSource, Document):
         yield from (((), note) for note in (self.derived.notes if self.derived else ()))
         for index, part in enumerate(self.parts):
             yield from ((("parts", index, "mesh"), note) for note in (part.mesh.notes if part.mesh else ()))
-        tables = dict.fromkeys(note for one in self.thrusters if one.table for note in one.table.notes)
+        tables = dict.fromkeys(note for thruster in self.thrusters if thruster.table for note in thruster.table.notes)
         yield from ((("thrusters",), note) for note in tables)
         for index, arm in enumerate(self.arms):
             yield from ((("arms", index), note) for note in arm.notes)

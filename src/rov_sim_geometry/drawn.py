@@ -22,6 +22,8 @@ def simple_shapes(thing: Shaped, usual: Color, colliding: bool = False) -> list[
         return [sphere(thing.sphere_m.radius, origin, paint)]
     if thing.mesh:
         return convex_shapes(thing.mesh) if colliding else list(mesh_shapes(thing.mesh, thing.color, usual))
+    if thing.shape_key:
+        raise NotImplementedError(f"Nothing makes the shapes of a {thing.shape_key}")
     return []
 
 

@@ -40,9 +40,8 @@ def joined(meshes: Iterable[Mesh]) -> Mesh:
 def grid_triangles(rows: int, columns: int) -> NDArray[np.int32]:
     """For vertices listed row by row. They face the side from which columns turn anticlockwise into rows."""
     corner = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).reshape(-1, 1)
-    return np.vstack([corner + np.array([0, 1, columns + 1]), corner + np.array([0, columns + 1, columns])]).astype(
-        np.int32
-    )
+    lower, upper = np.array([0, 1, columns + 1]), np.array([0, columns + 1, columns])
+    return np.vstack([corner + lower, corner + upper]).astype(np.int32)
 
 
 def lathe(profile: ArrayLike, color: ArrayLike, sides: int = 14) -> Mesh:
@@ -60,13 +59,7 @@ def shape_mesh(shape: Shape) -> Mesh:
     if shape.corners is not None:
         sides = [shape.corners] if shape.closed else [shape.corners, shape.corners[:, ::-1]]
         return joined(_creased(corners, shape.color) for corners in sides).moved(shape.position, shape.rotation)
-    mesh = (
-        _tiled_wall(shape)
-        if shape.kind == "wall"
-        else _block(shape)
-        if shape.kind in ("box", "block")
-        else _round(shape)
-    )
+    mesh = _MESHERS[shape.kind](shape)
     if shape.glows:
         mesh.normals[:] = 0.0
     return mesh.moved(shape.position, shape.rotation)
@@ -124,16 +117,22 @@ def _block(shape: Shape) -> Mesh:
             for size in half[[first, second]]
         )
         points = np.empty((len(along), len(across), 3))
-        points[..., axis], points[..., first], points[..., second] = side * half[axis], across, along[:, None]
-        vertices, normals = points.reshape(-1, 3), np.tile(side * np.eye(3)[axis], (len(along) * len(across), 1))
+        points[..., axis] = side * half[axis]
+        points[..., first], points[..., second] = across, along[:, None]
+        vertices = points.reshape(-1, 3)
+        normals = np.tile(side * np.eye(3)[axis], (len(vertices), 1))
         if bevel:
             core = np.clip(vertices, bevel - half, half - bevel)
             normals = (vertices - core) / np.linalg.norm(vertices - core, axis=1, keepdims=True)
             vertices = core + bevel * normals
-        faces.append(
-            Mesh(vertices, normals, np.tile(shape.color, (len(vertices), 1)), grid_triangles(*points.shape[:2]))
-        )
+        colors = np.tile(shape.color, (len(vertices), 1))
+        faces.append(Mesh(vertices, normals, colors, grid_triangles(len(along), len(across))))
     return joined(faces)
+
+
+_MESHERS = {"wall": _tiled_wall, "box": _block, "block": _block}
+_MESHERS |= dict.fromkeys(("cylinder", "capsule", "duct", "sphere"), _round)
+"""For each kind of shape that brings no triangles of its own."""
 
 
 def tube(points: Array, radii: Array, colors: Array, sides: int = 6) -> Mesh:

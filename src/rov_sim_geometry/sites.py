@@ -9,7 +9,6 @@ from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.terrain import Terrain
 from rov_sim_files.site import Site, Structure
-from rov_sim_files.solids import SHAPES
 from rov_sim_geometry.drawn import mesh_shapes, simple_shapes
 from rov_sim_geometry.shapes import GREY, Color, Shape, placed
 from rov_sim_geometry.structures import basket, jacket, marker, pipe, receptacle, walls, wellhead
@@ -23,7 +22,7 @@ BUILDERS: dict[str, Callable[[Any, Color | None], Iterable[Shape]]] = {
     "jacket_m": jacket.shapes,
     "marker_m": marker.shapes,
 }
-"""For each key of a structure but the plain `SHAPES`: what makes its shapes from that key's value and its colour."""
+"""For each key of a structure but the plain shapes: what makes its shapes from that key's value and its colour."""
 
 
 def site_shapes(site: Site, terrain: Terrain, colliding: bool = False) -> list[tuple[str, Shape]]:
@@ -62,9 +61,8 @@ def structure_pose(structure: Structure, terrain: Terrain) -> tuple[Array, Array
 
 
 def _shapes(structure: Structure, colliding: bool = False) -> list[Shape]:
-    key = structure.shape_key
+    if (key := structure.shape_key) in BUILDERS:
+        return list(BUILDERS[key](getattr(structure, key), structure.color))
     if structure.mesh and not colliding:
         return list(mesh_shapes(structure.mesh, structure.color, GREY, apart=True))
-    if key in SHAPES:
-        return simple_shapes(structure, GREY, colliding)
-    return list(BUILDERS[key](getattr(structure, key), structure.color))
+    return simple_shapes(structure, GREY, colliding)

@@ -59,7 +59,8 @@ def _collision(link: Element, shape: Shape) -> None:
 
 def _described(element: Element, shape: Shape) -> Element:
     SubElement(element, "origin", xyz=_numbers(shape.position), rpy=_numbers(frames.rpy_from_rotation(shape.rotation)))
-    geometry, radius = SubElement(element, "geometry"), _numbers([shape.size[0] / 2])
+    geometry = SubElement(element, "geometry")
+    radius = _numbers([shape.size[0] / 2])
     if shape.kind in ("box", "block"):
         SubElement(geometry, "box", size=_numbers(shape.size))
     elif shape.kind == "sphere":

@@ -48,7 +48,7 @@ def at(east_m, north_m=0):
 
 def coasting(*objectives, model=None, site=None, **keys):
     """East at 1 m/s, so that it is t metres along at time t."""
-    named = [{"name": str(index)} | one for index, one in enumerate(objectives)]
+    named = [{"name": str(index)} | objective for index, objective in enumerate(objectives)]
     world = scenario(model or hull(), site=site, velocity_m_s=[1, 0, 0])
     return {"title": "Test", "scenario": world, "objectives": named, "time_limit_s": 20} | keys
 
@@ -66,7 +66,7 @@ def reach(east_m, north_m=0, **keys):
 
 
 def times(score):
-    return [one.time_s and round(one.time_s, 1) for one in score.objectives]
+    return [objective.time_s and round(objective.time_s, 1) for objective in score.objectives]
 
 
 def test_ordered_objectives_count_only_in_turn_and_free_ones_at_any_time():
@@ -137,7 +137,7 @@ def test_a_limit_costs_its_points_each_time_and_an_automatic_fail_ends_it():
     ]
     limits.append({"name": "lifted", "when": near[1], "until": "0", "fail": True})
     score = scored(coasting(reach(5), reach(12), limits=limits))
-    assert (score.passed, score.percent, [one.name for one in score.penalties]) == (True, 90, ["first"])
+    assert (score.passed, score.percent, [penalty.name for penalty in score.penalties]) == (True, 90, ["first"])
     failed = scored(coasting(reach(5), reach(12), limits=[{"name": "zone", "when": near[1], "fail": True}]))
     assert (failed.passed, failed.reason, round(failed.time_s, 1)) == (False, "zone", 7)
 

@@ -1,9 +1,10 @@
 """A score means what its briefing says, in anyone's exercise."""
 
+import inspect
 import json
 import math
 from types import SimpleNamespace
-from typing import get_args
+from typing import Literal, get_args
 
 import numpy as np
 import pygame
@@ -13,10 +14,13 @@ from pytest import approx
 from builders import START, hull, scenario
 from dives import built_in, started, ticks
 from rov_sim.catalog import LIBRARY, load_dive
-from rov_sim_files.condition import Condition
+from rov_sim_files.condition import QUANTITIES, Condition
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.signals import PlantState
 from rov_sim_training.briefing import rules_in_words
+from rov_sim_training.objectives.kinds import Objectives
+from rov_sim_training.objectives.objective import Momentary
+from rov_sim_training.situation import MEASURES
 from rov_sim_training.status import for_the_trainee
 from rov_sim_viz.console import drawing
 from rov_sim_viz.console.exercise import draw_exercise
@@ -144,9 +148,25 @@ def test_the_console_briefs_every_rule_and_no_fault(monkeypatch):
     )
 
 
+def test_every_kind_of_objective_says_how_it_is_judged_shown_and_told():
+    assert [kind for kind in get_args(Objectives) if inspect.isabstract(kind)] == []
+
+
+def test_a_kind_of_objective_that_does_not_say_when_it_is_met_cannot_be_loaded():
+    class Unfinished(Momentary):
+        type: Literal["unfinished"]
+
+    with pytest.raises(TypeError, match="is_met"):
+        Unfinished.model_validate({"type": "unfinished", "name": "Anything"})
+
+
+def test_every_quantity_is_measured():
+    assert set(MEASURES) == set(QUANTITIES)
+
+
 def test_every_quantity_has_words():
     world, exercise = load_dive(exercise_of(NEVER, limits=[CRASH]))
-    for quantity in get_args(Condition.model_fields["quantity"].annotation):
+    for quantity in QUANTITIES:
         condition = Condition(quantity=quantity, above=0.75, point_m=(1, 2, -3) if quantity == "distance_m" else None)
         limit = exercise.limits[0].model_copy(update={"when": (condition,)})
         words = rules_in_words(exercise.rules.model_copy(update={"limits": (limit,)}), world)[-1]

@@ -15,7 +15,7 @@ EXAMPLE = runpy.run_path(str(EXAMPLES / "custom_dynamics.py"))
 
 
 def agent(*sensors, kind="HoveringAUV", name="auv0", **keys):
-    fitted = [{"sensor_type": one} if isinstance(one, str) else one for one in sensors]
+    fitted = [{"sensor_type": sensor} if isinstance(sensor, str) else sensor for sensor in sensors]
     return {"agent_name": name, "agent_type": kind, "sensors": fitted, "location": [0, 0, -10]} | keys
 
 

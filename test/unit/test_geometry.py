@@ -9,9 +9,12 @@ from pytest import approx
 from builders import scenario
 from rov_sim.catalog import load_scenario
 from rov_sim_dynamics.plant.multibody import build_model
+from rov_sim_files.site import STRUCTURE_KEYS, Structure
+from rov_sim_files.solids import SHAPES
 from rov_sim_geometry.arms import link_frames, link_poses
 from rov_sim_geometry.meshes import shape_mesh
 from rov_sim_geometry.shapes import STEEL, box, rod, sphere
+from rov_sim_geometry.sites import BUILDERS
 from rov_sim_geometry.urdf import urdf
 
 WORLD = load_scenario(scenario("work-class", position_m=[0, 0, 0]))
@@ -53,3 +56,8 @@ def test_the_urdfs_free_joints_are_those_of_joint_states_and_a_name_stays_text()
     assert [joint.get("name") for joint in robot.findall("joint") if joint.find("mimic") is None] == list(
         VEHICLE.joints
     )
+
+
+def test_every_kind_of_structure_has_its_shapes():
+    placing = {"name", "position_m", "rpy_deg", "color", "units", "friction"}
+    assert set(Structure.model_fields) - placing == set(STRUCTURE_KEYS) == {*SHAPES, *BUILDERS}

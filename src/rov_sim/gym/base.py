@@ -1,6 +1,7 @@
 """What the environments share: spaces, actions, the draw of each episode's conditions, and rendering."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -47,7 +48,8 @@ class Randomization(Block):
         scales |= {"volume_m3": factors["mass"] * factors["buoyancy"], "added_mass": factors["added_mass"]}
         varied = {key: _frozen(np.multiply(getattr(model, key), scale)) for key, scale in scales.items()}
         varied["thrusters"] = tuple(
-            one.model_copy(update={"side_drag_s_m": one.side_drag_s_m * factors["drag"]}) for one in model.thrusters
+            thruster.model_copy(update={"side_drag_s_m": thruster.side_drag_s_m * factors["drag"]})
+            for thruster in model.thrusters
         )
         if model.derived:  # drag from geometry
             gains = tuple(gain * factors["drag"] for gain in model.derived.drag_gains)
@@ -59,7 +61,7 @@ def _frozen(values: Array) -> Any:
     return tuple(map(tuple, values.tolist())) if values.ndim else float(values)
 
 
-class RovEnv(gymnasium.Env[Floats, Floats]):
+class RovEnv(gymnasium.Env[Floats, Floats], ABC):
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 10}
     _simulation: Simulation
 
@@ -73,12 +75,13 @@ class RovEnv(gymnasium.Env[Floats, Floats]):
     ) -> None:
         if not (isinstance(decision_s, int | float) and step_s <= decision_s <= 60):
             raise ScenarioError(f"decision_s must be from {step_s:g} to 60, not {decision_s!r}.")
-        self._camera = next((one.name for one in model.sensors if isinstance(one, Camera)), None)
+        self._camera = next((sensor.name for sensor in model.sensors if isinstance(sensor, Camera)), None)
         if render_mode not in (None, "rgb_array") or (render_mode and not self._camera):
             raise ScenarioError("render_mode must be None, or rgb_array for a vehicle with a camera.")
         spreads = dict.fromkeys(Randomization.model_fields, 0) if randomize is False else randomize
         self._randomization = checked(Randomization, {} if spreads is True else spreads, Source("randomize"))
-        self._ticks, self.render_mode = round(decision_s / step_s), render_mode
+        self.render_mode = render_mode
+        self._ticks = round(decision_s / step_s)
         self._decision_s = self._ticks * step_s
         self.metadata = self.metadata | {"render_fps": 1 / self._decision_s}
         self._seen: Observation | None = None
@@ -121,14 +124,16 @@ class RovEnv(gymnasium.Env[Floats, Floats]):
         parts = [seen.dynamics.rotation[2], seen.truth.velocity_m_s, seen.truth.angular_velocity_rad_s]
         return np.hstack([*parts, *self._features(seen)]).clip(-_LARGEST, _LARGEST).astype(np.float32)
 
+    @abstractmethod
     def _begin(self, seed: int) -> Info:
-        raise NotImplementedError
+        """Set `_simulation` to a new episode's, and say what was drawn."""
 
-    def _command(self, action: Array) -> Command:
-        raise NotImplementedError
+    @abstractmethod
+    def _command(self, action: Array) -> Command: ...
 
-    def _features(self, seen: Observation) -> list[ArrayLike]:
-        raise NotImplementedError
+    @abstractmethod
+    def _features(self, seen: Observation) -> list[ArrayLike]: ...
 
+    @abstractmethod
     def _judge(self, seen: Observation, action: Array) -> tuple[float, bool, Info]:
-        raise NotImplementedError
+        """The reward, whether the episode is over, and the info."""

@@ -12,6 +12,7 @@ from rov_sim.observation import Observation
 from rov_sim.simulation import Simulation
 from rov_sim_core.arrays import Array
 from rov_sim_files.document import Reference
+from rov_sim_geometry.arms import stowed
 from rov_sim_training.status import for_the_trainee
 
 
@@ -28,7 +29,8 @@ class ExerciseEnv(RovEnv):
         self._world, self._exercise = load_exercise(exercise, None)
         vehicle = self._world.vehicles[0]
         super().__init__(vehicle.model, self._world.step_s, decision_s, randomize, render_mode)
-        self._joints, self._winch = vehicle.model.joints, vehicle.tether and vehicle.tether.winch
+        self._joints = vehicle.model.joints
+        self._winch = vehicle.tether and vehicle.tether.winch
         self._latches = bool(vehicle.tether and vehicle.tether.dock)
         actions = 6 + len(self._joints) + bool(self._winch) + self._latches
         self._set_spaces(actions, 10 + len(self._joints) + 3 * len(self._exercise.rules.objectives))
@@ -41,7 +43,8 @@ class ExerciseEnv(RovEnv):
         ocean = world.ocean.model_copy(update={"current_m_s": tuple(current.tolist())})
         varied = world.model_copy(update={"vehicles": vehicles, "ocean": ocean})
         self._simulation = Simulation(self._exercise.in_world(varied), seed)
-        self._points, self._set_points = 0.0, np.array([joint.stow for joint in self._joints.values()])
+        self._points = 0.0
+        self._set_points = stowed(model)
         return drawn | {"current_m_s": current}
 
     def _command(self, action: Array) -> Command:
@@ -60,14 +63,16 @@ class ExerciseEnv(RovEnv):
         """With what the console shows of the objectives: the first mark, and how far each has got."""
         objectives = for_the_trainee(self._simulation._open().director)["score"]["objectives"]
         rotation, position_m = seen.dynamics.rotation, seen.truth.position_m
-        mark_m = next((one["marks_m"][0] for one in objectives if one["marks_m"]), position_m)
-        progress = [(one["status"] == "open", one["status"] == "done", one["gone"]) for one in objectives]
-        start_m, tension_kn = self._world.vehicles[0].position_m, seen.tether.tension_n / 1000 if seen.tether else 0.0
+        mark_m = next((objective["marks_m"][0] for objective in objectives if objective["marks_m"]), position_m)
+        progress = [(task["status"] == "open", task["status"] == "done", task["gone"]) for task in objectives]
+        start_m = self._world.vehicles[0].position_m
+        tension_kn = seen.tether.tension_n / 1000 if seen.tether else 0.0
         own = [position_m - start_m, rotation[0], (mark_m - position_m) @ rotation, tension_kn]
         return [*own, list(seen.joints.values()), np.ravel(progress)]
 
     def _judge(self, seen: Observation, action: Array) -> tuple[float, bool, Info]:
         score = seen.score
         assert score
-        reward, self._points = score.points - self._points, score.points
+        reward = score.points - self._points
+        self._points = score.points
         return float(reward), score.finished, {"passed": score.passed, "percent": score.percent}

@@ -40,10 +40,11 @@ class _OpenWater(RovEnv):
             raise ScenarioError(f"{model.name} has no thrusters. Choose another vehicle.")
         # The observations are of the truth, so sensors would only cost time.
         self._model = model if render_mode else model.model_copy(update={"sensors": (), "lamps": ()})
-        self._direct, self._thrusters = actions == "thrusters", len(model.thrusters)
+        self._direct = actions == "thrusters"
+        self._thrusters = len(model.thrusters)
         self._most_rad = np.radians([fin.max_deg for fin in model.fins])
         # In sea water, or in fresh if it is nearer neutral there.
-        self._density = min(1025.0, 1000.0, key=lambda one: abs(one * model.total_volume_m3 - model.total_mass_kg))
+        self._density = min(1025.0, 1000.0, key=lambda water: abs(water * model.total_volume_m3 - model.total_mass_kg))
         self._set_spaces(self._thrusters + len(model.fins) if self._direct else 6, self._FEATURES)
 
     def _launch(self, seed: int, offset_m: Array, yaw_deg: float) -> Info:
@@ -73,7 +74,8 @@ class StationKeeping(_OpenWater):
         return [(_MARK_M - seen.truth.position_m) @ seen.dynamics.rotation, seen.dynamics.rotation[0]]
 
     def _judge(self, seen: Observation, action: Array) -> tuple[float, bool, Info]:
-        distance_m, facing = math.dist(seen.truth.position_m, _MARK_M), (1 + seen.dynamics.rotation[0, 0]) / 2
+        distance_m = math.dist(seen.truth.position_m, _MARK_M)
+        facing = (1 + seen.dynamics.rotation[0, 0]) / 2
         reward = math.exp(-distance_m) * (1 + facing) / 2 - _EFFORT * np.mean(action**2)
         return float(reward), distance_m > self._LOST_M, {"distance_m": distance_m}
 
@@ -87,7 +89,8 @@ class PathFollowing(_OpenWater):
 
     def _begin(self, seed: int) -> Info:
         random, along = self.np_random, np.linspace(0, 1, self._POINTS + 1)
-        self._length_m, self._reached = max(40 * self._model.size_m[0], 20.0), 0
+        self._length_m = max(40 * self._model.size_m[0], 20.0)
+        self._reached = 0
         waves = np.sin(np.pi * along[:, None] * [1, 2, 3])
         yaw, pitch = (waves @ random.uniform(-most, most, 3) for most in (0.5, 0.08))
         ways = np.column_stack([np.cos(pitch) * np.cos(yaw), np.cos(pitch) * np.sin(yaw), np.sin(pitch)])
@@ -101,7 +104,8 @@ class PathFollowing(_OpenWater):
     def _judge(self, seen: Observation, action: Array) -> tuple[float, bool, Info]:
         """Ground that is covered again earns nothing."""
         gaps_m = np.linalg.norm(self._path_m[self._reached :][: self._FAR] - seen.truth.position_m, axis=1)
-        gained, off_m, width_m = int(gaps_m.argmin()), float(gaps_m.min()), self._length_m / 40
+        gained, off_m = int(gaps_m.argmin()), float(gaps_m.min())
+        width_m = self._length_m / 40
         self._reached += gained
         speed_m_s = gained * self._length_m / self._POINTS / self._decision_s
         reward = speed_m_s * math.exp(-((off_m / width_m) ** 2)) - _EFFORT * np.mean(action**2)

@@ -148,7 +148,8 @@ class BlueROV2(_Agent):
     _hull, _schemes = hulls.BLUE, (0, 1, 2, "pose")
     mass = hulls.BLUE.model["mass_kg"]
     volume = mass / hulls.DENSITY_KG_M3
-    cob, I = np.array(hulls.BLUE.model["center_of_buoyancy_m"]), np.diag(hulls.BLUE.model["inertia_kg_m2"])  # noqa: E741
+    cob = np.array(hulls.BLUE.model["center_of_buoyancy_m"])
+    I = np.diag(hulls.BLUE.model["inertia_kg_m2"])  # noqa: E741
     thruster_p, thruster_d = hulls.BLUE.layout
 
 

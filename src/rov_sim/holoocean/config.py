@@ -118,7 +118,7 @@ def read_config(content: object, in_place: dict[str, Any]) -> Config:
 def _plain(value: Any) -> Any:
     """Scripts put numpy's arrays and numbers into their scenarios."""
     if isinstance(value, Mapping):
-        return {key: _plain(one) for key, one in value.items()}
+        return {key: _plain(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_plain, value))
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value

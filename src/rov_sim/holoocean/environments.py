@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from rov_sim.holoocean import agents, axes
 from rov_sim.holoocean.config import Config, UnsupportedError
-from rov_sim.holoocean.sensors import WorldState
+from rov_sim.holoocean.sensors import SensorFrame
 from rov_sim.holoocean.world import World
 from rov_sim.session.pacing import Pacer
 from rov_sim.simulation import Simulation, checked_seed, make
@@ -28,17 +28,13 @@ class HoloOceanEnvironment:
     def __init__(self, config: Config, seed: int) -> None:
         self._config, self._world = config, World(config)
         self._random = np.random.default_rng(checked_seed(seed))
-        self._varies = any(any((*one.location_randomization, *one.rotation_randomization)) for one in config.agents)
+        self._varies = any(any(agent.location_randomization + agent.rotation_randomization) for agent in config.agents)
         self._simulation: Simulation = make(self._world.scenario(self._random))
-        self.agents: dict[str, Any] = {
-            one.agent_name: getattr(agents, one.agent_type)(
-                one.agent_name,
-                self._world.bodies[one.agent_name],
-                lambda: self._simulation,
-                senses_dynamics=any(sensor.sensor_type == "DynamicsSensor" for sensor in one.sensors),
-            )
-            for one in config.agents
-        }
+        self.agents: dict[str, Any] = {}
+        for agent in config.agents:
+            name, kind = agent.agent_name, getattr(agents, agent.agent_type)
+            senses_dynamics = any(sensor.sensor_type == "DynamicsSensor" for sensor in agent.sensors)
+            self.agents[name] = kind(name, self._world.bodies[name], lambda: self._simulation, senses_dynamics)
         self._main = self.agents[config.main_agent or config.agents[0].agent_name]
         self._frames_per_sec = config.frames_per_sec
         self._start()
@@ -83,9 +79,8 @@ class HoloOceanEnvironment:
         if not (isinstance(frames_per_sec, int | float) and frames_per_sec >= 0):
             raise ScenarioError(f"frames_per_sec must be True, False or a number above 0, not {frames_per_sec!r}.")
         self._frames_per_sec = frames_per_sec
-        self._pacer.restart(
-            self._config.ticks_per_sec if frames_per_sec is True else frames_per_sec or None, self._ticks
-        )
+        rate_hz = self._config.ticks_per_sec if frames_per_sec is True else frames_per_sec
+        self._pacer.restart(rate_hz or None, self._ticks)
 
     def set_ocean_currents(self, agent_name: str, velocity: ArrayLike) -> None:
         """There is one sea, which comes to its new current at 0.05 m/s^2."""
@@ -111,12 +106,13 @@ class HoloOceanEnvironment:
         raise UnsupportedError(f"env.{name}")
 
     def _start(self) -> None:
-        self._ticks, self._pacer = 0, Pacer(None)
+        self._ticks = 0
+        self._pacer = Pacer(None)
         self._current_of, self._current = "", None
         self.set_frames_per_sec(self._frames_per_sec)
-        for one in self._config.agents:
-            self.set_control_scheme(one.agent_name, one.control_scheme)
-            for _, _, sensor in self._world.sensors[one.agent_name]:
+        for agent in self._config.agents:
+            self.set_control_scheme(agent.agent_name, agent.control_scheme)
+            for _, _, sensor in self._world.sensors[agent.agent_name]:
                 sensor.start()
 
     def _agent(self, name: str) -> Any:
@@ -129,11 +125,12 @@ class HoloOceanEnvironment:
         return (state if len(state) > 1 else state[self._main.name]) | {"t": self._ticks / self._config.ticks_per_sec}
 
     def _readings(self, agent_name: str) -> State:
-        seen, readings = self._simulation.observe(self._world.bodies[agent_name]), {}
+        seen = self._simulation.observe(self._world.bodies[agent_name])
+        readings = {}
         cast = partial(self._world.cast, self._simulation, self._world.bodies[agent_name])
         for name, every, sensor in self._world.sensors[agent_name]:
             if self._ticks % every == 0:
-                given = sensor.read(WorldState(seen, sensor.offset_m, sensor.turn, self._random, cast))
+                given = sensor.read(SensorFrame(seen, sensor.offset_m, sensor.turn, self._random, cast))
                 if given is not None:
                     values = np.asarray(given)
                     readings[name] = values.astype(np.float32) if values.dtype == float else values

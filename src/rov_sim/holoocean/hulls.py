@@ -29,7 +29,8 @@ class Hull:
     def layout(self) -> tuple[Array, Array]:
         """Where the thrusters are, and the ways they push."""
         thrusters = self.model["thrusters"]
-        return np.array([one["position_m"] for one in thrusters]), np.array([one["direction"] for one in thrusters])
+        positions_m = np.array([thruster["position_m"] for thruster in thrusters])
+        return positions_m, np.array([thruster["direction"] for thruster in thrusters])
 
     @property
     def total_inertia(self) -> Array:

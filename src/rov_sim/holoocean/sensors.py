@@ -19,15 +19,17 @@ Cast = Callable[[Array, Array, float], float]
 """From a point along a direction, both in our world: the range of what is hit, or else the most that is given."""
 
 
-class WorldState:
+class SensorFrame:
     """A sensor's own frame in HoloOcean's world, on one tick."""
 
     def __init__(
         self, seen: Observation, offset_m: Array, turn: Array, random: np.random.Generator, cast: Cast
     ) -> None:
-        self.seen, self.random, self._cast, body = seen, random, cast, seen.dynamics
+        self.seen, self.random, self._cast = seen, random, cast
+        body = seen.dynamics
         self._lever = axes.TO_NWU @ body.rotation @ offset_m
-        self.position_m, self.rotation = axes.TO_NWU @ body.position_m + self._lever, axes.TO_NWU @ body.rotation @ turn
+        self.position_m = axes.TO_NWU @ body.position_m + self._lever
+        self.rotation = axes.TO_NWU @ body.rotation @ turn
         self.spin = axes.TO_NWU @ body.angular_velocity_rad_s
         self.spin_rate = axes.TO_NWU @ body.angular_acceleration_rad_s2
 
@@ -67,33 +69,33 @@ class Sensor:
         """The keys of our sensor behind it, but for its name, place and rate."""
         return {}
 
-    def read(self, now: WorldState) -> ArrayLike | None:
+    def read(self, now: SensorFrame) -> ArrayLike | None:
         """None if it has nothing to give."""
         raise NotImplementedError
 
 
 class Pose(Sensor):
-    def read(self, now: WorldState) -> Array:
+    def read(self, now: SensorFrame) -> Array:
         return np.block([[now.rotation, now.position_m[:, None]], [np.eye(4)[3]]])
 
 
 class Orientation(Sensor):
-    def read(self, now: WorldState) -> Array:
+    def read(self, now: SensorFrame) -> Array:
         return now.rotation
 
 
 class Rotation(Sensor):
-    def read(self, now: WorldState) -> Array:
+    def read(self, now: SensorFrame) -> Array:
         return axes.rpy_deg(now.rotation)
 
 
 class Velocity(Sensor):
-    def read(self, now: WorldState) -> Array:
+    def read(self, now: SensorFrame) -> Array:
         return now.velocity_m_s
 
 
 class Collision(Sensor):
-    def read(self, now: WorldState) -> NDArray[np.bool_]:
+    def read(self, now: SensorFrame) -> NDArray[np.bool_]:
         return np.array([np.abs(now.seen.forces["contact"]).max() > 1e-3])
 
 
@@ -104,7 +106,7 @@ class Dynamics(Sensor):
         if self.settings.UseCOM:
             self.offset_m, self.turn = np.zeros(3), np.eye(3)
 
-    def read(self, now: WorldState) -> Array:
+    def read(self, now: SensorFrame) -> Array:
         attitude = axes.rpy_deg(now.rotation) if self.settings.UseRPY else frames.quaternion_from_rotation(now.rotation)
         return np.concatenate(
             [now.acceleration_m_s2, now.velocity_m_s, now.position_m, now.spin_rate, now.spin, attitude]
@@ -117,7 +119,7 @@ class Location(Sensor):
     def start(self) -> None:
         self._noise = self.settings.noise("", 3)
 
-    def read(self, now: WorldState) -> Array | None:
+    def read(self, now: SensorFrame) -> Array | None:
         return now.position_m + now.noise(self._noise)
 
 
@@ -127,14 +129,14 @@ class Gps(Location):
     def start(self) -> None:
         self._noise, self._reach = self.settings.noise("", 3), self.settings.noise("Depth", 1)
 
-    def read(self, now: WorldState) -> Array | None:
+    def read(self, now: SensorFrame) -> Array | None:
         return super().read(now) if -now.position_m[2] < self.settings.Depth + now.noise(self._reach)[0] else None
 
 
 class Magnetometer(Location):
     OPTIONS = options.Magnetometer
 
-    def read(self, now: WorldState) -> Array:
+    def read(self, now: SensorFrame) -> Array:
         return now.rotation.T @ self.settings.MagneticVector + now.noise(self._noise)
 
 
@@ -144,7 +146,7 @@ class Depth(Sensor):
     def start(self) -> None:
         self._noise = self.settings.noise("", 1)
 
-    def read(self, now: WorldState) -> Array:
+    def read(self, now: SensorFrame) -> Array:
         return now.position_m[2:] + now.noise(self._noise)
 
 
@@ -158,8 +160,9 @@ class Imu(Sensor):
     def fitting(self) -> dict[str, Any]:
         return {"type": "imu"}
 
-    def read(self, now: WorldState) -> Array:
-        sample, errors = now.seen.sensors[self.own_name], np.array([now.noise(shape) for shape in self._noises])
+    def read(self, now: SensorFrame) -> Array:
+        sample = now.seen.sensors[self.own_name]
+        errors = np.array([now.noise(shape) for shape in self._noises])
         self._bias = self._bias + errors[2:]
         measured = np.array([sample.linear_acceleration_m_s2, sample.angular_velocity_rad_s]) + errors[:2] + self._bias
         return np.vstack([measured, self._bias]) if self.settings.ReturnBias else measured
@@ -173,7 +176,7 @@ class Dvl(Sensor):
         self._mix = np.linalg.pinv(self._beams)
         self._speed_noise, self._range_noise = self.settings.noise("Vel", 4), self.settings.noise("Range", 4)
 
-    def read(self, now: WorldState) -> Array:
+    def read(self, now: SensorFrame) -> Array:
         velocity = now.rotation.T @ now.velocity_m_s + self._mix @ now.noise(self._speed_noise)
         if not self.settings.ReturnRange:
             return velocity
@@ -183,7 +186,7 @@ class Dvl(Sensor):
 class RangeFinder(Sensor):
     OPTIONS = options.RangeFinder
 
-    def read(self, now: WorldState) -> Array:
+    def read(self, now: SensorFrame) -> Array:
         most_m = self.settings.LaserMaxDistance
         ranges_m = now.ranges_m(_cone(self.settings.LaserCount, self.settings.LaserAngle), most_m)
         return np.where(ranges_m < most_m, ranges_m, -1.0)
@@ -196,7 +199,7 @@ class Camera(Sensor):
         size_px = [self.settings.CaptureWidth, self.settings.CaptureHeight]
         return {"type": "camera", "size_px": size_px, "horizontal_fov_deg": self.settings.FovAngle}
 
-    def read(self, now: WorldState) -> NDArray[np.uint8]:
+    def read(self, now: SensorFrame) -> NDArray[np.uint8]:
         """Blue first, as its examples hand it to OpenCV."""
         rgb = now.seen.sensors[self.own_name].rgb
         return np.dstack([rgb[..., ::-1], np.full(rgb.shape[:2], 255, np.uint8)])
@@ -221,7 +224,7 @@ class ImagingSonar(Sensor):
         reach = {"min_range_m": own.RangeMin, "max_range_m": own.RangeMax, "range_bins": self._bins}
         return {"type": "imaging_sonar", **fan, **reach}
 
-    def read(self, now: WorldState) -> Array:
+    def read(self, now: SensorFrame) -> Array:
         image = now.seen.sensors[self.own_name].image[self._rows] / 255
         image *= 1 + now.random.normal(0.0, self.settings.MultSigma, image.shape)
         return (image + now.random.rayleigh(self.settings.AddSigma, image.shape)).clip(0.0, 1.0)

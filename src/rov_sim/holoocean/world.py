@@ -4,7 +4,7 @@ import logging
 import math
 import re
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,13 @@ _LEAST_DEPTH_M, _CLEAR_M = 30.0, 20.0
 """The seabed is at least this deep, and this far below every agent."""
 
 
+class Fitted(NamedTuple):
+    name: str
+    every: int
+    """Ticks from one sample to the next."""
+    sensor: Sensor
+
+
 class World:
     def __init__(self, config: Config) -> None:
         self._config = config
@@ -34,8 +41,8 @@ class World:
         names = [agent.agent_name for agent in config.agents]
         usable = all(re.fullmatch(r"[A-Za-z]\w{0,49}", name, re.ASCII) and name not in RESERVED_NAMES for name in names)
         self.bodies = {name: name if usable else f"agent{index}" for index, name in enumerate(names)}
-        self.sensors: dict[str, list[tuple[str, int, Sensor]]] = {}
-        """By agent: each sensor's name, and the ticks from one sample to the next."""
+        self.sensors: dict[str, list[Fitted]] = {}
+        """By agent."""
         try:
             self._place = self._surroundings()
             for index, agent in enumerate(config.agents):
@@ -46,7 +53,8 @@ class World:
 
     def scenario(self, random: np.random.Generator) -> dict[str, Any]:
         step_s = 1 / self._config.ticks_per_sec / self.steps_a_tick
-        return self._place | {"step_s": step_s, "vehicles": [self._vehicle(one, random) for one in self._config.agents]}
+        vehicles = [self._vehicle(agent, random) for agent in self._config.agents]
+        return self._place | {"step_s": step_s, "vehicles": vehicles}
 
     def cast(self, simulation: Simulation, own_body: str, origin: Array, direction: Array, most_m: float) -> float:
         """The range to the seabed, a structure or another agent."""
@@ -78,31 +86,33 @@ class World:
         logging.getLogger("rov_sim").info("%s is open water here, over a flat seabed at %g m.", config.world, depth_m)
         return {"ocean": {"depth_m": depth_m, "density_kg_m3": hulls.DENSITY_KG_M3}}
 
-    def _sensors_of(self, agent: AgentConfig, index: int) -> list[tuple[str, int, Sensor]]:
+    def _sensors_of(self, agent: AgentConfig, index: int) -> list[Fitted]:
         _refuse_other(agent.agent_type, agents.__all__, "agent_type")
-        hull, rate_hz, made = getattr(agents, agent.agent_type)._hull, self._config.ticks_per_sec, []
-        for row, one in enumerate(agent.sensors):
+        hull = getattr(agents, agent.agent_type)._hull
+        rate_hz = self._config.ticks_per_sec
+        fitted = []
+        for row, config in enumerate(agent.sensors):
             with below("sensors", row):
-                _refuse_other(one.sensor_type, list(SENSORS), "sensor_type")
-                refuse_unknown(one.socket or None, hull.sockets, "socket", "socket")
-                if one.Hz and one.Hz > rate_hz:
+                _refuse_other(config.sensor_type, list(SENSORS), "sensor_type")
+                refuse_unknown(config.socket or None, hull.sockets, "socket", "socket")
+                if config.Hz and config.Hz > rate_hz:
                     raise FieldError(f"must not be above ticks_per_sec, which is {rate_hz:g}", "Hz")
-                kind, label = SENSORS[one.sensor_type], f"{SOURCE.label}: agents[{index}].sensors[{row}].configuration"
-                settings = checked(kind.OPTIONS, one.configuration or {}, Source(label))
+                kind = SENSORS[config.sensor_type]
+                source = Source(f"{SOURCE.label}: agents[{index}].sensors[{row}].configuration")
+                settings = checked(kind.OPTIONS, config.configuration or {}, source)
                 with below("configuration"):
-                    made.append((one.name, round(rate_hz / (one.Hz or rate_hz)), kind(one, settings, hull, f"s{row}")))
-        return made
+                    sensor = kind(config, settings, hull, f"s{row}")
+                fitted.append(Fitted(config.name, round(rate_hz / (config.Hz or rate_hz)), sensor))
+        return fitted
 
     def _vehicle(self, agent: AgentConfig, random: np.random.Generator) -> dict[str, Any]:
         location = agent.location + random.uniform(-1, 1, 3) * agent.location_randomization
         rotation = agent.rotation + random.uniform(-1, 1, 3) * agent.rotation_randomization
-        fitted = [
-            keys
-            | {"name": one.own_name, "rate_hz": self._config.ticks_per_sec}
-            | {"position_m": one.offset_m.tolist(), "rpy_deg": axes.rpy_deg(one.turn).tolist()}
-            for _, _, one in self.sensors[agent.agent_name]
-            if (keys := one.fitting())
-        ]
+        fitted = []
+        for _, _, sensor in self.sensors[agent.agent_name]:
+            if keys := sensor.fitting():
+                mount = {"position_m": sensor.offset_m.tolist(), "rpy_deg": axes.rpy_deg(sensor.turn).tolist()}
+                fitted.append(keys | {"name": sensor.own_name, "rate_hz": self._config.ticks_per_sec} | mount)
         return {
             "name": self.bodies[agent.agent_name],
             "model": getattr(agents, agent.agent_type)._hull.model | {"sensors": fitted},

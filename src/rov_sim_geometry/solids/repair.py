@@ -82,7 +82,8 @@ def _edge_keys(faces: Indices) -> tuple[Indices, Mask]:
 
 def _against_neighbours(faces: Indices) -> Mask:
     """The fewest faces to turn so that neighbours agree. Each face has two nodes: as it is, and turned."""
-    (keys, rising), count = _edge_keys(faces), len(faces)
+    keys, rising = _edge_keys(faces)
+    count = len(faces)
     order = np.argsort(keys, kind="stable")
     _, starts, sharing = np.unique(keys[order], return_index=True, return_counts=True)
     one, other = order[starts[sharing == 2]], order[starts[sharing == 2] + 1]
@@ -108,7 +109,8 @@ def _small_holes_closed(vertices: Array, faces: Indices, repairs: Repairs) -> tu
     start, end, shell = faces.ravel()[rim], np.roll(faces, -1, axis=1).ravel()[rim], shells(faces)
     hole = np.unique(_groups(len(vertices), start, end)[start], return_inverse=True)[1]
     middles = np.column_stack([np.bincount(hole, axis) for axis in vertices[start].T]) / np.bincount(hole)[:, None]
-    vertices, fans = np.vstack([vertices, middles]), np.column_stack([end, start, len(vertices) + hole])
+    fans = np.column_stack([end, start, len(vertices) + hole])
+    vertices = np.vstack([vertices, middles])
     whole = np.bincount(shell, areas(vertices[faces]))
     small = (np.bincount(shell[rim // 3], areas(vertices[fans]), len(whole)) <= SMALL_HOLES * whole)[shell[rim // 3]]
     repairs["closed {} small hole(s) or crack(s)"] += len(np.unique(hole[small]))
@@ -133,6 +135,8 @@ def _facing_out(solid: Solid, repairs: Repairs) -> Solid:
                 break
     inner_faces = np.zeros(len(faces), bool)
     for own, flip, within in zip(members, flipped, inner, strict=True):
-        faces[own], inner_faces[own] = faces[own, ::-1] if flip else faces[own], within
+        inner_faces[own] = within
+        if flip:
+            faces[own] = faces[own, ::-1]
     repairs["turned {} shell(s) that faced inwards"] += int(flipped.sum())
     return replace(solid, faces=faces, inner=inner_faces)

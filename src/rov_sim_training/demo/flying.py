@@ -94,7 +94,8 @@ class Flying:
         change = (gap * speed / distance_m - course.mark_m_s) / self._period_s
         change /= max(float(np.linalg.norm(change)) / self._acceleration, 1.0)
         velocity = course.mark_m_s + change * self._period_s
-        course.mark_m, course.mark_m_s = triple(course.mark_m + velocity * self._period_s), triple(velocity)
+        course.mark_m = triple(course.mark_m + velocity * self._period_s)
+        course.mark_m_s = triple(velocity)
         carried, heaving = _motion(now, course.of)
         return error, velocity + carried, change + heaving
 
