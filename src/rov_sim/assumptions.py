@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from rov_sim_files.document import Document
-from rov_sim_files.exercise import Exercise
 from rov_sim_files.fields import Block
 from rov_sim_files.prop import Prop
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.tether import LineMakeUp
 from rov_sim_files.vehicle import Vehicle
+from rov_sim_training.exercise import Exercise
 
 Named = Iterator[tuple[str, Block]]
 
@@ -27,7 +27,7 @@ def estimated_in(document: Document) -> list[dict[str, Any]]:
 
 
 def _rounded(value: float | list[float]) -> object:
-    return [_rounded(one) for one in value] if isinstance(value, list) else float(f"{value:.3g}")
+    return [_rounded(number) for number in value] if isinstance(value, list) else float(f"{value:.3g}")
 
 
 def _blocks_of(document: Document) -> Named:

@@ -1,6 +1,7 @@
 """Files of kind `site`: what stands on the seabed."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
@@ -20,6 +21,9 @@ from rov_sim_files.fields import (
 )
 from rov_sim_files.solids import SHAPES, Shaped
 
+STRUCTURE_KEYS = (*SHAPES, "pipe_m", "wellhead_m", "walls_m", "basket_m", "receptacle_m", "jacket_m", "marker_m")
+"""`rov_sim_geometry.sites.BUILDERS` has a line for each."""
+
 
 class Pipe(Block):
     """Straight runs with rounded bends."""
@@ -31,8 +35,8 @@ class Pipe(Block):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for index in range(1, len(self.points)):
-            if self.points[index] == self.points[index - 1]:
+        for index, (before, point) in enumerate(pairwise(self.points), 1):
+            if point == before:
                 raise FieldError("the same as the point before. Remove it", "points", index)
         return self
 
@@ -92,6 +96,8 @@ class Marker(Block):
 class Structure(Shaped):
     """A fixed solid. Give one shape."""
 
+    SHAPE_KEYS: ClassVar[tuple[str, ...]] = STRUCTURE_KEYS
+
     position_m: Vector = ORIGIN
     """East, north, and height above the seabed there."""
     pipe_m: Pipe | None = None
@@ -113,7 +119,7 @@ class Structure(Shaped):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self.one_of(*SHAPES, "pipe_m", "wellhead_m", "walls_m", "basket_m", "receptacle_m", "jacket_m", "marker_m")
+        self.one_of(*STRUCTURE_KEYS)
         return self
 
 
@@ -131,19 +137,22 @@ class Site(Document):
     structures: Annotated[tuple[Structure, ...], Field(max_length=200)] = ()
     """What vehicles can run into."""
 
+    @property
+    def names(self) -> list[str]:
+        return [structure.name for structure in self.structures]
+
     def named(self, counts: Iterable[float]) -> dict[str, int]:
         """A count for each structure, by name, without the zeros."""
-        return {structure.name: int(count) for structure, count in zip(self.structures, counts, strict=True) if count}
+        return {name: int(count) for name, count in zip(self.names, counts, strict=True) if count}
 
     def _doubts(self) -> Iterator[tuple[Place, str]]:
         for index, structure in enumerate(self.structures):
             if structure.position_m[2] < -2 and not (structure.pipe_m or structure.mesh):
                 yield ("structures", index, "position_m"), "this is under the seabed: a site's heights start from it"
-            yield from (
-                (("structures", index, "mesh"), note) for note in (structure.mesh.notes if structure.mesh else ())
-            )
+            for note in structure.mesh.notes if structure.mesh else ():
+                yield ("structures", index, "mesh"), note
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        refuse_repeats((structure.name for structure in self.structures), "structures", "name")
+        refuse_repeats(self.names, "structures", "name")
         return self
