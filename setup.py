@@ -21,7 +21,7 @@ setup(
     package_data={
         "rov_sim": ["py.typed", "data/*/*.yaml"],
         "rov_sim_ros": ["*.xml"],
-        "rov_sim_training.station": ["page.*"],
+        "rov_sim_training.instructor": ["page.*"],
         "rov_sim_viz.cameras": ["*.glsl"],
     },
     data_files=[

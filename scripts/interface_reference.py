@@ -7,9 +7,9 @@ import typer
 
 from rov_sim.catalog import load_scenario
 from rov_sim.engine.graph import WRITER_OF
-from rov_sim.session.feeds import all_feeds, fixed_messages, recorded_topics
-from rov_sim.session.intake import Intake
-from rov_sim.session.observers import OBSERVERS
+from rov_sim.observers.table import OBSERVERS
+from rov_sim.topics.feeds import all_feeds, fixed_messages, recorded_topics
+from rov_sim.topics.intake import Intake
 from rov_sim_cli.main import app
 from rov_sim_files.scenario import Replaceable, Scenario
 from rov_sim_messages.link import Topic

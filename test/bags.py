@@ -7,7 +7,7 @@ from rosbags.highlevel import AnyReader
 
 from rov_sim.catalog import load_scenario
 from rov_sim.engine.runner import Runner
-from rov_sim.session.feeds import feeds, fixed_messages
+from rov_sim.topics.feeds import feeds, fixed_messages
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.signals import SensorState
 from rov_sim_messages.wire import cdr

@@ -5,9 +5,9 @@ from functools import partial
 
 from rov_sim.bags.reader import Bag
 from rov_sim.engine.orders import read_order
+from rov_sim.planning.planner import RunOptions, plan_run
+from rov_sim.ports.port import Port
 from rov_sim.session.in_process import run_unwatched
-from rov_sim.session.planning import RunOptions, plan_run
-from rov_sim.session.ports.port import Port
 from rov_sim_analysis.debrief.attempt import Attempt
 
 END, PAUSE, RESUME = {"end": True}, {"pause": True}, {"pause": False}

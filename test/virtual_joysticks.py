@@ -85,7 +85,7 @@ def main(descriptor, *command):
         from rov_sim_cli.main import app
 
         app(list(command))
-    from rov_sim.session.observers import OBSERVERS
+    from rov_sim.observers.table import OBSERVERS
     from rov_sim_ros.dds_link import DdsLink
 
     link = DdsLink("joystick")

@@ -6,7 +6,7 @@ from pathlib import Path
 from rov_sim.bags import recovery
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.writer import check_folder
-from rov_sim.session.progress import progress_line
+from rov_sim.control.progress import progress_line
 from rov_sim_cli.output import Report
 from rov_sim_core.errors import ScenarioError, SimulationError
 from rov_sim_import.progress import progress_bar

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rov_sim.session.progress import progress_line
+from rov_sim.control.progress import progress_line
 from rov_sim.simulation import checked_seed
 from rov_sim_analysis.cable_study import as_csv, load_cable, study
 from rov_sim_cli.output import Report, refuse_overwrite, write_whole

@@ -108,8 +108,8 @@ def run(
 ) -> None:
     """Fly a session, and record it."""
     with reporting(as_json) as report:
-        from rov_sim.session.linking import LinkOptions
-        from rov_sim.session.planning import RunOptions, plan_run
+        from rov_sim.planning.links import LinkOptions
+        from rov_sim.planning.planner import RunOptions, plan_run
         from rov_sim_cli import sessions
 
         options = RunOptions(
@@ -178,8 +178,8 @@ def replay(
 ) -> None:
     """Show a recorded session on the console, in the viewer and on the topics; or take it over."""
     with reporting(as_json) as report:
-        from rov_sim.session.linking import LinkOptions
-        from rov_sim.session.planning import RunOptions, plan_replay, plan_take_over
+        from rov_sim.planning.links import LinkOptions
+        from rov_sim.planning.planner import RunOptions, plan_replay, plan_take_over
         from rov_sim_cli import bags, sessions
 
         options = RunOptions(

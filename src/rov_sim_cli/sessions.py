@@ -7,12 +7,11 @@ from pathlib import Path
 
 from rov_sim.bags.metadata import METADATA
 from rov_sim.bags.recovery import recover
-from rov_sim.session.conductor import Summary
+from rov_sim.control.progress import progress_line
+from rov_sim.control.summary import Summary, describe
+from rov_sim.planning.plan import Plan
+from rov_sim.planning.planner import RunOptions
 from rov_sim.session.in_process import run_in_process
-from rov_sim.session.logbook import describe
-from rov_sim.session.plan import Plan
-from rov_sim.session.planning import RunOptions
-from rov_sim.session.progress import progress_line
 from rov_sim_cli.output import Report
 from rov_sim_core.errors import ScenarioError, SimulationError
 from rov_sim_ros.availability import ros_problem, settle_middleware

@@ -6,16 +6,16 @@ from typing import Any
 
 from rov_sim.engine.graph import GRAPH, WRITER_OF, Stage
 from rov_sim.engine.snapshot import Part, Snapshot, snapshot_from_json
-from rov_sim.session.broadcast import Broadcast
-from rov_sim.session.plan import Plan
+from rov_sim.planning.plan import Plan
+from rov_sim.topics.broadcast import Broadcast
 from rov_sim_core.errors import RovSimError, SimulationError
 from rov_sim_messages.component import Component
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.link import Topic
 from rov_sim_messages.wire import edges, topics
+from rov_sim_ros.coordination import ORDERS
 from rov_sim_ros.dds_link import DdsLink
-from rov_sim_ros.member import Member
-from rov_sim_ros.roll_call import ORDERS
+from rov_sim_ros.follower import Follower
 
 EDGE_DEPTH = 8
 _SERVE_EVERY_TICKS = 10
@@ -30,10 +30,10 @@ class _RewoundError(Exception):
 
 
 class ComponentNode:
-    """Runs tick n once it holds the latch and its inputs for exactly that tick."""
+    """Runs tick n once it holds the session's inputs and the signals that it reads for exactly that tick."""
 
     def __init__(self, stage: Stage, plan: Plan, link: DdsLink, stop: Event) -> None:
-        self._stage, self._plan, self._link, self._member = stage, plan, link, Member(stage.name, link, stop)
+        self._stage, self._plan, self._link, self._follower = stage, plan, link, Follower(stage.name, link, stop)
         self._edge, self._broadcast = topics.edge(stage.name), Broadcast(plan.scenario, stage.name, stage.writes, link)
         self._epoch = self._tick = 0
         # Each input's class, topic and age in ticks. The last to arrive is awaited first, to wake once a tick.
@@ -52,21 +52,21 @@ class ComponentNode:
         except _FinishedError:
             pass
         except RovSimError as error:
-            self._member.report_failure(error)
-        self._member.wait_until(lambda: False, or_told="finish")
-        self._member.report("done", sent=self._link.sent)
-        self._member.wait_until(lambda: False, or_told="close")
+            self._follower.report_failure(error)
+        self._follower.wait_until(lambda: False, or_told="finish")
+        self._follower.report("done", sent=self._link.sent)
+        self._follower.wait_until(lambda: False, or_told="close")
 
     def _run_ticks(self) -> None:
-        stage, member = self._stage, self._member
+        stage, follower = self._stage, self._follower
         component = stage.build(self._plan.scenario)
         signals: dict[type, Any] = {stage.writes: component.reset(self._plan.seed)}
         if self._plan.snapshot:
             signals = self._restore(component, self._plan.snapshot)
         gc.freeze()
-        member.wait_until(self._connected, or_told="finish")
-        member.report("ready")
-        member.wait_until(lambda: False, or_told="go")
+        follower.wait_until(self._connected, or_told="finish")
+        follower.report("ready")
+        follower.wait_until(lambda: False, or_told="go")
         if stage.steps_at_zero and not self._plan.snapshot:
             signals = {kind: self._await(kind, topic, 0) for kind, topic, _ in self._sources if kind is not Inputs}
             signals[stage.writes] = component.step(0, signals | {Inputs: Inputs()})
@@ -75,8 +75,8 @@ class ComponentNode:
             self._link.send(self._edge, edges.encode_signal((self._epoch, self._tick), signals[stage.writes]))
             self._broadcast.publish(self._tick, signals, first)
             if snapshot:
-                member.report("state", tick=self._tick, part=Part.of(component, signals[stage.writes]).to_json())
-            if self._tick % _SERVE_EVERY_TICKS == 0 and member.told("finish"):
+                follower.report("state", tick=self._tick, part=Part.of(component, signals[stage.writes]).to_json())
+            if self._tick % _SERVE_EVERY_TICKS == 0 and follower.told("finish"):
                 return
             try:
                 signals = {kind: self._await(kind, topic, self._tick + 1 - age) for kind, topic, age in self._sources}
@@ -96,12 +96,12 @@ class ComponentNode:
         return {stage.writes: snapshot._parts[stage.name].signal(stage.writes) for stage in GRAPH}
 
     def _rewind(self, component: Component) -> dict[type, Any]:
-        member, order = self._member, self._member.orders.pop("rewind").details
+        follower, order = self._follower, self._follower.orders.pop("rewind").details
         signals = self._restore(component, snapshot_from_json(order["snapshot"], self._plan.scenario))
         self._epoch = order["epoch"]
-        member.report("halted", epoch=self._epoch, sent=self._link.sent)
-        member.wait_until(lambda: "finish" in member.orders, or_told="resume")
-        if member.orders.pop("resume", None) is None:
+        follower.report("halted", epoch=self._epoch, sent=self._link.sent)
+        follower.wait_until(lambda: "finish" in follower.orders, or_told="resume")
+        if follower.orders.pop("resume", None) is None:
             raise _FinishedError
         return signals
 
@@ -117,10 +117,10 @@ class ComponentNode:
             data = self._link.take(topic)
             if data is None:
                 if woken:
-                    self._member.heartbeat()
-                    if self._member.told("finish"):
+                    self._follower.heartbeat()
+                    if self._follower.told("finish"):
                         raise _FinishedError
-                order = self._member.orders.get("rewind")
+                order = self._follower.orders.get("rewind")
                 if order and order.details["after_tick"] == self._tick:
                     raise _RewoundError
                 self._link.wait([topic, ORDERS], 0.25)

@@ -9,27 +9,28 @@ from functools import cached_property, partial
 from threading import Event
 from typing import Any
 
+from rov_sim.control.progress import Progress
+from rov_sim.control.summary import Summary
 from rov_sim.engine.graph import WRITER_OF
 from rov_sim.engine.runner import Runner
 from rov_sim.engine.snapshot import Part, Snapshot, fingerprint, snapshot_to_json
-from rov_sim.session.conductor import Conductor, OpenPort, Summary
-from rov_sim.session.feeds import all_feeds, fixed_messages
-from rov_sim.session.in_process import LocalEngine
-from rov_sim.session.intake import MOST_A_TICK, Intake
-from rov_sim.session.observers import go_on_unrecorded
-from rov_sim.session.pictures import SOURCES
-from rov_sim.session.plan import Plan
-from rov_sim.session.processes import is_alive
-from rov_sim.session.progress import Progress
+from rov_sim.observers.table import go_on_unrecorded
+from rov_sim.planning.plan import Plan
+from rov_sim.processes import is_alive
+from rov_sim.session.conductor import Conductor, OpenPort
+from rov_sim.session.in_process import LocalHost
+from rov_sim.topics.feeds import all_feeds, fixed_messages
+from rov_sim.topics.intake import MOST_A_TICK, Intake
+from rov_sim.topics.picture_topics import SOURCES
 from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.link import Topic
 from rov_sim_messages.signals import PlantState, SensorState, Signal, TetherState, ThrusterDemand
 from rov_sim_messages.wire import edges, topics
 from rov_sim_ros.component_node import EDGE_DEPTH
+from rov_sim_ros.coordination import ORDERS, REPORTS, Note, Word, hear, say
 from rov_sim_ros.dds_link import DdsLink
 from rov_sim_ros.lock_step import LockStep
-from rov_sim_ros.roll_call import ORDERS, REPORTS, Note, Word, hear, say
 from rov_sim_ros.services import Services
 from rov_sim_ros.table import CONDUCTOR, RECORDER, model_names, node_names
 from rov_sim_training.director import Signals
@@ -48,7 +49,7 @@ class ConductorNode:
         self._notes: dict[tuple[Word, str], Note] = {}
         self._heard: dict[str, float] = {}
         self._models = model_names(plan)
-        self._members = [*self._models, *([RECORDER] if plan.bag else [])]
+        self._followers = [*self._models, *([RECORDER] if plan.bag else [])]
         self._published = [
             topics.MANIFEST,
             topics.INPUTS,
@@ -66,7 +67,7 @@ class ConductorNode:
         sensed = plan.exercise or plan.links.hooks or plan.links.socket or SensorState in prompts
         judged: list[type[Signal]] = [*([SensorState] if sensed else []), PlantState, TetherState, ThrusterDemand]
         self._edges = {signal: topics.edge(WRITER_OF[signal].name) for signal in (*judged, *prompts) if self._models}
-        self._local: LocalEngine | None = None
+        self._local: LocalHost | None = None
         self._epoch = self._tick = 0
         self._bag_cut_short: str | None = None
         link.subscribe(self._edges.values(), EDGE_DEPTH, polled=False)
@@ -83,7 +84,7 @@ class ConductorNode:
             conductor = Conductor(self._plan, self, self._link, ports)
             if not self._models:
                 self._host_the_graph()
-            elif self._plan.station:
+            elif self._plan.instructor_address:
                 self.runner.reset(self._plan.seed)  # now, so that the first rewind is as quick as the rest
             self._wait_for_all_nodes()
             controllers |= self._find_controllers()
@@ -174,7 +175,7 @@ class ConductorNode:
             go_on_unrecorded(self._bag_cut_short)
 
     def _host_the_graph(self) -> None:
-        self._local = LocalEngine(self._plan, self.runner, self._link, None)
+        self._local = LocalHost(self._plan, self.runner, self._link, None)
         own = [topic for topic in self._local.topics if topic not in self._published]
         self._link.advertise(own)
         self._link.advertise(SOURCES, EDGE_DEPTH)
@@ -205,11 +206,11 @@ class ConductorNode:
         def connected() -> bool:
             recorded = self._published if self._plan.bag else []
             return all(map(self._link.listeners, recorded)) and self._link.listeners(topics.INPUTS) >= len(
-                self._members
+                self._followers
             )
 
         deadline = time.monotonic() + START_WITHIN_S
-        while (missing := self._silent_on("ready", self._members)) or not connected():
+        while (missing := self._silent_on("ready", self._followers)) or not connected():
             if self._stop.is_set():
                 raise SimulationError("Stopped before the session began.")
             if time.monotonic() > deadline:

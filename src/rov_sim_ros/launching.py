@@ -11,12 +11,12 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, TypeVar
 
-from rov_sim.session.linking import LinkOptions
-from rov_sim.session.logbook import describe
-from rov_sim.session.observers import ends_session, go_on_unrecorded
-from rov_sim.session.plan import Plan
-from rov_sim.session.planning import RunOptions, plan_replay, plan_run, plan_take_over
-from rov_sim.session.processes import child_environment, describe_exit
+from rov_sim.control.summary import describe
+from rov_sim.observers.table import ends_session, go_on_unrecorded
+from rov_sim.planning.links import LinkOptions
+from rov_sim.planning.plan import Plan
+from rov_sim.planning.planner import RunOptions, plan_replay, plan_run, plan_take_over
+from rov_sim.processes import child_environment, describe_exit
 from rov_sim_core.errors import ScenarioError, SimulationError
 from rov_sim_ros.availability import claim_domain
 from rov_sim_ros.shared_memory import sweep

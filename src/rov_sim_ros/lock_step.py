@@ -3,11 +3,11 @@
 import math
 from collections.abc import Mapping
 
+from rov_sim.control.session_control import Desk
 from rov_sim.engine.lookout import Lookout
-from rov_sim.session.desk import Desk
-from rov_sim.session.feeds import all_feeds
-from rov_sim.session.plan import Plan
-from rov_sim.session.ports.port import WAIT_S, Port
+from rov_sim.planning.plan import Plan
+from rov_sim.ports.port import WAIT_S, Port
+from rov_sim.topics.feeds import all_feeds
 from rov_sim_core.errors import SimulationError
 from rov_sim_messages.link import Topic
 from rov_sim_ros.dds_link import DdsLink

@@ -8,14 +8,14 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
+from rov_sim.control.progress import progress_line
+from rov_sim.control.summary import Summary
 from rov_sim.engine.graph import GRAPH
-from rov_sim.session.conductor import Summary
-from rov_sim.session.feeds import public_topics
-from rov_sim.session.observers import OBSERVERS, observe
-from rov_sim.session.plan import Plan
-from rov_sim.session.player import KEYS_OF, play
-from rov_sim.session.processes import become_child
-from rov_sim.session.progress import progress_line
+from rov_sim.observers.table import OBSERVERS, observe
+from rov_sim.planning.plan import Plan
+from rov_sim.processes import become_child
+from rov_sim.replay.player import KEYS_OF, play
+from rov_sim.topics.feeds import public_topics
 from rov_sim_messages.link import Topic
 from rov_sim_messages.wire import topics
 from rov_sim_ros.component_node import ComponentNode

@@ -10,14 +10,14 @@ from threading import Event
 
 from rov_sim.bags.delays import delays_ns
 from rov_sim.bags.writer import BagWriter
-from rov_sim.session.feeds import recorded_topics
-from rov_sim.session.pictures import picture_topics
-from rov_sim.session.plan import Plan
+from rov_sim.planning.plan import Plan
+from rov_sim.topics.feeds import recorded_topics
+from rov_sim.topics.picture_topics import picture_topics
 from rov_sim_core.errors import RovSimError
 from rov_sim_messages.link import Topic
 from rov_sim_messages.wire import cdr, topics
 from rov_sim_ros.dds_link import DEPTH, DdsLink
-from rov_sim_ros.member import Member
+from rov_sim_ros.follower import Follower
 from rov_sim_ros.table import RECORDER, model_names
 
 _ROUND_S = 0.1
@@ -31,7 +31,7 @@ class RecorderNode:
     """Holds each message for a round, so that those from different nodes go into the bag as they were sent."""
 
     def __init__(self, plan: Plan, link: DdsLink, stop: Event) -> None:
-        self._plan, self._link, self._member = plan, link, Member(RECORDER, link, stop)
+        self._plan, self._link, self._follower = plan, link, Follower(RECORDER, link, stop)
         self._topics, self._delays_ns = plan.recorded, delays_ns(plan.scenario)
         self._awaited = recorded_topics(plan.scenario)  # not the images, which come from an observer
         self._held: list[tuple[int, int, int, Topic, bytes]] = []
@@ -47,18 +47,18 @@ class RecorderNode:
         """How many of each topic's messages belong in a bag that ends before the session does."""
 
     def run(self) -> None:
-        member = self._member
-        member.wait_until(self._connected, or_told="finish")
-        member.report("ready", pid=os.getpid())
-        member.wait_until(lambda: False, or_told="go")
+        follower = self._follower
+        follower.wait_until(self._connected, or_told="finish")
+        follower.report("ready", pid=os.getpid())
+        follower.wait_until(lambda: False, or_told="go")
         try:
-            lost = self._record() if "go" in member.orders else 0
+            lost = self._record() if "go" in follower.orders else 0
         except RovSimError as error:
-            member.report_failure(error)
+            follower.report_failure(error)
             self._link.unsubscribe(self._topics)
             lost = 0
-        member.report("done", lost=lost)
-        member.wait_until(lambda: False, or_told="close")
+        follower.report("done", lost=lost)
+        follower.wait_until(lambda: False, or_told="close")
 
     def _connected(self) -> bool:
         models = len(model_names(self._plan))
@@ -69,17 +69,17 @@ class RecorderNode:
         assert self._plan.bag
         bag, settled_ns = self._plan.open_bag(), 0
         try:
-            while not self._member.told("drain"):
-                if order := self._member.orders.pop("turn", None):
+            while not self._follower.told("drain"):
+                if order := self._follower.orders.pop("turn", None):
                     self._drain(bag, order.details["sent"])
                     bag.offset_ns, settled_ns = order.details["log_offset_ns"], 0
                     self._clocks.clear()
-                    self._member.report("halted", epoch=order.details["epoch"])
+                    self._follower.report("halted", epoch=order.details["epoch"])
                 time.sleep(_ROUND_S)
                 newest_ns = self._gather()
                 self._write(bag, before_ns=settled_ns if newest_ns else settled_ns + 1)
                 settled_ns = max(settled_ns, newest_ns)
-            order = self._member.orders.get("drain")
+            order = self._follower.orders.get("drain")
             return self._drain(bag, order.details["sent"] if order else {})
         finally:
             bag.close()
@@ -122,11 +122,11 @@ class RecorderNode:
 
     def _report_absence(self) -> None:
         """After a long one, a new take may have begun. Its messages can come before the order that says so."""
-        member = self._member
+        follower = self._follower
         if time.monotonic() - self._received_s > _AWAY_S:
-            member.report("back")
-            member.wait_until(lambda: member.orders.pop("carry_on", None) is not None, or_told="drain")
-            if (order := member.orders.get("drain")) and order.details.get("no_more"):
+            follower.report("back")
+            follower.wait_until(lambda: follower.orders.pop("carry_on", None) is not None, or_told="drain")
+            if (order := follower.orders.get("drain")) and order.details.get("no_more"):
                 self._most = {topic: order.details["sent"].get(topic.name, 0) for topic in self._awaited}
         self._received_s = time.monotonic()
 

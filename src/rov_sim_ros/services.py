@@ -11,11 +11,11 @@ from rcl_interfaces.srv import SetParametersAtomically
 from rclpy.parameter import parameter_value_to_python
 from std_srvs.srv import SetBool, Trigger
 
+from rov_sim.control.session_control import Desk
 from rov_sim.engine.lookout import Lookout
 from rov_sim.engine.orders import read_order
-from rov_sim.session.desk import Desk
-from rov_sim.session.plan import Plan
-from rov_sim.session.ports.port import Port
+from rov_sim.planning.plan import Plan
+from rov_sim.ports.port import Port
 from rov_sim_core.errors import ScenarioError
 from rov_sim_files.order import MOST_STEPS
 from rov_sim_messages.link import Topic

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rov_sim.session.desk import Desk
+from rov_sim.control.session_control import Desk
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, suggest

@@ -11,10 +11,10 @@ from collections.abc import Callable
 from functools import partial
 from threading import Event
 
-from rov_sim.session.conductor import Summary
-from rov_sim.session.observers import ends_session, go_on_unrecorded
-from rov_sim.session.plan import Plan
-from rov_sim.session.processes import Children, describe_exit, stop_requests
+from rov_sim.control.summary import Summary
+from rov_sim.observers.table import ends_session, go_on_unrecorded
+from rov_sim.planning.plan import Plan
+from rov_sim.processes import Children, describe_exit, stop_requests
 from rov_sim_core.errors import ScenarioError
 from rov_sim_messages.inputs import Inputs
 from rov_sim_ros.availability import claim_domain
@@ -37,7 +37,7 @@ def _loaded_once() -> Callable[..., int]:
     return run_node
 
 
-class _Pigeonhole:
+class _SharedSummary:
     """Where the leader leaves its summary: memory that forks share, so that it takes no disk and leaves no file."""
 
     def __init__(self) -> None:
@@ -54,19 +54,21 @@ class _Pigeonhole:
 def run_as_nodes(plan: Plan) -> Summary:
     claim, environment = claim_domain()
     os.environ.update(environment)
-    names, children, run_node, left = node_names(plan), Children(), _loaded_once(), _Pigeonhole()
+    names = node_names(plan)
+    run_node = _loaded_once()
+    children, shared = Children(), _SharedSummary()
     with claim, stop_requests() as stop:
         try:
             for name in names:
-                children.fork(name, partial(run_node, name, plan, left.put, ros_arguments(name, plan)))
+                children.fork(name, partial(run_node, name, plan, shared.put, ros_arguments(name, plan)))
             leader = children.running[names[0]]
             deaths = _watch(plan, children, names[0], stop)
         finally:
             # With no conductor to end them, the others leave by themselves, and the recorder closes its bag.
-            children.stop(1.0 if left.get() else 7.0)
+            children.stop(1.0 if shared.get() else 7.0)
             sweep(int(environment["ROS_DOMAIN_ID"]))
     cause = "Stopped before the session began." if leader.returncode == -15 else f"The {names[0]} node stalled."
-    result = left.get() or {"error": cause}
+    result = shared.get() or {"error": cause}
     if result.pop("bad_input", False):
         raise ScenarioError(result["error"])
     return result | {"error": " ".join(deaths) or result["error"], "nodes": names}

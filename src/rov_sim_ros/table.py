@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from rov_sim.engine.graph import GRAPH
-from rov_sim.session.observers import OBSERVERS
-from rov_sim.session.plan import Plan
+from rov_sim.observers.table import OBSERVERS
+from rov_sim.planning.plan import Plan
 from rov_sim_files.imaging import ImagingSensor
 
 NODE_MODULE = "rov_sim_ros.node"

@@ -20,7 +20,7 @@ from rov_sim.bags.writer import BagWriter
 from rov_sim.engine.runner import Runner
 from rov_sim.engine.snapshot import snapshot_from_json
 from rov_sim.inspection import inspect
-from rov_sim.session.feeds import recorded_topics
+from rov_sim.topics.feeds import recorded_topics
 from rov_sim_files.fault import Fault
 from rov_sim_messages.inputs import Demand, FaultOrder, Inputs
 from rov_sim_messages.signals import PlantState

@@ -11,9 +11,9 @@ from builders import EXAMPLES, ROOT
 from rov_sim import __version__
 from rov_sim.catalog import KINDS, LIBRARY, load_scenario
 from rov_sim.inspection import inspect
-from rov_sim.session.feeds import recorded_topics
-from rov_sim.session.intake import Intake
-from rov_sim.session.pictures import picture_topics
+from rov_sim.topics.feeds import recorded_topics
+from rov_sim.topics.intake import Intake
+from rov_sim.topics.picture_topics import picture_topics
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.vehicle import Vehicle
 

@@ -20,10 +20,10 @@ from interface_reference import COMMANDS, LAUNCH_FILES, offered_topics
 from rov_sim import holoocean
 from rov_sim.catalog import builtins, load_scenario
 from rov_sim.holoocean.environments import HoloOceanEnvironment
+from rov_sim.planning.plan import Plan
+from rov_sim.ports import protocol
+from rov_sim.ports.client import Client
 from rov_sim.session.in_process import run_unwatched
-from rov_sim.session.plan import Plan
-from rov_sim.session.ports import protocol
-from rov_sim.session.ports.client import Client
 from rov_sim_files.order import Order, SetPose
 from rov_sim_ros.table import node_names
 

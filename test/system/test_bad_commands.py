@@ -11,7 +11,7 @@ from bags import read_bag
 from commands import session
 from ros_peer import peer
 from rov_sim.catalog import load_scenario
-from rov_sim.session.intake import Intake
+from rov_sim.topics.intake import Intake
 from rov_sim_messages.wire import topics
 from rov_sim_messages.wire.messages import read_odometry
 

@@ -17,7 +17,7 @@ from builders import EXAMPLES
 from commands import Session, result_of, session, wait_for
 from ros_peer import peer
 from rov_sim.catalog import load_scenario
-from rov_sim.session.linking import LinkOptions, plan_links
+from rov_sim.planning.links import LinkOptions, plan_links
 
 pytestmark = [pytest.mark.ros, pytest.mark.xdist_group("sessions")]
 

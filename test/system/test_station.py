@@ -14,12 +14,12 @@ from browser import chromium, complaints
 from builders import hull, scenario
 from commands import result_of, session, wait_for
 from dives import built_in
-from rov_sim.session.sea_card import SeaCard
-from rov_sim.session.station import Track
+from rov_sim.observers.instructor import Track
+from rov_sim.observers.sea_card import SeaCard
 from rov_sim_core.address import STATION, parse_address
 from rov_sim_core.errors import ScenarioError
 from rov_sim_files.ocean import Ocean
-from rov_sim_training.station.server import Server
+from rov_sim_training.instructor.server import Server
 
 MARKUP, TOKEN = '<img src=x onerror="alert(1)">', "a-long-enough-token"
 

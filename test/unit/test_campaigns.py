@@ -10,7 +10,7 @@ from scipy import stats
 from builders import EXAMPLES
 from rov_sim import ScenarioError
 from rov_sim.catalog import LIBRARY, load_scenario
-from rov_sim.session.plan import Plan
+from rov_sim.planning.plan import Plan
 from rov_sim_analysis.campaign.flying import failure
 from rov_sim_analysis.campaign.ledger import Ledger
 from rov_sim_analysis.campaign.page import as_html, doubts, wilson_interval

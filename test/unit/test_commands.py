@@ -9,7 +9,7 @@ from pytest import approx
 from builders import scenario
 from rov_sim.catalog import load_scenario
 from rov_sim.engine.runner import Runner
-from rov_sim.session.intake import Intake
+from rov_sim.topics.intake import Intake
 from rov_sim_messages.signals import JointSetPoints, PlantState, TetherState, ThrusterDemand
 from rov_sim_messages.wire import cdr, messages, topics
 
@@ -179,7 +179,7 @@ def test_a_trajectory_that_is_too_fast_for_one_joint_is_slowed_as_a_whole_and_ke
 
 def test_faster_than_real_time_a_stick_is_held_by_the_wall_clock(monkeypatch):
     session, now_s = Session(), [0.0]
-    monkeypatch.setattr("rov_sim.session.intake.time.monotonic", lambda: now_s[0])
+    monkeypatch.setattr("rov_sim.topics.intake.time.monotonic", lambda: now_s[0])
     session.intake = Intake(WORLD, None, hurried=True)
     session.tick(stick(0), stick(1))
     assert session.tick(times=200)[0] > 0

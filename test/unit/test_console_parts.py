@@ -9,8 +9,8 @@ from builders import hull, scenario
 from rov_sim.catalog import load_scenario
 from rov_sim.engine.graph import GRAPH
 from rov_sim.engine.runner import Runner
-from rov_sim.session.broadcast import Broadcast
-from rov_sim.session.pipe import PipeLink
+from rov_sim.observers.pipe import PipeLink
+from rov_sim.topics.broadcast import Broadcast
 from rov_sim_files.imaging import ImagingSonar, ScanningSonar
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.link import Topic

@@ -19,7 +19,7 @@ from commands import session
 from rov_sim import Command, ScenarioError
 from rov_sim.catalog import load_scenario
 from rov_sim.inspection import inspect
-from rov_sim.session.ports.ardusub import _Autopilot
+from rov_sim.ports.ardusub import _Autopilot
 from rov_sim_core.address import Address
 from rov_sim_files.fault import Fault, FaultType
 from rov_sim_files.order import Order, SetPose

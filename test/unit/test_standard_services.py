@@ -9,11 +9,11 @@ from pytest import approx
 
 from builders import hull, scenario
 from rov_sim.catalog import load_scenario
+from rov_sim.control.session_control import Desk
 from rov_sim.engine.dive import director_for
 from rov_sim.engine.orders import read_order
 from rov_sim.engine.runner import Runner
-from rov_sim.session.desk import Desk
-from rov_sim.session.plan import Plan
+from rov_sim.planning.plan import Plan
 from rov_sim_ros.standard_services import StandardServices
 
 SERVICES = (

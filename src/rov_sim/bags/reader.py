@@ -92,7 +92,7 @@ class Bag:
 
     @cached_property
     def takes(self) -> list[Take]:
-        """From its summary; or, if that is lost, from its last snapshot and latch."""
+        """From its summary; or, if that is lost, from its last snapshot and inputs."""
         wanted, last = (topics.SNAPSHOT, topics.INPUTS, topics.SUMMARY), dict[Topic, bytes]()
         for topic, _, data in self.between(wanted, None, None):
             last[topic] = data

@@ -1,4 +1,4 @@
-"""The state at any moment of a bag: from the snapshot before it, and the latches since."""
+"""The state at any moment of a bag: from the snapshot before it, and the inputs since."""
 
 import math
 

@@ -11,7 +11,7 @@ from rov_sim.engine.dive import Dive, director_for
 from rov_sim.engine.history import History
 from rov_sim.engine.runner import Runner
 from rov_sim.engine.snapshot import snapshot_from_json
-from rov_sim.session.feeds import feeds
+from rov_sim.topics.feeds import feeds
 from rov_sim_core import VERSION
 from rov_sim_core.errors import DivergenceError, ScenarioError
 from rov_sim_messages.link import Topic

@@ -6,11 +6,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rov_sim.control.pacing import Pacer
 from rov_sim.holoocean import agents, axes
 from rov_sim.holoocean.config import Config, UnsupportedError
 from rov_sim.holoocean.sensors import WorldState
 from rov_sim.holoocean.world import World
-from rov_sim.session.pacing import Pacer
 from rov_sim.simulation import Simulation, checked_seed, make
 from rov_sim_core.errors import ScenarioError, suggest
 

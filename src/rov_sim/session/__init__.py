@@ -1,1 +1,1 @@
-"""A session against the clock, apart from how its components are hosted."""
+"""A session's tick loop, and the hosting of its graph in one process."""

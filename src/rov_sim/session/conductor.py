@@ -1,4 +1,4 @@
-"""The tick loop: it owns the clock, latches outside input, gathers snapshots, and rewinds."""
+"""The tick loop: it owns the clock, gathers each tick's inputs, keeps snapshots, and rewinds."""
 
 import logging
 import time
@@ -12,25 +12,25 @@ import numpy as np
 
 from rov_sim.bags.reader import manifest_message
 from rov_sim.bags.takes import Take
+from rov_sim.control.pacing import Pacer
+from rov_sim.control.progress import Progress
+from rov_sim.control.session_control import Desk
+from rov_sim.control.summary import DiveFigures, Summary
 from rov_sim.engine.dive import Dive, director_for
 from rov_sim.engine.history import History
 from rov_sim.engine.lookout import Lookout
 from rov_sim.engine.runner import Runner
 from rov_sim.engine.snapshot import SNAPSHOT_EVERY_S, Snapshot, snapshot_to_json
 from rov_sim.hooks import Hooks
-from rov_sim.session.broadcast import Diagnostics
-from rov_sim.session.desk import Desk
-from rov_sim.session.feeds import fixed_messages
+from rov_sim.planning.links import hook_caller
+from rov_sim.planning.plan import Plan
+from rov_sim.ports.ardusub import ArduSubPort
+from rov_sim.ports.port import Port
+from rov_sim.ports.sockets import SocketPort
 from rov_sim.session.imaging_watch import ImagingWatch
-from rov_sim.session.intake import MOST_A_TICK, Intake
-from rov_sim.session.linking import hook_caller
-from rov_sim.session.logbook import Logbook
-from rov_sim.session.pacing import Pacer
-from rov_sim.session.plan import Plan
-from rov_sim.session.ports.ardusub import ArduSubPort
-from rov_sim.session.ports.port import Port
-from rov_sim.session.ports.sockets import SocketPort
-from rov_sim.session.progress import Progress
+from rov_sim.topics.broadcast import Diagnostics
+from rov_sim.topics.feeds import fixed_messages
+from rov_sim.topics.intake import MOST_A_TICK, Intake
 from rov_sim_core.errors import SimulationError
 from rov_sim_messages.inputs import Controls, Inputs
 from rov_sim_messages.link import Link, Topic
@@ -40,14 +40,13 @@ from rov_sim_messages.wire import edges, messages, topics
 from rov_sim_training.delay import DelayLine
 from rov_sim_training.director import Signals
 
-Summary = dict[str, Any]
 OpenPort = Callable[[Plan, Desk, Lookout], Port]
 _HELD_POLL_S = 0.01
 
 _log = logging.getLogger("rov_sim")
 
 
-class Engine(Protocol):
+class GraphHost(Protocol):
     """The graph, wherever its components run."""
 
     @property
@@ -57,7 +56,7 @@ class Engine(Protocol):
     def start(self) -> Signals: ...
 
     def run_tick(self, tick: int, inputs: Inputs) -> Signals:
-        """The latch has just gone out on the link."""
+        """The inputs have just gone out on the link."""
 
     def snapshot(self, tick: int) -> Snapshot:
         """Of the tick that has just run."""
@@ -70,8 +69,8 @@ class Engine(Protocol):
 
 
 class Conductor:
-    def __init__(self, plan: Plan, engine: Engine, link: Link, ports: Sequence[OpenPort] = ()) -> None:
-        self._plan, self._scenario, self._engine, self._link = plan, plan.scenario, engine, link
+    def __init__(self, plan: Plan, host: GraphHost, link: Link, ports: Sequence[OpenPort] = ()) -> None:
+        self._plan, self._scenario, self._host, self._link = plan, plan.scenario, host, link
         self._intake = Intake(plan.scenario, plan.pilot, hurried=(plan.speed or 2) > 1, first_tick=plan.first_tick)
         self._director = director_for(plan.scenario, plan.exercise, plan.demo)
         self._diagnostics = Diagnostics(plan.scenario, "conductor", link)
@@ -99,9 +98,9 @@ class Conductor:
         for topic, data in fixed_messages(plan.scenario).items():
             link.send(topic, data)
         link.send(topics.CLOCK, messages.clock(self._time_ns))
-        signals = self._engine.start()
+        signals = self._host.start()
         self._director.start(self._tick, signals, plan.snapshot._training if plan.snapshot else None)
-        self._desk, self._logbook = Desk(plan, self._director, link), Logbook(signals[PlantState], plan.scenario)
+        self._desk, self._figures = Desk(plan, self._director, link), DiveFigures(signals[PlantState], plan.scenario)
         self._pacer = Pacer(plan.speed)
         try:
             with closing(History(self._record(self._gather()))) as self._history, ExitStack() as stack:
@@ -164,7 +163,7 @@ class Conductor:
             if desk.rewind_to is None and (desk.ended or not (paused or awaited) or stopping()):
                 return
             now = time.monotonic()
-            self._engine.idle()
+            self._host.idle()
             if desk.rewind_to is not None:
                 self._rewind(desk.rewind_to)
             elif paused:
@@ -214,11 +213,11 @@ class Conductor:
             link.send(topics.INPUTS, edges.encode_inputs(time_ns, (len(self._takes) - 1, tick), inputs))
         if link.wants(topics.CLOCK):
             link.send(topics.CLOCK, messages.clock(time_ns))
-        signals = self._engine.run_tick(tick, inputs)
+        signals = self._host.run_tick(tick, inputs)
         self._tick = self._takes[-1].last_tick = tick
         self._ticks_run += 1
         director.after(tick, signals)
-        self._logbook.note(signals[PlantState], signals[TetherState])
+        self._figures.note(signals[PlantState], signals[TetherState])
         self._diagnostics.warn(tick, inputs.warnings)
         if snapshot:
             self._history.keep(self._record(self._gather()))
@@ -249,7 +248,7 @@ class Conductor:
         return None if self._plan.demo else Controls()
 
     def _rewind(self, tick: int) -> None:
-        began, dive = time.monotonic(), Dive(self._engine.runner, self._director)
+        began, dive = time.monotonic(), Dive(self._host.runner, self._director)
         if self._tick == self._history.last_tick:
             self._at_present = dict(self._arrived), self._lookout.save()
         self._delay = self._history.go_to(tick, dive)
@@ -258,7 +257,7 @@ class Conductor:
         )
         self._takes.append(Take(tick, tick, offset_ns))
         self._tick, snapshot = tick, dive.snapshot()
-        self._engine.jump(len(self._takes) - 1, snapshot, offset_ns)
+        self._host.jump(len(self._takes) - 1, snapshot, offset_ns)
         self._link.send(topics.CLOCK, messages.clock(self._time_ns))
         self._record(snapshot)
         self._diagnostics = Diagnostics(self._scenario, "conductor", self._link)
@@ -267,7 +266,7 @@ class Conductor:
         _log.info("Rewound to %g s in %.2f s.", self._time_ns / 1e9, time.monotonic() - began)
 
     def _gather(self) -> Snapshot:
-        return replace(self._engine.snapshot(self._tick), _training=self._director.save())
+        return replace(self._host.snapshot(self._tick), _training=self._director.save())
 
     def _record(self, snapshot: Snapshot) -> Snapshot:
         if self._link.wants(topics.SNAPSHOT):
@@ -286,7 +285,7 @@ class Conductor:
             "ticks": self._ticks_run,
             "late_ticks": self._late_ticks,
             "state_digest": self._digest,
-            "vehicle": self._logbook.figures(),
+            "vehicle": self._figures.figures(),
             "takes": list(map(asdict, self._takes)),
             "trainee": plan.trainee,
             "score": asdict(score) if score else None,

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from rov_sim.session.processes import is_alive
+from rov_sim.processes import is_alive
 from rov_sim_messages.link import Link, Topic
 from rov_sim_messages.wire import edges, topics
 

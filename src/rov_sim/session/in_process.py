@@ -6,18 +6,19 @@ from contextlib import ExitStack, closing, contextmanager
 from tempfile import TemporaryFile
 
 from rov_sim.bags.writer import BagWriter, WriteError
+from rov_sim.control.progress import Progress
+from rov_sim.control.summary import Summary
 from rov_sim.engine.graph import GRAPH
 from rov_sim.engine.runner import Runner
 from rov_sim.engine.snapshot import Snapshot
-from rov_sim.session.broadcast import Broadcast
-from rov_sim.session.conductor import Conductor, OpenPort, Summary
-from rov_sim.session.observers import ends_session, go_on_unrecorded
-from rov_sim.session.pictures import SOURCES
-from rov_sim.session.pipe import PipeLink, piped_topics
-from rov_sim.session.plan import Plan
-from rov_sim.session.player import play
-from rov_sim.session.processes import Children, stop_requests
-from rov_sim.session.progress import Progress
+from rov_sim.observers.pipe import PipeLink, piped_topics
+from rov_sim.observers.table import ends_session, go_on_unrecorded
+from rov_sim.planning.plan import Plan
+from rov_sim.processes import Children, stop_requests
+from rov_sim.replay.player import play
+from rov_sim.session.conductor import Conductor, OpenPort
+from rov_sim.topics.broadcast import Broadcast
+from rov_sim.topics.picture_topics import SOURCES
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.link import Link, Topic
 from rov_sim_messages.wire import edges
@@ -64,7 +65,7 @@ class _Fanout:
                 go_on_unrecorded(str(error))
 
 
-class LocalEngine:
+class LocalHost:
     def __init__(self, plan: Plan, runner: Runner, link: Link, bag: BagWriter | None) -> None:
         self.runner, self._link, self._bag = runner, link, bag
         self._epoch = 0
@@ -129,7 +130,7 @@ def _conduct(
 ) -> Summary:
     bag = plan.open_bag() if plan.bag else None
     with closing(_Fanout(pipes, bag)) as link:
-        conductor = Conductor(plan, LocalEngine(plan, runner, link, bag), link, ports)
+        conductor = Conductor(plan, LocalHost(plan, runner, link, bag), link, ports)
         if pipes and "imaging" in plan.observers:
             conductor.imaging.await_ready(stopping)
         summary = conductor.run(stopping, progress)
@@ -148,7 +149,7 @@ def _observed(plan: Plan) -> Iterator[tuple[list[PipeLink], Callable[[], bool]]]
                 plan_file.write(planned)
                 plan_file.seek(0)
                 kept = [plan_file.fileno(), theirs.fileno()]
-                children.start(name, "rov_sim.session.pipe", [name, *map(str, kept)], kept)
+                children.start(name, "rov_sim.observers.pipe", [name, *map(str, kept)], kept)
             pipes.append(PipeLink(stack.enter_context(ours), *piped_topics(name, plan.scenario)))
 
         def stopping() -> bool:

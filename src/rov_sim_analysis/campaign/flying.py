@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from rov_sim.command import inputs_of
+from rov_sim.control.session_control import Desk
 from rov_sim.engine.lookout import Lookout
 from rov_sim.observation import Observation
-from rov_sim.session.desk import Desk
+from rov_sim.planning.plan import Plan
+from rov_sim.ports.port import Port
 from rov_sim.session.in_process import run_unwatched
-from rov_sim.session.plan import Plan
-from rov_sim.session.ports.port import Port
 from rov_sim.user_code import Caller, TimedCaller
 from rov_sim_core import VERSION
 from rov_sim_core.errors import RovSimError, ScenarioError

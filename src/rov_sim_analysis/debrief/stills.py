@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rov_sim.imaging import Frame, Imager
-from rov_sim.session.pictures import jpeg
+from rov_sim.observers.pictures import jpeg
 from rov_sim_analysis.debrief.attempt import Attempt, Scene
 from rov_sim_files.imaging import Camera
 from rov_sim_viz.console.telemetry import Telemetry, console_topics

@@ -9,8 +9,8 @@ from scipy.spatial.transform import Rotation, Slerp
 from rov_sim.bags.reader import manifest_message
 from rov_sim.bags.writer import BagWriter
 from rov_sim.catalog import LIBRARY
-from rov_sim.session.feeds import fixed_messages
-from rov_sim.session.transforms import ODOM_FRAME
+from rov_sim.topics.feeds import fixed_messages
+from rov_sim.topics.transforms import ODOM_FRAME
 from rov_sim_analysis.fitting.scoring import Runs
 from rov_sim_core.arrays import Array
 from rov_sim_files.scenario import Scenario

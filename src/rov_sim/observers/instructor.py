@@ -11,8 +11,8 @@ from typing import Any, get_args
 import numpy as np
 
 from rov_sim.engine.orders import read_order
-from rov_sim.session.plan import Plan
-from rov_sim.session.sea_card import SeaCard
+from rov_sim.observers.sea_card import SeaCard
+from rov_sim.planning.plan import Plan
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_files.condition import Condition, measured_on
@@ -46,31 +46,31 @@ class Track:
         return [point for when, point in sorted(self._points.items()) if when <= time_s]
 
 
-def station_topics(scenario: Scenario) -> list[Topic]:
+def instructor_topics(scenario: Scenario) -> list[Topic]:
     return [*watched_topics(scenario), topics.INSTRUCTOR]
 
 
-def serve_station(plan: Plan, link: Link, stopping: Callable[[], bool]) -> None:
-    from rov_sim_training.station.server import Server
+def serve_instructor(plan: Plan, link: Link, stopping: Callable[[], bool]) -> None:
+    from rov_sim_training.instructor.server import Server
 
-    assert plan.station
+    assert plan.instructor_address
     scenario, world, outbox = plan.scenario, WorldView(plan.scenario), deque[str](maxlen=64)
-    desk, track, heard_s, drawn_s = dict[str, Any](), Track(), 0.0, 0.0
+    status, track, heard_s, drawn_s = dict[str, Any](), Track(), 0.0, 0.0
     sea_card = SeaCard(scenario.ocean)
 
     def order(content: object) -> None:
         checked = read_order(content, "order", scenario, plan.exercise)
         outbox.append(json.dumps(checked.model_dump(mode="json", exclude_defaults=True), ensure_ascii=False))
 
-    with Server(plan.station, _chart(plan), order) as server:
+    with Server(plan.instructor_address, _chart(plan), order) as server:
         while not stopping():
             arrived, now_s = link.receive(), time.monotonic()
             world.update(one for one in arrived if one[0] != topics.INSTRUCTOR)
             for data in [data for topic, data in arrived if topic == topics.INSTRUCTOR]:
-                if not desk:
+                if not status:
                     logging.getLogger("rov_sim").info("The instructor's station is at %s", server.url)
-                desk, heard_s = edges.decode_json(data), now_s
-                track.forget_after(desk["span_s"][1])
+                status, heard_s = edges.decode_json(data), now_s
+                track.forget_after(status["span_s"][1])
             while outbox:
                 link.send(topics.ORDERS, cdr.text(outbox.popleft()))
             track.note(world.time_ns / 1e9, world.vehicles[0].pose[:3])
@@ -79,9 +79,9 @@ def serve_station(plan: Plan, link: Link, stopping: Callable[[], bool]) -> None:
                     "live": now_s - heard_s < _SILENT_AFTER_S,
                     "track": track.until(world.time_ns / 1e9),
                 }
-                if desk:
-                    live["sea"] = sea_card.shown(world.vehicles[0].pose[:3], world.time_ns / 1e9, desk["sea_changes"])
-                server.state, drawn_s = world.status | desk | live | _picture(scenario, world), now_s
+                if status:
+                    live["sea"] = sea_card.shown(world.vehicles[0].pose[:3], world.time_ns / 1e9, status["sea_changes"])
+                server.state, drawn_s = world.status | status | live | _picture(scenario, world), now_s
             time.sleep(0.03)
 
 

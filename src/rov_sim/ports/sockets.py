@@ -6,13 +6,13 @@ import select
 import time
 from dataclasses import replace
 
+from rov_sim.control.session_control import Desk
 from rov_sim.engine.lookout import Lookout
-from rov_sim.session.desk import Desk
-from rov_sim.session.plan import Plan
-from rov_sim.session.ports.client import Client
-from rov_sim.session.ports.connection import PATIENCE_S, BrokenError, Dialler, Listener
-from rov_sim.session.ports.halt import Halts
-from rov_sim.session.ports.port import WAIT_S, Port
+from rov_sim.planning.plan import Plan
+from rov_sim.ports.client import Client
+from rov_sim.ports.connection import PATIENCE_S, BrokenError, Dialler, Listener
+from rov_sim.ports.halt import Halts
+from rov_sim.ports.port import WAIT_S, Port
 from rov_sim_core.address import SOCKET
 from rov_sim_core.errors import RovSimError, printable
 from rov_sim_messages.inputs import Demand, Inputs, Trajectory

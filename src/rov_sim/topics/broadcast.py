@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rov_sim.session.feeds import feeds
+from rov_sim.topics.feeds import feeds
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.link import Link, Topic
 from rov_sim_messages.readings import ESTIMATE, KNOWN, as_records

@@ -1,4 +1,4 @@
-"""The processes that watch a session or feed it input. Once the clock runs, none is waited for."""
+"""The table of observers: what each runs, reads and writes."""
 
 import logging
 import os
@@ -8,10 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from rov_sim.session.pictures import SOURCES, PicturePublisher, picture_topics
-from rov_sim.session.plan import Plan
-from rov_sim.session.processes import describe_exit
-from rov_sim.session.station import serve_station, station_topics
+from rov_sim.observers.instructor import instructor_topics, serve_instructor
+from rov_sim.observers.pictures import PicturePublisher
+from rov_sim.planning.plan import Plan
+from rov_sim.processes import describe_exit
+from rov_sim.topics.picture_topics import SOURCES, picture_topics
 from rov_sim_core.errors import RovSimError
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.link import Link, Topic
@@ -108,12 +109,12 @@ def _markers(plan: Plan, link: Link, stopping: Stopping) -> int:
 
 def _instructor(plan: Plan, link: Link, stopping: Stopping) -> int:
     _give_way(5)
-    serve_station(plan, link, stopping)
+    serve_instructor(plan, link, stopping)
     return 0
 
 
 OBSERVERS = {
-    "instructor": Observer(_instructor, station_topics, lambda scenario: [topics.ORDERS]),
+    "instructor": Observer(_instructor, instructor_topics, lambda scenario: [topics.ORDERS]),
     "viewer": Observer(_viewer, watched_topics, lambda scenario: [topics.KEYBOARD]),
     "console": Observer(_console, console_topics, lambda scenario: [topics.CONSOLE_KEYS]),
     "imaging": Observer(

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from rov_sim.session.observers import OBSERVERS, observe
-from rov_sim.session.pictures import picture_topics
-from rov_sim.session.plan import Plan
-from rov_sim.session.processes import become_child
+from rov_sim.observers.table import OBSERVERS, observe
+from rov_sim.planning.plan import Plan
+from rov_sim.processes import become_child
+from rov_sim.topics.picture_topics import picture_topics
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.link import Topic
 from rov_sim_messages.wire import topics

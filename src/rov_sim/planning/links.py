@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import get_args
 
 from rov_sim.hooks import Hooks
-from rov_sim.session.feeds import all_feeds
-from rov_sim.session.intake import Intake
+from rov_sim.topics.feeds import all_feeds
+from rov_sim.topics.intake import Intake
 from rov_sim.user_code import TimedCaller
 from rov_sim_core.address import ARDUSUB, SOCKET, Address, Service, bound, is_loopback, parse_address
 from rov_sim_core.errors import ScenarioError, suggest

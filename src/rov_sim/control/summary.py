@@ -1,4 +1,4 @@
-"""The figures of a dive, for its summary."""
+"""A session's summary: the figures of its dive, and the same in words."""
 
 import math
 from typing import Any
@@ -8,11 +8,13 @@ from rov_sim_core import frames
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.signals import FORCES, LINE_READINGS, PlantState, TetherState
 
+Summary = dict[str, Any]
+
 _TETHER, _CONTACT = FORCES.index("tether"), FORCES.index("contact")
 _TENSION = LINE_READINGS.index("tension_n")
 
 
-class Logbook:
+class DiveFigures:
     """Follows the first vehicle. What a rewind flies again is counted again."""
 
     def __init__(self, start: PlantState, scenario: Scenario) -> None:
@@ -42,7 +44,7 @@ class Logbook:
         }
 
 
-def describe(summary: dict[str, Any]) -> list[str]:
+def describe(summary: Summary) -> list[str]:
     """A session's summary, as lines for a person."""
     vehicle = summary["vehicle"]
     where = f"as {len(summary['nodes'])} ROS 2 nodes" if summary["nodes"] else "in-process"

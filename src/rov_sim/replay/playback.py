@@ -2,9 +2,9 @@
 
 import logging
 
+from rov_sim.control.session_control import LONGEST_ORDER, MOST_ORDERS_A_TICK
 from rov_sim.engine.orders import read_order
-from rov_sim.session.desk import LONGEST_ORDER, MOST_ORDERS_A_TICK
-from rov_sim.session.plan import Plan
+from rov_sim.planning.plan import Plan
 from rov_sim_core.errors import ScenarioError, printable
 from rov_sim_files import yaml_text
 from rov_sim_files.joystick import KEYS
@@ -17,7 +17,7 @@ _SLOWEST, _FASTEST = 1 / 16, 64.0
 _log = logging.getLogger("rov_sim")
 
 
-class Transport:
+class Playback:
     def __init__(self, plan: Plan, duration_ns: int) -> None:
         self._plan, self._duration_ns = plan, duration_ns
         self.speed, self.paused, self.loops, self.ended = plan.speed, plan.links.paused, plan.loop, False

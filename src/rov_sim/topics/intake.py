@@ -1,4 +1,4 @@
-"""Turns what arrives from outside into each tick's latch."""
+"""Turns what arrives from outside into each tick's inputs."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -92,8 +92,8 @@ class Intake:
         """A hand lives on the wall clock. Faster than real time, a device is repeated so as not to seem silent."""
         wall_s = time.monotonic()
         self._heard |= {sample.device: (sample, wall_s, self._now_s) for sample in fresh}
-        for device, (sample, heard_s, latched_s) in self._heard.items():
-            if self._hurried and self._now_s - latched_s > STALE_AFTER_S / 2 and wall_s - heard_s < STALE_AFTER_S:
+        for device, (sample, heard_s, given_s) in self._heard.items():
+            if self._hurried and self._now_s - given_s > STALE_AFTER_S / 2 and wall_s - heard_s < STALE_AFTER_S:
                 self._heard[device] = (sample, heard_s, self._now_s)
                 fresh.append(sample)
         return tuple(fresh)

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from rov_sim.session.feed import Feed
+from rov_sim.topics.feed import Feed
 from rov_sim_core.arrays import Array
 from rov_sim_files.imaging import Camera, ImagingSensor, Lamp
 from rov_sim_files.scenario import Scenario

@@ -16,8 +16,8 @@ from rov_sim.bags.recovery import mend_if_cut_off
 from rov_sim.bags.writer import check_folder
 from rov_sim.catalog import DEFAULT_SCENARIO, LIBRARY, load_dive, load_exercise
 from rov_sim.engine.snapshot import snapshot_to_json
-from rov_sim.session.linking import LinkOptions, Links, plan_links
-from rov_sim.session.plan import Plan
+from rov_sim.planning.links import LinkOptions, Links, plan_links
+from rov_sim.planning.plan import Plan
 from rov_sim_core.address import address_for
 from rov_sim_core.errors import ScenarioError, printable
 from rov_sim_files.document import Library
@@ -113,12 +113,12 @@ def _plan(
     if options.record:
         check_folder(options.record, options.force)
     scenario, links = plan_links(options.links, scenario)
-    station = None if options.instructor is None else address_for(options.instructor)
+    instructor_address = None if options.instructor is None else address_for(options.instructor)
     windows = _windows(options.console, options.viewer)
     windowed = bool(windows) and not options.headless and _has_display()
     # With nobody at the controls and no end set, show the product. A timed headless run is for programs.
     for_a_program = links.driven or scenario.external or ((options.headless or not windows) and options.duration_s)
-    shows_itself = not (windowed or for_a_program or station or (rules and not rules.demo))
+    shows_itself = not (windowed or for_a_program or instructor_address or (rules and not rules.demo))
     choice = options.pilot or ("demo" if shows_itself else "idle")
     if shows_itself and not options.pilot:
         _log.info("Flying the scripted demo. To wait for commands instead, add --pilot idle.")
@@ -130,7 +130,7 @@ def _plan(
     if pilot and not (ticks or windowed):
         ticks = first_tick + scenario.ticks(pilot.duration_s)
     observers = [*windows, *(["joystick"] if options.joystick_driver else [])] if windowed else []
-    observers += ["instructor"] * bool(station) + ["imaging"] * options.record_images
+    observers += ["instructor"] * bool(instructor_address) + ["imaging"] * options.record_images
     return Plan(
         scenario=scenario,
         source=scenario.source,
@@ -138,8 +138,8 @@ def _plan(
         pilot=pilot,
         exercise=rules,
         demo=demo,
-        attended=choice == "idle" and not links.driven and (windowed or bool(station and not ticks)),
-        station=station,
+        attended=choice == "idle" and not links.driven and (windowed or bool(instructor_address and not ticks)),
+        instructor_address=instructor_address,
         ticks=ticks,
         speed=_speed(options.speed),
         bag=None if options.no_record else options.record or _new_folder(name),

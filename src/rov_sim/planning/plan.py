@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict
 from rov_sim.bags.writer import BagWriter
 from rov_sim.engine.orders import Pending
 from rov_sim.engine.snapshot import Snapshot, snapshot_from_json
-from rov_sim.session.feeds import recorded_topics
-from rov_sim.session.linking import Links
+from rov_sim.planning.links import Links
+from rov_sim.topics.feeds import recorded_topics
 from rov_sim_core.address import Address
 from rov_sim_files.document import Source
 from rov_sim_files.exercise import Rules
@@ -37,7 +37,7 @@ class Plan(BaseModel):
     trainee: str = ""
     attended: bool = False
     """Someone is there to start the clock, and to end the session once the exercise is over."""
-    station: Address | None = None
+    instructor_address: Address | None = None
     start: str | None = None
     """The snapshot that is taken over, as JSON."""
     pending: Pending = Pending()

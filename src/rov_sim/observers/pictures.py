@@ -10,37 +10,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rov_sim.engine.graph import WRITER_OF
 from rov_sim.engine.runner import Runner
 from rov_sim.engine.snapshot import Snapshot
 from rov_sim.imaging import Frame, Imager
-from rov_sim.session.frame_count import FrameCount
+from rov_sim.observers.frame_count import FrameCount
+from rov_sim.topics.picture_topics import SOURCES, picture_topics
 from rov_sim_core.errors import SimulationError
 from rov_sim_files.imaging import Camera, ImagingSensor, ImagingSonar, ScanningSonar
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.link import Link, Topic
-from rov_sim_messages.signals import PlantState, SensorState, Signal, TetherState
 from rov_sim_messages.wire import edges, messages, sensor_messages, topics
 from rov_sim_messages.world_state import WorldState
 
-SOURCES: dict[Topic, type[Signal]] = {
-    topics.edge(WRITER_OF[signal].name): signal for signal in (PlantState, TetherState, SensorState)
-}
-_RECORDED = ("compressed", "info", "scan")
 _HELD_TICKS = 200
 _ANSWER_EVERY_S = 0.2
 _JPEG_QUALITY = 90
-
-
-def picture_topics(scenario: Scenario, recorded: bool = False) -> list[Topic]:
-    """Or only those that go into a bag when images are asked for."""
-    names = topics.vehicle_topics(scenario)
-    return [
-        topic
-        for vehicle, sensor in scenario.fitted(ImagingSensor)
-        for key, topic in names[vehicle].sensors[sensor.name].items()
-        if key in _RECORDED or not recorded
-    ]
 
 
 class PicturePublisher:

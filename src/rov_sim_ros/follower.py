@@ -1,4 +1,4 @@
-"""What the model nodes and the recorder share: waiting, and knowing when to leave."""
+"""A node that follows the conductor's orders, as the models and the recorder do: it reports, waits and leaves."""
 
 import time
 from collections.abc import Callable
@@ -6,15 +6,15 @@ from threading import Event
 from typing import Any
 
 from rov_sim_core.errors import RovSimError, ScenarioError
+from rov_sim_ros.coordination import ORDERS, REPORTS, Note, Word, hear, say
 from rov_sim_ros.dds_link import DdsLink
-from rov_sim_ros.roll_call import ORDERS, REPORTS, Note, Word, hear, say
 
 GRACE_S = 4.0
 """After a stop signal, how long a node waits for the conductor to end the session in order."""
 _HEARTBEAT_S = 1.0
 
 
-class Member:
+class Follower:
     def __init__(self, name: str, link: DdsLink, stop: Event) -> None:
         self._name, self._link, self._stop = name, link, stop
         self._leave_at: float | None = None

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from rov_sim.control.session_control import Desk
 from rov_sim.engine.lookout import Lookout
 from rov_sim.observation import Observation
-from rov_sim.session.desk import Desk
-from rov_sim.session.plan import Plan
-from rov_sim.session.ports.halt import Halts
-from rov_sim.session.ports.port import WAIT_S, Port
+from rov_sim.planning.plan import Plan
+from rov_sim.ports.halt import Halts
+from rov_sim.ports.port import WAIT_S, Port
 from rov_sim_core import frames
 from rov_sim_core.address import ARDUSUB, Address, bound
 from rov_sim_files.order import Order

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from rov_sim.session.feed import Feed
-from rov_sim.session.pictures import picture_topics
-from rov_sim.session.sensor_feeds import sensor_feeds
-from rov_sim.session.transforms import MovingTransforms, fixed_transforms
+from rov_sim.topics.feed import Feed
+from rov_sim.topics.picture_topics import picture_topics
+from rov_sim.topics.sensor_feeds import sensor_feeds
+from rov_sim.topics.transforms import MovingTransforms, fixed_transforms
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.urdf import urdf
 from rov_sim_geometry.world import object_names

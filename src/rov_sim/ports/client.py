@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from rov_sim.command import Command, inputs_for
+from rov_sim.control.session_control import Desk
 from rov_sim.engine.lookout import Lookout
 from rov_sim.engine.orders import read_order
-from rov_sim.session.desk import Desk
-from rov_sim.session.plan import Plan
-from rov_sim.session.ports import protocol
-from rov_sim.session.ports.connection import Connection
+from rov_sim.planning.plan import Plan
+from rov_sim.ports import protocol
+from rov_sim.ports.connection import Connection
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_files.document import Source, checked
 from rov_sim_files.fields import Block

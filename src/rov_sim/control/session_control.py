@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from rov_sim.engine.orders import Pending, fault_orders, read_order
 from rov_sim.engine.placing import Placer
-from rov_sim.session.plan import Plan
+from rov_sim.planning.plan import Plan
 from rov_sim_core.errors import ScenarioError, printable
 from rov_sim_files import yaml_text
 from rov_sim_files.order import Order

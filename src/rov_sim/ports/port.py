@@ -1,8 +1,8 @@
 """What the conductor asks of each way in."""
 
+from rov_sim.control.session_control import Desk
 from rov_sim.engine.lookout import Lookout
-from rov_sim.session.desk import Desk
-from rov_sim.session.plan import Plan
+from rov_sim.planning.plan import Plan
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.link import Topic
 

@@ -1,0 +1,1 @@
+"""Plays a bag again, with no physics."""

@@ -1,0 +1,1 @@
+"""The public topics: what a session publishes, and how it reads the commands that arrive."""
