@@ -21,10 +21,12 @@ class Instructor(Port):
         self._orders = deque(orders)
 
     def poll(self, arrived):
-        desk, scenario = self._desk, self._scenario
-        while self._orders and desk.settled and desk.tick == round(self._orders[0][0] / scenario.step_s):
-            desk.carry_out(read_order(self._orders.popleft()[1], "order", scenario, self._plan.exercise))
-        assert not (desk.hold and desk.settled and not desk.ended), "paused, with no order for this time"
+        control, scenario = self._control, self._scenario
+        while self._orders and control.clock.settled and control.tick == round(self._orders[0][0] / scenario.step_s):
+            control.carry_out(read_order(self._orders.popleft()[1], "order", scenario, self._plan.exercise))
+        assert not (control.clock.hold and control.clock.settled and not control.clock.ended), (
+            "paused, with no order for this time"
+        )
 
 
 def look_back(at_s, *times_s):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from rov_sim.control.session_control import Desk
+from rov_sim.control.session_control import SessionControl
 from rov_sim.engine.lookout import Lookout
 from rov_sim.planning.plan import Plan
 from rov_sim.ports.port import WAIT_S, Port
@@ -17,9 +17,9 @@ class LockStep(Port):
     """After each tick that prompts the controller, the next waits for a message on every awaited topic."""
 
     def __init__(
-        self, link: DdsLink, controllers: Mapping[Topic, str], plan: Plan, desk: Desk, lookout: Lookout
+        self, link: DdsLink, controllers: Mapping[Topic, str], plan: Plan, control: SessionControl, lookout: Lookout
     ) -> None:
-        super().__init__(plan, desk, lookout)
+        super().__init__(plan, control, lookout)
         self._link, self._controllers, self._missing = link, controllers, list[Topic]()
         self._feed = next((feed for feed in all_feeds(plan.scenario) if feed.topic == plan.links.prompt), None)
 
@@ -36,7 +36,7 @@ class LockStep(Port):
         if waited_s > links.timeout_s:
             prompt = self._link.name_of(links.prompt) if isinstance(links.prompt, Topic) else f"{links.prompt:g} Hz"
             raise SimulationError(
-                f"Lock-step timed out at {self._scenario.time_ns(self._desk.tick) / 1e9:.3f} s: "
+                f"Lock-step timed out at {self._scenario.time_ns(self._control.tick) / 1e9:.3f} s: "
                 f"{self._controllers[topic]} sent nothing on {self._link.name_of(topic)} for {links.timeout_s:g} s. "
                 f"It must answer each time, on {prompt}. See --lock-step-on and --lock-step-timeout."
             )
@@ -49,10 +49,10 @@ class LockStep(Port):
         self._expect(first=True)
 
     def _expect(self, first: bool) -> None:
-        tick, prompt, prompted = self._desk.tick, self._plan.links.prompt, True
+        tick, prompt, prompted = self._control.tick, self._plan.links.prompt, True
         if self._feed:
             time_ns = self._scenario.time_ns(tick)
-            prompted = bool(self._feed.message(tick, time_ns, self._desk.signals, lambda topic: True, first))
+            prompted = bool(self._feed.message(tick, time_ns, self._control.signals, lambda topic: True, first))
         elif not isinstance(prompt, Topic):  # a timer on simulated time first fires a whole period in
             before, now = (math.floor(one * self._scenario.step_s * prompt + 1e-9) for one in (tick - 1, tick))
             prompted = now > before and not first

@@ -11,7 +11,7 @@ from rcl_interfaces.srv import SetParametersAtomically
 from rclpy.parameter import parameter_value_to_python
 from std_srvs.srv import SetBool, Trigger
 
-from rov_sim.control.session_control import Desk
+from rov_sim.control.session_control import SessionControl
 from rov_sim.engine.lookout import Lookout
 from rov_sim.engine.orders import read_order
 from rov_sim.planning.plan import Plan
@@ -30,8 +30,8 @@ Handler = Callable[[Any, Any], None]
 class Services(Port):
     """A call is answered once the steps or the reset that it ordered have been made."""
 
-    def __init__(self, link: DdsLink, plan: Plan, desk: Desk, lookout: Lookout) -> None:
-        super().__init__(plan, desk, lookout)
+    def __init__(self, link: DdsLink, plan: Plan, control: SessionControl, lookout: Lookout) -> None:
+        super().__init__(plan, control, lookout)
         self._link, self._steps_per_call, self._polled_tick = link, 1, -1
         self._unanswered: list[Callable[[], None]] = []
         offered: dict[str, tuple[Any, Handler]] = {
@@ -42,17 +42,17 @@ class Services(Port):
             "session/set_current": (SetParametersAtomically, partial(self._set, "set_current")),
         }
         with suppress(ImportError):
-            offered |= StandardServices(plan.scenario, desk, self._order).offered
+            offered |= StandardServices(plan.scenario, control, self._order).offered
         self._offered = [(link.offer(kind, name), handler) for name, (kind, handler) in offered.items()]
         self._declare_parameters()
 
     def poll(self, arrived: list[tuple[Topic, bytes]]) -> None:
-        tick = self._desk.tick
-        if self._desk.hold or tick == self._polled_tick or tick % _POLL_EVERY_TICKS == 0:
+        tick = self._control.tick
+        if self._clock.hold or tick == self._polled_tick or tick % _POLL_EVERY_TICKS == 0:
             self._answer()
             for service, handler in self._offered:
                 for _ in range(_MOST_A_POLL):
-                    if self._desk.rewind_to is not None or not (call := self._link.call_to(service)):
+                    if self._clock.rewind_to is not None or not (call := self._link.call_to(service)):
                         break
                     handler(call[0], response := service.srv_type.Response())
                     self._unanswered.append(partial(service.send_response, response, call[1]))
@@ -63,11 +63,11 @@ class Services(Port):
         self._answer(over=True)
 
     def _answer(self, over: bool = False) -> None:
-        while self._unanswered and (over or self._desk.settled):
+        while self._unanswered and (over or self._clock.settled):
             self._unanswered.pop(0)()
 
     def _order(self, content: object, label: str = "request") -> None:
-        self._desk.carry_out(read_order(content, label, self._scenario, self._plan.exercise))
+        self._control.carry_out(read_order(content, label, self._scenario, self._plan.exercise))
 
     def _do(self, response: Any, content: dict[str, Any]) -> None:
         try:
@@ -119,6 +119,6 @@ class Services(Port):
     def _apply(self, parameters: list[Any]) -> None:
         for one in parameters:
             if one.name == "speed":
-                self._desk.speed = one.value or None
+                self._clock.set_speed(one.value or None)
             elif one.name == "steps_per_call":
                 self._steps_per_call = one.value

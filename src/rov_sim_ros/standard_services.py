@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rov_sim.control.session_control import Desk
+from rov_sim.control.session_control import SessionControl
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, suggest
@@ -26,11 +26,13 @@ class _RefusedError(Exception):
 
 
 class StandardServices:
-    def __init__(self, scenario: Scenario, desk: Desk, order: Callable[[object], None]) -> None:
+    def __init__(self, scenario: Scenario, control: SessionControl, order: Callable[[object], None]) -> None:
         """Raises `ImportError` without the package."""
         kinds = import_module("simulation_interfaces.srv")
-        self._scenario, self._desk, self._order = scenario, desk, order
-        self._names, self._stopped_at = [body.name for body in scenario.bodies], -1
+        self._scenario, self._control, self._order = scenario, control, order
+        self._clock = control.clock
+        self._names = [body.name for body in scenario.bodies]
+        self._stopped_at = -1
         handlers = {
             "get_simulation_state": self._get_state,
             "set_simulation_state": self._set_state,
@@ -48,7 +50,7 @@ class StandardServices:
 
     @property
     def _state(self) -> int:
-        return _PLAYING if not self._desk.hold else _STOPPED if self._desk.tick == self._stopped_at else _PAUSED
+        return _PLAYING if not self._clock.hold else _STOPPED if self._control.tick == self._stopped_at else _PAUSED
 
     def _get_state(self, request: Any, response: Any) -> None:
         response.state.state = self._state
@@ -60,7 +62,7 @@ class StandardServices:
         if wanted > _QUITTING:
             raise _RefusedError(_UNSUPPORTED, "Choose from: 0 stopped, 1 playing, 2 paused, 3 quitting.")
         self._order({"end": True} if wanted == _QUITTING else {"pause": wanted != _PLAYING})
-        self._stopped_at = self._desk.span[0] if wanted == _STOPPED else -1
+        self._stopped_at = self._clock.span[0] if wanted == _STOPPED else -1
         if wanted == _STOPPED:
             self._order({"reset": True})
 
@@ -80,9 +82,9 @@ class StandardServices:
 
     def _get_entity(self, request: Any, response: Any) -> None:
         (pose, twist), state = self._motion_of(request.entity), response.state
-        acceleration = self._desk.signals[PlantState].acceleration[self._names.index(request.entity)]
+        acceleration = self._control.signals[PlantState].acceleration[self._names.index(request.entity)]
         state.header.frame_id = WORLD_FRAME
-        state.header.stamp.sec, state.header.stamp.nanosec = divmod(self._scenario.time_ns(self._desk.tick), 10**9)
+        state.header.stamp.sec, state.header.stamp.nanosec = divmod(self._scenario.time_ns(self._control.tick), 10**9)
         turned = np.reshape([twist, acceleration], (4, 3)) @ frames.rotation_from_quaternion(pose[3:]).T
         parts = (state.twist.linear, state.twist.angular, state.acceleration.linear, state.acceleration.angular)
         for part, values in zip(
@@ -123,8 +125,10 @@ class StandardServices:
         """The pose and the body's twist, or those that the next tick will start from."""
         if name not in self._names:
             raise _RefusedError(_NOT_FOUND, f"There is no entity of that name. {suggest(name[:60], self._names)}")
-        plant, index = self._desk.signals[PlantState], self._names.index(name)
-        placed = ((np.array(one.pose), np.array(one.twist)) for one in self._desk.placements if one.body == name)
+        plant, index = self._control.signals[PlantState], self._names.index(name)
+        placed = (
+            (np.array(one.pose), np.array(one.twist)) for one in self._control.queue.placements if one.body == name
+        )
         return next(placed, (plant.pose[index], plant.twist[index]))
 
 

@@ -9,7 +9,7 @@ from pytest import approx
 
 from builders import hull, scenario
 from rov_sim.catalog import load_scenario
-from rov_sim.control.session_control import Desk
+from rov_sim.control.session_control import SessionControl
 from rov_sim.engine.dive import director_for
 from rov_sim.engine.orders import read_order
 from rov_sim.engine.runner import Runner
@@ -38,32 +38,34 @@ def services(monkeypatch):
     world = load_scenario(scenario(hull(), rpy_deg=[0, 0, 90], velocity_m_s=[1, 0, 0]))
     director = director_for(world, None)
     director.start(0, Runner(world, 0).signals)
-    desk = Desk(Plan(scenario=world, name="test"), director, MagicMock(wants=lambda topic: False))
-    offered = StandardServices(world, desk, lambda order: desk.carry_out(read_order(order, "", world, None))).offered
+    control = SessionControl(Plan(scenario=world, name="test"), director, MagicMock(wants=lambda topic: False))
+    offered = StandardServices(
+        world, control, lambda order: control.carry_out(read_order(order, "", world, None))
+    ).offered
 
     def call(name, **request):
         offered[name][1](SimpleNamespace(**request), response := MagicMock())
         return response
 
-    return call, desk
+    return call, control
 
 
 def test_states_steps_and_resets(services):
-    call, desk = services
+    call, control = services
 
     def to(state):
         return call("set_simulation_state", state=SimpleNamespace(state=state)).result.result
 
     assert call("step_simulation", steps=5).result.result == 4
     assert [to(1), to(2), to(2), to(5)] == [101, 1, 101, 0]
-    assert (call("step_simulation", steps=5).result.result, desk.steps) == (1, 5)
-    assert (call("reset_simulation", scope=1).result.result, desk.rewind_to) == (0, None)
-    assert (to(0), desk.rewind_to, call("get_simulation_state").state.state) == (1, 0, 0)
-    assert (to(1), desk.hold, to(3), desk.ended) == (1, None, 1, True)
+    assert (call("step_simulation", steps=5).result.result, control.clock.steps) == (1, 5)
+    assert (call("reset_simulation", scope=1).result.result, control.clock.rewind_to) == (0, None)
+    assert (to(0), control.clock.rewind_to, call("get_simulation_state").state.state) == (1, 0, 0)
+    assert (to(1), control.clock.hold, to(3), control.clock.ended) == (1, None, 1, True)
 
 
 def test_an_entitys_twist_is_in_the_worlds_axes(services):
-    call, desk = services
+    call, control = services
 
     def put(quaternion, height_m=-5, **flags):
         pose = SimpleNamespace(position=triple(1, 2, height_m), orientation=triple(*quaternion))
@@ -75,7 +77,7 @@ def test_an_entitys_twist_is_in_the_worlds_axes(services):
     assert (linear.x, linear.y) == approx((0, 1))
     assert call("get_entity_state", entity="sub").result.result == 2
     assert [put((0, 0, 0, 0)), put((0, 0, 0, 1), -2000), put((0, 0, 1, 0), set_twist=False)] == [101, 101, 1]
-    assert desk.placements[0].twist[:2] == approx((0, -1))
+    assert control.queue.placements[0].twist[:2] == approx((0, -1))
     assert put((0, 0, 1, 0)) == 1
     state = call("get_entity_state", entity="rov").state
-    assert (state.pose.position.z, state.twist.linear.x, desk.placements[0].twist[0]) == approx((-5, 2, -2))
+    assert (state.pose.position.z, state.twist.linear.x, control.queue.placements[0].twist[0]) == approx((-5, 2, -2))

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from rov_sim.control.session_control import Desk
+from rov_sim.control.session_control import SessionControl
 from rov_sim.engine.lookout import Lookout
 from rov_sim.observation import Observation
 from rov_sim.planning.plan import Plan
@@ -97,8 +97,8 @@ class _Autopilot:
 class ArduSubPort(Port):
     """The clock starts with the first instance's first frame, and then waits for every instance that has spoken."""
 
-    def __init__(self, plan: Plan, desk: Desk, lookout: Lookout) -> None:
-        super().__init__(plan, desk, lookout)
+    def __init__(self, plan: Plan, control: SessionControl, lookout: Lookout) -> None:
+        super().__init__(plan, control, lookout)
         vehicles = plan.scenario.vehicles
         self._all = [_Autopilot(index, vehicles[index], address) for index, address in plan.links.ardusub]
         self._halts, self._started = Halts(plan.scenario), False
@@ -110,10 +110,11 @@ class ArduSubPort(Port):
                 alone = not any(other.count is not None for other in self._all if other is not one)
                 _log.info("%s's ArduSub has restarted%s.", one.name, ", so the dive does too" * alone)
                 if alone:
-                    self._desk.carry_out(Order(reset=True))
+                    self._control.carry_out(Order(reset=True))
             if was_away and one.count is not None:
                 _log.info("ArduSub is flying %s.", one.name)
-                self._started, self._desk.unsteered = True, False
+                self._started = True
+                self._clock.limit_to_real_time(False)
 
     @property
     def holds(self) -> bool:
@@ -126,14 +127,14 @@ class ArduSubPort(Port):
                 _log.warning("%s's ArduSub sent nothing for %.0f s. Its thrusters are stopped.", one.name, waited_s)
                 one.count = None
                 self._halts.halt(one.index)
-                self._desk.unsteered = all(other.count is None for other in self._all)
+                self._clock.limit_to_real_time(all(other.count is None for other in self._all))
 
     def add_to(self, inputs: Inputs) -> Inputs:
         demands = (one.demand for one in self._all if one.demand)
         return self._halts.add_to(replace(inputs, demands=(*inputs.demands, *demands)))
 
     def after_tick(self) -> None:
-        self._halts.note(self._desk.signals[ThrusterDemand])
+        self._halts.note(self._control.signals[ThrusterDemand])
         for one in self._all:
             if one.demand:
                 seen = self._lookout.observe(one.index)

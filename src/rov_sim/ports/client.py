@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from rov_sim.command import Command, inputs_for
-from rov_sim.control.session_control import Desk
+from rov_sim.control.session_control import SessionControl
 from rov_sim.engine.lookout import Lookout
 from rov_sim.engine.orders import read_order
 from rov_sim.planning.plan import Plan
@@ -32,8 +32,9 @@ def _ok() -> Content:
 
 
 class Client:
-    def __init__(self, connection: Connection, plan: Plan, desk: Desk, lookout: Lookout) -> None:
-        self.connection, self._plan, self._desk, self._lookout = connection, plan, desk, lookout
+    def __init__(self, connection: Connection, plan: Plan, control: SessionControl, lookout: Lookout) -> None:
+        self.connection, self._plan, self._lookout = connection, plan, lookout
+        self._control, self._clock = control, control.clock
         self.greeted, self.lock_step, self.index = False, False, 0
         self.heard_s = time.monotonic()
         """When it last asked, or was answered."""
@@ -50,7 +51,7 @@ class Client:
 
     @property
     def holds(self) -> bool:
-        return self.lock_step and not (self.ticks_left or (self._answer and self._desk.steps))
+        return self.lock_step and not (self.ticks_left or (self._answer and self._clock.steps))
 
     def serve(self) -> bool:
         """One request, if there is one. Returns whether it was answered. Raises `RovSimError` for a bad one."""
@@ -151,7 +152,7 @@ class Client:
         return self._now
 
     def _now(self) -> Content:
-        return protocol.state(self._lookout.observe(self.index), self._vehicle) | {"paused": bool(self._desk.hold)}
+        return protocol.state(self._lookout.observe(self.index), self._vehicle) | {"paused": bool(self._clock.hold)}
 
     def _step(self, request: Content) -> Answer:
         self.ticks_left = _read(protocol.Step, request, "step").ticks
@@ -164,8 +165,8 @@ class Client:
     def _order(self, request: Content) -> Answer:
         if isinstance(request.get("set_pose"), dict):
             request["set_pose"] = {"name": self._vehicle.name} | request["set_pose"]
-        self._desk.carry_out(read_order(request, "order", self._plan.scenario, self._plan.exercise))
-        return lambda: self._now() if self._desk.settled else None
+        self._control.carry_out(read_order(request, "order", self._plan.scenario, self._plan.exercise))
+        return lambda: self._now() if self._clock.settled else None
 
     def _image(self, request: Content) -> Answer:
         """Drawing holds the clock up, so while that runs free it is put off until there is time to spare."""
@@ -177,7 +178,7 @@ class Client:
             raise ScenarioError(f"image: there is no camera or sonar called {name!r}. {suggest(name, names)}")
 
         def answer() -> Content | None:
-            busy = self._desk.late and not (self.lock_step or self._desk.hold)
+            busy = self._clock.late and not (self.lock_step or self._clock.hold)
             if busy and time.monotonic() - asked_s < _LONGEST_PUT_OFF_S:
                 return None
             return protocol.image(name, self._lookout.observe(self.index).sensors[name])

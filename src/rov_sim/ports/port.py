@@ -1,6 +1,6 @@
 """What the conductor asks of each way in."""
 
-from rov_sim.control.session_control import Desk
+from rov_sim.control.session_control import SessionControl
 from rov_sim.engine.lookout import Lookout
 from rov_sim.planning.plan import Plan
 from rov_sim_messages.inputs import Inputs
@@ -13,8 +13,9 @@ WAIT_S = 0.02
 class Port:
     """Nothing but `wait` may block."""
 
-    def __init__(self, plan: Plan, desk: Desk, lookout: Lookout) -> None:
-        self._plan, self._scenario, self._desk, self._lookout = plan, plan.scenario, desk, lookout
+    def __init__(self, plan: Plan, control: SessionControl, lookout: Lookout) -> None:
+        self._plan, self._scenario, self._lookout = plan, plan.scenario, lookout
+        self._control, self._clock = control, control.clock
 
     def poll(self, arrived: list[tuple[Topic, bytes]]) -> None:
         """Before each tick, and often while the clock stands still. `arrived` is what the link has just brought."""
@@ -31,7 +32,7 @@ class Port:
         return inputs
 
     def after_tick(self) -> None:
-        """The desk and the lookout have seen it."""
+        """The session's control and the lookout have seen it."""
 
     def after_jump(self) -> None:
         """A take has begun: the first, or one after a rewind or a reset."""

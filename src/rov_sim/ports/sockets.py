@@ -6,7 +6,7 @@ import select
 import time
 from dataclasses import replace
 
-from rov_sim.control.session_control import Desk
+from rov_sim.control.session_control import SessionControl
 from rov_sim.engine.lookout import Lookout
 from rov_sim.planning.plan import Plan
 from rov_sim.ports.client import Client
@@ -29,8 +29,8 @@ _log = logging.getLogger("rov_sim")
 
 
 class SocketPort(Port):
-    def __init__(self, plan: Plan, desk: Desk, lookout: Lookout) -> None:
-        super().__init__(plan, desk, lookout)
+    def __init__(self, plan: Plan, control: SessionControl, lookout: Lookout) -> None:
+        super().__init__(plan, control, lookout)
         address = plan.links.socket
         assert address
         self._source = Dialler(address) if plan.links.dials else Listener(address)
@@ -41,7 +41,7 @@ class SocketPort(Port):
 
     def poll(self, arrived: list[tuple[Topic, bytes]]) -> None:
         if connection := self._source.connection(len(self._clients)):
-            self._clients.append(Client(connection, self._plan, self._desk, self._lookout))
+            self._clients.append(Client(connection, self._plan, self._control, self._lookout))
             if len(self._clients) > MOST_CLIENTS:  # strangers that say nothing must not keep a client out
                 stranger = next(client for client in self._clients if not client.greeted)
                 self._drop(stranger, f"there are already {MOST_CLIENTS} clients")
@@ -78,7 +78,7 @@ class SocketPort(Port):
         return self._halts.add_to(inputs)
 
     def after_tick(self) -> None:
-        self._halts.note(self._desk.signals[ThrusterDemand])
+        self._halts.note(self._control.signals[ThrusterDemand])
         due = any(client.ticks_left == 1 for client in self._clients)
         for client in self._clients:
             client.ticks_left = max(client.ticks_left - 1, 0)
@@ -112,8 +112,9 @@ class SocketPort(Port):
             self._stop(client, f"made a bad request: {str(error).removesuffix('.')}")
         if client.greeted and not was_greeted:
             self._say("The socket client at %s has joined%s.", connection.peer, ", in lock-step" * client.lock_step)
-            self._awaits_first &= not client.lock_step
-            self._desk.unsteered &= not client.lock_step
+            if client.lock_step:
+                self._awaits_first = False
+                self._clock.limit_to_real_time(False)
         silent_s = 0.0 if client.is_waiting or connection.has_request else time.monotonic() - client.heard_s
         if connection.ended and (client.ticks_left or not (connection.has_request or connection.is_sending)):
             self._drop(client, None)
@@ -130,7 +131,7 @@ class SocketPort(Port):
         self._clients.remove(client)
         self._stop(client, f"is dropped: {why}" if why else "has left")
         if client.lock_step and not any(other.lock_step for other in self._clients):
-            self._desk.unsteered = True
+            self._clock.limit_to_real_time(True)
 
     def _stop(self, client: Client, why: str) -> None:
         if flew := client.let_go():

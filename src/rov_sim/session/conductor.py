@@ -12,9 +12,10 @@ import numpy as np
 
 from rov_sim.bags.reader import manifest_message
 from rov_sim.bags.takes import Take
+from rov_sim.control.first_touch import FirstTouch
 from rov_sim.control.pacing import Pacer
 from rov_sim.control.progress import Progress
-from rov_sim.control.session_control import Desk
+from rov_sim.control.session_control import SessionControl
 from rov_sim.control.summary import DiveFigures, Summary
 from rov_sim.engine.dive import Dive, director_for
 from rov_sim.engine.history import History
@@ -40,7 +41,7 @@ from rov_sim_messages.wire import edges, messages, topics
 from rov_sim_training.delay import DelayLine
 from rov_sim_training.director import Signals
 
-OpenPort = Callable[[Plan, Desk, Lookout], Port]
+OpenPort = Callable[[Plan, SessionControl, Lookout], Port]
 _HELD_POLL_S = 0.01
 
 _log = logging.getLogger("rov_sim")
@@ -74,14 +75,21 @@ class Conductor:
         self._intake = Intake(plan.scenario, plan.pilot, hurried=(plan.speed or 2) > 1, first_tick=plan.first_tick)
         self._director = director_for(plan.scenario, plan.exercise, plan.demo)
         self._diagnostics = Diagnostics(plan.scenario, "conductor", link)
-        self._tick, self._snapshot_every = plan.first_tick, plan.scenario.ticks(SNAPSHOT_EVERY_S)
+        self._tick = plan.first_tick
+        self._snapshot_every = plan.scenario.ticks(SNAPSHOT_EVERY_S)
         self._takes = [Take(self._tick, self._tick, -plan.scenario.time_ns(self._tick))]
-        self._delay, self._ticks_run, self._late_ticks = DelayLine(), 0, 0
+        self._delay = DelayLine()
+        self._ticks_run = self._late_ticks = 0
         self._digest: str | None = None
         self._caller = hook_caller(plan.links.timeout_s)
         self._hooks = Hooks(plan.links.hooks or (), plan.scenario, self._caller)
         self._lookout = Lookout(plan.scenario, self._director, self._hooks)
-        self._openers = [*ports, *[SocketPort] * bool(plan.links.socket), *[ArduSubPort] * bool(plan.links.ardusub)]
+        self._first_touch = FirstTouch()
+        self._openers = list(ports)
+        if plan.links.socket:
+            self._openers.append(SocketPort)
+        if plan.links.ardusub:
+            self._openers.append(ArduSubPort)
         self._arrived: dict[Topic, deque[bytes]] = defaultdict(lambda: deque(maxlen=MOST_A_TICK + 1))
         """Since the last tick."""
         self.imaging = ImagingWatch(link)
@@ -100,14 +108,16 @@ class Conductor:
         link.send(topics.CLOCK, messages.clock(self._time_ns))
         signals = self._host.start()
         self._director.start(self._tick, signals, plan.snapshot._training if plan.snapshot else None)
-        self._desk, self._figures = Desk(plan, self._director, link), DiveFigures(signals[PlantState], plan.scenario)
+        self._control = SessionControl(plan, self._director, link)
+        self._clock = self._control.clock
+        self._figures = DiveFigures(signals[PlantState], plan.scenario)
         self._pacer = Pacer(plan.speed)
         try:
             with closing(History(self._record(self._gather()))) as self._history, ExitStack() as stack:
                 stack.callback(self._caller.close)
-                self._desk.span = self._tick, self._tick
                 self._ports = [
-                    stack.enter_context(closing(one(plan, self._desk, self._lookout))) for one in self._openers
+                    stack.enter_context(closing(open_port(plan, self._control, self._lookout)))
+                    for open_port in self._openers
                 ]
                 self._begin_take()
                 _log.info("Running %s%s.", plan.name, "" if plan.ticks or plan.exercise else "; Ctrl-C ends it")
@@ -115,7 +125,7 @@ class Conductor:
                 self._fly(stopping, progress)
         except SimulationError as failure:
             self._digest, error = None, str(failure)
-        self._desk.set_hold(None)
+        self._control.set_hold(None)
         summary = self._summary() | {"error": error}
         summary["frames"] = self.imaging.finish(self._tick)
         link.send(topics.SUMMARY, edges.encode_json(plan.scenario.time_ns(self._tick + bool(error)), summary))
@@ -126,15 +136,17 @@ class Conductor:
         return self._scenario.time_ns(self._tick)
 
     def _fly(self, stopping: Callable[[], bool], progress: Progress) -> None:
-        plan, desk, director, last = self._plan, self._desk, self._director, stopping()
-        desk.publish(at_once=True)
+        plan, clock, director = self._plan, self._clock, self._director
+        last = stopping()
+        self._control.status.publish(at_once=True)
         while not last:
             self._keep_pace()
             self._await_turn(stopping)
-            last, was_finished = stopping() or desk.ended, director.finished
+            last = stopping() or clock.ended
+            was_finished = director.finished
             # To look back and then end must not wipe the rest out.
-            if last and desk.looking_back and self._tick < self._history.last_tick:
-                desk.go_to(self._history.last_tick, desk.hold, looking_back=True)
+            if last and clock.looking_back and self._tick < self._history.last_tick:
+                self._control.go_to(self._history.last_tick, clock.hold, looking_back=True)
                 self._rewind(self._history.last_tick)
             last |= self._tick + 1 == plan.ticks or (was_finished and not plan.attended)
             self._run_tick(last)
@@ -143,31 +155,32 @@ class Conductor:
                 progress(self._time_ns / 1e9)
             if director.finished and not was_finished and plan.attended:
                 _log.info("%s. Esc or Ctrl-C ends the session.", director.journal.events[-1].text)
-                desk.set_hold("finished")
+                self._control.set_hold("finished")
 
     def _keep_pace(self) -> None:
         """Steps of a held clock are not paced."""
-        desk, step_s = self._desk, self._scenario.step_s
-        speed, due_s = min(desk.speed or 1.0, 1.0) if desk.unsteered else desk.speed, (self._ticks_run + 1) * step_s
-        if desk.hold or speed != self._pacer.speed:
+        clock, speed, step_s = self._clock, self._clock.speed, self._scenario.step_s
+        due_s = (self._ticks_run + 1) * step_s
+        if clock.hold or speed != self._pacer.speed:
             self._pacer.restart(speed, due_s)
-        desk.late = self._pacer.wait_until(due_s) > step_s / (speed or 1.0)
-        self._late_ticks += desk.late
+        clock.note_lateness(self._pacer.wait_until(due_s) > step_s / (speed or 1.0))
+        self._late_ticks += clock.late
 
     def _await_turn(self, stopping: Callable[[], bool]) -> None:
         """Returns once the next tick may run. Time that is spent paused counts against no one."""
-        desk, began = self._desk, time.monotonic()
+        clock, began = self._clock, time.monotonic()
         while True:
             self._listen()
-            paused, awaited = desk.hold and not desk.steps, [port for port in self._ports if port.holds]
-            if desk.rewind_to is None and (desk.ended or not (paused or awaited) or stopping()):
+            paused = clock.hold and not clock.steps
+            awaited = [port for port in self._ports if port.holds]
+            if clock.rewind_to is None and (clock.ended or not (paused or awaited) or stopping()):
                 return
             now = time.monotonic()
             self._host.idle()
-            if desk.rewind_to is not None:
-                self._rewind(desk.rewind_to)
+            if clock.rewind_to is not None:
+                self._rewind(clock.rewind_to)
             elif paused:
-                desk.publish()
+                self._control.status.publish()
                 time.sleep(_HELD_POLL_S)
             else:
                 awaited[0].wait(now - began)
@@ -179,17 +192,20 @@ class Conductor:
 
     def _listen(self) -> None:
         """Commands wait for the next tick, but what a hand does while the clock is held is dropped."""
-        arrived = self._desk.take(self.imaging.take(self._link.receive()))
+        arrived = self._control.take(self.imaging.take(self._link.receive()))
         for port in self._ports:
             port.poll(arrived)
-        if self._desk.hold:
-            by_hand = [
-                one for one in arrived if one[0].type == topics.JOY.type and one[0] not in self._plan.links.awaited
-            ]
-            self._desk.watch_controls(self._intake.inputs(self._tick + 1, by_hand).joy)
-            arrived = [one for one in arrived if one not in by_hand]
+        if self._clock.hold:
+            by_hand = [(topic, data) for topic, data in arrived if self._is_by_hand(topic)]
+            samples = self._intake.inputs(self._tick + 1, by_hand).joy
+            if self._clock.hold == "briefing" and self._first_touch.is_among(samples):
+                self._control.set_hold(None)
+            arrived = [message for message in arrived if message not in by_hand]
         for topic, data in arrived:
             self._arrived[topic].append(data)
+
+    def _is_by_hand(self, topic: Topic) -> bool:
+        return topic.type == topics.JOY.type and topic not in self._plan.links.awaited
 
     def _run_tick(self, last: bool) -> None:
         tick, link, director = self._tick + 1, self._link, self._director
@@ -202,11 +218,11 @@ class Conductor:
         if controls := director.controls or (self._tick == self._plan.first_tick > 0 and self._released()):
             inputs = replace(inputs, controls=inputs.controls or controls)
         self._delay, inputs = self._delay.carry(tick, inputs, director.board.delay_s, self._scenario.step_s)
-        (orders, placements), snapshot = self._desk.hand_over(), last or tick % self._snapshot_every == 0
+        (orders, placements), snapshot = self._control.queue.hand_over(), last or tick % self._snapshot_every == 0
         if orders or placements or snapshot:
             inputs = replace(inputs, orders=orders, placements=placements, snapshot=snapshot)
         if tick <= self._history.last_tick:
-            self._desk.forget_after(director.now.time_s)
+            self._control.status.forget_notes_after(director.now.time_s)
         self._history.note(tick, inputs, self._delay)
         inputs = director.before(inputs)
         if link.wants(topics.INPUTS):
@@ -221,14 +237,14 @@ class Conductor:
         self._diagnostics.warn(tick, inputs.warnings)
         if snapshot:
             self._history.keep(self._record(self._gather()))
-        self._desk.span = self._history.first_tick, tick
-        self._desk.publish()
+        self._clock.after_tick(self._history.first_tick, tick)
+        self._control.status.publish()
         self._publish(self._lookout.after())
         for port in self._ports:
             port.after_tick()
 
     def _begin_take(self) -> None:
-        returned = self._desk.looking_back and self._tick == self._history.last_tick
+        returned = self._clock.looking_back and self._tick == self._history.last_tick
         arrived, sampled = self._at_present if returned and self._at_present else ({}, None)
         self._arrived.clear()
         self._arrived.update(arrived)
@@ -261,7 +277,7 @@ class Conductor:
         self._link.send(topics.CLOCK, messages.clock(self._time_ns))
         self._record(snapshot)
         self._diagnostics = Diagnostics(self._scenario, "conductor", self._link)
-        self._desk.after_rewind(self._history.ordered_at(tick))
+        self._control.after_rewind(self._history.ordered_at(tick))
         self._begin_take()
         _log.info("Rewound to %g s in %.2f s.", self._time_ns / 1e9, time.monotonic() - began)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rov_sim.command import inputs_of
-from rov_sim.control.session_control import Desk
+from rov_sim.control.session_control import SessionControl
 from rov_sim.engine.lookout import Lookout
 from rov_sim.observation import Observation
 from rov_sim.planning.plan import Plan
@@ -80,8 +80,8 @@ class Job:
 class _Seat(Port):
     """Flies the user's program, if there is one, and notes what the session's summary leaves out."""
 
-    def __init__(self, plan: Plan, desk: Desk, lookout: Lookout, program: Program | None) -> None:
-        super().__init__(plan, desk, lookout)
+    def __init__(self, plan: Plan, control: SessionControl, lookout: Lookout, program: Program | None) -> None:
+        super().__init__(plan, control, lookout)
         self._caller = program.caller() if program else None
         self._pilot = program.load(self._caller) if program and self._caller else None
         self._farthest_m, self._warnings = 0.0, dict[str, None]()
@@ -98,7 +98,7 @@ class _Seat(Port):
             self._caller.close()
 
     def after_tick(self) -> None:
-        signals, start = self._desk.signals, self._scenario.vehicles[0].position_m
+        signals, start = self._control.signals, self._scenario.vehicles[0].position_m
         self._farthest_m = max(self._farthest_m, math.dist(signals[PlantState].pose[0, :3].tolist(), start))
         for signal in signals.values():
             if signal.warnings and len(self._warnings) < _MOST_WARNINGS:
@@ -106,7 +106,7 @@ class _Seat(Port):
 
     def figures(self) -> Result:
         keys = (*_OF_JOURNAL, *(_OF_TETHER if self._scenario.vehicles[0].tether else ()))
-        figures = {key: getattr(self._desk.journal, key) for key in keys}
+        figures = {key: getattr(self._control.journal, key) for key in keys}
         figures["saturated_s"] = round(figures["saturated_s"], 6)
         return figures | {"farthest_m": self._farthest_m, "warnings": ". ".join(self._warnings) or None}
 
@@ -115,8 +115,8 @@ def fly(job: Job, bag: Path | None = None) -> Result:
     """Whatever goes wrong in the run is its result."""
     seats: list[_Seat] = []
 
-    def seat(plan: Plan, desk: Desk, lookout: Lookout) -> Port:
-        seats.append(_Seat(plan, desk, lookout, job.program))
+    def seat(plan: Plan, control: SessionControl, lookout: Lookout) -> Port:
+        seats.append(_Seat(plan, control, lookout, job.program))
         return seats[0]
 
     try:
