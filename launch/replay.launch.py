@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from rov_sim_ros.launching import REPLAY_ARGUMENTS, launch_description, replay_plan
+from rov_sim_ros.launch_arguments import REPLAY_ARGUMENTS, replay_plan
+from rov_sim_ros.launching import launch_description
 
 
 def generate_launch_description() -> Any:

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from rov_sim_ros.launching import TRAINING_ARGUMENTS, launch_description, training_plan
+from rov_sim_ros.launch_arguments import TRAINING_ARGUMENTS, training_plan
+from rov_sim_ros.launching import launch_description
 
 
 def generate_launch_description() -> Any:

@@ -14,7 +14,7 @@ from rov_sim_cli.main import app
 from rov_sim_files.scenario import Replaceable, Scenario
 from rov_sim_messages.link import Topic
 from rov_sim_messages.wire import topics
-from rov_sim_ros.launching import REPLAY_ARGUMENTS, TRAINING_ARGUMENTS
+from rov_sim_ros.launch_arguments import REPLAY_ARGUMENTS, TRAINING_ARGUMENTS
 
 COMMANDS: dict[str, Any] = typer.main.get_command(app).commands
 LAUNCH_FILES = {"training.launch.py": TRAINING_ARGUMENTS, "replay.launch.py": REPLAY_ARGUMENTS}

@@ -5,7 +5,8 @@ from functools import partial
 
 from rov_sim.bags.reader import Bag
 from rov_sim.engine.orders import read_order
-from rov_sim.planning.planner import RunOptions, plan_run
+from rov_sim.planning.options import RunOptions
+from rov_sim.planning.planner import plan_run
 from rov_sim.ports.port import Port
 from rov_sim.session.in_process import run_unwatched
 from rov_sim_analysis.debrief.attempt import Attempt
@@ -40,7 +41,7 @@ def look_back(at_s, *times_s):
 
 def instructed(bag, scenario, orders, pilot="idle"):
     """The summary and the debrief of a session. `orders` are pairs of a time and an order."""
-    options = RunOptions(str(scenario), headless=True, duration_s=100, speed="max", pilot=str(pilot), record=bag)
+    options = RunOptions(str(scenario), headless=True, duration=100, speed="max", pilot=str(pilot), record=bag)
     summary = run_unwatched(plan_run(options), [partial(Instructor, orders)])
     assert summary["error"] is None
     return summary, Attempt(Bag(bag), lambda share: None)

@@ -7,7 +7,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from rov_sim.planning.declaration import Scope
+from rov_sim.planning.options import RunOptions
 from rov_sim_cli.output import reporting
+from rov_sim_cli.session_options import with_session_options
 from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError
 
@@ -15,26 +18,10 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=N
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and all else on standard error.")]
 Force = Annotated[bool, Option("--force", help="Replace what is already there.")]
-Headless = Annotated[bool, Option("--headless", help="Open no window, and read no joystick.")]
-InProcess = Annotated[bool, Option("--in-process", help="Run without ROS, as it does if ROS does not import.")]
 Seed = Annotated[int, Option(metavar="N", help="Seeds all that is random.")]
-ConsoleLayout = Annotated[
-    str, Option(metavar="tiled|windows|off", help="The pilot's displays: in one window, or four.")
-]
-NoViewer = Annotated[bool, Option("--no-viewer", help="Show no outside view.")]
-Duration = Annotated[float | None, Option(metavar="S", help="Simulated seconds to run.")]
-Pilot = Annotated[str | None, Option(metavar="demo|idle|FILE", help="A scripted pilot.")]
-Record = Annotated[Path | None, Option(metavar="DIR", help="The bag's folder. By default, a new one in bags/.")]
-NoRecord = Annotated[bool, Option("--no-record", help="Write no bag.")]
-Trainee = Annotated[str | None, Option(metavar="NAME", help="For the debrief.")]
-Instructor = Annotated[bool, Option("--instructor", help="Serve the instructor's station, a web page.")]
-StationAddress = Annotated[
-    str | None, Option(metavar="HOST:PORT", help="Serve it here. Off loopback, it takes a token.")
-]
 Columns = Annotated[Path | None, Option(metavar="MAP.yaml", help="How to read a log. Our own bags need none.")]
 Logs = Annotated[list[Path], Argument(metavar="LOG...", help="Bags, ArduSub logs or tables.")]
 Horizon = Annotated[float, Option(metavar="S", help="How long each open-loop run is.")]
-Speed = Annotated[str, Option(metavar="X|max", help="Times real time.")]
 
 
 def _print_version(asked: bool) -> None:
@@ -53,103 +40,18 @@ def _options(
 
 
 @app.command()
-def run(
-    scenario: Annotated[
-        str | None, Argument(help="A scenario or an exercise: a built-in's name, or a file. By default, wellhead.")
-    ] = None,
-    exercise: Annotated[
-        str | None, Option(metavar="NAME|FILE", help="Fly this exercise, in SCENARIO if one is given.")
-    ] = None,
-    trainee: Trainee = None,
-    instructor: Instructor = False,
-    instructor_address: StationAddress = None,
-    headless: Headless = False,
-    duration: Duration = None,
-    speed: Speed = "1",
-    seed: Seed = 0,
-    pilot: Pilot = None,
-    record: Record = None,
-    no_record: NoRecord = False,
-    record_images: Annotated[bool, Option("--record-images", help="Put camera and sonar images into the bag.")] = False,
-    in_process: InProcess = False,
-    console: ConsoleLayout = "tiled",
-    no_viewer: NoViewer = False,
-    joystick: Annotated[
-        list[str] | None, Option(metavar="PROFILE", help="A name or a file. It can be repeated.")
-    ] = None,
-    no_joystick_driver: Annotated[
-        bool, Option("--no-joystick-driver", help="Leave the gamepad to a ROS joy node.")
-    ] = False,
-    socket: Annotated[bool, Option("--socket", help="Listen for programs on TCP port 9870 of this host.")] = False,
-    socket_address: Annotated[
-        str | None, Option(metavar="HOST:PORT", help="Listen here. Off loopback, it takes a token.")
-    ] = None,
-    socket_connect: Annotated[str | None, Option(metavar="HOST:PORT", help="Dial your server instead.")] = None,
-    ardusub: Annotated[bool, Option("--ardusub", help="Let ArduSub's SITL fly, through UDP port 9002.")] = False,
-    ardusub_address: Annotated[str | None, Option(metavar="HOST:PORT", help="Listen for ArduSub here.")] = None,
-    hooks: Annotated[Path | None, Option(metavar="F.py", help="Run your own force models and sensors.")] = None,
-    paused: Annotated[bool, Option("--paused", help="Start with the clock held, to be stepped or resumed.")] = False,
-    lock_step: Annotated[
-        list[str] | None, Option(metavar="TOPIC|socket", help="Wait for this command. It can be repeated.")
-    ] = None,
-    lock_step_on: Annotated[
-        str | None, Option(metavar="TOPIC|HZ", help="What your controller answers. By default, /clock.")
-    ] = None,
-    lock_step_timeout: Annotated[float, Option(metavar="S", help="How long a controller or a hook may take.")] = 10.0,
-    external: Annotated[
-        list[str] | None, Option(metavar="NODE", help="A node of yours stands in for this. It can be repeated.")
-    ] = None,
-    no_truth_tf: Annotated[bool, Option("--no-truth-tf", help="Leave map to base_link to your estimator.")] = False,
-    namespace: Annotated[str, Option(metavar="NAME", help="For the nodes, topics and services.")] = "",
-    remap: Annotated[list[str] | None, Option(metavar="FROM:=TO", help="A ROS rule. It can be repeated.")] = None,
-    one_node: Annotated[bool, Option("--one-node", help="Run the models in one ROS node, which is faster.")] = False,
-    force: Force = False,
-    as_json: Json = False,
-) -> None:
+@with_session_options()
+def run(*, options: RunOptions, as_json: Json = False) -> None:
     """Fly a session, and record it."""
     with reporting(as_json) as report:
-        from rov_sim.planning.links import LinkOptions
-        from rov_sim.planning.planner import RunOptions, plan_run
+        from rov_sim.planning.planner import plan_run
         from rov_sim_cli import sessions
 
-        options = RunOptions(
-            scenario=scenario,
-            exercise=exercise,
-            trainee=trainee,
-            instructor=instructor_address or ("" if instructor else None),
-            headless=headless,
-            duration_s=duration,
-            speed=speed,
-            seed=seed,
-            pilot=pilot,
-            record=record,
-            no_record=no_record,
-            force=force,
-            record_images=record_images,
-            console=console,
-            viewer=not no_viewer,
-            joysticks=tuple(joystick or ()),
-            joystick_driver=not no_joystick_driver,
-            links=LinkOptions(
-                socket=socket_address or ("" if socket else None),
-                socket_connect=socket_connect,
-                ardusub=ardusub_address or ("" if ardusub else None),
-                hooks=hooks,
-                paused=paused,
-                lock_step=tuple(lock_step or ()),
-                lock_step_on=lock_step_on,
-                lock_step_timeout_s=lock_step_timeout,
-                external=tuple(external or ()),
-                truth_tf=not no_truth_tf,
-                namespace=namespace,
-                remap=tuple(remap or ()),
-                one_node=one_node,
-            ),
-        )
-        sessions.run(plan_run(options), options, in_process, report)
+        sessions.run(plan_run(options), report)
 
 
 @app.command()
+@with_session_options([Scope.FLOWN, Scope.ALL])
 def replay(
     bag: Annotated[Path, Argument(help="The folder that `run` recorded; or, with --vehicle, any log.")],
     start: Annotated[float, Option(metavar="T", help="Play from this time, in seconds.")] = 0.0,
@@ -161,37 +63,16 @@ def replay(
     verify: Annotated[bool, Option("--verify", help="Run it again from its inputs, and compare.")] = False,
     take_over: Annotated[float | None, Option(metavar="T", help="Fly on from this time, in a new session.")] = None,
     take: Annotated[int | None, Option(metavar="N", help="Of a dive that was rewound. By default, the last.")] = None,
-    trainee: Trainee = None,
-    instructor: Instructor = False,
-    instructor_address: StationAddress = None,
-    duration: Duration = None,
-    pilot: Pilot = None,
-    record: Record = None,
-    no_record: NoRecord = False,
-    force: Force = False,
-    headless: Headless = False,
-    speed: Speed = "1",
-    in_process: InProcess = False,
-    console: ConsoleLayout = "tiled",
-    no_viewer: NoViewer = False,
+    *,
+    options: RunOptions,
     as_json: Json = False,
 ) -> None:
     """Show a recorded session on the console, in the viewer and on the topics; or take it over."""
     with reporting(as_json) as report:
-        from rov_sim.planning.links import LinkOptions
-        from rov_sim.planning.planner import RunOptions, plan_replay, plan_take_over
+        from rov_sim.planning.planner import plan_replay, plan_take_over
         from rov_sim_cli import bags, sessions
 
-        options = RunOptions(
-            trainee=trainee,
-            instructor=instructor_address or ("" if instructor else None),
-            duration_s=duration,
-            pilot=pilot,
-            record=record,
-            no_record=no_record,
-            force=force,
-        )
-        if take_over is None and (take is not None or options != RunOptions()):
+        if take_over is None and (take is not None or options.any_given(Scope.FLOWN)):
             raise ScenarioError("Only a new session can be flown, instructed or recorded. Add --take-over T.")
         if take_over is not None and verify:
             raise ScenarioError("Give either --verify or --take-over, not both.")
@@ -199,20 +80,19 @@ def replay(
             raise ScenarioError("--start, --loop and --vehicle are for watching. Leave out --verify or --take-over.")
         if columns and not vehicle:
             raise ScenarioError("A log is shown beside its simulation. Add --vehicle.")
-        options = replace(options, headless=headless, speed=speed, console=console, viewer=not no_viewer)
-        options = replace(options, links=LinkOptions(paused=paused))
+        options = replace(options, paused=paused)
         if take_over is not None:
-            sessions.run(plan_take_over(bag, take_over, take, options), options, in_process, report)
+            sessions.run(plan_take_over(bag, take_over, take, options), report)
         elif verify:
             bags.verify(bag, report)
         elif vehicle:
             from rov_sim_cli.logs import beside_its_simulation
 
             with beside_its_simulation(bag, vehicle, columns, horizon, report) as both:
-                sessions.replay(plan_replay(both, replace(options, console="off"), start, loop), in_process, report)
+                sessions.replay(plan_replay(both, replace(options, console="off"), start, loop), report)
             report.fields["bag"] = None
         else:
-            sessions.replay(plan_replay(bag, options, start, loop), in_process, report)
+            sessions.replay(plan_replay(bag, options, start, loop), report)
 
 
 @app.command()

@@ -10,7 +10,6 @@ from rov_sim.bags.recovery import recover
 from rov_sim.control.progress import progress_line
 from rov_sim.control.summary import Summary, describe
 from rov_sim.planning.plan import Plan
-from rov_sim.planning.planner import RunOptions
 from rov_sim.session.in_process import run_in_process
 from rov_sim_cli.output import Report
 from rov_sim_core.errors import ScenarioError, SimulationError
@@ -20,11 +19,11 @@ from rov_sim_ros.supervisor import run_as_nodes
 _log = logging.getLogger("rov_sim")
 
 
-def run(plan: Plan, options: RunOptions, in_process: bool, report: Report) -> None:
+def run(plan: Plan, report: Report) -> None:
     try:
-        summary = _carry_out(plan, in_process)
+        summary = _carry_out(plan)
     finally:
-        if plan.bag and not options.record:
+        if plan.bag and not plan.options.record:
             with suppress(OSError):
                 plan.bag.rmdir()  # only if nothing was recorded
     bag = plan.bag if plan.bag and any(plan.bag.glob("*.mcap")) else None
@@ -54,17 +53,19 @@ def _mend(bag: Path) -> tuple[Path | None, str]:
         return None, "Nothing was recorded."
 
 
-def replay(plan: Plan, in_process: bool, report: Report) -> None:
-    summary = _carry_out(plan, in_process)
+def replay(plan: Plan, report: Report) -> None:
+    summary = _carry_out(plan)
     report.fields |= summary | {"bag": plan.bag and str(plan.bag.absolute())}
     if summary["error"]:
         raise SimulationError(summary["error"])
-    span = f"{plan.from_s:g} to " * bool(plan.from_s) + f"{summary['sim_time_s']:g} s"
-    report.say(f"Replayed {span} of {summary['scenario']}: {summary['messages']:,} messages.")
+    start = f"{plan.from_s:g} to " if plan.from_s else ""
+    report.say(
+        f"Replayed {start}{summary['sim_time_s']:g} s of {summary['scenario']}: {summary['messages']:,} messages."
+    )
 
 
-def _carry_out(plan: Plan, in_process: bool) -> Summary:
-    needs_ros = plan.links.needs_ros
+def _carry_out(plan: Plan) -> Summary:
+    needs_ros, in_process = plan.links.needs_ros, plan.options.in_process
     if needs_ros and (problem := "Leave out --in-process" if in_process else ros_problem()):
         raise ScenarioError(f"{needs_ros} needs the ROS 2 nodes. {problem}.")
     if not in_process:

@@ -32,12 +32,13 @@ class LockStep(Port):
         return bool(self._missing)
 
     def wait(self, waited_s: float) -> None:
-        links, topic = self._plan.links, self._missing[0]
-        if waited_s > links.timeout_s:
+        links, timeout_s = self._plan.links, self._plan.options.lock_step_timeout
+        topic = self._missing[0]
+        if waited_s > timeout_s:
             prompt = self._link.name_of(links.prompt) if isinstance(links.prompt, Topic) else f"{links.prompt:g} Hz"
             raise SimulationError(
                 f"Lock-step timed out at {self._scenario.time_ns(self._control.tick) / 1e9:.3f} s: "
-                f"{self._controllers[topic]} sent nothing on {self._link.name_of(topic)} for {links.timeout_s:g} s. "
+                f"{self._controllers[topic]} sent nothing on {self._link.name_of(topic)} for {timeout_s:g} s. "
                 f"It must answer each time, on {prompt}. See --lock-step-on and --lock-step-timeout."
             )
         self._link.wait(self._missing, WAIT_S)

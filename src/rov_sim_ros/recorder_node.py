@@ -36,7 +36,7 @@ class RecorderNode:
         self._awaited = recorded_topics(plan.scenario)  # not the images, which come from an observer
         self._held: list[tuple[int, int, int, Topic, bytes]] = []
         self._arrival, self._received = count(), Counter[str]()
-        self._pictures = picture_topics(plan.scenario, recorded=True) if plan.record_images else []
+        self._pictures = picture_topics(plan.scenario, recorded=True) if plan.options.record_images else []
         self._clocks: deque[tuple[int, int]] = deque(maxlen=DEPTH)
         """The wall time at which each recent /clock was sent, and what it said."""
         dated = [topics.CLOCK, *self._pictures]

@@ -95,7 +95,7 @@ class Services(Port):
             "step_s": (plan.scenario.step_s, "Simulated seconds in one tick."),
             "truth_tf": (plan.scenario.topics.truth_tf, "Whether /tf places the vehicles where they really are."),
             "lock_step": (",".join(one.name for one in plan.links.awaited), "The commands that each tick waits for."),
-            "lock_step_timeout_s": (plan.links.timeout_s, "How long a controller in lock-step may take."),
+            "lock_step_timeout_s": (plan.options.lock_step_timeout, "How long a controller in lock-step may take."),
         }
         for name, (value, text) in fixed.items():
             node.declare_parameter(name, value, ParameterDescriptor(description=text, read_only=True), True)

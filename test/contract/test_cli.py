@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from builders import EXAMPLES
 from commands import result_of, rov_sim
 from rov_sim_cli.main import app
-from rov_sim_ros.launching import REPLAY_ARGUMENTS, TRAINING_ARGUMENTS, replay_plan, training_plan
+from rov_sim_ros.launch_arguments import REPLAY_ARGUMENTS, TRAINING_ARGUMENTS, replay_plan, training_plan
 from rov_sim_ros.table import node_names
 
 

@@ -15,7 +15,8 @@ from commands import result_of, rov_sim
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.writer import BagWriter
 from rov_sim.catalog import LIBRARY
-from rov_sim.planning.planner import RunOptions, plan_replay
+from rov_sim.planning.options import RunOptions
+from rov_sim.planning.planner import plan_replay
 from rov_sim.replay.player import play
 from rov_sim_analysis.fitting import scoring
 from rov_sim_analysis.fitting.loading import load_tracks

@@ -14,7 +14,8 @@ from dives import built_in
 from instructing import END, PAUSE, RESUME, instructed, look_back
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.verify import verify
-from rov_sim.planning.planner import RunOptions, plan_take_over
+from rov_sim.planning.options import RunOptions
+from rov_sim.planning.planner import plan_take_over
 from rov_sim_analysis.debrief.page import as_html
 from rov_sim_analysis.debrief.table import row_of
 

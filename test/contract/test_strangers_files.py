@@ -19,7 +19,8 @@ from rov_sim import ScenarioError
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.writer import BagWriter
 from rov_sim.inspection import inspect
-from rov_sim.planning.planner import RunOptions, plan_take_over
+from rov_sim.planning.options import RunOptions
+from rov_sim.planning.planner import plan_take_over
 from rov_sim_messages.wire import edges, topics
 
 CAPPED = """

@@ -13,7 +13,8 @@ from scipy.spatial.transform import Rotation
 
 from commands import session, wait_for
 from rov_sim.catalog import load_scenario
-from rov_sim.planning.links import LinkOptions, plan_links
+from rov_sim.planning.links import plan_links
+from rov_sim.planning.options import RunOptions
 
 ROV = {"model": "bluerov2-heavy", "position_m": [5, 10, -20], "rpy_deg": [0, 0, 60]}
 WORLD = {"schema_version": 1, "kind": "scenario", "ocean": {"depth_m": 30, "density_kg_m3": 13.5 / 0.0134}}
@@ -112,4 +113,4 @@ def test_two_instances_step_together_and_one_that_falls_silent_is_left_behind(tm
 def plan_ports(world):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("rov_sim.planning.links.bound", lambda *_: socket.socket())  # another test run may have them
-        return plan_links(LinkOptions(ardusub=""), load_scenario(world))[1].ardusub
+        return plan_links(RunOptions(ardusub=True), load_scenario(world))[1].ardusub

@@ -13,7 +13,8 @@ from commands import result_of, session
 from ros_peer import peer
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.writer import BagWriter
-from rov_sim.planning.planner import RunOptions, plan_replay
+from rov_sim.planning.options import RunOptions
+from rov_sim.planning.planner import plan_replay
 from rov_sim.replay.player import play
 from rov_sim_messages.wire import cdr, edges, topics
 

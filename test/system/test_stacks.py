@@ -17,7 +17,8 @@ from builders import EXAMPLES
 from commands import Session, result_of, session, wait_for
 from ros_peer import peer
 from rov_sim.catalog import load_scenario
-from rov_sim.planning.links import LinkOptions, plan_links
+from rov_sim.planning.links import plan_links
+from rov_sim.planning.options import RunOptions
 
 pytestmark = [pytest.mark.ros, pytest.mark.xdist_group("sessions")]
 
@@ -201,7 +202,7 @@ def test_a_users_allocator_serves_our_autopilots_and_their_teleop_and_servo_are_
 
 def test_without_truth_tf_nothing_places_the_vehicle_and_its_own_frames_remain():
     def parents(**options):
-        world = plan_links(LinkOptions(**options), load_scenario("pool"))[0]
+        world = plan_links(RunOptions(**options), load_scenario("pool"))[0]
         messages = heard(world.model_dump(mode="json", exclude_defaults=True), 0.1, "/tf")
         return {
             one.child_frame_id: one.header.frame_id
@@ -209,6 +210,6 @@ def test_without_truth_tf_nothing_places_the_vehicle_and_its_own_frames_remain()
             for one in tf.transforms
         }
 
-    whole, without = parents(), parents(truth_tf=False)
+    whole, without = parents(), parents(no_truth_tf=True)
     assert dict(whole.items() - without.items()) == {"base_link": "odom", "odom": "map"}
     assert without.items() >= {"odom_ned": "odom", "map_ned": "map", "base_link_fsd": "base_link"}.items()

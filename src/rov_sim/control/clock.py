@@ -14,7 +14,7 @@ class ClockControl:
     def __init__(self, plan: Plan) -> None:
         self.hold: Hold | None = None
         """Why the clock stands still."""
-        if plan.links.paused:
+        if plan.options.paused:
             self.hold = "instructor"
         elif plan.attended and (plan.exercise or plan.start):
             self.hold = "briefing"

@@ -59,7 +59,7 @@ def _console(plan: Plan, link: Link, stopping: Stopping) -> int:
     from rov_sim_viz.console.console import Console
 
     _give_way(11)
-    console = Console(plan.scenario, plan.seed, plan.name, plan.replay, plan.console == "windows", link)
+    console = Console(plan.scenario, plan.seed, plan.name, plan.replay, plan.options.console == "windows", link)
     return (
         WINDOW_CLOSED if console.run(Sonars(plan.scenario, plan.seed).ping, "viewer" in plan.observers, stopping) else 0
     )
@@ -67,7 +67,7 @@ def _console(plan: Plan, link: Link, stopping: Stopping) -> int:
 
 def _imaging(plan: Plan, link: Link, stopping: Stopping) -> int:
     _give_way(13)
-    publisher = PicturePublisher(plan.scenario, plan.seed, link, plan.snapshot, plan.record_images)
+    publisher = PicturePublisher(plan.scenario, plan.seed, link, plan.snapshot, plan.options.record_images)
     while not stopping():
         if not publisher.update():
             time.sleep(0.2 if publisher.is_idle else _POLL_S)

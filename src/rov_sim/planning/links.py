@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import get_args
 
 from rov_sim.hooks import Hooks
+from rov_sim.planning.options import RunOptions
 from rov_sim.topics.feeds import all_feeds
 from rov_sim.topics.intake import Intake
 from rov_sim.user_code import TimedCaller
@@ -27,57 +28,31 @@ _PATH = rf"/?{_NAME}(/{_NAME})*"
 
 
 @dataclass(frozen=True)
-class LinkOptions:
-    """As `rov-sim run` and the launch file take them. An address of "" is the usual one."""
-
-    socket: str | None = None
-    socket_connect: str | None = None
-    ardusub: str | None = None
-    hooks: Path | None = None
-    paused: bool = False
-    lock_step: tuple[str, ...] = ()
-    lock_step_on: str | None = None
-    lock_step_timeout_s: float = 10.0
-    external: tuple[str, ...] = ()
-    truth_tf: bool = True
-    namespace: str = ""
-    remap: tuple[str, ...] = ()
-    one_node: bool = False
-
-
-@dataclass(frozen=True)
 class Links:
     socket: Address | None = None
-    dials: bool = False
     waits_for_socket: bool = False
     ardusub: tuple[tuple[int, Address], ...] = ()
     """Each with its vehicle's index."""
     hooks: Path | None = None
     hook_topics: tuple[Topic, ...] = ()
-    paused: bool = False
     awaited: tuple[Topic, ...] = ()
     """In lock-step, the controller's answers."""
     prompt: Topic | float = topics.CLOCK
     """What it answers: a topic, or a timer of this rate."""
-    timeout_s: float = 10.0
     namespace: str = ""
     remap: tuple[tuple[str, str], ...] = ()
     one_node: bool = False
     needs_ros: str | None = None
     """An option that means nothing without it."""
 
-    @property
-    def driven(self) -> bool:
-        """Whether a program is to fly."""
-        return bool(self.socket or self.ardusub or self.awaited or self.paused)
 
-
-def plan_links(options: LinkOptions, scenario: Scenario) -> tuple[Scenario, Links]:
-    if not 0.1 <= options.lock_step_timeout_s < math.inf:
-        raise ScenarioError(f"The lock-step time-out must be 0.1 s or more, not {options.lock_step_timeout_s:g}.")
+def plan_links(options: RunOptions, scenario: Scenario) -> tuple[Scenario, Links]:
+    if not 0.1 <= options.lock_step_timeout < math.inf:
+        raise ScenarioError(f"The lock-step time-out must be 0.1 s or more, not {options.lock_step_timeout:g}.")
     if options.namespace and not re.fullmatch(_PATH, options.namespace, re.ASCII):
         raise ScenarioError(f"The namespace cannot be {options.namespace[:60]!r}. Give a ROS name, such as /sim.")
-    scenario, waits = _adapted(scenario, options), "socket" in options.lock_step
+    scenario = _adapted(scenario, options)
+    waits = "socket" in options.lock_step
     commands = Intake(scenario, None).topics
     awaited = [_topic(name, commands, scenario, "command") for name in options.lock_step if name != "socket"]
     if options.lock_step_on and not awaited:
@@ -91,18 +66,15 @@ def plan_links(options: LinkOptions, scenario: Scenario) -> tuple[Scenario, Link
     }
     return scenario, Links(
         socket=_socket(options, waits),
-        dials=options.socket_connect is not None,
         waits_for_socket=waits,
-        ardusub=() if options.ardusub is None else _autopilots(options.ardusub, scenario),
+        ardusub=_autopilots(options.ardusub_address or "", scenario) if _has_ardusub(options) else (),
         hooks=options.hooks and options.hooks.absolute(),
-        hook_topics=_hook_topics(options.hooks, scenario, options.lock_step_timeout_s) if options.hooks else (),
-        paused=options.paused,
+        hook_topics=_hook_topics(options.hooks, scenario, options.lock_step_timeout) if options.hooks else (),
         awaited=tuple(dict.fromkeys(awaited)),
         prompt=_prompt(options.lock_step_on or topics.CLOCK.name, scenario),
-        timeout_s=options.lock_step_timeout_s,
         namespace=options.namespace and "/" + options.namespace.lstrip("/"),
         remap=tuple(map(_rule, options.remap)),
-        one_node=options.one_node or options.ardusub is not None,
+        one_node=options.one_node or _has_ardusub(options),
         needs_ros=next((name for name, given in only_ros.items() if given), None),
     )
 
@@ -111,16 +83,20 @@ def hook_caller(timeout_s: float) -> TimedCaller:
     return TimedCaller("hook", timeout_s, "--lock-step-timeout")
 
 
+def _has_ardusub(options: RunOptions) -> bool:
+    return bool(options.ardusub or options.ardusub_address)
+
+
 def _hook_topics(path: Path, scenario: Scenario, timeout_s: float) -> tuple[Topic, ...]:
     with closing(hook_caller(timeout_s)) as caller:
         return tuple(Hooks(path, scenario, caller).topics.values())
 
 
-def _adapted(scenario: Scenario, options: LinkOptions) -> Scenario:
+def _adapted(scenario: Scenario, options: RunOptions) -> Scenario:
     for name in set(options.external) - set(get_args(Replaceable)):
         raise ScenarioError(f"No node can stand in for {name[:60]!r}. {suggest(name, get_args(Replaceable))}")
-    rates = scenario.topics.model_copy(update={"truth_tf": scenario.topics.truth_tf and options.truth_tf})
-    step_s = scenario.step_s if options.ardusub is None else min(scenario.step_s, ARDUSUB_STEP_S)
+    rates = scenario.topics.model_copy(update={"truth_tf": scenario.topics.truth_tf and not options.no_truth_tf})
+    step_s = min(scenario.step_s, ARDUSUB_STEP_S) if _has_ardusub(options) else scenario.step_s
     external = tuple(dict.fromkeys((*scenario.external, *options.external)))
     return scenario.model_copy(update={"topics": rates, "step_s": step_s, "external": external})
 
@@ -153,14 +129,15 @@ def _rule(text: str) -> tuple[str, str]:
     return old, new
 
 
-def _socket(options: LinkOptions, waits: bool) -> Address | None:
+def _socket(options: RunOptions, waits: bool) -> Address | None:
+    listens = options.socket or options.socket_address
     if options.socket_connect is None:
-        if options.socket is None and not waits:
+        if not (listens or waits):
             return None
-        address = _with_port(options.socket or "", SOCKET)
+        address = _with_port(options.socket_address or "", SOCKET)
         bound(address, SOCKET).close()
         return address
-    if options.socket is not None:
+    if listens:
         raise ScenarioError("The socket either listens or dials. Give --socket or --socket-connect, not both.")
     address = _with_port(options.socket_connect, SOCKET)
     try:  # now, because a look-up would hold the clock up

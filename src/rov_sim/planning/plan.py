@@ -11,6 +11,7 @@ from rov_sim.bags.writer import BagWriter
 from rov_sim.engine.orders import Pending
 from rov_sim.engine.snapshot import Snapshot, snapshot_from_json
 from rov_sim.planning.links import Links
+from rov_sim.planning.options import RunOptions
 from rov_sim.topics.feeds import recorded_topics
 from rov_sim_core.address import Address
 from rov_sim_files.document import Source
@@ -51,10 +52,10 @@ class Plan(BaseModel):
     replay: bool = False
     from_s: float = 0.0
     loop: bool = False
-    record_images: bool = False
     observers: tuple[str, ...] = ()
-    console: str = "tiled"
     links: Links = Links()
+    options: RunOptions = RunOptions()
+    """As the user gave them. Where a field above was worked out from one, go by that field."""
 
     @property
     def duration_s(self) -> float | None:
@@ -62,7 +63,9 @@ class Plan(BaseModel):
 
     @property
     def flown_by(self) -> str:
-        return "demonstration" if self.demo else "script" if self.pilot else "outside input"
+        if self.demo:
+            return "demonstration"
+        return "script" if self.pilot else "outside input"
 
     @cached_property
     def snapshot(self) -> Snapshot | None:
@@ -74,7 +77,7 @@ class Plan(BaseModel):
 
     @property
     def recorded(self) -> list[Topic]:
-        return [*recorded_topics(self.scenario, self.record_images), *self.links.hook_topics]
+        return [*recorded_topics(self.scenario, self.options.record_images), *self.links.hook_topics]
 
     def open_bag(self) -> BagWriter:
         assert self.bag

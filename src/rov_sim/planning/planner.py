@@ -6,7 +6,7 @@ import math
 import re
 import textwrap
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,8 @@ from rov_sim.bags.recovery import mend_if_cut_off
 from rov_sim.bags.writer import check_folder
 from rov_sim.catalog import DEFAULT_SCENARIO, LIBRARY, load_dive, load_exercise
 from rov_sim.engine.snapshot import snapshot_to_json
-from rov_sim.planning.links import LinkOptions, Links, plan_links
+from rov_sim.planning.links import plan_links
+from rov_sim.planning.options import RunOptions
 from rov_sim.planning.plan import Plan
 from rov_sim_core.address import address_for
 from rov_sim_core.errors import ScenarioError, printable
@@ -34,40 +35,17 @@ CONSOLES = ("tiled", "windows", "off")
 _log = logging.getLogger("rov_sim")
 
 
-@dataclass(frozen=True)
-class RunOptions:
-    """As `rov-sim run` and the launch file take them."""
-
-    scenario: str | None = None
-    exercise: str | None = None
-    trainee: str | None = None
-    instructor: str | None = None
-    """The station's address, or "" for the usual."""
-    headless: bool = False
-    duration_s: float | None = None
-    speed: str = "1"
-    seed: int = 0
-    pilot: str | None = None
-    record: Path | None = None
-    no_record: bool = False
-    force: bool = False
-    record_images: bool = False
-    joysticks: tuple[str, ...] = ()
-    joystick_driver: bool = True
-    console: str = "tiled"
-    viewer: bool = True
-    links: LinkOptions = field(default_factory=LinkOptions)
-
-
 def plan_run(options: RunOptions) -> Plan:
     from rov_sim.simulation import checked_seed
 
     _check(options)
-    seed, named = checked_seed(options.seed), options.exercise or options.scenario or DEFAULT_SCENARIO
+    seed = checked_seed(options.seed)
+    named = options.exercise or options.scenario or DEFAULT_SCENARIO
     scenario, exercise = load_exercise(options.exercise, options.scenario) if options.exercise else load_dive(named)
     for warning in (exercise or scenario).warnings():
         _log.warning("%s", warning)
-    rules, trainee = exercise.rules if exercise else None, options.trainee or ""
+    rules = exercise.rules if exercise else None
+    trainee = options.trainee or ""
     return _plan(options, with_joysticks(scenario, options), rules, Path(named).stem, seed=seed, trainee=trainee)
 
 
@@ -86,15 +64,16 @@ def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOpti
     snapshot = go_to(bag, dive, time_s, take)
     if demo and bag.exercise and "demo" not in (snapshot._training or {}):
         raise ScenarioError("The demonstration can carry on only from a bag that it flew. Leave out --pilot demo.")
-    start, trainee = json.dumps(snapshot_to_json(dive.snapshot())), options.trainee or bag.trainee
+    start = json.dumps(snapshot_to_json(dive.snapshot()))
+    trainee = options.trainee or bag.trainee
     options = replace(options, pilot=options.pilot or "idle")
     carried = {"seed": bag.seed, "trainee": trainee, "start": start, "pending": ordered_at(bag, dive.runner.tick, take)}
     return _plan(options, bag.scenario, bag.exercise, bag.name, dive.runner.tick, **carried)
 
 
 def _check(options: RunOptions) -> None:
-    if options.duration_s is not None and not 0 < options.duration_s < math.inf:
-        raise ScenarioError(f"The duration must be a number of seconds above 0, not {options.duration_s:g}.")
+    if options.duration is not None and not 0 < options.duration < math.inf:
+        raise ScenarioError(f"The duration must be a number of seconds above 0, not {options.duration:g}.")
     if options.record and options.no_record:
         raise ScenarioError("Give either --record or --no-record, not both.")
     if options.record_images and options.no_record:
@@ -102,7 +81,7 @@ def _check(options: RunOptions) -> None:
     if options.trainee and (len(options.trainee) > 100 or not options.trainee.isprintable()):
         raise ScenarioError("The trainee's name must be one line of up to 100 characters.")
     _speed(options.speed)
-    _windows(options.console, options.viewer)
+    _windows(options)
 
 
 def _plan(
@@ -112,13 +91,15 @@ def _plan(
         raise scenario.error("it has no camera or sonar, so there are no images to record")
     if options.record:
         check_folder(options.record, options.force)
-    scenario, links = plan_links(options.links, scenario)
-    instructor_address = None if options.instructor is None else address_for(options.instructor)
-    windows = _windows(options.console, options.viewer)
+    scenario, links = plan_links(options, scenario)
+    instructed = options.instructor or options.instructor_address
+    instructor_address = address_for(options.instructor_address or "") if instructed else None
+    driven = links.socket or links.ardusub or links.awaited or options.paused
+    windows = _windows(options)
     windowed = bool(windows) and not options.headless and _has_display()
     # With nobody at the controls and no end set, show the product. A timed headless run is for programs.
-    for_a_program = links.driven or scenario.external or ((options.headless or not windows) and options.duration_s)
-    shows_itself = not (windowed or for_a_program or instructor_address or (rules and not rules.demo))
+    for_a_program = driven or scenario.external or ((options.headless or not windows) and options.duration)
+    shows_itself = not (windowed or for_a_program or instructed or (rules and not rules.demo))
     choice = options.pilot or ("demo" if shows_itself else "idle")
     if shows_itself and not options.pilot:
         _log.info("Flying the scripted demo. To wait for commands instead, add --pilot idle.")
@@ -126,11 +107,16 @@ def _plan(
     if rules:
         briefing = filter(None, [rules.title, rules.briefing, *rules_in_words(rules, scenario)])
         _log.info("%s", "\n".join(textwrap.fill(printable(text), 100) for text in briefing))
-    ticks = first_tick + scenario.ticks(options.duration_s) if options.duration_s else None
+    ticks = first_tick + scenario.ticks(options.duration) if options.duration else None
     if pilot and not (ticks or windowed):
         ticks = first_tick + scenario.ticks(pilot.duration_s)
-    observers = [*windows, *(["joystick"] if options.joystick_driver else [])] if windowed else []
-    observers += ["instructor"] * bool(instructor_address) + ["imaging"] * options.record_images
+    observers = list(windows) if windowed else []
+    if windowed and not options.no_joystick_driver:
+        observers.append("joystick")
+    if instructed:
+        observers.append("instructor")
+    if options.record_images:
+        observers.append("imaging")
     return Plan(
         scenario=scenario,
         source=scenario.source,
@@ -138,14 +124,13 @@ def _plan(
         pilot=pilot,
         exercise=rules,
         demo=demo,
-        attended=choice == "idle" and not links.driven and (windowed or bool(instructor_address and not ticks)),
+        attended=choice == "idle" and not driven and (windowed or bool(instructed and not ticks)),
         instructor_address=instructor_address,
         ticks=ticks,
         speed=_speed(options.speed),
         bag=None if options.no_record else options.record or _new_folder(name),
-        record_images=options.record_images,
         observers=tuple(observers),
-        console=options.console,
+        options=options,
         links=links,
         **own,
     )
@@ -154,7 +139,9 @@ def _plan(
 def plan_replay(path: Path, options: RunOptions, from_s: float = 0.0, loop: bool = False) -> Plan:
     """Of the options, those for the windows, the speed and `paused` count."""
     mend_if_cut_off(path)
-    speed, windows, bag = _speed(options.speed), _windows(options.console, options.viewer), Bag(path)
+    speed = _speed(options.speed)
+    windows = _windows(options)
+    bag = Bag(path)
     if from_s and not 0 < from_s < bag.duration_ns / 1e9:
         raise ScenarioError(f"There is no time {from_s:g} in it. Start from 0 to {bag.duration_ns / 1e9:g} s.")
     return Plan(
@@ -167,23 +154,24 @@ def plan_replay(path: Path, options: RunOptions, from_s: float = 0.0, loop: bool
         from_s=from_s,
         loop=loop,
         observers=windows if windows and not options.headless and _has_display() else (),
-        console=options.console,
-        links=Links(paused=options.links.paused),
+        options=options,
     )
 
 
-def _windows(console: str, viewer: bool) -> tuple[str, ...]:
-    if console not in CONSOLES:
-        raise ScenarioError(f"The console cannot be {console!r}. Choose from: {', '.join(CONSOLES)}.")
-    return (*(["console"] if console != "off" else []), *(["viewer"] if viewer else []))
+def _windows(options: RunOptions) -> tuple[str, ...]:
+    if options.console not in CONSOLES:
+        raise ScenarioError(f"The console cannot be {options.console!r}. Choose from: {', '.join(CONSOLES)}.")
+    wanted = {"console": options.console != "off", "viewer": not options.no_viewer}
+    return tuple(name for name in wanted if wanted[name])
 
 
 def with_joysticks(scenario: Scenario, options: RunOptions) -> Scenario:
     """A profile that names no devices is for `/joy`. So is the first, if the driver is not ours: others name none."""
-    given = [LIBRARY.load(Joystick, name) for name in options.joysticks]
+    given = [LIBRARY.load(Joystick, name) for name in options.joystick]
     built_in = (LIBRARY.load(Joystick, name) for name in LIBRARY.names(Joystick.KIND))
-    usual = next((one for one in given if not (one.devices and options.joystick_driver)), scenario.joystick)
-    by_device = tuple(one for one in (*given, *scenario.joysticks, *built_in) if one.devices)
+    for_joy = (profile for profile in given if options.no_joystick_driver or not profile.devices)
+    usual = next(for_joy, scenario.joystick)
+    by_device = tuple(profile for profile in (*given, *scenario.joysticks, *built_in) if profile.devices)
     return scenario.model_copy(update={"joystick": usual, "joysticks": by_device[:MOST_JOYSTICKS]})
 
 

@@ -122,7 +122,7 @@ class ArduSubPort(Port):
 
     def wait(self, waited_s: float) -> None:
         select.select([one.socket for one in self._all], [], [], WAIT_S)
-        for one in self._all if waited_s > self._plan.links.timeout_s else ():
+        for one in self._all if waited_s > self._plan.options.lock_step_timeout else ():
             if one.count is not None and not one.demand:
                 _log.warning("%s's ArduSub sent nothing for %.0f s. Its thrusters are stopped.", one.name, waited_s)
                 one.count = None

@@ -33,7 +33,7 @@ class SocketPort(Port):
         super().__init__(plan, control, lookout)
         address = plan.links.socket
         assert address
-        self._source = Dialler(address) if plan.links.dials else Listener(address)
+        self._source = Dialler(address) if plan.options.socket_connect is not None else Listener(address)
         if address.token and address.token != os.environ.get(str(SOCKET.token_variable)):
             _log.info("Its token is %s", address.token)
         self._clients: list[Client] = []
@@ -56,7 +56,7 @@ class SocketPort(Port):
         return self._awaits_first or any(client.holds for client in self._clients)
 
     def wait(self, waited_s: float) -> None:
-        connections, timeout_s = [client.connection for client in self._clients], self._plan.links.timeout_s
+        connections, timeout_s = [client.connection for client in self._clients], self._plan.options.lock_step_timeout
         ready = any(
             one.connection.has_request and not (one.is_waiting or one.connection.is_sending) for one in self._clients
         )

@@ -81,7 +81,7 @@ class Conductor:
         self._delay = DelayLine()
         self._ticks_run = self._late_ticks = 0
         self._digest: str | None = None
-        self._caller = hook_caller(plan.links.timeout_s)
+        self._caller = hook_caller(plan.options.lock_step_timeout)
         self._hooks = Hooks(plan.links.hooks or (), plan.scenario, self._caller)
         self._lookout = Lookout(plan.scenario, self._director, self._hooks)
         self._first_touch = FirstTouch()

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from rov_sim.catalog import LIBRARY, dive_model, load_dive
+from rov_sim.planning.options import RunOptions
 from rov_sim.planning.plan import Plan
-from rov_sim.planning.planner import RunOptions, pilot_named, with_joysticks
+from rov_sim.planning.planner import pilot_named, with_joysticks
 from rov_sim.user_code import USUAL_TIMEOUT_S
 from rov_sim_analysis.campaign.editing import Draft, place_of
 from rov_sim_analysis.campaign.flying import Job, Program, result_columns
