@@ -42,7 +42,7 @@ def missing_packages(testing: bool) -> list[str]:
     if testing:
         packages += [package for program, package in TEST_PROGRAMS.items() if not shutil.which(program)]
     # Where a user may not make a namespace, as in a container, Chromium starts only with this.
-    return packages + ["chromium-sandbox"] * ("chromium" in packages)
+    return [*packages, "chromium-sandbox"] if "chromium" in packages else packages
 
 
 def install_packages(packages: list[str]) -> None:

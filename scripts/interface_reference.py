@@ -36,20 +36,23 @@ def _table(*headings: str) -> list[str]:
     return ["", _row(*headings), "|---" * len(headings) + "|"]
 
 
+def _default_of(parameter: Any) -> str:
+    if parameter.required:
+        return "required"
+    return "" if parameter.default in (None, "") or parameter.default is False else f"`{parameter.default}`"
+
+
 def command_reference() -> str:
     lines = ["# Command reference", "", f"{_WRITTEN} [Flying](flying.md#commands) has what they all share."]
     for name, command in COMMANDS.items():
         lines += ["", f"## rov-sim {name}", "", command.help, *_table("Argument", "Default", "Meaning")]
-        for one in command.params:
-            words = [", ".join(one.opts), one.metavar] if one.opts[0][0] == "-" else [one.metavar or one.name.upper()]
-            default = (
-                "required"
-                if one.required
-                else ""
-                if one.default in (None, "") or one.default is False
-                else f"`{one.default}`"
+        for parameter in command.params:
+            words = (
+                [", ".join(parameter.opts), parameter.metavar]
+                if parameter.opts[0][0] == "-"
+                else [parameter.metavar or parameter.name.upper()]
             )
-            lines.append(_row(f"`{' '.join(filter(None, words))}`", default, one.help))
+            lines.append(_row(f"`{' '.join(filter(None, words))}`", _default_of(parameter), parameter.help))
     for name, arguments in LAUNCH_FILES.items():
         lines += ["", f"## ros2 launch rov_sim {name}", *_table("Argument", "Default", "Meaning")]
         lines += [_row(f"`{key}`", default and f"`{default}`", text) for key, (default, text) in arguments.items()]
@@ -86,9 +89,9 @@ def offered_topics() -> list[Offered]:
         wellhead.model_copy(update={"external": get_args(Replaceable)}),
         load_scenario("open-sea"),
     ):
-        for one in _offered_by(scenario):
-            name = one.topic.name.removeprefix(f"/{scenario.vehicles[0].name}/")
-            found.setdefault(name, one._replace(topic=one.topic._replace(name=name)))
+        for offer in _offered_by(scenario):
+            name = offer.topic.name.removeprefix(f"/{scenario.vehicles[0].name}/")
+            found.setdefault(name, offer._replace(topic=offer.topic._replace(name=name)))
     return list(found.values())
 
 
@@ -100,6 +103,6 @@ def topic_reference() -> str:
         "A name without a slash is under `/<vehicle>/`, and those of sensors and arms follow the vehicle's file.",
         "[ROS 2](ros.md#topics), [Sensors](sensors.md#readings) and [Cameras](cameras.md#cameras) say what they hold.",
         *_table("Topic", "Type", "Publisher", "When", "Recorded"),
-        *(_row(f"`{one.topic.name}`", f"`{one.topic.type}`", *one[1:]) for one in offered_topics()),
+        *(_row(f"`{offer.topic.name}`", f"`{offer.topic.type}`", *offer[1:]) for offer in offered_topics()),
     ]
     return "\n".join(lines) + "\n"

@@ -39,7 +39,7 @@ _OTHER_FORMS = {
     "Vehicle": {"added_mass": [*_COMPUTED, {"type": "object", "required": ["wamit"]}], "quadratic_drag": _COMPUTED},
     "Current": {"east_m_s": [_NUMBERS], "north_m_s": [_NUMBERS]},
     **{name: {"when": [_ONE_CONDITION]} for name in ("Fault", "Limit")},
-    **{one.__name__: {"provided": [_ONE_CONDITION]} for one in get_args(Objectives)},
+    **{objective.__name__: {"provided": [_ONE_CONDITION]} for objective in get_args(Objectives)},
     "Plot": {"against": [{"type": "string"}]},
     "Ocean": {"waves": [{"$ref": "#/$defs/Waves"}]},
 }

@@ -40,11 +40,12 @@ def write(paths: list[Path], outputs: list[Path], with_stills: bool, force: bool
     for output in outputs:
         write_whole(output, page.encode(errors="backslashreplace") if output in pages else table)
     report.fields["attempts"] = [
-        row_of(one) | {"damaged": bool(one.bag.damage), "events": list(map(asdict, one.events))} for one in attempts
+        row_of(attempt) | {"damaged": bool(attempt.bag.damage), "events": list(map(asdict, attempt.events))}
+        for attempt in attempts
     ]
     report.fields["files"] = [str(output.absolute()) for output in outputs]
     report.table((str(attempt.bag.path), verdict_of(attempt)) for attempt in attempts)
-    for bag in (one.bag for one in attempts if one.bag.damage or not one.complete):
+    for bag in (attempt.bag for attempt in attempts if attempt.bag.damage or not attempt.complete):
         cause = bag.damage or f"{bag.path} is cut off before the session's end"
         report.say(f"Warning: {cause}. The score is that up to there.")
     report.say(f"Wrote {' and '.join(map(str, outputs))}")

@@ -23,12 +23,12 @@ def design(names: list[str], output: Path | None, conditions: Conditions, force:
             studies.append(study(layout, progress))
     if output:
         write_whole(output, as_html(studies).encode())
-    report.fields |= studies[0].figures | {"layouts": [one.figures for one in studies]}
+    report.fields |= studies[0].figures | {"layouts": [result.figures for result in studies]}
     report.fields["page"] = output and str(output.absolute())
-    for one in studies:
-        report.say(one.layout.label)
-        report.table((name, text) for rows in sections(one.figures).values() for name, text in rows.items() if text)
-        for warning in one.figures["warnings"]:
+    for result in studies:
+        report.say(result.layout.label)
+        report.table((name, text) for rows in sections(result.figures).values() for name, text in rows.items() if text)
+        for warning in result.figures["warnings"]:
             report.say(f"Warning: {warning}")
     if output:
         report.say(f"Wrote {output}")

@@ -45,12 +45,13 @@ def compare(
     vehicle = LIBRARY.load(Vehicle, name)
     tracks = driving(load_tracks(logs, columns), vehicle, horizon_s)
     runs = _fly(tracks, vehicle, horizon_s, vehicle.name)
-    figures, each = scoring.figures(runs), [{"log": one.track.label} | scoring.figures([one]) for one in runs]
+    figures = scoring.figures(runs)
+    each = [{"log": run.track.label} | scoring.figures([run]) for run in runs]
     errors: dict[str, Any] = {vehicle.name: figures["rmse"], _HOLD: figures["hold_rmse"]}
-    errors |= {f"  in {Path(str(one['log'])).absolute().name}": one["rmse"] for one in each if len(each) > 1}
+    errors |= {f"  in {Path(str(of_log['log'])).absolute().name}": of_log["rmse"] for of_log in each if len(each) > 1}
     about = f"{figures['windows']:,} open-loop windows of {horizon_s:g} s, one from each second of the log."
-    warnings, rows = warnings_of(tracks) + _diverged(runs), summary.error_rows(errors)
-    warnings += scoring.worse_than_holding(runs)
+    rows = summary.error_rows(errors)
+    warnings = warnings_of(tracks) + _diverged(runs) + scoring.worse_than_holding(runs)
     report.fields |= figures | {"vehicle": vehicle.name, "horizon_s": horizon_s, "logs": each}
     report.say(about)
     report.grid(rows)
@@ -91,19 +92,17 @@ def identify(
     with drafted(output) as draft:  # the scores are those of the file as it is written
         draft.write_text(as_yaml(given, fit.vehicle, output, provenance), encoding="utf-8")
         written = LIBRARY.read(draft, {Vehicle.KIND: Vehicle})
-    before, after = (
-        _fly(scored_on, given, horizon_s, "the given vehicle"),
-        _fly(scored_on, written, horizon_s, "the fit"),
-    )
+    before = _fly(scored_on, given, horizon_s, "the given vehicle")
+    after = _fly(scored_on, written, horizon_s, "the fit")
     figures, given_rmse = scoring.figures(after), scoring.figures(before)["rmse"]
     errors: dict[str, Any] = {"as given": given_rmse, "as fitted": figures["rmse"], _HOLD: figures["hold_rmse"]}
     tables, said = [summary.parameter_rows(fit), summary.error_rows(errors)], summary.confusions(fit)
     about = f"Scored on {unseen}, which the fit did not see: {figures['windows']:,} windows of {horizon_s:g} s."
-    parameters = {one.name: asdict(one) | asdict(one.interval) for one in fit.estimates}
+    parameters = {estimate.name: asdict(estimate) | asdict(estimate.interval) for estimate in fit.estimates}
     report.fields |= figures | {"given_rmse": given_rmse, "file": str(output.absolute()), "horizon_s": horizon_s}
     report.fields["parameters"] = {
-        name: {key: at for key, at in one.items() if key not in ("name", "interval")}
-        for name, one in parameters.items()
+        name: {key: at for key, at in facts.items() if key not in ("name", "interval")}
+        for name, facts in parameters.items()
     }
     report.fields |= {"confounded": fit.confounded, "fixed": fit.fixed}
     report.grid(tables[0])
@@ -127,7 +126,8 @@ def driving(tracks: list[Track], vehicle: Vehicle, horizon_s: float) -> list[Tra
 
 
 def _compare_two(tracks: list[Track], output: Path | None, report: Report) -> None:
-    pair, (first, second) = two_dives.alongside(*tracks), (Path(track.label).absolute().name for track in tracks)
+    pair = two_dives.alongside(*tracks)
+    first, second = (Path(track.label).absolute().name for track in tracks)
     figures: dict[str, Any] = two_dives.differences(pair)
     about = f"The first {figures['duration_s']:.4g} s of each, with their starts set on top of each other."
     if figures["farthest_apart_m"] is not None:
@@ -156,8 +156,8 @@ def _fly(tracks: list[Track], vehicle: Vehicle, horizon_s: float, label: str) ->
 
 
 def _diverged(runs: list[scoring.Runs]) -> list[str]:
-    count = sum(one.diverged for one in runs)
-    return [f"The model diverged in {count:,} windows, which hold their last state."] * bool(count)
+    count = sum(run.diverged for run in runs)
+    return [f"The model diverged in {count:,} windows, which hold their last state."] if count else []
 
 
 def _finish(report: Report, warnings: list[str], path: Path | None, page: Callable[[], str]) -> None:

@@ -64,12 +64,15 @@ def _chosen(driver: SdlDriver, report: Report) -> Stick:
     if sticks[1:]:
         report.say(f"Press a button on the one to map: {'; '.join(stick.name for stick in sticks)}.")
         held = {stick: stick.read()[1] for stick in sticks}
-        while not (
-            pressed := [one for one in driver.poll() if one in held and one and sum(one.read()[1]) > sum(held[one])]
-        ):
+
+        def pressed() -> list[Stick]:
+            still_there = [stick for stick in driver.poll() if stick and stick in held]
+            return [stick for stick in still_there if sum(stick.read()[1]) > sum(held[stick])]
+
+        while not (candidates := pressed()):
             time.sleep(_POLL_S)
-        chosen = pressed[0]
-        while chosen in driver.poll() and sum(chosen.read()[1]) > sum(held[chosen]):
+        chosen = candidates[0]
+        while chosen in pressed():
             time.sleep(_POLL_S)
     time.sleep(_SETTLES_S)
     driver.poll()

@@ -63,21 +63,21 @@ def check(log: Log, mapping: Path | None, output: Path | None, force: bool, repo
     if given and (backwards := guessed.get("reversed_thrusters")) and not given.reversed_thrusters:
         warnings.append(f"Its MOT_n_DIRECTION parameters reverse motors. Add reversed_thrusters: {backwards}")
     listed = [
-        {"name": name, **_facts(one, timed=bool(name)), "columns": list(one.columns)} for name, one in topics.items()
+        {"name": name, **_facts(survey, timed=bool(name)), "columns": list(survey.columns)}
+        for name, survey in topics.items()
     ]
     report.fields |= {"file": str(log.path), "valid": True, "kind": log.KIND, "topics": listed, "mapping": guessed}
-    report.fields |= {"messages": sum(one.count for one in topics.values()), "warnings": warnings}
+    report.fields |= {"messages": sum(survey.count for survey in topics.values()), "warnings": warnings}
     report.fields["duration_s"] = _duration_s(topics) or (float(track.times_s[-1]) if track else None)
-    report.say(
-        f"{log.path} is a valid {log.KIND}"
-        + f", of {report.fields['duration_s'] or 0:.1f} s." * bool(report.fields["duration_s"])
-    )
+    duration_s = report.fields["duration_s"]
+    lasting = f", of {duration_s:.1f} s." if duration_s else ""
+    report.say(f"{log.path} is a valid {log.KIND}{lasting}")
     if isinstance(log, TableLog):
         report.say(f"  {topics[''].count:,} rows of: {', '.join(log.names)}")
     else:
         rows = [
-            [name, one.type, f"{one.count:,}", f"{one.rate_hz or 0:.3g}", _fields(name, one)]
-            for name, one in topics.items()
+            [name, survey.type, f"{survey.count:,}", f"{survey.rate_hz or 0:.3g}", _fields(name, survey)]
+            for name, survey in topics.items()
         ]
         report.grid([["Topic", "Type", "Messages", "Hz", "Fields"], *rows])
     for warning in warnings:
@@ -145,19 +145,19 @@ def beside_its_simulation(
         yield Path(folder, "dive")
 
 
-def _facts(one: TopicSurvey, timed: bool) -> dict[str, Any]:
-    timing = {"rate_hz": one.rate_hz, "longest_gap_s": one.longest_gap_s} if timed else {}
-    return {"type": one.type, "messages": one.count, **timing}
+def _facts(survey: TopicSurvey, timed: bool) -> dict[str, Any]:
+    timing = {"rate_hz": survey.rate_hz, "longest_gap_s": survey.longest_gap_s} if timed else {}
+    return {"type": survey.type, "messages": survey.count, **timing}
 
 
 def _duration_s(topics: dict[str, TopicSurvey]) -> float | None:
-    timed = [one for name, one in topics.items() if name and one.count]
-    return max(one.last_s for one in timed) - min(one.first_s for one in timed) if timed else None
+    timed = [survey for name, survey in topics.items() if name and survey.count]
+    return max(survey.last_s for survey in timed) - min(survey.first_s for survey in timed) if timed else None
 
 
-def _fields(topic: str, one: TopicSurvey) -> str:
+def _fields(topic: str, survey: TopicSurvey) -> str:
     names = " ".join(
-        dict.fromkeys(name.removeprefix(f"{topic}.").split("[")[0] for name in one.columns if ".header." not in name)
+        dict.fromkeys(name.removeprefix(f"{topic}.").split("[")[0] for name in survey.columns if ".header." not in name)
     )
     return names if len(names) < 70 else f"{names[:67].rpartition(' ')[0]} ..."
 
@@ -168,4 +168,6 @@ def _as_yaml(keys: dict[str, Any], vehicles: list[int]) -> str:
     missing = [f"# {line}\n" for choices, line in _WANTED.items() if not keys.keys() & set(choices)]
     if len(vehicles) > 1:
         missing.append(f"# system_id: {vehicles[0]}  # or {', '.join(map(str, vehicles[1:]))}\n")
-    return _ADVICE + "".join(lines) + "# These could not be guessed:\n" * bool(missing) + "".join(missing)
+    if missing:
+        lines += ["# These could not be guessed:\n", *missing]
+    return _ADVICE + "".join(lines)

@@ -27,7 +27,7 @@ def refuse_input(*paths: Path | None) -> None:
     for path in filter(None, paths):
         if was_read(path):
             raise ScenarioError(f"{path} is an input of this command, so not even --force replaces it. Name another.")
-        if path.name == "metadata.yaml" and any(one.suffix in _BAG_FILES for one in path.parent.glob("*")):
+        if path.name == "metadata.yaml" and any(neighbour.suffix in _BAG_FILES for neighbour in path.parent.glob("*")):
             raise ScenarioError(f"{path} is part of a bag, so not even --force replaces it. Name another.")
 
 

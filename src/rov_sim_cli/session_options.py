@@ -23,7 +23,7 @@ def with_session_options(scopes: list[Scope] | None = None) -> Callable[[Command
     def decorate(command: Command) -> Command:
         @wraps(command)
         def with_options(**given: Any) -> None:
-            values = {}
+            values: dict[str, Any] = {}
             for field, _ in declared:
                 value = given.pop(field.name)
                 values[field.name] = tuple(value or ()) if _is_repeated(field) else value

@@ -36,7 +36,7 @@ def _middlewares() -> list[str]:
     if _wheels_installed():
         return [_WHEELS_MIDDLEWARE]
     prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
-    listed = {one.name for prefix in prefixes for one in Path(prefix, _MIDDLEWARE_INDEX).glob("*")}
+    listed = {entry.name for prefix in prefixes for entry in Path(prefix, _MIDDLEWARE_INDEX).glob("*")}
     return sorted(listed - {"rmw_implementation"})
 
 

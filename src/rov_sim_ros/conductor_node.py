@@ -80,7 +80,8 @@ class ConductorNode:
         try:
             controllers: dict[Topic, str] = {}
             ports: list[OpenPort] = [partial(Services, self._link)]
-            ports += [partial(LockStep, self._link, controllers)] * bool(self._plan.links.awaited)
+            if self._plan.links.awaited:
+                ports.append(partial(LockStep, self._link, controllers))
             conductor = Conductor(self._plan, self, self._link, ports)
             if not self._models:
                 self._host_the_graph()
@@ -115,7 +116,9 @@ class ConductorNode:
             if tick % 10 == 0:
                 self._listen()
             return self._local.run_tick(tick, inputs)
-        began, signals, self._tick = time.monotonic(), dict[type, Any](), tick
+        self._tick = tick
+        began = time.monotonic()
+        signals: dict[type, Any] = {}
         for kind, topic in self._edges.items():
             woken = False
             while kind not in signals:
@@ -127,7 +130,8 @@ class ConductorNode:
                     woken = True
                     continue
                 when, signal = edges.decode_signal(kind, data)
-                signals |= {kind: signal} if when == (self._epoch, tick) else {}
+                if when == (self._epoch, tick):
+                    signals[kind] = signal
         return signals
 
     def snapshot(self, tick: int) -> Snapshot:
@@ -192,7 +196,8 @@ class ConductorNode:
                 if time.monotonic() > deadline:
                     raise SimulationError(f"No node published {link.name_of(topic)} within {START_WITHIN_S:g} s.")
                 self.idle()
-        time.sleep(_MATCHING_S * bool(awaited))
+        if awaited:
+            time.sleep(_MATCHING_S)
         return {topic: " and ".join(link.publishers_of(topic)) or "The controller" for topic in awaited}
 
     def _await_all(self, word: Word, names: list[str], key: str, value: int) -> None:
@@ -205,9 +210,8 @@ class ConductorNode:
     def _wait_for_all_nodes(self) -> None:
         def connected() -> bool:
             recorded = self._published if self._plan.bag else []
-            return all(map(self._link.listeners, recorded)) and self._link.listeners(topics.INPUTS) >= len(
-                self._followers
-            )
+            all_follow = self._link.listeners(topics.INPUTS) >= len(self._followers)
+            return all_follow and all(map(self._link.listeners, recorded))
 
         deadline = time.monotonic() + START_WITHIN_S
         while (missing := self._silent_on("ready", self._followers)) or not connected():
@@ -264,7 +268,8 @@ class ConductorNode:
     def _take_notes(self) -> list[Note]:
         notes = hear(self._link, REPORTS)
         for note in notes:
-            self._notes[note.word, note.node], self._heard[note.node] = note, time.monotonic()
+            self._notes[note.word, note.node] = note
+            self._heard[note.node] = time.monotonic()
             if note.word == "back":
                 self._order("carry_on")
         return notes

@@ -4,18 +4,17 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from importlib import import_module
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import rclpy
 from rclpy.duration import Duration
-from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 
 from rov_sim_messages.link import Topic
 from rov_sim_messages.wire import topics
+from rov_sim_ros import rclpy_internals
 from rov_sim_ros.shared_memory import sweep
 from rov_sim_ros.tf_message import tf_message
 
@@ -23,7 +22,6 @@ DEPTH = 2000
 """Messages that a writer keeps for a reader that has fallen behind, and calls that wait for a service."""
 _PROFILES, _JAZZYS_PROFILES = "FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"
 """Fast DDS 2 reads only the second."""
-_MOST_AWAITED = 64
 
 
 def _message_class(topic: Topic) -> Any:
@@ -60,7 +58,7 @@ class DdsLink:
         self._publishers: dict[Topic, Any] = {}
         self._subscriptions: dict[Topic, Any] = {}
         self._polled: list[Topic] = []
-        self._wait_set = rclpy_implementation.WaitSet(_MOST_AWAITED, 0, 0, 0, 0, 0, self.node.context.handle)
+        self._wait_set = rclpy_internals.WaitSet(self.node.context)
         self.sent: Counter[str] = Counter()
 
     def advertise(self, wanted: Iterable[Topic], depth: int = DEPTH) -> None:
@@ -87,49 +85,42 @@ class DdsLink:
         return topic.latched or self.listeners(topic) > 0
 
     def listeners(self, topic: Topic) -> int:
-        return int(self._publishers[topic].handle.get_subscription_count())
+        return rclpy_internals.subscription_count(self._publishers[topic])
 
     def speakers(self, topic: Topic) -> int:
-        return int(self._subscriptions[topic].handle.get_publisher_count())
+        return rclpy_internals.publisher_count(self._subscriptions[topic])
 
     def send(self, topic: Topic, data: bytes) -> None:
-        self._publishers[topic].handle.publish_raw(data)
+        rclpy_internals.publish_raw(self._publishers[topic], data)
         self.sent[topic.name] += 1
 
     def receive(self) -> list[tuple[Topic, bytes]]:
-        return [(topic, data) for topic in self._polled for data in self.take_all(topic)]
+        return [(topic, data) for topic in self._polled for _, data in self.receive_dated(topic)]
 
     def receive_dated(self, topic: Topic) -> list[tuple[int, bytes]]:
-        """Each message on this topic, after the wall time in nanoseconds at which it was sent."""
-        subscription, found = self._subscriptions[topic], list[tuple[int, bytes]]()
-        while len(found) < DEPTH and (taken := subscription.handle.take_message(subscription.msg_type, True)):
-            found.append((taken[1]["source_timestamp"], bytes(taken[0])))
+        """Each message after the wall time in nanoseconds of its sending. Bounded, so that a flood cannot hold us."""
+        found: list[tuple[int, bytes]] = []
+        while len(found) < DEPTH and (taken := rclpy_internals.take_raw(self._subscriptions[topic])):
+            found.append(taken)
         return found
 
     def take(self, topic: Topic) -> bytes | None:
-        subscription = self._subscriptions[topic]
-        taken = subscription.handle.take_message(subscription.msg_type, True)
-        return None if taken is None else bytes(taken[0])
+        taken = rclpy_internals.take_raw(self._subscriptions[topic])
+        return taken[1] if taken else None
 
     def take_all(self, topic: Topic) -> list[bytes]:
-        """Bounded, so that a flood cannot hold us here."""
-        found: list[bytes] = []
-        while len(found) < DEPTH and (data := self.take(topic)) is not None:
-            found.append(data)
-        return found
+        return [data for _, data in self.receive_dated(topic)]
 
     def wait(self, awaited: Iterable[Topic], timeout_s: float) -> None:
         """Sleep until one of these has a message."""
-        self._wait_set.clear_entities()
-        for topic in islice(awaited, _MOST_AWAITED):
-            self._wait_set.add_subscription(self._subscriptions[topic].handle)
-        self._wait_set.wait(int(timeout_s * 1e9))
+        self._wait_set.wait([self._subscriptions[topic] for topic in awaited], timeout_s)
 
     def serve(self) -> None:
         """Answer the services that every node has, which `ros2 param` and the like call."""
         for service in self._own_services:
             while call := self.call_to(service):
-                service.send_response(service.callback(call[0], service.srv_type.Response()), call[1])
+                request, header = call
+                service.send_response(service.callback(request, service.srv_type.Response()), header)
 
     def offer(self, kind: Any, name: str) -> Any:
         """A service whose calls are taken with `call_to`, and may be answered later."""
@@ -137,8 +128,7 @@ class DdsLink:
 
     def call_to(self, service: Any) -> tuple[Any, Any] | None:
         """The next request, and the header that its response needs."""
-        call = service.handle.service_take_request(service.srv_type.Request)
-        return None if call[0] is None else call
+        return rclpy_internals.take_request(service)
 
     def name_of(self, topic: Topic) -> str:
         """With the namespace and any remapping."""
@@ -147,14 +137,14 @@ class DdsLink:
     def publishers_of(self, topic: Topic) -> list[str]:
         """The full names of their nodes, once those are known."""
         found = self.node.get_publishers_info_by_topic(_relative(topic))
-        return sorted(f"{one.node_namespace.rstrip('/')}/{one.node_name}" for one in found)
+        return sorted(f"{info.node_namespace.rstrip('/')}/{info.node_name}" for info in found)
 
     def flush(self, timeout_s: float) -> None:
         for publisher in self._publishers.values():
             publisher.wait_for_all_acked(Duration(seconds=timeout_s / len(self._publishers)))
 
     def close(self) -> None:
-        self._wait_set.destroy_when_not_in_use()
+        self._wait_set.close()
         domain = self.node.context.get_domain_id()
         self.node.destroy_node()
         rclpy.shutdown()

@@ -49,11 +49,13 @@ def _actions(plan: Plan, rviz: bool) -> list[Any]:
     from launch_ros.actions import Node
 
     claim, environment = claim_domain()
-    folder, names = mkdtemp(prefix="rov-sim-"), node_names(plan)
+    folder = mkdtemp(prefix="rov-sim-")
+    names = node_names(plan)
     atexit.register(claim.close)
     atexit.register(sweep, int(environment["ROS_DOMAIN_ID"]))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    plan_file, began_s = plan.write(Path(folder)), time.time()
+    plan_file = plan.write(Path(folder))
+    began_s = time.time()
 
     def on_exit(name: str) -> Callable[[Any, Any], list[Any]]:
         def react(event: Any, context: Any) -> list[Any]:
@@ -90,7 +92,8 @@ def _actions(plan: Plan, rviz: bool) -> list[Any]:
         for name in names
     ]
     if rviz:
-        view, vehicle = Path(get_package_share_directory("rov_sim"), "rviz", "rov_sim.rviz"), plan.scenario.vehicles[0]
+        view = Path(get_package_share_directory("rov_sim"), "rviz", "rov_sim.rviz")
+        vehicle = plan.scenario.vehicles[0]
         actions.append(
             Node(
                 executable=shutil.which("rviz2"),

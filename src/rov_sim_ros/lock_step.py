@@ -55,6 +55,6 @@ class LockStep(Port):
             time_ns = self._scenario.time_ns(tick)
             prompted = bool(self._feed.message(tick, time_ns, self._control.signals, lambda topic: True, first))
         elif not isinstance(prompt, Topic):  # a timer on simulated time first fires a whole period in
-            before, now = (math.floor(one * self._scenario.step_s * prompt + 1e-9) for one in (tick - 1, tick))
+            before, now = (math.floor(count * self._scenario.step_s * prompt + 1e-9) for count in (tick - 1, tick))
             prompted = now > before and not first
         self._missing = list(self._plan.links.awaited) if prompted else []

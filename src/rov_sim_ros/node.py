@@ -31,12 +31,14 @@ _DISCOVERY_S = 2.0
 class _OnDemandLink(DdsLink):
     """Subscribes only while someone listens to what it publishes, so that an unwatched node costs nothing."""
 
-    def follow(self, reads: list[Topic]) -> None:
-        self._reads, self._following = [topic for topic in reads if topic != topics.IMAGING_CALL], False
-        self.subscribe([topic for topic in reads if topic not in self._reads], depth=1, reliable=False)
+    def follow(self, reads: list[Topic], writes: list[Topic], handshake: tuple[Topic, ...]) -> None:
+        self._reads = [topic for topic in reads if topic not in handshake]
+        self._offered = [topic for topic in writes if topic not in handshake]
+        self._following = False
+        self.subscribe([topic for topic in reads if topic in handshake], depth=1, reliable=False)
 
     def receive(self) -> list[tuple[Topic, bytes]]:
-        watched = any(self.listeners(topic) for topic in self._publishers if topic != topics.IMAGING_ANSWER)
+        watched = any(map(self.listeners, self._offered))
         if watched and not self._following:
             self.subscribe(self._reads, depth=25, reliable=False)
         elif self._following and not watched:
@@ -47,17 +49,19 @@ class _OnDemandLink(DdsLink):
 
 def _observe(name: str, plan: Plan, link: DdsLink, stop: Event) -> int:
     observer = OBSERVERS[name]
-    link.advertise(observer.writes(plan.scenario), depth=10)
+    reads, writes = observer.reads(plan.scenario), observer.writes(plan.scenario)
+    link.advertise(writes, depth=10)
     if isinstance(link, _OnDemandLink):
-        link.follow(observer.reads(plan.scenario))
+        link.follow(reads, writes, observer.handshake)
     else:
-        link.subscribe(observer.reads(plan.scenario), depth=20, reliable=False)
+        link.subscribe(reads, depth=20, reliable=False)
+    return observe(name, plan, link, partial(_serve_and_check, link, stop))
 
-    def stopping() -> bool:
-        link.serve()
-        return stop.is_set()
 
-    return observe(name, plan, link, stopping)
+def _serve_and_check(link: DdsLink, stop: Event) -> bool:
+    """Whether to stop. It is asked often, so the node's own services are answered here."""
+    link.serve()
+    return stop.is_set()
 
 
 def _lead(name: str, plan: Plan, deliver: Deliver, link: DdsLink, stop: Event) -> int:
@@ -68,7 +72,7 @@ def _lead(name: str, plan: Plan, deliver: Deliver, link: DdsLink, stop: Event) -
             link.advertise(public_topics(plan.scenario, images=True))
             link.subscribe([*KEYS_OF.values(), topics.ORDERS], depth=16, reliable=False)
             time.sleep(_DISCOVERY_S)  # for subscribers that are already running to find us
-            result = play(plan, link, lambda: link.serve() or stop.is_set(), progress)  # type: ignore[func-returns-value]
+            result = play(plan, link, partial(_serve_and_check, link, stop), progress)
             link.flush(2.0)
     deliver(result)
     return 0
@@ -76,13 +80,17 @@ def _lead(name: str, plan: Plan, deliver: Deliver, link: DdsLink, stop: Event) -
 
 def run_node(name: str, plan: Plan, deliver: Deliver, ros_arguments: list[str], stop: Event) -> int:
     stages = {stage.name: stage for stage in GRAPH}
-    link = (_OnDemandLink if name in OBSERVERS and OBSERVERS[name].on_demand else DdsLink)(name, ros_arguments)
+    on_demand = name in OBSERVERS and OBSERVERS[name].on_demand
+    link = _OnDemandLink(name, ros_arguments) if on_demand else DdsLink(name, ros_arguments)
     try:
         if name in (CONDUCTOR, PLAYER):
             return _lead(name, plan, deliver, link, stop)
         if name in OBSERVERS:
             return _observe(name, plan, link, stop)
-        (RecorderNode(plan, link, stop) if name == RECORDER else ComponentNode(stages[name], plan, link, stop)).run()
+        if name == RECORDER:
+            RecorderNode(plan, link, stop).run()
+        else:
+            ComponentNode(stages[name], plan, link, stop).run()
         return 0
     finally:
         link.close()

@@ -98,7 +98,7 @@ class RecorderNode:
     def _gather(self) -> int:
         """Returns the newest time seen. The summary goes last."""
         link, newest_ns = self._link, 0
-        pictures = [(topic, *one) for topic in self._pictures for one in link.receive_dated(topic)]
+        pictures = [(topic, *dated) for topic in self._pictures for dated in link.receive_dated(topic)]
         clocks, others = link.receive_dated(topics.CLOCK), link.receive()
         self._report_absence()
         for wall_ns, data in clocks:

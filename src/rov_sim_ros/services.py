@@ -32,7 +32,9 @@ class Services(Port):
 
     def __init__(self, link: DdsLink, plan: Plan, control: SessionControl, lookout: Lookout) -> None:
         super().__init__(plan, control, lookout)
-        self._link, self._steps_per_call, self._polled_tick = link, 1, -1
+        self._link = link
+        self._steps_per_call = 1
+        self._polled_tick = -1
         self._unanswered: list[Callable[[], None]] = []
         offered: dict[str, tuple[Any, Handler]] = {
             "session/pause": (SetBool, lambda request, response: self._do(response, {"pause": request.data})),
@@ -54,8 +56,10 @@ class Services(Port):
                 for _ in range(_MOST_A_POLL):
                     if self._clock.rewind_to is not None or not (call := self._link.call_to(service)):
                         break
-                    handler(call[0], response := service.srv_type.Response())
-                    self._unanswered.append(partial(service.send_response, response, call[1]))
+                    request, header = call
+                    response = service.srv_type.Response()
+                    handler(request, response)
+                    self._unanswered.append(partial(service.send_response, response, header))
         self._polled_tick = tick
         self._answer()
 
@@ -78,7 +82,7 @@ class Services(Port):
 
     def _set(self, label: str, request: Any, response: Any) -> None:
         """No stock service carries a pose or a vector, so each key is a parameter."""
-        keys = {one.name: parameter_value_to_python(one.value) for one in request.parameters}
+        keys = {parameter.name: parameter_value_to_python(parameter.value) for parameter in request.parameters}
         try:
             if label == "set_current" and list(keys) != ["current_m_s"]:
                 raise ScenarioError("set_current: give one parameter, current_m_s, of east, north and up.")
@@ -94,7 +98,10 @@ class Services(Port):
             "seed": (plan.seed, "Seeds all that is random."),
             "step_s": (plan.scenario.step_s, "Simulated seconds in one tick."),
             "truth_tf": (plan.scenario.topics.truth_tf, "Whether /tf places the vehicles where they really are."),
-            "lock_step": (",".join(one.name for one in plan.links.awaited), "The commands that each tick waits for."),
+            "lock_step": (
+                ",".join(topic.name for topic in plan.links.awaited),
+                "The commands that each tick waits for.",
+            ),
             "lock_step_timeout_s": (plan.options.lock_step_timeout, "How long a controller in lock-step may take."),
         }
         for name, (value, text) in fixed.items():
@@ -108,17 +115,17 @@ class Services(Port):
             node.declare_parameter(name, value, ParameterDescriptor(description=text, dynamic_typing=True))
 
     def _check(self, parameters: list[Any]) -> Any:
-        for one in parameters:
-            value, kind = one.value, type(one.value)
-            if one.name == "speed" and not (kind in (int, float) and (value == 0 or 0.01 <= value < math.inf)):
+        for parameter in parameters:
+            value, kind = parameter.value, type(parameter.value)
+            if parameter.name == "speed" and not (kind in (int, float) and (value == 0 or 0.01 <= value < math.inf)):
                 return SetParametersResult(reason="speed must be a number from 0.01 up, or 0 for as fast as it can.")
-            if one.name == "steps_per_call" and not (kind is int and 1 <= value <= MOST_STEPS):
+            if parameter.name == "steps_per_call" and not (kind is int and 1 <= value <= MOST_STEPS):
                 return SetParametersResult(reason=f"steps_per_call must be a whole number from 1 to {MOST_STEPS}.")
         return SetParametersResult(successful=True)
 
     def _apply(self, parameters: list[Any]) -> None:
-        for one in parameters:
-            if one.name == "speed":
-                self._clock.set_speed(one.value or None)
-            elif one.name == "steps_per_call":
-                self._steps_per_call = one.value
+        for parameter in parameters:
+            if parameter.name == "speed":
+                self._clock.set_speed(parameter.value or None)
+            elif parameter.name == "steps_per_call":
+                self._steps_per_call = parameter.value

@@ -50,7 +50,9 @@ class StandardServices:
 
     @property
     def _state(self) -> int:
-        return _PLAYING if not self._clock.hold else _STOPPED if self._control.tick == self._stopped_at else _PAUSED
+        if not self._clock.hold:
+            return _PLAYING
+        return _STOPPED if self._control.tick == self._stopped_at else _PAUSED
 
     def _get_state(self, request: Any, response: Any) -> None:
         response.state.state = self._state
@@ -81,7 +83,8 @@ class StandardServices:
         response.entities = self._names
 
     def _get_entity(self, request: Any, response: Any) -> None:
-        (pose, twist), state = self._motion_of(request.entity), response.state
+        pose, twist = self._motion_of(request.entity)
+        state = response.state
         acceleration = self._control.signals[PlantState].acceleration[self._names.index(request.entity)]
         state.header.frame_id = WORLD_FRAME
         state.header.stamp.sec, state.header.stamp.nanosec = divmod(self._scenario.time_ns(self._control.tick), 10**9)
@@ -95,7 +98,8 @@ class StandardServices:
 
     def _set_entity(self, request: Any, response: Any) -> None:
         """Releases before 2.0 have no flags, and set both pose and twist."""
-        (pose, twist), state = self._motion_of(request.entity), request.state
+        pose, twist = self._motion_of(request.entity)
+        state = request.state
         if state.header.frame_id not in ("", "world", WORLD_FRAME) or getattr(request, "set_acceleration", False):
             raise _RefusedError(_UNSUPPORTED, f"Only a pose and a twist can be set, in {WORLD_FRAME}.")
         motion = twist.reshape(2, 3) @ frames.rotation_from_quaternion(pose[3:]).T
@@ -107,17 +111,9 @@ class StandardServices:
             motion = np.reshape(xyz(state.twist.linear, state.twist.angular), (2, 3))
         linear, angular = (motion @ frames.rotation_from_quaternion(pose[3:])).tolist()
         keys = {"position_m": pose[:3].tolist(), "rpy_deg": np.degrees(frames.rpy_from_quaternion(pose[3:])).tolist()}
+        keys |= {"name": request.entity, "velocity_m_s": linear, "angular_velocity_rad_s": angular}
         try:
-            self._order(
-                {
-                    "set_pose": {
-                        "name": request.entity,
-                        "velocity_m_s": linear,
-                        "angular_velocity_rad_s": angular,
-                        **keys,
-                    }
-                }
-            )
+            self._order({"set_pose": keys})
         except ScenarioError as error:
             raise _RefusedError(_INVALID_POSE, str(error)) from None
 
@@ -127,7 +123,9 @@ class StandardServices:
             raise _RefusedError(_NOT_FOUND, f"There is no entity of that name. {suggest(name[:60], self._names)}")
         plant, index = self._control.signals[PlantState], self._names.index(name)
         placed = (
-            (np.array(one.pose), np.array(one.twist)) for one in self._control.queue.placements if one.body == name
+            (np.array(placement.pose), np.array(placement.twist))
+            for placement in self._control.queue.placements
+            if placement.body == name
         )
         return next(placed, (plant.pose[index], plant.twist[index]))
 

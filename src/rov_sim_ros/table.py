@@ -45,7 +45,9 @@ def is_observer(name: str) -> bool:
 
 def is_spared(name: str, plan: Plan, since_s: float) -> bool:
     """Whether the dive goes on without this node: the recorder, once it has begun a bag since that wall time."""
-    return name == RECORDER and bool(plan.bag and any(one.stat().st_mtime > since_s for one in plan.bag.glob("*.mcap")))
+    return name == RECORDER and bool(
+        plan.bag and any(file.stat().st_mtime > since_s for file in plan.bag.glob("*.mcap"))
+    )
 
 
 def write_result(plan_file: Path, result: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 We only ever pass serialised bytes, so the middleware needs no more than the type's name, hash and
 description. They are put into copies of TransformStamped's C type support, the type of the
 message's one field. The layouts are those of rosidl and Fast DDS's type support in ROS 2 Kilted,
-to which the `ros` extra is pinned.
+to which the `ros` extra is pinned. None of them is public: `test_private_ros_api.py` fails when they change.
 """
 
 import ctypes
@@ -113,7 +113,7 @@ def _type_support() -> object:
 def _describe(element: _TypeSupport) -> _Description:
     known = _Description.from_address(_Getter(element.description)(ctypes.addressof(element)))
     nested = (_OneType * known.referenced.size).from_address(known.referenced.data)
-    referenced = sorted([known.own, *nested], key=lambda one: one.name.data)
+    referenced = sorted([known.own, *nested], key=lambda described: described.name.data)
     field = _Field(_string(b"transforms"), _SEQUENCE_OF_NESTED, 0, 0, known.own.name, _string(b""))
     own = _OneType(_string(topics.TF.type.encode()), _sequence([field]))
     return _Description(own, _sequence(referenced))

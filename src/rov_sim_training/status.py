@@ -1,4 +1,4 @@
-"""How a dive stands, as plain data for the console and the station."""
+"""How a dive stands, as plain data for the console and the instructor's station."""
 
 from collections.abc import Sequence
 from dataclasses import asdict

@@ -1,5 +1,6 @@
 import json
 import sys
+from pathlib import Path
 
 import pytest
 import trimesh
@@ -7,6 +8,7 @@ from typer.testing import CliRunner
 
 from builders import EXAMPLES
 from commands import result_of, rov_sim
+from rov_sim.planning.options import RunOptions
 from rov_sim_cli.main import app
 from rov_sim_ros.launch_arguments import REPLAY_ARGUMENTS, TRAINING_ARGUMENTS, replay_plan, training_plan
 from rov_sim_ros.table import node_names
@@ -103,6 +105,25 @@ def test_the_launch_files_defaults_give_the_same_nodes_as_the_commands(tmp_path)
     assert node_names(plan) == ["conductor", *models, "recorder", "markers", "imaging"]
     result_of("run", "--headless", "--in-process", "--duration", 0.1, "--record", plan.bag)
     assert node_names(replay_plan(defaults(REPLAY_ARGUMENTS, bag=str(plan.bag)))) == ["player", "markers"]
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [
+        ({"record": "true"}, {}),
+        ({"record": "False"}, {"no_record": True}),
+        ({"record": "1"}, {"record": Path("1")}),
+        ({"instructor": "1", "socket": ""}, {"instructor": True}),
+        ({"socket": "localhost:9000"}, {"socket_address": "localhost:9000"}),
+        ({"viewer": "0", "console": "false"}, {"no_viewer": True, "console": "off"}),
+        ({"sim_namespace": "sim", "remap": "a:=b,c:=d"}, {"namespace": "sim", "remap": ("a:=b", "c:=d")}),
+        ({"lock_step_timeout": "2.5", "hooks": "h.py"}, {"lock_step_timeout": 2.5, "hooks": Path("h.py")}),
+    ],
+)
+def test_launch_arguments_stand_for_the_commands_options(monkeypatch, given, meant):
+    monkeypatch.setattr("rov_sim_ros.launch_arguments.plan_run", lambda options: options)
+    defaults = {name: default for name, (default, _) in TRAINING_ARGUMENTS.items()}
+    assert training_plan(defaults | given) == RunOptions(pilot="idle", **meant)
 
 
 @pytest.mark.parametrize("suffix", ["stl", "obj", "ply", "glb"])

@@ -53,4 +53,4 @@ def messages_from_version_1(messages: Iterable[Message], delays_ns: Mapping[Topi
             held = held if clock_ns >= before_ns else []  # a rewind
         if topic == topics.CLOCK or topic in delays_ns:
             yield from ((late, log_ns, content) for due_ns, late, content in held if due_ns <= clock_ns)
-            held = [one for one in held if one[0] > clock_ns]
+            held = [(due_ns, late, content) for due_ns, late, content in held if due_ns > clock_ns]

@@ -69,8 +69,10 @@ class Bag:
             raise ScenarioError(f"{path} is a bag of version {version}. Replay it with rov-sim {self.rov_sim_version}.")
         if not 0 <= self.seed < 2**63:
             raise ScenarioError(f"{path}: the seed in its {topics.MANIFEST.name} is damaged.")
-        self._version, self.scenario = version, restore(Scenario, resolved, str(path))
-        self.trainee, rules = str(manifest.get("trainee") or ""), manifest.get("exercise")
+        self._version = version
+        self.scenario = restore(Scenario, resolved, str(path))
+        self.trainee = str(manifest.get("trainee") or "")
+        rules = manifest.get("exercise")
         self.flown_by = str(manifest.get("flown_by") or "")
         self.exercise = checked(Rules, rules, Source(str(path))) if rules else None
         try:
@@ -87,8 +89,21 @@ class Bag:
     def damage(self) -> str | None:
         """Where it is damaged, in words. Nothing past that is read: its index would tell of what is gone."""
         files = McapFiles(self.files)
-        last_ns = files.check()
-        return f"{self.path} is damaged after {last_ns / 1e9:.2f} s" if files.damaged else None
+        files.check()
+        return self._damage_in(files)
+
+    def _damage_in(self, files: McapFiles) -> str | None:
+        return f"{self.path} is damaged after {files.last_ns / 1e9:.2f} s" if files.damaged else None
+
+    def survey(self, progress: Callable[[float], None]) -> tuple[int, int]:
+        """The count of messages, and the last one's log time. The same pass settles `damage`."""
+        files = McapFiles(self.files, progress)
+        count = last_ns = 0
+        for _, log_ns, _ in self._messages_in(files):
+            count += 1
+            last_ns = log_ns
+        self.damage = self._damage_in(files)
+        return count, last_ns
 
     @cached_property
     def takes(self) -> list[Take]:
@@ -98,7 +113,7 @@ class Bag:
             last[topic] = data
         try:
             content = edges.decode_json(last.get(topics.SUMMARY) or last[topics.SNAPSHOT])
-            takes = [Take(*(int(one[key]) for key in Take.__annotations__)) for one in content.get("takes", ())]
+            takes = [Take(*(int(take[key]) for key in Take.__annotations__)) for take in content.get("takes", ())]
             takes = takes or [Take(0, int(content.get("ticks", 0)), 0)]
             if topics.SUMMARY not in last and topics.INPUTS in last:
                 (epoch, tick), _ = edges.decode_inputs(last[topics.INPUTS])
@@ -133,13 +148,19 @@ class Bag:
                     reader.iter_messages(list(by_name), log_time_order=False, starting_at=start, ending_before=end_ns)
                 )
                 if start_ns is not None or any(channel.topic == topics.SUMMARY.name for _, channel, _ in found):
-                    return iter([(by_name[channel.topic], one.log_time, one.data) for _, channel, one in found])
+                    return iter(
+                        [(by_name[channel.topic], message.log_time, message.data) for _, channel, message in found]
+                    )
         span = range(start_ns or 0, 2**63 if end_ns is None else end_ns)
-        return (one for one in self.messages() if one[0] in wanted and one[1] in span)
+        return ((topic, log_ns, data) for topic, log_ns, data in self.messages() if topic in wanted and log_ns in span)
 
     def messages(self, progress: Callable[[float], None] = lambda share: None) -> Iterator[tuple[Topic, int, bytes]]:
         """Topic, log time and bytes, in the order written."""
-        files, types, channels = McapFiles(self.files, progress), dict[int, str](), dict[int, Topic]()
+        return self._messages_in(McapFiles(self.files, progress))
+
+    def _messages_in(self, files: McapFiles) -> Iterator[tuple[Topic, int, bytes]]:
+        types: dict[int, str] = {}
+        channels: dict[int, Topic] = {}
         for record in files:
             if isinstance(record, records.Message) and record.channel_id in channels:
                 yield channels[record.channel_id], record.log_time, record.data
@@ -159,11 +180,11 @@ class Bag:
             with suppress(Exception), self.files[0].open("rb") as stream:  # a file that was cut off has no index
                 reader = SeekingReader(stream, validate_crcs=True, record_size_limit=LARGEST_RECORD)
                 if (summary := reader.get_summary()) and summary.chunk_indexes:
-                    for schema, channel, one in reader.iter_messages(starting_at=start_ns, log_time_order=False):
-                        start_ns = one.log_time + 1
-                        yield _topic(channel, schema.name if schema else ""), one.log_time, one.data
+                    for schema, channel, message in reader.iter_messages(starting_at=start_ns, log_time_order=False):
+                        start_ns = message.log_time + 1
+                        yield _topic(channel, schema.name if schema else ""), message.log_time, message.data
                     return
-        yield from (one for one in self.messages() if one[1] >= start_ns)
+        yield from ((topic, log_ns, data) for topic, log_ns, data in self.messages() if log_ns >= start_ns)
 
 
 def _topic(channel: records.Channel, type_name: str) -> Topic:

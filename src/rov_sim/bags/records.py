@@ -39,18 +39,21 @@ class McapFiles:
         self._files, self._progress = files, progress
         self.cut_off, self.damaged = False, False
         """Known once the end has been reached: whether it came early, and whether more lies beyond it."""
+        self.last_ns = 0
+        """The last log time of the chunks that have been read whole."""
 
     def __iter__(self) -> Iterator[records.McapRecord]:
         return self._records(lambda chunk: breakup_chunk(chunk, validate_crc=True))
 
-    def check(self) -> int:
-        """Goes to the end, many times faster than by reading each message. Returns the last log time on the way."""
+    def check(self) -> None:
+        """Goes to the end, many times faster than by reading each message."""
 
         def checked(chunk: records.Chunk) -> list[records.McapRecord]:
             get_chunk_data_stream(chunk, validate_crc=True)
-            return [chunk]
+            return []
 
-        return max((one.message_end_time for one in self._records(checked) if type(one) is records.Chunk), default=0)
+        for _ in self._records(checked):
+            pass
 
     def _records(self, unpack: Callable[[records.Chunk], list[records.McapRecord]]) -> Iterator[records.McapRecord]:
         for part, file in enumerate(self._files):
@@ -65,12 +68,14 @@ class McapFiles:
                             self._progress((part + stream.tell() / size) / len(self._files))
                             _refuse_huge(record, file)
                             yield from unpack(record)
+                            self.last_ns = max(self.last_ns, record.message_end_time)
                         else:
                             yield record
                 except ScenarioError:
                     raise
                 except Exception:  # the library and its decompressor raise many kinds for a broken tail
-                    self.cut_off, self.damaged = True, self.damaged or finished or stream.tell() < size
+                    self.cut_off = True
+                    self.damaged |= finished or stream.tell() < size
 
 
 def _refuse_huge(chunk: records.Chunk, file: Path) -> None:

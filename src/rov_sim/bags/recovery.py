@@ -25,7 +25,7 @@ class Recovery:
     messages: int
     duration_s: float
     mended: bool
-    """False if it was whole already."""
+    """False if it is left as it was."""
     original: Path | None = None
     """The old file, if it is kept."""
     damaged: bool = False
@@ -40,10 +40,10 @@ def mend_if_cut_off(path: Path) -> None:
             return
         if all(map(is_finished, folder.glob("*.mcap"))):
             return
-        stack.callback(os.close, turn := os.open(folder, os.O_RDONLY))
+        turn = os.open(folder, os.O_RDONLY)
+        stack.callback(os.close, turn)
         fcntl.flock(turn, fcntl.LOCK_EX)  # another command may be mending it
-        if not is_finished((bag := Bag(path)).files[0]) and not bag.damage:
-            done = recover(path, keep_original=True)
+        if not is_finished(Bag(path).files[0]) and (done := recover(path, unasked=True)).mended:
             said = "%s was cut off after %.2f s, and has been mended. The old file is kept as %s."
             logging.getLogger("rov_sim").warning(said, path, done.duration_s, done.original)
 
@@ -52,23 +52,26 @@ def recover(
     path: Path,
     into: Path | None = None,
     progress: Callable[[float], None] = lambda share: None,
-    keep_original: bool = False,
+    unasked: bool = False,
 ) -> Recovery:
-    """In place, unless a folder is given. The old file goes only once the new one is whole; if damaged, never."""
-    bag, count, last_ns = Bag(path), 0, 0
+    """In place, unless a folder is given. The old file goes only once the new one is whole; if damaged, never.
+
+    When it is done `unasked`, the old file is always kept, and a damaged one is left alone.
+    """
+    bag = Bag(path)
     file, folder = bag.files[0], into or bag.files[0].parent
     if len(bag.files) > 1:
         raise ScenarioError(f"{path} holds several .mcap files, and a session writes one. Name that file, and add -o.")
-    beside = (one.name for one in file.parent.iterdir() if not one.name.endswith(KEPT_AS))
+    beside = (neighbour.name for neighbour in file.parent.iterdir() if not neighbour.name.endswith(KEPT_AS))
     if not (into or path.is_dir() or set(beside) <= {file.name, METADATA}):
         raise ScenarioError(f"{path} shares its folder with other files. Name a new one with -o.")
     if bag.is_being_recorded:
         raise ScenarioError(f"{path} is still being recorded. End that session first.")
-    for _, last_ns, _ in bag.messages(lambda share: progress(share / 3)):  # noqa: B007
-        count += 1
-    if not (bag.cut_off or into) and _is_described(file):
+    count, last_ns = bag.survey(lambda share: progress(share / 3))
+    is_whole = not bag.cut_off and _is_described(file)
+    if (is_whole and not into) or (unasked and bag.damage):
         return Recovery(folder, count, last_ns / 1e9, mended=False)
-    kept = not into and (bag.damage or keep_original)
+    kept = not into and (bag.damage or unasked)
     original = _unused_name(file, DAMAGED if bag.damage else CUT_OFF) if kept else None
     was_there = folder.exists()
     try:

@@ -23,11 +23,13 @@ def go_to(bag: Bag, dive: Dive, time_s: float, take: int | None = None) -> Snaps
     takes = takes[:take]
     tick = round(time_s / scenario.step_s) if math.isfinite(time_s) else -1
     if (epoch := take_holding(takes, tick)) is None:
-        first_s, last_s = (scenario.time_ns(one) / 1e9 for one in (takes[0].first_tick, takes[-1].last_tick))
+        first_s, last_s = (scenario.time_ns(limit) / 1e9 for limit in (takes[0].first_tick, takes[-1].last_tick))
         earlier = " For what was rewound, add --take." if len(takes) > 1 else ""
         cause = bag.damage or f"{bag.path} has no time {time_s:g}"
         raise ScenarioError(f"{cause}. Choose from {first_s:g} to {last_s:g} s.{earlier}")
-    time_ns, snapshot, past_inputs = scenario.time_ns(tick), None, dict[int, Inputs]()
+    time_ns = scenario.time_ns(tick)
+    snapshot = None
+    past_inputs: dict[int, Inputs] = {}
     span = (
         time_ns + takes[epoch].log_offset_ns + round(1e9 * gap_s) for gap_s in (-SNAPSHOT_EVERY_S - 1, _WRITTEN_LATE_S)
     )
@@ -37,12 +39,15 @@ def go_to(bag: Bag, dive: Dive, time_s: float, take: int | None = None) -> Snaps
                 continue
             if topic == topics.INPUTS:
                 (own, at), inputs = bag.decode_inputs(data)
-                past_inputs |= {at: inputs} if own == epoch else {}
+                if own == epoch:
+                    past_inputs[at] = inputs
             elif len((content := edges.decode_json(data)).get("takes", [None])) == epoch + 1:
                 snapshot = content
-        dive.start(start := snapshot_from_json(snapshot or {}, scenario))
+        start = snapshot_from_json(snapshot or {}, scenario)
+        dive.start(start)
         while dive.runner.tick < tick:
-            if fault := inputs_fault(inputs := past_inputs[dive.runner.tick + 1], scenario, bag.exercise):
+            inputs = past_inputs[dive.runner.tick + 1]
+            if fault := inputs_fault(inputs, scenario, bag.exercise):
                 raise ValueError(fault)
             dive.step(inputs)
     except (ValueError, KeyError, TypeError, IndexError):
@@ -52,7 +57,11 @@ def go_to(bag: Bag, dive: Dive, time_s: float, take: int | None = None) -> Snaps
 
 def ordered_at(bag: Bag, tick: int, take: int | None = None) -> Pending:
     """What was ordered at a tick that `go_to` has reached, for the next one to carry out."""
-    flown = [(epoch, one) for epoch, one in enumerate(bag.takes[:take]) if one.first_tick <= tick and one.was_flown]
+    flown = [
+        (epoch, candidate)
+        for epoch, candidate in enumerate(bag.takes[:take])
+        if candidate.first_tick <= tick and candidate.was_flown
+    ]
     if not flown:
         return Pending()
     epoch, holding = flown[-1]

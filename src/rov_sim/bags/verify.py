@@ -92,7 +92,7 @@ class _Rerun:
             self.history.go_to(recorded._tick, self._dive)
             self._takes, self._latest = self._takes + 1, self._dive.snapshot()
             self._publish(first=True)
-        theirs, ours = ((one._training or {}) | {"demo": None} for one in (recorded, self._latest))
+        theirs, ours = ((snapshot._training or {}) | {"demo": None} for snapshot in (recorded, self._latest))
         if self._latest.state_digest != recorded.state_digest or theirs != ours:
             what = "score" if self._latest.state_digest == recorded.state_digest else "state"
             raise _DifferenceError(f"the {what} differs at {content['time_ns'] / 1e9:.3f} s")

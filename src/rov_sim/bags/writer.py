@@ -82,7 +82,9 @@ class BagWriter:
             raise WriteError(folder, error) from None
         with suppress(OSError):  # some network file systems have no locks
             fcntl.flock(self._file, fcntl.LOCK_EX)
-        self._mcap, schemas, self._channels = Writer(self._file), dict[str, int](), dict[Topic, int]()
+        self._mcap = Writer(self._file)
+        self._channels: dict[Topic, int] = {}
+        schemas: dict[str, int] = {}
         self._mcap.start(profile="ros2", library=f"rov-sim {VERSION}")
         for topic in topics:
             if topic.type not in schemas:

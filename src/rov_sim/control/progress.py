@@ -30,4 +30,5 @@ def progress_line(duration_s: float | None) -> Iterator[Progress]:
     try:
         yield show
     finally:
-        write("\x1b[K" * live)
+        if live:
+            write("\x1b[K")

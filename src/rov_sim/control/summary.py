@@ -18,7 +18,8 @@ class DiveFigures:
     """Follows the first vehicle. What a rewind flies again is counted again."""
 
     def __init__(self, start: PlantState, scenario: Scenario) -> None:
-        self._latest, self._step_s, self._tethered = start, scenario.step_s, 0 in scenario.tethered
+        self._latest, self._step_s = start, scenario.step_s
+        self._tethered = 0 in scenario.tethered
         self._distance_m = self._top_speed_m_s = self._peak_tension_n = self._contact_s = 0.0
 
     def note(self, plant: PlantState, tether: TetherState) -> None:
@@ -29,7 +30,8 @@ class DiveFigures:
         pull_n = math.hypot(*plant.forces[0, _TETHER, :3].tolist())  # the mean, which a snap peaks well above
         tension_n = tether.readings.item(0, _TENSION) if self._tethered else 0.0
         self._peak_tension_n = max(self._peak_tension_n, pull_n, tension_n)
-        self._contact_s += self._step_s * (math.hypot(*plant.forces[0, _CONTACT, :3].tolist()) > 1e-3)
+        if math.hypot(*plant.forces[0, _CONTACT, :3].tolist()) > 1e-3:
+            self._contact_s += self._step_s
 
     def figures(self) -> dict[str, Any]:
         pose = self._latest.pose[0]
@@ -48,7 +50,7 @@ def describe(summary: Summary) -> list[str]:
     """A session's summary, as lines for a person."""
     vehicle = summary["vehicle"]
     where = f"as {len(summary['nodes'])} ROS 2 nodes" if summary["nodes"] else "in-process"
-    takes = [Take(**one) for one in summary.get("takes", ())]
+    takes = [Take(**take) for take in summary.get("takes", ())]
     over = ", with what was rewound" if takes and len(flights_of(takes)) > 1 else ""
     return [
         f"{summary['scenario']}: {summary['sim_time_s']:g} s at {summary['real_time_factor']:.2f} x real time, {where}",
@@ -67,10 +69,10 @@ def describe(summary: Summary) -> list[str]:
 
 def _describe_score(score: dict[str, Any]) -> list[str]:
     lines = [f"{'Passed' if score['passed'] else 'Not passed'}: {score['reason']}"]
-    for one in score["objectives"]:
-        status = one["status"] if one["status"] in ("done", "missed") else "not done"
-        lines.append(f"  {one['points']:5.1f} of {one['most_points']:<4g} {status:<8}  {one['name']}")
-    for one in score["penalties"]:
-        cause = ": ".join(filter(None, [one["name"], one["why"]]))
-        lines.append(f"  {-one['points']:5.1f} at {one['time_s']:<6.1f} s       {cause}")
+    for objective in score["objectives"]:
+        status = objective["status"] if objective["status"] in ("done", "missed") else "not done"
+        lines.append(f"  {objective['points']:5.1f} of {objective['most_points']:<4g} {status:<8}  {objective['name']}")
+    for penalty in score["penalties"]:
+        cause = ": ".join(filter(None, [penalty["name"], penalty["why"]]))
+        lines.append(f"  {-penalty['points']:5.1f} at {penalty['time_s']:<6.1f} s       {cause}")
     return lines

@@ -31,4 +31,6 @@ class FrameCount:
         self._due_since = max(latest - sensor.samples_by(since - 1, step_s), 0)
 
     def stop(self) -> None:
-        self._since_tick, self._due_before, self._due_since = None, self._due_before + self._due_since, 0
+        self._due_before += self._due_since
+        self._due_since = 0
+        self._since_tick = None

@@ -54,9 +54,11 @@ def serve_instructor(plan: Plan, link: Link, stopping: Callable[[], bool]) -> No
     from rov_sim_training.instructor.server import Server
 
     assert plan.instructor_address
-    scenario, world, outbox = plan.scenario, WorldView(plan.scenario), deque[str](maxlen=64)
-    status, track, heard_s, drawn_s = dict[str, Any](), Track(), 0.0, 0.0
-    sea_card = SeaCard(scenario.ocean)
+    scenario = plan.scenario
+    world, track, sea_card = WorldView(scenario), Track(), SeaCard(scenario.ocean)
+    outbox = deque[str](maxlen=64)
+    status: dict[str, Any] = {}
+    heard_s = drawn_s = 0.0
 
     def order(content: object) -> None:
         checked = read_order(content, "order", scenario, plan.exercise)
@@ -65,7 +67,7 @@ def serve_instructor(plan: Plan, link: Link, stopping: Callable[[], bool]) -> No
     with Server(plan.instructor_address, _chart(plan), order) as server:
         while not stopping():
             arrived, now_s = link.receive(), time.monotonic()
-            world.update(one for one in arrived if one[0] != topics.INSTRUCTOR)
+            world.update((topic, data) for topic, data in arrived if topic != topics.INSTRUCTOR)
             for data in [data for topic, data in arrived if topic == topics.INSTRUCTOR]:
                 if not status:
                     logging.getLogger("rov_sim").info("The instructor's station is at %s", server.url)
@@ -81,7 +83,8 @@ def serve_instructor(plan: Plan, link: Link, stopping: Callable[[], bool]) -> No
                 }
                 if status:
                     live["sea"] = sea_card.shown(world.vehicles[0].pose[:3], world.time_ns / 1e9, status["sea_changes"])
-                server.state, drawn_s = world.status | status | live | _picture(scenario, world), now_s
+                server.state = world.status | status | live | _picture(scenario, world)
+                drawn_s = now_s
             time.sleep(0.03)
 
 
@@ -89,7 +92,7 @@ def _chart(plan: Plan) -> dict[str, Any]:
     """What does not change."""
     scenario = plan.scenario
     shapes = [shape for _, shape in site_shapes(scenario.site, scenario.ocean.terrain)]
-    quantities = [one for one in get_args(Condition.model_fields["quantity"].annotation) if one != "distance_m"]
+    quantities = [name for name in get_args(Condition.model_fields["quantity"].annotation) if name != "distance_m"]
     faults: dict[str, Any] = {}
     for vehicle in scenario.vehicles:
         targets = {kind: names for kind in get_args(FaultType) if (names := targets_of(kind, vehicle)) != []}
@@ -102,7 +105,7 @@ def _chart(plan: Plan) -> dict[str, Any]:
         "size_m": max(scenario.vehicles[0].model.size_m),
         "faults": faults,
         "settings": SETTINGS,
-        "quantities": {one: able for one in quantities if (able := measured_on(one, scenario)[1])},
+        "quantities": {name: able for name in quantities if (able := measured_on(name, scenario)[1])},
         "objectives": plan.exercise.objective_names if plan.exercise else [],
     }
 
@@ -118,9 +121,7 @@ def _picture(scenario: Scenario, world: WorldView) -> dict[str, Any]:
     return {
         "time_s": world.time_ns / 1e9,
         "bodies": [_body(view) for view in (*world.vehicles, *world.objects)],
-        "tethers": [
-            [*one[:: -(-len(one) // _MOST_TETHER_POINTS), :3].round(2).tolist(), one[-1, :3].tolist()] for one in pieces
-        ],
+        "tethers": [_thinned(piece) for piece in pieces],
         "seabed": seabed,
         "alarms": world.warnings,
         "tether": own.tether_status,
@@ -130,11 +131,18 @@ def _picture(scenario: Scenario, world: WorldView) -> dict[str, Any]:
     }
 
 
+def _thinned(tether: Array) -> list[list[float]]:
+    stride = math.ceil(len(tether) / _MOST_TETHER_POINTS)
+    return [*tether[::stride, :3].round(2).tolist(), tether[-1, :3].tolist()]
+
+
 def _body(view: VehicleView) -> dict[str, Any]:
     model, links = view.deployment.model, link_frames(view.deployment.model)
     hull = placed([box(model.size_m, model.center_m, model.color)], view.pose[:3], view.rotation)
     poses = link_poses(links, view.joints, view.pose[:3], view.rotation)
-    rods = [[poses[one.name][0], poses[one.name][0] + 2 * poses[one.name][1] @ one.link.center] for one in links]
+    rods = [
+        [poses[frame.name][0], poses[frame.name][0] + 2 * poses[frame.name][1] @ frame.link.center] for frame in links
+    ]
     return {
         "name": view.deployment.name,
         "position_m": view.pose[:3].tolist(),

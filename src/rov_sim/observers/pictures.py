@@ -30,8 +30,9 @@ _JPEG_QUALITY = 90
 class PicturePublisher:
     def __init__(self, scenario: Scenario, seed: int, link: Link, start: Snapshot | None, recorded: bool) -> None:
         """`start` is what a session takes over. For `recorded` images, it waits until the recorder listens."""
-        self._scenario, self._seed, self._link, self._imager = scenario, seed, link, Imager(scenario)
-        self._start, self._awaited = start, picture_topics(scenario, recorded=True) if recorded else []
+        self._scenario, self._seed, self._link, self._start = scenario, seed, link, start
+        self._imager = Imager(scenario)
+        self._awaited = picture_topics(scenario, recorded=True) if recorded else []
         names = topics.vehicle_topics(scenario)
         fitted: list[tuple[int, ImagingSensor]] = scenario.fitted(ImagingSensor)
         self._sensors = [(body, sensor, names[body].sensors[sensor.name]) for body, sensor in fitted]
@@ -67,7 +68,9 @@ class PicturePublisher:
         return {key: topic for key, topic in self._sensors[index][2].items() if self._link.wants(topic)}
 
     def _make(self, index: int, world: WorldState) -> None:
-        (body, sensor, _), wanted, since = self._sensors[index], self._wanted(index), self._done[index]
+        body, sensor, _ = self._sensors[index]
+        wanted = self._wanted(index)
+        since = self._done[index]
         if isinstance(sensor, Camera):
             made = self._from_camera(world, body, sensor, set(wanted))
         else:
@@ -108,10 +111,11 @@ class PicturePublisher:
                 count.reach(self._now)
         for arrives, index, made in self._waiting:
             if arrives <= self._now:
-                self._counts[index].sent += not (self._blind and isinstance(self._sensors[index][1], Camera))
+                if not (self._blind and isinstance(self._sensors[index][1], Camera)):
+                    self._counts[index].sent += 1
                 for topic, data in made:
                     self._link.send(topic, data)
-        self._waiting = [one for one in self._waiting if one[0] > self._now]
+        self._waiting = [(arrives, index, made) for arrives, index, made in self._waiting if arrives > self._now]
         if called or (self._now != before and time.monotonic() - self._answered > _ANSWER_EVERY_S):
             self._answer()
 
@@ -123,7 +127,8 @@ class PicturePublisher:
             self._epoch, self._now, self._heard, self._waiting = epoch, -1, {}, []
             self._done = [-1] * len(self._done)
         if epoch == self._epoch:
-            self._heard.setdefault(tick, {})[SOURCES[topic]], self._now = signal, max(self._now, tick)
+            self._heard.setdefault(tick, {})[SOURCES[topic]] = signal
+            self._now = max(self._now, tick)
 
     def _answer(self) -> None:
         frames = {

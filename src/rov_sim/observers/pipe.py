@@ -1,5 +1,6 @@
 """Observers without ROS: a link over a local socket pair. As a module, it hosts one."""
 
+import math
 import select
 import socket
 import struct
@@ -39,7 +40,7 @@ class PipeLink:
         return topic in self._indices
 
     def send(self, topic: Topic, data: bytes) -> None:
-        count = -(-len(data) // _PART)
+        count = math.ceil(len(data) / _PART)
         with suppress(OSError):
             for part in range(count):
                 if self._patient:

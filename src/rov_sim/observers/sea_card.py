@@ -1,4 +1,4 @@
-"""The sea at the vehicle, as the station shows it."""
+"""The sea at the vehicle, as the instructor's station shows it."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -36,6 +36,8 @@ class Observer:
     writes: Callable[[Scenario], list[Topic]]
     on_demand: bool = False
     """It has nothing to do until someone listens to what it writes."""
+    handshake: tuple[Topic, ...] = ()
+    """Those of its topics that it shares with the conductor. They are always heard, and are no demand."""
 
 
 def _give_way(niceness: int) -> None:
@@ -60,9 +62,8 @@ def _console(plan: Plan, link: Link, stopping: Stopping) -> int:
 
     _give_way(11)
     console = Console(plan.scenario, plan.seed, plan.name, plan.replay, plan.options.console == "windows", link)
-    return (
-        WINDOW_CLOSED if console.run(Sonars(plan.scenario, plan.seed).ping, "viewer" in plan.observers, stopping) else 0
-    )
+    ended = console.run(Sonars(plan.scenario, plan.seed).ping, "viewer" in plan.observers, stopping)
+    return WINDOW_CLOSED if ended else 0
 
 
 def _imaging(plan: Plan, link: Link, stopping: Stopping) -> int:
@@ -79,7 +80,9 @@ def _joystick(plan: Plan, link: Link, stopping: Stopping) -> int:
     from rov_sim_teleop.sdl_driver import Controls, SdlDriver, Stick
 
     seats = list(topics.JOYSTICKS.values())
-    driver, before, sent = SdlDriver(len(seats)), dict[Topic, Stick | None](), dict[Topic, tuple[Controls, float]]()
+    driver = SdlDriver(len(seats))
+    before: dict[Topic, Stick | None] = {}
+    sent: dict[Topic, tuple[Controls, float]] = {}
     while not stopping():
         now = time.monotonic()
         for topic, stick in zip(seats, driver.poll(), strict=True):
@@ -89,7 +92,8 @@ def _joystick(plan: Plan, link: Link, stopping: Stopping) -> int:
                 if old:
                     link.send(topic, messages.joy([], []))
             if stick:
-                controls, (last, when) = stick.read(), sent.get(topic, (None, 0.0))
+                controls = stick.read()
+                last, when = sent.get(topic, (None, 0.0))
                 if controls != last or now - when > _REPEAT_S:
                     link.send(topic, messages.joy(*controls, stick.name))
                     sent[topic] = controls, now
@@ -122,6 +126,7 @@ OBSERVERS = {
         lambda scenario: [*SOURCES, topics.IMAGING_CALL],
         lambda scenario: [*picture_topics(scenario), topics.IMAGING_ANSWER],
         on_demand=True,
+        handshake=(topics.IMAGING_CALL, topics.IMAGING_ANSWER),
     ),
     "joystick": Observer(_joystick, lambda scenario: [], lambda scenario: list(topics.JOYSTICKS.values())),
     "markers": Observer(

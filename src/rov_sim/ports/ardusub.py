@@ -50,7 +50,8 @@ def state_message(seen: Observation, gravity_m_s2: float, altimeter: str | None)
         "velocity": frames.flip_ned(world.velocity_m_s),
     }
     if altimeter:
-        content["rng_1"] = echo.altitude_m if (echo := seen.sensors[altimeter]) and echo.valid else 0.0
+        echo = seen.sensors[altimeter]
+        content["rng_1"] = echo.altitude_m if echo and echo.valid else 0.0
     return b"\n" + json.dumps(content, separators=(",", ":"), default=np.ndarray.tolist).encode() + b"\n"
 
 
@@ -58,8 +59,9 @@ class _Autopilot:
     """One instance of ArduSub."""
 
     def __init__(self, index: int, vehicle: Deployment, address: Address) -> None:
-        self.index, self.name, self.socket = index, vehicle.name, bound(address, ARDUSUB)
-        self.altimeter = next((one.name for one in vehicle.model.sensors if isinstance(one, Altimeter)), None)
+        self.index, self.name = index, vehicle.name
+        self.socket = bound(address, ARDUSUB)
+        self.altimeter = next((sensor.name for sensor in vehicle.model.sensors if isinstance(sensor, Altimeter)), None)
         self._channels = [address - 1 for address in vehicle.model.thruster_addresses]
         self.count: int | None = None
         """Of its latest frame. None while it is not there."""
@@ -77,7 +79,8 @@ class _Autopilot:
                 packet, peer = self.socket.recvfrom(256)
                 if not (layout := _LAYOUTS.get(packet[:2])) or len(packet) != layout.size:
                     continue
-                (count, *pulses_us), self._peer = layout.unpack(packet), peer
+                count, *pulses_us = layout.unpack(packet)
+                self._peer = peer
                 if count == self.count:
                     if not self.demand:
                         self.answer(self._reply)
@@ -100,46 +103,53 @@ class ArduSubPort(Port):
     def __init__(self, plan: Plan, control: SessionControl, lookout: Lookout) -> None:
         super().__init__(plan, control, lookout)
         vehicles = plan.scenario.vehicles
-        self._all = [_Autopilot(index, vehicles[index], address) for index, address in plan.links.ardusub]
-        self._halts, self._started = Halts(plan.scenario), False
+        self._autopilots = [_Autopilot(index, vehicles[index], address) for index, address in plan.links.ardusub]
+        self._halts = Halts(plan.scenario)
+        self._started = False
 
     def poll(self, arrived: list[tuple[Topic, bytes]]) -> None:
-        for one in self._all:
-            was_away = one.count is None
-            if one.listen():
-                alone = not any(other.count is not None for other in self._all if other is not one)
-                _log.info("%s's ArduSub has restarted%s.", one.name, ", so the dive does too" * alone)
+        for autopilot in self._autopilots:
+            was_away = autopilot.count is None
+            if autopilot.listen():
+                alone = not any(other.count is not None for other in self._autopilots if other is not autopilot)
+                _log.info("%s's ArduSub has restarted%s.", autopilot.name, ", so the dive does too" if alone else "")
                 if alone:
                     self._control.carry_out(Order(reset=True))
-            if was_away and one.count is not None:
-                _log.info("ArduSub is flying %s.", one.name)
+            if was_away and autopilot.count is not None:
+                _log.info("ArduSub is flying %s.", autopilot.name)
                 self._started = True
                 self._clock.limit_to_real_time(False)
 
     @property
     def holds(self) -> bool:
-        return not self._started or any(one.count is not None and not one.demand for one in self._all)
+        return not self._started or any(
+            autopilot.count is not None and not autopilot.demand for autopilot in self._autopilots
+        )
 
     def wait(self, waited_s: float) -> None:
-        select.select([one.socket for one in self._all], [], [], WAIT_S)
-        for one in self._all if waited_s > self._plan.options.lock_step_timeout else ():
-            if one.count is not None and not one.demand:
-                _log.warning("%s's ArduSub sent nothing for %.0f s. Its thrusters are stopped.", one.name, waited_s)
-                one.count = None
-                self._halts.halt(one.index)
-                self._clock.limit_to_real_time(all(other.count is None for other in self._all))
+        select.select([autopilot.socket for autopilot in self._autopilots], [], [], WAIT_S)
+        if waited_s <= self._plan.options.lock_step_timeout:
+            return
+        for autopilot in self._autopilots:
+            if autopilot.count is not None and not autopilot.demand:
+                _log.warning(
+                    "%s's ArduSub sent nothing for %.0f s. Its thrusters are stopped.", autopilot.name, waited_s
+                )
+                autopilot.count = None
+                self._halts.halt(autopilot.index)
+                self._clock.limit_to_real_time(all(other.count is None for other in self._autopilots))
 
     def add_to(self, inputs: Inputs) -> Inputs:
-        demands = (one.demand for one in self._all if one.demand)
+        demands = (autopilot.demand for autopilot in self._autopilots if autopilot.demand)
         return self._halts.add_to(replace(inputs, demands=(*inputs.demands, *demands)))
 
     def after_tick(self) -> None:
         self._halts.note(self._control.signals[ThrusterDemand])
-        for one in self._all:
-            if one.demand:
-                seen = self._lookout.observe(one.index)
-                one.answer(state_message(seen, self._scenario.ocean.gravity_m_s2, one.altimeter))
+        for autopilot in self._autopilots:
+            if autopilot.demand:
+                seen = self._lookout.observe(autopilot.index)
+                autopilot.answer(state_message(seen, self._scenario.ocean.gravity_m_s2, autopilot.altimeter))
 
     def close(self) -> None:
-        for one in self._all:
-            one.socket.close()
+        for autopilot in self._autopilots:
+            autopilot.socket.close()

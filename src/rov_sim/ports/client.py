@@ -78,7 +78,9 @@ class Client:
 
     def let_go(self) -> bool:
         """Returns whether it was flying."""
-        flew, self.flies, self.held, self.once = self.flies, False, {}, {}
+        flew = self.flies
+        self.flies = False
+        self.held, self.once = {}, {}
         return flew
 
     def _begin(self, request: Content) -> Answer:
@@ -106,27 +108,33 @@ class Client:
 
     def _hello(self, request: Content) -> Answer:
         links, scenario = self._plan.links, self._plan.scenario
-        token, given = links.socket and links.socket.token, str(request.get("token")).encode(errors="replace")
+        token = links.socket and links.socket.token
+        given = str(request.get("token")).encode(errors="replace")
         if token and not hmac.compare_digest(token.encode(), given):
             raise ScenarioError("hello: the token is missing or wrong.")
-        hello, names = _read(protocol.Hello, request, "hello"), [one.name for one in scenario.vehicles]
+        hello = _read(protocol.Hello, request, "hello")
+        names = [vehicle.name for vehicle in scenario.vehicles]
         if hello.version != protocol.PROTOCOL_VERSION:
             raise ScenarioError(f"hello: there is no version {hello.version}. Choose {protocol.PROTOCOL_VERSION}.")
         if hello.vehicle is not None and hello.vehicle not in names:
             name = hello.vehicle[:60]
             raise ScenarioError(f"hello: there is no vehicle called {name!r}. {suggest(name, names)}")
-        self.greeted, self.index = True, names.index(hello.vehicle or names[0])
+        self.greeted = True
+        self.index = names.index(hello.vehicle or names[0])
         self.lock_step = links.waits_for_socket if hello.lock_step is None else hello.lock_step
         self._vehicle = scenario.vehicles[self.index]
         return lambda: protocol.welcome(scenario, self._vehicle, self._lookout.observe(self.index), self.lock_step)
 
     def _thruster(self, request: Content) -> Answer:
-        asked, addresses = _read(protocol.Power, request, "thruster"), self._vehicle.model.thruster_addresses
+        asked = _read(protocol.Power, request, "thruster")
+        addresses = self._vehicle.model.thruster_addresses
         if asked.address not in addresses:
             choices = ", ".join(map(str, addresses)) or "none"
             raise ScenarioError(f"thruster: there is no address {asked.address}. Choose from: {choices}.")
         others = self.held["thrusters"].values if "thrusters" in self.held else [0.0] * len(addresses)
-        powers = [asked.power if one == asked.address else old for one, old in zip(addresses, others, strict=True)]
+        powers = [
+            asked.power if address == asked.address else old for address, old in zip(addresses, others, strict=True)
+        ]
         return self._take(Command(thrusters=powers))
 
     def _command(self, request: Content) -> Answer:
@@ -136,15 +144,15 @@ class Client:
         inputs = inputs_for([(self._vehicle, command)])
         for demand in inputs.demands:
             if demand.kind in _DRIVES:
-                self.held = {kind: one for kind, one in self.held.items() if kind not in _DRIVES}
+                self.held = {kind: held for kind, held in self.held.items() if kind not in _DRIVES}
             if demand.kind in _HELD:
                 self.held[demand.kind] = demand
             else:
                 self.once[demand.kind] = demand
             self.flies |= demand.kind in (*_DRIVES, "heading", "depth")
-        for one in inputs.trajectories:
-            for joint, at in zip(one.joints, one.positions[0], strict=True):
-                self.once["joint", joint] = Trajectory(one.vehicle, (joint,), one.times_s, ((at,),))
+        for trajectory in inputs.trajectories:
+            for joint, at in zip(trajectory.joints, trajectory.positions[0], strict=True):
+                self.once["joint", joint] = Trajectory(trajectory.vehicle, (joint,), trajectory.times_s, ((at,),))
         return _ok
 
     def _state(self, request: Content) -> Answer:

@@ -52,7 +52,8 @@ class Connection:
             self._flush()
             if len(self._inbox) <= LONGEST_MESSAGE and not self.ended:
                 with suppress(BlockingIOError):
-                    self._inbox += (read := self.socket.recv(LONGEST_MESSAGE))
+                    read = self.socket.recv(LONGEST_MESSAGE)
+                    self._inbox += read
                     self.ended = not read
         except OSError:
             raise BrokenError("the connection was lost") from None

@@ -23,7 +23,8 @@ class Halts:
     def add_to(self, inputs: Inputs) -> Inputs:
         if not self._stopped:
             return inputs
-        vehicles, flown = self._scenario.vehicles, {one.vehicle for one in inputs.demands if one.kind in _FLYING}
+        vehicles = self._scenario.vehicles
+        flown = {demand.vehicle for demand in inputs.demands if demand.kind in _FLYING}
         self._stopped = {index: seen for index, seen in self._stopped.items() if vehicles[index].name not in flown}
         zeros = (
             Demand(vehicles[index].name, "thrusters", (0.0,) * len(vehicles[index].model.thrusters), once=True)

@@ -64,10 +64,10 @@ def welcome(scenario: Scenario, vehicle: Deployment, seen: Observation, lock_ste
         "step_s": scenario.step_s,
         "lock_step": lock_step,
         "vehicle": vehicle.name,
-        "vehicles": [one.name for one in scenario.vehicles],
+        "vehicles": [vehicle.name for vehicle in scenario.vehicles],
         "thrusters": [
-            {"name": one.name, "address": address}
-            for one, address in zip(model.thrusters, model.thruster_addresses, strict=True)
+            {"name": thruster.name, "address": address}
+            for thruster, address in zip(model.thrusters, model.thruster_addresses, strict=True)
         ],
         "fins": [fin.name for fin in model.fins],
         "joints": list(model.joints),
@@ -110,7 +110,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.tolist() if np.isfinite(value).all() else _plain(value.tolist())
     if isinstance(value, list | tuple | frozenset):
-        return [_plain(one) for one in (sorted(value) if isinstance(value, frozenset) else value)]
+        return [_plain(item) for item in (sorted(value) if isinstance(value, frozenset) else value)]
     if isinstance(value, Mapping) or is_dataclass(value):
-        return {key: _plain(one) for key, one in (value if isinstance(value, Mapping) else vars(value)).items()}
+        return {key: _plain(item) for key, item in (value if isinstance(value, Mapping) else vars(value)).items()}
     return value

@@ -37,7 +37,9 @@ class SocketPort(Port):
         if address.token and address.token != os.environ.get(str(SOCKET.token_variable)):
             _log.info("Its token is %s", address.token)
         self._clients: list[Client] = []
-        self._halts, self._awaits_first, self._logged = Halts(plan.scenario), plan.links.waits_for_socket, 0
+        self._halts = Halts(plan.scenario)
+        self._awaits_first = plan.links.waits_for_socket
+        self._logged = 0
 
     def poll(self, arrived: list[tuple[Topic, bytes]]) -> None:
         if connection := self._source.connection(len(self._clients)):
@@ -56,13 +58,25 @@ class SocketPort(Port):
         return self._awaits_first or any(client.holds for client in self._clients)
 
     def wait(self, waited_s: float) -> None:
-        connections, timeout_s = [client.connection for client in self._clients], self._plan.options.lock_step_timeout
+        connections = [client.connection for client in self._clients]
+        timeout_s = self._plan.options.lock_step_timeout
         ready = any(
-            one.connection.has_request and not (one.is_waiting or one.connection.is_sending) for one in self._clients
+            client.connection.has_request and not (client.is_waiting or client.connection.is_sending)
+            for client in self._clients
         )
-        reading = [*self._source.watched, *(one.socket for one in connections if not one.has_request)]
-        select.select(reading, [one.socket for one in connections if one.is_sending], [], 0 if ready else WAIT_S)
-        for client in list(self._clients) if waited_s > timeout_s else ():
+        reading = [
+            *self._source.watched,
+            *(connection.socket for connection in connections if not connection.has_request),
+        ]
+        select.select(
+            reading,
+            [connection.socket for connection in connections if connection.is_sending],
+            [],
+            0 if ready else WAIT_S,
+        )
+        if waited_s <= timeout_s:
+            return
+        for client in list(self._clients):
             if client.holds and time.monotonic() - client.heard_s > timeout_s:
                 self._drop(client, f"it is in lock-step, and sent nothing for {timeout_s:g} s")
 
@@ -72,8 +86,8 @@ class SocketPort(Port):
             given += [*client.held.values(), *client.once.values()]
             client.once = {}
         if given:
-            demands = (*inputs.demands, *(one for one in given if isinstance(one, Demand)))
-            trajectories = (*inputs.trajectories, *(one for one in given if isinstance(one, Trajectory)))
+            demands = (*inputs.demands, *(command for command in given if isinstance(command, Demand)))
+            trajectories = (*inputs.trajectories, *(command for command in given if isinstance(command, Trajectory)))
             inputs = replace(inputs, demands=demands, trajectories=trajectories)
         return self._halts.add_to(inputs)
 
@@ -107,11 +121,12 @@ class SocketPort(Port):
         except RovSimError as error:
             if not client.greeted:
                 raise BrokenError(str(error)) from None
-            outcome = " Your thrusters are stopped." * client.flies
+            outcome = " Your thrusters are stopped." if client.flies else ""
             client.reply({"type": "error", "message": f"{error}{outcome}", "closing": False})
             self._stop(client, f"made a bad request: {str(error).removesuffix('.')}")
         if client.greeted and not was_greeted:
-            self._say("The socket client at %s has joined%s.", connection.peer, ", in lock-step" * client.lock_step)
+            manner = ", in lock-step" if client.lock_step else ""
+            self._say("The socket client at %s has joined%s.", connection.peer, manner)
             if client.lock_step:
                 self._awaits_first = False
                 self._clock.limit_to_real_time(False)
@@ -136,7 +151,7 @@ class SocketPort(Port):
     def _stop(self, client: Client, why: str) -> None:
         if flew := client.let_go():
             self._halts.halt(client.index)
-        outcome = " Its thrusters are stopped." * flew
+        outcome = " Its thrusters are stopped." if flew else ""
         self._say("The socket client at %s %s.%s", client.connection.peer, printable(why[:300]), outcome)
 
     def _say(self, *parts: object) -> None:

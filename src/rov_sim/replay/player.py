@@ -25,7 +25,8 @@ _log = logging.getLogger("rov_sim")
 
 def play(plan: Plan, link: Link, stopping: Callable[[], bool], progress: Progress) -> Summary:
     """The bag's own /clock is played with the rest, so there is one clock source."""
-    deadline, silent = time.monotonic() + _WINDOW_START_S, {KEYS_OF[name] for name in plan.observers}
+    deadline = time.monotonic() + _WINDOW_START_S
+    silent = {KEYS_OF[name] for name in plan.observers}
     while time.monotonic() < deadline and not stopping() and silent:
         silent -= {topic for topic, _ in link.receive()}
         time.sleep(0.05)
@@ -69,7 +70,8 @@ class _Player:
     def _play_from(self, start_ns: int) -> None:
         """To the end, or until the next seek."""
         playback = self._playback
-        playback.now_ns, playback.seek_ns, latest = start_ns, None, {}
+        playback.now_ns, playback.seek_ns = start_ns, None
+        latest = {}
         for topic, time_ns, data in self._bag.since(start_ns - _LEAD_NS):
             if topic.latched or topic not in self._public:
                 continue

@@ -29,7 +29,7 @@ class ImagingWatch:
         if not answers:
             return arrived
         self._answer = edges.decode_json(answers[-1])
-        return [one for one in arrived if one[0] != topics.IMAGING_ANSWER]
+        return [(topic, data) for topic, data in arrived if topic != topics.IMAGING_ANSWER]
 
     def await_ready(self, stopping: Callable[[], bool]) -> None:
         """It is ready at once if nobody wants an image."""

@@ -44,10 +44,10 @@ class _Fanout:
 
     def receive(self) -> list[tuple[Topic, bytes]]:
         """Images go straight into the bag."""
-        arrived = [one for pipe in self._pipes for one in pipe.receive()]
+        arrived = [message for pipe in self._pipes for message in pipe.receive()]
         for topic, data in arrived:
             self._record(topic, data)
-        return [one for one in arrived if one[0] not in self._recorded]
+        return [(topic, data) for topic, data in arrived if topic not in self._recorded]
 
     def close(self) -> None:
         try:
@@ -140,7 +140,9 @@ def _conduct(
 @contextmanager
 def _observed(plan: Plan) -> Iterator[tuple[list[PipeLink], Callable[[], bool]]]:
     """Starts the plan's observers. Gives the links to them, and a test for whether the user wants to stop."""
-    children, pipes, planned = Children(), [], plan.model_dump_json().encode() if plan.observers else b""
+    children = Children()
+    pipes: list[PipeLink] = []
+    planned = plan.model_dump_json().encode() if plan.observers else b""
     with stop_requests() as stop, ExitStack() as stack:
         stack.callback(children.stop, 3.0)
         for name in plan.observers:

@@ -50,7 +50,9 @@ class MovingTransforms:
             for body, joints in zip(scenario.bodies, scenario.joint_slices, strict=True)
         ]
         self._cameras = scenario.fitted(Camera)
-        odoms = [scenario.frame(one, ODOM_FRAME) if scenario.topics.truth_tf else None for one in scenario.vehicles]
+        odoms = [
+            scenario.frame(vehicle, ODOM_FRAME) if scenario.topics.truth_tf else None for vehicle in scenario.vehicles
+        ]
         self._parents = [*odoms, *[WORLD_FRAME] * len(scenario.objects)]
 
     def encode(self, time_ns: int, sensors: SensorState, plant: PlantState) -> bytes:
