@@ -49,7 +49,7 @@ def test_the_demo_flies_round_the_wellhead_and_moves_both_arms_without_touching_
     assert min(travel["right_elbow"], travel["left_boom"], travel["left_gripper"]) > 0.2
 
 
-def test_the_bag_holds_the_scenario_seed_version_and_every_latch(dive):
+def test_the_bag_holds_the_scenario_seed_version_and_every_ticks_inputs(dive):
     _, result, bag = dive
     manifest = json.loads(bag["/session/manifest"][0][1].data)
     assert (manifest["seed"], manifest["rov_sim_version"]) == (7, __version__)

@@ -130,7 +130,8 @@ def _plan(
         speed=_speed(options.speed),
         bag=None if options.no_record else options.record or _new_folder(name),
         observers=tuple(observers),
-        options=options,
+        # The plan has these files' contents. Their names may not be UTF-8, which its JSON could not hold.
+        options=replace(options, scenario=None, exercise=None, pilot=None, joystick=()),
         links=links,
         **own,
     )
