@@ -5,9 +5,10 @@ from functools import partial
 
 from rov_sim.bags.reader import Bag
 from rov_sim.engine.orders import read_order
+from rov_sim.planning.options import RunOptions
+from rov_sim.planning.planner import plan_run
+from rov_sim.ports.port import Port
 from rov_sim.session.in_process import run_unwatched
-from rov_sim.session.planning import RunOptions, plan_run
-from rov_sim.session.ports.port import Port
 from rov_sim_analysis.debrief.attempt import Attempt
 
 END, PAUSE, RESUME = {"end": True}, {"pause": True}, {"pause": False}
@@ -21,10 +22,12 @@ class Instructor(Port):
         self._orders = deque(orders)
 
     def poll(self, arrived):
-        desk, scenario = self._desk, self._scenario
-        while self._orders and desk.settled and desk.tick == round(self._orders[0][0] / scenario.step_s):
-            desk.carry_out(read_order(self._orders.popleft()[1], "order", scenario, self._plan.exercise))
-        assert not (desk.hold and desk.settled and not desk.ended), "paused, with no order for this time"
+        control, scenario = self._control, self._scenario
+        while self._orders and control.clock.settled and control.tick == round(self._orders[0][0] / scenario.step_s):
+            control.carry_out(read_order(self._orders.popleft()[1], "order", scenario, self._plan.exercise))
+        assert not (control.clock.hold and control.clock.settled and not control.clock.ended), (
+            "paused, with no order for this time"
+        )
 
 
 def look_back(at_s, *times_s):
@@ -38,7 +41,7 @@ def look_back(at_s, *times_s):
 
 def instructed(bag, scenario, orders, pilot="idle"):
     """The summary and the debrief of a session. `orders` are pairs of a time and an order."""
-    options = RunOptions(str(scenario), headless=True, duration_s=100, speed="max", pilot=str(pilot), record=bag)
+    options = RunOptions(str(scenario), headless=True, duration=100, speed="max", pilot=str(pilot), record=bag)
     summary = run_unwatched(plan_run(options), [partial(Instructor, orders)])
     assert summary["error"] is None
     return summary, Attempt(Bag(bag), lambda share: None)

@@ -1,4 +1,4 @@
-"""The tick loop: it owns the clock, latches outside input, gathers snapshots, and rewinds."""
+"""The tick loop: it owns the clock, gathers each tick's inputs, keeps snapshots, and rewinds."""
 
 import logging
 import time
@@ -12,25 +12,26 @@ import numpy as np
 
 from rov_sim.bags.reader import manifest_message
 from rov_sim.bags.takes import Take
+from rov_sim.control.first_touch import FirstTouch
+from rov_sim.control.pacing import Pacer
+from rov_sim.control.progress import Progress
+from rov_sim.control.session_control import SessionControl
+from rov_sim.control.summary import DiveFigures, Summary
 from rov_sim.engine.dive import Dive, director_for
 from rov_sim.engine.history import History
 from rov_sim.engine.lookout import Lookout
 from rov_sim.engine.runner import Runner
 from rov_sim.engine.snapshot import SNAPSHOT_EVERY_S, Snapshot, snapshot_to_json
 from rov_sim.hooks import Hooks
-from rov_sim.session.broadcast import Diagnostics
-from rov_sim.session.desk import Desk
-from rov_sim.session.feeds import fixed_messages
+from rov_sim.planning.links import hook_caller
+from rov_sim.planning.plan import Plan
+from rov_sim.ports.ardusub import ArduSubPort
+from rov_sim.ports.port import Port
+from rov_sim.ports.sockets import SocketPort
 from rov_sim.session.imaging_watch import ImagingWatch
-from rov_sim.session.intake import MOST_A_TICK, Intake
-from rov_sim.session.linking import hook_caller
-from rov_sim.session.logbook import Logbook
-from rov_sim.session.pacing import Pacer
-from rov_sim.session.plan import Plan
-from rov_sim.session.ports.ardusub import ArduSubPort
-from rov_sim.session.ports.port import Port
-from rov_sim.session.ports.sockets import SocketPort
-from rov_sim.session.progress import Progress
+from rov_sim.topics.broadcast import Diagnostics
+from rov_sim.topics.feeds import fixed_messages
+from rov_sim.topics.intake import MOST_A_TICK, Intake
 from rov_sim_core.errors import SimulationError
 from rov_sim_messages.inputs import Controls, Inputs
 from rov_sim_messages.link import Link, Topic
@@ -40,14 +41,13 @@ from rov_sim_messages.wire import edges, messages, topics
 from rov_sim_training.delay import DelayLine
 from rov_sim_training.director import Signals
 
-Summary = dict[str, Any]
-OpenPort = Callable[[Plan, Desk, Lookout], Port]
+OpenPort = Callable[[Plan, SessionControl, Lookout], Port]
 _HELD_POLL_S = 0.01
 
 _log = logging.getLogger("rov_sim")
 
 
-class Engine(Protocol):
+class GraphHost(Protocol):
     """The graph, wherever its components run."""
 
     @property
@@ -57,7 +57,7 @@ class Engine(Protocol):
     def start(self) -> Signals: ...
 
     def run_tick(self, tick: int, inputs: Inputs) -> Signals:
-        """The latch has just gone out on the link."""
+        """The inputs have just gone out on the link."""
 
     def snapshot(self, tick: int) -> Snapshot:
         """Of the tick that has just run."""
@@ -70,19 +70,26 @@ class Engine(Protocol):
 
 
 class Conductor:
-    def __init__(self, plan: Plan, engine: Engine, link: Link, ports: Sequence[OpenPort] = ()) -> None:
-        self._plan, self._scenario, self._engine, self._link = plan, plan.scenario, engine, link
+    def __init__(self, plan: Plan, host: GraphHost, link: Link, ports: Sequence[OpenPort] = ()) -> None:
+        self._plan, self._scenario, self._host, self._link = plan, plan.scenario, host, link
         self._intake = Intake(plan.scenario, plan.pilot, hurried=(plan.speed or 2) > 1, first_tick=plan.first_tick)
         self._director = director_for(plan.scenario, plan.exercise, plan.demo)
         self._diagnostics = Diagnostics(plan.scenario, "conductor", link)
-        self._tick, self._snapshot_every = plan.first_tick, plan.scenario.ticks(SNAPSHOT_EVERY_S)
+        self._tick = plan.first_tick
+        self._snapshot_every = plan.scenario.ticks(SNAPSHOT_EVERY_S)
         self._takes = [Take(self._tick, self._tick, -plan.scenario.time_ns(self._tick))]
-        self._delay, self._ticks_run, self._late_ticks = DelayLine(), 0, 0
+        self._delay = DelayLine()
+        self._ticks_run = self._late_ticks = 0
         self._digest: str | None = None
-        self._caller = hook_caller(plan.links.timeout_s)
+        self._caller = hook_caller(plan.options.lock_step_timeout)
         self._hooks = Hooks(plan.links.hooks or (), plan.scenario, self._caller)
         self._lookout = Lookout(plan.scenario, self._director, self._hooks)
-        self._openers = [*ports, *[SocketPort] * bool(plan.links.socket), *[ArduSubPort] * bool(plan.links.ardusub)]
+        self._first_touch = FirstTouch()
+        self._openers = list(ports)
+        if plan.links.socket:
+            self._openers.append(SocketPort)
+        if plan.links.ardusub:
+            self._openers.append(ArduSubPort)
         self._arrived: dict[Topic, deque[bytes]] = defaultdict(lambda: deque(maxlen=MOST_A_TICK + 1))
         """Since the last tick."""
         self.imaging = ImagingWatch(link)
@@ -99,16 +106,18 @@ class Conductor:
         for topic, data in fixed_messages(plan.scenario).items():
             link.send(topic, data)
         link.send(topics.CLOCK, messages.clock(self._time_ns))
-        signals = self._engine.start()
+        signals = self._host.start()
         self._director.start(self._tick, signals, plan.snapshot._training if plan.snapshot else None)
-        self._desk, self._logbook = Desk(plan, self._director, link), Logbook(signals[PlantState], plan.scenario)
+        self._control = SessionControl(plan, self._director, link)
+        self._clock = self._control.clock
+        self._figures = DiveFigures(signals[PlantState], plan.scenario)
         self._pacer = Pacer(plan.speed)
         try:
             with closing(History(self._record(self._gather()))) as self._history, ExitStack() as stack:
                 stack.callback(self._caller.close)
-                self._desk.span = self._tick, self._tick
                 self._ports = [
-                    stack.enter_context(closing(one(plan, self._desk, self._lookout))) for one in self._openers
+                    stack.enter_context(closing(open_port(plan, self._control, self._lookout)))
+                    for open_port in self._openers
                 ]
                 self._begin_take()
                 _log.info("Running %s%s.", plan.name, "" if plan.ticks or plan.exercise else "; Ctrl-C ends it")
@@ -116,7 +125,7 @@ class Conductor:
                 self._fly(stopping, progress)
         except SimulationError as failure:
             self._digest, error = None, str(failure)
-        self._desk.set_hold(None)
+        self._control.set_hold(None)
         summary = self._summary() | {"error": error}
         summary["frames"] = self.imaging.finish(self._tick)
         link.send(topics.SUMMARY, edges.encode_json(plan.scenario.time_ns(self._tick + bool(error)), summary))
@@ -127,15 +136,17 @@ class Conductor:
         return self._scenario.time_ns(self._tick)
 
     def _fly(self, stopping: Callable[[], bool], progress: Progress) -> None:
-        plan, desk, director, last = self._plan, self._desk, self._director, stopping()
-        desk.publish(at_once=True)
+        plan, clock, director = self._plan, self._clock, self._director
+        last = stopping()
+        self._control.status.publish(at_once=True)
         while not last:
             self._keep_pace()
             self._await_turn(stopping)
-            last, was_finished = stopping() or desk.ended, director.finished
+            last = stopping() or clock.ended
+            was_finished = director.finished
             # To look back and then end must not wipe the rest out.
-            if last and desk.looking_back and self._tick < self._history.last_tick:
-                desk.go_to(self._history.last_tick, desk.hold, looking_back=True)
+            if last and clock.looking_back and self._tick < self._history.last_tick:
+                self._control.go_to(self._history.last_tick, clock.hold, looking_back=True)
                 self._rewind(self._history.last_tick)
             last |= self._tick + 1 == plan.ticks or (was_finished and not plan.attended)
             self._run_tick(last)
@@ -144,31 +155,32 @@ class Conductor:
                 progress(self._time_ns / 1e9)
             if director.finished and not was_finished and plan.attended:
                 _log.info("%s. Esc or Ctrl-C ends the session.", director.journal.events[-1].text)
-                desk.set_hold("finished")
+                self._control.set_hold("finished")
 
     def _keep_pace(self) -> None:
         """Steps of a held clock are not paced."""
-        desk, step_s = self._desk, self._scenario.step_s
-        speed, due_s = min(desk.speed or 1.0, 1.0) if desk.unsteered else desk.speed, (self._ticks_run + 1) * step_s
-        if desk.hold or speed != self._pacer.speed:
+        clock, speed, step_s = self._clock, self._clock.speed, self._scenario.step_s
+        due_s = (self._ticks_run + 1) * step_s
+        if clock.hold or speed != self._pacer.speed:
             self._pacer.restart(speed, due_s)
-        desk.late = self._pacer.wait_until(due_s) > step_s / (speed or 1.0)
-        self._late_ticks += desk.late
+        clock.note_lateness(self._pacer.wait_until(due_s) > step_s / (speed or 1.0))
+        self._late_ticks += clock.late
 
     def _await_turn(self, stopping: Callable[[], bool]) -> None:
         """Returns once the next tick may run. Time that is spent paused counts against no one."""
-        desk, began = self._desk, time.monotonic()
+        clock, began = self._clock, time.monotonic()
         while True:
             self._listen()
-            paused, awaited = desk.hold and not desk.steps, [port for port in self._ports if port.holds]
-            if desk.rewind_to is None and (desk.ended or not (paused or awaited) or stopping()):
+            paused = clock.hold and not clock.steps
+            awaited = [port for port in self._ports if port.holds]
+            if clock.rewind_to is None and (clock.ended or not (paused or awaited) or stopping()):
                 return
             now = time.monotonic()
-            self._engine.idle()
-            if desk.rewind_to is not None:
-                self._rewind(desk.rewind_to)
+            self._host.idle()
+            if clock.rewind_to is not None:
+                self._rewind(clock.rewind_to)
             elif paused:
-                desk.publish()
+                self._control.status.publish()
                 time.sleep(_HELD_POLL_S)
             else:
                 awaited[0].wait(now - began)
@@ -180,17 +192,20 @@ class Conductor:
 
     def _listen(self) -> None:
         """Commands wait for the next tick, but what a hand does while the clock is held is dropped."""
-        arrived = self._desk.take(self.imaging.take(self._link.receive()))
+        arrived = self._control.take(self.imaging.take(self._link.receive()))
         for port in self._ports:
             port.poll(arrived)
-        if self._desk.hold:
-            by_hand = [
-                one for one in arrived if one[0].type == topics.JOY.type and one[0] not in self._plan.links.awaited
-            ]
-            self._desk.watch_controls(self._intake.inputs(self._tick + 1, by_hand).joy)
-            arrived = [one for one in arrived if one not in by_hand]
+        if self._clock.hold:
+            by_hand = [(topic, data) for topic, data in arrived if self._is_by_hand(topic)]
+            samples = self._intake.inputs(self._tick + 1, by_hand).joy
+            if self._clock.hold == "briefing" and self._first_touch.is_among(samples):
+                self._control.set_hold(None)
+            arrived = [message for message in arrived if message not in by_hand]
         for topic, data in arrived:
             self._arrived[topic].append(data)
+
+    def _is_by_hand(self, topic: Topic) -> bool:
+        return topic.type == topics.JOY.type and topic not in self._plan.links.awaited
 
     def _run_tick(self, last: bool) -> None:
         tick, link, director = self._tick + 1, self._link, self._director
@@ -203,33 +218,33 @@ class Conductor:
         if controls := director.controls or (self._tick == self._plan.first_tick > 0 and self._released()):
             inputs = replace(inputs, controls=inputs.controls or controls)
         self._delay, inputs = self._delay.carry(tick, inputs, director.board.delay_s, self._scenario.step_s)
-        (orders, placements), snapshot = self._desk.hand_over(), last or tick % self._snapshot_every == 0
+        (orders, placements), snapshot = self._control.queue.hand_over(), last or tick % self._snapshot_every == 0
         if orders or placements or snapshot:
             inputs = replace(inputs, orders=orders, placements=placements, snapshot=snapshot)
         if tick <= self._history.last_tick:
-            self._desk.forget_after(director.now.time_s)
+            self._control.status.forget_notes_after(director.now.time_s)
         self._history.note(tick, inputs, self._delay)
         inputs = director.before(inputs)
         if link.wants(topics.INPUTS):
             link.send(topics.INPUTS, edges.encode_inputs(time_ns, (len(self._takes) - 1, tick), inputs))
         if link.wants(topics.CLOCK):
             link.send(topics.CLOCK, messages.clock(time_ns))
-        signals = self._engine.run_tick(tick, inputs)
+        signals = self._host.run_tick(tick, inputs)
         self._tick = self._takes[-1].last_tick = tick
         self._ticks_run += 1
         director.after(tick, signals)
-        self._logbook.note(signals[PlantState], signals[TetherState])
+        self._figures.note(signals[PlantState], signals[TetherState])
         self._diagnostics.warn(tick, inputs.warnings)
         if snapshot:
             self._history.keep(self._record(self._gather()))
-        self._desk.span = self._history.first_tick, tick
-        self._desk.publish()
+        self._clock.after_tick(self._history.first_tick, tick)
+        self._control.status.publish()
         self._publish(self._lookout.after())
         for port in self._ports:
             port.after_tick()
 
     def _begin_take(self) -> None:
-        returned = self._desk.looking_back and self._tick == self._history.last_tick
+        returned = self._clock.looking_back and self._tick == self._history.last_tick
         arrived, sampled = self._at_present if returned and self._at_present else ({}, None)
         self._arrived.clear()
         self._arrived.update(arrived)
@@ -249,7 +264,7 @@ class Conductor:
         return None if self._plan.demo else Controls()
 
     def _rewind(self, tick: int) -> None:
-        began, dive = time.monotonic(), Dive(self._engine.runner, self._director)
+        began, dive = time.monotonic(), Dive(self._host.runner, self._director)
         if self._tick == self._history.last_tick:
             self._at_present = dict(self._arrived), self._lookout.save()
         self._delay = self._history.go_to(tick, dive)
@@ -258,16 +273,16 @@ class Conductor:
         )
         self._takes.append(Take(tick, tick, offset_ns))
         self._tick, snapshot = tick, dive.snapshot()
-        self._engine.jump(len(self._takes) - 1, snapshot, offset_ns)
+        self._host.jump(len(self._takes) - 1, snapshot, offset_ns)
         self._link.send(topics.CLOCK, messages.clock(self._time_ns))
         self._record(snapshot)
         self._diagnostics = Diagnostics(self._scenario, "conductor", self._link)
-        self._desk.after_rewind(self._history.ordered_at(tick))
+        self._control.after_rewind(self._history.ordered_at(tick))
         self._begin_take()
         _log.info("Rewound to %g s in %.2f s.", self._time_ns / 1e9, time.monotonic() - began)
 
     def _gather(self) -> Snapshot:
-        return replace(self._engine.snapshot(self._tick), _training=self._director.save())
+        return replace(self._host.snapshot(self._tick), _training=self._director.save())
 
     def _record(self, snapshot: Snapshot) -> Snapshot:
         if self._link.wants(topics.SNAPSHOT):
@@ -286,7 +301,7 @@ class Conductor:
             "ticks": self._ticks_run,
             "late_ticks": self._late_ticks,
             "state_digest": self._digest,
-            "vehicle": self._logbook.figures(),
+            "vehicle": self._figures.figures(),
             "takes": list(map(asdict, self._takes)),
             "trainee": plan.trainee,
             "score": asdict(score) if score else None,

@@ -1,0 +1,230 @@
+"""From the options of `run`, `replay` and the launch files to a plan."""
+
+import json
+import logging
+import math
+import re
+import textwrap
+import time
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from rov_sim.bags.reader import Bag
+from rov_sim.bags.recovery import mend_if_cut_off
+from rov_sim.bags.writer import check_folder
+from rov_sim.catalog import DEFAULT_SCENARIO, LIBRARY, load_dive, load_exercise
+from rov_sim.engine.snapshot import snapshot_to_json
+from rov_sim.planning.links import plan_links
+from rov_sim.planning.options import RunOptions
+from rov_sim.planning.plan import Plan
+from rov_sim_core.address import address_for
+from rov_sim_core.errors import ScenarioError, printable
+from rov_sim_files.document import Library
+from rov_sim_files.imaging import ImagingSensor
+from rov_sim_files.joystick import Joystick
+from rov_sim_files.pilot import Pilot
+from rov_sim_files.scenario import MOST_JOYSTICKS, Scenario
+from rov_sim_teleop.script import check_joints
+from rov_sim_training.briefing import rules_in_words
+from rov_sim_training.exercise import Rules
+from rov_sim_viz.display import display_problem
+
+CONSOLES = ("tiled", "windows", "off")
+_log = logging.getLogger("rov_sim")
+
+
+def plan_run(options: RunOptions) -> Plan:
+    from rov_sim.simulation import checked_seed
+
+    _check(options)
+    seed = checked_seed(options.seed)
+    named = options.exercise or options.scenario or DEFAULT_SCENARIO
+    scenario, exercise = load_exercise(options.exercise, options.scenario) if options.exercise else load_dive(named)
+    for warning in (exercise or scenario).warnings():
+        _log.warning("%s", warning)
+    rules = exercise.rules if exercise else None
+    trainee = options.trainee or ""
+    return _plan(options, with_joysticks(scenario, options), rules, Path(named).stem, seed=seed, trainee=trainee)
+
+
+def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOptions) -> Plan:
+    """A new session that starts at that moment of the bag."""
+    from rov_sim.bags.take_over import go_to, ordered_at
+    from rov_sim.engine.dive import Dive, director_for
+    from rov_sim.engine.runner import Runner
+
+    _check(options)
+    mend_if_cut_off(path)
+    bag, demo = Bag(path), options.pilot == "demo"
+    if options.record and options.record.resolve() in (path.resolve(), path.resolve().parent):
+        raise ScenarioError(f"{options.record} holds the bag that is being taken over. Record into a new folder.")
+    dive = Dive(Runner(bag.scenario, bag.seed), director_for(bag.scenario, bag.exercise, demo))
+    snapshot = go_to(bag, dive, time_s, take)
+    if demo and bag.exercise and "demo" not in (snapshot._training or {}):
+        raise ScenarioError("The demonstration can carry on only from a bag that it flew. Leave out --pilot demo.")
+    start = json.dumps(snapshot_to_json(dive.snapshot()))
+    trainee = options.trainee or bag.trainee
+    options = replace(options, pilot=options.pilot or "idle")
+    carried = {"seed": bag.seed, "trainee": trainee, "start": start, "pending": ordered_at(bag, dive.runner.tick, take)}
+    return _plan(options, bag.scenario, bag.exercise, bag.name, dive.runner.tick, **carried)
+
+
+def _check(options: RunOptions) -> None:
+    if options.duration is not None and not 0 < options.duration < math.inf:
+        raise ScenarioError(f"The duration must be a number of seconds above 0, not {options.duration:g}.")
+    if options.record and options.no_record:
+        raise ScenarioError("Give either --record or --no-record, not both.")
+    if options.record_images and options.no_record:
+        raise ScenarioError("Give either --record-images or --no-record, not both.")
+    if options.trainee and (len(options.trainee) > 100 or not options.trainee.isprintable()):
+        raise ScenarioError("The trainee's name must be one line of up to 100 characters.")
+    _speed(options.speed)
+    _windows(options)
+
+
+def _plan(
+    options: RunOptions, scenario: Scenario, rules: Rules | None, name: str, first_tick: int = 0, **own: Any
+) -> Plan:
+    if options.record_images and not scenario.fitted(ImagingSensor):
+        raise scenario.error("it has no camera or sonar, so there are no images to record")
+    if options.record:
+        check_folder(options.record, options.force)
+    scenario, links = plan_links(options, scenario)
+    instructed = options.instructor or options.instructor_address
+    instructor_address = address_for(options.instructor_address or "") if instructed else None
+    driven = links.socket or links.ardusub or links.awaited or options.paused
+    windows = _windows(options)
+    windowed = bool(windows) and not options.headless and _has_display()
+    # With nobody at the controls and no end set, show the product. A timed headless run is for programs.
+    for_a_program = driven or scenario.external or ((options.headless or not windows) and options.duration)
+    shows_itself = not (windowed or for_a_program or instructed or (rules and not rules.demo))
+    choice = options.pilot or ("demo" if shows_itself else "idle")
+    if shows_itself and not options.pilot:
+        _log.info("Flying the scripted demo. To wait for commands instead, add --pilot idle.")
+    pilot, demo = pilot_named(choice, name, scenario, rules, LIBRARY)
+    if rules:
+        briefing = filter(None, [rules.title, rules.briefing, *rules_in_words(rules, scenario)])
+        _log.info("%s", "\n".join(textwrap.fill(printable(text), 100) for text in briefing))
+    ticks = first_tick + scenario.ticks(options.duration) if options.duration else None
+    if pilot and not (ticks or windowed):
+        ticks = first_tick + scenario.ticks(pilot.duration_s)
+    observers = list(windows) if windowed else []
+    if windowed and not options.no_joystick_driver:
+        observers.append("joystick")
+    if instructed:
+        observers.append("instructor")
+    if options.record_images:
+        observers.append("imaging")
+    return Plan(
+        scenario=scenario,
+        source=scenario.source,
+        name=name,
+        pilot=pilot,
+        exercise=rules,
+        demo=demo,
+        attended=choice == "idle" and not driven and (windowed or bool(instructed and not ticks)),
+        instructor_address=instructor_address,
+        ticks=ticks,
+        speed=_speed(options.speed),
+        bag=None if options.no_record else options.record or _new_folder(name),
+        observers=tuple(observers),
+        # The plan has these files' contents. Their names may not be UTF-8, which its JSON could not hold.
+        options=replace(options, scenario=None, exercise=None, pilot=None, joystick=()),
+        links=links,
+        **own,
+    )
+
+
+def plan_replay(path: Path, options: RunOptions, from_s: float = 0.0, loop: bool = False) -> Plan:
+    """Of the options, those for the windows, the speed and `paused` count."""
+    mend_if_cut_off(path)
+    speed = _speed(options.speed)
+    windows = _windows(options)
+    bag = Bag(path)
+    if from_s and not 0 < from_s < bag.duration_ns / 1e9:
+        raise ScenarioError(f"There is no time {from_s:g} in it. Start from 0 to {bag.duration_ns / 1e9:g} s.")
+    return Plan(
+        scenario=bag.scenario,
+        name=bag.name,
+        seed=bag.seed,
+        speed=speed,
+        bag=path,
+        replay=True,
+        from_s=from_s,
+        loop=loop,
+        observers=windows if windows and not options.headless and _has_display() else (),
+        options=options,
+    )
+
+
+def _windows(options: RunOptions) -> tuple[str, ...]:
+    if options.console not in CONSOLES:
+        raise ScenarioError(f"The console cannot be {options.console!r}. Choose from: {', '.join(CONSOLES)}.")
+    wanted = {"console": options.console != "off", "viewer": not options.no_viewer}
+    return tuple(name for name in wanted if wanted[name])
+
+
+def with_joysticks(scenario: Scenario, options: RunOptions) -> Scenario:
+    """A profile that names no devices is for `/joy`. So is the first, if the driver is not ours: others name none."""
+    given = [LIBRARY.load(Joystick, name) for name in options.joystick]
+    built_in = (LIBRARY.load(Joystick, name) for name in LIBRARY.names(Joystick.KIND))
+    for_joy = (profile for profile in given if options.no_joystick_driver or not profile.devices)
+    usual = next(for_joy, scenario.joystick)
+    by_device = tuple(profile for profile in (*given, *scenario.joysticks, *built_in) if profile.devices)
+    return scenario.model_copy(update={"joystick": usual, "joysticks": by_device[:MOST_JOYSTICKS]})
+
+
+def _has_display() -> bool:
+    if problem := display_problem():
+        _log.info("No windows: %s", problem)
+    return problem is None
+
+
+def _speed(text: str) -> float | None:
+    if text.strip().lower() == "max":
+        return None
+    try:
+        if 0.01 <= float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise ScenarioError(f"The speed must be a multiple of real time from 0.01 up, such as 2, or max; not {text!r}.")
+
+
+def pilot_named(
+    choice: str, name: str, scenario: Scenario, rules: Rules | None, library: Library
+) -> tuple[Pilot | None, bool]:
+    """The script, and whether the exercise's demonstration flies instead."""
+    if choice == "idle":
+        return None, False
+    if choice == "demo" and rules and not rules.demo:
+        raise ScenarioError(f"{name} has no demonstration. Add `demo` to it, or choose another pilot.")
+    if choice == "demo":
+        return (None, True) if rules else (scenario.demo, False)
+    try:
+        library.find(Pilot.KIND, choice)
+    except ValueError:
+        names = ", ".join(["demo", "idle", *LIBRARY.names(Pilot.KIND)])
+        raise ScenarioError(f"There is no pilot or file called {choice!r}. Choose from: {names}, or a file.") from None
+    pilot = library.load(Pilot, choice)
+    check_joints(pilot, scenario)
+    return pilot, False
+
+
+def _new_folder(name: str) -> Path:
+    """A name that no other session has, nor can take."""
+    stem = f"{re.sub(r'[^A-Za-z0-9_-]+', '-', name)}-{time.strftime('%Y%m%d-%H%M%S')}"
+    for attempt in count(1):
+        folder = Path("bags", stem if attempt == 1 else f"{stem}-{attempt}")
+        try:
+            folder.mkdir(parents=True)
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise ScenarioError(
+                f"Cannot record into {folder}: {error.strerror}. Use --record or --no-record."
+            ) from None
+        return folder
+    raise AssertionError

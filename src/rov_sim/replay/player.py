@@ -1,0 +1,107 @@
+"""Plays a bag's public topics again."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from rov_sim.bags.reader import Bag
+from rov_sim.control.pacing import Pacer
+from rov_sim.control.progress import Progress
+from rov_sim.control.summary import Summary
+from rov_sim.planning.plan import Plan
+from rov_sim.replay.playback import Playback
+from rov_sim.topics.feeds import public_topics
+from rov_sim_messages.link import Link
+from rov_sim_messages.wire import topics
+
+KEYS_OF = {"viewer": topics.KEYBOARD, "console": topics.CONSOLE_KEYS}
+"""A window shows that it is open by sending its keys."""
+_WINDOW_START_S, _POLL_S = 20.0, 0.02
+_LEAD_NS = 10**9 + 10**8
+"""A seek sends this much of what came before at once, so that the slowest topic is up to date."""
+
+_log = logging.getLogger("rov_sim")
+
+
+def play(plan: Plan, link: Link, stopping: Callable[[], bool], progress: Progress) -> Summary:
+    """The bag's own /clock is played with the rest, so there is one clock source."""
+    deadline = time.monotonic() + _WINDOW_START_S
+    silent = {KEYS_OF[name] for name in plan.observers}
+    while time.monotonic() < deadline and not stopping() and silent:
+        silent -= {topic for topic, _ in link.receive()}
+        time.sleep(0.05)
+    return _Player(plan, link, stopping, progress).run()
+
+
+class _Player:
+    def __init__(self, plan: Plan, link: Link, stopping: Callable[[], bool], progress: Progress) -> None:
+        assert plan.bag
+        self._plan, self._link, self._stopping, self._progress = plan, link, stopping, progress
+        self._bag, self._public = Bag(plan.bag), set(public_topics(plan.scenario, images=True))
+        self._playback, self._pacer = Playback(plan, self._bag.duration_ns), Pacer(plan.speed)
+        self._count = 0
+
+    def run(self) -> Summary:
+        bag, playback = self._bag, self._playback
+        _log.info("Replaying %s.", self._plan.name)
+        for topic, time_ns, data in bag.messages():
+            if time_ns:
+                break
+            if topic.latched and topic in self._public:
+                self._link.send(topic, data)
+                self._count += 1
+        while playback.seek_ns is not None and not self._over:
+            self._play_from(playback.seek_ns)
+            if playback.seek_ns is None and playback.loops:
+                playback.seek_ns = playback.first_ns
+        if bag.cut_off:
+            _log.warning("%s.", bag.damage or f"{bag.path} is cut off after {playback.now_ns / 1e9:.2f} s")
+        return {
+            "scenario": self._plan.name,
+            "sim_time_s": playback.now_ns / 1e9,
+            "messages": self._count,
+            "error": None,
+        }
+
+    @property
+    def _over(self) -> bool:
+        return self._playback.ended or self._stopping()
+
+    def _play_from(self, start_ns: int) -> None:
+        """To the end, or until the next seek."""
+        playback = self._playback
+        playback.now_ns, playback.seek_ns = start_ns, None
+        latest = {}
+        for topic, time_ns, data in self._bag.since(start_ns - _LEAD_NS):
+            if topic.latched or topic not in self._public:
+                continue
+            if time_ns < start_ns and topic != topics.DIAGNOSTICS:
+                latest[topic] = data
+                continue
+            if time_ns >= start_ns:
+                for earlier in list(latest):
+                    self._link.send(earlier, latest.pop(earlier))
+            if playback.now_ns == start_ns < time_ns:
+                self._pacer.restart(playback.speed, start_ns / 1e9)
+            if time_ns > playback.now_ns and not self._reach(time_ns):
+                return
+            self._link.send(topic, data)
+            self._count += 1
+        self._reach(playback.now_ns)
+
+    def _reach(self, time_ns: int) -> bool:
+        """Returns False if it was stopped, or sent elsewhere, on the way."""
+        playback = self._playback
+        while True:
+            playback.take(self._link.receive())
+            if self._over or playback.seek_ns is not None:
+                return False
+            if playback.paused or playback.speed != self._pacer.speed:
+                time.sleep(_POLL_S)
+                self._pacer.restart(playback.speed, playback.now_ns / 1e9)
+                continue
+            playback.now_ns = min(time_ns, playback.now_ns + round(1e8 * playback.speed)) if playback.speed else time_ns
+            self._pacer.wait_until(playback.now_ns / 1e9)
+            self._progress(playback.now_ns / 1e9)
+            if playback.now_ns == time_ns:
+                return True

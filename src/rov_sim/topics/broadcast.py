@@ -1,0 +1,101 @@
+"""Tells the outside what one component has done."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from rov_sim.topics.feeds import feeds
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.layout import Signal
+from rov_sim_messages.link import Link, Topic
+from rov_sim_messages.readings import ESTIMATE, KNOWN, as_records
+from rov_sim_messages.signals import AUTOPILOTS, SATURATED_BELOW, SET_POINTS, PilotDemand, SensorState, ThrusterDemand
+from rov_sim_messages.wire import messages, topics
+
+_log = logging.getLogger("rov_sim")
+_REPEAT_IN_LOG_S = 60.0
+_MOST_WARNINGS, _MOST_LOGGED = 8, 100
+
+
+class Diagnostics:
+    """One node's status: once a second, and within 0.2 s of a change. Warnings also go to the log."""
+
+    def __init__(self, scenario: Scenario, name: str, link: Link) -> None:
+        self._scenario, self._name, self._link = scenario, name, link
+        self._check_every, self._repeat_every = scenario.ticks(0.2), scenario.ticks(1.0)
+        self._warnings: dict[str, None] = {}
+        self._logged: dict[str, int] = {}
+        self._sent: tuple[int, list[str], dict[str, str]] = (-self._repeat_every, [], {})
+
+    def warn(self, tick: int, warnings: Iterable[str]) -> None:
+        for text in warnings:
+            if len(self._warnings) < _MOST_WARNINGS:
+                self._warnings[text] = None
+            quiet_since = tick - self._scenario.ticks(_REPEAT_IN_LOG_S)
+            self._logged = {logged: when for logged, when in self._logged.items() if when > quiet_since}
+            if text not in self._logged and len(self._logged) < _MOST_LOGGED:
+                self._logged[text] = tick
+                _log.warning("%s at %.2f s: %s.", self._name, tick * self._scenario.step_s, text.removesuffix("."))
+
+    def due(self, tick: int) -> bool:
+        return tick % self._check_every == 0
+
+    def publish(self, tick: int, values: dict[str, str]) -> None:
+        warnings, self._warnings = list(self._warnings), {}
+        sent_tick, *content = self._sent
+        if (content != [warnings, values] or tick - sent_tick >= self._repeat_every) and self._link.wants(
+            topics.DIAGNOSTICS
+        ):
+            self._sent = (tick, warnings, values)
+            self._link.send(
+                topics.DIAGNOSTICS, messages.diagnostics(self._scenario.time_ns(tick), self._name, warnings, values)
+            )
+
+
+class Broadcast:
+    """Encodes a message only when it is due and someone would get it."""
+
+    def __init__(self, scenario: Scenario, name: str, source: type[Signal], link: Link) -> None:
+        self._scenario, self._link, self._feeds = scenario, link, feeds(scenario, source)
+        self._name, self._source, self._diagnostics = name, source, Diagnostics(scenario, name, link)
+
+    @property
+    def topics(self) -> list[Topic]:
+        return [topics.DIAGNOSTICS, *(feed.topic for feed in self._feeds)]
+
+    def publish(self, tick: int, signals: Mapping[type, Any], first: bool = False) -> None:
+        """`signals` has the component's output, and what it read. `first` marks the start of a take."""
+        if first:
+            self._diagnostics = Diagnostics(self._scenario, self._name, self._link)
+        signal, time_ns = signals[self._source], self._scenario.time_ns(tick)
+        for feed in self._feeds:
+            if data := feed.message(tick, time_ns, signals, self._link.wants, first):
+                self._link.send(feed.topic, data)
+        self._diagnostics.warn(tick, signal.warnings)
+        if first or self._diagnostics.due(tick):
+            self._diagnostics.publish(tick, self._values(signal))
+
+    def _values(self, signal: Signal) -> dict[str, str]:
+        vehicles = self._scenario.vehicles
+        if isinstance(signal, PilotDemand):
+            arm = vehicles[0].model.arms[int(signal.selected_arm)].name if signal.selected_arm >= 0 else ""
+            values = {"armed": str(bool(signal.armed)).lower(), "gain": f"{signal.gain:g}", "selected_arm": arm}
+            for one, cartesian, frozen in zip(vehicles[0].model.arms, signal.cartesian, signal.frozen, strict=True):
+                values[f"arms/{one.name}"] = "frozen" if frozen else "cartesian" if cartesian else "joint"
+            return values
+        values = {}
+        if isinstance(signal, SensorState):
+            for vehicle, known in zip(vehicles, as_records(signal.estimates, ESTIMATE)["known"], strict=True):
+                values[f"{vehicle.name}/known"] = ",".join(name for name, on in zip(KNOWN, known, strict=True) if on)
+        if isinstance(signal, ThrusterDemand):
+            for vehicle, engaged, delivered in zip(vehicles, signal.engaged, signal.delivered, strict=True):
+                values[f"{vehicle.name}/autopilots"] = ",".join(
+                    name for name, on in zip(AUTOPILOTS, engaged, strict=True) if on
+                )
+                values[f"{vehicle.name}/saturated"] = str(delivered < SATURATED_BELOW).lower()
+                values[f"{vehicle.name}/delivered"] = f"{delivered:.2f}"
+            for vehicle, set_points in zip(vehicles, signal.set_points.tolist(), strict=True):
+                values |= {
+                    f"{vehicle.name}/set/{key}": f"{at:z.3f}" for key, at in zip(SET_POINTS, set_points, strict=True)
+                }
+        return values

@@ -1,0 +1,178 @@
+"""Turns what arrives from outside into each tick's inputs."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from rov_sim.engine.checks import demand_fault, joy_fault, trajectory_fault
+from rov_sim_files.arm import Arm
+from rov_sim_files.pilot import Pilot
+from rov_sim_files.scenario import Deployment, Scenario
+from rov_sim_messages.inputs import STALE_AFTER_S, Demand, DemandKind, Inputs, JoySample, Trajectory
+from rov_sim_messages.link import Topic
+from rov_sim_messages.wire import cdr, topics
+from rov_sim_messages.wire.messages import xyz
+from rov_sim_teleop.script import controls_by_tick
+
+MOST_A_TICK = 16
+"""Messages read from one topic in one tick: the latest. Queues hold one more, by which a flood is known."""
+LARGEST_MESSAGE = 4_000_000
+_WALL_CLOCK_S = 1e9
+"""A later stamp is from the wall clock: no dive lasts 30 years."""
+
+
+class _DroppedError(ValueError):
+    pass
+
+
+class Intake:
+    def __init__(self, scenario: Scenario, pilot: Pilot | None, hurried: bool = False, first_tick: int = 0) -> None:
+        self._hurried = hurried
+        self._heard: dict[str, tuple[JoySample, float, float]] = {}
+        self._scenario, self._now_s = scenario, 0.0
+        self._script = controls_by_tick(pilot, scenario, first_tick) if pilot else {}
+        self._readers: dict[Topic, Callable[[Any], JoySample | Demand | Trajectory]] = {
+            **{topic: partial(_joy, device) for device, topic in topics.JOYSTICKS.items()},
+            topics.CONSOLE_KEYS: partial(_joy, "console"),
+            topics.KEYBOARD: partial(_joy, "keyboard"),
+        }
+        for vehicle, names in zip(scenario.vehicles, topics.vehicle_topics(scenario), strict=True):
+            self._readers[names.cmd_wrench] = partial(self._wrench, vehicle)
+            self._readers[names.cmd_vel] = partial(self._velocity, vehicle)
+            self._readers[names.thrusters_cmd] = partial(_numbers, vehicle, "thrusters")
+            if vehicle.model.thrusters or vehicle.model.fins:
+                self._readers[names.cmd_pilot] = partial(_sticks, vehicle)
+                self._readers[names.heading_cmd] = partial(_single, vehicle, "heading")
+                self._readers[names.depth_cmd] = partial(_single, vehicle, "depth")
+            if vehicle.model.fins:
+                self._readers[names.fins_cmd] = partial(_numbers, vehicle, "fins")
+            if vehicle.model.joints:
+                self._readers[names.joints_cmd] = partial(_joints, vehicle)
+            if vehicle.model.lamps:
+                self._readers[names.lamps_cmd] = partial(_numbers, vehicle, "lamps")
+            if vehicle.model.panning_cameras:
+                self._readers[names.pan_tilt_cmd] = partial(_numbers, vehicle, "pan_tilt")
+            if vehicle.tether:
+                self._readers[names.winch_cmd] = partial(_single, vehicle, "winch")
+                self._readers[names.latch_cmd] = partial(_single, vehicle, "latch")
+            for arm in () if "arm_servo" in scenario.external else vehicle.model.arms:
+                self._readers[names.trajectories[arm.name]] = partial(self._trajectory, vehicle, arm)
+
+    @property
+    def topics(self) -> list[Topic]:
+        return list(self._readers)
+
+    def inputs(self, tick: int, arrived: Iterable[tuple[Topic, bytes]]) -> Inputs:
+        self._now_s = (tick - 1) * self._scenario.step_s
+        by_topic: dict[Topic, list[bytes]] = {}
+        for topic, data in arrived:
+            by_topic.setdefault(topic, []).append(data)
+        events, warnings = [], dict[str, None]()
+        for topic, received in by_topic.items():
+            if len(received) > MOST_A_TICK:
+                warnings[f"dropped messages on {topic.name}: only the latest {MOST_A_TICK} of a tick are read"] = None
+            for data in received[-MOST_A_TICK:]:
+                try:
+                    _drop_for(f"it is over {LARGEST_MESSAGE:,} bytes" if len(data) > LARGEST_MESSAGE else None)
+                    events.append(self._readers[topic](cdr.decode(topic, data)))
+                except (_DroppedError, cdr.DecodeError) as fault:
+                    warnings[f"dropped a message on {topic.name}: {fault}"] = None
+        demands = {(event.vehicle, event.kind): event for event in events if isinstance(event, Demand)}
+        return Inputs(
+            joy=self._with_repeats([event for event in events if isinstance(event, JoySample)]),
+            controls=self._script.get(tick),
+            demands=tuple(demands.values()),
+            trajectories=tuple(event for event in events if isinstance(event, Trajectory)),
+            warnings=tuple(warnings),
+        )
+
+    def _with_repeats(self, fresh: list[JoySample]) -> tuple[JoySample, ...]:
+        """A hand lives on the wall clock. Faster than real time, a device is repeated so as not to seem silent."""
+        wall_s = time.monotonic()
+        self._heard |= {sample.device: (sample, wall_s, self._now_s) for sample in fresh}
+        for device, (sample, heard_s, given_s) in self._heard.items():
+            if self._hurried and self._now_s - given_s > STALE_AFTER_S / 2 and wall_s - heard_s < STALE_AFTER_S:
+                self._heard[device] = (sample, heard_s, self._now_s)
+                fresh.append(sample)
+        return tuple(fresh)
+
+    def _wrench(self, vehicle: Deployment, message: Any) -> Demand:
+        self._check_header(vehicle, message.header)
+        return _demand(vehicle, "wrench", xyz(message.wrench.force, message.wrench.torque))
+
+    def _velocity(self, vehicle: Deployment, message: Any) -> Demand:
+        if self._scenario.topics.stamped_cmd_vel:
+            self._check_header(vehicle, message.header)
+            message = message.twist
+        return _demand(vehicle, "velocity", xyz(message.linear, message.angular))
+
+    def _trajectory(self, vehicle: Deployment, arm: Arm, message: Any) -> Trajectory:
+        full_names = {joint.name: name for joint, name in zip(arm.joints, arm.joint_names, strict=True)}
+        trajectory = Trajectory(
+            vehicle.name,
+            tuple(full_names.get(name, name) for name in message.joint_names),
+            self._times_from_now(message),
+            tuple(tuple(point.positions.tolist()) for point in message.points),
+            tuple(tuple(point.velocities.tolist()) for point in message.points),
+            tuple(tuple(point.accelerations.tolist()) for point in message.points),
+        )
+        _drop_for(trajectory_fault(trajectory, vehicle))
+        if strays := [name for name in trajectory.joints if name not in arm.joint_names]:
+            raise _DroppedError(f"{strays[0]} belongs to another arm")
+        if message.points and not trajectory.joints:
+            raise _DroppedError("it names no joints")
+        return trajectory if message.points else replace(trajectory, joints=tuple(arm.joint_names))
+
+    def _times_from_now(self, message: Any) -> tuple[float, ...]:
+        """As in ros2_control, a trajectory's times count from its stamp, and a stamp of zero means now."""
+        stamp_s = cdr.seconds(message.header.stamp)
+        start_s = stamp_s - self._now_s if 0 < stamp_s < _WALL_CLOCK_S else 0.0
+        times_s = tuple(round(start_s + cdr.seconds(point.time_from_start), 9) for point in message.points)
+        if times_s and times_s[-1] < 0:
+            raise _DroppedError("by its stamp, it has ended already")
+        return (self._scenario.step_s,) if times_s == (0.0,) else times_s  # its joints are to move together
+
+    def _check_header(self, vehicle: Deployment, header: Any) -> None:
+        """A stamp of zero means now. One from the wall clock lies in our future, and passes too."""
+        if 0 < cdr.seconds(header.stamp) < self._now_s - STALE_AFTER_S:
+            raise _DroppedError(f"its stamp is more than {STALE_AFTER_S} s behind /clock")
+        if header.frame_id not in ("", "base_link", f"{vehicle.name}/base_link"):
+            raise _DroppedError(f"its frame_id is {header.frame_id[:60]!r}; give it in {self._scenario.frame(vehicle)}")
+
+
+def _joy(device: str, message: Any) -> JoySample:
+    model = "" if message.header.frame_id == "joy" else message.header.frame_id[:100]
+    sample = JoySample(device, tuple(message.axes.tolist()), tuple(message.buttons.tolist()), model)
+    _drop_for(joy_fault(sample))
+    return sample
+
+
+def _sticks(vehicle: Deployment, message: Any) -> Demand:
+    return _demand(vehicle, "pilot", xyz(message.linear, message.angular))
+
+
+def _joints(vehicle: Deployment, message: Any) -> Trajectory:
+    trajectory = Trajectory(vehicle.name, tuple(message.name), (0.0,), (tuple(message.position.tolist()),))
+    _drop_for(trajectory_fault(trajectory, vehicle))
+    return trajectory
+
+
+def _numbers(vehicle: Deployment, kind: DemandKind, message: Any) -> Demand:
+    return _demand(vehicle, kind, tuple(message.data.tolist()))
+
+
+def _single(vehicle: Deployment, kind: DemandKind, message: Any) -> Demand:
+    return _demand(vehicle, kind, (float(message.data),))
+
+
+def _demand(vehicle: Deployment, kind: DemandKind, values: tuple[float, ...]) -> Demand:
+    demand = Demand(vehicle.name, kind, values)
+    _drop_for(demand_fault(demand, vehicle))
+    return demand
+
+
+def _drop_for(fault: str | None) -> None:
+    if fault:
+        raise _DroppedError(fault)

@@ -1,0 +1,77 @@
+"""The TF tree."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from rov_sim_core import frames
+from rov_sim_core.arrays import Array
+from rov_sim_files.fields import Vector
+from rov_sim_files.imaging import Camera, Carried
+from rov_sim_files.scenario import Scenario
+from rov_sim_geometry.arms import BASE_LINK, link_frames
+from rov_sim_geometry.world import mount_rotation
+from rov_sim_messages.signals import PlantState, SensorState
+from rov_sim_messages.wire import messages
+from rov_sim_messages.wire.messages import WORLD_FRAME, Transform
+
+ODOM_FRAME = "odom"
+_HERE, _UNTURNED = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0)
+_FSD, _DOWN = {"link_fsd": frames.FLU_TO_FRD_XYZW}, {"down": frames.X_DOWN_XYZW}
+_LEAVES = {"imu": _FSD, "dvl": _FSD | _DOWN, "altimeter": _DOWN, "camera": {"optical": frames.FLU_TO_OPTICAL_XYZW}}
+
+
+def _carrier(sensor: object) -> str:
+    return f"{sensor.link}_link" if isinstance(sensor, Carried) and sensor.link else BASE_LINK
+
+
+def fixed_transforms(scenario: Scenario) -> Iterator[Transform]:
+    odoms = [scenario.frame(vehicle, ODOM_FRAME) for vehicle in scenario.vehicles]
+    for odom in dict.fromkeys([ODOM_FRAME, *odoms]) if scenario.topics.truth_tf else ():
+        yield WORLD_FRAME, odom, _HERE, _UNTURNED
+    yield WORLD_FRAME, f"{WORLD_FRAME}_ned", _HERE, frames.ENU_TO_NED_XYZW
+    for vehicle in scenario.vehicles:
+        prefix = scenario.frame(vehicle, "")
+        yield prefix + ODOM_FRAME, f"{prefix}{ODOM_FRAME}_ned", _HERE, frames.ENU_TO_NED_XYZW
+        for alias in ("fsd", "frd"):  # the second is what mavros calls it
+            yield prefix + BASE_LINK, f"{prefix}{BASE_LINK}_{alias}", _HERE, frames.FLU_TO_FRD_XYZW
+        yield prefix + BASE_LINK, f"{prefix}{BASE_LINK}_down", _HERE, frames.X_DOWN_XYZW
+        for sensor in vehicle.model.sensors:
+            own = f"{prefix}{sensor.name}_link"
+            if sensor not in vehicle.model.panning_cameras:
+                yield prefix + _carrier(sensor), own, sensor.position_m, frames.quaternion_from_rpy_deg(sensor.rpy_deg)
+            for leaf, quaternion in _LEAVES.get(sensor.type, {}).items():
+                yield own, f"{prefix}{sensor.name}_{leaf}", _HERE, quaternion
+
+
+class MovingTransforms:
+    def __init__(self, scenario: Scenario) -> None:
+        self._bodies = [
+            (scenario.frame(body, ""), link_frames(body.model), joints)
+            for body, joints in zip(scenario.bodies, scenario.joint_slices, strict=True)
+        ]
+        self._cameras = scenario.fitted(Camera)
+        odoms = [
+            scenario.frame(vehicle, ODOM_FRAME) if scenario.topics.truth_tf else None for vehicle in scenario.vehicles
+        ]
+        self._parents = [*odoms, *[WORLD_FRAME] * len(scenario.objects)]
+
+    def encode(self, time_ns: int, sensors: SensorState, plant: PlantState) -> bytes:
+        return messages.transforms(time_ns, self._all(sensors, plant))
+
+    def _all(self, sensors: SensorState, plant: PlantState) -> Iterator[Transform]:
+        for (prefix, links, joints), parent, pose in zip(self._bodies, self._parents, plant.pose, strict=True):
+            if parent:
+                yield parent, prefix + BASE_LINK, pose[:3], pose[3:]
+            positions = plant.joint_position[joints]
+            for link in links:
+                yield prefix + link.parent, prefix + link.name, *link.pose(positions)
+        for (body, camera), angles in zip(self._cameras, sensors.pan_tilt.tolist(), strict=True):
+            if camera.pan_tilt:
+                prefix, turned = self._bodies[body][0], _turned(camera.rpy_deg, *angles)
+                yield prefix + _carrier(camera), f"{prefix}{camera.name}_link", camera.position_m, turned
+
+
+@lru_cache(maxsize=64)
+def _turned(rpy_deg: Vector, pan_rad: float, tilt_rad: float) -> Array:
+    """A unit mostly stands still."""
+    return frames.quaternion_from_rotation(mount_rotation(rpy_deg, (pan_rad, tilt_rad)))
