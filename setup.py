@@ -20,6 +20,7 @@ setup(
     packages=find_packages("src"),
     package_data={
         "rov_sim": ["py.typed", "data/*/*.yaml"],
+        "rov_sim_analysis": ["templates/*"],
         "rov_sim_ros": ["*.xml"],
         "rov_sim_training.station": ["page.*"],
         "rov_sim_viz.cameras": ["*.glsl"],
@@ -34,7 +35,9 @@ setup(
     entry_points={"console_scripts": ["rov-sim = rov_sim_cli.__main__:main"]},
     install_requires=[
         "fast-simplification>=0.1.9",
+        "jinja2>=3.1",
         "manifold3d>=4",
+        "markupsafe>=2",
         "mcap>=1.6",
         "moderngl>=5.12",
         "mujoco-core==4.2.0",  # its `discrete` integrator may change between releases

@@ -48,7 +48,9 @@ class CableStudy:
 
 def study(cable: Cable, progress: Callable[[float], None] = lambda time_s: None, seed: int = 0) -> CableStudy:
     steps = round(cable.duration_s / cable.step_s)
-    table, shapes, every = np.empty((steps + 1, 3)), [], max(math.ceil(steps / _SHAPES_KEPT), 1)
+    table = np.empty((steps + 1, 3))
+    shapes = []
+    every = max(math.ceil(steps / _SHAPES_KEPT), 1)
     least, peak, least_bend_m = np.array(math.inf), np.array(0.0), math.inf
     warnings: dict[str, float] = {}
     for step, (time_s, line) in enumerate(run_cable(cable, seed)):

@@ -81,7 +81,9 @@ def read_moordyn(path: Path) -> dict[str, Any]:
             ocean[key] = options[name].numbers(0, name)[0]
     if "depth_m" not in ocean:
         raise ScenarioError(f"{path}: its OPTIONS give no water depth. Add a row such as `200 WtrDpth`.")
-    sections, fittings, chain = list[dict[str, Any]](), list[dict[str, float]](), list[_Row]()
+    sections = list[dict[str, Any]]()
+    fittings = list[dict[str, float]]()
+    chain = list[_Row]()
     for row in tables["lines"]:
         length_m, segments = row.numbers(4, "UnstrLen", "NumSegs")
         if row.cells[1] not in types:

@@ -4,6 +4,8 @@ import logging
 from dataclasses import asdict
 from pathlib import Path
 
+from jinja2 import UndefinedError
+
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.recovery import mend_if_cut_off
 from rov_sim_analysis.debrief.attempt import Attempt
@@ -35,7 +37,7 @@ def write(paths: list[Path], outputs: list[Path], with_stills: bool, force: bool
     try:
         page = as_html(attempts, _stills(attempts) if with_stills else [[]] * len(attempts)) if pages else ""
         table = as_csv(attempts)
-    except (KeyError, TypeError, ValueError):
+    except (KeyError, TypeError, ValueError, UndefinedError):
         raise ScenarioError("A bag's score is damaged, so no debrief can be made of it.") from None
     for output in outputs:
         write_whole(output, page.encode(errors="backslashreplace") if output in pages else table)

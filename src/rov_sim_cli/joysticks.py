@@ -1,19 +1,16 @@
 """`map`."""
 
-import io
 import os
 import select
 import shlex
 import sys
 import time
 from pathlib import Path
-from typing import Any
-
-from ruamel.yaml import YAML
 
 from rov_sim.catalog import LIBRARY
 from rov_sim_cli.output import Report, refuse_overwrite, write_whole
 from rov_sim_core.errors import RovSimError
+from rov_sim_files import yaml_text
 from rov_sim_files.joystick import Joystick
 from rov_sim_teleop.mapping import Mapper
 from rov_sim_teleop.sdl_driver import SdlDriver, Stick
@@ -44,7 +41,7 @@ def map_device(output: Path, force: bool, report: Report) -> None:
     if not (keys.get("fly") or keys.get("gripper")):
         raise RovSimError("No control was mapped, so nothing was written.")
     LIBRARY.load(Joystick, keys)
-    write_whole(output, _as_yaml(keys).encode())
+    write_whole(output, yaml_text.dump(keys).encode())
     report.fields |= {"file": str(output.absolute()), "device": stick.name}
     report.say(f"Wrote {output}. Fly with it: rov-sim run --joystick {shlex.quote(str(output))}")
 
@@ -74,11 +71,3 @@ def _chosen(driver: SdlDriver, report: Report) -> Stick:
     time.sleep(_SETTLES_S)
     driver.poll()
     return chosen
-
-
-def _as_yaml(keys: dict[str, Any]) -> str:
-    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
-    yaml.representer.sort_base_mapping_type_on_output = False
-    yaml.representer.ignore_aliases = lambda data: True
-    yaml.dump(keys, text)
-    return text.getvalue()

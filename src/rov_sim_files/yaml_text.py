@@ -1,7 +1,7 @@
-"""YAML as people save it, read safely, with the line of any place in it."""
+"""YAML as people save it, read safely, with the line of any place in it; and YAML to save."""
 
-import codecs
 import hashlib
+import io
 import json
 import re
 from contextlib import suppress
@@ -23,15 +23,24 @@ from rov_sim_files.files_read import note_read
 MOST_BYTES = 500_000
 MOST_VALUES = 200_000
 MOST_NESTING = 30
+_SAVE_AS_UTF_8 = 'Save it with the encoding UTF-8; a spreadsheet calls that "CSV UTF-8".'
 
 
 def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
     """No-break spaces, which come with text copied from a web page, count as spaces."""
     note_read(path)
-    return _decoded(path, most_bytes).replace("\N{NO-BREAK SPACE}", " ").replace("\r\n", "\n").replace("\r", "\n")
+    raw = _read_bytes(path, most_bytes)
+    try:
+        text = raw.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = len(error.object[: error.start + 1].splitlines())
+        raise ScenarioError(f"{path}:{line}: this is not UTF-8 text. {_SAVE_AS_UTF_8}") from None
+    if "\0" in text:
+        raise ScenarioError(f"{path}: this is not a text file. {_SAVE_AS_UTF_8}")
+    return text.replace("\N{NO-BREAK SPACE}", " ").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _decoded(path: Path, most_bytes: int) -> str:
+def _read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise ScenarioError(f"{path}: this is not a file.")
@@ -41,14 +50,19 @@ def _decoded(path: Path, most_bytes: int) -> str:
         raise ScenarioError(f"{path}: cannot be read: {error.strerror}.") from None
     if len(raw) > most_bytes:
         raise ScenarioError(f"{path}: larger than the limit of {most_bytes // 1000:,} kB for such a file.")
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", errors="replace")
-    if b"\0" in raw:
-        raise ScenarioError(f"{path}: this is not a text file. Save it as text, in UTF-8.")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")  # what older Windows editors write
+    return raw
+
+
+def dump(content: Any, *, inline_lists: bool = True, aliases: bool = False, width: int = 80) -> str:
+    """With the keys in their order. With `aliases`, what is used twice is written once."""
+    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
+    yaml.default_flow_style = None if inline_lists else False
+    yaml.width = width
+    yaml.representer.sort_base_mapping_type_on_output = False
+    if not aliases:
+        yaml.representer.ignore_aliases = lambda data: True
+    yaml.dump(content, text)
+    return text.getvalue()
 
 
 def parse(text: str, label: str) -> Any:

@@ -65,7 +65,8 @@ def _drawing(path: Path, units: str | None, library: Library) -> Description:
             "program; or, as a part, give it two of mass_kg, density_kg_m3 and volume_m3."
         )
     else:
-        whole, several = volume_of(corners), len(mesh.solids) > 1 or bool(shells(mesh.solids[0].faces).any())
+        whole = volume_of(corners)
+        several = len(mesh.solids) > 1 or bool(shells(mesh.solids[0].faces).any())
         outside = np.concatenate([solid.outside.corners for solid in mesh.solids])
         sealed_m3 = uncovered(outside, np.eye(3), np.zeros(3), [], several)[0]
         facts |= {

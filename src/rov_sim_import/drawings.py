@@ -67,17 +67,16 @@ def read_drawing(path: Path) -> Drawing:
     if kind == "STL" and (count := (path.stat().st_size - 84) / 50) == int.from_bytes(_start_of(path)[80:84], "little"):
         _refuse_past_limit(path, int(count))  # a binary one says so before it is read
     if kind in ("STEP", "IGES"):
-        solids, unit_m = _counted(_step(path) if kind == "STEP" else _iges(path), path), 1.0
+        solids = _counted(_step(path) if kind == "STEP" else _iges(path), path)
+        unit_m = 1.0
     else:
         solids = _counted(_solids_of(_scene(path, path), path), path)
     if kind == "glTF":
         unit_m, up = 1.0, "y"
     elif kind == "COLLADA":
         text = path.read_text(encoding="utf-8", errors="replace")
-        unit, axis = (
-            re.search(r'<unit\b[^>]*\bmeter=["\'](\d*\.?\d+(?:[eE][-+]?\d+)?)', text),
-            re.search(r"<up_axis>\s*(\w)", text),
-        )
+        unit = re.search(r'<unit\b[^>]*\bmeter=["\'](\d*\.?\d+(?:[eE][-+]?\d+)?)', text)
+        axis = re.search(r"<up_axis>\s*(\w)", text)
         unit_m, up = float(unit[1]) if unit else 1.0, axis[1].lower() if axis else "y"
     solids, repairs = mended(solids)
     if not solids:

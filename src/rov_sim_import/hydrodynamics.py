@@ -17,7 +17,7 @@ MOST_CELLS = 2000
 
 def buoyancy_of(parts: list[PlacedPart], size_m: Array, notes: list[str]) -> tuple[Array, Array, Array]:
     """Each part's volume and its center, and the cells of all. What two share belongs to the larger."""
-    whole = [volume_of(one.displacing).amount if one.closed else 0.0 for one in parts]
+    whole = [volume_of(part.displacing).amount if part.closed else 0.0 for part in parts]
     order = sorted(range(len(parts)), key=lambda index: -whole[index])
 
     def work(progress: Callable[[float], None]) -> Keys:
@@ -33,20 +33,26 @@ def buoyancy_of(parts: list[PlacedPart], size_m: Array, notes: list[str]) -> tup
         return {"volumes": np.array(volumes), "centers": np.array(centers), "cells": joined[joined[:, 6] > 0]}
 
     inputs: list[Any] = [size_m]
-    for one in parts:
-        inputs += [one.position, one.rotation, one.stated_volume_m3, one.part.flooded, one.solids and one.material]
+    for part in parts:
+        inputs += [
+            part.position,
+            part.rotation,
+            part.stated_volume_m3,
+            part.part.flooded,
+            part.solids and part.material,
+        ]
     result = cached("Working out the buoyancy", inputs, work)
-    for one, alone, volume in zip(parts, whole, result["volumes"], strict=True):
-        if one.stated_volume_m3 is None and volume < 0.95 * alone:
+    for part, alone, volume in zip(parts, whole, result["volumes"], strict=True):
+        if part.stated_volume_m3 is None and volume < 0.95 * alone:
             notes.append(
-                f"{1 - volume / alone:.0%} of {one.part.name} lies inside something else, and adds no buoyancy"
+                f"{1 - volume / alone:.0%} of {part.part.name} lies inside something else, and adds no buoyancy"
             )
     return result["volumes"], result["centers"], result["cells"]
 
 
 def patches_of(parts: list[PlacedPart]) -> tuple[Array, Array]:
-    corners = np.concatenate([one.placed for one in parts])
-    coefficients = np.repeat([one.drag_coefficient for one in parts], [len(one.placed) for one in parts])
+    corners = np.concatenate([part.placed for part in parts])
+    coefficients = np.repeat([part.drag_coefficient for part in parts], [len(part.placed) for part in parts])
 
     def work(progress: Callable[[float], None]) -> Keys:
         from rov_sim_geometry.solids.patches import drag_patches
@@ -65,27 +71,25 @@ def added_mass_of(parts: list[PlacedPart], derived: Keys) -> Array:
         from rov_sim_geometry.solids.panel_method import added_mass
         from rov_sim_geometry.solids.skin import union_panels, wrapped_panels
 
-        panels, gap_m = (
-            union_panels([solid.moved(one.position, one.rotation) for one in parts for solid in one.solids]),
-            0.0,
-        )
+        panels = union_panels([solid.moved(part.position, part.rotation) for part in parts for solid in part.solids])
+        gap_m = 0.0
         if panels is None:
-            panels, gap_m = wrapped_panels(np.concatenate([one.placed for one in parts]))
+            panels, gap_m = wrapped_panels(np.concatenate([part.placed for part in parts]))
         matrix = added_mass(panels, 1.0, progress)
         values, vectors = np.linalg.eigh((matrix + matrix.T) / 2)
         return {"matrix": vectors * np.maximum(values, 0.0) @ vectors.T, "gap_m": gap_m}
 
-    result = cached("Working out the added mass", [one.placed for one in parts], work)
+    result = cached("Working out the added mass", [part.placed for part in parts], work)
     if result["gap_m"]:
         derived["notes"].append(
             "the meshes are open or too intricate for the panel method, so the added mass is that of a skin "
             f"wrapped round them, which closes gaps under {1000 * result['gap_m']:.0f} mm"
         )
     matrix = np.array(result["matrix"])
-    for one in parts:
-        if one.part.flooded and one.closed:
-            whole, material = volume_of(one.placed), one.stated_volume_m3
-            material = volume_of(one.material).amount if material is None else material
+    for part in parts:
+        if part.part.flooded and part.closed:
+            whole, material = volume_of(part.placed), part.stated_volume_m3
+            material = volume_of(part.material).amount if material is None else material
             water = Spread(max(whole.amount - material, 0.0), whole.center, whole.covariance)
             matrix += frames.rigid_mass_matrix(water.amount, water.center, water.inertia)
     return matrix

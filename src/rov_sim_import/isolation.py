@@ -21,7 +21,8 @@ def require(module: str, purpose: str) -> None:
 def run_worker(worker: str, label: str, limit_s: float, request: bytes) -> bytes:
     """A worker is a module of `workers`. It reads `request`, and writes to the file that its argument names."""
     with tempfile.TemporaryDirectory(prefix="rov-sim-") as folder:
-        result, script = Path(folder, "result"), Path(__file__).with_name("workers") / f"{worker}.py"
+        result = Path(folder, "result")
+        script = Path(__file__).with_name("workers") / f"{worker}.py"
         try:
             command = [sys.executable, "-P", str(script), str(result)]
             done = subprocess.run(command, input=request, capture_output=True, timeout=limit_s, check=False)

@@ -88,14 +88,14 @@ def stored(mesh: Imported, most_triangles: int, many_hulls: bool = False, collid
         lighter = sorted(lighter, key=lambda solid: -areas(solid.corners).sum())[: len(lighter) * 3 // 4]
     starts = np.cumsum([0, *(len(solid.vertices) for solid in lighter)])
     hulls = _convex_pieces(mesh, 2000 if many_hulls else MOST_HULLS) if collides else []
-    thinned = [f"{mesh.label}: thinned from {total:,} triangles to {most_triangles:,}"] * (
-        many_hulls and total > most_triangles
-    )
+    is_thinned = many_hulls and total > most_triangles
+    thinned = [f"{mesh.label}: thinned from {total:,} triangles to {most_triangles:,}"] if is_thinned else []
     return {
         "vertices": np.vstack([solid.vertices for solid in lighter]).round(6).tolist(),
         "triangles": np.vstack([solid.faces + start for solid, start in zip(lighter, starts, strict=False)]).tolist(),
         "solids": [
-            {"name": one.name, "triangles": len(one.faces), "color": one.color, "closed": one.closed} for one in lighter
+            {"name": solid.name, "triangles": len(solid.faces), "color": solid.color, "closed": solid.closed}
+            for solid in lighter
         ],
         "hulls": [corners.round(6).tolist() for corners in hulls],
         "notes": mesh.notes + thinned,

@@ -45,7 +45,9 @@ def read_soundings(path: Path, source: SeabedSource) -> SoundingTable:
     table = read_tables(path)[0]
     if is_esri_grid(table):
         raise ScenarioError(f"{path}: this is an ESRI ASCII grid, which cannot be read. Export it as GeoTIFF.")
-    if len(table.names) == table.values.shape[1] or any(one.is_hinted_in(table) for one in (X, Y, LATITUDE, Z)):
+    if len(table.names) == table.values.shape[1] or any(
+        quantity.is_hinted_in(table) for quantity in (X, Y, LATITUDE, Z)
+    ):
         found = _by_headings(table, source)
     else:
         found = _by_order(table, source)
@@ -106,7 +108,8 @@ def _by_headings(table: Table, source: SeabedSource) -> SoundingTable:
 
 def _signed(table: Table, column: Column, positive: str, negative: str) -> Array:
     """A longitude or a latitude, whose hemisphere may be in a column of its own."""
-    degrees, signs = column.read(table), {positive: 1, positive[0]: 1, negative: -1, negative[0]: -1}
+    degrees = column.read(table)
+    signs = {positive: 1, positive[0]: 1, negative: -1, negative[0]: -1}
     for index, cells in table.texts.items():
         is_beside = abs(index - column.index_in(table)) == 1
         if not (is_beside or _OF_HEMISPHERES.search(table.name_of(index))):

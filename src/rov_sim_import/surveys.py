@@ -123,7 +123,8 @@ def _raster(path: Path, source: SeabedSource) -> _Soundings:
             pixel_m = np.array(raster.res) * scale
             half = np.ceil(source.extent_m / (1.4 if raster.transform.b else 2) / pixel_m) + 2
             middle = np.floor(~raster.transform * tuple(origin))
-            first, last = np.maximum(middle - half, 0), np.minimum(middle + half + 1, (raster.width, raster.height))
+            first = np.maximum(middle - half, 0)
+            last = np.minimum(middle + half + 1, (raster.width, raster.height))
             shape = np.minimum(last - first, MOST_POINTS + 4).astype(int)
             band = raster.read(1, window=Window(*first, *(last - first)), out_shape=tuple(shape[::-1]), masked=True)
             steps = (last - first) / shape

@@ -78,7 +78,9 @@ class Robot:
         self._links = {link.get("name", ""): link for link in self.xml.findall("link")}
         self._joints = self.xml.findall("joint")
         self._colors = {
-            one.get("name"): one.find("color") for one in self.xml.iter("material") if one.find("color") is not None
+            material.get("name"): material.find("color")
+            for material in self.xml.iter("material")
+            if material.find("color") is not None
         }
         ends = [[self._end(joint, end) for joint in self._joints] for end in ("parent", "child")]
         roots = [name for name in self._links if name not in ends[1]]
@@ -185,7 +187,9 @@ class Robot:
         if colliding or drawn:
             group.colliding[name] = colliding
         for joint in (joint for joint in self._joints if self._end(joint, "parent") == name):
-            kind, limit, at = joint.get("type"), joint.find("limit"), place.then(self._placement(joint))
+            kind = joint.get("type")
+            limit = joint.find("limit")
+            at = place.then(self._placement(joint))
             if kind not in (*_MOVING, "fixed", "floating"):
                 raise self.error(f"joint {joint.get('name')} is {kind}. Choose from: {', '.join(_MOVING)}, fixed")
             # Older models lock a joint by giving it no range.
@@ -200,7 +204,8 @@ class Robot:
         if shape is None:
             return []
         solids = self._mesh(shape, element.tag == "collision") if shape.tag == "mesh" else self._primitive(shape, link)
-        material, at = element.find("material"), place.then(self._placement(element))
+        material = element.find("material")
+        at = place.then(self._placement(element))
         paint = None if material is None else next(material.iter("color"), self._colors.get(material.get("name")))
         color = None if paint is None else triple(self.numbers(paint, "rgba", [0, 0, 0, 0])[:3].clip(0, 1))
         return [
@@ -208,11 +213,9 @@ class Robot:
         ]
 
     def _primitive(self, shape: Element, link: str) -> list[Solid]:
-        size, radius, length = (
-            self.numbers(shape, "size", [0, 0, 0]),
-            self.number(shape, "radius"),
-            self.number(shape, "length"),
-        )
+        size = self.numbers(shape, "size", [0, 0, 0])
+        radius = self.number(shape, "radius")
+        length = self.number(shape, "length")
         match shape.tag:
             case "box":
                 return [box_solid(size)] if size.min() > 0 else []

@@ -68,7 +68,8 @@ def chain_keys(robot: Robot, arm: str, shoulders: list[Group], mount: Placement)
     found: Keys = {"frame": "flu", "joints": [], "followers": []}
     for group, name in zip(groups, names.values(), strict=False):
         assert group.joint is not None
-        origin, mimic = group.origin if group in parents else mount.then(group.origin), group.joint.find("mimic")
+        origin = group.origin if group in parents else mount.then(group.origin)
+        mimic = group.joint.find("mimic")
         keys = {
             "name": name,
             "parent": parents.get(group, arm),

@@ -83,8 +83,8 @@ def vehicle_keys(keys: Keys, library: Library) -> Keys:
     derived: Keys = {"notes": notes}
     computed = _from_parts(placed, given, derived) if placed else {}
     box = Part(name="hull", box_m=given.size_m, position_m=given.center_m, mass_kg=0.0)
-    shapes = [one for one in placed if one.solids] or [PlacedPart.of(box, [], frd)]
-    if any(one.solids for one in placed):
+    shapes = [placed_part for placed_part in placed if placed_part.solids] or [PlacedPart.of(box, [], frd)]
+    if any(placed_part.solids for placed_part in placed):
         keys = dict.fromkeys(left_to_estimate(keys), FROM_GEOMETRY) | keys
 
     if isinstance(keys.get("added_mass"), Mapping):
@@ -179,14 +179,14 @@ def _with_meshes(parts: Any, library: Library) -> tuple[Any, dict[int, Imported]
 def _from_parts(placed: list[PlacedPart], given: _Given, derived: Keys) -> Keys:
     """The values that a vehicle file could have typed, in FLU. It adds to `derived`."""
     masses = []
-    for index, one in enumerate(placed):
+    for index, placed_part in enumerate(placed):
         with located("parts", index):
-            masses.append(one.mass)
+            masses.append(placed_part.mass)
     mass = combined(masses)
     if mass.amount <= 0:
         raise FieldError("together they weigh nothing. Give one a mass", "parts")
     computed: Keys = {}
-    if shaped := [one.placed for one in placed if one.solids]:
+    if shaped := [placed_part.placed for placed_part in placed if placed_part.solids]:
         low, high = (pick([pick(own, axis=(0, 1)) for own in shaped], axis=0) for pick in (np.min, np.max))
         computed |= {"size_m": np.maximum(high - low, 1e-3), "center_m": (low + high) / 2}
     volumes, centers, cells = buoyancy_of(placed, computed.get("size_m", np.array(given.size_m)), derived["notes"])

@@ -7,10 +7,13 @@ from typing import Any
 from rov_sim_files.fault import Fault
 from rov_sim_files.fields import ORIGIN
 from rov_sim_messages.inputs import FaultOrder
+from rov_sim_messages.session_status import ObjectiveStatus, ScoreStatus, SessionStatus
 from rov_sim_training.director import Director
 from rov_sim_training.faults import FaultBoard
 from rov_sim_training.journal import Event
 from rov_sim_training.objectives import from_the_jaws, marks, share_gone
+from rov_sim_training.referee import Referee
+from rov_sim_training.situation import Situation
 
 _FIGURES = (
     *("contacts", "hardest_contact_m_s", "peak_tension_n", "least_bend_radius_m"),
@@ -21,48 +24,64 @@ _MOST_EVENTS = 80
 
 def for_the_trainee(director: Director) -> dict[str, Any]:
     """Nothing in it tells of a fault."""
-    now, referee = director.now, director.referee
-    figures = {key: getattr(director.journal, key) for key in _FIGURES}
-    status: dict[str, Any] = {"figures": figures, "holding": director.journal.holding}
+    journal, referee = director.journal, director.referee
+    figures = {key: getattr(journal, key) for key in _FIGURES}
     if referee is None:
-        return status
+        return SessionStatus(figures=figures, holding=journal.holding).encode()
+    return SessionStatus(
+        figures=figures,
+        holding=journal.holding,
+        score=_score(referee, director.now),
+        rules=list(director.rules_in_words),
+        bumped_s=max(journal.touched_s.values(), default=None),
+        title=referee.rules.title,
+        briefing=referee.rules.briefing,
+        time_limit_s=referee.rules.time_limit_s,
+        pass_percent=referee.rules.pass_percent,
+    ).encode()
+
+
+def _score(referee: Referee, now: Situation) -> ScoreStatus:
     rules, score = referee.rules, referee.score()
-    shown = vars(score) | {"penalties": list(map(vars, score.penalties)), "objectives": []}
-    for objective, progress, own in zip(rules.objectives, referee.card.progress, score.objectives, strict=True):
+    objectives = []
+    for objective, progress, scored in zip(rules.objectives, referee.card.progress, score.objectives, strict=True):
         is_open = progress.status == "open" and not score.finished
         places = marks(objective, progress, now) if is_open and objective.required and rules.show_marks else []
         way = from_the_jaws(objective, places[0], now) if places else None
         left_s = objective.within_s and objective.within_s + progress.opened_s - now.time_s
-        shown["objectives"].append(
-            vars(own)
-            | {"gone": round(share_gone(objective, progress), 3), "on_target": progress.on_target}
-            | {"marks_m": [place.round(2).tolist() for place in places], "left_s": left_s if is_open else None}
-            | {"from_jaws_m": None if way is None else way.round(2).tolist()}
+        objectives.append(
+            ObjectiveStatus(
+                **vars(scored),
+                gone=round(share_gone(objective, progress), 3),
+                on_target=progress.on_target,
+                marks_m=[place.round(2).tolist() for place in places],
+                left_s=left_s if is_open else None,
+                from_jaws_m=None if way is None else way.round(2).tolist(),
+            )
         )
-    bumped_s = max(director.journal.touched_s.values(), default=None)
-    status |= {"score": shown, "rules": director.rules_in_words, "bumped_s": bumped_s}
-    return status | rules.model_dump(include={"title", "briefing", "time_limit_s", "pass_percent"})
+    penalties = [vars(penalty) for penalty in score.penalties]
+    return ScoreStatus.model_validate(vars(score) | {"objectives": objectives, "penalties": penalties})
 
 
 def for_the_instructor(director: Director, orders: Sequence[FaultOrder], notes: Sequence[Event]) -> dict[str, Any]:
     """`orders` are those that wait for the next tick, and `notes` the instructor's own events."""
     board = director.board.after(orders)
-    events = sorted([*director.journal.events[-_MOST_EVENTS:], *notes], key=lambda one: one.time_s)
-    faults = [_row(one.fault, f"on since {one.since_s:.1f} s") for one in board.active]
-    faults += [_row(fault, _waits_for(fault)) for fault in board.waiting]
+    events = sorted([*director.journal.events[-_MOST_EVENTS:], *notes], key=lambda event: event.time_s)
+    faults = [_row(begun.fault, f"on since {begun.since_s:.1f} s", active=True) for begun in board.active]
+    faults += [_row(fault, _waits_for(fault), active=False) for fault in board.waiting]
     return {"faults": faults, "sea_changes": _changes_to_the_sea(board), "events": list(map(asdict, events))}
 
 
-def _row(fault: Fault, state: str) -> dict[str, Any]:
+def _row(fault: Fault, state: str, active: bool) -> dict[str, Any]:
     """To clear `which` clears this row and no other."""
     which = fault.model_dump(mode="json", exclude_defaults=True) | {"exactly": True}
-    return {"which": which, "label": fault.label, "state": state}
+    return {"which": which, "label": fault.label, "state": state, "active": active}
 
 
 def _changes_to_the_sea(board: FaultBoard) -> dict[str, Any]:
     """The current that has been added so far, and what is set: on now, or as soon as the clock runs."""
     at_once = [fault for fault in board.waiting if not (fault.at_s or fault.after or fault.when)]
-    latest = {fault.type: fault for fault in (*(one.fault for one in board.active), *at_once)}
+    latest = {fault.type: fault for fault in (*(begun.fault for begun in board.active), *at_once)}
     return {
         "added_current_m_s": board.added_current_m_s or ORIGIN,
         "set_current_m_s": latest["current"].current_m_s if "current" in latest else ORIGIN,
@@ -71,8 +90,13 @@ def _changes_to_the_sea(board: FaultBoard) -> dict[str, Any]:
 
 
 def _waits_for(fault: Fault) -> str:
-    waits = [f"time {fault.at_s:g} s"] * bool(fault.at_s) + [f"after: {fault.after}"] * bool(fault.after)
-    for one in fault.when:
-        bounds = [f"{word} {bound:g}" for word in ("above", "below") if (bound := getattr(one, word)) is not None]
-        waits.append(f"{one.quantity} {' and '.join(bounds)}")
+    waits = []
+    if fault.at_s:
+        waits.append(f"time {fault.at_s:g} s")
+    if fault.after:
+        waits.append(f"after: {fault.after}")
+    for condition in fault.when:
+        bounds = {"above": condition.above, "below": condition.below}
+        said = [f"{word} {bound:g}" for word, bound in bounds.items() if bound is not None]
+        waits.append(f"{condition.quantity} {' and '.join(said)}")
     return f"waits for {' '.join(waits) or 'the clock to run'}"

@@ -18,7 +18,8 @@ def arrows(feet: Array, vectors: Array, width_m: float, color: ArrayLike) -> Mes
     along = vectors / lengths
     first = np.cross(np.eye(3)[np.abs(along).argmin(axis=1)], along)
     first /= np.linalg.norm(first, axis=1, keepdims=True)
-    axes, widths = np.stack([first, np.cross(along, first), along], axis=1), np.minimum(width_m, 0.2 * lengths)
+    axes = np.stack([first, np.cross(along, first), along], axis=1)
+    widths = np.minimum(width_m, 0.2 * lengths)
     vertices = (feet[:, None] + (_ARROW.vertices * np.hstack([widths, widths, lengths])[:, None]) @ axes).reshape(-1, 3)
     triangles = (_ARROW.triangles + len(_ARROW.vertices) * np.arange(len(feet))[:, None, None]).reshape(-1, 3)
     return Mesh(

@@ -19,7 +19,9 @@ class Camera:
     def __init__(self, view: VehicleView, terrain: Terrain) -> None:
         self.mode, self._view, self._terrain = MODES[0], view, terrain
         self._size = np.array(view.deployment.model.size_m)
-        self._azimuth, self._elevation, self._distance = math.radians(-108), math.radians(15), 3.6 * self._size.max()
+        self._azimuth = math.radians(-108)
+        self._elevation = math.radians(15)
+        self._distance = 3.6 * self._size.max()
         self._yaw = float(frames.rpy_from_quaternion(view.pose[3:])[2])
         self.focus: Array = view.pose[:3].copy()
         self.eye, self.rotation = self.focus.copy(), np.eye(3)
@@ -53,7 +55,8 @@ class Camera:
             self.focus = middle + 0.55 * self._size[0] * ahead
         if self.mode == "on board":
             self.eye = middle + view.rotation @ (self._size * [0.49, 0.0, 0.66])
-            forward, up = view.rotation @ frames.unit([1.0, 0.0, -0.62]), view.rotation[:, 2]
+            forward = view.rotation @ frames.unit([1.0, 0.0, -0.62])
+            up = view.rotation[:, 2]
         else:
             around, rise = self._yaw + self._azimuth, self._elevation
             away = np.array([math.cos(around) * math.cos(rise), math.sin(around) * math.cos(rise), math.sin(rise)])

@@ -18,26 +18,29 @@ def display_problem() -> str | None:
             return "this Wayland session has no X server. Install Xwayland, and log in again."
         return "there is no display."
     try:
-        x11 = ctypes.CDLL("libX11.so.6")
+        size = _screen_size()
     except OSError:
         return f"libX11 is missing. On Debian or Ubuntu: sudo apt-get install {SYSTEM_LIBRARIES}"
-    x11.XOpenDisplay.restype = ctypes.c_void_p
-    connection = x11.XOpenDisplay(None)
-    if not connection:
-        return f"the display {os.environ['DISPLAY']} does not answer."
-    x11.XCloseDisplay(ctypes.c_void_p(connection))
-    return None
+    return None if size else f"the display {os.environ['DISPLAY']} does not answer."
 
 
-def window_places() -> tuple[Place, Place]:
-    """Of the tiled console, and of the viewer beside it. On a small screen the console covers part of the viewer."""
+def _screen_size() -> tuple[int, int] | None:
+    """None if the display does not answer."""
     x11 = ctypes.CDLL("libX11.so.6")
     x11.XOpenDisplay.restype = ctypes.c_void_p
     connection = ctypes.c_void_p(x11.XOpenDisplay(None))
     if not connection:
-        raise RovSimError("The display no longer answers.")
-    width, height = x11.XDisplayWidth(connection, 0), x11.XDisplayHeight(connection, 0)
+        return None
+    size = x11.XDisplayWidth(connection, 0), x11.XDisplayHeight(connection, 0)
     x11.XCloseDisplay(connection)
+    return size
+
+
+def window_places() -> tuple[Place, Place]:
+    """Of the tiled console, and of the viewer beside it. On a small screen the console covers part of the viewer."""
+    if not (size := _screen_size()):
+        raise RovSimError("The display no longer answers.")
+    width, height = size
     wide = min(max(width - 640, 1280), 1600, width)
     aside = min(max(width - wide, 640), 1280, width)
     return (0, 0, wide, min(wide * 5 // 8, height - 70)), (min(wide, width - aside), 0, aside, min(aside * 3 // 4, 720))

@@ -36,7 +36,9 @@ class Forces:
     def meshes(self, sea: Sea, time_s: float) -> Iterator[Mesh]:
         """The hull too, in the world frame."""
         view, rotation, model = self._view, self._view.rotation, self._view.deployment.model
-        up, origin, width_m = np.array([0.0, 0.0, 1.0]), view.pose[:3], 0.03 * self._size_m
+        up = np.array([0.0, 0.0, 1.0])
+        origin = view.pose[:3]
+        width_m = 0.03 * self._size_m
         points = origin + self._lift_at @ rotation.T
         wet = np.clip(0.5 + (sea.surface_m(points, time_s) - points[:, 2]) / (0.5 * model.size_m[2]), 0, 1)
         yield arrows(points, np.outer(self._lifts_m * np.sqrt(wet), up), width_m, BUOYANCY_COLOR)

@@ -1,10 +1,9 @@
 """What the keys do, from the scenario's keyboard profile."""
 
-from collections.abc import Mapping
-
 from rov_sim_files.joystick import Binding
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.sensor import AUTOPILOT_NEEDS, knowable
+from rov_sim_messages.vehicle_status import PilotPanel
 
 Row = tuple[str, str]
 """Keys and what they do. A row with no keys is a heading."""
@@ -40,15 +39,13 @@ REPLAY_ROWS = [
 ]
 
 
-def key_rows(scenario: Scenario, values: Mapping[str, str], whole: bool = True) -> list[Row]:
-    """`values` are the nodes' diagnostics. Unless `whole`, what only the console shows is left out."""
+def key_rows(scenario: Scenario, panel: PilotPanel, whole: bool = True) -> list[Row]:
+    """Unless `whole`, what only the console shows is left out."""
     profile, vehicle = scenario.keyboard, scenario.vehicles[0]
     model, tether = vehicle.model, vehicle.tether
     actions = {str(action): key for action, key in profile.actions.items()}
-
-    pans = any(
-        one.pan_tilt and one.pan_tilt.pan_deg[1] - one.pan_tilt.pan_deg[0] > 1 for one in model.panning_cameras[:1]
-    )
+    unit = model.panning_cameras[0].pan_tilt if model.panning_cameras else None
+    pans = unit is not None and unit.pan_deg[1] - unit.pan_deg[0] > 1
 
     def pressed(*names: str) -> list[Row]:
         return [(_key(actions[name]), _ACTIONS.get(name, name.replace("_", " "))) for name in names if name in actions]
@@ -61,19 +58,17 @@ def key_rows(scenario: Scenario, values: Mapping[str, str], whole: bool = True) 
     rows += pressed("gain_down", "gain_up", "arm", *(f"auto_{name}" for name in able))
     rows += pressed("step_port", "step_astern", "step_ahead", "step_starboard") if whole and "station" in able else []
     if tether:
-        rows += held(profile.winch, "pay out, haul in", tether.winch) + pressed(
-            "latch" if tether.dock else "", "zero_turns"
-        )
+        rows += held(profile.winch, "pay out, haul in", tether.winch)
+        rows += pressed("latch", "zero_turns") if tether.dock else pressed("zero_turns")
     if whole and (model.panning_cameras or model.lamps):
         rows += [("", "CAMERA"), *held(profile.pan, "pan left, right", pans)]
-        rows += held(profile.tilt, "tilt up, down", model.panning_cameras) + held(
-            profile.lamps, "lamps up, down", model.lamps
-        )
+        rows += held(profile.tilt, "tilt up, down", model.panning_cameras)
+        rows += held(profile.lamps, "lamps up, down", model.lamps)
     if model.arms:
-        selected = values.get("selected_arm", "")
+        selected = panel.selected_arm
         arm = next((arm for arm in model.arms if arm.name == selected), model.arms[0])
         joints = [joint.name.replace("_", " ") for index, joint in enumerate(arm.joints) if index not in arm.grip]
-        moves = _TOOL if values.get(f"arms/{arm.name}") == "cartesian" else joints
+        moves = _TOOL if panel.arm_modes.get(arm.name) == "cartesian" else joints
         rows += [("", f"{arm.name.upper()} ARM" + ("" if selected else ", KEYS ONLY"))]
         rows += [(_keys(keys), move) for keys, move in zip(profile.joints, moves, strict=False)]
         rows += held(profile.gripper, "open, close", arm.grip) + pressed("next_mode", "cartesian", "freeze", "stow")

@@ -29,7 +29,9 @@ _SITE_EVERY = 20
 
 class MarkerPublisher:
     def __init__(self, scenario: Scenario, link: Link) -> None:
-        self._scenario, self._link, self._world = scenario, link, WorldView(scenario)
+        self._scenario = scenario
+        self._link = link
+        self._world = WorldView(scenario)
         self._topics = [names.markers for names in topics.vehicle_topics(scenario)]
         shapes = [("seabed", _seabed(scenario.ocean.terrain)), *site_shapes(scenario.site, scenario.ocean.terrain)]
         self._site = [_solid(name, index, shape) for index, (name, shape) in enumerate(shapes)]
@@ -76,7 +78,8 @@ def _carried(scenario: Scenario, body: Body) -> Iterator[Any]:
         for index, shape in enumerate(own):
             if shape.corners is not None or not isinstance(body, Deployment):
                 marker = _solid(f"{body.name}/{link}", index, shape)
-                marker.header.frame_id, marker.frame_locked = scenario.frame(body, link), True
+                marker.header.frame_id = scenario.frame(body, link)
+                marker.frame_locked = True
                 yield marker
 
 

@@ -21,7 +21,9 @@ class OpenWater:
         longest_m = 2 * np.pi / sea.record["wavenumber"][0] if sea.record["waves"] else 1.0
         self._carried = np.exp(-((np.linalg.norm(self._sheet.vertices, axis=1) / longest_m) ** 2))
         rng = np.random.default_rng(3)
-        self._specks, self._foam, self._time_s = rng.random((_SPECKS, 3)) * box_m, rng.random((_FOAM, 3)) * box_m, 0.0
+        self._specks = rng.random((_SPECKS, 3)) * box_m
+        self._foam = rng.random((_FOAM, 3)) * box_m
+        self._time_s = 0.0
 
     def surface(self, eye: Array, time_s: float) -> Mesh:
         """Bright and rippled, and seen only from below."""

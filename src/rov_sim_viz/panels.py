@@ -1,21 +1,19 @@
 """The viewer's instruments and key list, drawn as pictures."""
 
 import math
-import os
-from functools import cache
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pygame
 from numpy.typing import NDArray
 
 from rov_sim_core import frames
 from rov_sim_files.scenario import Scenario
+from rov_sim_viz.fonts import font
 from rov_sim_viz.key_help import Row
 from rov_sim_viz.scales import full_tension_n, tension_colors
 from rov_sim_viz.world_view import VehicleView, WorldView
-
-os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-import pygame
 
 Picture = NDArray[np.uint8]
 Ink = tuple[int, int, int]
@@ -23,17 +21,12 @@ Ink = tuple[int, int, int]
 BAR_HEIGHT = 60
 _GROUND, _RULE, _DIM, _TEXT = (11, 21, 30), (36, 56, 70), (128, 156, 172), (232, 241, 246)
 _ON, _ALERT, _KEY = (86, 222, 160), (255, 184, 66), (120, 214, 240)
-
-
-@cache
-def _font(size: int) -> Any:
-    pygame.font.init()
-    return pygame.font.Font(None, size)
+_AUTOPILOT_LAMPS = {"heading": "HDG", "depth": "DEP", "altitude": "ALT", "station": "STN", "attitude": "ATT"}
 
 
 def _write(surface: Any, text: str, x: int, y: int, size: int, ink: Ink) -> int:
     """Returns where the text ends."""
-    return int(surface.blit(_font(size).render(text.replace("\0", ""), True, ink), (x, y)).right)
+    return int(surface.blit(font(size).render(text.replace("\0", ""), True, ink), (x, y)).right)
 
 
 def _sheet(width: int, height: int, ground: Ink = _GROUND) -> Any:
@@ -47,7 +40,7 @@ def _picture(surface: Any) -> Picture:
 
 
 def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView, replay: bool) -> Picture:
-    view, values, bar = world.vehicles[0], world.values, _sheet(width, BAR_HEIGHT)
+    view, bar = world.vehicles[0], _sheet(width, BAR_HEIGHT)
     roll, pitch, yaw = frames.rpy_from_quaternion(view.pose[3:])
     minutes, seconds = divmod(world.time_ns // 10**9, 60)
     readings = [
@@ -61,7 +54,7 @@ def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView,
         ("ALTITUDE", f"{view.pose[2] - scenario.ocean.terrain.height_at(view.pose):z.1f} m", 100),
         ("SPEED", f"{np.linalg.norm(view.twist[:3]):.2f} m/s", 114),
         ("PITCH, ROLL", f"{-math.degrees(pitch):+z.0f}°  {math.degrees(roll):+z.0f}°", 116),
-        ("GAIN", f"{float(values.get('gain', 0.5)):.0%}", 80),
+        ("GAIN", f"{world.panel.gain:.0%}", 80),
     ]
     x = 16
     for label, value, span in readings:
@@ -79,33 +72,24 @@ def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView,
         pygame.draw.rect(bar, _TEXT, (x + 87 + round(80 * min(tension_n / full_n, 1) ** 0.5), 34, 2, 15))
         _write(bar, f"0 to {full_n:g} N", x + 88, 18, 16, _DIM)
         x += 186
-    name = view.deployment.name
-    autopilots, armed = values.get(f"{name}/autopilots", ""), values.get("armed") != "false"
-    lamps = [
-        ("DEAD", _ALERT)
-        if view.tether_status.get("dead") == "1"
-        else ("ARMED", _ON)
-        if armed
-        else ("DISARMED", _ALERT),
-        *(
-            (label, _ON if auto in autopilots else None)
-            for label, auto in (
-                ("HDG", "heading"),
-                ("DEP", "depth"),
-                ("ALT", "altitude"),
-                ("STN", "station"),
-                ("ATT", "attitude"),
-            )
-        ),
-        ("SAT", _ALERT if values.get(f"{name}/saturated") == "true" else None),
-    ]
     _write(bar, "STATUS AND AUTOS", x, 10, 17, _DIM)
-    for label, ink in lamps:
-        span = _font(19).size(label)[0] + 10
+    for label, ink in _lamps(world):
+        span = font(19).size(label)[0] + 10
         pygame.draw.rect(bar, ink or _RULE, (x, 27, span, 22), border_radius=4)
         x = _write(bar, label, x + 5, 32, 19, _GROUND if ink else _DIM) + 8
     pygame.draw.rect(bar, _RULE, (0, BAR_HEIGHT - 1, width, 1))
     return _picture(bar)
+
+
+def _lamps(world: WorldView) -> Iterator[tuple[str, Ink | None]]:
+    view = world.vehicles[0]
+    if view.is_dead:
+        yield "DEAD", _ALERT
+    else:
+        yield ("ARMED", _ON) if world.panel.armed else ("DISARMED", _ALERT)
+    for autopilot, label in _AUTOPILOT_LAMPS.items():
+        yield label, _ON if autopilot in view.control.autopilots else None
+    yield "SAT", _ALERT if view.control.saturated else None
 
 
 FORCE_ROWS = [("", "FORCES"), ("Green", "buoyancy"), ("Violet", "weight"), ("Red", "drag")]
@@ -128,29 +112,25 @@ def tether_rows(view: VehicleView) -> list[Row]:
     status, tether = view.tether_status, view.deployment.tether
     if not status or not tether:
         return []
-    value = {key: float(text) for key, text in status.items()}
-    turns, bend_m = value["turns"], value["least_bend_radius_m"]
+    turns, bend_m = status.turns, status.least_bend_radius_m
     rows = [
-        ("", "TETHER PARTED" if value["parted"] else "TETHER, LATCHED" if value["latched"] else "TETHER"),
-        (f"{value['length_m']:.1f} m", f"out of {tether.length_m:g}"),
-        *([(f"{value['winch_m_s']:+z.2f} m/s", "winch")] if tether.winch else []),
-        (f"{value['top_tension_n']:.0f} N", "at the top"),
-        (f"{value['tension_n']:.0f} N", "at the vehicle"),
+        ("", "TETHER PARTED" if status.parted else "TETHER, LATCHED" if status.latched else "TETHER"),
+        (f"{status.length_m:.1f} m", f"out of {tether.length_m:g}"),
+        *([(f"{status.winch_m_s:+z.2f} m/s", "winch")] if tether.winch else []),
+        (f"{status.top_tension_n:.0f} N", "at the top"),
+        (f"{status.tension_n:.0f} N", "at the vehicle"),
         (f"{turns:+z.1f}", "turns" if abs(turns) < 0.5 else f"turns; undo {'left' if turns > 0 else 'right'}"),
-        (f"{value['twist_turns']:+z.1f}", f"twist, {abs(value['torque_n_m']):.2f} N m"),
+        (f"{status.twist_turns:+z.1f}", f"twist, {abs(status.torque_n_m):.2f} N m"),
         (f"{bend_m:.2f} m" if bend_m < 100 else "straight", "tightest bend"),
     ]
-    wraps = [
-        (f"{abs(count):g} round", key.removeprefix("wraps/"))
-        for key, count in value.items()
-        if key.startswith("wraps/")
-    ]
+    wraps = [(f"{abs(count)} round", structure) for structure, count in status.wraps.items()]
     return rows + (wraps or [("0", "wraps")])
 
 
 def key_list(rows: list[Row]) -> Picture:
     line, heading = (18, 27) if len(rows) < 30 else (15, 25)
-    sheet, y = _sheet(224, 12 + sum(line if keys else heading for keys, _ in rows)), 4
+    sheet = _sheet(224, 12 + sum(line if keys else heading for keys, _ in rows))
+    y = 4
     for keys, meaning in rows:
         if keys:
             _write(sheet, keys, 14, y, 19, _KEY)
@@ -162,15 +142,11 @@ def key_list(rows: list[Row]) -> Picture:
 
 
 def warning_list(warnings: list[str], most_width: int) -> Picture:
-    lines = [
-        _font(21).render(text.replace("\0", ""), True, _GROUND, None, max(most_width - 24, 100))
-        for text in warnings[-4:]
-    ]
-    widths = [
-        min(_font(21).size(text.replace("\0", ""))[0], line.get_width())
-        for text, line in zip(warnings[-4:], lines, strict=True)
-    ]
-    sheet, y = _sheet(max(widths) + 24, sum(line.get_height() + 4 for line in lines) + 12, _ALERT), 8
+    texts = [text.replace("\0", "") for text in warnings[-4:]]
+    lines = [font(21).render(text, True, _GROUND, None, max(most_width - 24, 100)) for text in texts]
+    widths = [min(font(21).size(text)[0], line.get_width()) for text, line in zip(texts, lines, strict=True)]
+    sheet = _sheet(max(widths) + 24, sum(line.get_height() + 4 for line in lines) + 12, _ALERT)
+    y = 8
     for line in lines:
         y = sheet.blit(line, (12, y)).bottom + 4
     return _picture(sheet)

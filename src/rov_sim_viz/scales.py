@@ -28,7 +28,8 @@ def full_tension_n(deployment: Deployment) -> float:
 
 def tension_colors(share: Array) -> Array:
     """Green when slack and red at full scale. The square root spreads out the low tensions of most flying."""
-    place, stops = np.sqrt(np.clip(share, 0, 1)), np.linspace(0, 1, len(_TENSION_COLORS))
+    place = np.sqrt(np.clip(share, 0, 1))
+    stops = np.linspace(0, 1, len(_TENSION_COLORS))
     return np.column_stack([np.interp(place, stops, channel) for channel in _TENSION_COLORS.T])
 
 

@@ -63,8 +63,11 @@ class _VehicleModel:
 
 class Scene:
     def __init__(self, scenario: Scenario, seed: int, world: WorldView) -> None:
-        self._world, self._sea, terrain = world, Sea(scenario.ocean, seed), scenario.ocean.terrain
-        tiled, length_m = scenario.site.floor == "tiles", max(scenario.vehicles[0].model.size_m)
+        self._world = world
+        self._sea = Sea(scenario.ocean, seed)
+        terrain = scenario.ocean.terrain
+        tiled = scenario.site.floor == "tiles"
+        length_m = max(scenario.vehicles[0].model.size_m)
         self.water, self.shows_forces = POOL if tiled else SEA, False
         shapes = [shape for _, shape in site_shapes(scenario.site, terrain)]
         self._seabed = Seabed(terrain, tiled, min(max(length_m / 8, 0.12), 0.4), shapes)

@@ -80,11 +80,11 @@ class _Viewer:
     @property
     def _locked(self) -> bool:
         """Also until the session has said that it is not."""
-        return not self._replay and bool(self._world.status.get("view_locked", True))
+        return not self._replay and self._world.status.view_locked is not False
 
     def _notices(self) -> list[str]:
         status = self._world.status
-        notices = ["The instructor has locked the outside view"] * bool(self._locked and status)
+        notices = ["The instructor has locked the outside view"] if status.view_locked and not self._replay else []
         return notices if self._beside else [*notices, *exercise_lines(status, self._replay), *self._world.warnings]
 
     def _rest(self, until: float) -> bool:
@@ -116,8 +116,9 @@ class _Viewer:
     def _update_panels(self, resized: bool) -> None:
         window, world, (width, height) = self._window, self._world, self._window.size
         window.set_picture("bar", panels.instrument_bar(width, self._scenario, self._title, world, self._replay))
-        rows = [] if self._replay or self._beside else key_rows(self._scenario, world.values, whole=False)
-        rows += REPLAY_ROWS * self._replay + panels.view_rows(self._camera.mode)
+        rows = [] if self._replay or self._beside else key_rows(self._scenario, world.panel, whole=False)
+        rows += REPLAY_ROWS if self._replay else []
+        rows += panels.view_rows(self._camera.mode)
         rows += panels.FORCE_ROWS if self._scene.shows_forces else []
         rows = rows if self._key_list_shown else []
         if resized or rows != self._rows:

@@ -41,15 +41,19 @@ _OPEN3DS_OWN_KEYS = (*"[]/;'\\`", "PrintScreen")
 class Window:
     def __init__(self, title: str, place: Place, camera: Camera, on_key: Callable[[str, bool], None]) -> None:
         o3d.utility.set_verbosity_level(o3d.utility.VerbosityLevel.Error)
-        self._camera, self._viewer = camera, o3d.visualization.VisualizerWithKeyCallback()
+        self._camera = camera
+        self._viewer = o3d.visualization.VisualizerWithKeyCallback()
         if not self._viewer.create_window(title, *place[2:], *place[:2]):
             raise RovSimError(
                 "Open3D could not open a window: the display has no OpenGL 3.3. "
                 f"On Debian or Ubuntu: sudo apt-get install {SYSTEM_LIBRARIES}"
             )
         options = self._viewer.get_render_option()
-        options.light_on, options.point_size, options.background_color = False, 2.0, np.array([0.03, 0.18, 0.26])
-        self._mesh, self._specks = o3d.geometry.TriangleMesh.create_box(), o3d.geometry.PointCloud()
+        options.light_on = False
+        options.point_size = 2.0
+        options.background_color = np.array([0.03, 0.18, 0.26])
+        self._mesh = o3d.geometry.TriangleMesh.create_box()
+        self._specks = o3d.geometry.PointCloud()
         self._specks.points = self._mesh.vertices
         self._viewer.add_geometry(self._mesh)
         self._viewer.add_geometry(self._specks)
@@ -90,13 +94,15 @@ class Window:
         if picture is None:
             return
         picture = np.pad(picture, ((0, 0), (0, -picture.shape[1] % 4), (0, 0)), "edge")  # OpenGL's row alignment
-        corners, depth = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]]), 1.05 * _NEAR_M
+        corners = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]])
+        depth = 1.05 * _NEAR_M
         pixels = corners * picture.shape[1::-1] + (left, top) - np.array(self.size) / 2
         triangles = np.array([[0, 1, 2], [0, 2, 3]], np.int32)
         vertices = np.column_stack([pixels / self._focal_px(self.size[1]), np.ones(4)]) * depth
         quad = o3d.geometry.TriangleMesh(o3d.utility.Vector3dVector(vertices), o3d.utility.Vector3iVector(triangles))
         quad.triangle_uvs = o3d.utility.Vector2dVector(corners[triangles.ravel()])
-        quad.triangle_material_ids, quad.textures = o3d.utility.IntVector([0, 0]), [o3d.geometry.Image(picture)]
+        quad.triangle_material_ids = o3d.utility.IntVector([0, 0])
+        quad.textures = [o3d.geometry.Image(picture)]
         self._viewer.add_geometry(quad, reset_bounding_box=False)
         self._pictures[name] = quad
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
@@ -11,8 +10,11 @@ from rov_sim_core.arrays import Array
 from rov_sim_files.scenario import Deployment, Scenario
 from rov_sim_geometry.arms import stowed
 from rov_sim_geometry.world import unbroken
+from rov_sim_messages.alarms import Alarm
 from rov_sim_messages.link import Topic
+from rov_sim_messages.session_status import SessionStatus
 from rov_sim_messages.signals import NODE_COLUMNS
+from rov_sim_messages.vehicle_status import ControlStatus, NavigationStatus, PilotPanel, TetherStatus
 from rov_sim_messages.wire import cdr, edges, messages, topics
 
 WARNING_SHOWN_S = 3.0
@@ -37,7 +39,13 @@ class VehicleView:
     thrust_n: Array
     tether: Array | None = None
     """The `NODE_COLUMNS` of each node."""
-    tether_status: dict[str, str] = field(default_factory=dict)
+    tether_status: TetherStatus | None = None
+    control: ControlStatus = field(default_factory=ControlStatus)
+    navigation: NavigationStatus = field(default_factory=NavigationStatus)
+
+    @property
+    def is_dead(self) -> bool:
+        return self.tether_status is not None and self.tether_status.dead
 
     @property
     def tether_pieces(self) -> list[Array]:
@@ -61,11 +69,10 @@ class VehicleView:
 class WorldView:
     def __init__(self, scenario: Scenario) -> None:
         self.time_ns, self.heard = 0, False
-        self.values: dict[str, str] = {}
+        self.panel, self.status = PilotPanel(), SessionStatus()
+        self._values: dict[str, str] = {}
         """From every node's diagnostics."""
-        self.status: dict[str, Any] = {}
-        """As `/session/status` has it."""
-        self._warnings: dict[str, int] = {}
+        self._alarms_heard_ns: dict[Alarm, int] = {}
         self.vehicles = [
             VehicleView(
                 vehicle,
@@ -94,13 +101,17 @@ class WorldView:
         }
 
     @property
+    def alarms(self) -> list[Alarm]:
+        return [alarm for alarm, time_ns in self._alarms_heard_ns.items() if self._is_recent(time_ns)]
+
+    @property
     def warnings(self) -> list[str]:
-        return [text for text, time_ns in self._warnings.items() if self._is_recent(time_ns)]
+        return [alarm.encode() for alarm in self.alarms]
 
     @property
     def marks_m(self) -> list[list[list[float]]]:
         """For each open objective that lies somewhere: a point, or a path."""
-        return [one["marks_m"] for one in self.status.get("score", {}).get("objectives", ()) if one["marks_m"]]
+        return [objective.marks_m for objective in self.status.open_objectives if objective.marks_m]
 
     def update(self, arrived: Iterable[tuple[Topic, bytes]]) -> bool:
         """Returns whether anything came."""
@@ -108,17 +119,18 @@ class WorldView:
         for topic, data in arrived:
             any_came = self.heard = True
             if topic == topics.DIAGNOSTICS:
-                self._take_diagnostics(cdr.decode(topic, data), cdr.time_ns_of(topic, data))
+                self._take_diagnostics(data)
             else:
                 latest[topic] = data
         for topic, data in latest.items():
             if topic == topics.STATUS:
-                self.status = edges.decode_json(data)
+                self.status = SessionStatus.decode(edges.decode_json(data))
                 continue
             if loose := self._objects.get(topic):
                 loose.pose, loose.twist = messages.read_odometry(cdr.decode(topic, data))
                 continue
-            (view, names), message = self._owners[topic], cdr.decode(topic, data)
+            view, names = self._owners[topic]
+            message = cdr.decode(topic, data)
             if topic == names.odom:
                 view.pose, view.twist = messages.read_odometry(message)
             elif topic == names.joint_states and len(message.position) == len(view.joints):
@@ -128,7 +140,8 @@ class WorldView:
             elif topic == names.tether_points:
                 view.tether = messages.read_cloud(message)
             elif topic == names.tether_status:
-                view.tether_status = {pair.key: pair.value for status in message.status for pair in status.values}
+                _, values = messages.read_diagnostics(message)
+                view.tether_status = TetherStatus.decode(values)
         self.time_ns = max((cdr.time_ns_of(*item) for item in latest.items()), default=self.time_ns)
         return any_came
 
@@ -136,9 +149,14 @@ class WorldView:
         """Not if the dive has been rewound to before it."""
         return -1e9 < self.time_ns - time_ns < WARNING_SHOWN_S * 1e9
 
-    def _take_diagnostics(self, array: Any, time_ns: int) -> None:
-        self._warnings = {text: heard for text, heard in self._warnings.items() if self._is_recent(heard)}
-        for status in array.status:
-            if status.hardware_id == "rov-sim":  # other programs publish here too
-                self.values |= {pair.key: pair.value for pair in status.values}
-                self._warnings |= dict.fromkeys(status.message.split("\n") if status.level else [], time_ns)
+    def _take_diagnostics(self, data: bytes) -> None:
+        warnings, values = messages.read_diagnostics(cdr.decode(topics.DIAGNOSTICS, data))
+        self._values |= values
+        self.panel = PilotPanel.decode(self._values)
+        views = {view.deployment.name: view for view in self.vehicles}
+        for name, view in views.items():
+            view.control = ControlStatus.decode(self._values, name)
+            view.navigation = NavigationStatus.decode(self._values, name)
+        self._alarms_heard_ns = {alarm: self._alarms_heard_ns[alarm] for alarm in self.alarms}
+        for warning in warnings:
+            self._alarms_heard_ns[Alarm.decode(warning, views)] = cdr.time_ns_of(topics.DIAGNOSTICS, data)

@@ -15,6 +15,7 @@ from dives import built_in, started, ticks
 from rov_sim.catalog import LIBRARY, load_dive
 from rov_sim_files.condition import Condition
 from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.session_status import SessionStatus
 from rov_sim_messages.signals import PlantState
 from rov_sim_training.briefing import rules_in_words
 from rov_sim_training.status import for_the_trainee
@@ -109,7 +110,7 @@ def test_a_hard_touch_just_after_a_soft_one_is_the_one_reported(part):
 
 def written_on_the_console(director, hold, monkeypatch):
     telemetry, written = Telemetry(director.now.scenario), []
-    telemetry.world.status = json.loads(json.dumps(for_the_trainee(director))) | {"hold": hold}
+    telemetry.world.status = SessionStatus.decode(json.loads(json.dumps(for_the_trainee(director))) | {"hold": hold})
     monkeypatch.setattr(drawing.Pen, "text", lambda pen, text, *rest: written.append(text.strip()) or 0.0)
     draw_exercise(drawing.Pen(pygame.Surface((720, 540)), 1.0), telemetry, False)
     return " ".join(filter(None, written))
@@ -125,7 +126,7 @@ def test_the_end_screen_lists_each_penalty_and_why(monkeypatch):
         "-5 at 0:00, Bumped: impact speed 0.2 m/s (over 0.1 m/s).",
         "-5 at 0:03, Bumped: impact speed 0.3 m/s (over 0.1 m/s).",
     ]
-    assert result_lines(for_the_trainee(director)) == lines
+    assert result_lines(SessionStatus.decode(for_the_trainee(director))) == lines
     assert " ".join(lines) in written_on_the_console(director, "finished", monkeypatch)
 
 
@@ -205,7 +206,8 @@ def test_an_arms_task_is_measured_from_the_jaws_and_a_proper_grab_is_no_alarm():
     dive = started(built_in("valve"), seed=1)
     telemetry, ways_m = Telemetry(dive.director.now.scenario), {}
     for now in ticks(dive):
-        status = telemetry.world.status = for_the_trainee(dive.director) if now.tick % 10 == 0 else {}
+        status = for_the_trainee(dive.director) if now.tick % 10 == 0 else {}
+        telemetry.world.status = SessionStatus.decode(status)
         for objective in status.get("score", {}).get("objectives", ()):
             if objective["from_jaws_m"]:
                 ways_m.setdefault(objective["name"], []).append(math.hypot(*objective["from_jaws_m"]))
@@ -220,6 +222,6 @@ def test_an_arms_task_is_measured_from_the_jaws_and_a_proper_grab_is_no_alarm():
 def test_a_bump_is_an_alarm():
     director = judged(exercise_of(NEVER), touches(0.05))
     telemetry = Telemetry(director.now.scenario)
-    telemetry.world.status = for_the_trainee(director)
+    telemetry.world.status = SessionStatus.decode(for_the_trainee(director))
     telemetry._note_contact()
     assert telemetry.touched_s == 0.5

@@ -1,12 +1,15 @@
-"""All that programs and files may rely on, against `test/public_surface.txt`.
+"""All that the user docs show, and so that programs and files may rely on, against `test/public_surface.txt`.
 
-No line may leave that file. To declare an addition, run: PYTHONPATH=test:scripts python THIS_FILE
+No line may leave that file. To declare an addition, document it and run:
+PYTHONPATH=test:scripts python THIS_FILE
 """
 
 import inspect
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
+from functools import cache
 from importlib import import_module
 from unittest.mock import MagicMock
 
@@ -28,14 +31,19 @@ from rov_sim_files.order import Order, SetPose
 from rov_sim_ros.table import node_names
 
 DECLARED = ROOT / "test/public_surface.txt"
+NOT_FOR_USERS = ("architecture", "glossary", "performance", "validation")
+OWN_PAGES = {"python holoocean": "holoocean.md", "python gym": "gymnasium.md"}
+LABEL = r"^(python (holoocean environment|gym)?|socket (reply|request|version)|launch \S+|built-in \S+|\S+)"
+DEFAULT_OR_TYPE = r"=.*| \w+/msg/.*|\(Exception\)"
 
 
 def call(name, function):
     """A line for each argument, with its place if it has one, so that a new one adds a line and changes none."""
     yield name
-    for place, one in enumerate(one for one in inspect.signature(function).parameters.values() if one.name != "self"):
-        default = "" if one.default is one.empty else f"={one.default!r}"
-        yield f"{name}({'*' if one.kind is one.KEYWORD_ONLY else place}: {one.name}{default})"
+    arguments = [argument for argument in inspect.signature(function).parameters.values() if argument.name != "self"]
+    for place, argument in enumerate(arguments):
+        default = "" if argument.default is argument.empty else f"={argument.default!r}"
+        yield f"{name}({'*' if argument.kind is argument.KEYWORD_ONLY else place}: {argument.name}{default})"
 
 
 def members(name, kind):
@@ -48,7 +56,7 @@ def keys(name, value):
     """Of what is handed out, all the way down."""
     yield name
     if is_dataclass(value):
-        value = {one.name: getattr(value, one.name) for one in fields(value)}
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
     if isinstance(value, list | tuple) and value and (is_dataclass(value[0]) or isinstance(value[0], Mapping)):
         yield from keys(f"{name}[]", value[0])
     for key, inner in value.items() if isinstance(value, Mapping) and not name.endswith(".joints") else ():
@@ -68,7 +76,7 @@ def python(seen):
         yield from members(name, getattr(rov_sim, name))
     for name in (name for name in dir(seen) if not name.startswith("_")):
         yield from keys(f"Observation.{name}", getattr(seen, name))
-    yield from members("Frame", type(seen.sensors["front"]))
+    yield from members("Observation.sensors.front", type(seen.sensors["front"]))
     for name, spec in gymnasium.registry.items():
         if name.startswith("RovSim/"):
             module, _, kind = spec.entry_point.partition(":")
@@ -82,7 +90,7 @@ def python(seen):
 
 def commands(plan):
     for name, command in COMMANDS.items():
-        yield from (f"rov-sim {name} {option}" for one in command.params for option in one.opts)
+        yield from (f"rov-sim {name} {option}" for parameter in command.params for option in parameter.opts)
     yield from keys("rov-sim run --json ", run_unwatched(plan, []))
     yield from (
         f"launch {file} {name}:={default}" for file, own in LAUNCH_FILES.items() for name, (default, _) in own.items()
@@ -95,11 +103,12 @@ def ros(plan):
 
     Services(link := MagicMock(), plan, MagicMock(), MagicMock())
     yield from (f"node {name}" for name in node_names(plan.model_copy(update={"bag": ROOT})))
-    yield from (f"topic {one.topic.name} {one.topic.type}{' latched' * one.topic.latched}" for one in offered_topics())
-    for kind, name in (one.args for one in link.offer.call_args_list):
+    for topic in (offered.topic for offered in offered_topics()):
+        yield f"topic {topic.name} {topic.type}{' latched' if topic.latched else ''}"
+    for kind, name in (offer.args for offer in link.offer.call_args_list):
         if name.startswith("session/"):
             yield f"service /{name} {kind.__name__}"
-    yield from (f"parameter {one.args[0]}" for one in link.node.declare_parameter.call_args_list)
+    yield from (f"parameter {made.args[0]}" for made in link.node.declare_parameter.call_args_list)
 
 
 def socket(plan, seen):
@@ -140,12 +149,28 @@ def surface():
         }
 
 
+@cache
+def words_in(pages):
+    """Those that are set as code, or are in a heading."""
+    paths = [path for path in ROOT.glob(f"docs/{pages}") if path.stem not in NOT_FOR_USERS]
+    shown = [text for path in paths for text in re.findall(r"```[\s\S]*?```|`[^`]+`|\n#+ .*", path.read_text())]
+    return set(re.findall(r"\w+", " ".join(shown).lower()))
+
+
+def is_documented(line):
+    pages = next((page for start, page in OWN_PAGES.items() if line.startswith(start)), "*.md")
+    names = re.sub(DEFAULT_OR_TYPE, "", re.sub(LABEL, "", line))
+    return "/internal/" not in line and words_in(pages).issuperset(re.findall(r"[a-z_]\w*", names.lower()))
+
+
 @pytest.mark.ros
 def test_the_public_surface_is_the_declared_one():
     declared, found = set(DECLARED.read_text().splitlines()), surface()
     assert sorted(declared - found) == [], "programs and files rely on these"
-    assert sorted(found - declared) == [], "keep these private, or declare them"
+    assert sorted(filter(is_documented, found - declared)) == [], "the docs show these, so declare them"
+    assert sorted(line for line in declared if not is_documented(line)) == [], "the docs must go on showing these"
 
 
 if __name__ == "__main__":
-    DECLARED.write_text("\n".join(sorted({*surface(), *DECLARED.read_text().splitlines()})) + "\n")
+    lines = {*filter(is_documented, surface()), *DECLARED.read_text().splitlines()}
+    DECLARED.write_text("\n".join(sorted(lines)) + "\n")

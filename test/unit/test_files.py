@@ -118,8 +118,7 @@ def test_two_vehicles_cannot_share_a_name():
     "saved",
     [
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
-        lambda text: text.encode("utf-16"),
-        lambda text: f"# 20 \N{DEGREE SIGN}C\n---\n{text}".encode("cp1252"),
+        lambda text: f"# 20 \N{DEGREE SIGN}C\n---\n{text}".encode(),
         lambda text: text.replace("20.5", "2.05E1").replace("max_forward_n: 40", "max_forward_n: '4e1'").encode(),
     ],
 )
@@ -127,6 +126,14 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
     path = tmp_path / "véhicule 1.yaml"
     path.write_bytes(saved(VEHICLE))
     assert LIBRARY.load(Vehicle, path).model_dump() == LIBRARY.load(Vehicle, EXAMPLES / "vehicle.yaml").model_dump()
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 3), ("utf-16", 1)])
+def test_a_file_in_another_encoding_is_refused_with_its_line_and_what_to_do(tmp_path, encoding, line):
+    path = tmp_path / "rov.yaml"
+    path.write_bytes(f"# Measured\r\n# at\r\n# 20 \N{DEGREE SIGN}C\r\n{VEHICLE}".encode(encoding))
+    with pytest.raises(rov_sim.ScenarioError, match=rf"rov.yaml:{line}: this is not UTF-8 text. Save it with"):
+        LIBRARY.load(Vehicle, path)
 
 
 @pytest.mark.parametrize(

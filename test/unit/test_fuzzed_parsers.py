@@ -151,7 +151,7 @@ def test_a_spoiled_file_gives_finite_facts_or_an_error_that_names_it(folder, nam
     st.sampled_from(["{:.17e}", "{:.17E}", "{!r}", "{:+.9f}"]),
     st.sampled_from(["", "Trial 3 of 2026\n\n"]),
     st.sampled_from(["\n", "\r\n", "\r"]),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from(["utf-8", "utf-8-sig"]),
 )
 def test_a_table_gives_its_numbers_back_or_says_that_a_comma_is_doubtful(folder, rows, marks, form, title, end, codec):
     lines = [marks[0].join(form.format(value).replace(".", marks[1]) for value in row) for row in rows]

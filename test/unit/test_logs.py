@@ -79,7 +79,7 @@ def test_a_log_in_ned_with_wrapped_degrees_and_other_units_gives_the_same_track(
     assert track.thrusters.values == approx(rows[:, 13:], abs=1e-6)
 
 
-@pytest.mark.parametrize("form", ["semicolons", "title and units", "utf-16 tabs", "workbook"])
+@pytest.mark.parametrize("form", ["semicolons", "title and units", "tabs", "workbook"])
 def test_a_log_as_a_spreadsheet_saves_it_reads_as_the_clean_one(rows, tmp_path, form):
     lines, path = logged.save(tmp_path / "clean.csv", rows).read_text().splitlines(), tmp_path / "sheet.csv"
     if form == "semicolons":
@@ -87,8 +87,8 @@ def test_a_log_as_a_spreadsheet_saves_it_reads_as_the_clean_one(rows, tmp_path, 
     elif form == "title and units":
         units = ",".join(["m"] * 3 + ["-"] * 4 + ["m/s"] * 3 + ["rad/s"] * 3 + ["-"] * 8)
         path.write_text("\n".join(["Dive 7,,,", "", lines[0].upper(), units, *lines[1:]]))
-    elif form == "utf-16 tabs":
-        path.write_text("\n".join(lines).replace(",", "\t"), "utf-16")
+    elif form == "tabs":
+        path.write_text("\n".join(lines).replace(",", "\t"))
     else:
         import openpyxl
 

@@ -9,7 +9,7 @@ from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.link import Topic
 from rov_sim_messages.signals import JointSetPoints
 from rov_sim_messages.wire import cdr, edges, messages, topics
-from rov_sim_messages.wire.forms import by_form
+from rov_sim_messages.wire.templates import from_template
 
 TIMES = st.integers(0, 2**31 * 10**9 - 1)
 NAMES = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=9)
@@ -75,6 +75,6 @@ def test_text_in_a_latch_cannot_pass_for_an_empty_one():
 
 
 def test_an_encoder_that_works_on_its_values_is_given_no_form():
-    halved = by_form(lambda time_ns, values: cdr.encode(topics.NUMBER, values[0] / 2))
+    halved = from_template(lambda time_ns, values: cdr.encode(topics.NUMBER, values[0] / 2))
     with pytest.raises(ValueError, match="does not copy each value"):
         halved(0, np.ones(1))

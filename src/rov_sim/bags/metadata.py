@@ -1,6 +1,5 @@
 """What rosbag2 knows of a bag without reading its messages: version 9, as `rosbag2_storage/yaml.hpp` reads it."""
 
-import io
 import os
 from collections.abc import Mapping
 from functools import cache
@@ -8,10 +7,9 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from ruamel.yaml import YAML
-
 from rov_sim_core import VERSION
 from rov_sim_core.drafts import draft_of
+from rov_sim_files import yaml_text
 from rov_sim_messages.link import Topic
 from rov_sim_messages.wire import cdr
 
@@ -83,9 +81,4 @@ def _qos(latched: bool) -> dict[str, Any]:
 
 
 def _yaml(content: Any) -> str:
-    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
-    yaml.default_flow_style = False
-    yaml.representer.sort_base_mapping_type_on_output = False
-    yaml.representer.ignore_aliases = lambda data: True
-    yaml.dump(content, text)
-    return text.getvalue()
+    return yaml_text.dump(content, inline_lists=False)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping
+from itertools import compress
 from typing import Any
 
 from rov_sim.session.feeds import feeds
@@ -17,6 +18,7 @@ from rov_sim_messages.signals import (
     Signal,
     ThrusterDemand,
 )
+from rov_sim_messages.vehicle_status import ArmMode, ControlStatus, NavigationStatus, PilotPanel
 from rov_sim_messages.wire import messages, topics
 
 _log = logging.getLogger("rov_sim")
@@ -48,15 +50,14 @@ class Diagnostics:
         return tick % self._check_every == 0
 
     def publish(self, tick: int, values: dict[str, str]) -> None:
-        warnings, self._warnings = list(self._warnings), {}
-        sent_tick, *content = self._sent
-        if (content != [warnings, values] or tick - sent_tick >= self._repeat_every) and self._link.wants(
-            topics.DIAGNOSTICS
-        ):
+        warnings = list(self._warnings)
+        self._warnings.clear()
+        sent_tick, sent_warnings, sent_values = self._sent
+        has_changed = warnings != sent_warnings or values != sent_values
+        if (has_changed or tick - sent_tick >= self._repeat_every) and self._link.wants(topics.DIAGNOSTICS):
             self._sent = (tick, warnings, values)
-            self._link.send(
-                topics.DIAGNOSTICS, messages.diagnostics(self._scenario.time_ns(tick), self._name, warnings, values)
-            )
+            time_ns = self._scenario.time_ns(tick)
+            self._link.send(topics.DIAGNOSTICS, messages.diagnostics(time_ns, self._name, warnings, values))
 
 
 class Broadcast:
@@ -83,26 +84,32 @@ class Broadcast:
             self._diagnostics.publish(tick, self._values(signal))
 
     def _values(self, signal: Signal) -> dict[str, str]:
-        vehicles = self._scenario.vehicles
         if isinstance(signal, PilotDemand):
-            arm = vehicles[0].model.arms[int(signal.selected_arm)].name if signal.selected_arm >= 0 else ""
-            values = {"armed": str(bool(signal.armed)).lower(), "gain": f"{signal.gain:g}", "selected_arm": arm}
-            for one, cartesian, frozen in zip(vehicles[0].model.arms, signal.cartesian, signal.frozen, strict=True):
-                values[f"arms/{one.name}"] = "frozen" if frozen else "cartesian" if cartesian else "joint"
-            return values
-        values = {}
-        if isinstance(signal, SensorState):
-            for vehicle, known in zip(vehicles, as_records(signal.estimates, ESTIMATE)["known"], strict=True):
-                values[f"{vehicle.name}/known"] = ",".join(name for name, on in zip(KNOWN, known, strict=True) if on)
-        if isinstance(signal, ThrusterDemand):
-            for vehicle, engaged, delivered in zip(vehicles, signal.engaged, signal.delivered, strict=True):
-                values[f"{vehicle.name}/autopilots"] = ",".join(
-                    name for name, on in zip(AUTOPILOTS, engaged, strict=True) if on
-                )
-                values[f"{vehicle.name}/saturated"] = str(delivered < SATURATED_BELOW).lower()
-                values[f"{vehicle.name}/delivered"] = f"{delivered:.2f}"
-            for vehicle, set_points in zip(vehicles, signal.set_points.tolist(), strict=True):
-                values |= {
-                    f"{vehicle.name}/set/{key}": f"{at:z.3f}" for key, at in zip(SET_POINTS, set_points, strict=True)
-                }
+            return dict(_pilot_panel(self._scenario, signal).encode())
+        values: dict[str, str] = {}
+        for index, vehicle in enumerate(self._scenario.vehicles):
+            if isinstance(signal, SensorState):
+                known = as_records(signal.estimates, ESTIMATE)["known"][index]
+                values |= NavigationStatus(tuple(compress(KNOWN, known))).encode(vehicle.name)
+            elif isinstance(signal, ThrusterDemand):
+                values |= _control_status(signal, index).encode(vehicle.name)
         return values
+
+
+def _pilot_panel(scenario: Scenario, pilot: PilotDemand) -> PilotPanel:
+    arms = scenario.vehicles[0].model.arms
+    selected_arm = arms[int(pilot.selected_arm)].name if pilot.selected_arm >= 0 else ""
+    modes: dict[str, ArmMode] = {}
+    for arm, cartesian, frozen in zip(arms, pilot.cartesian, pilot.frozen, strict=True):
+        modes[arm.name] = "frozen" if frozen else "cartesian" if cartesian else "joint"
+    return PilotPanel(bool(pilot.armed), float(pilot.gain), selected_arm, modes)
+
+
+def _control_status(demand: ThrusterDemand, vehicle: int) -> ControlStatus:
+    delivered = float(demand.delivered[vehicle])
+    return ControlStatus(
+        autopilots=tuple(compress(AUTOPILOTS, demand.engaged[vehicle])),
+        saturated=delivered < SATURATED_BELOW,
+        delivered=delivered,
+        set_points=dict(zip(SET_POINTS, demand.set_points[vehicle].tolist(), strict=True)),
+    )

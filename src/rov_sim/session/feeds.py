@@ -13,6 +13,7 @@ from rov_sim.session.transforms import MovingTransforms, fixed_transforms
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.urdf import urdf
 from rov_sim_geometry.world import object_names
+from rov_sim_messages.alarms import Alarm
 from rov_sim_messages.link import Topic
 from rov_sim_messages.signals import (
     AXES,
@@ -25,6 +26,7 @@ from rov_sim_messages.signals import (
     TetherState,
     ThrusterDemand,
 )
+from rov_sim_messages.vehicle_status import TetherStatus
 from rov_sim_messages.wire import cdr, messages, topics
 from rov_sim_messages.wire.messages import WORLD_FRAME
 
@@ -90,9 +92,8 @@ def all_feeds(scenario: Scenario) -> Iterator[Feed]:
         for kind, topic in names.forces.items():
             yield Feed(topic, PlantState, forces, partial(vehicle.force, FORCES.index(kind)))
         if index in scenario.tethered:
-            yield Feed(
-                names.tether_points, TetherState, forces, partial(_tether_points, scenario.tethered.index(index))
-            )
+            line = scenario.tethered.index(index)
+            yield Feed(names.tether_points, TetherState, forces, partial(_tether_points, line))
             yield Feed(names.tether_status, TetherState, forces, partial(_tether_status, scenario, index))
 
 
@@ -104,12 +105,10 @@ def _sticks(time_ns: int, pilot: PilotDemand) -> bytes:
 
 def _tether_status(scenario: Scenario, index: int, time_ns: int, tether: TetherState) -> bytes:
     name, line = scenario.vehicles[index].name, scenario.tethered.index(index)
-    values = {key: f"{value:z.6g}" for key, value in tether.readings_of(line).items()}
-    values |= {"latched": f"{tether.latched[index]:g}", "dead": f"{tether.dead[index]:g}"}
-    values |= {f"wraps/{structure}": str(count) for structure, count in scenario.site.named(tether.wraps[line]).items()}
-    return messages.diagnostics(
-        time_ns, name, [text for text in tether.warnings if text.startswith(f"{name}: ")], values
-    )
+    wraps = scenario.site.named(tether.wraps[line])
+    status = TetherStatus.of(tether.readings_of(line), tether.latched[index], tether.dead[index], wraps)
+    warnings = [text for text in tether.warnings if Alarm.decode(text, [name]).vehicle]
+    return messages.diagnostics(time_ns, name, warnings, status.encode())
 
 
 def _tether_points(line: int, time_ns: int, tether: TetherState) -> bytes:

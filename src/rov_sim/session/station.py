@@ -6,6 +6,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any, get_args
 
 import numpy as np
@@ -54,8 +55,11 @@ def serve_station(plan: Plan, link: Link, stopping: Callable[[], bool]) -> None:
     from rov_sim_training.station.server import Server
 
     assert plan.station
-    scenario, world, outbox = plan.scenario, WorldView(plan.scenario), deque[str](maxlen=64)
-    desk, track, heard_s, drawn_s = dict[str, Any](), Track(), 0.0, 0.0
+    scenario = plan.scenario
+    world, track = WorldView(scenario), Track()
+    outbox: deque[str] = deque(maxlen=64)
+    instructor_status: dict[str, Any] = {}
+    heard_s = drawn_s = 0.0
     sea_card = SeaCard(scenario.ocean)
 
     def order(content: object) -> None:
@@ -65,23 +69,22 @@ def serve_station(plan: Plan, link: Link, stopping: Callable[[], bool]) -> None:
     with Server(plan.station, _chart(plan), order) as server:
         while not stopping():
             arrived, now_s = link.receive(), time.monotonic()
-            world.update(one for one in arrived if one[0] != topics.INSTRUCTOR)
+            world.update((topic, data) for topic, data in arrived if topic != topics.INSTRUCTOR)
             for data in [data for topic, data in arrived if topic == topics.INSTRUCTOR]:
-                if not desk:
+                if not instructor_status:
                     logging.getLogger("rov_sim").info("The instructor's station is at %s", server.url)
-                desk, heard_s = edges.decode_json(data), now_s
-                track.forget_after(desk["span_s"][1])
+                instructor_status, heard_s = edges.decode_json(data), now_s
+                track.forget_after(instructor_status["span_s"][1])
             while outbox:
                 link.send(topics.ORDERS, cdr.text(outbox.popleft()))
-            track.note(world.time_ns / 1e9, world.vehicles[0].pose[:3])
+            time_s, position_m = world.time_ns / 1e9, world.vehicles[0].pose[:3]
+            track.note(time_s, position_m)
             if now_s - drawn_s > 0.15:
-                live: dict[str, Any] = {
-                    "live": now_s - heard_s < _SILENT_AFTER_S,
-                    "track": track.until(world.time_ns / 1e9),
-                }
-                if desk:
-                    live["sea"] = sea_card.shown(world.vehicles[0].pose[:3], world.time_ns / 1e9, desk["sea_changes"])
-                server.state, drawn_s = world.status | desk | live | _picture(scenario, world), now_s
+                live: dict[str, Any] = {"live": now_s - heard_s < _SILENT_AFTER_S, "track": track.until(time_s)}
+                if instructor_status:
+                    live["sea"] = sea_card.shown(position_m, time_s, instructor_status["sea_changes"])
+                server.state = world.status.encode() | instructor_status | live | _picture(scenario, world)
+                drawn_s = now_s
             time.sleep(0.03)
 
 
@@ -89,7 +92,7 @@ def _chart(plan: Plan) -> dict[str, Any]:
     """What does not change."""
     scenario = plan.scenario
     shapes = [shape for _, shape in site_shapes(scenario.site, scenario.ocean.terrain)]
-    quantities = [one for one in get_args(Condition.model_fields["quantity"].annotation) if one != "distance_m"]
+    quantities = [name for name in get_args(Condition.model_fields["quantity"].annotation) if name != "distance_m"]
     faults: dict[str, Any] = {}
     for vehicle in scenario.vehicles:
         targets = {kind: names for kind in get_args(FaultType) if (names := targets_of(kind, vehicle)) != []}
@@ -102,7 +105,7 @@ def _chart(plan: Plan) -> dict[str, Any]:
         "size_m": max(scenario.vehicles[0].model.size_m),
         "faults": faults,
         "settings": SETTINGS,
-        "quantities": {one: able for one in quantities if (able := measured_on(one, scenario)[1])},
+        "quantities": {name: able for name in quantities if (able := measured_on(name, scenario)[1])},
         "objectives": plan.exercise.objective_names if plan.exercise else [],
     }
 
@@ -118,23 +121,29 @@ def _picture(scenario: Scenario, world: WorldView) -> dict[str, Any]:
     return {
         "time_s": world.time_ns / 1e9,
         "bodies": [_body(view) for view in (*world.vehicles, *world.objects)],
-        "tethers": [
-            [*one[:: -(-len(one) // _MOST_TETHER_POINTS), :3].round(2).tolist(), one[-1, :3].tolist()] for one in pieces
-        ],
+        "tethers": [_thinned(piece) for piece in pieces],
         "seabed": seabed,
         "alarms": world.warnings,
-        "tether": own.tether_status,
+        "tether": own.tether_status and asdict(own.tether_status),
         "heading_deg": frames.compass_deg(frames.rpy_from_quaternion(own.pose[3:])[2]),
         "speed_m_s": math.hypot(*own.twist[:3]),
-        "autopilots": world.values.get(f"{own.deployment.name}/autopilots", ""),
+        "autopilots": own.control.autopilots,
     }
+
+
+def _thinned(nodes: Array) -> list[list[float]]:
+    every = math.ceil(len(nodes) / _MOST_TETHER_POINTS)
+    return [*nodes[::every, :3].round(2).tolist(), nodes[-1, :3].tolist()]
 
 
 def _body(view: VehicleView) -> dict[str, Any]:
     model, links = view.deployment.model, link_frames(view.deployment.model)
     hull = placed([box(model.size_m, model.center_m, model.color)], view.pose[:3], view.rotation)
     poses = link_poses(links, view.joints, view.pose[:3], view.rotation)
-    rods = [[poses[one.name][0], poses[one.name][0] + 2 * poses[one.name][1] @ one.link.center] for one in links]
+    rods = []
+    for frame in links:
+        origin, rotation = poses[frame.name]
+        rods.append([origin, origin + 2 * rotation @ frame.link.center])
     return {
         "name": view.deployment.name,
         "position_m": view.pose[:3].tolist(),

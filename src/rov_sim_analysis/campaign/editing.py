@@ -117,7 +117,8 @@ def place_of(key: str, draft: Draft) -> Place:
 
 
 def _added(which: str | int, exercise: Exercise) -> int | None:
-    names, before = [one.name for one in exercise.world.objects], len(exercise.scenario.objects)
+    names = [body.name for body in exercise.world.objects]
+    before = len(exercise.scenario.objects)
     index = names.index(which) if isinstance(which, str) and which in names else which
     return index - before if isinstance(index, int) and index >= before else None
 
@@ -136,7 +137,7 @@ def _step(asked: str | int, loaded: Any, typed: Any) -> Any:
                 raise FieldError(f"there is no item [{asked}]: the list has {len(typed)}, counted from 0")
             return asked
         items = loaded if isinstance(loaded, tuple) else typed
-        names = [one.get("name") if isinstance(one, Mapping) else getattr(one, "name", None) for one in items]
+        names = [item.get("name") if isinstance(item, Mapping) else getattr(item, "name", None) for item in items]
         if not any(names):
             raise FieldError(f"there is a list before {asked}. Choose an item, such as [0]")
         refuse_unknown(asked, filter(None, names), "item")
@@ -169,7 +170,7 @@ def _opened(typed: Any, loaded: Any, following: str | int, name: str | int) -> A
 
 def _scaled(typed: Any, factor: float) -> Any:
     if isinstance(typed, list):
-        return [_scaled(one, factor) for one in typed]
+        return [_scaled(item, factor) for item in typed]
     if isinstance(typed, bool) or not isinstance(typed, int | float):
         raise FieldError(f"a factor needs numbers to multiply, and this is {str(typed)[:40]}. Remove as_factor")
     return typed * factor

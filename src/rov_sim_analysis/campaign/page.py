@@ -1,7 +1,7 @@
 """A campaign's report."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
 from typing import Any
@@ -11,30 +11,36 @@ from plotly.graph_objects import Figure
 
 from rov_sim_analysis.campaign.runs import SPEED, TOWARDS, Runs
 from rov_sim_analysis.campaign.table import Row, as_shown, kind_of
-from rov_sim_analysis.embedding import embedded, page, table
+from rov_sim_analysis.pages import render
 from rov_sim_files.campaign import Plot
 from rov_sim_training.referee import UNFINISHED
 
 _INK, _ACCENT = "#8a96a0", "#1f6fb2"
 _PASS_COLORS = [(0.0, "#d9730d"), (0.5, "#f5efe6"), (1.0, "#5b9bd0")]
 _FIGURES = ("percent", "sim_time_s", "farthest_m", "peak_tension_n", "hardest_contact_m_s", "saturated_s")
+_PERCENTILES = (0, 5, 50, 95, 100)
 _MOST_POINTS, _MOST_CAUSES, _BINS, _RUNS_A_BIN = 5000, 20, 8, 8
 
 
 def outcome(rows: Sequence[Row]) -> str:
-    failed, scored = sum(row["status"] == "failed" for row in rows), [row for row in rows if row["passed"] is not None]
-    passed = f"; {sum(row['passed'] for row in scored):,} of {len(scored):,} passed" if scored else ""
-    return f"{len(rows):,} run{'s' * (len(rows) != 1)}{passed}{f'; {failed:,} failed to run' * bool(failed)}."
+    parts = ["1 run" if len(rows) == 1 else f"{len(rows):,} runs"]
+    if scored := [row["passed"] for row in rows if row["passed"] is not None]:
+        parts.append(f"{sum(scored):,} of {len(scored):,} passed")
+    if failed := sum(row["status"] == "failed" for row in rows):
+        parts.append(f"{failed:,} failed to run")
+    return "; ".join(parts) + "."
 
 
 def doubts(runs: Runs, rows: Sequence[Row]) -> list[str]:
-    done, said = [row for row in rows if row["status"] == "done"], []
+    done = [row for row in rows if row["status"] == "done"]
+    said = []
     for key in runs.campaign.sweep:
-        others = [(row["seed"], *(as_shown(row[one]) for one in runs.campaign.sweep if one != key)) for row in done]
-        ends = {
-            (place, row["state_digest"], row["percent"], row["passed"]) for place, row in zip(others, done, strict=True)
-        }
-        if len(ends) == len(set(others)) < len(done):
+        others = ["seed", *(other for other in runs.campaign.sweep if other != key)]
+        ends = defaultdict(set)
+        for row in done:
+            setting = tuple(as_shown(row[other]) for other in others)
+            ends[setting].add((row["state_digest"], row["percent"], row["passed"]))
+        if len(ends) < len(done) and all(len(alike) == 1 for alike in ends.values()):
             said.append(f"{key} changed nothing in any run. A factor of 0, or a direction with no speed, does that.")
     if runs.campaign.duration_s and (cut := sum(row["reason"] == UNFINISHED for row in done)):
         said.append(f"duration_s ended {cut:,} runs before their exercise did. They count as not passed.")
@@ -42,28 +48,26 @@ def doubts(runs: Runs, rows: Sequence[Row]) -> list[str]:
 
 
 def as_html(runs: Runs, rows: Sequence[Row]) -> str:
-    done, body = [row for row in rows if row["status"] == "done"], list[str]()
-    empty = []
+    done = [row for row in rows if row["status"] == "done"]
+    plots, not_plotted = [], []
     for plot in runs.campaign.plots or _usual_plots(runs, done):
         if shown := [row for row in done if row[plot.value] is not None]:
             figures = _two_keys(runs, plot, shown) if len(plot.against) == 2 else [_one_key(runs, plot, shown)]
-            heading = f"{'Success' if plot.value == 'passed' else plot.value} against {' and '.join(plot.against)}"
-            drawn = [embedded(_styled(one), not (body or index)) for index, one in enumerate(figures)]
-            body += [f"<h2>{escape(heading)}</h2>", *drawn]
+            plots.append((plot, [_styled(figure) for figure in figures]))
         elif runs.campaign.plots:
-            empty.append(f"<p>No run has a {escape(plot.value)}, so that is not plotted.</p>")
-    body += empty
-    spreads = [(name, [row[name] for row in done if row[name] is not None]) for name in _FIGURES]
-    lines = [(name, *(f"{one:.4g}" for one in np.percentile(own, [0, 5, 50, 95, 100]))) for name, own in spreads if own]
-    body += ["<h2>Over all runs</h2>", table(("", "least", "5 %", "median", "95 %", "most"), lines)] * bool(lines)
-    body += _causes("Why runs did not pass", "reason", [row for row in done if row["passed"] is False])
-    body += _causes("Runs that failed, which the plots leave out", "cause", [row for row in rows if row["cause"]])
-    about = f"{runs.campaign.description}\n{outcome(rows)} To run one again, add --row N to the same command."
-    return page(
-        runs.name,
-        about.replace("\n", ". " if runs.campaign.description[-1:].isalnum() else " "),
-        runs.warnings() + doubts(runs, rows),
-        "".join(body),
+            not_plotted.append(plot.value)
+    measured = {name: [row[name] for row in done if row[name] is not None] for name in _FIGURES}
+    return render(
+        "campaign.html",
+        title=runs.name,
+        description=runs.campaign.description,
+        outcome=outcome(rows),
+        warnings=runs.warnings() + doubts(runs, rows),
+        plots=plots,
+        not_plotted=not_plotted,
+        spreads={name: np.percentile(values, _PERCENTILES).tolist() for name, values in measured.items() if values},
+        not_passed=_causes("reason", [row for row in done if row["passed"] is False]),
+        failed=_causes("cause", [row for row in rows if row["cause"]]),
     )
 
 
@@ -82,13 +86,12 @@ def _usual_plots(runs: Runs, done: Sequence[Row]) -> Iterator[Plot]:
     yield from (Plot(value=values[0], against=(key,)) for key in keys)
 
 
-def _causes(heading: str, column: str, rows: Sequence[Row]) -> list[str]:
-    counts = Counter(row[column] for row in rows).most_common(_MOST_CAUSES)
-    lines = [
-        (f"{count:,}", ", ".join([str(row["row"]) for row in rows if row[column] == cause][:5]), cause)
-        for cause, count in counts
-    ]
-    return [f"<h2>{heading}</h2>", table(("Runs", "First rows", "Cause"), lines)] if lines else []
+def _causes(column: str, rows: Sequence[Row]) -> list[tuple[str, list[int]]]:
+    """The commonest, each with the numbers of its rows."""
+    numbers = defaultdict(list)
+    for row in rows:
+        numbers[row[column]].append(row["row"])
+    return sorted(numbers.items(), key=lambda cause: -len(cause[1]))[:_MOST_CAUSES]
 
 
 def _is_drawn(runs: Runs, key: str) -> bool:
@@ -112,8 +115,10 @@ def _grouped(places: Sequence[Any], values: Sequence[float]) -> dict[Any, list[f
 
 
 def _title(runs: Runs, key: str) -> str:
-    factor = key in runs.campaign.keys and runs.campaign.keys[key].as_factor
-    return "passed, %" if key == "passed" else escape(key) + ", as a factor" * factor
+    if key == "passed":
+        return "passed, %"
+    is_factor = key in runs.campaign.keys and runs.campaign.keys[key].as_factor
+    return f"{escape(key)}, as a factor" if is_factor else escape(key)
 
 
 def _one_key(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Figure:
@@ -129,16 +134,18 @@ def _one_key(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Figure:
     if _is_drawn(runs, key):
         drawn = np.unique(places)
         bins = np.array_split(drawn, min(_BINS, len(drawn), max(len(rows) // _RUNS_A_BIN, 1)))
-        middles = {place: float(own.mean()) for own in bins for place in own.tolist()}
+        middles = {place: float(group.mean()) for group in bins for place in group.tolist()}
         places = [middles[place] for place in places]
     groups = _grouped(places, values)
-    means, bars = np.array([np.mean(own) for own in groups.values()]), None
+    means = np.array([np.mean(group) for group in groups.values()])
+    bars = None
     if plot.value == "passed":
-        low, high = 100 * np.transpose([wilson_interval(sum(map(bool, own)), len(own)) for own in groups.values()])
+        intervals = [wilson_interval(sum(map(bool, group)), len(group)) for group in groups.values()]
+        low, high = 100 * np.transpose(intervals)
         bars = {"array": high - means, "arrayminus": means - low, "color": _INK}
         figure.update_yaxes(range=(-4, 104))
     mode = "markers" if isinstance(places[0], str) else "lines+markers"
-    counts = [f"{len(own):,} runs" for own in groups.values()]
+    counts = [f"{len(group):,} runs" for group in groups.values()]
     figure.add_scatter(
         x=list(groups),
         y=means,
@@ -148,7 +155,7 @@ def _one_key(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Figure:
         line_color=_ACCENT,
         name="mean of a bin" if _is_drawn(runs, key) else "mean",
     )
-    title = _title(runs, plot.value) + ", with its 95 % interval" * bool(bars)
+    title = _title(runs, plot.value) + (", with its 95 % interval" if bars else "")
     return figure.update_layout(xaxis_title=_title(runs, key), yaxis_title=title, height=340, showlegend=not bars)
 
 
@@ -156,12 +163,10 @@ def _two_keys(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Iterator[Figure]:
     """The mean at each pair of values: as a grid if both have a few, and round the compass if one is a bearing."""
     first, second = sorted(plot.against, key=lambda key: not key.endswith(("towards_deg", "from_deg")))
     groups = _grouped(list(zip(_along(first, rows), _along(second, rows), strict=True)), _values(plot, rows))
-    means = {place: float(np.mean(own)) for place, own in groups.items()}
-    scale: dict[str, Any] = {
-        "colorbar_title": "mean " * (plot.value != "passed") + _title(runs, plot.value),
-        "colorscale": "Viridis",
-    }
-    scale |= {"colorscale": _PASS_COLORS, "cmin": 0, "cmax": 100} if plot.value == "passed" else {}
+    means = {place: float(np.mean(group)) for place, group in groups.items()}
+    scale: dict[str, Any] = {"colorbar_title": f"mean {_title(runs, plot.value)}", "colorscale": "Viridis"}
+    if plot.value == "passed":
+        scale = {"colorbar_title": _title(runs, plot.value), "colorscale": _PASS_COLORS, "cmin": 0, "cmax": 100}
     titles = {"xaxis_title": _title(runs, first), "yaxis_title": _title(runs, second)}
     gridded = not (_is_drawn(runs, first) or _is_drawn(runs, second))
     if gridded:
@@ -173,7 +178,8 @@ def _two_keys(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Iterator[Figure]:
         yield figure.update_layout(coloraxis=scale, xaxis_type="category", yaxis_type="category", **titles)
     shown = list(means.items())[:: math.ceil(len(means) / _MOST_POINTS)]
     xs, ys = ([place[axis] for place, _ in shown] for axis in range(2))
-    colors, outline = [mean for _, mean in shown], {"width": 1, "color": _INK}
+    colors = [mean for _, mean in shown]
+    outline = {"width": 1, "color": _INK}
     marker = {"color": colors, "coloraxis": "coloraxis", "size": 16 if gridded else 9, "line": outline}
     points = {"mode": "markers", "marker": marker, "text": [f"{mean:.4g}" for mean in colors], "name": ""}
     if first.endswith(("towards_deg", "from_deg")) and kind_of(second, rows) is float and min(ys) >= 0:

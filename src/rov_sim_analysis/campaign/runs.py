@@ -47,7 +47,7 @@ class Runs:
             raise ScenarioError(f"The pilot's time-out must be 0.1 s or more, not {timeout_s:g}.")
         self.campaign, self._folder = campaign, Path(campaign.source.label).parent
         self.name = Path(campaign.source.label).stem
-        self._sweeps = {key: one.all_values for key, one in campaign.sweep.items()}
+        self._sweeps = {key: sweep.all_values for key, sweep in campaign.sweep.items()}
         self._given_pilot, self._program = pilot, None
         if pilot and "pilot" in campaign.keys:
             raise ScenarioError("The campaign varies its pilot. Leave out --pilot.")
@@ -57,7 +57,8 @@ class Runs:
                 self._program.load(caller)
         self._draft = self._read_base()
         base = self._draft.original
-        self.scored, self._world = isinstance(base, Exercise), _world_of(base)
+        self.scored = isinstance(base, Exercise)
+        self._scenario = _scenario_of(base)
         self.columns = ["row", "seed", *campaign.keys, *result_columns()]
         try:
             places = {key: self._place_of(key) for key in campaign.keys if key not in _OWN_KEYS}
@@ -82,25 +83,15 @@ class Runs:
         *indices, repeat = np.unravel_index(row, [*map(len, self._sweeps.values()), self.campaign.repeats])
         seed = self.campaign.seed + int(repeat)
         values = {key: own[index] for (key, own), index in zip(self._sweeps.items(), indices, strict=True)}
-        return Run(row, seed, values | {key: _drawn(one, key, seed) for key, one in self.campaign.draw.items()})
+        return Run(row, seed, values | {key: _drawn(draw, key, seed) for key, draw in self.campaign.draw.items()})
 
     def warnings(self) -> list[str]:
         return self._draft.original.warnings()
 
     def job(self, run: Run) -> Job:
         """Raises `ScenarioError` if these values make no valid scenario."""
-        draft, campaign = self._draft.copy(), self.campaign
-        try:
-            for key, place in self._places.items():
-                if self._lies_under_another(key):
-                    draft.original = draft.load()
-                draft.change(place, _anchored(run.values[key], self._folder), campaign.keys[key].as_factor)
-            if SPEED in run.values or TOWARDS in run.values:
-                draft.change(place_of("ocean.current_m_s", draft), self._current(run.values))
-        except FieldError as error:
-            raise campaign.error(str(error)) from None
-        loaded = draft.load()
-        scenario = with_joysticks(_world_of(loaded), RunOptions())  # as a session has them, for the same digest
+        campaign, loaded = self.campaign, self._loaded_with(run.values)
+        scenario = with_joysticks(_scenario_of(loaded), RunOptions())  # as a session has them, for the same digest
         rules = loaded.rules if isinstance(loaded, Exercise) else None
         choice = "idle" if self._program else self._given_pilot or str(run.values.get("pilot", campaign.pilot))
         if choice == "demo" and rules and not rules.demo:  # said here with its file and line
@@ -124,6 +115,19 @@ class Runs:
             ticks=scenario.ticks(duration_s) if duration_s else None,
         )
         return Job(plan.model_dump_json(), self._program)
+
+    def _loaded_with(self, values: dict[str, Any]) -> Document:
+        draft = self._draft.copy()
+        try:
+            for key, place in self._places.items():
+                if self._lies_under_another(key):
+                    draft.original = draft.load()
+                draft.change(place, _anchored(values[key], self._folder), self.campaign.keys[key].as_factor)
+            if SPEED in values or TOWARDS in values:
+                draft.change(place_of("ocean.current_m_s", draft), self._current(values))
+        except FieldError as error:
+            raise self.campaign.error(str(error)) from None
+        return draft.load()
 
     def _read_base(self) -> Draft:
         campaign, named = self.campaign, self.campaign.scenario
@@ -162,12 +166,15 @@ class Runs:
                 raise FieldError("this key takes no factor. Remove it", self._section_of(key), key, "as_factor")
             if key != "pilot":
                 places[SPEED if SPEED in self.campaign.keys else TOWARDS] = place_of("ocean.current_m_s", self._draft)
-                if wrong := [one for one in listed if isinstance(one, bool) or not isinstance(one, int | float)]:
+                if wrong := [
+                    value for value in listed if isinstance(value, bool) or not isinstance(value, int | float)
+                ]:
                     raise FieldError(f"expected numbers, not {str(wrong[0])[:40]!r}", self._section_of(key), key)
         for key, place in places.items():
-            undoing = [one for one, its in places.items() if place[: len(its) if one in _OWN_KEYS else None] == its]
-            if outer := [one for one in undoing if one != key]:
-                raise FieldError(f"{outer[0]} sets this as well. Keep one", self._section_of(key), key)
+            for other, other_place in places.items():
+                compared = place[: len(other_place)] if other in _OWN_KEYS else place
+                if other != key and compared == other_place:
+                    raise FieldError(f"{other} sets this as well. Keep one", self._section_of(key), key)
 
     def _check_plots(self) -> None:
         for index, plot in enumerate(self.campaign.plots):
@@ -185,7 +192,7 @@ class Runs:
             if cause:
                 causes.setdefault(cause, run)
         failing = sum(bool(cause) for _, cause in tried)
-        said = [f"Of {len(tried)} runs tried, {failing} cannot start."] * bool(failing)
+        said = [f"Of {len(tried)} runs tried, {failing} cannot start."] if failing else []
         return said + [_described(run, cause) for cause, run in list(causes.items())[:5]]
 
     def _tried(self) -> Iterator[tuple[Run, str | None]]:
@@ -204,7 +211,7 @@ class Runs:
             raise ScenarioError(f"{self.campaign.source.label}: none of its runs can start. {_described(*failing[0])}")
 
     def _current(self, values: dict[str, Any]) -> list[float]:
-        east, north, up = self._world.ocean.current_m_s
+        east, north, up = self._scenario.ocean.current_m_s
         speed = values.get(SPEED, math.hypot(east, north))
         towards = math.radians(values[TOWARDS]) if TOWARDS in values else math.atan2(east, north)
         return [round(speed * math.sin(towards), 12) + 0.0, round(speed * math.cos(towards), 12) + 0.0, up]
@@ -218,15 +225,15 @@ def _described(run: Run, cause: str | None) -> str:
 def _anchored(value: Any, folder: Path) -> Any:
     """A path starts from the campaign's folder, whichever file it goes into."""
     if isinstance(value, dict):
-        return {key: _anchored(one, folder) for key, one in value.items()}
+        return {key: _anchored(item, folder) for key, item in value.items()}
     if isinstance(value, list):
-        return [_anchored(one, folder) for one in value]
+        return [_anchored(item, folder) for item in value]
     suffix = os.path.splitext(value)[1].lower() if isinstance(value, str) else ""
     is_path = suffix in (".yaml", ".yml") or (suffix and os.path.isfile(folder / value))
     return str(folder.absolute() / os.path.expanduser(value)) if is_path else value
 
 
-def _world_of(document: Document) -> Scenario:
+def _scenario_of(document: Document) -> Scenario:
     assert isinstance(document, Exercise | Scenario)
     return document.world if isinstance(document, Exercise) else document
 

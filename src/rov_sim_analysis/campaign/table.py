@@ -35,11 +35,14 @@ def as_csv(rows: Sequence[Row]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(as_text, rows[0]))
-    for row in rows:
-        writer.writerow(
-            as_text(one) if isinstance(one, str) else "" if one is None else as_shown(one) for one in row.values()
-        )
+    writer.writerows(map(_cell, row.values()) for row in rows)
     return text.getvalue().encode("utf-8", "backslashreplace")
+
+
+def _cell(value: Any) -> str:
+    if value is None:
+        return ""
+    return as_text(value) if isinstance(value, str) else as_shown(value)
 
 
 def as_parquet(rows: Sequence[Row]) -> bytes:
@@ -48,7 +51,7 @@ def as_parquet(rows: Sequence[Row]) -> bytes:
     columns, content = {}, io.BytesIO()
     for name in rows[0]:
         kind, values = kind_of(name, rows), [row[name] for row in rows]
-        texts = [None if one is None else as_shown(one) for one in values]
+        texts = [None if value is None else as_shown(value) for value in values]
         columns[name] = pyarrow.array(texts if kind is str else values, types[kind])
     pyarrow.parquet.write_table(pyarrow.table(columns), content, compression="zstd")
     return content.getvalue()

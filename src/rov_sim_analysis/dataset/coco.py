@@ -14,7 +14,7 @@ LEAST_PIXELS = 12
 def annotations(object_ids: NDArray[np.uint16], targets: list[int]) -> Iterator[dict[str, Any]]:
     """One for what can be seen of each target."""
     areas = np.bincount(object_ids.ravel(), minlength=max(targets) + 1)
-    for target in (one for one in targets if areas[one] >= LEAST_PIXELS):
+    for target in (number for number in targets if areas[number] >= LEAST_PIXELS):
         mask = object_ids == target
         (left, right), (top, bottom) = (np.flatnonzero(mask.any(axis=axis))[[0, -1]].tolist() for axis in (0, 1))
         yield {

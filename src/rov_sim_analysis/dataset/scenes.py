@@ -34,7 +34,7 @@ _CLEARANCE_M, _LEAST_COVER = 0.25, 0.001
 
 @dataclass(frozen=True)
 class Scene:
-    world: WorldState
+    state: WorldState
     shot: Shot
     facts: dict[str, Any]
 
@@ -46,17 +46,20 @@ class Scenes:
         self, scenario: Scenario, seed: int, body: int, camera: Camera, targets: list[int], kept: Collection[str]
     ) -> None:
         self._scenario, self._seed, self._body, self._targets = scenario, seed, body, targets
-        self._varied, self._camera, self.renderer = set(VARIED) - set(kept), camera, Renderer(scenario, seed)
+        self._varied = set(VARIED) - set(kept)
+        self._camera = camera
+        self.renderer = Renderer(scenario, seed)
         self._start = WorldState(
             0,
-            np.array([one.start_pose for one in scenario.bodies]),
+            np.array([body.start_pose for body in scenario.bodies]),
             np.array([joint.stow for joint in scenario.joints]),
             [np.zeros((0, len(NODE_COLUMNS)))] * len(scenario.tethered),
             scenario.start_pan_tilt_rad,
             np.zeros(len(scenario.fitted(Lamp))),
             np.zeros((0, len(SILT_COLUMNS))),
         )
-        self._layout, self._own_id = Layout(scenario), first_body_id(scenario) + body
+        self._layout = Layout(scenario)
+        self._own_id = first_body_id(scenario) + body
         self._shapes: dict[int, list[Shape]] = {piece.object_id: piece.shapes for piece in structure_pieces(scenario)}
         for piece in body_pieces(scenario):
             if piece.object_id != self._own_id:
@@ -65,13 +68,17 @@ class Scenes:
         self._solids = [shape for shapes in self._shapes.values() for shape in shapes]
         structures = enumerate(scenario.site.structures, FIRST_STRUCTURE)
         self._markers = {
-            number: frames.rotation_from_rpy_deg(one.rpy_deg) for number, one in structures if one.marker_m
+            number: frames.rotation_from_rpy_deg(structure.rpy_deg)
+            for number, structure in structures
+            if structure.marker_m
         }
 
     def draw(self, index: int) -> Scene | None:
         """The targets take turns, and no scene depends on another. None if its target cannot be seen."""
-        rng, target = random_stream(self._seed, f"dataset/{index}"), self._targets[index % len(self._targets)]
-        ocean, world = self._ocean(rng), replace(self._start, tick=int(rng.integers(50_000)))
+        rng = random_stream(self._seed, f"dataset/{index}")
+        target = self._targets[index % len(self._targets)]
+        ocean = self._ocean(rng)
+        state = replace(self._start, tick=int(rng.integers(50_000)))
         water = Water.of(ocean)
         reach_m = min(self._camera.max_range_m, SEEN_WITHIN / float(water.extinction.min()))
         camera = self._camera.model_copy(update={"max_range_m": reach_m})
@@ -89,7 +96,7 @@ class Scenes:
                 hidden=frozenset([self._own_id]),
             )
             trial = replace(shot, size_px=(128, max(128 * height // width, 2)))
-            if self._is_clear(position) and (self.renderer.labels(world, trial)[1] == target).mean() > _LEAST_COVER:
+            if self._is_clear(position) and (self.renderer.labels(state, trial)[1] == target).mean() > _LEAST_COVER:
                 break
         else:
             return None
@@ -99,7 +106,7 @@ class Scenes:
             "position_m": position.tolist(),
             "quaternion_xyzw": frames.quaternion_from_rotation(rotation).tolist(),
         }
-        return Scene(world, replace(shot, lights=lights, tints=self._tints(rng)), facts)
+        return Scene(state, replace(shot, lights=lights, tints=self._tints(rng)), facts)
 
     def _ocean(self, rng: np.random.Generator) -> Ocean:
         ocean = self._scenario.ocean
@@ -120,17 +127,14 @@ class Scenes:
         corners = np.array(
             [shape.position + sense * shape.rotation @ shape.size / 2 for shape in shapes for sense in (-1, 1)]
         )
-        size_m, field_rad = float(np.ptp(corners, axis=0).max()), math.radians(self._camera.horizontal_fov_deg)
-        range_m, aim = (
-            (0.4 + size_m) / math.tan(field_rad / 2) * 0.6 * 4 ** rng.random(),
-            (corners.min(axis=0) + corners.max(axis=0)) / 2,
-        )
+        size_m = float(np.ptp(corners, axis=0).max())
+        field_rad = math.radians(self._camera.horizontal_fov_deg)
+        range_m = (0.4 + size_m) / math.tan(field_rad / 2) * 0.6 * 4 ** rng.random()
+        aim = (corners.min(axis=0) + corners.max(axis=0)) / 2
         if range_m > most_m:  # too large to see whole in this water, so it is some part of it
             shape = shapes[rng.integers(len(shapes))]
-            range_m, aim = (
-                most_m * rng.uniform(0.35, 1),
-                shape.position + shape.rotation @ (rng.uniform(-0.5, 0.5, 3) * shape.size),
-            )
+            range_m = most_m * rng.uniform(0.35, 1)
+            aim = shape.position + shape.rotation @ (rng.uniform(-0.5, 0.5, 3) * shape.size)
         yaw, pitch = rng.uniform(-180, 180), rng.triangular(-10, 10, 55)
         if target in self._markers:
             _, pitch, yaw = np.degrees(frames.rpy_from_rotation(self._markers[target])) + rng.uniform(-1, 1, 3) * (
@@ -157,7 +161,8 @@ class Scenes:
         carry, model = shot.rotation @ turned.T, self._scenario.vehicles[self._body].model
         lights, levels = list[Light](), dict[str, float]()
         for lamp in model.lamps:
-            level, shift = rng.uniform(0.15, 1), rng.uniform(-1, 1, 3) * (0.0, 0.3, 0.3) * model.size_m
+            level = rng.uniform(0.15, 1)
+            shift = rng.uniform(-1, 1, 3) * (0.0, 0.3, 0.3) * model.size_m
             levels[lamp.name] = (
                 (level if not lights or rng.random() < 0.75 else 0.0) if "lamps" in self._varied else lamp.level
             )

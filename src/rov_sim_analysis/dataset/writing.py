@@ -50,7 +50,8 @@ class Dataset:
                 raise ScenarioError(f"--keep takes one of {', '.join(VARIED)}, and can be repeated; not {name!r}.")
         self._order, scenario = order, load_scenario(order.scenario)
         body, self._camera = _camera(scenario, order)
-        self._names, self._targets = object_names(scenario), _targets(scenario, body, order.targets)
+        self._names = object_names(scenario)
+        self._targets = _targets(scenario, body, order.targets)
         self._scenes = Scenes(scenario, checked_seed(order.seed), body, self._camera, self._targets, order.kept)
 
     def write(self, folder: Path, progress: Callable[[float], None]) -> dict[str, Any]:
@@ -80,20 +81,20 @@ class Dataset:
         return {
             "images": len(images),
             "annotations": len(found),
-            "boxes": {self._names[one]: counts[one] for one in self._targets},
+            "boxes": {self._names[target]: counts[target] for target in self._targets},
         }
 
     def _render(self, index: int, folder: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-        scene, renderer, name = self._scenes.draw(index), self._scenes.renderer, f"{index:06d}.png"
+        scene = self._scenes.draw(index)
+        renderer = self._scenes.renderer
+        name = f"{index:06d}.png"
         if scene is None:
             target = self._names[self._targets[index % len(self._targets)]]
             raise ScenarioError(f"No place in the water has a view of {target!r}. Name the others, each with --target.")
-        lux, (range_m, object_ids) = (
-            renderer.exposure_lux(scene.world, scene.shot),
-            renderer.labels(scene.world, scene.shot),
-        )
+        lux = renderer.exposure_lux(scene.state, scene.shot)
+        range_m, object_ids = renderer.labels(scene.state, scene.shot)
         millimetres = np.where(range_m < 65.5, np.rint(1000 * range_m), 0).astype(np.uint16)
-        rgb = np.ascontiguousarray(renderer.color(scene.world, scene.shot, lux)[..., :3])
+        rgb = np.ascontiguousarray(renderer.color(scene.state, scene.shot, lux)[..., :3])
         mask = object_ids.astype(np.uint8) if len(self._names) <= 256 else object_ids
         pictures: list[NDArray[Any]] = [rgb, mask, millimetres]
         for kind, pixels in zip(FOLDERS, pictures, strict=True):
@@ -105,8 +106,8 @@ class Dataset:
 
 def _camera(scenario: Scenario, order: Order) -> tuple[int, Camera]:
     cameras = {
-        one.name if body == 0 else f"{scenario.vehicles[body].name}/{one.name}": (body, one)
-        for body, one in scenario.fitted(Camera)
+        fitted.name if body == 0 else f"{scenario.vehicles[body].name}/{fitted.name}": (body, fitted)
+        for body, fitted in scenario.fitted(Camera)
     }
     if not cameras:
         raise scenario.error("it has no camera. Add `{name: front, type: camera}` to a vehicle's sensors")
@@ -126,7 +127,9 @@ def _camera(scenario: Scenario, order: Order) -> tuple[int, Camera]:
 def _targets(scenario: Scenario, body: int, asked: tuple[str, ...]) -> list[int]:
     """By default, all but walls."""
     names, first = object_names(scenario), first_body_id(scenario)
-    usual = [number for number, one in enumerate(scenario.site.structures, FIRST_STRUCTURE) if not one.walls_m]
+    usual = [
+        number for number, structure in enumerate(scenario.site.structures, FIRST_STRUCTURE) if not structure.walls_m
+    ]
     usual += [first + index for index in range(len(scenario.bodies)) if index != body]
     choices = [names[number] for number in usual]
     for name in asked:

@@ -15,6 +15,7 @@ from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
 from rov_sim_messages.link import Topic
+from rov_sim_messages.vehicle_status import TetherStatus
 from rov_sim_messages.wire import cdr, edges, messages, topics
 from rov_sim_training.director import read_saved
 from rov_sim_training.journal import Event
@@ -59,10 +60,12 @@ class Attempt:
     """Its series, events and scenes are those of the dive as the last take left it."""
 
     def __init__(self, bag: Bag, progress: Callable[[float], None]) -> None:
-        self.bag, self._flights, step_s = bag, flights_of(bag.takes), bag.scenario.step_s
-        self.spans_s = [(one.first_tick * step_s, one.last_tick * step_s) for one in self._flights]
+        self.bag = bag
+        self._flights = flights_of(bag.takes)
+        step_s = bag.scenario.step_s
+        self.spans_s = [(flight.first_tick * step_s, flight.last_tick * step_s) for flight in self._flights]
         self.start_s, self.end_s = self.spans_s[0][0], self.spans_s[-1][1]
-        self.stretches = [Stretch(take=one.takes[-1] + 1) for one in self._flights]
+        self.stretches = [Stretch(take=flight.takes[-1] + 1) for flight in self._flights]
         self.error, self.complete = None, False
         self.commanded = False
         """Whether a program sent commands that fly a vehicle. They move no stick."""
@@ -70,14 +73,19 @@ class Attempt:
         self._read(progress)
         for stretch in self.stretches:
             stretch.events.sort(key=lambda event: event.time_s)  # a note can be made while looking back
-        self.status = next((one.status for one in reversed(self.stretches) if one.status), {})
+        self.status = next((stretch.status for stretch in reversed(self.stretches) if stretch.status), {})
         self.score: dict[str, Any] | None = self.status.get("score")
-        kept = (event for index, one in enumerate(self.stretches) for event in one.events if self.keeps(index, event))
+        kept = (
+            event
+            for index, stretch in enumerate(self.stretches)
+            for event in stretch.events
+            if self.keeps(index, event)
+        )
         self.events = sorted([*self._earlier, *kept], key=lambda event: event.time_s)
         self.scenes = [
             scene
-            for index, one in enumerate(self.stretches)
-            for scene in one.scenes
+            for index, stretch in enumerate(self.stretches)
+            for scene in stretch.scenes
             if (self.keeps(index, scene.event) if scene.event else scene.time_s <= self.cut_s(index))
         ]
 
@@ -96,13 +104,19 @@ class Attempt:
 
     def keeps(self, flight: int, event: Event) -> bool:
         """A fault's time is that at which its tick starts, and any other's that at which it ends."""
-        return event.time_s + 1e-6 * (event.kind in ("fault", "cleared", "placed")) <= self.cut_s(flight)
+        into_its_tick_s = 1e-6 if event.kind in ("fault", "cleared", "placed") else 0.0
+        return event.time_s + into_its_tick_s <= self.cut_s(flight)
 
     def series(self, name: str) -> Array:
         """Empty if the bag lacks it."""
         cuts = map(self.cut_s, range(len(self.stretches)))
         return np.array(
-            [row for one, cut in zip(self.stretches, cuts, strict=True) for row in one.series[name] if row[0] <= cut]
+            [
+                row
+                for stretch, cut in zip(self.stretches, cuts, strict=True)
+                for row in stretch.series[name]
+                if row[0] <= cut
+            ]
         )
 
     def reactions(self) -> list[Reaction]:
@@ -119,7 +133,9 @@ class Attempt:
 
     def figures(self) -> dict[str, Any]:
         """None where the bag does not say."""
-        track, sticks, own = self.series("track").reshape(-1, 6), self.series("sticks"), self.status.get("figures", {})
+        track = self.series("track").reshape(-1, 6)
+        sticks = self.series("sticks")
+        own = self.status.get("figures", {})
         tethered = bool(self.bag.scenario.vehicles[0].tether)
         figures = {
             "duration_s": round(self.score["time_s"] if self.score else self.end_s, 3),
@@ -209,7 +225,7 @@ class Attempt:
     def _take_text(self, topic: Topic, data: bytes, stretch: Stretch, heard: dict[Topic, bytes], first: bool) -> None:
         if topic == topics.INPUTS:
             if not self.commanded and b'"demands"' in data:
-                self.commanded = any(one.kind in _FLYING for one in edges.decode_inputs(data)[1].demands)
+                self.commanded = any(demand.kind in _FLYING for demand in edges.decode_inputs(data)[1].demands)
         elif topic == topics.STATUS:
             stretch.status = edges.decode_json(data)
         elif topic == topics.EVENTS:
@@ -235,7 +251,7 @@ def _called_after_s(faults: list[Event], calls_s: list[float]) -> list[float | N
     """For each fault. A call counts for one: the latest before it that has not been called."""
     called_s: list[float | None] = [None] * len(faults)
     for call_s in calls_s:
-        uncalled = [index for index, one in enumerate(faults) if one.time_s <= call_s and called_s[index] is None]
+        uncalled = [index for index, fault in enumerate(faults) if fault.time_s <= call_s and called_s[index] is None]
         if uncalled:
             called_s[uncalled[-1]] = round(call_s - faults[uncalled[-1]].time_s, 2)
     return called_s
@@ -251,9 +267,10 @@ def _thrust(state: Any) -> tuple[str, list[float]]:
 
 
 def _tether(array: Any) -> tuple[str, list[float]]:
-    values = {pair.key: float(pair.value) for pair in array.status[0].values}
-    wraps = sum(abs(count) for key, count in values.items() if key.startswith("wraps/"))
-    return "tether", [max(values["tension_n"], values["top_tension_n"]), values["turns"], wraps]
+    _, values = messages.read_diagnostics(array)
+    status = TetherStatus.decode(values)
+    wraps = sum(abs(count) for count in status.wraps.values())
+    return "tether", [max(status.tension_n, status.top_tension_n), status.turns, wraps]
 
 
 def _sticks(state: Any) -> tuple[str, list[float]]:

@@ -22,15 +22,16 @@ class Still:
 def stills_of(attempt: Attempt) -> list[Still]:
     """Raises `SimulationError` if there is no OpenGL."""
     scenario = attempt.bag.scenario
-    camera = next((one for owner, one in scenario.fitted(Camera) if owner == 0), None)
+    camera = next((fitted for owner, fitted in scenario.fitted(Camera) if owner == 0), None)
     if camera is None:
         return []
     size_px = _WIDTH_PX, max(round(_WIDTH_PX * camera.size_px[1] / camera.size_px[0]), 16)
-    camera, imager = camera.model_copy(update={"size_px": size_px}), Imager(scenario)
+    camera = camera.model_copy(update={"size_px": size_px})
+    imager = Imager(scenario)
     stills, shown = [], set(console_topics(scenario))
     for scene in _chosen(attempt.scenes):
         telemetry = Telemetry(scenario)
-        telemetry.update(one for one in scene.heard.items() if one[0] in shown)
+        telemetry.update((topic, data) for topic, data in scene.heard.items() if topic in shown)
         stills.append(Still(scene, jpeg(Frame(imager, attempt.bag.seed, telemetry.world_state(), 0, camera).rgb)))
     return stills
 
@@ -38,7 +39,7 @@ def stills_of(attempt: Attempt) -> list[Still]:
 def _chosen(scenes: list[Scene]) -> list[Scene]:
     def interest(scene: Scene) -> tuple[int, float]:
         if scene.event and scene.event.kind in _BY_INTEREST:
-            return _BY_INTEREST.index(scene.event.kind), -scene.event.value * (scene.event.kind == "contact")
+            return _BY_INTEREST.index(scene.event.kind), -scene.event.value if scene.event.kind == "contact" else 0.0
         return len(_BY_INTEREST), 0.0
 
     chosen: list[Scene] = []

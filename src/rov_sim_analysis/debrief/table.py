@@ -20,10 +20,13 @@ def row_of(attempt: Attempt) -> dict[str, Any]:
     row |= {"seed": bag.seed, "rov_sim_version": bag.rov_sim_version, "flown_by": bag.flown_by}
     row |= {"complete": attempt.complete, "taken_over_at_s": attempt.start_s or None}
     row |= {key: score.get(key) for key in ("passed", "reason", "percent", "points", "most_points")}
-    row["penalty_points"] = sum(one["points"] for one in score["penalties"]) if score else None
+    row["penalty_points"] = sum(penalty["points"] for penalty in score["penalties"]) if score else None
     row |= attempt.figures()
-    for one in score.get("objectives", ()):
-        row |= {f"points: {one['name']}": one["points"], f"time_s: {one['name']}": one["time_s"]}
+    for objective in score.get("objectives", ()):
+        row |= {
+            f"points: {objective['name']}": objective["points"],
+            f"time_s: {objective['name']}": objective["time_s"],
+        }
     for number, reaction in enumerate(attempt.reactions(), 1):
         own = {"": reaction.fault.text, "_at_s": reaction.fault.time_s}
         own |= {"_reaction_s": reaction.controls_s, "_called_s": reaction.called_s}

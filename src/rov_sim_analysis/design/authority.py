@@ -27,7 +27,7 @@ def losses(names: list[str], thrusters: Records) -> dict[str, Any]:
     whole, found = Allocator(thrusters), {}
     for index, name in enumerate(names):
         rest = Allocator(np.delete(thrusters, index))
-        before, after = (one.most_positive + one.most_negative for one in (whole, rest))
+        before, after = (fitted.most_positive + fitted.most_negative for fitted in (whole, rest))
         found[name] = {
             "authority_left": {axis: float(after[i] / before[i]) for i, axis in enumerate(AXES) if before[i] > 0},
             "axes_lost": [axis for i, axis in enumerate(AXES) if whole.controls[i] and not rest.controls[i]],

@@ -97,7 +97,8 @@ def load_layout(name: str, conditions: Conditions) -> Layout:
 
 def study(layout: Layout, progress: Callable[[float], None]) -> Study:
     vehicle, ocean, station = layout.vehicle, layout.ocean, layout.station
-    trim, thrusters = Trim.of(vehicle, ocean), thruster_records(vehicle.thrusters, ocean.density_kg_m3)
+    trim = Trim.of(vehicle, ocean)
+    thrusters = thruster_records(vehicle.thrusters, ocean.density_kg_m3)
     figures: dict[str, Any] = {"file": layout.label, "name": vehicle.name, "density_kg_m3": ocean.density_kg_m3}
     figures |= {"mass_kg": vehicle.total_mass_kg, "volume_m3": vehicle.total_volume_m3, **trim.figures(ocean)}
     figures |= {
@@ -113,7 +114,9 @@ def study(layout: Layout, progress: Callable[[float], None]) -> Study:
         }
         for part, share in zip(vehicle.parts, vehicle.derived.shares if vehicle.derived else (), strict=True)
     ]
-    figures |= authority(thrusters) | {"thruster_loss": losses([one.name for one in vehicle.thrusters], thrusters)}
+    figures |= authority(thrusters) | {
+        "thruster_loss": losses([thruster.name for thruster in vehicle.thrusters], thrusters)
+    }
 
     runs: dict[tuple[str, int], Trial] = {}
     for done, (axis, sense) in enumerate((axis, sense) for axis in TRIAL_AXES for sense in (1, -1)):

@@ -21,9 +21,8 @@ def sections(figures: dict[str, Any]) -> dict[str, Rows]:
 def amount(value: float | None, unit: str = "") -> str:
     if value is None:
         return "none"
-    return (
-        f"{value:z,.0f}" if abs(value) >= 1000 else f"{round(value, 9):z.3g}" if abs(value) < 100 else f"{value:.0f}"
-    ) + f" {unit}".rstrip()
+    number = f"{value:z,.0f}" if abs(value) >= 100 else f"{round(value, 9):z.3g}"
+    return f"{number} {unit}".rstrip()
 
 
 def _place(point: list[float]) -> str:
@@ -53,9 +52,10 @@ def _attitude(resting: dict[str, float] | None) -> str:
 
 def _trim(figures: dict[str, Any]) -> Rows:
     net_n = figures["net_buoyancy_n"]
+    sign = "+" if net_n > 1e-9 else ""
     return {
         "mass, volume": f"{amount(figures['mass_kg'], 'kg')}, {amount(1000 * figures['volume_m3'], 'litres')}",
-        "net buoyancy": f"{'+' * (net_n > 1e-9)}{amount(net_n, 'N')} in water of {figures['density_kg_m3']:g} kg/m³",
+        "net buoyancy": f"{sign}{amount(net_n, 'N')} in water of {figures['density_kg_m3']:g} kg/m³",
         "to trim it": _ballast(figures["ballast"]),
         "center of gravity": _place(figures["center_of_gravity_m"]),
         "center of buoyancy": _place(figures["center_of_buoyancy_m"]),
@@ -69,11 +69,6 @@ def _trim(figures: dict[str, Any]) -> Rows:
 def _speed(figures: dict[str, Any]) -> Rows:
     rows: Rows = {}
     for axis in (*_SENSES, "yaw"):
-        top, unaided, within = (
-            amount(figures["top_yaw_rate_rad_s"] and math.degrees(figures["top_yaw_rate_rad_s"]), "deg/s"),
-            "",
-            "",
-        )
         if axis in _SENSES:
             forward, back, alone = (
                 amount(figures[f"top_{key}_m_s"][axis], "m/s")
@@ -81,11 +76,11 @@ def _speed(figures: dict[str, Any]) -> Rows:
             )
             top, unaided = f"{forward} {_SENSES[axis][0]}, {back} {_SENSES[axis][1]}", f"{alone} {_SENSES[axis][0]}"
             within = f" and {amount(figures['distance_to_stop_m'][axis], 'm')}"
-        stop_s, coast_s, driven = (
-            figures["time_to_stop_s"][axis],
-            figures["time_to_coast_down_s"][axis],
-            axis not in figures["uncontrollable"],
-        )
+        else:
+            top = amount(figures["top_yaw_rate_rad_s"] and math.degrees(figures["top_yaw_rate_rad_s"]), "deg/s")
+            unaided = within = ""
+        stop_s, coast_s = figures["time_to_stop_s"][axis], figures["time_to_coast_down_s"][axis]
+        driven = axis not in figures["uncontrollable"]
         coasting = f"; {amount(coast_s, 's')} to coast down to a tenth" if coast_s else ""
         rows[axis] = top if driven else "cannot be driven"
         rows[f"  {axis} with no autopilot"] = unaided if driven else ""

@@ -61,7 +61,9 @@ class _Course:
 
     def __init__(self, vehicle: Vehicle, ocean: Ocean, axis: int, sense: float, aided: bool = True) -> None:
         held = [name for name, own in (("depth", 2), ("heading", 5), ("attitude", -1)) if aided and own != axis]
-        self._scenario, self._axis, self._sense = open_water(vehicle, ocean, autopilots=held), axis, sense
+        self._scenario = open_water(vehicle, ocean, autopilots=held)
+        self._axis = axis
+        self._sense = sense
         self.runner, self.step_s = Runner(self._scenario, 0), self._scenario.step_s
         self._window = round(_WINDOW_S / self.step_s)
 
@@ -127,7 +129,8 @@ def fly_trial(vehicle: Vehicle, ocean: Ocean, axis: int, sense: float) -> Trial:
     """Full stick until the speed settles; then from there, both full stick back and no stick."""
     course = _Course(vehicle, ocean, axis, sense)
     (speeds, steady), step_s = course.run_up(1.0), course.step_s
-    top, shown = speeds[-1] if steady else _later_mean(speeds), speeds[: round(_SHOWN_S / step_s)]
+    top = speeds[-1] if steady else _later_mean(speeds)
+    shown = speeds[: round(_SHOWN_S / step_s)]
     if abs(speeds[-1]) > _FASTEST or top <= 0:
         return Trial(np.array(shown), step_s, None if top > 0 else 0.0)
     up = frames.rotation_from_quaternion(course.runner.signals[PlantState].pose[0, 3:])[2]

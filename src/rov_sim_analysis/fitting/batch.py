@@ -67,7 +67,8 @@ class Batch:
             together = math.gcd(stride, max(int(longest_step_s / track.step_s + 1e-6), 1), *at.tolist())
             step_s, every = track.step_s * together / each, stride * each // together
             before = math.ceil(_BEFORE_S / step_s)
-            asked, firsts = commands(track, vehicle, step_s, before, delay_s), before + at * each // together
+            asked = commands(track, vehicle, step_s, before, delay_s)
+            firsts = before + at * each // together
             flown.append(
                 rollout.fly(vehicle, starts[done : done + len(at)], firsts, asked, step_s, every, self.samples)
             )

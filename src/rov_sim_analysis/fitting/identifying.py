@@ -37,7 +37,8 @@ def split(tracks: Sequence[Track], horizon_s: float) -> tuple[list[Track], list[
         early = np.arange(len(track.sound)) < cut
         for part, mask in zip(parts, (early, ~early), strict=True):
             own = replace(track, sound=track.sound & mask)
-            part += [own] * bool(len(own.starts(horizon_s)))
+            if len(own.starts(horizon_s)):
+                part.append(own)
     if not parts[1]:
         raise ScenarioError("The logs' ends have no window to score on. Shorten --horizon, or give --score-on LOG.")
     return parts
@@ -52,7 +53,7 @@ def identify(tracks: Sequence[Track], vehicle: Vehicle, horizon_s: float, patter
     if not any(track.thrusters and track.thrusters.values.any() for track in tracks):
         raise ScenarioError("The thrusters never run in these logs, so there is nothing to fit. Check the columns.")
     model = Model(vehicle, tracks[0].columns.water_density_kg_m3)
-    names = [one.name for one in model.parameters]
+    names = [parameter.name for parameter in model.parameters]
     fixed = [name for name in names if any(fnmatchcase(name, pattern) for pattern in patterns)]
     for pattern in patterns:
         if not any(fnmatchcase(name, pattern) for name in names):
@@ -64,7 +65,7 @@ def identify(tracks: Sequence[Track], vehicle: Vehicle, horizon_s: float, patter
     with progress_bar("Fitting") as progress:
         solution = solve(model, Batch(tracks, vehicle, horizon_s), fixed, horizon_s, progress)
     found, warnings = estimates(solution), []
-    if late := next((one for one in found if one.name == "delay" and one.interval.high < 0), None):
+    if late := next((estimate for estimate in found if estimate.name == "delay" and estimate.interval.high < 0), None):
         better_s = tracks[0].columns.command_delay_s + late.value
         warnings.append(
             f"The vehicle answers {-late.value:.3f} s before its commands are logged, and its file can hold no such "

@@ -20,7 +20,8 @@ def load_tracks(paths: list[Path], mapping: Path | None) -> list[Track]:
     """A bag of ours needs no mapping, and takes none."""
     if len(paths) > MOST_LOGS:
         raise ScenarioError(f"The limit is {MOST_LOGS} logs. Name fewer.")
-    given, tracks = LIBRARY.read(mapping, {LogColumns.KIND: LogColumns}) if mapping else None, []
+    given = LIBRARY.read(mapping, {LogColumns.KIND: LogColumns}) if mapping else None
+    tracks = []
     for path in paths:
         with progress_bar(f"Reading {path.absolute().name}") as progress:
             log, notes, columns = open_log(path), [], given

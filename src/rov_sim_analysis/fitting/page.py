@@ -9,9 +9,9 @@ import numpy as np
 from plotly.graph_objects import Figure
 from plotly.subplots import make_subplots
 
-from rov_sim_analysis.embedding import embedded, page, table
 from rov_sim_analysis.fitting.scoring import Runs
 from rov_sim_analysis.fitting.summary import Rows
+from rov_sim_analysis.pages import render
 from rov_sim_core.arrays import Array
 
 _COLORS = ("#1c2329", "#d9730d")
@@ -23,11 +23,10 @@ def as_html(
     title: str, about: str, warnings: list[str], tables: list[Rows], runs: Sequence[Runs], names: tuple[str, str]
 ) -> str:
     """`names` are those of the log's line and of the other."""
-    body = [table(rows[0], rows[1:]) for rows in tables]
-    for index, one in enumerate(runs[:_MOST_LOGS]):
-        body += [f"<h2>{escape(Path(one.track.label).absolute().name)}</h2>", embedded(_plots(one, names), not index)]
-    more = f"<p>The first {_MOST_LOGS} logs are plotted.</p>" * (len(runs) > _MOST_LOGS)
-    return page(title, about, warnings, "".join(body) + more)
+    plots = [(Path(run.track.label).absolute().name, _plots(run, names)) for run in runs[:_MOST_LOGS]]
+    return render(
+        "fitting.html", title=title, about=about, warnings=warnings, tables=tables, plots=plots, log_count=len(runs)
+    )
 
 
 def end_to_end(runs: Runs) -> Array:
@@ -49,25 +48,23 @@ def _plots(runs: Runs, names: tuple[str, str]) -> Figure:
     figure = make_subplots(
         6, 2, specs=cells, column_widths=[0.66, 0.34], vertical_spacing=0.055, horizontal_spacing=0.07
     )
+    # Each is the columns to plot across and up, and the panel's row and column.
+    lines = [(0, 8 + axis, axis + 1, 1) for axis in range(6)]
+    if track.located[0]:
+        lines.append((1, 2, 1, 2))
+    if track.located[2]:
+        lines.append((0, 3, 5, 2))
     for name, color, rows in zip(names, _COLORS, (logged, end_to_end(runs)), strict=True):
         kept = np.isnan(rows[:, 0]) | (np.arange(len(rows)) % math.ceil(len(rows) / _MOST_POINTS) == 0)
-        rows = (rows[kept] - [0, *track.pose[0, :2], *[0] * 11]).astype(np.float32)
-        lines = [
-            *((0, 8 + axis, axis + 1, 1) for axis in range(6)),
-            *[(1, 2, 1, 2)] * bool(track.located[0]),
-            *[(0, 3, 5, 2)] * bool(track.located[2]),
-        ]
+        rows = rows[kept]
+        rows[:, 1:3] -= track.pose[0, :2]
+        rows = rows.astype(np.float32)
+        style = {"mode": "lines", "name": escape(name), "line": {"color": color, "width": 1.2}, "legendgroup": color}
         for index, (across, up, row, column) in enumerate(lines):
-            style = {
-                "mode": "lines",
-                "line": {"color": color, "width": 1.2},
-                "legendgroup": color,
-                "showlegend": not index,
-            }
-            figure.add_scatter(x=rows[:, across], y=rows[:, up], name=escape(name), **style, row=row, col=column)
+            figure.add_scatter(x=rows[:, across], y=rows[:, up], showlegend=index == 0, row=row, col=column, **style)
     for row, title in enumerate(_PANELS, 1):
         figure.update_yaxes(title=title, title_standoff=4, row=row, col=1)
-        figure.update_xaxes(matches="x", showticklabels=row == 6, title="time, s" * (row == 6), row=row, col=1)
+        figure.update_xaxes(matches="x", showticklabels=row == 6, title="time, s" if row == 6 else "", row=row, col=1)
     figure.update_xaxes(title="east of the start, m", row=1, col=2)
     figure.update_yaxes(title="north, m", title_standoff=4, scaleanchor="x2", row=1, col=2)
     figure.update_xaxes(title="time, s", matches="x", row=5, col=2)

@@ -39,7 +39,7 @@ class Parameter:
 
 def scale_floats(growth: Values, free: Sequence[Parameter]) -> bool:
     """Added mass can make up any inertia, so motion gives the thrust's scale only if a force or a mass is fixed."""
-    names = {one.name for one in free}
+    names = {parameter.name for parameter in free}
     return all(name in names or abs(gain) < 1e-9 for name, gain in growth.items())
 
 
@@ -54,8 +54,8 @@ class Model:
             "derived": vehicle.derived and vehicle.derived.model_copy(update={"patches": (), "patch_areas_m2": ()}),
         }
         self._base, self._density = vehicle.model_copy(update=typed), density_kg_m3
-        self._level = [abs(frames.unit(one.direction)[2]) < 0.5 for one in vehicle.thrusters]
-        self._lag_s = float(np.mean([one.lag_s for one in vehicle.thrusters]))
+        self._level = [abs(frames.unit(thruster.direction)[2]) < 0.5 for thruster in vehicle.thrusters]
+        self._lag_s = float(np.mean([thruster.lag_s for thruster in vehicle.thrusters]))
         self.parameters = [*self._of_the_hull(), *self._of_the_thrusters()]
 
     def vehicle(self, values: Values) -> Vehicle:
@@ -65,7 +65,8 @@ class Model:
             for axes in (*AXES, *couplings):
                 row, column = AXES.index(axes[0]), AXES.index(axes[-1])
                 matrix[row, column] = values[f"{key}_{axes}"]
-                matrix[column, row] = matrix[row, column] if key == "added_mass" else matrix[column, row]
+                if key == "added_mass":
+                    matrix[column, row] = matrix[row, column]
             matrices[key] = square(_within_bounds(matrix, key == "quadratic_drag"))
         lift_m3 = (values["net_buoyancy"] / GRAVITY_M_S2 + base.total_mass_kg) / self._density - base.total_volume_m3
         own = {
@@ -89,7 +90,8 @@ class Model:
 
     def growth(self, values: Values) -> dict[str, float]:
         """What each parameter gains if every force and every inertia is doubled, which changes no motion."""
-        made, gains = self.vehicle(values), {name: values[name] for name in (SCALE, "hull_lift", "net_buoyancy")}
+        made = self.vehicle(values)
+        gains = {name: values[name] for name in (SCALE, "hull_lift", "net_buoyancy")}
         for key, (_, couplings) in _MATRICES.items():
             matrix = made.mass_matrix if key == "added_mass" else np.array(getattr(made, key))
             gains |= {
@@ -152,9 +154,12 @@ class Model:
             Parameter("lag", "s", self._lag_s, 0.3 + self._lag_s, 0.0, 5.0),
             Parameter("delay", "s", base.thruster_delay_s, 0.3, -1.0, 2.0),
         ]
-        moot = {"thrust_exponent": not any(one.table for one in base.thrusters), "thrust_raised": not any(self._level)}
-        moot["thrust_inflow_loss"] = all(one.propeller for one in base.thrusters)
-        return [one for one in found if not moot.get(one.name)]
+        moot = {
+            "thrust_exponent": not any(thruster.table for thruster in base.thrusters),
+            "thrust_raised": not any(self._level),
+        }
+        moot["thrust_inflow_loss"] = all(thruster.propeller for thruster in base.thrusters)
+        return [parameter for parameter in found if not moot.get(parameter.name)]
 
     def _lift(self, values: Values) -> HullLift | None:
         given = self._base.hull_lift or HullLift(position_m=self._base.center_m, area_m2=1, lift_slope=1)
@@ -162,22 +167,23 @@ class Model:
         own = {"area_m2": area_m2, "position_m": (values["hull_lift_x"], *given.position_m[1:])}
         return given.model_copy(update=own) if area_m2 > 1e-8 else None
 
-    def _thruster(self, one: Thruster, level: bool, values: Values) -> Thruster:
+    def _thruster(self, thruster: Thruster, level: bool, values: Values) -> Thruster:
         ahead, astern = values["thrust_scale"], values["thrust_scale"] * values["thrust_reverse_scale"]
-        raised_m = values.get("thrust_raised", 0.0) * level
+        raised_m = values.get("thrust_raised", 0.0) if level else 0.0
         own: dict[str, object] = {
-            "lag_s": values["lag"] * (one.lag_s / self._lag_s if self._lag_s else 1.0),
-            "inflow_loss_s_m": 0.0 if one.propeller else values["thrust_inflow_loss"],
+            "lag_s": values["lag"] * (thruster.lag_s / self._lag_s if self._lag_s else 1.0),
+            "inflow_loss_s_m": 0.0 if thruster.propeller else values["thrust_inflow_loss"],
             "side_drag_s_m": values["thrust_side_drag"],
-            "position_m": triple(np.add(one.position_m, (0, 0, raised_m))),
+            "position_m": triple(np.add(thruster.position_m, (0, 0, raised_m))),
         }
-        if one.table:
-            thrust_n, (forward_n, reverse_n) = np.array(one.table.thrust_n), one.limits_n(self._density)
+        if thruster.table:
+            thrust_n = np.array(thruster.table.thrust_n)
+            forward_n, reverse_n = thruster.limits_n(self._density)
             full_n = np.where(thrust_n < 0, reverse_n, forward_n)  # which bending the curve leaves as it is
             curved_n = full_n * np.abs(thrust_n / full_n) ** values["thrust_exponent"]
             scaled_n = np.where(thrust_n < 0, -astern, ahead) * curved_n
-            own["table"] = one.table.model_copy(update={"thrust_n": tuple(scaled_n.tolist()), "file": None})
-        elif screw := one.propeller:
+            own["table"] = thruster.table.model_copy(update={"thrust_n": tuple(scaled_n.tolist()), "file": None})
+        elif screw := thruster.propeller:
             curves = {
                 key: curve and tuple(ahead * at for at in curve) for key, curve in (("kt", screw.kt), ("kq", screw.kq))
             }
@@ -185,9 +191,9 @@ class Model:
                 update=curves | {"reverse_ratio": min(screw.reverse_ratio * astern / ahead, 1.0)}
             )
         else:
-            forward_n, reverse_n = one.limits_n(self._density)
+            forward_n, reverse_n = thruster.limits_n(self._density)
             own |= {"max_forward_n": ahead * forward_n, "max_reverse_n": astern * reverse_n}
-        return one.model_copy(update=own)
+        return thruster.model_copy(update=own)
 
 
 def _within_bounds(matrix: Array, quadratic: bool) -> Array:

@@ -1,7 +1,7 @@
 """Drives the product's own plant with a log's commands, and measures how far it strays."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from rov_sim.engine.runner import Runner
 from rov_sim_analysis.fitting.setting import AXES, commands, open_water, steps_in
+from rov_sim_analysis.logs.log import Progress
 from rov_sim_analysis.logs.track import Track
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import DivergenceError
@@ -19,7 +20,6 @@ from rov_sim_messages.inputs import Inputs, Placement
 from rov_sim_messages.signals import AXES as AXIS_NAMES
 from rov_sim_messages.signals import ThrusterDemand
 
-Progress = Callable[[float], None]
 ByAxis = dict[str, float | None]
 _LAGS_OF_LEAD = 8
 
@@ -51,12 +51,19 @@ class Runs:
 
 def fly(track: Track, vehicle: Vehicle, horizon_s: float, progress: Progress, every_s: float = 1.0) -> Runs:
     """The commands before each start bring the thrusters up to it. A run that diverges holds its last state."""
-    ticks, starts, length = steps_in(track.step_s, 0.02), track.starts(horizon_s, every_s), track.length_of(horizon_s)
+    ticks = steps_in(track.step_s, 0.02)
+    starts = track.starts(horizon_s, every_s)
+    length = track.length_of(horizon_s)
     scenario = open_water(track, vehicle, track.step_s / ticks)
     lead = math.ceil((vehicle.thruster_delay_s + _LAGS_OF_LEAD * vehicle.longest_lag_s) / scenario.step_s) + 1
-    asked, count = commands(track, vehicle, scenario.step_s, lead), len(vehicle.thrusters)
-    plant, inputs, nothing = Hydrodynamics(scenario), dict(Runner(scenario, 0).signals), Inputs()
-    states, diverged, idle = np.empty((len(starts), length, 13)), 0, inputs[ThrusterDemand]
+    asked = commands(track, vehicle, scenario.step_s, lead)
+    count = len(vehicle.thrusters)
+    plant = Hydrodynamics(scenario)
+    inputs = dict(Runner(scenario, 0).signals)
+    nothing = Inputs()
+    states = np.empty((len(starts), length, 13))
+    diverged = 0
+    idle = inputs[ThrusterDemand]
     plant.reset(0)
     for window, start in enumerate(starts.tolist()):
         progress(window / len(starts))
@@ -79,7 +86,7 @@ def fly(track: Track, vehicle: Vehicle, horizon_s: float, progress: Progress, ev
 
 def rmse(errors: Sequence[Array]) -> ByAxis:
     """Over every sample of every window. None on an axis that no log has."""
-    pooled = np.concatenate([one.reshape(-1, 6) for one in errors]).T
+    pooled = np.concatenate([part.reshape(-1, 6) for part in errors]).T
     known = [values[~np.isnan(values)] for values in pooled]
     return {
         axis: float(np.sqrt(np.mean(values**2))) if len(values) else None
@@ -89,19 +96,19 @@ def rmse(errors: Sequence[Array]) -> ByAxis:
 
 def figures(runs: Sequence[Runs]) -> dict[str, object]:
     return {
-        "rmse": rmse([one.errors for one in runs]),
-        "hold_rmse": rmse([one.hold_errors for one in runs]),
-        "windows": sum(len(one.starts) for one in runs),
-        "diverged_windows": sum(one.diverged for one in runs),
+        "rmse": rmse([run.errors for run in runs]),
+        "hold_rmse": rmse([run.hold_errors for run in runs]),
+        "windows": sum(len(run.starts) for run in runs),
+        "diverged_windows": sum(run.diverged for run in runs),
     }
 
 
 def worse_than_holding(runs: Sequence[Runs]) -> list[str]:
     """A few reversed motors show in no one axis's correlation, but spoil every axis."""
-    model, held = rmse([one.errors for one in runs]), rmse([one.hold_errors for one in runs])
+    model, held = rmse([run.errors for run in runs]), rmse([run.hold_errors for run in runs])
     worse = [axis for axis in "uvwr" if (model[axis] or 0.0) > max(held[axis] or 0.0, 0.05)]
     advice = "Before blaming the model, check the thrusters' columns, their order and reversed_thrusters."
-    return [f"On {', '.join(worse)} it does worse than holding the start. {advice}"] * (len(worse) >= 3)
+    return [f"On {', '.join(worse)} it does worse than holding the start. {advice}"] if len(worse) >= 3 else []
 
 
 def contrary_axes(track: Track, vehicle: Vehicle) -> Iterator[str]:

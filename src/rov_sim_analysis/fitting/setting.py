@@ -37,18 +37,14 @@ def check(track: Track, vehicle: Vehicle, horizon_s: float) -> None:
     columns = track.columns
     if not track.thrusters:
         raise columns.error(f"{track.label} is given no commands. Add thruster_pwm_us or thruster_demand")
+    thruster_key = "thruster_pwm_us" if columns.thruster_pwm_us else "thruster_demand"
     for key, stream, parts, kind in (
-        (
-            "thruster_pwm_us" if columns.thruster_pwm_us else "thruster_demand",
-            track.thrusters,
-            vehicle.thrusters,
-            "thrusters",
-        ),
+        (thruster_key, track.thrusters, vehicle.thrusters, "thrusters"),
         ("fins_rad", track.fins, vehicle.fins, "fins"),
     ):
         count = stream.values.shape[1] if stream else 0
         if count != len(parts) and (stream or any(fin.max_deg for fin in vehicle.fins)):
-            names = ", ".join(one.name for one in parts)
+            names = ", ".join(part.name for part in parts)
             raise columns.error(f"there are {count} columns, and {vehicle.name} has {len(parts)} {kind}: {names}", key)
     if not len(track.starts(horizon_s)):
         raise ScenarioError(f"{track.label} has no stretch of {horizon_s:g} s without a gap. Shorten --horizon.")

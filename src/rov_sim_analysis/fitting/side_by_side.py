@@ -24,9 +24,11 @@ _SIMULATED_COLOR = (0.98, 0.45, 0.05)
 def write_bag(runs: Runs, vehicle: Vehicle, folder: Path) -> None:
     """`runs` are end to end. The simulated vehicle is orange, and goes back to the measured one as each begins."""
     track = runs.track
-    measured = np.hstack([track.pose, track.twist]) - [*track.pose[0, :2], *[0] * 11]
+    measured = np.hstack([track.pose, track.twist])
     simulated = measured.copy()
-    simulated[runs.samples] = runs.states - [*track.pose[0, :2], *[0] * 11]
+    simulated[runs.samples] = runs.states
+    for states in (measured, simulated):
+        states[:, :2] -= track.pose[0, :2]
     parts = tuple(part.model_copy(update={"color": _SIMULATED_COLOR}) for part in vehicle.parts)
     orange = vehicle.model_copy(
         update={"color": _SIMULATED_COLOR, "parts": parts, "drawn_as": None, "lamps": (), "sensors": ()}
@@ -34,23 +36,23 @@ def write_bag(runs: Runs, vehicle: Vehicle, folder: Path) -> None:
     depth_m = float(np.clip(_ROOM_BELOW_M + vehicle.size_m[2] - measured[:, 2].min(), 1.0, 12_000.0))
     start = {"position_m": [0.0, 0.0, max(float(measured[0, 2]), -depth_m)]}
     bodies = [{"name": "measured", "model": vehicle} | start, {"name": "simulated", "model": orange} | start]
-    world = LIBRARY.load(Scenario, {"ocean": {"depth_m": depth_m}, "vehicles": bodies})
-    fixed, odoms = fixed_messages(world), [topics.odometry(body) for body in world.bodies]
+    scenario = LIBRARY.load(Scenario, {"ocean": {"depth_m": depth_m}, "vehicles": bodies})
+    fixed = fixed_messages(scenario)
+    odoms = [topics.odometry(body) for body in scenario.bodies]
     times_s = np.arange(0.0, track.times_s[-1], _FRAME_S)
     with closing(BagWriter(folder, [topics.MANIFEST, topics.CLOCK, topics.TF, *fixed, *odoms])) as bag:
         bag.write(
-            topics.MANIFEST, manifest_message(world, Path(track.label).absolute().stem, 0, None, "", "a real dive")
+            topics.MANIFEST, manifest_message(scenario, Path(track.label).absolute().stem, 0, None, "", "a real dive")
         )
         for topic, data in fixed.items():
             bag.write(topic, data)
-        for time_s, *states in zip(
-            times_s, *(_at(times_s, track.times_s, one) for one in (measured, simulated)), strict=True
-        ):
+        motions = [_at(times_s, track.times_s, motion) for motion in (measured, simulated)]
+        for time_s, *states_now in zip(times_s, *motions, strict=True):
             time_ns, placed = round(time_s * 1e9), []
             bag.write(topics.CLOCK, messages.clock(time_ns))
-            for body, topic, state in zip(world.bodies, odoms, states, strict=True):
-                bag.write(topic, messages.odometry(time_ns, world.frame(body), state[:7], state[7:]))
-                placed.append((world.frame(body, ODOM_FRAME), world.frame(body), state[:3], state[3:7]))
+            for body, topic, state in zip(scenario.bodies, odoms, states_now, strict=True):
+                bag.write(topic, messages.odometry(time_ns, scenario.frame(body), state[:7], state[7:]))
+                placed.append((scenario.frame(body, ODOM_FRAME), scenario.frame(body), state[:3], state[3:7]))
             bag.write(topics.TF, messages.transforms(time_ns, placed))
 
 

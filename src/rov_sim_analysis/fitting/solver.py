@@ -54,31 +54,34 @@ class _Solver:
         progress: Callable[[float], None],
     ) -> None:
         self._model, self._batch, self._threads, self._progress = model, batch, threads, progress
-        self._free = [one for one in model.parameters if one.name not in fixed]
-        if scale_floats(model.growth({one.name: one.start for one in model.parameters}), self._free):
-            self._free = [replace(one, spread=_HELD_SPREAD) if one.name == SCALE else one for one in self._free]
+        self._free = [parameter for parameter in model.parameters if parameter.name not in fixed]
+        if scale_floats(model.growth({parameter.name: parameter.start for parameter in model.parameters}), self._free):
+            self._free = [
+                replace(parameter, spread=_HELD_SPREAD) if parameter.name == SCALE else parameter
+                for parameter in self._free
+            ]
         self._start, self._spread, least, most = np.array(
-            [(one.start, one.spread, one.least, one.most) for one in self._free]
+            [(parameter.start, parameter.spread, parameter.least, parameter.most) for parameter in self._free]
         ).T
         self._bounds = (least - self._start) / self._spread, (most - self._start) / self._spread
         self._step_s, self._work_done = _ROUNDS[0][0], 0.0
 
     def solve(self, horizon_s: float) -> Solution:
-        batch, scaled = self._batch, np.clip(0.0, self._bounds[0] + 0.02, self._bounds[1] - 0.02)
+        batch = self._batch
+        scaled = np.clip(0.0, self._bounds[0] + 0.02, self._bounds[1] - 0.02)
         for number, (self._step_s, evaluations) in enumerate(_ROUNDS):
             errors = self._errors(scaled)
-            self._weigh(
-                scaled,
-                errors if number else np.minimum(np.abs(errors), np.abs(batch.started[:, None] - batch.measured)),
-                errors,
-                bool(number),
-            )
+            held = np.abs(batch.started[:, None] - batch.measured)
+            typical = errors if number else np.minimum(np.abs(errors), held)
+            self._weigh(scaled, typical, errors, correct_starts=number > 0)
             result = least_squares(
                 self._residuals, scaled, self._jacobian, self._bounds, max_nfev=evaluations, ftol=1e-5
             )
-            scaled, self._work_done = result.x, sum(most / step_s for step_s, most in _ROUNDS[: number + 1])
+            scaled = result.x
+            self._work_done = sum(most / step_s for step_s, most in _ROUNDS[: number + 1])
         count, blocks = len(scaled), batch.blocks(horizon_s)
-        slopes, left = result.jac[:-count].reshape(len(blocks), -1, count), result.fun[:-count].reshape(len(blocks), -1)
+        slopes = result.jac[:-count].reshape(len(blocks), -1, count)
+        left = result.fun[:-count].reshape(len(blocks), -1)
         pulls = np.zeros((blocks.max() + 1, count))
         np.add.at(pulls, blocks, np.einsum("wsp,ws->wp", slopes, left))
         information, pulls = result.jac[:-count].T @ result.jac[:-count], pulls - pulls.mean(axis=0)
@@ -87,7 +90,9 @@ class _Solver:
 
     def _values(self, scaled: Array) -> dict[str, float]:
         fitted = zip(self._free, (self._start + self._spread * scaled).tolist(), strict=True)
-        return {one.name: float(one.start) for one in self._model.parameters} | {one.name: at for one, at in fitted}
+        return {parameter.name: float(parameter.start) for parameter in self._model.parameters} | {
+            parameter.name: at for parameter, at in fitted
+        }
 
     def _errors(self, scaled: Array, nudge: Array | float = 0.0) -> Array:
         values = self._values(scaled)
@@ -95,12 +100,8 @@ class _Solver:
 
     def _weigh(self, scaled: Array, typical: Array, errors: Array, correct_starts: bool) -> None:
         batch, sizes = self._batch, np.sqrt(np.mean(typical**2, axis=1))
-        usual = np.array(
-            [
-                np.percentile(one[known], 75) if known.any() else 1.0
-                for one, known in zip(sizes.T, batch.known.T, strict=True)
-            ]
-        )
+        by_axis = zip(sizes.T, batch.known.T, strict=True)
+        usual = np.array([np.percentile(axis[known], 75) if known.any() else 1.0 for axis, known in by_axis])
         usual = np.maximum(usual, max(0.05 * usual[batch.known.any(axis=0)].max(), _LEAST_ERROR))
         # A window's samples err together, and windows overlap, so all of one count as less than one measurement.
         share = (batch.samples * batch.overlap) ** -0.5
@@ -110,7 +111,7 @@ class _Solver:
         if correct_starts:
             nudged = self._threads.map(lambda nudge: self._errors(scaled, nudge), _NUDGE * np.eye(START))
             slopes = np.stack(
-                [((one - errors) * self._weights).reshape(len(errors), -1) / _NUDGE for one in nudged], axis=2
+                [((moved - errors) * self._weights).reshape(len(errors), -1) / _NUDGE for moved in nudged], axis=2
             )
             self._basis, triangle = np.linalg.qr(
                 np.concatenate([slopes, self._start_weights[:, None] * np.eye(START)], axis=1)

@@ -19,17 +19,19 @@ def error_rows(errors: Mapping[str, ByAxis]) -> Rows:
 def parameter_rows(fit: Fit) -> Rows:
     """Where the thrust's scale is free, the intervals that are worth reading are those for the scale as fitted."""
     rows = [["Parameter", "Given", "Fitted", "Interval", "Unit", "From these logs"]]
-    for one in fit.estimates:
-        interval = one.interval if one.interval.identifiable else one.given_thrust_scale or one.interval
-        numbers = [f"{one.start:z.4g}", f"{one.value:z.4g}", f"{interval.low:z.3g} to {interval.high:z.3g}"]
-        rows.append([one.name, *numbers, one.unit, _verdict(one, interval)])
+    for estimate in fit.estimates:
+        interval = (
+            estimate.interval if estimate.interval.identifiable else estimate.given_thrust_scale or estimate.interval
+        )
+        numbers = [f"{estimate.start:z.4g}", f"{estimate.value:z.4g}", f"{interval.low:z.3g} to {interval.high:z.3g}"]
+        rows.append([estimate.name, *numbers, estimate.unit, _verdict(estimate, interval)])
     return rows
 
 
 def confusions(fit: Fit) -> list[str]:
     said = []
     for group in fit.confounded:
-        if group[0] == SCALE and any(one.given_thrust_scale for one in fit.estimates):
+        if group[0] == SCALE and any(estimate.given_thrust_scale for estimate in fit.estimates):
             said.append(
                 "Motion alone cannot tell the thrust's scale from the size of the mass, drag and buoyancy together. "
                 "So full thrust is kept as it was given, and the other intervals are for that. "
@@ -40,7 +42,7 @@ def confusions(fit: Fit) -> list[str]:
     return said
 
 
-def _verdict(one: Estimate, interval: Interval) -> str:
+def _verdict(estimate: Estimate, interval: Interval) -> str:
     if interval.identifiable:
-        return "identifiable" if one.interval.identifiable else "identifiable, given the thrust's scale"
-    return "rough" if one.seen else "not determined"
+        return "identifiable" if estimate.interval.identifiable else "identifiable, given the thrust's scale"
+    return "rough" if estimate.seen else "not determined"

@@ -44,18 +44,32 @@ def estimates(solution: Solution) -> list[Estimate]:
     deviations = dict(zip(names, np.sqrt(np.diag(_covariance(solution, names))).tolist(), strict=True))
     reach = float(stats.t.isf((1 - CONFIDENCE) / 2 / len(solution.free), max(solution.stretches - 1, 1)))
     factors, found = [1.0, *(scale / solution.values[SCALE] for scale in _SCALES)], []
-    for one, information in zip(solution.free, np.diag(solution.information), strict=True):
-        value, deviation = solution.values[one.name], deviations.get(one.name, 0.0)
-        half = reach * deviation * one.spread + _OF_THE_METHOD * abs(value)
-        whole = given = _interval(one, value, [value - half, value + half])
-        if floats and one.name in solution.growth:
+    for parameter, information in zip(solution.free, np.diag(solution.information), strict=True):
+        value = solution.values[parameter.name]
+        deviation = deviations.get(parameter.name, 0.0)
+        half = reach * deviation * parameter.spread + _OF_THE_METHOD * abs(value)
+        whole = given = _interval(parameter, value, [value - half, value + half])
+        if floats and parameter.name in solution.growth:
             ends = [
-                value + (by - 1) * solution.growth[one.name] + side * by * half for by in factors for side in (-1, 1)
+                value + (by - 1) * solution.growth[parameter.name] + side * by * half
+                for by in factors
+                for side in (-1, 1)
             ]
-            whole = _interval(one, value, ends)
-        seen, fixed_scale = one.name in names and deviation < _UNSEEN and information > 1, floats and one.name != SCALE
+            whole = _interval(parameter, value, ends)
+        seen, fixed_scale = (
+            parameter.name in names and deviation < _UNSEEN and information > 1,
+            floats and parameter.name != SCALE,
+        )
         found.append(
-            Estimate(one.name, one.unit, float(one.start), value, whole, given if fixed_scale else None, bool(seen))
+            Estimate(
+                parameter.name,
+                parameter.unit,
+                float(parameter.start),
+                value,
+                whole,
+                given if fixed_scale else None,
+                bool(seen),
+            )
         )
     return found
 
@@ -66,10 +80,15 @@ def confounded(solution: Solution) -> list[list[str]]:
     covariance = _covariance(solution, names)
     deviations = np.sqrt(np.diag(covariance))
     linked = np.abs(covariance / np.outer(deviations, deviations)) > _TRADES_OFF
-    known = {one.name for one in estimates(solution) if (one.given_thrust_scale or one.interval).identifiable}
+    known = {
+        estimate.name
+        for estimate in estimates(solution)
+        if (estimate.given_thrust_scale or estimate.interval).identifiable
+    }
     groups = {tuple(np.array(names)[row].tolist()) for row in np.linalg.matrix_power(linked, len(names))}
     traded = sorted(list(group) for group in groups if len(group) > 1 and not known.issuperset(group))
-    return [[SCALE, *(name for name in names if name in solution.growth)]] * _scale_floats(solution) + traded
+    with_the_scale = [SCALE, *(name for name in names if name in solution.growth)]
+    return [with_the_scale, *traded] if _scale_floats(solution) else traded
 
 
 def _scale_floats(solution: Solution) -> bool:
@@ -77,7 +96,7 @@ def _scale_floats(solution: Solution) -> bool:
 
 
 def _determinable(solution: Solution) -> list[str]:
-    return [one.name for one in solution.free if one.name != SCALE or not _scale_floats(solution)]
+    return [parameter.name for parameter in solution.free if parameter.name != SCALE or not _scale_floats(solution)]
 
 
 def _interval(parameter: Parameter, value: float, ends: list[float]) -> Interval:
@@ -87,7 +106,8 @@ def _interval(parameter: Parameter, value: float, ends: list[float]) -> Interval
 
 def _covariance(solution: Solution, names: list[str]) -> Array:
     """A sandwich, which needs no model of the errors. The pull towards the start is the identity."""
-    kept = np.ix_(*[[one.name in names for one in solution.free]] * 2)
+    is_named = [parameter.name in names for parameter in solution.free]
+    kept = np.ix_(is_named, is_named)
     information, count = solution.information[kept], solution.stretches
     inverse = np.linalg.inv(information + np.eye(len(names)))
     # With few stretches their scatter says too little, and each window is counted as one measurement.

@@ -1,12 +1,10 @@
 """Writes a fitted vehicle as its own file was, with the fitted keys in their places."""
 
-import io
 import os
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ruamel.yaml import YAML
 
 from rov_sim_core import frames
 from rov_sim_core.errors import printable
@@ -42,15 +40,14 @@ def as_yaml(given: Vehicle, fitted: Vehicle, output: Path, provenance: list[str]
         keys["thrusters"].append(entry := _rounded(own.model_dump(mode="json", exclude_defaults=True)))
         for curve in entry.keys() & {"table", "propeller"}:  # one that is shared is written once
             entry[curve] = tables.setdefault(str(entry[curve]), entry[curve])
-    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
-    yaml.default_flow_style, yaml.width, yaml.representer.sort_base_mapping_type_on_output = None, 120, False
-    yaml.dump({key: value for key, value in typed.items() if key not in _WORKED_OUT} | keys, text)
-    return "".join(f"# {line}\n" for line in printable("\n".join(provenance)).split("\n")) + text.getvalue()
+    kept = {key: value for key, value in typed.items() if key not in _WORKED_OUT}
+    text = yaml_text.dump(kept | keys, aliases=True, width=120)
+    return "".join(f"# {line}\n" for line in printable("\n".join(provenance)).split("\n")) + text
 
 
 def _rounded(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _rounded(one) for key, one in value.items()}
+        return {key: _rounded(item) for key, item in value.items()}
     if isinstance(value, list):
         return list(map(_rounded, value))
     return float(f"{round(value, 9):z.5g}") if isinstance(value, float) else value
@@ -58,9 +55,9 @@ def _rounded(value: Any) -> Any:
 
 def _rebased(value: Any, old: Path, new: Path, key: object = None) -> Any:
     if isinstance(value, dict):
-        return {name: _rebased(one, old, new, name) for name, one in value.items()}
+        return {name: _rebased(item, old, new, name) for name, item in value.items()}
     if isinstance(value, list):
-        return [_rebased(one, old, new, key) for one in value]
+        return [_rebased(item, old, new, key) for item in value]
     is_path = isinstance(value, str) and key not in ("name", "description") and not os.path.isabs(value)
     return (
         os.path.relpath(old / value, new) if is_path and Path(value).suffix and os.path.exists(old / value) else value

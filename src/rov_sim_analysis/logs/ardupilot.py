@@ -96,7 +96,7 @@ class ArduPilotLog(Log):
                 if isinstance(value := getattr(message, key), int | float | str):
                     values[f"{topic}.{key}"] = value if isinstance(value, str) else float(value)
                 elif isinstance(value, list) and len(value) <= LONGEST_ARRAY:
-                    values |= {f"{topic}.{key}[{index}]": float(one) for index, one in enumerate(value)}
+                    values |= {f"{topic}.{key}[{index}]": float(item) for index, item in enumerate(value)}
             yield topic, float(message._timestamp), values
         if self.types.keys() <= {DAMAGED}:
             raise ScenarioError(f"{self.path} holds no message that ArduPilot or a ground station would write.")

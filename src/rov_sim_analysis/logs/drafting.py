@@ -57,7 +57,7 @@ _NO_COMMAND = "current|rpm|temp|volt|power"
 
 def draft(log: Log, surveyed: dict[str, TopicSurvey]) -> Keys:
     """The keys that it can guess, which may be too few."""
-    columns = [name for one in surveyed.values() for name, kind in one.columns.items() if kind is float]
+    columns = [name for survey in surveyed.values() for name, kind in survey.columns.items() if kind is float]
     if isinstance(log, TableLog):
         keys = _from_headings(log)
     elif isinstance(log, ArduPilotLog):
@@ -65,9 +65,9 @@ def draft(log: Log, surveyed: dict[str, TopicSurvey]) -> Keys:
     else:
         keys = {"world": "enu", "body": "flu"}
         for kind, fields in _BY_TYPE.items():
-            for topic in [name for name, one in surveyed.items() if one.type == kind and one.count][:1]:
+            for topic in [name for name, survey in surveyed.items() if survey.type == kind and survey.count][:1]:
                 own = {
-                    key: f"{topic}.{at}" if isinstance(at, str) else [f"{topic}.{one}" for one in at]
+                    key: f"{topic}.{at}" if isinstance(at, str) else [f"{topic}.{field}" for field in at]
                     for key, at in fields.items()
                 }
                 keys |= {key: value for key, value in own.items() if key not in keys}
@@ -205,12 +205,12 @@ def _from_headings(log: TableLog) -> Keys:
 
 def own_columns(bag: Bag) -> LogColumns:
     """For the first vehicle in a bag of ours. A tick's demand is stamped with its end."""
-    world, names = bag.scenario, topics.VehicleTopics(bag.scenario, 0)
+    scenario, names = bag.scenario, topics.VehicleTopics(bag.scenario, 0)
     keys: Keys = {key: f"{names.odom.name}.{field}" for key, field in _BY_TYPE[topics.ODOMETRY].items()}
-    keys |= {"water_density_kg_m3": world.ocean.density_kg_m3, "current_m_s": world.ocean.current_m_s}
+    keys |= {"water_density_kg_m3": scenario.ocean.density_kg_m3, "current_m_s": scenario.ocean.current_m_s}
     if any(topic == names.demand for topic, _, _ in bag.between([names.demand], 0, 10**9)):
-        model = world.vehicles[0].model
+        model = scenario.vehicles[0].model
         asked = [f"{names.demand.name}.position[{index}]" for index in range(len(model.thrusters) + len(model.fins))]
         thrusters, fins = asked[: len(model.thrusters)], asked[len(model.thrusters) :]
-        keys |= {"thruster_demand": thrusters or None, "fins_rad": fins or None, "command_delay_s": -world.step_s}
+        keys |= {"thruster_demand": thrusters or None, "fins_rad": fins or None, "command_delay_s": -scenario.step_s}
     return restore(LogColumns, keys, str(bag.path))

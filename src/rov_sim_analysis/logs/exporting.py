@@ -22,7 +22,8 @@ def chosen(patterns: Sequence[str]) -> Wanted:
 
     def wanted(topic: str) -> bool:
         matches = any(
-            topic == one or fnmatchcase(topic, one.replace("[", "[[]")) for one in patterns or _NOT_UNLESS_ASKED
+            topic == pattern or fnmatchcase(topic, pattern.replace("[", "[[]"))
+            for pattern in patterns or _NOT_UNLESS_ASKED
         )
         return matches if patterns else not matches
 
@@ -33,14 +34,14 @@ def surveyed(log: Log, patterns: Sequence[str], progress: Progress) -> dict[str,
     """Raises `ScenarioError` if a topic that is asked for has nothing to give."""
     topics = log.survey(chosen(patterns), progress)
     for pattern in patterns:
-        own = {name: one for name, one in topics.items() if chosen([pattern])(name)}
+        own = {name: survey for name, survey in topics.items() if chosen([pattern])(name)}
         if not own:
             raise ScenarioError(f"{log.path} has no topic {pattern}. {suggest(pattern, sorted(log.types))}")
-        if not any(one.count for one in own.values()):
+        if not any(survey.count for survey in own.values()):
             unread = next((name for name in own if name in log.unread), None)
             cause = f"does not define {log.types[unread]}, so it cannot give" if unread else "has no messages on"
             raise ScenarioError(f"{log.path} {cause} {pattern}.")
-    if not any(one.columns for one in topics.values()):
+    if not any(survey.columns for survey in topics.values()):
         raise ScenarioError(f"{log.path} has nothing to put in a table. Images and long arrays are left out.")
     return topics
 
@@ -49,9 +50,9 @@ class Export:
     def __init__(self, log: Log, topics: dict[str, TopicSurvey], rate_hz: float | None) -> None:
         self._log, self._topics, self._rate_hz = log, topics, rate_hz
         self.kinds: dict[str, type] = {"time_s": float}
-        self.kinds |= {name: kind for one in topics.values() for name, kind in one.columns.items()}
-        self.start_s = min(one.first_s for one in topics.values() if one.count)
-        self.duration_s = max(one.last_s for one in topics.values() if one.count) - self.start_s
+        self.kinds |= {name: kind for survey in topics.values() for name, kind in survey.columns.items()}
+        self.start_s = min(survey.first_s for survey in topics.values() if survey.count)
+        self.duration_s = max(survey.last_s for survey in topics.values() if survey.count) - self.start_s
         if rate_hz and self.duration_s * rate_hz > MOST_ROWS:
             raise ScenarioError(f"{self.duration_s:g} s at {rate_hz:g} Hz is over {MOST_ROWS:,} rows. Lower --rate.")
         self.count = 0
@@ -62,7 +63,8 @@ class Export:
 
     def _merged(self, rows: Iterable[Row]) -> Iterator[Cells]:
         """A row for each time at which something came; or at the rate, with the latest of each column by then."""
-        places, rate_hz = {name: index for index, name in enumerate(self.kinds)}, self._rate_hz
+        places = {name: index for index, name in enumerate(self.kinds)}
+        rate_hz = self._rate_hz
         cells: Cells = [None] * len(places)
         for _, logged_s, values in rows:
             time_s = round(logged_s - self.start_s, 6)

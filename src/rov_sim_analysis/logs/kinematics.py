@@ -18,7 +18,8 @@ _OTHER_BODY = np.array([1.0, -1.0, -1.0])
 
 def agreement(track: Track, angular: bool, velocity: Array | None = None) -> tuple[float, float] | None:
     """How well the pose's change follows the velocity, as a correlation and a slope. None if it hardly moves."""
-    attitude, span = Rotation.from_quat(track.pose[:, 3:]), min(track.length_of(_OVER_S), len(track.pose) - 1)
+    attitude = Rotation.from_quat(track.pose[:, 3:])
+    span = min(track.length_of(_OVER_S), len(track.pose) - 1)
     if angular:
         steps = (attitude[:-1].inv() * attitude[1:]).as_rotvec()
         rates = track.twist[:, 3:] if velocity is None else velocity
@@ -41,7 +42,7 @@ def agreement(track: Track, angular: bool, velocity: Array | None = None) -> tup
 def doubts(track: Track) -> Iterator[str]:
     attitude, columns = Rotation.from_quat(track.pose[:, 3:]), track.columns
     if np.median(attitude.apply([0, 0, 1])[:, 2]) < 0:
-        order = ", and the order of the quaternion" * bool(columns.quaternion_xyzw or columns.quaternion_wxyz)
+        order = ", and the order of the quaternion" if columns.quaternion_xyzw or columns.quaternion_wxyz else ""
         yield f"with world: {columns.world} and body: {columns.body}, it is upside down. Check those two{order}"
     if (height_m := float(np.median(track.pose[:, 2]))) > 0.3:
         advice = "Check world and body, and that depth_m is positive down; or give start_depth_m"

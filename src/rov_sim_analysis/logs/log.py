@@ -62,36 +62,36 @@ class Log:
         found: dict[str, TopicSurvey] = {}
         room = MOST_COLUMNS
         for topic, time_s, values in self.rows(wanted, progress):
-            one = found.get(topic) or found.setdefault(
-                topic, TopicSurvey(self.types[topic], first_s=time_s, last_s=time_s)
-            )
-            one.count, one.longest_gap_s, one.last_s = (
-                one.count + 1,
-                max(one.longest_gap_s, time_s - one.last_s),
-                time_s,
-            )
-            if not values.keys() <= one.columns.keys():
-                new = [name for name in values if name not in one.columns][:room]
-                one.columns |= {name: type(values[name]) for name in new}
+            if topic not in found:
+                found[topic] = TopicSurvey(self.types[topic], first_s=time_s, last_s=time_s)
+            survey = found[topic]
+            survey.count += 1
+            survey.longest_gap_s = max(survey.longest_gap_s, time_s - survey.last_s)
+            survey.last_s = time_s
+            if not values.keys() <= survey.columns.keys():
+                new = [name for name in values if name not in survey.columns][:room]
+                survey.columns |= {name: type(values[name]) for name in new}
                 room -= len(new)
         return {name: found.get(name) or TopicSurvey(kind) for name, kind in sorted(self.types.items()) if wanted(name)}
 
     def notes(self, topics: dict[str, TopicSurvey]) -> list[str]:
         """What a reader should know, once it has been surveyed."""
-        times_s = [time_s for one in topics.values() if one.count for time_s in (one.first_s, one.last_s)]
+        times_s = [time_s for survey in topics.values() if survey.count for time_s in (survey.first_s, survey.last_s)]
         read_s = max(times_s, default=0.0) - min(times_s, default=0.0)
-        said = [
-            f"{self.path} is cut off or damaged after {read_s:.1f} s; what comes before that is read."
-        ] * self.cut_off
+        said = []
+        if self.cut_off:
+            said.append(f"{self.path} is cut off or damaged after {read_s:.1f} s; what comes before that is read.")
         if len(self.vehicles) > 1:
             choices = " or ".join(map(str, self.vehicles))
-            said.append(f"It holds {len(self.vehicles)} vehicles. Pick one in the mapping, with system_id: {choices}.")
+            said.append(
+                f"It holds {len(self.vehicles)} vehicles. Pick survey in the mapping, with system_id: {choices}."
+            )
         for name, count in self.unread.items():
             damaged = topics[name].count or name == DAMAGED
             cause = "are damaged" if damaged else f"are of {self.types[name]}, which the log does not define"
             said.append(f"{name}: {count:,} messages {cause}. They are left out.")
-        if empty := [name for name, one in topics.items() if not one.count and name not in self.unread]:
+        if empty := [name for name, survey in topics.items() if not survey.count and name not in self.unread]:
             said.append(f"No messages on {', '.join(empty)}.")
-        if sum(len(one.columns) for one in topics.values()) >= MOST_COLUMNS:
+        if sum(len(survey.columns) for survey in topics.values()) >= MOST_COLUMNS:
             said.append(f"Only the first {MOST_COLUMNS:,} columns are read. Choose fewer topics.")
         return said

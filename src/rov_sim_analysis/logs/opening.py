@@ -17,11 +17,9 @@ from rov_sim_core.errors import ScenarioError
 from rov_sim_files.table import WORKBOOKS, read_tables
 from rov_sim_messages.wire import topics
 
-_BAGS, _ARDUPILOT, _TABLES = (
-    (".mcap", ".db3", ".bag"),
-    (".bin", ".tlog"),
-    (".csv", ".tsv", ".txt", ".dat", ".xls", ".ods", *WORKBOOKS),
-)
+_BAGS = (".mcap", ".db3", ".bag")
+_ARDUPILOT = (".bin", ".tlog")
+_TABLES = (".csv", ".tsv", ".txt", ".dat", ".xls", ".ods", *WORKBOOKS)
 _OF_A_DIVE = re.compile(
     r"^(q_?[wxyz0-4]|quat|roll|pitch|yaw|heading|phi\b|theta\b|psi\b|(pwm|servo|thruster|motor)_?\d)|orientation"
 )

@@ -25,10 +25,12 @@ class RosBag(Log):
         super().__init__(path)
         self._place = path.parent if path.name == "metadata.yaml" else path
         inside = list(self._place.iterdir()) if self._place.is_dir() else [self._place]
-        inside.sort(key=lambda one: [part.zfill(20) for part in re.split(r"(\d+)", one.name)])  # so that _10 follows _9
-        self._mcaps = [one for one in inside if one.suffix == ".mcap"]
-        self._others = [one for one in inside if one.suffix in (".db3", ".bag")]
-        if any(one.suffix == ".zstd" for one in inside):
+        inside.sort(
+            key=lambda file: [part.zfill(20) for part in re.split(r"(\d+)", file.name)]
+        )  # so that _10 follows _9
+        self._mcaps = [file for file in inside if file.suffix == ".mcap"]
+        self._others = [file for file in inside if file.suffix in (".db3", ".bag")]
+        if any(file.suffix == ".zstd" for file in inside):
             self._others = [self._place]
         if not (self._mcaps or self._others):
             raise ScenarioError(f"{path} holds no .mcap, .db3 or .bag file. Name the bag's own folder.")
@@ -47,7 +49,8 @@ class RosBag(Log):
 
     def _from_mcap(self, wanted: Wanted, progress: Progress) -> Iterator[Message]:
         """Front to back, which takes no memory and needs no index, so that a file that was cut off opens too."""
-        files, store = McapFiles(self._mcaps, progress), get_typestore(Stores.ROS2_JAZZY)
+        files = McapFiles(self._mcaps, progress)
+        store = get_typestore(Stores.ROS2_JAZZY)
         schemas: dict[int, tuple[str, Any]] = {}
         channels: dict[int, tuple[str, Any] | None] = {}
         for record in files:
@@ -73,16 +76,16 @@ class RosBag(Log):
         for part, path in enumerate(self._others):
             try:
                 with AnyReader([path], default_typestore=get_typestore(Stores.ROS2_JAZZY)) as reader:
-                    self.types |= {one.topic: one.msgtype for one in reader.connections}
-                    chosen = [one for one in reader.connections if wanted(one.topic)]
-                    total = sum(one.msgcount for one in chosen)
-                    for count, (one, time_ns, data) in enumerate(reader.messages(chosen) if chosen else ()):
+                    self.types |= {connection.topic: connection.msgtype for connection in reader.connections}
+                    chosen = [connection for connection in reader.connections if wanted(connection.topic)]
+                    total = sum(connection.msgcount for connection in chosen)
+                    for count, (connection, time_ns, data) in enumerate(reader.messages(chosen) if chosen else ()):
                         if count % 1000 == 0:
                             progress((part + count / max(total, 1)) / len(self._others))
-                        yield one.topic, time_ns, partial(reader.deserialize, data, one.msgtype)
+                        yield connection.topic, time_ns, partial(reader.deserialize, data, connection.msgtype)
             except Exception as error:  # the library fails in many ways on a damaged file
                 if not self.types:
-                    advice = " `rosbag reindex` mends one that was cut off." * (path.suffix == ".bag")
+                    advice = " `rosbag reindex` mends one that was cut off." if path.suffix == ".bag" else ""
                     raise ScenarioError(
                         f"{path} cannot be read as a bag: {str(error)[:120].rstrip('.')}.{advice}"
                     ) from None

@@ -128,7 +128,7 @@ class Streams:
 
     def _factor(self, name: str, key: str) -> float:
         """Into the key's unit: by the heading's unit, and by `scale`, which must not convert it a second time."""
-        scales = (by for one, by in self._columns.scale.items() if self._find(one, "scale", one) == name)
+        scales = (by for column, by in self._columns.scale.items() if self._find(column, "scale", column) == name)
         scale, log = next(scales, None), self._log
         if not isinstance(log, TableLog) or key not in QUANTITIES:
             return 1.0 if scale is None else scale
@@ -198,24 +198,29 @@ class Streams:
         return unique_s, values[::-1][last]
 
     def _note(self, text: str) -> None:
-        self.notes += [text] * (text not in self.notes)
+        if text not in self.notes:
+            self.notes.append(text)
 
     def _find(self, name: str, *place: str) -> str:
         """Letter case, spaces for underscores and a unit in brackets do not count, where that leaves no doubt."""
         log, typed = self._log, " ".join(name.split())
-        bare = {one: _HEADING_UNIT.sub("", one) if isinstance(log, TableLog) else one for one in self._series}
+        bare = {
+            column: _HEADING_UNIT.sub("", column) if isinstance(log, TableLog) else column for column in self._series
+        }
         for matches in (
-            [one for one in bare if one == typed],
-            [one for one, text in bare.items() if text == typed],
-            [one for one, text in bare.items() if _plain(typed) in (_plain(one), _plain(text))],
+            [column for column in bare if column == typed],
+            [column for column, text in bare.items() if text == typed],
+            [column for column, text in bare.items() if _plain(typed) in (_plain(column), _plain(text))],
         ):
             if len(matches) > 1 or self._repeated.intersection(matches):
-                raise self._columns.error(f"{log.path} has more than one column called {name}. Rename one", *place)
+                raise self._columns.error(
+                    f"{log.path} has more than column column called {name}. Rename column", *place
+                )
             if matches:
                 return matches[0]
         topic, choices = name.split(".")[0], list(self._series)
-        if isinstance(log, TableLog) or any(one.startswith(f"{topic}.") for one in choices):
-            near = [one for one in choices if isinstance(log, TableLog) or one.startswith(f"{topic}.")]
+        if isinstance(log, TableLog) or any(column.startswith(f"{topic}.") for column in choices):
+            near = [column for column in choices if isinstance(log, TableLog) or column.startswith(f"{topic}.")]
             cause = f"has no column {name}. {suggest(name, near)}"
         elif topic in log.unread:
             cause = f"does not define {log.types[topic]}, so {topic} cannot be read"

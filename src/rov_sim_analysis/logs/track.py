@@ -55,7 +55,8 @@ class Track:
         """The samples at which windows begin that hold no gap."""
         length = self.length_of(horizon_s)
         starts = np.unique(np.round(np.arange(0, len(self.pose) * self.step_s, every_s) / self.step_s).astype(np.int64))
-        starts, gaps = starts[starts + length < len(self.pose)], np.concatenate([[0], np.cumsum(~self.sound)])
+        starts = starts[starts + length < len(self.pose)]
+        gaps = np.concatenate([[0], np.cumsum(~self.sound)])
         return starts[gaps[starts + length + 1] == gaps[starts]]
 
     def length_of(self, horizon_s: float) -> int:
@@ -68,11 +69,14 @@ def read_track(log: Log, columns: LogColumns, progress: Progress = lambda share:
 
 class _Reading:
     def __init__(self, log: Log, columns: LogColumns, progress: Progress) -> None:
-        self._label, self._columns, self._read = str(log.path), columns, Streams(log, columns, progress)
+        self._label = str(log.path)
+        self._columns = columns
+        self._read = Streams(log, columns, progress)
         self._streams, self._notes = self._read.by_key, self._read.notes
         self._world, self._body = _TO_ENU[columns.world], _TO_FLU[columns.body]
-        states = {key: one for key, one in self._streams.items() if not key.startswith(("thruster", "fins"))}
-        start_s, end_s = max(one.times_s[0] for one in states.values()), min(one.times_s[-1] for one in states.values())
+        states = {key: stream for key, stream in self._streams.items() if not key.startswith(("thruster", "fins"))}
+        start_s = max(stream.times_s[0] for stream in states.values())
+        end_s = min(stream.times_s[-1] for stream in states.values())
         leading = next(states[key] for key in ("velocity_m_s", "world_velocity_m_s", *ATTITUDES) if key in states)
         intervals_s = np.diff(leading.times_s)
         usual_s = float(np.mean(intervals_s[intervals_s <= 1.5 * np.median(intervals_s)]))
@@ -106,7 +110,8 @@ class _Reading:
         elif columns.world_velocity_m_s:
             velocity = attitude.inv().apply(self._world.apply(self._at("world_velocity_m_s")))
         else:
-            velocity, measured[:3] = attitude.inv().apply(_rates(moves, self._step_s)), located
+            velocity = attitude.inv().apply(_rates(moves, self._step_s))
+            measured[:3] = located
             if not located.all():
                 missing = "u and v" if located[2] else "u, v and w"
                 self._notes.append(f"it has no velocity or position, so {missing} are taken as zero, and not scored")
@@ -154,7 +159,8 @@ class _Reading:
         )
 
     def _position(self) -> tuple[Array, Mask]:
-        columns, position = self._columns, np.tile([0.0, 0.0, -UNKNOWN_DEPTH_M], (len(self._times_s), 1))
+        columns = self._columns
+        position = np.tile([0.0, 0.0, -UNKNOWN_DEPTH_M], (len(self._times_s), 1))
         if columns.position_m:
             position = self._world.apply(self._at("position_m"))
         if columns.depth_m:
@@ -228,7 +234,8 @@ class _Reading:
             text = f"its rate is uneven about {1 / usual_s:.3g} Hz, so it is resampled"
         else:
             return
-        self._notes += [text] * (text not in self._notes)
+        if text not in self._notes:
+            self._notes.append(text)
 
     def _note_jumps(self, name: str, changes: Array, least: float, derived_from: bool) -> None:
         """A jump is a change that those round it do not share. Where a velocity is made from it, it is a gap."""

@@ -49,7 +49,9 @@ def confine(result: Path) -> None:
 def calling(path: Path, macro: str, values: dict[str, str]) -> Any:
     """A file that calls `macro` on a link of its own, with no prefix and at the origin unless told otherwise."""
     defined = minidom.parse(str(path)).getElementsByTagName("xacro:macro")
-    params = next((one.getAttribute("params").split() for one in defined if one.getAttribute("name") == macro), [])
+    params = next(
+        (element.getAttribute("params").split() for element in defined if element.getAttribute("name") == macro), []
+    )
     usual = {
         name: "mount" if "parent" in name else ""
         for name in params
@@ -78,7 +80,9 @@ def main(request: dict[str, Any], result: Path) -> int:
     try:
         if not macro:
             document = xacro.process_file(str(path), mappings=dict(request["args"]))
-            macros = [one.getAttribute("name") for one in minidom.parse(str(path)).getElementsByTagName("xacro:macro")]
+            macros = [
+                element.getAttribute("name") for element in minidom.parse(str(path)).getElementsByTagName("xacro:macro")
+            ]
             if not document.getElementsByTagName("link") and len(macros) > 1:
                 raise xacro.XacroException(f"it only defines macros. Add `urdf_macro:` with one of {', '.join(macros)}")
             macro = "" if document.getElementsByTagName("link") else "".join(macros)

@@ -39,17 +39,16 @@ def faces_of(shape: Any) -> Iterator[Any]:
 
 def labelled_faces(document: Any) -> Iterator[tuple[Any, str, tuple[float, ...]]]:
     """Each face in its place, with its part's name, and its colour or NaN."""
-    shapes, colors = (
-        XCAFDoc_DocumentTool.ShapeTool_s(document.Main()),
-        XCAFDoc_DocumentTool.ColorTool_s(document.Main()),
-    )
+    shapes = XCAFDoc_DocumentTool.ShapeTool_s(document.Main())
+    colors = XCAFDoc_DocumentTool.ColorTool_s(document.Main())
     explorer = XCAFPrs_DocumentExplorer(document, XCAFPrs_DocumentExplorerFlags_OnlyLeafNodes)
     while explorer.More():
         node, name = explorer.Current(), TDataStd_Name()
         named = node.RefLabel.FindAttribute(TDataStd_Name.GetID_s(), name)
         shape = shapes.GetShape_s(node.RefLabel)
         for face in faces_of(shape):
-            color, kinds = Quantity_Color(), (XCAFDoc_ColorType.XCAFDoc_ColorSurf, XCAFDoc_ColorType.XCAFDoc_ColorGen)
+            color = Quantity_Color()
+            kinds = (XCAFDoc_ColorType.XCAFDoc_ColorSurf, XCAFDoc_ColorType.XCAFDoc_ColorGen)
             colored = any(colors.GetColor(part, kind, color) for part in (face, shape) for kind in kinds)
             rgb = color.Values(Quantity_TOC_sRGB) if colored else (np.nan,) * 3
             yield face.Moved(node.Location), name.Get().ToExtString() if named else "", rgb
@@ -69,7 +68,8 @@ def corners_of(shape: Any) -> Any:
 
 
 def main(source: str, result: Path) -> int:
-    document, reader = TDocStd_Document(TCollection_ExtendedString("XmlXCAF")), IGESCAFControl_Reader()
+    document = TDocStd_Document(TCollection_ExtendedString("XmlXCAF"))
+    reader = IGESCAFControl_Reader()
     faces = list(labelled_faces(document)) if reader.Perform(source, document) else []
     for face, _, _ in faces:
         BRepMesh_IncrementalMesh(face, 10.0, False, 0.6)

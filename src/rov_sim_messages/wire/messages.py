@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 from rov_sim_core.arrays import Array
 from rov_sim_messages.wire import topics
 from rov_sim_messages.wire.cdr import LITTLE_ENDIAN, encode, header, message
-from rov_sim_messages.wire.forms import by_form
+from rov_sim_messages.wire.templates import from_template
 
 WORLD_FRAME = "map"
 OK, WARN = 0, 1
+_HARDWARE_ID = "rov-sim"
 
 Transform = tuple[str, str, ArrayLike, ArrayLike]
 """Parent, child, position and quaternion."""
@@ -47,7 +48,7 @@ def _six(type_name: str, values: Array) -> Any:
 
 
 def xyz(*vectors: Any) -> tuple[float, ...]:
-    return tuple(part for one in vectors for part in (one.x, one.y, one.z))
+    return tuple(part for vector in vectors for part in (vector.x, vector.y, vector.z))
 
 
 def clock(time_ns: int) -> bytes:
@@ -60,7 +61,7 @@ def odometry(
     return _odometry(time_ns, frame, body_pose, covariances[0], twist, covariances[1])
 
 
-@by_form
+@from_template
 def _odometry(time_ns: int, frame: str, body_pose: Array, of_pose: Array, twist: Array, of_twist: Array) -> bytes:
     return encode(
         topics.ODOMETRY,
@@ -74,33 +75,33 @@ def _odometry(time_ns: int, frame: str, body_pose: Array, of_pose: Array, twist:
 def read_odometry(odometry: Any) -> tuple[Array, Array]:
     """The pose and the twist."""
     body, twist = odometry.pose.pose, odometry.twist.twist
-    return np.array([*xyz(body.position, body.orientation), body.orientation.w]), np.array(
-        xyz(twist.linear, twist.angular)
-    )
+    body_pose = np.array([*xyz(body.position, body.orientation), body.orientation.w])
+    return body_pose, np.array(xyz(twist.linear, twist.angular))
 
 
-@by_form
+@from_template
 def acceleration(time_ns: int, frame: str, values: Array) -> bytes:
     return encode("geometry_msgs/msg/AccelStamped", header(time_ns, frame), _six("geometry_msgs/msg/Accel", values))
 
 
-@by_form
+@from_template
 def wrench(time_ns: int, frame: str, values: Array) -> bytes:
     return encode(topics.WRENCH, header(time_ns, frame), _six("geometry_msgs/msg/Wrench", values))
 
 
-@by_form
+@from_template
 def joint_state(time_ns: int, names: tuple[str, ...], position: Array, velocity: Array, effort: Array) -> bytes:
     return encode(topics.JOINT_STATE, header(time_ns, ""), list(names), position, velocity, effort)
 
 
 def transforms(time_ns: int, poses: Iterable[Transform]) -> bytes:
     listed = list(poses)
+    links = tuple((parent, child) for parent, child, _, _ in listed)
     parts = [part for _, _, position, quaternion in listed for part in (position, quaternion)]
-    return _transforms(time_ns, tuple(one[:2] for one in listed), np.concatenate([(), *parts]))
+    return _transforms(time_ns, links, np.concatenate([(), *parts]))
 
 
-@by_form
+@from_template
 def _transforms(time_ns: int, links: tuple[tuple[str, str], ...], poses: Array) -> bytes:
     stamped = [
         message(
@@ -144,7 +145,14 @@ def diagnostics(time_ns: int, name: str, warnings: Sequence[str], values: Mappin
         WARN if warnings else OK,
         name,
         "\n".join(warnings) or "OK",
-        "rov-sim",
+        _HARDWARE_ID,
         [message("diagnostic_msgs/msg/KeyValue", key, value) for key, value in values.items()],
     )
     return encode(topics.DIAGNOSTICS.type, header(time_ns, ""), [status])
+
+
+def read_diagnostics(array: Any) -> tuple[list[str], dict[str, str]]:
+    """The warnings and the values. Other programs publish on /diagnostics too, and theirs are left out."""
+    ours = [status for status in array.status if status.hardware_id == _HARDWARE_ID]
+    warnings = [text for status in ours if status.level != OK for text in status.message.split("\n")]
+    return warnings, {pair.key: pair.value for status in ours for pair in status.values}

@@ -9,8 +9,8 @@ from rov_sim_core.arrays import Array
 from rov_sim_messages.readings import UNMEASURED
 from rov_sim_messages.wire import topics
 from rov_sim_messages.wire.cdr import encode, header, message
-from rov_sim_messages.wire.forms import by_form
 from rov_sim_messages.wire.messages import WORLD_FRAME, pose, quaternion_of, vector
+from rov_sim_messages.wire.templates import from_template
 
 _ULTRASOUND = 0
 _IDENTITY, _ANGULAR = np.eye(3).ravel(), np.diag([0.0, 0, 0, 1, 1, 1])
@@ -36,7 +36,7 @@ def imu(time_ns: int, frame: str, quaternion: Array | None, spin: Array, force: 
     return _imu(time_ns, frame, *turn, spin, of_spin, force, of_force)
 
 
-@by_form
+@from_template
 def _imu(time_ns: int, frame: str, *parts: Array) -> bytes:
     turn, of_turn, spin, of_spin, force, of_force = parts
     fields = quaternion_of(turn), of_turn, vector(spin), of_spin, vector(force), of_force
@@ -55,7 +55,7 @@ def position(time_ns: int, position_m: ArrayLike, covariance: ArrayLike) -> byte
     return _position(time_ns, np.asarray(position_m, float), six_by_six(covariance))
 
 
-@by_form
+@from_template
 def _position(time_ns: int, position_m: Array, covariance: Array) -> bytes:
     placed = message("geometry_msgs/msg/PoseWithCovariance", pose(position_m, _UNTURNED), covariance)
     return encode(topics.POSE, header(time_ns, WORLD_FRAME), placed)
@@ -65,7 +65,7 @@ def velocity(time_ns: int, frame: str, velocity_m_s: Array, covariance: Array) -
     return _velocity(time_ns, frame, velocity_m_s, six_by_six(covariance))
 
 
-@by_form
+@from_template
 def _velocity(time_ns: int, frame: str, velocity_m_s: Array, covariance: Array) -> bytes:
     twist = message("geometry_msgs/msg/Twist", vector(velocity_m_s), vector((0, 0, 0)))
     moving = message("geometry_msgs/msg/TwistWithCovariance", twist, covariance)
@@ -85,8 +85,8 @@ def image(time_ns: int, frame: str, pixels: NDArray[Any]) -> bytes:
     return encode(topics.IMAGE, header(time_ns, frame), height, width, encoding, 0, data.size // height, data)
 
 
-def compressed_image(time_ns: int, frame: str, form: str, content: bytes) -> bytes:
-    return encode(topics.COMPRESSED, header(time_ns, frame), form, np.frombuffer(content, np.uint8))
+def compressed_image(time_ns: int, frame: str, image_format: str, content: bytes) -> bytes:
+    return encode(topics.COMPRESSED, header(time_ns, frame), image_format, np.frombuffer(content, np.uint8))
 
 
 def camera_info(time_ns: int, frame: str, size_px: tuple[int, int], matrix: Array) -> bytes:

@@ -92,14 +92,14 @@ function drawView(canvas, view) {
 
 function showReadings() {
   const line = state.tether, own = state.bodies[0], figures = state.figures;
-  const wraps = Object.keys(line).filter((key) => key.startsWith("wraps/")).map((key) => `${line[key]} ${key.slice(6)}`);
+  const wraps = Object.entries(line?.wraps ?? {}).map(([structure, count]) => `${count} ${structure}`);
   const readings = [["Depth", `${(-own.position_m[2]).toFixed(1)} m`],
     ["Heading", `${Math.round(state.heading_deg) % 360}`.padStart(3, "0")], ["Speed", `${state.speed_m_s.toFixed(2)} m/s`]];
-  if (line.length_m) {
-    readings.push(["Tether out", `${(+line.length_m).toFixed(1)} m`], ["Turns", (+line.turns + 1e-3).toFixed(1)],
+  if (line) {
+    readings.push(["Tether out", `${line.length_m.toFixed(1)} m`], ["Turns", (line.turns + 1e-3).toFixed(1)],
       ["Tension (peak)", `${Math.round(line.tension_n)} (${Math.round(figures.peak_tension_n)}) N`], ["Wraps", wraps.join(", ") || "0"]);
   }
-  readings.push(["Contacts", `${figures.contacts}`], ["Autopilots", state.autopilots.replaceAll(",", ", ") || "off"]);
+  readings.push(["Contacts", `${figures.contacts}`], ["Autopilots", state.autopilots.join(", ") || "off"]);
   fill("readings", readings, ([name, value]) => ["", element("dt", name), element("dd", value)]);
 }
 
@@ -118,7 +118,7 @@ function showScore() {
 }
 
 function faultRow(one) {
-  return [one.state.startsWith("on") ? "fault" : "waiting", element("span", `${one.label} (${one.state})`),
+  return [one.active ? "fault" : "waiting", element("span", `${one.label} (${one.state})`),
     element("button", "Clear", { onclick: () => order({ clear: one.which }) })];
 }
 

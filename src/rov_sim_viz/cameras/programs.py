@@ -16,7 +16,7 @@ _SOURCES = {Material.SPECKS: "specks", Material.LABELS: "plain", Material.SHADOW
 
 class Program:
     def __init__(self, material: int, lamps: int, shadows: int, sun_shadow: bool) -> None:
-        defines: dict[str, float] = {one.name: one.value for one in Material}
+        defines: dict[str, float] = {material.name: material.value for material in Material}
         defines |= {"MATERIAL": int(material), "LAMPS": lamps, "SHADOWS": shadows, "SUN_SHADOW": int(sun_shadow)}
         defines["BLUE_IN_GREEN"] = BLUE_IN_GREEN
         head = "#version 330\n" + "".join(f"#define {name} {value}\n" for name, value in defines.items())

@@ -53,7 +53,7 @@ class Renderer:
         with gl:
             self._stage = Stage(scenario, self._layout)
             maps = [gl.depth_texture((side, side)) for side in (_SHADOW_PX, _SHADOW_PX, _SUN_PX)]
-            self._shadows = [gl.framebuffer(depth_attachment=one) for one in maps]
+            self._shadows = [gl.framebuffer(depth_attachment=depth_map) for depth_map in maps]
             self._haze = gl.texture3d(GRID, 4, dtype="f4")
             self._haze.repeat_x = self._haze.repeat_y = self._haze.repeat_z = False
             self._textures = [*maps, self._haze, *_patterns()]
@@ -62,17 +62,17 @@ class Renderer:
             self._specks = gl.buffer(specks.astype(np.float32))
         self._speck_arrays: dict[int, Any] = {}
 
-    def shot(self, world: WorldState, body: int, camera: Camera) -> Shot:
+    def shot(self, state: WorldState, body: int, camera: Camera) -> Shot:
         lights = [
-            Light.of(lamp, self._layout.pose_of(world, owner, lamp), level)
-            for (owner, lamp), level in zip(self._lamps, world.lamps, strict=True)
+            Light.of(lamp, self._layout.pose_of(state, owner, lamp), level)
+            for (owner, lamp), level in zip(self._lamps, state.lamps, strict=True)
             if level > 0
         ]
         return Shot(
-            *self._layout.pose_of(world, body, camera),
+            *self._layout.pose_of(state, body, camera),
             camera,
             camera.size_px,
-            Water.of(self._scenario.ocean, world.visibility_m) if world.visibility_m else self._water,
+            Water.of(self._scenario.ocean, state.visibility_m) if state.visibility_m else self._water,
             lights,
             MOST_SHADOWS,
             camera.antialiasing,
@@ -81,7 +81,7 @@ class Renderer:
             else None,
         )
 
-    def exposure_lux(self, world: WorldState, shot: Shot) -> float:
+    def exposure_lux(self, state: WorldState, shot: Shot) -> float:
         """The camera's own, or else metered on small trial pictures."""
         if shot.camera.exposure_lux:
             return shot.camera.exposure_lux
@@ -92,26 +92,27 @@ class Renderer:
         lamps_lux = sum(light.candela.max() for light in shot.lights) / 30
         lux = max(float(shot.water.daylight_at(shot.position[2]).max() + lamps_lux), DARKEST_LUX)
         for _ in range(4):
-            lux, before = metered_lux(self.color(world, trial, lux), lux), lux
+            lux, before = metered_lux(self.color(state, trial, lux), lux), lux
             if 0.3 < lux / before < 2:
                 break
         return lux
 
-    def color(self, world: WorldState, shot: Shot, exposure_lux: float) -> Pixels:
+    def color(self, state: WorldState, shot: Shot, exposure_lux: float) -> Pixels:
         """Rows from the top, of red, green, blue and a byte that means nothing."""
         gl, eye, water, (width, height) = self._gl, shot.position, shot.water, shot.size_px
         far_m = water.horizon_m if eye[2] < 0 else max(water.horizon_m, shot.camera.max_range_m)
-        view, lights = View.perspective(np.zeros(3), shot.rotation, shot.slopes, far_m), _that_matter(shot)
-        time_s = world.tick * self._scenario.step_s
+        view = View.perspective(np.zeros(3), shot.rotation, shot.slopes, far_m)
+        lights = _that_matter(shot)
+        time_s = state.tick * self._scenario.step_s
         with gl:
             gl.gc()
-            props = [prop for prop in self._stage.props(world, eye, far_m) if prop.is_in(shot)]
+            props = [prop for prop in self._stage.props(state, eye, far_m) if prop.is_in(shot)]
             self._draw_solids_only()
             variant, shadow_matrices = self._cast_shadows(shot, lights, props)
-            self._haze.write(haze_grid(shot, lights, world.silt, time_s))
+            self._haze.write(haze_grid(shot, lights, state.silt, time_s))
             for unit, texture in enumerate(self._textures):
                 texture.use(unit)
-            values = self._values(world, shot, lights, view, exposure_lux) | {"shadow_matrix": shadow_matrices}
+            values = self._values(state, shot, lights, view, exposure_lux) | {"shadow_matrix": shadow_matrices}
             drawn, read = _targets(shot.size_px, shot.smooth_edges)
             drawn.use()
             drawn.clear()
@@ -132,7 +133,7 @@ class Renderer:
             read.read_into(pixels, components=4)
         return pixels
 
-    def labels(self, world: WorldState, shot: Shot) -> tuple[NDArray[np.float32], NDArray[np.uint16]]:
+    def labels(self, state: WorldState, shot: Shot) -> tuple[NDArray[np.float32], NDArray[np.uint16]]:
         """Each pixel's range along its ray, infinite where nothing is within reach; and its object's id."""
         gl, eye, far_m = self._gl, shot.position, shot.camera.max_range_m
         view = View.perspective(np.zeros(3), shot.rotation, shot.slopes, far_m + 0.1)
@@ -143,7 +144,7 @@ class Renderer:
             target.use()
             target.clear()
             shader.set({"projection": view.matrix})
-            for prop in view.within(self._stage.props(world, eye, far_m), eye):
+            for prop in view.within(self._stage.props(state, eye, far_m), eye):
                 if prop.is_in(shot):
                     shader.set({"object_id": float(prop.object_id)})
                     prop.draw(shader, eye)
@@ -167,7 +168,8 @@ class Renderer:
             views[MOST_SHADOWS] = View.sunlit(
                 0.7 * _SUN_HALF_M * shot.rotation[:, 0], eye, water.sun, _SUN_HALF_M, _SUN_PX
             )
-        matrices, shader = np.zeros((MOST_SHADOWS + 1, 4, 4)), program(Material.SHADOW)
+        matrices = np.zeros((MOST_SHADOWS + 1, 4, 4))
+        shader = program(Material.SHADOW)
         for slot, view in views.items():
             matrices[slot] = view.matrix
             soft = shot.smooth_edges or slot == MOST_SHADOWS  # in software, this is a fifth of a frame's cost
@@ -180,9 +182,12 @@ class Renderer:
         return (len(lights), lamp_shadows, MOST_SHADOWS in views), matrices
 
     def _values(
-        self, world: WorldState, shot: Shot, lights: list[Light], view: View, exposure_lux: float
+        self, state: WorldState, shot: Shot, lights: list[Light], view: View, exposure_lux: float
     ) -> dict[str, Any]:
-        eye, water, grid, time_s = shot.position, shot.water, np.array(GRID), world.tick * self._scenario.step_s
+        eye = shot.position
+        water = shot.water
+        grid = np.array(GRID)
+        time_s = state.tick * self._scenario.step_s
         corner = self._specks_side_m * (0.38 * shot.rotation[:, 0] - 0.5)
         return _UNITS | {
             "projection": view.matrix,
@@ -202,7 +207,7 @@ class Renderer:
             "lamp_candela": [light.candela for light in lights],
             "haze_scale": (grid - 1) / grid / (*shot.size_px, math.sqrt(water.horizon_m)),
             "haze_offset": 0.5 / grid,
-            "grain": (math.sqrt(12) * shot.camera.noise, (self.seed + 1_000_003 * world.tick) % 2**24),
+            "grain": (math.sqrt(12) * shot.camera.noise, (self.seed + 1_000_003 * state.tick) % 2**24),
             "corner": corner,
             "drift": (self._drift_m_s * time_s - eye - corner) % self._specks_side_m,
             "side": self._specks_side_m,

@@ -34,10 +34,8 @@ class Prop:
         low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
         self._middle, self.radius_m = (low + high) / 2, float(np.linalg.norm(high - low)) / 2
         vertices = np.hstack([mesh.vertices - self._middle, mesh.normals, mesh.colors**GAMMA]).astype(np.float32)
-        self._vertices, self._triangles = (
-            opengl().buffer(vertices),
-            opengl().buffer(np.ascontiguousarray(mesh.triangles)),
-        )
+        self._vertices = opengl().buffer(vertices)
+        self._triangles = opengl().buffer(np.ascontiguousarray(mesh.triangles))
         self._arrays: dict[Program, Any] = {}
         self.place(np.zeros(3), _UNTURNED)
 
@@ -73,25 +71,25 @@ class Stage:
         self.open_water = Prop(
             Mesh(shell.vertices, shell.normals, shell.colors, shell.triangles[:, ::-1]), WATER, Material.OPEN_WATER
         )
-        self._world: WorldState | None = None
+        self._state: WorldState | None = None
         self._tethers: list[Prop] = []
 
-    def props(self, world: WorldState, eye: Array, reach_m: float) -> list[Prop]:
+    def props(self, state: WorldState, eye: Array, reach_m: float) -> list[Prop]:
         """The solid things, roughly from near to far, which spares shading what is hidden. The plain comes last."""
-        if world is not self._world:
-            self._world, self._tethers = world, list(self._lines(world))
+        if state is not self._state:
+            self._state, self._tethers = state, list(self._lines(state))
             for piece, prop in self._moving:
-                prop.place(*self._layout.at(world)[piece.body or 0][piece.link])
+                prop.place(*self._layout.at(state)[piece.body or 0][piece.link])
         self._plain.place(np.array([*eye[:2], self._terrain.lowest_m]), np.diag([reach_m, reach_m, 1.0]))
         self.surface.place(np.array([*eye[:2], 0.0]), np.diag([reach_m, reach_m, 1.0]))
         self.open_water.place(eye, 2 * reach_m * _UNTURNED)
         self._plain.radius_m = 2 * reach_m
         return [*(prop for _, prop in self._moving), *self._tethers, *self._fixed, self._plain]
 
-    def _lines(self, world: WorldState) -> Iterator[Prop]:
+    def _lines(self, state: WorldState) -> Iterator[Prop]:
         first = first_body_id(self._scenario) + len(self._scenario.bodies)
         tethers = (vehicle.tether for vehicle in self._scenario.vehicles if vehicle.tether)
-        for line, (nodes, tether) in enumerate(zip(world.lines, tethers, strict=True)):
+        for line, (nodes, tether) in enumerate(zip(state.lines, tethers, strict=True)):
             for piece in unbroken(nodes):
                 radii_m = np.full(len(piece), tether.sections[-1].diameter_m / 2)
                 yield Prop(tube(piece[:, :3], radii_m, np.tile(_TETHER_COLOR, (len(piece), 1)), 5), first + line)
@@ -133,5 +131,6 @@ def _patches(terrain: Terrain, color: tuple[float, float, float]) -> Iterator[Me
     south, east, north, west = points[0], points[:, -1], points[-1, ::-1], points[::-1, 0]
     for brink, outward in ((south, (0, -1, 0)), (east, (1, 0, 0)), (north, (0, 1, 0)), (west, (-1, 0, 0))):
         foot = np.column_stack([brink[:, :2], np.full(count, terrain.lowest_m)])
-        facing, colors = np.full((2 * count, 3), outward, dtype=float), np.tile(color, (2 * count, 1))
+        facing = np.full((2 * count, 3), outward, dtype=float)
+        colors = np.tile(color, (2 * count, 1))
         yield Mesh(np.vstack([foot, brink]), facing, colors, grid_triangles(2, count))

@@ -10,7 +10,8 @@ SIDE = 512
 
 def _noise(rng: np.random.Generator, cycles: float, slope: float, stretch: float = 1.0) -> Array:
     """Of unit variance, with features from 1/`cycles` of the tile down."""
-    down, across = np.fft.fftfreq(SIDE, 1 / SIDE)[:, None] * stretch, np.fft.rfftfreq(SIDE, 1 / SIDE)
+    down = np.fft.fftfreq(SIDE, 1 / SIDE)[:, None] * stretch
+    across = np.fft.rfftfreq(SIDE, 1 / SIDE)
     wavenumber = np.hypot(down, across) / cycles
     spectrum = np.fft.rfft2(rng.standard_normal((SIDE, SIDE))) * wavenumber / (1 + wavenumber ** (1 + slope))
     field = np.fft.irfft2(spectrum)
@@ -30,7 +31,8 @@ def seabed() -> NDArray[np.uint8]:
     brightness = 0.5 + 0.035 * _noise(rng, 110, 1) + 0.035 * _noise(rng, 8, 1.3) + 0.05 * ripples
     offsets = np.arange(-14, 15)
     for _ in range(420):
-        radius, (row, column) = min(1.0 + rng.exponential(1.1) ** 1.5, 9.0), rng.integers(SIDE, size=2)
+        radius = min(1.0 + rng.exponential(1.1) ** 1.5, 9.0)
+        row, column = rng.integers(SIDE, size=2)
         along, aside = np.array(np.meshgrid(offsets, offsets)) / radius
         lump = (1 - along**2 * rng.uniform(0.7, 1.5) - aside**2 - rng.uniform(-0.8, 0.8) * along * aside).clip(0) ** 0.5
         place = np.ix_((row + offsets) % SIDE, (column + offsets) % SIDE)

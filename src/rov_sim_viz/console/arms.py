@@ -9,14 +9,13 @@ _MODES = {"joint": ("JOINT", None), "cartesian": ("CARTESIAN", KEY), "frozen": (
 
 def draw_arms(pen: Pen, telemetry: Telemetry) -> None:
     """Down the right-hand side: each arm's mode, and where each joint is between its stops."""
-    model, values, left = telemetry.view.deployment.model, telemetry.world.values, pen.width - WIDTH + 10
+    model, panel = telemetry.view.deployment.model, telemetry.world.panel
+    left, top = pen.width - WIDTH + 10, 8.0
     positions = dict(zip(model.joints, telemetry.view.joints.tolist(), strict=True))
-    pitch, top = min((pen.height - 6 - 34 * len(model.arms)) / max(len(positions), 1), 20.0), 8.0
+    pitch = min((pen.height - 6 - 34 * len(model.arms)) / max(len(positions), 1), 20.0)
     for arm in model.arms:
-        selected, (label, ink) = (
-            (values.get("selected_arm") or model.arms[0].name) == arm.name,
-            _MODES[values.get(f"arms/{arm.name}", "joint")],
-        )
+        selected = (panel.selected_arm or model.arms[0].name) == arm.name
+        label, ink = _MODES[panel.arm_modes.get(arm.name, "joint")]
         pen.text(arm.name.upper()[:6], left, top + 3, 18, ON if selected else TEXT)
         pen.lamp(label, left + 52, top, 80, ink)
         top += 26

@@ -32,9 +32,14 @@ class Console:
     def __init__(self, scenario: Scenario, seed: int, title: str, replay: bool, apart: bool, link: Link) -> None:
         self._seed, self._title, self._replay, self._link = seed, title, replay, link
         self._telemetry, self._windows = Telemetry(scenario), Windows(title, apart)
-        self._held, self._keys_sent, self._heard, self._closed = set[str](), 0.0, 0.0, False
+        self._held = set[str]()
+        self._keys_sent = 0.0
+        self._heard = 0.0
+        self._closed = False
         self._fps, self._due = dict.fromkeys(DISPLAYS, 0.0), dict.fromkeys(DISPLAYS, 0.0)
-        self._frames, self._sizes, self._shown_rotor = Counter[str](), Counter[str](), self._telemetry.view.rotor
+        self._frames = Counter[str]()
+        self._sizes = Counter[str]()
+        self._shown_rotor = self._telemetry.view.rotor
         self._flown_s = 0.0
         pen = Pen(self._windows.surface(PILOT), 1.0)
         pen.text("Starting the cameras and sonar", pen.width / 2, pen.height / 2, 28, DIM, "center")
@@ -63,7 +68,10 @@ class Console:
 
     def _run_a_while(self, stopping: Callable[[], bool]) -> None:
         """The pilot's camera takes turns with whichever other display has waited longest."""
-        began, slept_s, frames, latest = time.monotonic(), 0.0, Counter[str](), PILOT
+        began = time.monotonic()
+        slept_s = 0.0
+        frames = Counter[str]()
+        latest = PILOT
         while (now := time.monotonic()) - began < Governor.PERIOD_S and not (self._closed or stopping()):
             self._listen()
             others = [display for display in DISPLAYS[1:] if self._due[display] <= now]

@@ -31,12 +31,13 @@ class Displays:
         self._telemetry, self._replay, self._ping = telemetry, replay, ping
         self._title = (("REPLAY " if replay else "") + title.upper())[:16]
         self.videos = [Video(body, camera, scenario.step_s) for body, camera in _cameras(scenario)]
-        self._sonars = [
-            one for one in scenario.vehicles[0].model.sensors if isinstance(one, ImagingSonar | ScanningSonar)
-        ]
+        sensors = scenario.vehicles[0].model.sensors
+        self._sonars = [sensor for sensor in sensors if isinstance(sensor, ImagingSonar | ScanningSonar)]
         self._second = self._sonar = self._zoom = 0
         self._screen = SonarScreen(self._sonars[0], 1.0) if self._sonars else None
-        self._plot, self._shows_keys, self._fault = NavigationPlot(telemetry), False, ""
+        self._plot = NavigationPlot(telemetry)
+        self._shows_keys = False
+        self._fault = ""
         self._renderer: Renderer | None = None
         try:
             self._renderer = Renderer(scenario, seed)
@@ -56,15 +57,20 @@ class Displays:
         return self._screen.sonar.rate_hz if self._screen else 5.0
 
     def press(self, key: str) -> None:
-        self._shows_keys ^= key == "F1"
-        self._second += key == "F2"
-        self._sonar, self._zoom = self._sonar + (key == "F3"), (self._zoom + (key == "F4")) % len(ZOOMS)
+        if key == "F1":
+            self._shows_keys = not self._shows_keys
+        elif key == "F2":
+            self._second += 1
+        elif key == "F3":
+            self._sonar += 1
+        elif key == "F4":
+            self._zoom = (self._zoom + 1) % len(ZOOMS)
         if key in ("F3", "F4") and self._sonars:
             self._screen = SonarScreen(self._sonars[self._sonar % len(self._sonars)], ZOOMS[self._zoom])
 
     def film(self, video: Video, rung: int) -> None:
         if self._renderer and not self._is_blind(video.body, video.camera.name):
-            coarser = _SECOND_IS_COARSER_BY * (video is not self.videos[0] and rung > 0)
+            coarser = _SECOND_IS_COARSER_BY if video is not self.videos[0] and rung > 0 else 0
             video.render(self._renderer, self._telemetry.world_state(), LADDER[min(rung + coarser, len(LADDER) - 1)])
 
     def draw_pilot(self, surface: Surface, fps: float) -> None:
@@ -80,23 +86,14 @@ class Displays:
             pen.text("F1 keys", 37, pen.height - overlay.STRIP - 14, 15, TEXT, "center")
         if self.silent:
             pen.veil(0, 0, pen.width, pen.height, 150, 0)
-            pen.paragraph(
-                "NO TELEMETRY" if self._telemetry.world.heard else "WAITING FOR THE VEHICLE",
-                pen.width / 2,
-                pen.height * 0.4,
-                pen.width,
-                36,
-                GROUND,
-                CAUTION,
-            )
+            notice = "NO TELEMETRY" if self._telemetry.world.heard else "WAITING FOR THE VEHICLE"
+            pen.paragraph(notice, pen.width / 2, pen.height * 0.4, pen.width, 36, GROUND, CAUTION)
 
     def draw_second(self, surface: Surface, fps: float) -> None:
-        pen, has_arms = (
-            Pen(surface, min(surface.get_width() / 540, surface.get_height() / 300)),
-            bool(self._telemetry.view.deployment.model.arms),
-        )
+        pen = Pen(surface, min(surface.get_width() / 540, surface.get_height() / 300))
+        has_arms = bool(self._telemetry.view.deployment.model.arms)
         surface.fill(PANEL)
-        width = pen.width - arms.WIDTH * has_arms
+        width = pen.width - arms.WIDTH if has_arms else pen.width
         if self.second:
             self._show(pen, self.second, pen.pixels(0, 0, width, pen.height), fps, pen.height)
         else:
@@ -108,17 +105,12 @@ class Displays:
         (width, height), screen = surface.get_size(), self._screen
         unit, plot = max(min(width / 540, height / 480), 0.85), surface.get_rect()
         if screen:
-            stacked = width < (1.5 if screen.is_wide else 1.2) * height
-            room = (
-                Rect(0, 0, width, round((0.6 if screen.is_wide else 0.66) * height))
-                if stacked
-                else Rect(0, 0, round(0.62 * width), height)
-            )
-            plot = (
-                Rect(0, room.bottom, width, height - room.height)
-                if stacked
-                else Rect(room.right, 0, width - room.width, height)
-            )
+            if width < (1.5 if screen.is_wide else 1.2) * height:
+                room = Rect(0, 0, width, round((0.6 if screen.is_wide else 0.66) * height))
+                plot = Rect(0, room.bottom, width, height - room.height)
+            else:
+                room = Rect(0, 0, round(0.62 * width), height)
+                plot = Rect(room.right, 0, width - room.width, height)
             pen = Pen(surface.subsurface(room), unit)
             if self._is_blind(0, screen.sonar.name):
                 pen.surface.fill(GROUND)
@@ -132,12 +124,11 @@ class Displays:
         pen.line(RULE, (0, pen.height), (0, 0), (pen.width, 0), weight=2)
 
     def draw_charts(self, surface: Surface, fps: float) -> None:
-        draw_charts(
-            Pen(surface, max(min(surface.get_width() / 735, surface.get_height() / 400), 0.95)), self._telemetry
-        )
+        unit = max(min(surface.get_width() / 735, surface.get_height() / 400), 0.95)
+        draw_charts(Pen(surface, unit), self._telemetry)
 
     def _is_blind(self, body: int, name: str) -> bool:
-        dead = self._telemetry.world.vehicles[body].tether_status.get("dead") == "1"
+        dead = self._telemetry.world.vehicles[body].is_dead
         return dead or (body, name) in self._telemetry.blind
 
     def _show(self, pen: Pen, video: Video, room: Rect, fps: float, bottom: float) -> None:
@@ -163,7 +154,7 @@ class Displays:
 
     def _keys(self, pen: Pen, left: float, top: float, width: float, height: float) -> None:
         rows: list[Row] = [
-            *(REPLAY_ROWS if self._replay else key_rows(self._telemetry.scenario, self._telemetry.world.values)),
+            *(REPLAY_ROWS if self._replay else key_rows(self._telemetry.scenario, self._telemetry.world.panel)),
             *_OWN_KEYS,
         ]
         headings = [index for index, (keys, _) in enumerate(rows) if not keys]
@@ -173,7 +164,7 @@ class Displays:
             for line, (keys, meaning) in enumerate(rows[first:last]):
                 x, y = left + column * width / 2, top + (line + 0.5) * pitch
                 pen.text(keys, x, y, min(1.15 * pitch, 18), KEY)
-                pen.text(meaning, x + 78 * bool(keys), y, min(1.15 * pitch, 18), TEXT if keys else DIM)
+                pen.text(meaning, x + 78 if keys else x, y, min(1.15 * pitch, 18), TEXT if keys else DIM)
 
 
 def _cameras(scenario: Scenario) -> list[tuple[int, Camera]]:

@@ -1,10 +1,12 @@
 """The console's inks and lettering."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import pygame
 from pygame import Rect, Surface
+
+from rov_sim_viz.fonts import font
 
 Ink = tuple[int, int, int]
 
@@ -13,17 +15,11 @@ ON, CAUTION, ALARM, SET, KEY = (86, 222, 160), (255, 190, 70), (255, 88, 76), (2
 _LONGEST = 300
 
 
-@cache
-def _font(size: int) -> pygame.font.Font:
-    pygame.font.init()
-    return pygame.font.Font(None, size)
-
-
 @lru_cache(maxsize=1024)
 def lettering(text: str, size: int, ink: Ink, wrap_px: int = 0) -> Surface:
     """Small letters are drawn large and shrunk, or they would be unevenly spaced."""
     over = 3 if size < 20 else 1
-    letters = _font(over * size).render(text[:_LONGEST].replace("\0", ""), True, ink, None, over * wrap_px)
+    letters = font(over * size).render(text[:_LONGEST].replace("\0", ""), True, ink, None, over * wrap_px)
     return pygame.transform.smoothscale_by(letters, 1 / over) if over > 1 else letters
 
 
@@ -60,7 +56,7 @@ class Pen:
         """Centered on x. Returns its height."""
         size_px = max(round(size * self.unit), 8)
         wraps = lettering(text, size_px, ink).get_width() > width * self.unit
-        letters = lettering(text, size_px, ink, max(round(width * self.unit), 80) * wraps)
+        letters = lettering(text, size_px, ink, max(round(width * self.unit), 80) if wraps else 0)
         place = letters.get_rect(midtop=(x * self.unit, (y + 4) * self.unit))
         if ground:
             pygame.draw.rect(self.surface, ground, place.inflate(16 * self.unit, 7 * self.unit), border_radius=3)

@@ -3,8 +3,11 @@
 import math
 
 from rov_sim_core import frames
+from rov_sim_messages.alarms import Alarm, Severity
+from rov_sim_messages.vehicle_status import TetherStatus
 from rov_sim_viz.console.drawing import ALARM, CAUTION, DIM, GROUND, KEY, ON, RULE, SET, TEXT, Ink, Pen
 from rov_sim_viz.console.telemetry import Telemetry
+from rov_sim_viz.exercise_text import capitalized
 
 WIDTH, HEIGHT = 720.0, 540.0
 """In a pen's units, at the least."""
@@ -13,7 +16,6 @@ MOST_TURNS = 3.0
 _NO_READING = "- -"
 _POINTS = {0: "N", 90: "E", 180: "S", 270: "W"}
 _AUTOS = {"heading": "HDG", "depth": "DEP", "altitude": "ALT", "attitude": "ATT", "station": "STN"}
-_GRAVE = ("parted", "is dead", "dropped to manual", "breaking", "working load", "bend")
 _MOST_ALARMS = 4
 _CONTACT_SHOWN_S = 1.5
 
@@ -42,7 +44,10 @@ def thrust_bars(width: float, height: float) -> tuple[float, float, float, float
 
 
 def _compass(pen: Pen, telemetry: Telemetry, heading_deg: float) -> None:
-    middle, half, per_degree, known = pen.width / 2, 190.0, 4.0, telemetry.knows("attitude")
+    middle = pen.width / 2
+    half = 190.0
+    per_degree = 4.0
+    known = telemetry.knows("attitude")
     pen.veil(middle - half, 8, 2 * half, 32)
     for mark in range(5 * math.ceil((heading_deg - 44) / 5), math.floor(heading_deg + 44) + 1, 5) if known else ():
         x = middle + per_degree * (mark - heading_deg)
@@ -66,16 +71,13 @@ def _heights(pen: Pen, telemetry: Telemetry) -> None:
     pen.veil(8, 56, 124, 112)
     for top, label, (value, known, held) in ((63, "DEPTH m", depth), (117, "ALT m", altitude)):
         pen.text(label, 16, top, 15, DIM)
-        pen.text(
-            f"{value:z.{1 if abs(value) >= 1000 else 2}f}" if known else _NO_READING,
-            124,
-            top + 14,
-            40,
-            TEXT,
-            "topright",
-        )
+        pen.text(_metres(value) if known else _NO_READING, 124, top + 14, 40, TEXT, "topright")
         if not math.isnan(held):
-            pen.text(f"{held:z.{1 if abs(held) >= 1000 else 2}f}", 124, top - 1, 17, SET, "topright")
+            pen.text(_metres(held), 124, top - 1, 17, SET, "topright")
+
+
+def _metres(value: float) -> str:
+    return f"{value:z.1f}" if abs(value) >= 1000 else f"{value:z.2f}"
 
 
 def _attitude(pen: Pen, telemetry: Telemetry, roll_deg: float, pitch_deg: float) -> None:
@@ -85,7 +87,8 @@ def _attitude(pen: Pen, telemetry: Telemetry, roll_deg: float, pitch_deg: float)
     x, y, radius = left + 62, 50.0, 34.0
     pen.circle(DIM, x, y, radius)
     if known:
-        cos, sin = math.cos(math.radians(roll_deg)), math.sin(math.radians(roll_deg))
+        cos = math.cos(math.radians(roll_deg))
+        sin = math.sin(math.radians(roll_deg))
         for rung in range(-90, 91, 10):
             if abs(drop := (pitch_deg - rung) * 1.1) < radius - 3:
                 half = 8.0 if rung else math.sqrt(radius**2 - drop**2)
@@ -100,78 +103,72 @@ def _attitude(pen: Pen, telemetry: Telemetry, roll_deg: float, pitch_deg: float)
 
 
 def _tether(pen: Pen, telemetry: Telemetry) -> None:
-    status, tether, top = telemetry.view.tether_status, telemetry.view.deployment.tether, pen.height - STRIP
+    status, tether = telemetry.view.tether_status, telemetry.view.deployment.tether
     if not (status and tether):
         return
-    turns, tension_n = float(status["turns"]), float(status["tension_n"])
-    share = tension_n / min((one.working_load_n or math.inf) for one in tether.sections)
+    top, turns, tension_n = pen.height - STRIP, status.turns, status.tension_n
+    share = tension_n / min((section.working_load_n or math.inf) for section in tether.sections)
+    tension_ink = ALARM if share > 1 else CAUTION if share > 0.7 else TEXT
     unwind = "" if abs(turns) < 0.5 else "undo to port" if turns > 0 else "undo to stbd"
-    winch = float(status["winch_m_s"])
-    doing = (
-        "paying out"
-        if winch > 0.01
-        else "hauling in"
-        if winch < -0.01
-        else "latched"
-        if status["latched"] == "1"
-        else ""
-    )
     tension = f"{tension_n / 1000:.2f} kN" if tension_n >= 1000 else f"{tension_n:.0f} N"
     readings: list[tuple[float, str, str, Ink, str]] = [
         (14, "TURNS", f"{turns:+z.1f}", ALARM if abs(turns) > MOST_TURNS else TEXT, unwind),
-        (92, "TETHER OUT", f"{float(status['length_m']):.1f} m", TEXT, doing),
-        (198, "TENSION", tension, ALARM if share > 1 else CAUTION if share > 0.7 else TEXT, ""),
+        (92, "TETHER OUT", f"{status.length_m:.1f} m", TEXT, _winch_note(status)),
+        (198, "TENSION", tension, tension_ink, ""),
     ]
     for x, label, value, ink, note in readings:
         pen.text(label, x, top + 7, 15, DIM)
         pen.text(value, x, top + 22, 29, ink)
         pen.text(note, x, top + 45, 15, CAUTION)
-    if any(one.working_load_n for one in tether.sections):
+    if any(section.working_load_n for section in tether.sections):
         pen.box(RULE, 198, top + 48, 80, 4)
-        pen.box(readings[2][3], 198, top + 48, 80 * min(share, 1), 4)
+        pen.box(tension_ink, 198, top + 48, 80 * min(share, 1), 4)
+
+
+def _winch_note(status: TetherStatus) -> str:
+    if abs(status.winch_m_s) > 0.01:
+        return "paying out" if status.winch_m_s > 0 else "hauling in"
+    return "latched" if status.latched else ""
 
 
 def _thrusters(pen: Pen, telemetry: Telemetry) -> None:
     left, top, width, height = thrust_bars(pen.width, pen.height)
-    rotor, saturated = telemetry.view.rotor, telemetry.status("saturated") == "true"
+    rotor, saturated = telemetry.view.rotor, telemetry.view.control.saturated
     pen.text("THRUST AT LIMIT" if saturated else "THRUST", left, top - 12, 15, CAUTION if saturated else DIM)
     for index, level in enumerate(rotor.tolist()):
         x, across = left + index * width / len(rotor), 0.75 * width / len(rotor)
         pen.box(RULE, x, top, across, height)
-        pen.box(
-            CAUTION if abs(level) > 0.95 else ON,
-            x,
-            top + height / 2 * (1 - max(level, 0)),
-            across,
-            abs(level) * height / 2,
-        )
+        ink = CAUTION if abs(level) > 0.95 else ON
+        pen.box(ink, x, top + height / 2 * (1 - max(level, 0)), across, abs(level) * height / 2)
     pen.line(DIM, (left - 2, top + height / 2), (left + width - 2, top + height / 2))
 
 
 def _lamps(pen: Pen, telemetry: Telemetry) -> None:
-    left, top, values = pen.width - 276, pen.height - STRIP, telemetry.world.values
-    engaged, armed = telemetry.status("autopilots").split(","), values.get("armed") != "false"
+    left, top = pen.width - 276, pen.height - STRIP
+    panel, engaged = telemetry.world.panel, telemetry.view.control.autopilots
     for index, (name, label) in enumerate(_AUTOS.items()):
         pen.lamp(label, left + 44 * index, top + 9, 40, ON if name in engaged else None)
     if any(sensor.type == "dvl" for sensor in telemetry.view.deployment.model.sensors):
         pen.lamp("DVL", left + 226, top + 9, 40, ON if telemetry.knows("velocity") else CAUTION)
-    mode = f"{values['selected_arm'].upper()[:6]} ARM" if values.get("selected_arm") else "ARMED"
-    state = (mode, ON if mode == "ARMED" else KEY) if armed else ("DISARMED", CAUTION)
-    label, ink = ("DEAD", ALARM) if telemetry.view.tether_status.get("dead") == "1" else state
+    if telemetry.view.is_dead:
+        label, ink = "DEAD", ALARM
+    elif not panel.armed:
+        label, ink = "DISARMED", CAUTION
+    elif panel.selected_arm:
+        label, ink = f"{panel.selected_arm.upper()[:6]} ARM", KEY
+    else:
+        label, ink = "ARMED", ON
     pen.lamp(label, left, top + 35, 84, ink)
     lamps = f"   LAMPS {telemetry.own_lamps.max():.0%}" if len(telemetry.own_lamps) else ""
-    pen.text(f"GAIN {float(values.get('gain', 0.5)):.0%}{lamps}", left + 94, top + 38, 19)
+    pen.text(f"GAIN {panel.gain:.0%}{lamps}", left + 94, top + 38, 19)
 
 
 def _alarms(pen: Pen, telemetry: Telemetry) -> None:
-    own = f"{telemetry.view.deployment.name}: "
-    alarms = [text.removeprefix(own) for text in telemetry.world.warnings if "thrusters saturated" not in text]
-    alarms += ["contact"] * (telemetry.time_s < telemetry.touched_s + _CONTACT_SHOWN_S)
+    alarms = [alarm for alarm in telemetry.world.alarms if alarm.severity > Severity.ROUTINE]
+    if telemetry.time_s < telemetry.touched_s + _CONTACT_SHOWN_S:
+        alarms.append(Alarm("contact"))
     top = 60.0
-    for text in sorted(alarms, key=lambda one: not _is_grave(one))[:_MOST_ALARMS]:
-        ground = ALARM if _is_grave(text) else CAUTION
-        top += pen.paragraph(text[:1].upper() + text[1:], pen.width / 2, top, pen.width - 310, 19, GROUND, ground)
-
-
-def _is_grave(text: str) -> bool:
-    return any(word in text for word in _GRAVE)
+    for alarm in sorted(alarms, key=lambda alarm: -alarm.severity)[:_MOST_ALARMS]:
+        text = alarm.message if alarm.vehicle == telemetry.view.deployment.name else alarm.encode()
+        ground = ALARM if alarm.severity is Severity.GRAVE else CAUTION
+        top += pen.paragraph(capitalized(text), pen.width / 2, top, pen.width - 310, 19, GROUND, ground)

@@ -26,13 +26,15 @@ class NavigationPlot:
 
     def draw(self, pen: Pen, zoom: float) -> None:
         telemetry, middle = self._telemetry, np.array([pen.width, pen.height]) / 2
-        per_m, here = math.sqrt(pen.width * pen.height) / (max(22 * self._size_m[0], 20.0) * zoom), telemetry.pose[:2]
+        per_m = math.sqrt(pen.width * pen.height) / (max(22 * self._size_m[0], 20.0) * zoom)
+        here = telemetry.pose[:2]
         pen.surface.fill(PANEL)
 
         def at(points_m: Array) -> Array:
             return middle + (points_m[..., :2] - here) * (per_m, -per_m)
 
-        yaw, placed = float(frames.rpy_from_quaternion(telemetry.pose[3:])[2]), telemetry.knows("position")
+        yaw = float(frames.rpy_from_quaternion(telemetry.pose[3:])[2])
+        placed = telemetry.knows("position")
         if placed or telemetry.track:
             self._chart(pen, at, per_m)
             for fix in at(np.reshape(telemetry.fixes, (-1, 3))).tolist():
@@ -42,7 +44,8 @@ class NavigationPlot:
                 pen.circle(SET, x, y, 6)
         else:
             self._rose(pen, *middle.tolist())
-        length, ahead = max(self._size_m[0] * per_m, 14.0), np.array([math.cos(yaw), -math.sin(yaw)])
+        length = max(self._size_m[0] * per_m, 14.0)
+        ahead = np.array([math.cos(yaw), -math.sin(yaw)])
         aside = np.array([ahead[1], -ahead[0]])
         pen.line(DIM, middle.tolist(), (middle + ahead * min(middle) * 0.62).tolist(), weight=0)
         pen.polygon(
@@ -54,7 +57,8 @@ class NavigationPlot:
         pen.text(reading, 10, pen.height - 8, 19, TEXT if placed else CAUTION, "bottomleft")
 
     def _chart(self, pen: Pen, at: Callable[[Array], Array], per_m: float) -> None:
-        telemetry, step_m = self._telemetry, ring_step(max(pen.width, pen.height) / per_m, 12)
+        telemetry = self._telemetry
+        step_m = ring_step(max(pen.width, pen.height) / per_m, 12)
         for line in range(-7, 8):
             x, y = at((np.round(telemetry.pose[:2] / step_m) + line) * step_m).tolist()
             pen.box(_GRID, x, 0, 1, pen.height)
@@ -69,7 +73,7 @@ class NavigationPlot:
         marks = [(view.deployment.name.upper()[:10], view.pose) for view in telemetry.world.vehicles[1:]]
         if tether and not tether.top_on and telemetry.view.tether is not None:
             marks.append(("TETHER TOP", telemetry.view.tether[0]))
-        paths = sorted(map(np.array, telemetry.world.marks_m), key=lambda one: math.dist(one[0], telemetry.pose[:3]))
+        paths = sorted(map(np.array, telemetry.world.marks_m), key=lambda path: math.dist(path[0], telemetry.pose[:3]))
         marks += [("MARK", path[0]) for path in paths[:1]]
         for path in paths:
             x, y = at(path[0]).clip(-3000, 3000).tolist()
@@ -93,7 +97,8 @@ class NavigationPlot:
         radius = max(min(x, y - 16) - 22, 8.0)
         pen.circle(RULE, x, y, radius)
         for mark in range(0, 360, 10):
-            east, north = math.sin(math.radians(mark)), -math.cos(math.radians(mark))
+            east = math.sin(math.radians(mark))
+            north = -math.cos(math.radians(mark))
             inner = radius - (8 if mark % 30 == 0 else 4)
             pen.line(DIM, (x + radius * east, y + radius * north), (x + inner * east, y + inner * north))
             if mark % 90 == 0:

@@ -35,10 +35,8 @@ def _cells(
     """For each pixel, its cell in the polar image, or one past the last."""
     down, right = np.mgrid[: size[1], : size[0]]
     ahead, port = apex[1] - down - 0.5, apex[0] - right - 0.5
-    row, column = (
-        (np.hypot(ahead, port) / radius * bins).astype(int),
-        ((np.arctan2(port, ahead) - first) % math.tau / field * beams).astype(int),
-    )
+    row = (np.hypot(ahead, port) / radius * bins).astype(int)
+    column = ((np.arctan2(port, ahead) - first) % math.tau / field * beams).astype(int)
     return np.where((row < bins) & (column < beams), row * beams + column, bins * beams)
 
 
@@ -56,10 +54,10 @@ class SonarScreen:
     def is_wide(self) -> bool:
         return self._field <= math.pi
 
-    def update(self, ping: Pinger, world: WorldState) -> None:
-        if self._since is not None and world.tick < self._since:
+    def update(self, ping: Pinger, state: WorldState) -> None:
+        if self._since is not None and state.tick < self._since:
             self._echoes[:-1], self._since = 0, None
-        heard, self._since = ping(world, 0, self.sonar, self._since), world.tick
+        heard, self._since = ping(state, 0, self.sonar, self._since), state.tick
         columns = ((heard.bearings_rad - self._first) % math.tau / heard.beam_rad).astype(int) % self.sonar.beams
         self._echoes[:-1].reshape(-1, self.sonar.beams)[:, columns] = np.minimum(heard.image, _OUTSIDE - 1)
         self._head = float(heard.bearings_rad[-1]) if len(columns) else self._head
@@ -71,7 +69,8 @@ class SonarScreen:
         x, y = pen.width / 2, 12 + pen.height / 2 + radius * (1 - astern) / 2 - 4
         # Bins that are finer than a pixel are merged by their strongest, so that no thin target is lost.
         merged = max(int(self.sonar.range_bins / (radius * pen.unit) + 0.7), 1)
-        echoes, polar = self._echoes.copy(), self._echoes[:-1].reshape(-1, self.sonar.beams)
+        echoes = self._echoes.copy()
+        polar = self._echoes[:-1].reshape(-1, self.sonar.beams)
         for shift in range(1, merged):
             np.maximum(
                 echoes[: -1 - shift * self.sonar.beams],

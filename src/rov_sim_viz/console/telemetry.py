@@ -32,9 +32,9 @@ def _own_topics(scenario: Scenario) -> dict[Topic, tuple[str, int]]:
     own = {topics.SILT: ("silt", 0), names[0].estimate: ("estimate", 0), names[0].altitude: ("altitude", 0)}
     own |= {names[0].accel: ("acceleration", 0), topics.OPTICS: ("optics", 0)}
     own |= {topic: (kind, 0) for kind, topic in names[0].forces.items() if kind in CHARTED_FORCES}
-    own |= {names[0].sensors[one.name]["pose"]: ("fix", 0) for one in model.sensors if isinstance(one, Usbl)}
-    for index, one in enumerate(names):
-        own |= {one.lamps_state: ("lamps", index), one.pan_tilt_state: ("pan_tilt", index)}
+    own |= {names[0].sensors[sensor.name]["pose"]: ("fix", 0) for sensor in model.sensors if isinstance(sensor, Usbl)}
+    for index, vehicle in enumerate(names):
+        own |= {vehicle.lamps_state: ("lamps", index), vehicle.pan_tilt_state: ("pan_tilt", index)}
     return own
 
 
@@ -44,7 +44,9 @@ def console_topics(scenario: Scenario) -> list[Topic]:
 
 class Telemetry:
     def __init__(self, scenario: Scenario) -> None:
-        self.scenario, self.world, self._own = scenario, WorldView(scenario), _own_topics(scenario)
+        self.scenario = scenario
+        self.world = WorldView(scenario)
+        self._own = _own_topics(scenario)
         self.view = self.world.vehicles[0]
         self.pose, self.twist, self.altitude_m = self.view.pose, np.zeros(6), math.inf
         """As the vehicle estimates them."""
@@ -58,7 +60,9 @@ class Telemetry:
         self.track: deque[Array] = deque(maxlen=900)
         self.history: deque[dict[str, Array]] = deque(maxlen=round(HISTORY_S / _CHARTED_EVERY_S) + 1)
         self._charted = self._tracked = -1
-        self.touched_s, self._visibility_m, self.blind = -math.inf, 0.0, frozenset[tuple[int, str]]()
+        self.touched_s = -math.inf
+        self._visibility_m = 0.0
+        self.blind = frozenset[tuple[int, str]]()
 
     @property
     def time_s(self) -> float:
@@ -68,20 +72,16 @@ class Telemetry:
     def own_lamps(self) -> Array:
         return self.lamps[self._lamps_of[0]]
 
-    def status(self, key: str, usual: str = "") -> str:
-        """One of the first vehicle's diagnostics."""
-        return self.world.values.get(f"{self.view.deployment.name}/{key}", usual)
-
     def knows(self, quantity: str) -> bool:
-        return quantity in self.status("known").split(",")
+        return quantity in self.view.navigation.known
 
     def set_point(self, key: str) -> float:
-        return float(self.status(f"set/{key}", "nan"))
+        return self.view.control.set_points[key]
 
     def update(self, arrived: Iterable[tuple[Topic, bytes]]) -> bool:
         """Returns whether anything came."""
         everything = list(arrived)
-        self.world.update(one for one in everything if one[0] not in self._own)
+        self.world.update((topic, data) for topic, data in everything if topic not in self._own)
         for topic, data in {topic: data for topic, data in everything if topic in self._own}.items():
             self._take(*self._own[topic], cdr.decode(topic, data))
         if everything:
@@ -90,21 +90,16 @@ class Telemetry:
 
     def world_state(self) -> WorldState:
         views = [*self.world.vehicles, *self.world.objects]
-        poses, joints = np.array([view.pose for view in views]), np.concatenate([view.joints for view in views])
-        lines, tick = (
-            [views[index].tether_now for index in self.scenario.tethered],
-            round(self.time_s / self.scenario.step_s),
-        )
         return WorldState(
-            tick,
-            poses,
-            joints,
-            lines,
-            self.pan_tilt.copy(),
-            self.lamps.copy(),
-            self._silt,
-            self.blind,
-            self._visibility_m,
+            tick=round(self.time_s / self.scenario.step_s),
+            pose=np.array([view.pose for view in views]),
+            joint_position=np.concatenate([view.joints for view in views]),
+            lines=[views[index].tether_now for index in self.scenario.tethered],
+            pan_tilt=self.pan_tilt.copy(),
+            lamps=self.lamps.copy(),
+            silt=self._silt,
+            blind=self.blind,
+            visibility_m=self._visibility_m,
         )
 
     def _take(self, what: str, vehicle: int, message: Any) -> None:
@@ -135,9 +130,9 @@ class Telemetry:
         """An exercise's referee tells a bump from a grab. Without one, any force counts while nothing is held."""
         status = self.world.status
         felt = self._forces_n["contact"] > _FELT_M_S2 * self.view.deployment.model.mass_kg
-        if "bumped_s" in status:
-            self.touched_s = -math.inf if status["bumped_s"] is None else status["bumped_s"]
-        elif felt and not status.get("holding"):
+        if status.reports_bumps:
+            self.touched_s = -math.inf if status.bumped_s is None else status.bumped_s
+        elif felt and not status.holding:
             self.touched_s = self.time_s
 
     def _remember(self) -> None:
@@ -152,7 +147,8 @@ class Telemetry:
             self._tracked = tracked
             self.track.append(self.pose[:2])
         if charted != self._charted:
-            self._charted, (roll, pitch, _) = charted, np.degrees(frames.rpy_from_quaternion(self.pose[3:]))
+            self._charted = charted
+            roll, pitch, _ = np.degrees(frames.rpy_from_quaternion(self.pose[3:]))
             placed, moving, deep = (1.0 if self.knows(what) else math.nan for what in ("position", "velocity", "depth"))
             self.history.append(
                 {

@@ -66,28 +66,29 @@ class Video:
         self.body, self.camera, self._step_s = body, camera, step_s
         self.size_px = camera.size_px
         self._picture: Surface | None = None
-        self._moments: deque[WorldState] = deque(maxlen=512)
+        self._states: deque[WorldState] = deque(maxlen=512)
         self._lux, self._shown_tick = 0.0, -1
         self._scaled: Surface | None = None
 
-    def render(self, renderer: Renderer, world: WorldState, quality: Quality) -> None:
-        if self._moments and world.tick < self._moments[-1].tick:
-            self._moments.clear()
-        self._moments.append(world)
-        while len(self._moments) > 1 and self._moments[1].tick <= world.tick - self.camera.latency_ticks(self._step_s):
-            self._moments.popleft()
-        world, (width, height) = self._moments[0], self.camera.size_px
+    def render(self, renderer: Renderer, state: WorldState, quality: Quality) -> None:
+        if self._states and state.tick < self._states[-1].tick:
+            self._states.clear()
+        self._states.append(state)
+        while len(self._states) > 1 and self._states[1].tick <= state.tick - self.camera.latency_ticks(self._step_s):
+            self._states.popleft()
+        state, (width, height) = self._states[0], self.camera.size_px
         scale = min(quality.width_px / width, 1.0)
         self.size_px = round(width * scale), max(round(height * scale), 2)
-        shot = renderer.shot(world, self.body, self.camera)
+        shot = renderer.shot(state, self.body, self.camera)
         shot = replace(shot, size_px=self.size_px, shadows=quality.shadows, smooth_edges=quality.smooth_edges)
-        self._lux = self._lux or renderer.exposure_lux(world, shot)
-        pixels = renderer.color(world, shot, self._lux)
+        self._lux = self._lux or renderer.exposure_lux(state, shot)
+        pixels = renderer.color(state, shot, self._lux)
         if not self.camera.exposure_lux:
-            share = -math.expm1(-abs(world.tick - self._shown_tick) * self._step_s / _ADAPTS_S)
+            share = -math.expm1(-abs(state.tick - self._shown_tick) * self._step_s / _ADAPTS_S)
             self._lux *= min(max(metered_lux(pixels, self._lux) / self._lux, 0.1), 10.0) ** share
-        self._picture, self._scaled = pygame.image.frombuffer(pixels.data, self.size_px, "RGBX"), None
-        self._shown_tick = world.tick
+        self._picture = pygame.image.frombuffer(pixels.data, self.size_px, "RGBX")
+        self._scaled = None
+        self._shown_tick = state.tick
 
     def place_in(self, room: Rect) -> Rect:
         return Rect(0, 0, *self.camera.size_px).fit(room)

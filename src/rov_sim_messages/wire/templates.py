@@ -1,4 +1,4 @@
-"""Messages that differ from one another only in their stamps and float64 values, made by filling in a form."""
+"""Messages that differ from one another only in their stamps and float64 values, made from a template of bytes."""
 
 import struct
 from collections.abc import Callable, Hashable
@@ -18,7 +18,7 @@ _MARK = 0x7FE1_F5F5 << 32
 """Neither mark's bytes are valid UTF-8, so no name can be taken for one."""
 
 
-def by_form(encode: Encoder) -> Encoder:
+def from_template(encode: Encoder) -> Encoder:
     """Encode once with marks, note where they land, and from then on only put values there.
 
     `encode` takes the time first. It must copy every value of each array that it is given into one float64, and
@@ -26,29 +26,29 @@ def by_form(encode: Encoder) -> Encoder:
     """
 
     @lru_cache(maxsize=4096)
-    def form(*layout: Hashable) -> _Form:
-        return _Form(encode, layout)
+    def template(*layout: Hashable) -> _MessageTemplate:
+        return _MessageTemplate(encode, layout)
 
     @wraps(encode)
     def fill(time_ns: int, *arguments: Any) -> bytes:
         layout, arrays = list(arguments), []
-        for place, one in enumerate(arguments):
-            if type(one) is np.ndarray:
-                layout[place] = range(len(one))
-                arrays.append(one)
-        return form(*layout).filled(time_ns, arrays[0] if len(arrays) == 1 else np.concatenate(arrays))
+        for place, argument in enumerate(arguments):
+            if type(argument) is np.ndarray:
+                layout[place] = range(len(argument))
+                arrays.append(argument)
+        return template(*layout).filled(time_ns, arrays[0] if len(arrays) == 1 else np.concatenate(arrays))
 
     return cast(Encoder, fill)
 
 
-class _Form:
+class _MessageTemplate:
     def __init__(self, encode: Callable[..., bytes], layout: tuple[Hashable, ...]) -> None:
         """A range in `layout` stands for an array of that length."""
         arguments, count = list[Any](layout), 0
-        for place, one in enumerate(layout):
-            if isinstance(one, range):
-                arguments[place] = np.arange(_MARK + count, _MARK + count + len(one), dtype=np.int64).view(float)
-                count += len(one)
+        for place, argument in enumerate(layout):
+            if isinstance(argument, range):
+                arguments[place] = np.arange(_MARK + count, _MARK + count + len(argument), dtype=np.int64).view(float)
+                count += len(argument)
         data = encode(_MARK_NS, *arguments)
         self._size = len(data)
         self._blank = np.frombuffer(bytes(_HEAD) + data + bytes(-(_HEAD + len(data)) % 8), float)
