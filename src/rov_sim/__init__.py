@@ -37,7 +37,7 @@ _LOADED_ON_USE = {
     "SensorModel": "hooks",
     "Observation": "observation",
     "Simulation": "simulation",
-    "Snapshot": "snapshot",
+    "Snapshot": "engine.snapshot",
     "make": "simulation",
 }
 

@@ -160,6 +160,8 @@ def words_in(pages):
 def is_documented(line):
     pages = next((page for start, page in OWN_PAGES.items() if line.startswith(start)), "*.md")
     names = re.sub(DEFAULT_OR_TYPE, "", re.sub(LABEL, "", line))
+    if line.startswith("python holoocean"):  # its page leaves the arguments to HoloOcean's own documentation
+        names = names.partition("(")[0]
     return "/internal/" not in line and words_in(pages).issuperset(re.findall(r"[a-z_]\w*", names.lower()))
 
 

@@ -84,7 +84,7 @@ class Log:
         if len(self.vehicles) > 1:
             choices = " or ".join(map(str, self.vehicles))
             said.append(
-                f"It holds {len(self.vehicles)} vehicles. Pick survey in the mapping, with system_id: {choices}."
+                f"It holds {len(self.vehicles)} vehicles. Pick one in the mapping, with system_id: {choices}."
             )
         for name, count in self.unread.items():
             damaged = topics[name].count or name == DAMAGED

@@ -214,7 +214,7 @@ class Streams:
         ):
             if len(matches) > 1 or self._repeated.intersection(matches):
                 raise self._columns.error(
-                    f"{log.path} has more than column column called {name}. Rename column", *place
+                    f"{log.path} has more than one column called {name}. Rename one", *place
                 )
             if matches:
                 return matches[0]
