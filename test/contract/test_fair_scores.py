@@ -15,7 +15,7 @@ from dives import built_in, started, ticks
 from rov_sim.catalog import LIBRARY, load_dive
 from rov_sim_files.condition import Condition
 from rov_sim_messages.inputs import Inputs
-from rov_sim_messages.session_status import SessionStatus
+from rov_sim_messages.session_status import ScoreStatus, SessionStatus
 from rov_sim_messages.signals import PlantState
 from rov_sim_training.briefing import rules_in_words
 from rov_sim_training.status import for_the_trainee
@@ -157,8 +157,10 @@ def test_every_quantity_has_words():
 @pytest.mark.parametrize("name", LIBRARY.names("exercise"))
 def test_a_built_ins_briefing_fits_on_one_page(name, monkeypatch):
     world, exercise = load_dive(name)
-    status = {"hold": "briefing", "title": name, "briefing": exercise.briefing, "score": {"time_s": 0}}
-    telemetry = SimpleNamespace(world=SimpleNamespace(status=status | {"rules": rules_in_words(exercise, world)}))
+    score = ScoreStatus.model_construct(time_s=0, finished=False)
+    rules = rules_in_words(exercise, world)
+    status = SessionStatus(hold="briefing", title=name, briefing=exercise.briefing, score=score, rules=rules)
+    telemetry = SimpleNamespace(world=SimpleNamespace(status=status))
     written = []
     monkeypatch.setattr(drawing.Pen, "text", lambda pen, text, *rest: written.append(text) or 0.0)
     pen = drawing.Pen(pygame.Surface((720, 540)), 1.0)

@@ -83,9 +83,7 @@ class Log:
             said.append(f"{self.path} is cut off or damaged after {read_s:.1f} s; what comes before that is read.")
         if len(self.vehicles) > 1:
             choices = " or ".join(map(str, self.vehicles))
-            said.append(
-                f"It holds {len(self.vehicles)} vehicles. Pick one in the mapping, with system_id: {choices}."
-            )
+            said.append(f"It holds {len(self.vehicles)} vehicles. Pick one in the mapping, with system_id: {choices}.")
         for name, count in self.unread.items():
             damaged = topics[name].count or name == DAMAGED
             cause = "are damaged" if damaged else f"are of {self.types[name]}, which the log does not define"

@@ -213,9 +213,7 @@ class Streams:
             [column for column, text in bare.items() if _plain(typed) in (_plain(column), _plain(text))],
         ):
             if len(matches) > 1 or self._repeated.intersection(matches):
-                raise self._columns.error(
-                    f"{log.path} has more than one column called {name}. Rename one", *place
-                )
+                raise self._columns.error(f"{log.path} has more than one column called {name}. Rename one", *place)
             if matches:
                 return matches[0]
         topic, choices = name.split(".")[0], list(self._series)
