@@ -16,6 +16,7 @@ from dives import built_in, started, ticks
 from rov_sim.catalog import LIBRARY, load_dive
 from rov_sim_files.condition import QUANTITIES, Condition
 from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.session_status import ScoreStatus, SessionStatus
 from rov_sim_messages.signals import PlantState
 from rov_sim_training.briefing import rules_in_words
 from rov_sim_training.objectives.kinds import Objectives
@@ -113,7 +114,7 @@ def test_a_hard_touch_just_after_a_soft_one_is_the_one_reported(part):
 
 def written_on_the_console(director, hold, monkeypatch):
     telemetry, written = Telemetry(director.now.scenario), []
-    telemetry.world.status = json.loads(json.dumps(for_the_trainee(director))) | {"hold": hold}
+    telemetry.world.status = SessionStatus.decode(json.loads(json.dumps(for_the_trainee(director))) | {"hold": hold})
     monkeypatch.setattr(drawing.Pen, "text", lambda pen, text, *rest: written.append(text.strip()) or 0.0)
     draw_exercise(drawing.Pen(pygame.Surface((720, 540)), 1.0), telemetry, False)
     return " ".join(filter(None, written))
@@ -129,7 +130,7 @@ def test_the_end_screen_lists_each_penalty_and_why(monkeypatch):
         "-5 at 0:00, Bumped: impact speed 0.2 m/s (over 0.1 m/s).",
         "-5 at 0:03, Bumped: impact speed 0.3 m/s (over 0.1 m/s).",
     ]
-    assert result_lines(for_the_trainee(director)) == lines
+    assert result_lines(SessionStatus.decode(for_the_trainee(director))) == lines
     assert " ".join(lines) in written_on_the_console(director, "finished", monkeypatch)
 
 
@@ -176,8 +177,10 @@ def test_every_quantity_has_words():
 @pytest.mark.parametrize("name", LIBRARY.names("exercise"))
 def test_a_built_ins_briefing_fits_on_one_page(name, monkeypatch):
     world, exercise = load_dive(name)
-    status = {"hold": "briefing", "title": name, "briefing": exercise.briefing, "score": {"time_s": 0}}
-    telemetry = SimpleNamespace(world=SimpleNamespace(status=status | {"rules": rules_in_words(exercise, world)}))
+    score = ScoreStatus.model_construct(time_s=0, finished=False)
+    rules = rules_in_words(exercise, world)
+    status = SessionStatus(hold="briefing", title=name, briefing=exercise.briefing, score=score, rules=rules)
+    telemetry = SimpleNamespace(world=SimpleNamespace(status=status))
     written = []
     monkeypatch.setattr(drawing.Pen, "text", lambda pen, text, *rest: written.append(text) or 0.0)
     pen = drawing.Pen(pygame.Surface((720, 540)), 1.0)
@@ -225,7 +228,8 @@ def test_an_arms_task_is_measured_from_the_jaws_and_a_proper_grab_is_no_alarm():
     dive = started(built_in("valve"), seed=1)
     telemetry, ways_m = Telemetry(dive.director.now.scenario), {}
     for now in ticks(dive):
-        status = telemetry.world.status = for_the_trainee(dive.director) if now.tick % 10 == 0 else {}
+        status = for_the_trainee(dive.director) if now.tick % 10 == 0 else {}
+        telemetry.world.status = SessionStatus.decode(status)
         for objective in status.get("score", {}).get("objectives", ()):
             if objective["from_jaws_m"]:
                 ways_m.setdefault(objective["name"], []).append(math.hypot(*objective["from_jaws_m"]))
@@ -240,6 +244,6 @@ def test_an_arms_task_is_measured_from_the_jaws_and_a_proper_grab_is_no_alarm():
 def test_a_bump_is_an_alarm():
     director = judged(exercise_of(NEVER), touches(0.05))
     telemetry = Telemetry(director.now.scenario)
-    telemetry.world.status = for_the_trainee(director)
+    telemetry.world.status = SessionStatus.decode(for_the_trainee(director))
     telemetry._note_contact()
     assert telemetry.touched_s == 0.5

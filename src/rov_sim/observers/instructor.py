@@ -6,6 +6,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any, get_args
 
 import numpy as np
@@ -55,10 +56,11 @@ def serve_instructor(plan: Plan, link: Link, stopping: Callable[[], bool]) -> No
 
     assert plan.instructor_address
     scenario = plan.scenario
-    world, track, sea_card = WorldView(scenario), Track(), SeaCard(scenario.ocean)
-    outbox = deque[str](maxlen=64)
-    status: dict[str, Any] = {}
+    world, track = WorldView(scenario), Track()
+    outbox: deque[str] = deque(maxlen=64)
+    instructor_status: dict[str, Any] = {}
     heard_s = drawn_s = 0.0
+    sea_card = SeaCard(scenario.ocean)
 
     def order(content: object) -> None:
         checked = read_order(content, "order", scenario, plan.exercise)
@@ -69,21 +71,19 @@ def serve_instructor(plan: Plan, link: Link, stopping: Callable[[], bool]) -> No
             arrived, now_s = link.receive(), time.monotonic()
             world.update((topic, data) for topic, data in arrived if topic != topics.INSTRUCTOR)
             for data in [data for topic, data in arrived if topic == topics.INSTRUCTOR]:
-                if not status:
+                if not instructor_status:
                     logging.getLogger("rov_sim").info("The instructor's station is at %s", server.url)
-                status, heard_s = edges.decode_json(data), now_s
-                track.forget_after(status["span_s"][1])
+                instructor_status, heard_s = edges.decode_json(data), now_s
+                track.forget_after(instructor_status["span_s"][1])
             while outbox:
                 link.send(topics.ORDERS, cdr.text(outbox.popleft()))
-            track.note(world.time_ns / 1e9, world.vehicles[0].pose[:3])
+            time_s, position_m = world.time_ns / 1e9, world.vehicles[0].pose[:3]
+            track.note(time_s, position_m)
             if now_s - drawn_s > 0.15:
-                live: dict[str, Any] = {
-                    "live": now_s - heard_s < _SILENT_AFTER_S,
-                    "track": track.until(world.time_ns / 1e9),
-                }
-                if status:
-                    live["sea"] = sea_card.shown(world.vehicles[0].pose[:3], world.time_ns / 1e9, status["sea_changes"])
-                server.state = world.status | status | live | _picture(scenario, world)
+                live: dict[str, Any] = {"live": now_s - heard_s < _SILENT_AFTER_S, "track": track.until(time_s)}
+                if instructor_status:
+                    live["sea"] = sea_card.shown(position_m, time_s, instructor_status["sea_changes"])
+                server.state = world.status.encode() | instructor_status | live | _picture(scenario, world)
                 drawn_s = now_s
             time.sleep(0.03)
 
@@ -124,25 +124,26 @@ def _picture(scenario: Scenario, world: WorldView) -> dict[str, Any]:
         "tethers": [_thinned(piece) for piece in pieces],
         "seabed": seabed,
         "alarms": world.warnings,
-        "tether": own.tether_status,
+        "tether": own.tether_status and asdict(own.tether_status),
         "heading_deg": frames.compass_deg(frames.rpy_from_quaternion(own.pose[3:])[2]),
         "speed_m_s": math.hypot(*own.twist[:3]),
-        "autopilots": world.values.get(f"{own.deployment.name}/autopilots", ""),
+        "autopilots": own.control.autopilots,
     }
 
 
-def _thinned(tether: Array) -> list[list[float]]:
-    stride = math.ceil(len(tether) / _MOST_TETHER_POINTS)
-    return [*tether[::stride, :3].round(2).tolist(), tether[-1, :3].tolist()]
+def _thinned(nodes: Array) -> list[list[float]]:
+    every = math.ceil(len(nodes) / _MOST_TETHER_POINTS)
+    return [*nodes[::every, :3].round(2).tolist(), nodes[-1, :3].tolist()]
 
 
 def _body(view: VehicleView) -> dict[str, Any]:
     model, links = view.deployment.model, link_frames(view.deployment.model)
     hull = placed([box(model.size_m, model.center_m, model.color)], view.pose[:3], view.rotation)
     poses = link_poses(links, view.joints, view.pose[:3], view.rotation)
-    rods = [
-        [poses[frame.name][0], poses[frame.name][0] + 2 * poses[frame.name][1] @ frame.link.center] for frame in links
-    ]
+    rods = []
+    for frame in links:
+        origin, rotation = poses[frame.name]
+        rods.append([origin, origin + 2 * rotation @ frame.link.center])
     return {
         "name": view.deployment.name,
         "position_m": view.pose[:3].tolist(),

@@ -18,7 +18,6 @@ from rov_sim.topics.picture_topics import SOURCES, picture_topics
 from rov_sim_core.errors import SimulationError
 from rov_sim_files.imaging import Camera, ImagingSensor, ImagingSonar, ScanningSonar
 from rov_sim_files.scenario import Scenario
-from rov_sim_messages.layout import Signal
 from rov_sim_messages.link import Link, Topic
 from rov_sim_messages.wire import edges, messages, sensor_messages, topics
 from rov_sim_messages.world_state import WorldState
