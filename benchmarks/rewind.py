@@ -15,7 +15,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.take_over import go_to
-from rov_sim.engine.dive import Dive, director_for
+from rov_sim.engine.engine import Engine, director_for
 from rov_sim.engine.runner import Runner
 
 FLAGS = [word for word in sys.argv[1:] if word.startswith("--")]
@@ -59,7 +59,7 @@ def main(folder: Path) -> None:
         finally:
             session.terminate()
     scenario = Bag(folder / "bag").scenario
-    dive = Dive(Runner(scenario, 0), director_for(scenario, None))
+    dive = Engine(Runner(scenario, 0), director_for(scenario, None))
     for time_s in TIMES_S:
         began = time.monotonic()
         go_to(Bag(folder / "bag"), dive, time_s, take=1)

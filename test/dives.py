@@ -3,7 +3,7 @@
 from ruamel.yaml import YAML
 
 from rov_sim.catalog import LIBRARY, load_dive
-from rov_sim.engine.dive import Dive, director_for
+from rov_sim.engine.engine import Engine, director_for
 from rov_sim.engine.runner import Runner
 from rov_sim_messages.inputs import Inputs
 
@@ -15,7 +15,7 @@ def built_in(name):
 
 def started(exercise, seed=0, demo=True):
     world, loaded = load_dive(exercise)
-    dive = Dive(Runner(world, seed), director_for(world, loaded.rules, demo))
+    dive = Engine(Runner(world, seed), director_for(world, loaded.rules, demo))
     dive.start()
     return dive
 

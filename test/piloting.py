@@ -8,7 +8,7 @@ def drive(sim, duration_s, **latched):
     """As `fly`. Buttons are pressed on the first tick alone."""
     track = []
     for tick in range(round(duration_s / sim.step_s)):
-        sim._dive.step(Inputs(**{key: value for key, value in latched.items() if key != "controls" or tick == 0}))
+        sim._engine.step(Inputs(**{key: value for key, value in latched.items() if key != "controls" or tick == 0}))
         track.append(sim.observe())
     return track
 

@@ -1,6 +1,6 @@
 """Users' own force models and sensors.
 
-They run beside the graph, in the one process that latches input, and their forces go into the latch.
+They run beside the graph, in the one process that takes input in, and their forces go into each tick's inputs.
 So both runners give the same bits, and a bag is verified or taken over without their code. No file
 of ours can name one: code is run only when the user hands it over.
 """
@@ -76,6 +76,9 @@ class Hooks:
         self.samples: ModelSamples = dict.fromkeys(self.topics)
         """Replaced, never changed."""
 
+    def __bool__(self) -> bool:
+        return bool(self._forces or self._sensors)
+
     def push(self, inputs: Inputs, observe: Observe) -> Inputs:
         """With the forces for the tick that follows. One that is refused is left out, with a warning."""
         if not self._forces:
@@ -113,7 +116,7 @@ class Hooks:
         if not (isinstance(hook.name, str) and re.fullmatch(r"[a-z](_?[a-z0-9]){0,40}", hook.name)):
             raise ScenarioError(f"A sensor cannot be called {hook.name!r}. Use small letters, digits and _.")
         if (
-            hook.name in (*TAKEN_NAMES, *(one.name for one in vehicle.model.sensors))
+            hook.name in (*TAKEN_NAMES, *(sensor.name for sensor in vehicle.model.sensors))
             or (index, hook.name) in self.topics
         ):
             raise ScenarioError(f"{vehicle.name} already has a sensor or a topic called {hook.name}. Choose another.")

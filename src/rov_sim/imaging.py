@@ -20,8 +20,10 @@ if TYPE_CHECKING:
     from rov_sim_viz.cameras.renderer import Renderer
     from rov_sim_viz.cameras.shot import Shot
 
-Sampled = tuple[int, Mapping[type, Any]]
+Exposure = tuple[int, Mapping[type, Any]]
 """A tick, and its signals."""
+Held = tuple[tuple[Exposure, ...], ...]
+"""For each sensor, oldest first."""
 
 
 class Imager:
@@ -46,7 +48,7 @@ class Imager:
         self._sonars.seed = seed
         return self._sonars
 
-    def sample(self, seed: int, sampled: Sampled, body: int, sensor: ImagingSensor) -> "Frame | Ping":
+    def sample(self, seed: int, sampled: Exposure, body: int, sensor: ImagingSensor) -> "Frame | Ping":
         world = WorldState.of(self.scenario, *sampled)
         if isinstance(sensor, Camera):
             return Frame(self, seed, world, body, sensor)
@@ -105,14 +107,12 @@ class Shutters:
     def __init__(self, scenario: Scenario) -> None:
         self._step_s = scenario.step_s
         self._sensors: list[ImagingSensor] = [sensor for _, sensor in scenario.fitted(ImagingSensor)]
-        self._kept = [math.ceil((one.latency_s + self._step_s) * one.rate_hz) + 1 for one in self._sensors]
-        self.held: tuple[tuple[Sampled, ...], ...] = ()
-        """For each sensor, oldest first. Replaced, never changed."""
+        self._kept = [math.ceil((sensor.latency_s + self._step_s) * sensor.rate_hz) + 1 for sensor in self._sensors]
+        self.held: Held = ()
+        """Replaced, never changed."""
         self._next: list[int] = []
 
-    def restart(
-        self, tick: int, signals: Mapping[type, Any], held: tuple[tuple[Sampled, ...], ...] | None = None
-    ) -> None:
+    def restart(self, tick: int, signals: Mapping[type, Any], held: Held | None = None) -> None:
         self.held = held or (((tick, signals),),) * len(self._sensors)
         self._next = [sensor.sampled_after(tick, self._step_s) for sensor in self._sensors]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rov_sim.imaging import Imager, Sampled
+from rov_sim.imaging import Held, Imager
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import suggest
@@ -17,16 +17,18 @@ from rov_sim_files.imaging import ImagingSensor
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.sensor import NavigationSensor
 from rov_sim_geometry.world import object_names
-from rov_sim_messages.readings import ESTIMATE, KNOWN, ModelSamples, as_records, read_sample
+from rov_sim_messages.readings import KNOWN, ModelSamples, read_sample
 from rov_sim_messages.signals import (
     AUTOPILOTS,
     FORCES,
     SATURATED_BELOW,
+    SIGNALS,
     PlantState,
     SensorState,
     TetherState,
     ThrusterDemand,
 )
+from rov_sim_messages.tick_signals import Signals
 from rov_sim_training.referee import Score
 
 
@@ -103,7 +105,7 @@ class Navigation:
     """6 x 6, of the two velocities, in the body's axes."""
 
 
-Pictures = tuple[Imager, int, tuple[tuple[Sampled, ...], ...]]
+Pictures = tuple[Imager, int, Held]
 """With the seed, and what `Shutters` holds."""
 
 
@@ -133,7 +135,7 @@ class _Samples(Mapping[str, Any]):
         if name not in self._read:
             sensor, (imager, seed, held) = self._sensors[name], self._pictures
             kind = NavigationSensor if isinstance(sensor, NavigationSensor) else ImagingSensor
-            row = [(owner, one.name) for owner, one in self._scenario.fitted(kind)].index((self._index, name))
+            row = [(owner, fitted.name) for owner, fitted in self._scenario.fitted(kind)].index((self._index, name))
             if isinstance(sensor, NavigationSensor):
                 self._read[name] = read_sample(sensor, self._state.samples[row])
             else:
@@ -151,7 +153,7 @@ class Observation:
         scenario: Scenario,
         index: int,
         tick: int,
-        signals: Mapping[type, Any],
+        signals: Signals,
         pictures: Pictures,
         score: Score | None,
         modelled: ModelSamples,
@@ -160,7 +162,10 @@ class Observation:
         self.score = score
         """Of the exercise so far, if there is one."""
         self._scenario, self._index, self._signals = scenario, index, signals
-        self._plant: PlantState = signals[PlantState]
+
+    @property
+    def _plant(self) -> PlantState:
+        return self._signals[PlantState]
 
     @property
     def time_s(self) -> float:
@@ -196,7 +201,7 @@ class Observation:
         """None for a loose object."""
         if self._index >= len(self._scenario.vehicles):
             return None
-        estimate = as_records(self._signals[SensorState].estimates.copy(), ESTIMATE)[self._index]
+        estimate = self._signals[SensorState].estimates[self._index].copy()
         known = frozenset(compress(KNOWN, estimate["known"]))
         engaged = frozenset(compress(AUTOPILOTS, self._signals[ThrusterDemand].engaged[self._index]))
         pose, twist = estimate["pose"], estimate["twist"]
@@ -271,4 +276,4 @@ class Observation:
     @property
     def warnings(self) -> list[str]:
         """From every component in this step."""
-        return [text for signal in self._signals.values() for text in signal.warnings]
+        return [text for kind in SIGNALS for text in self._signals.warnings.get(kind, ())]

@@ -1,29 +1,24 @@
 """The simulator as a Python object."""
 
-import gc
 import logging
 import operator
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from rov_sim.catalog import DEFAULT_SCENARIO, load_dive
 from rov_sim.command import Command, inputs_of
-from rov_sim.engine.dive import Dive, director_for
-from rov_sim.engine.lookout import Lookout
-from rov_sim.engine.orders import fault_orders, read_order
-from rov_sim.engine.placing import Placer
+from rov_sim.engine.engine import Engine, director_for
+from rov_sim.engine.orders import read_order
 from rov_sim.engine.runner import Runner
 from rov_sim.engine.snapshot import Snapshot
 from rov_sim.hooks import Given, Hooks
 from rov_sim.observation import Observation
 from rov_sim.user_code import Caller
-from rov_sim_core.errors import ScenarioError, SimulationError, suggest
+from rov_sim_core.collector import collector_paused
+from rov_sim_core.errors import DivergenceError, ScenarioError, SimulationError, suggest
 from rov_sim_files.document import Reference
-from rov_sim_messages.inputs import FaultOrder, Placement
-from rov_sim_training.delay import DelayLine
 from rov_sim_training.exercise import Exercise
 
 
@@ -36,13 +31,11 @@ class Simulation:
         for warning in (exercise or self._scenario).warnings():
             logging.getLogger("rov_sim").warning("%s", warning)
         self._indices = {body.name: index for index, body in enumerate(self._scenario.bodies)}
-        director = director_for(self._scenario, self._rules)
-        self._lookout = Lookout(self._scenario, director, Hooks(hooks, self._scenario, Caller("hook")))
-        self._dive: Dive | None = Dive(Runner(self._scenario, self._seed), director)
+        checked_hooks = Hooks(hooks, self._scenario, Caller("hook"))
+        self._runner = Runner(self._scenario, self._seed)
+        self._engine: Engine | None = Engine(self._runner, director_for(self._scenario, self._rules), checked_hooks)
         self._failure: SimulationError | None = None
-        self._delay, self._orders = DelayLine(), tuple[FaultOrder, ...]()
-        self._placer, self._placements = Placer(self._scenario), tuple[Placement, ...]()
-        self._start(None)
+        self._engine.start()
 
     @property
     def step_s(self) -> float:
@@ -52,9 +45,9 @@ class Simulation:
     def reset(self, seed: int | None = None) -> Observation:
         """Go back to the start, with a new seed if one is given."""
         self._seed = self._seed if seed is None else checked_seed(seed)
-        self._open().runner.reset(self._seed)
-        self._start(None)
-        return self.observe()
+        self._open()
+        self._runner.reset(self._seed)
+        return self._start(None)
 
     def step(self, command: Command | Mapping[str, Command] | None = None) -> Observation:
         """Advance one step, and observe the first vehicle.
@@ -62,26 +55,20 @@ class Simulation:
         A single command goes to the first vehicle; a dict gives commands by vehicle name. A vehicle
         with no command has its sticks centered.
         """
-        dive = self._sound()
-        inputs = self._lookout.before(inputs_of(command, self._scenario))
+        engine = self._engine if self._engine and not self._failure else self._sound()
+        inputs = engine.with_hooks(inputs_of(command, self._scenario))
         if inputs.warnings:  # a session drops a hook's force and goes on
             raise ScenarioError(f"{inputs.warnings[0]}.")
-        if self._orders or self._placements:
-            inputs = replace(inputs, orders=self._orders, placements=self._placements)
-            self._orders, self._placements = (), ()
-        self._delay, inputs = self._delay.carry(dive.runner.tick + 1, inputs, dive.director.board.delay_s, self.step_s)
         try:
-            dive.step(inputs)
-        except SimulationError as failure:
+            engine.step(engine.complete(inputs))
+        except DivergenceError as failure:
             self._failure = failure
             raise
-        self._lookout.after()
-        return self.observe()
+        return engine.observe(0)
 
     def observe(self, name: str | None = None) -> Observation:
         """A vehicle or a loose object as it is now: the first vehicle, unless one is named."""
-        self._open()
-        return self._lookout.observe(0 if name is None else self._index(name))
+        return self._open().observe(0 if name is None else self._index(name))
 
     def set_pose(self, name: str | None = None, **keys: Any) -> None:
         """Put the first vehicle, or what is named, somewhere else as the next step starts.
@@ -91,9 +78,7 @@ class Simulation:
         """
         if not isinstance(name, str | None):
             raise ScenarioError("set_pose() takes a name first. Give a position as position_m=[...].")
-        asked = read_order({"set_pose": {"name": name, **keys}}, "set_pose", self._scenario, self._rules).set_pose
-        assert asked
-        self._placements += (self._placer.placement(asked, self._open().runner.signals, self._placements),)
+        self._order("set_pose", {"set_pose": {"name": name, **keys}})
 
     def set_current(self, current_m_s: ArrayLike) -> None:
         """East, north and up, in place of the scenario's. The water comes to it at 0.05 m/s^2."""
@@ -109,18 +94,16 @@ class Simulation:
         self._order("clear_fault", {"clear": which} if any(which.values()) else {"clear_all": True})
 
     def snapshot(self) -> Snapshot:
-        in_transit = self._delay, self._orders, self._placements
-        return replace(self._sound().snapshot(), _seen=self._lookout.save(), _in_transit=in_transit)
+        return self._sound().whole_snapshot()
 
     def restore(self, snapshot: Snapshot) -> Observation:
         """Go back to `snapshot`. The same commands then give the same results, bit for bit."""
         if not isinstance(snapshot, Snapshot):
             raise ScenarioError(f"restore() takes what snapshot() returned, not {type(snapshot).__name__}.")
-        self._start(snapshot)
-        return self.observe()
+        return self._start(snapshot)
 
     def close(self) -> None:
-        self._dive = None
+        self._engine = None
 
     def __enter__(self) -> Self:
         return self
@@ -128,28 +111,25 @@ class Simulation:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _start(self, snapshot: Snapshot | None) -> None:
-        dive = self._open()
-        dive.start(snapshot)
+    def _start(self, snapshot: Snapshot | None) -> Observation:
+        self._open().start(snapshot)
         self._failure = None
-        self._lookout.start(self._seed, snapshot._seen if snapshot else None)
-        self._delay, self._orders, self._placements = (snapshot and snapshot._in_transit) or (DelayLine(), (), ())
+        return self.observe()
 
     def _order(self, label: str, content: dict[str, Any]) -> None:
-        board = self._open().director.board
-        self._orders += fault_orders(read_order(content, label, self._scenario, self._rules), board, self._orders)
+        self._open().order(read_order(content, label, self._scenario, self._rules))
 
     def _index(self, name: str) -> int:
         if name not in self._indices:
             raise ScenarioError(f"There is no vehicle called {name!r}. {suggest(name, self._indices)}")
         return self._indices[name]
 
-    def _open(self) -> Dive:
-        if self._dive is None:
+    def _open(self) -> Engine:
+        if self._engine is None:
             raise SimulationError("This simulation is closed. Make another with rov_sim.make().")
-        return self._dive
+        return self._engine
 
-    def _sound(self) -> Dive:
+    def _sound(self) -> Engine:
         if self._failure:
             raise SimulationError(f"Call reset() or restore() first: {self._failure}")
         return self._open()
@@ -160,13 +140,8 @@ def make(scenario: Reference = DEFAULT_SCENARIO, *, seed: int = 0, hooks: Given 
 
     `hooks` are force models and sensors of your own, or the path of a Python file that lists them as `HOOKS`.
     """
-    collecting = gc.isenabled()
-    gc.disable()  # a first call loads libraries, and the collector would sweep their objects again and again
-    try:
+    with collector_paused():
         return Simulation(scenario, seed, hooks)
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def checked_seed(seed: int) -> int:

@@ -4,8 +4,8 @@ A component's state is a record. Saving, restoring and digests all follow from t
 """
 
 from collections.abc import Iterator, Mapping
-from functools import cache
-from typing import Any, dataclass_transform
+from copy import copy
+from typing import Any, Self, dataclass_transform
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,8 +31,14 @@ class Record:
     def __init__(self, **values: Any) -> None:
         vars(self).update(values)
 
+    def with_fields(self, **others: Any) -> Self:
+        """Another, which shares all the rest."""
+        changed = copy(self)
+        vars(changed).update(others)
+        return changed
+
     def declared_names(self) -> list[str]:
-        return _annotated(type(self))
+        return [name for base in reversed(type(self).__mro__) for name in vars(base).get("__annotations__", {})]
 
     def fields(self) -> dict[str, Any]:
         return {name: vars(self)[name] for name in self.declared_names() if name in vars(self)}
@@ -45,11 +51,6 @@ class Growing(dict[str, Array]):
 State = Record | Mapping[str, Record]
 
 
-@cache
-def _annotated(kind: type) -> list[str]:
-    return [name for base in reversed(kind.__mro__) for name in vars(base).get("__annotations__", {})]
-
-
 def cell(value: float) -> Cell:
     return np.array(value)
 
@@ -60,7 +61,7 @@ def new_row(kind: np.dtype[np.void]) -> Row:
 
 def save(state: State) -> dict[str, Array]:
     """A copy of every number in it, under names such as `rov/loops/integral`."""
-    saved = {}
+    saved: dict[str, Array] = {}
     for name, part in _parts(state, ""):
         if isinstance(part, Growing):
             saved |= {f"{name}/{key}": values.copy() for key, values in part.items()}

@@ -37,11 +37,6 @@ ESTIMATE = np.dtype(
 )
 
 
-def as_records(rows: Array, kind: np.dtype[np.void]) -> Row:
-    """The same memory. `view` would check the fields in Python each time."""
-    return np.frombuffer(rows.data, kind) if rows.size else np.zeros(0, kind)
-
-
 @cache
 def beam_directions(dvl: Dvl) -> Array:
     """Front port, aft port, aft starboard and front starboard."""
@@ -127,8 +122,8 @@ ModelSamples = Mapping[tuple[int, str], ModelSample | None]
 """By the vehicle's index and the sensor's name."""
 
 
-def read_sample(sensor: NavigationSensor, row: Array) -> Sample | None:
-    sample = as_records(row.copy(), SAMPLE)[0]
+def read_sample(sensor: NavigationSensor, row: Row) -> Sample | None:
+    sample = row.copy()
     time_s, valid, value = float(sample["time_s"]), bool(sample["valid"]), sample["value"]
     if np.isnan(time_s):
         return None

@@ -6,6 +6,7 @@ Six-vectors are linear then angular.
 """
 
 from rov_sim_core.arrays import Array, Rows
+from rov_sim_core.records import Cell
 from rov_sim_messages.layout import Signal, shaped
 from rov_sim_messages.readings import ESTIMATE, SAMPLE
 
@@ -38,17 +39,17 @@ class PilotDemand(Signal):
     joint_rates: Array = shaped("joints")  # as fractions of each joint's top rate
     stow: Array = shaped("joints")  # 1 on the tick on which the joint is told to stow
     toggles: Array = shaped(len(AUTOPILOTS))  # 1 on the tick on which that autopilot is switched
-    winch: Array = shaped()  # -1 to 1, positive pays out
+    winch: Cell = shaped()  # -1 to 1, positive pays out
     tether_buttons: Array = shaped(len(TETHER_BUTTONS))  # 1 on the tick on which it is pressed
-    armed: Array = shaped()
-    gain: Array = shaped()
-    selected_arm: Array = shaped()  # the arm that the arm controls move, or -1
+    armed: Cell = shaped()
+    gain: Cell = shaped()
+    selected_arm: Cell = shaped()  # the arm that the arm controls move, or -1
     tool_rates: Array = shaped("pilots_arms", 6)  # -1 to 1: each gripper's motion, in the body's axes
     cartesian: Array = shaped("pilots_arms")
     frozen: Array = shaped("pilots_arms")
     step: Array = shaped(2)  # steps ahead and to port asked for on this tick
     pan_tilt: Array = shaped(2)  # -1 to 1
-    lamps: Array = shaped()  # -1 to 1, positive brightens
+    lamps: Cell = shaped()  # -1 to 1, positive brightens
 
 
 class ThrusterDemand(Signal):
@@ -82,7 +83,7 @@ class TetherState(Signal):
     readings: Array = shaped("lines", len(LINE_READINGS))
     wraps: Array = shaped("lines", "structures")  # anticlockwise about the structure's axis from the top down
     node_counts: Array = shaped("lines")
-    node_count: Array = shaped()
+    node_count: Cell = shaped()
     nodes: Array = shaped("nodes", len(NODE_COLUMNS), counted_by="node_count")  # of all lines, each from the top down
 
     def readings_of(self, line: int) -> dict[str, float]:
@@ -110,7 +111,7 @@ class PlantState(Signal):
     grips: Array = shaped("grippers", len(GRIP_COLUMNS))
     valves: Array = shaped("valves", 2)  # the angle, and the torque on the stem
     fin_angle: Array = shaped("fins")  # rad
-    contact_count: Array = shaped()
+    contact_count: Cell = shaped()
     contacts: Array = shaped(MOST_CONTACTS, len(CONTACT_COLUMNS), counted_by="contact_count")
 
 
@@ -123,8 +124,8 @@ class SensorState(Signal):
     pan_tilt: Array = shaped("cameras", 2)  # rad
     lamps: Array = shaped("lamps")  # 0 to 1
     blind: Array = shaped("imagers")  # 1 for each camera or sonar that gives no picture
-    visibility_m: Array = shaped()  # or 0 while it is the scenario's
-    cloud_count: Array = shaped()
+    visibility_m: Cell = shaped()  # or 0 while it is the scenario's
+    cloud_count: Cell = shaped()
     silt: Array = shaped(MOST_CLOUDS, len(SILT_COLUMNS), counted_by="cloud_count")
 
 

@@ -5,13 +5,14 @@ from threading import Event
 from typing import Any
 
 from rov_sim.engine.graph import GRAPH, WRITER_OF, Stage
-from rov_sim.engine.snapshot import Part, Snapshot, snapshot_from_json
+from rov_sim.engine.runner import Runner
+from rov_sim.engine.snapshot import part_to_json, snapshot_from_json
 from rov_sim.planning.plan import Plan
 from rov_sim.topics.broadcast import Broadcast
 from rov_sim_core.errors import RovSimError, SimulationError
-from rov_sim_messages.component import Component
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.link import Topic
+from rov_sim_messages.tick_signals import Layouts
 from rov_sim_messages.wire import edges, topics
 from rov_sim_ros.coordination import ORDERS
 from rov_sim_ros.dds_link import DdsLink
@@ -35,16 +36,14 @@ class ComponentNode:
     def __init__(self, stage: Stage, plan: Plan, link: DdsLink, stop: Event) -> None:
         self._stage, self._plan, self._link, self._follower = stage, plan, link, Follower(stage.name, link, stop)
         self._edge, self._broadcast = topics.edge(stage.name), Broadcast(plan.scenario, stage.name, stage.writes, link)
-        self._epoch = self._tick = 0
-        # Each input's class, topic and age in ticks. The last to arrive is awaited first, to wake once a tick.
-        self._sources: list[tuple[type, Topic, int]] = [
-            *((signal, topics.edge(WRITER_OF[signal].name), 0) for signal in stage.reads),
-            (Inputs, topics.INPUTS, 0),
-            *((signal, topics.edge(WRITER_OF[signal].name), 1) for signal in stage.reads_previous),
-        ]
+        self._epoch, self._layouts = 0, Layouts(plan.scenario)
+        # Each signal's class, topic and age in ticks. The last to arrive is awaited first, to wake once a tick.
+        read = [(signal, topics.edge(WRITER_OF[signal].name), stage.age_of(signal)) for signal in stage.reads.values()]
+        self._sources = sorted(read, key=lambda source: (source[2], -GRAPH.index(WRITER_OF[source[0]])))
         link.advertise([self._edge], EDGE_DEPTH)
         link.advertise(self._broadcast.topics)
-        link.subscribe([topic for _, topic, _ in self._sources], EDGE_DEPTH, polled=False)
+        self._awaited = [topics.INPUTS, *(topic for _, topic, _ in self._sources)]
+        link.subscribe(self._awaited, EDGE_DEPTH, polled=False)
 
     def run(self) -> None:
         try:
@@ -59,57 +58,53 @@ class ComponentNode:
 
     def _run_ticks(self) -> None:
         stage, follower = self._stage, self._follower
-        component = stage.build(self._plan.scenario)
-        signals: dict[type, Any] = {stage.writes: component.reset(self._plan.seed)}
+        runner = self._runner = Runner(self._plan.scenario, self._plan.seed, [stage])
         if self._plan.snapshot:
-            signals = self._restore(component, self._plan.snapshot)
+            runner.restore(self._plan.snapshot)
         gc.freeze()
         follower.wait_until(self._connected, or_told="finish")
         follower.report("ready")
         follower.wait_until(lambda: False, or_told="go")
         if stage.steps_at_zero and not self._plan.snapshot:
-            signals = {kind: self._await(kind, topic, 0) for kind, topic, _ in self._sources if kind is not Inputs}
-            signals[stage.writes] = component.step(0, signals | {Inputs: Inputs()})
-        first = snapshot = True
-        while True:
-            self._link.send(self._edge, edges.encode_signal((self._epoch, self._tick), signals[stage.writes]))
-            self._broadcast.publish(self._tick, signals, first)
-            if snapshot:
-                follower.report("state", tick=self._tick, part=Part.of(component, signals[stage.writes]).to_json())
-            if self._tick % _SERVE_EVERY_TICKS == 0 and follower.told("finish"):
-                return
+            self._receive(0)
+            runner.step_at_zero()
+        self._publish(first=True, snapshot=True)
+        while not (runner.tick % _SERVE_EVERY_TICKS == 0 and follower.told("finish")):
             try:
-                signals = {kind: self._await(kind, topic, self._tick + 1 - age) for kind, topic, age in self._sources}
+                self._receive(runner.tick + 1)
+                inputs = self._await(Inputs, topics.INPUTS, runner.tick + 1)
             except _RewoundError:
-                signals, first, snapshot = self._rewind(component), True, False
+                self._rewind()
+                self._publish(first=True, snapshot=False)
                 continue
-            self._tick += 1
-            signals[stage.writes], first, snapshot = (
-                component.step(self._tick, signals),
-                False,
-                signals[Inputs].snapshot,
+            runner.step(inputs)
+            self._publish(first=False, snapshot=inputs.snapshot)
+
+    def _receive(self, tick: int) -> None:
+        for kind, topic, age in self._sources:
+            self._runner.receive(self._await(kind, topic, tick - age))
+
+    def _publish(self, first: bool, snapshot: bool) -> None:
+        tick, signals = self._runner.tick, self._runner.signals
+        self._link.send(self._edge, edges.encode_signal((self._epoch, tick), signals[self._stage.writes]))
+        self._broadcast.publish(tick, signals, first)
+        if snapshot:
+            self._follower.report(
+                "state", tick=tick, part=part_to_json(self._runner.snapshot()._parts[self._stage.name])
             )
 
-    def _restore(self, component: Component, snapshot: Snapshot) -> dict[type, Any]:
-        component.restore(snapshot._parts[self._stage.name].state)
-        self._tick = snapshot._tick
-        return {stage.writes: snapshot._parts[stage.name].signal(stage.writes) for stage in GRAPH}
-
-    def _rewind(self, component: Component) -> dict[type, Any]:
+    def _rewind(self) -> None:
         follower, order = self._follower, self._follower.orders.pop("rewind").details
-        signals = self._restore(component, snapshot_from_json(order["snapshot"], self._plan.scenario))
+        self._runner.restore(snapshot_from_json(order["snapshot"], self._plan.scenario))
         self._epoch = order["epoch"]
         follower.report("halted", epoch=self._epoch, sent=self._link.sent)
         follower.wait_until(lambda: "finish" in follower.orders, or_told="resume")
         if follower.orders.pop("resume", None) is None:
             raise _FinishedError
-        return signals
 
     def _connected(self) -> bool:
         recorded = self._broadcast.topics if self._plan.bag else []
-        return all(map(self._link.listeners, recorded)) and all(
-            self._link.speakers(topic) for _, topic, _ in self._sources
-        )
+        return all(map(self._link.listeners, recorded)) and all(map(self._link.speakers, self._awaited))
 
     def _await(self, kind: type, topic: Topic, tick: int) -> Any:
         woken = False
@@ -121,12 +116,14 @@ class ComponentNode:
                     if self._follower.told("finish"):
                         raise _FinishedError
                 order = self._follower.orders.get("rewind")
-                if order and order.details["after_tick"] == self._tick:
+                if order and order.details["after_tick"] == self._runner.tick:
                     raise _RewoundError
                 self._link.wait([topic, ORDERS], 0.25)
                 woken = True
                 continue
-            when, value = edges.decode_inputs(data) if topic is topics.INPUTS else edges.decode_signal(kind, data)
+            when, value = (
+                edges.decode_inputs(data) if topic is topics.INPUTS else edges.decode_signal(self._layouts[kind], data)
+            )
             if when == (self._epoch, tick):
                 return value
             if when > (self._epoch, tick):

@@ -7,13 +7,14 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cached_property, partial
 from threading import Event
-from typing import Any
+
+import numpy as np
 
 from rov_sim.control.progress import Progress
 from rov_sim.control.summary import Summary
 from rov_sim.engine.graph import WRITER_OF
 from rov_sim.engine.runner import Runner
-from rov_sim.engine.snapshot import Part, Snapshot, fingerprint, snapshot_to_json
+from rov_sim.engine.snapshot import Snapshot, fingerprint, part_from_json, snapshot_to_json
 from rov_sim.observers.table import go_on_unrecorded
 from rov_sim.planning.plan import Plan
 from rov_sim.processes import is_alive
@@ -27,6 +28,7 @@ from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.layout import Signal
 from rov_sim_messages.link import Topic
 from rov_sim_messages.signals import PlantState, SensorState, TetherState, ThrusterDemand
+from rov_sim_messages.tick_signals import Layouts, Signals
 from rov_sim_messages.wire import edges, topics
 from rov_sim_ros.component_node import EDGE_DEPTH
 from rov_sim_ros.coordination import ORDERS, REPORTS, Note, Word, hear, say
@@ -34,7 +36,6 @@ from rov_sim_ros.dds_link import DdsLink
 from rov_sim_ros.lock_step import LockStep
 from rov_sim_ros.services import Services
 from rov_sim_ros.table import CONDUCTOR, RECORDER, model_names, node_names
-from rov_sim_training.director import Signals
 
 STALLED_AFTER_S = 5.0
 START_WITHIN_S = 300.0
@@ -70,6 +71,9 @@ class ConductorNode:
         self._edges = {signal: topics.edge(WRITER_OF[signal].name) for signal in (*judged, *prompts) if self._models}
         self._local: LocalHost | None = None
         self._epoch = self._tick = 0
+        self._layouts = Layouts(plan.scenario)
+        self._nothing = np.zeros(0)
+        """So that to ask for a signal that is not awaited is an error."""
         self._bag_cut_short: str | None = None
         link.subscribe(self._edges.values(), EDGE_DEPTH, polled=False)
         link.subscribe([REPORTS], 100, polled=False)
@@ -119,7 +123,7 @@ class ConductorNode:
             return self._local.run_tick(tick, inputs)
         self._tick = tick
         began = time.monotonic()
-        signals: dict[type, Any] = {}
+        signals = Signals(self._layouts, self._nothing, {})
         for kind, topic in self._edges.items():
             woken = False
             while kind not in signals:
@@ -130,7 +134,7 @@ class ConductorNode:
                     self._link.wait([topic, REPORTS], 0.25)
                     woken = True
                     continue
-                when, signal = edges.decode_signal(kind, data)
+                when, signal = edges.decode_signal(self._layouts[kind], data)
                 if when == (self._epoch, tick):
                     signals[kind] = signal
         return signals
@@ -139,8 +143,8 @@ class ConductorNode:
         if self._local:
             return self._local.snapshot(tick)
         self._await_all("state", self._models, "tick", tick)
-        parts = {name: Part.from_json(self._notes.pop(("state", name)).details["part"]) for name in self._models}
-        return Snapshot(fingerprint(self._plan.scenario), tick, parts)
+        parts = {name: part_from_json(self._notes.pop(("state", name)).details["part"]) for name in self._models}
+        return Snapshot(fingerprint(self._plan.scenario), self._plan.seed, tick, parts)
 
     def jump(self, epoch: int, snapshot: Snapshot, log_offset_ns: int) -> None:
         self._order("rewind", epoch=epoch, after_tick=self._tick, snapshot=snapshot_to_json(snapshot))

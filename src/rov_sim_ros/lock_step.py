@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from rov_sim.control.session_control import SessionControl
-from rov_sim.engine.lookout import Lookout
+from rov_sim.engine.engine import Engine
 from rov_sim.planning.plan import Plan
 from rov_sim.ports.port import WAIT_S, Port
 from rov_sim.topics.feeds import all_feeds
@@ -17,9 +17,9 @@ class LockStep(Port):
     """After each tick that prompts the controller, the next waits for a message on every awaited topic."""
 
     def __init__(
-        self, link: DdsLink, controllers: Mapping[Topic, str], plan: Plan, control: SessionControl, lookout: Lookout
+        self, link: DdsLink, controllers: Mapping[Topic, str], plan: Plan, control: SessionControl, engine: Engine
     ) -> None:
-        super().__init__(plan, control, lookout)
+        super().__init__(plan, control, engine)
         self._link, self._controllers, self._missing = link, controllers, list[Topic]()
         self._feed = next((feed for feed in all_feeds(plan.scenario) if feed.topic == plan.links.prompt), None)
 

@@ -100,4 +100,4 @@ if __name__ == "__main__":
     stopping, path = become_child(), Path(sys.argv[2])
     status = run_node(sys.argv[1], Plan.read(path), partial(write_result, path), sys.argv[3:], stopping)
     sys.stderr.flush()
-    os._exit(status)  # all is closed; unloading numba and Open3D would only add seconds
+    os._exit(status)  # all is closed; unloading Open3D would only add seconds

@@ -12,7 +12,7 @@ from rclpy.parameter import parameter_value_to_python
 from std_srvs.srv import SetBool, Trigger
 
 from rov_sim.control.session_control import SessionControl
-from rov_sim.engine.lookout import Lookout
+from rov_sim.engine.engine import Engine
 from rov_sim.engine.orders import read_order
 from rov_sim.planning.plan import Plan
 from rov_sim.ports.port import Port
@@ -30,8 +30,8 @@ Handler = Callable[[Any, Any], None]
 class Services(Port):
     """A call is answered once the steps or the reset that it ordered have been made."""
 
-    def __init__(self, link: DdsLink, plan: Plan, control: SessionControl, lookout: Lookout) -> None:
-        super().__init__(plan, control, lookout)
+    def __init__(self, link: DdsLink, plan: Plan, control: SessionControl, engine: Engine) -> None:
+        super().__init__(plan, control, engine)
         self._link = link
         self._steps_per_call = 1
         self._polled_tick = -1

@@ -27,11 +27,11 @@ _LONGEST_SUMMARY = 2**26
 
 def _loaded_once() -> Callable[..., int]:
     """What a node runs. Each is forked with all this in place, which takes a third of the time and memory."""
-    from rov_sim_core.kernels import start_runtime
+    from rov_sim_core.kernels.machine_code import target_machine
     from rov_sim_messages.wire import edges
     from rov_sim_ros.node import run_node
 
-    start_runtime()
+    target_machine()
     edges.encode_inputs(0, (0, 0), Inputs())
     gc.freeze()  # or each node's collector would write to, and so copy, the pages that they share
     return run_node

@@ -5,6 +5,7 @@ import math
 from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import cross, dot, load, norm, row, scale, set_row, store, subtract
+from rov_sim_messages.alarms import LINE_OVERBENT, LINE_OVERLOADED, LINE_PARTED
 from rov_sim_tether.bending import damped_bend
 from rov_sim_tether.forces import end_force, stretch
 from rov_sim_tether.make_up import lump
@@ -14,9 +15,9 @@ from rov_sim_tether.torsion import update_twist
 STRAIGHT_M = 1e6
 """The bend radius reported for a straight line."""
 ALARMS = (
-    "the line has parted",
-    "the line is above its working load",
-    "the line is bent tighter than its limit",
+    LINE_PARTED,
+    LINE_OVERLOADED,
+    LINE_OVERBENT,
     "the winch is at its tension limit",
 )
 

@@ -115,7 +115,7 @@ def _relax(record: LineRecord, nodes: Rows, sample: Call) -> bool:
 def _come_to_rest(record: LineRecord, nodes: Rows, sample: Call) -> bool:
     """Damped steps with friction. Without it, a line on hills rocks for ever in the creases between their facets."""
     breaking_n, nodes["breaking_n"], at_rest = nodes["breaking_n"].copy(), np.inf, False
-    nodes["v"], without_hulls = 0.0, LineRecord(**record.fields() | {"hulls": record.hulls[:0]})
+    nodes["v"], without_hulls = 0.0, record.with_fields(hulls=record.hulls[:0])
     for _ in range(_MOST_STEPS):
         nodes["v"] = nodes["v_before"] = 0.9 * nodes["v"]
         nodes["x_before"] = nodes["x"] - _DAMPED_STEP_S * nodes["v"]

@@ -10,6 +10,7 @@ from rov_sim_core.kernels import bound, kernel
 from rov_sim_core.records import Record
 from rov_sim_core.vectors import add, cross, load, rotate, row, set_row
 from rov_sim_files.scenario import Scenario
+from rov_sim_messages.alarms import VEHICLE_DEAD
 from rov_sim_messages.component import FLAGGED, QUIET, Component, Reads
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.signals import LINE_READINGS, TetherState
@@ -101,7 +102,7 @@ class Tethers(Component):
         for name, tether in self._tethers.items():
             warnings += [f"{name}: {text}" for text in tether.warnings()]
             if self._output.dead[tether.index]:
-                warnings.append(f"{name}: the vehicle is dead")
+                warnings.append(f"{name}: {VEHICLE_DEAD}")
         return warnings
 
     def cause_of_failure(self) -> str:

@@ -76,13 +76,12 @@ class VehicleTether:
             line=line.row, nodes=line.whole, hulls=line.hulls, ends=np.zeros(2, END), panel=self._panel(tether)
         )
         self._attach_ends(tether)
-        own_motion = {"pose": bodies.pose.copy(), "twist": bodies.twist.copy()}
         self.parameters = Parameters(
             step_s=scenario.step_s,
             line=line,
             top_motion=EndMotion(tether.top_motion),
             bodies=bodies,
-            moving=Bodies(**bodies.fields() | own_motion),
+            moving=bodies.with_fields(pose=bodies.pose.copy(), twist=bodies.twist.copy()),
             mean_ends=np.zeros(2, END),
             mean_hull_wrenches=np.zeros((len(scenario.bodies), 6)),
             axes=axis_rows(scenario.site, scenario.ocean.terrain),

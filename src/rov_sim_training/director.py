@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.inputs import Controls, Inputs
+from rov_sim_messages.tick_signals import Signals
 from rov_sim_training.briefing import rules_in_words
 from rov_sim_training.demo.pilot import DemoPilot, Intent
 from rov_sim_training.exercise import Rules
@@ -17,8 +18,6 @@ from rov_sim_training.journal import Journal
 from rov_sim_training.referee import Card, Referee, Score
 from rov_sim_training.sight import ClearView
 from rov_sim_training.situation import Situation
-
-Signals = Mapping[type, Any]
 
 
 @dataclass

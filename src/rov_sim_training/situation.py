@@ -1,8 +1,8 @@
 """The world at the end of one tick, in the terms that exercises use."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import ArmChain
 from rov_sim_geometry.world import first_body_id, object_names
 from rov_sim_messages.signals import TOUCHING_PARTS, PlantState, TetherState, ThrusterDemand
+from rov_sim_messages.tick_signals import Signals
 from rov_sim_training.sight import ClearView, Sight
 
 GRIPPER = TOUCHING_PARTS.index("gripper")
@@ -46,7 +47,7 @@ class Situation:
         self.turns = 0.0
         """The first vehicle's, as the journal counts them."""
 
-    def update(self, tick: int, signals: Mapping[type, Any]) -> None:
+    def update(self, tick: int, signals: Signals) -> None:
         self.tick, self.signals = tick, signals
         self.plant: PlantState = signals[PlantState]
         self.tether: TetherState = signals[TetherState]

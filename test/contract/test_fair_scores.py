@@ -45,7 +45,7 @@ def exercise_of(*objectives, model=None, site=None, ocean=None, **keys):
 def judged(exercise, states):
     """The director, once it has been shown a tick for each of these changes to the plant's first state."""
     dive = started(exercise, demo=False)
-    signals, first = dict(dive.runner.signals), dive.runner.signals[PlantState]
+    signals, first = dict(dive.graph.signals), dive.graph.signals[PlantState]
     fields = {name: getattr(first, name) for name in ("pose", "twist", "contacts", "grips", "joint_position")}
     for tick, changes in enumerate(states, 1):
         dive.director.after(tick, signals | {PlantState: SimpleNamespace(**fields | changes)})

@@ -78,7 +78,7 @@ def test_history_gives_back_every_tick_and_forgets_what_is_flown_again():
     history, digests = History(dive.snapshot()), {0: dive.snapshot().state_digest}
 
     def fly_to(last, inputs_for):
-        for tick in range(dive.runner.tick + 1, last + 1):
+        for tick in range(dive.graph.tick + 1, last + 1):
             history.note(tick, inputs := inputs_for(), DelayLine((), {"tick": tick}))
             dive.step(inputs)
             digests[tick] = dive.snapshot().state_digest

@@ -151,7 +151,7 @@ def test_an_unknown_joint_gets_a_suggestion():
 
 def gripper(sim, arm):
     """The middle of its jaws and its attitude, in the hull's frame, from MuJoCo's own kinematics."""
-    data = next(part for stage, part in sim._dive.runner._components if stage.name == "hydrodynamics")._data
+    data = next(part for stage, part in sim._engine.graph._components if stage.name == "hydrodynamics")._data
     body, jaws = data.body("rov/base_link"), [data.body(f"rov/{arm}_gripper{side}_link") for side in ("", "/mirror")]
     turn = body.xmat.reshape(3, 3)
     wrist = Rotation.from_matrix(turn.T @ data.body(f"rov/{arm}_wrist_roll_link").xmat.reshape(3, 3))
@@ -162,7 +162,7 @@ def hold(sim, duration_s, *keys):
     """The warnings meanwhile."""
     said = set()
     for _ in range(round(duration_s / sim.step_s)):
-        sim._dive.step(Inputs(joy=(JoySample("keyboard", (), tuple(int(key in keys) for key in KEYS)),)))
+        sim._engine.step(Inputs(joy=(JoySample("keyboard", (), tuple(int(key in keys) for key in KEYS)),)))
         said |= set(sim.observe().warnings)
     return said
 

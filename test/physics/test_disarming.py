@@ -19,7 +19,7 @@ SOURCES = {
 
 
 def demand_of(sim):
-    return np.abs(sim._dive.runner.signals[ThrusterDemand].demand).max()
+    return np.abs(sim._engine.graph.signals[ThrusterDemand].demand).max()
 
 
 def test_disarming_stops_the_autopilots_and_arming_holds_where_it_has_drifted_to():

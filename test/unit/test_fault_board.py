@@ -6,7 +6,7 @@ import pytest
 
 from builders import hull, scenario
 from rov_sim.catalog import load_scenario
-from rov_sim.engine.dive import Dive, director_for
+from rov_sim.engine.engine import Engine, director_for
 from rov_sim.engine.orders import fault_orders, read_order
 from rov_sim.engine.runner import Runner
 from rov_sim_messages.inputs import Inputs
@@ -28,7 +28,7 @@ LIKE_FAULTS = [
 class Board:
     def __init__(self, faults):
         self.world = load_scenario(scenario(hull(lamps=[{"name": "port"}, {"name": "starboard"}])))
-        self.dive, self.queued = Dive(Runner(self.world, 0), director_for(self.world, None)), ()
+        self.dive, self.queued = Engine(Runner(self.world, 0), director_for(self.world, None)), ()
         self.dive.start()
         for fault in faults:
             self.order({"fault": fault})

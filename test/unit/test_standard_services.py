@@ -10,7 +10,7 @@ from pytest import approx
 from builders import hull, scenario
 from rov_sim.catalog import load_scenario
 from rov_sim.control.session_control import SessionControl
-from rov_sim.engine.dive import director_for
+from rov_sim.engine.engine import director_for
 from rov_sim.engine.orders import read_order
 from rov_sim.engine.runner import Runner
 from rov_sim.planning.plan import Plan

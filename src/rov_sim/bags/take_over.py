@@ -5,7 +5,7 @@ import math
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.takes import take_holding
 from rov_sim.engine.checks import inputs_fault
-from rov_sim.engine.dive import Dive
+from rov_sim.engine.engine import Engine
 from rov_sim.engine.orders import Pending
 from rov_sim.engine.snapshot import SNAPSHOT_EVERY_S, Snapshot, snapshot_from_json
 from rov_sim_core.errors import ScenarioError
@@ -15,7 +15,7 @@ from rov_sim_messages.wire import cdr, edges, topics
 _WRITTEN_LATE_S = 5.0
 
 
-def go_to(bag: Bag, dive: Dive, time_s: float, take: int | None = None) -> Snapshot:
+def go_to(bag: Bag, engine: Engine, time_s: float, take: int | None = None) -> Snapshot:
     """Returns the snapshot that it started from. `take` counts from 1, and is the last if left out."""
     scenario, takes = bag.scenario, bag.takes
     if take is not None and not 1 <= take <= len(takes):
@@ -44,12 +44,12 @@ def go_to(bag: Bag, dive: Dive, time_s: float, take: int | None = None) -> Snaps
             elif len((content := edges.decode_json(data)).get("takes", [None])) == epoch + 1:
                 snapshot = content
         start = snapshot_from_json(snapshot or {}, scenario)
-        dive.start(start)
-        while dive.runner.tick < tick:
-            inputs = past_inputs[dive.runner.tick + 1]
+        engine.start(start)
+        while engine.graph.tick < tick:
+            inputs = past_inputs[engine.graph.tick + 1]
             if fault := inputs_fault(inputs, scenario, bag.exercise):
                 raise ValueError(fault)
-            dive.step(inputs)
+            engine.step(inputs)
     except (ValueError, KeyError, TypeError, IndexError):
         raise ScenarioError(f"{bag.path} is damaged just before {time_s:g} s. Choose another time.") from None
     return start

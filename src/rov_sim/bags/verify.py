@@ -7,7 +7,7 @@ from typing import Any
 
 from rov_sim.bags.reader import Bag
 from rov_sim.engine.checks import inputs_fault
-from rov_sim.engine.dive import Dive, director_for
+from rov_sim.engine.engine import Engine, director_for
 from rov_sim.engine.history import History
 from rov_sim.engine.runner import Runner
 from rov_sim.engine.snapshot import snapshot_from_json
@@ -59,7 +59,7 @@ class _Rerun:
     def __init__(self, bag: Bag) -> None:
         self._scenario, self._rules, self.comparison = bag.scenario, bag.exercise, _Comparison()
         self.runner = Runner(bag.scenario, bag.seed)
-        self._dive = Dive(self.runner, director_for(bag.scenario, bag.exercise))
+        self._engine = Engine(self.runner, director_for(bag.scenario, bag.exercise))
         self._feeds = [
             feed for signal in (PlantState, TetherState, SensorState) for feed in feeds(bag.scenario, signal)
         ]
@@ -68,8 +68,8 @@ class _Rerun:
         self.snapshots, self._takes = 0, 1
         first = next((data for topic, _, data in bag.messages() if topic == topics.SNAPSHOT), None)
         taken_over = first and cdr.time_ns_of(topics.SNAPSHOT, first) > 0
-        self._dive.start(snapshot_from_json(edges.decode_json(first), bag.scenario) if first and taken_over else None)
-        self._latest = self._dive.snapshot()
+        self._engine.start(snapshot_from_json(edges.decode_json(first), bag.scenario) if first and taken_over else None)
+        self._latest = self._engine.snapshot()
         self.history = History(self._latest)
         self._publish(first=True)
 
@@ -89,8 +89,8 @@ class _Rerun:
         if len(content.get("takes", ())) > self._takes:
             if not self.history.first_tick <= recorded._tick <= self.history.last_tick:
                 raise ValueError
-            self.history.go_to(recorded._tick, self._dive)
-            self._takes, self._latest = self._takes + 1, self._dive.snapshot()
+            self.history.go_to(recorded._tick, self._engine)
+            self._takes, self._latest = self._takes + 1, self._engine.snapshot()
             self._publish(first=True)
         theirs, ours = ((snapshot._training or {}) | {"demo": None} for snapshot in (recorded, self._latest))
         if self._latest.state_digest != recorded.state_digest or theirs != ours:
@@ -107,13 +107,13 @@ class _Rerun:
         if fault := inputs_fault(inputs, self._scenario, self._rules):
             raise ValueError(fault)
         try:
-            self._dive.step(inputs)
+            self._engine.step(inputs)
         except DivergenceError:
             self.diverged = True
             return
         self.history.note(tick, inputs)
         if inputs.snapshot:
-            self._latest = self._dive.snapshot()
+            self._latest = self._engine.snapshot()
             self.history.keep(self._latest)
         self._publish()
 

@@ -1,17 +1,16 @@
 """Carries out an instructor's or a program's orders, each by way of the clock, the queue or the status."""
 
 from rov_sim.control.clock import ClockControl, Hold
-from rov_sim.control.order_queue import OrderQueue
 from rov_sim.control.status_publisher import StatusPublisher
-from rov_sim.engine.orders import Pending, fault_orders, read_order
-from rov_sim.engine.placing import Placer
+from rov_sim.engine.engine import Engine
+from rov_sim.engine.orders import Pending, read_order
 from rov_sim.planning.plan import Plan
 from rov_sim_core.errors import ScenarioError
 from rov_sim_files import yaml_text
 from rov_sim_files.order import Order
 from rov_sim_messages.link import Link, Topic
+from rov_sim_messages.tick_signals import Signals
 from rov_sim_messages.wire import cdr, topics
-from rov_sim_training.director import Director, Signals
 from rov_sim_training.journal import Event, Journal
 
 LONGEST_ORDER = 10_000
@@ -19,12 +18,10 @@ MOST_ORDERS_A_TICK = 16
 
 
 class SessionControl:
-    def __init__(self, plan: Plan, director: Director, link: Link) -> None:
-        self._plan, self._director = plan, director
-        self._placer = Placer(plan.scenario)
+    def __init__(self, plan: Plan, engine: Engine, link: Link) -> None:
+        self._plan, self._engine, self._director, self.queue = plan, engine, engine.director, engine.queue
         self.clock = ClockControl(plan)
-        self.queue = OrderQueue(plan.pending)
-        self.status = StatusPublisher(plan, director, link, self.clock, self.queue)
+        self.status = StatusPublisher(plan, engine.director, link, self.clock, self.queue)
 
     @property
     def signals(self) -> Signals:
@@ -56,9 +53,10 @@ class SessionControl:
 
     def carry_out(self, order: Order) -> None:
         """One that `read_order` has passed. Raises `ScenarioError` if it cannot be done now."""
-        clock, queue, now_s = self.clock, self.queue, self._director.now.time_s
-        if faults := fault_orders(order, self._director.board, queue.faults):
-            queue.add_faults(faults)
+        clock, now_s = self.clock, self._director.now.time_s
+        if order.set_pose and clock.rewind_to is not None:
+            raise ScenarioError("The dive is being rewound. Set the pose once that is done.")
+        self._engine.order(order)
         if order.end:
             clock.end()
         if order.lock_view is not None:
@@ -67,10 +65,6 @@ class SessionControl:
             clock.pause(order.pause)
         if order.step:
             clock.step(order.step)
-        if order.set_pose:
-            if clock.rewind_to is not None:
-                raise ScenarioError("The dive is being rewound. Set the pose once that is done.")
-            queue.place(self._placer.placement(order.set_pose, self.signals, queue.placements))
         if order.reset:
             self.go_to(clock.span[0], None if clock.hold == "finished" else clock.hold, looking_back=False)
         if order.bookmark:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from rov_sim.control.clock import ClockControl
-from rov_sim.control.order_queue import OrderQueue
+from rov_sim.engine.order_queue import OrderQueue
 from rov_sim.planning.plan import Plan
 from rov_sim_core.errors import printable
 from rov_sim_messages.link import Link, Topic

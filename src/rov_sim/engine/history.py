@@ -7,7 +7,7 @@ from bisect import bisect_right
 from contextlib import suppress
 from tempfile import TemporaryFile
 
-from rov_sim.engine.dive import Dive
+from rov_sim.engine.engine import Engine
 from rov_sim.engine.orders import Pending
 from rov_sim.engine.snapshot import Snapshot
 from rov_sim_messages.inputs import Inputs
@@ -57,11 +57,11 @@ class History:
             self._stored = []
         self._snapshot, self._inputs = snapshot, []
 
-    def go_to(self, tick: int, dive: Dive) -> DelayLine:
+    def go_to(self, tick: int, engine: Engine) -> DelayLine:
         snapshot, past_inputs = self._stretch(tick)
-        dive.start(snapshot)
+        engine.start(snapshot)
         for inputs, _ in past_inputs[: tick - snapshot._tick]:
-            dive.step(inputs)
+            engine.step(inputs)
         if tick == self.first_tick:
             return DelayLine()
         snapshot, past_inputs = self._stretch(tick - 1)

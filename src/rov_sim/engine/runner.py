@@ -36,7 +36,7 @@ class Runner:
         self.reset(seed)
 
     def reset(self, seed: int) -> None:
-        self._seed, self.tick = seed, 0
+        self.seed, self.tick = seed, 0
         self._tick[()] = 0
         self._follow(Inputs())
         started = np.zeros_like(self._memory)
@@ -81,7 +81,7 @@ class Runner:
             stage.name: Part(records.save(component.state), self._live[stage.writes].save())
             for stage, component in self.components.items()
         }
-        return Snapshot(self._fingerprint, self._seed, self.tick, parts)
+        return Snapshot(self._fingerprint, self.seed, self.tick, parts)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Raises `KeyError` or `ValueError` for one that is damaged."""
@@ -91,7 +91,7 @@ class Runner:
         if snapshot._version == 1:
             self.reset(snapshot._seed)
             parts = parts_from_version_1(parts, self.snapshot()._parts, self._scenario)
-        self._seed, self.tick = snapshot._seed, snapshot._tick
+        self.seed, self.tick = snapshot._seed, snapshot._tick
         self._follow(Inputs())
         for stage in GRAPH:
             self._live[stage.writes].restore(parts[stage.name].output)
@@ -118,7 +118,7 @@ class Runner:
     def _follow(self, inputs: Inputs) -> None:
         """The faults that are on. No component remembers them."""
         self._is_shifted = self._shifted[()] = bool(inputs.current_shift)
-        self._shift.flat = inputs.current_shift or 0.0
+        self._shift.reshape(-1)[:] = inputs.current_shift or 0.0
         if inputs.faults != self._faults:
             self._impaired.clear()
             for struck in inputs.faults:

@@ -19,6 +19,7 @@ from rov_sim_core.errors import SimulationError
 from rov_sim_files.imaging import Camera, ImagingSensor, ImagingSonar, ScanningSonar
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.link import Link, Topic
+from rov_sim_messages.tick_signals import Layouts
 from rov_sim_messages.wire import edges, messages, sensor_messages, topics
 from rov_sim_messages.world_state import WorldState
 
@@ -31,6 +32,7 @@ class PicturePublisher:
     def __init__(self, scenario: Scenario, seed: int, link: Link, start: Snapshot | None, recorded: bool) -> None:
         """`start` is what a session takes over. For `recorded` images, it waits until the recorder listens."""
         self._scenario, self._seed, self._link, self._start = scenario, seed, link, start
+        self._layouts = Layouts(scenario)
         self._imager = Imager(scenario)
         self._awaited = picture_topics(scenario, recorded=True) if recorded else []
         names = topics.vehicle_topics(scenario)
@@ -120,7 +122,7 @@ class PicturePublisher:
             self._answer()
 
     def _hear(self, topic: Topic, data: bytes) -> None:
-        (epoch, tick), signal = edges.decode_signal(SOURCES[topic], data)
+        (epoch, tick), signal = edges.decode_signal(self._layouts[SOURCES[topic]], data)
         if epoch > self._epoch:
             for count in self._counts:
                 count.stop()

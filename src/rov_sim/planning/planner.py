@@ -52,7 +52,7 @@ def plan_run(options: RunOptions) -> Plan:
 def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOptions) -> Plan:
     """A new session that starts at that moment of the bag."""
     from rov_sim.bags.take_over import go_to, ordered_at
-    from rov_sim.engine.dive import Dive, director_for
+    from rov_sim.engine.engine import Engine, director_for
     from rov_sim.engine.runner import Runner
 
     _check(options)
@@ -60,15 +60,20 @@ def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOpti
     bag, demo = Bag(path), options.pilot == "demo"
     if options.record and options.record.resolve() in (path.resolve(), path.resolve().parent):
         raise ScenarioError(f"{options.record} holds the bag that is being taken over. Record into a new folder.")
-    dive = Dive(Runner(bag.scenario, bag.seed), director_for(bag.scenario, bag.exercise, demo))
-    snapshot = go_to(bag, dive, time_s, take)
+    engine = Engine(Runner(bag.scenario, bag.seed), director_for(bag.scenario, bag.exercise, demo))
+    snapshot = go_to(bag, engine, time_s, take)
     if demo and bag.exercise and "demo" not in (snapshot._training or {}):
         raise ScenarioError("The demonstration can carry on only from a bag that it flew. Leave out --pilot demo.")
-    start = json.dumps(snapshot_to_json(dive.snapshot()))
+    start = json.dumps(snapshot_to_json(engine.snapshot()))
     trainee = options.trainee or bag.trainee
     options = replace(options, pilot=options.pilot or "idle")
-    carried = {"seed": bag.seed, "trainee": trainee, "start": start, "pending": ordered_at(bag, dive.runner.tick, take)}
-    return _plan(options, bag.scenario, bag.exercise, bag.name, dive.runner.tick, **carried)
+    carried = {
+        "seed": bag.seed,
+        "trainee": trainee,
+        "start": start,
+        "pending": ordered_at(bag, engine.graph.tick, take),
+    }
+    return _plan(options, bag.scenario, bag.exercise, bag.name, engine.graph.tick, **carried)
 
 
 def _check(options: RunOptions) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from rov_sim.control.session_control import SessionControl
-from rov_sim.engine.lookout import Lookout
+from rov_sim.engine.engine import Engine
 from rov_sim.observation import Observation
 from rov_sim.planning.plan import Plan
 from rov_sim.ports.halt import Halts
@@ -100,8 +100,8 @@ class _Autopilot:
 class ArduSubPort(Port):
     """The clock starts with the first instance's first frame, and then waits for every instance that has spoken."""
 
-    def __init__(self, plan: Plan, control: SessionControl, lookout: Lookout) -> None:
-        super().__init__(plan, control, lookout)
+    def __init__(self, plan: Plan, control: SessionControl, engine: Engine) -> None:
+        super().__init__(plan, control, engine)
         vehicles = plan.scenario.vehicles
         self._autopilots = [_Autopilot(index, vehicles[index], address) for index, address in plan.links.ardusub]
         self._halts = Halts(plan.scenario)
@@ -147,7 +147,7 @@ class ArduSubPort(Port):
         self._halts.note(self._control.signals[ThrusterDemand])
         for autopilot in self._autopilots:
             if autopilot.demand:
-                seen = self._lookout.observe(autopilot.index)
+                seen = self._engine.observe(autopilot.index)
                 autopilot.answer(state_message(seen, self._scenario.ocean.gravity_m_s2, autopilot.altimeter))
 
     def close(self) -> None:

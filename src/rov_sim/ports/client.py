@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from rov_sim.command import Command, inputs_for
 from rov_sim.control.session_control import SessionControl
-from rov_sim.engine.lookout import Lookout
+from rov_sim.engine.engine import Engine
 from rov_sim.engine.orders import read_order
 from rov_sim.planning.plan import Plan
 from rov_sim.ports import protocol
@@ -32,8 +32,8 @@ def _ok() -> Content:
 
 
 class Client:
-    def __init__(self, connection: Connection, plan: Plan, control: SessionControl, lookout: Lookout) -> None:
-        self.connection, self._plan, self._lookout = connection, plan, lookout
+    def __init__(self, connection: Connection, plan: Plan, control: SessionControl, engine: Engine) -> None:
+        self.connection, self._plan, self._engine = connection, plan, engine
         self._control, self._clock = control, control.clock
         self.greeted, self.lock_step, self.index = False, False, 0
         self.heard_s = time.monotonic()
@@ -123,7 +123,7 @@ class Client:
         self.index = names.index(hello.vehicle or names[0])
         self.lock_step = links.waits_for_socket if hello.lock_step is None else hello.lock_step
         self._vehicle = scenario.vehicles[self.index]
-        return lambda: protocol.welcome(scenario, self._vehicle, self._lookout.observe(self.index), self.lock_step)
+        return lambda: protocol.welcome(scenario, self._vehicle, self._engine.observe(self.index), self.lock_step)
 
     def _thruster(self, request: Content) -> Answer:
         asked = _read(protocol.Power, request, "thruster")
@@ -160,7 +160,7 @@ class Client:
         return self._now
 
     def _now(self) -> Content:
-        return protocol.state(self._lookout.observe(self.index), self._vehicle) | {"paused": bool(self._clock.hold)}
+        return protocol.state(self._engine.observe(self.index), self._vehicle) | {"paused": bool(self._clock.hold)}
 
     def _step(self, request: Content) -> Answer:
         self.ticks_left = _read(protocol.Step, request, "step").ticks
@@ -189,7 +189,7 @@ class Client:
             busy = self._clock.late and not (self.lock_step or self._clock.hold)
             if busy and time.monotonic() - asked_s < _LONGEST_PUT_OFF_S:
                 return None
-            return protocol.image(name, self._lookout.observe(self.index).sensors[name])
+            return protocol.image(name, self._engine.observe(self.index).sensors[name])
 
         return answer
 

@@ -1,7 +1,7 @@
 """What the conductor asks of each way in."""
 
 from rov_sim.control.session_control import SessionControl
-from rov_sim.engine.lookout import Lookout
+from rov_sim.engine.engine import Engine
 from rov_sim.planning.plan import Plan
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.link import Topic
@@ -13,8 +13,8 @@ WAIT_S = 0.02
 class Port:
     """Nothing but `wait` may block."""
 
-    def __init__(self, plan: Plan, control: SessionControl, lookout: Lookout) -> None:
-        self._plan, self._scenario, self._lookout = plan, plan.scenario, lookout
+    def __init__(self, plan: Plan, control: SessionControl, engine: Engine) -> None:
+        self._plan, self._scenario, self._engine = plan, plan.scenario, engine
         self._control, self._clock = control, control.clock
 
     def poll(self, arrived: list[tuple[Topic, bytes]]) -> None:
@@ -32,7 +32,7 @@ class Port:
         return inputs
 
     def after_tick(self) -> None:
-        """The session's control and the lookout have seen it."""
+        """The session's control and the engine have seen it."""
 
     def after_jump(self) -> None:
         """A take has begun: the first, or one after a rewind or a reset."""

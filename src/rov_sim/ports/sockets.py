@@ -7,7 +7,7 @@ import time
 from dataclasses import replace
 
 from rov_sim.control.session_control import SessionControl
-from rov_sim.engine.lookout import Lookout
+from rov_sim.engine.engine import Engine
 from rov_sim.planning.plan import Plan
 from rov_sim.ports.client import Client
 from rov_sim.ports.connection import PATIENCE_S, BrokenError, Dialler, Listener
@@ -29,8 +29,8 @@ _log = logging.getLogger("rov_sim")
 
 
 class SocketPort(Port):
-    def __init__(self, plan: Plan, control: SessionControl, lookout: Lookout) -> None:
-        super().__init__(plan, control, lookout)
+    def __init__(self, plan: Plan, control: SessionControl, engine: Engine) -> None:
+        super().__init__(plan, control, engine)
         address = plan.links.socket
         assert address
         self._source = Dialler(address) if plan.options.socket_connect is not None else Listener(address)
@@ -43,7 +43,7 @@ class SocketPort(Port):
 
     def poll(self, arrived: list[tuple[Topic, bytes]]) -> None:
         if connection := self._source.connection(len(self._clients)):
-            self._clients.append(Client(connection, self._plan, self._control, self._lookout))
+            self._clients.append(Client(connection, self._plan, self._control, self._engine))
             if len(self._clients) > MOST_CLIENTS:  # strangers that say nothing must not keep a client out
                 stranger = next(client for client in self._clients if not client.greeted)
                 self._drop(stranger, f"there are already {MOST_CLIENTS} clients")

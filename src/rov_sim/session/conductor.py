@@ -6,21 +6,17 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
-from typing import Any, Protocol
 
 import numpy as np
 
 from rov_sim.bags.reader import manifest_message
-from rov_sim.bags.takes import Take
 from rov_sim.control.first_touch import FirstTouch
 from rov_sim.control.pacing import Pacer
 from rov_sim.control.progress import Progress
 from rov_sim.control.session_control import SessionControl
 from rov_sim.control.summary import DiveFigures, Summary
-from rov_sim.engine.dive import Dive, director_for
+from rov_sim.engine.engine import Engine, Sampled, director_for
 from rov_sim.engine.history import History
-from rov_sim.engine.lookout import Lookout
-from rov_sim.engine.runner import Runner
 from rov_sim.engine.snapshot import SNAPSHOT_EVERY_S, Snapshot, snapshot_to_json
 from rov_sim.hooks import Hooks
 from rov_sim.planning.links import hook_caller
@@ -29,44 +25,21 @@ from rov_sim.ports.ardusub import ArduSubPort
 from rov_sim.ports.port import Port
 from rov_sim.ports.sockets import SocketPort
 from rov_sim.session.imaging_watch import ImagingWatch
+from rov_sim.session.session_graph import GraphHost, SessionGraph
 from rov_sim.topics.broadcast import Diagnostics
 from rov_sim.topics.feeds import fixed_messages
 from rov_sim.topics.intake import MOST_A_TICK, Intake
 from rov_sim_core.errors import SimulationError
-from rov_sim_messages.inputs import Controls, Inputs
+from rov_sim_messages.inputs import Controls
 from rov_sim_messages.link import Link, Topic
 from rov_sim_messages.readings import ModelSamples
 from rov_sim_messages.signals import PlantState, TetherState
 from rov_sim_messages.wire import edges, messages, topics
-from rov_sim_training.delay import DelayLine
-from rov_sim_training.director import Signals
 
-OpenPort = Callable[[Plan, SessionControl, Lookout], Port]
+OpenPort = Callable[[Plan, SessionControl, Engine], Port]
 _HELD_POLL_S = 0.01
 
 _log = logging.getLogger("rov_sim")
-
-
-class GraphHost(Protocol):
-    """The graph, wherever its components run."""
-
-    @property
-    def runner(self) -> Runner:
-        """One that a rewind may use, to fly from a snapshot to the tick that is wanted."""
-
-    def start(self) -> Signals: ...
-
-    def run_tick(self, tick: int, inputs: Inputs) -> Signals:
-        """The inputs have just gone out on the link."""
-
-    def snapshot(self, tick: int) -> Snapshot:
-        """Of the tick that has just run."""
-
-    def jump(self, epoch: int, snapshot: Snapshot, log_offset_ns: int) -> None:
-        """Carry on from what `runner` has been brought to."""
-
-    def idle(self) -> None:
-        """Called while the clock stands still."""
 
 
 class Conductor:
@@ -75,15 +48,13 @@ class Conductor:
         self._intake = Intake(plan.scenario, plan.pilot, hurried=(plan.speed or 2) > 1, first_tick=plan.first_tick)
         self._director = director_for(plan.scenario, plan.exercise, plan.demo)
         self._diagnostics = Diagnostics(plan.scenario, "conductor", link)
-        self._tick = plan.first_tick
+        self._graph = SessionGraph(plan, host, link)
         self._snapshot_every = plan.scenario.ticks(SNAPSHOT_EVERY_S)
-        self._takes = [Take(self._tick, self._tick, -plan.scenario.time_ns(self._tick))]
-        self._delay = DelayLine()
         self._ticks_run = self._late_ticks = 0
         self._digest: str | None = None
         self._caller = hook_caller(plan.options.lock_step_timeout)
         self._hooks = Hooks(plan.links.hooks or (), plan.scenario, self._caller)
-        self._lookout = Lookout(plan.scenario, self._director, self._hooks)
+        self._engine = Engine(self._graph, self._director, self._hooks)
         self._first_touch = FirstTouch()
         self._openers = list(ports)
         if plan.links.socket:
@@ -93,7 +64,7 @@ class Conductor:
         self._arrived: dict[Topic, deque[bytes]] = defaultdict(lambda: deque(maxlen=MOST_A_TICK + 1))
         """Since the last tick."""
         self.imaging = ImagingWatch(link)
-        self._at_present: tuple[dict[Topic, deque[bytes]], tuple[Any, ...]] | None = None
+        self._at_present: tuple[dict[Topic, deque[bytes]], Sampled] | None = None
         """During a look back: the commands that had arrived, and what the cameras and hooks had last sampled."""
 
     def run(self, stopping: Callable[[], bool], progress: Progress) -> Summary:
@@ -105,18 +76,18 @@ class Conductor:
         )
         for topic, data in fixed_messages(plan.scenario).items():
             link.send(topic, data)
-        link.send(topics.CLOCK, messages.clock(self._time_ns))
-        signals = self._host.start()
-        self._director.start(self._tick, signals, plan.snapshot._training if plan.snapshot else None)
-        self._control = SessionControl(plan, self._director, link)
+        self._graph.start()
+        self._director.start(self._tick, self._graph.signals, plan.snapshot._training if plan.snapshot else None)
+        self._engine.queue.replace(plan.pending)
+        self._control = SessionControl(plan, self._engine, link)
         self._clock = self._control.clock
-        self._figures = DiveFigures(signals[PlantState], plan.scenario)
+        self._figures = DiveFigures(self._graph.signals[PlantState], plan.scenario)
         self._pacer = Pacer(plan.speed)
         try:
-            with closing(History(self._record(self._gather()))) as self._history, ExitStack() as stack:
+            with closing(History(self._record(self._engine.snapshot()))) as self._history, ExitStack() as stack:
                 stack.callback(self._caller.close)
                 self._ports = [
-                    stack.enter_context(closing(open_port(plan, self._control, self._lookout)))
+                    stack.enter_context(closing(open_port(plan, self._control, self._engine)))
                     for open_port in self._openers
                 ]
                 self._begin_take()
@@ -132,8 +103,8 @@ class Conductor:
         return summary
 
     @property
-    def _time_ns(self) -> int:
-        return self._scenario.time_ns(self._tick)
+    def _tick(self) -> int:
+        return self._graph.tick
 
     def _fly(self, stopping: Callable[[], bool], progress: Progress) -> None:
         plan, clock, director = self._plan, self._clock, self._director
@@ -152,7 +123,7 @@ class Conductor:
             self._run_tick(last)
             if self._diagnostics.due(self._tick):
                 self._diagnostics.publish(self._tick, {})
-                progress(self._time_ns / 1e9)
+                progress(self._graph.time_ns / 1e9)
             if director.finished and not was_finished and plan.attended:
                 _log.info("%s. Esc or Ctrl-C ends the session.", director.journal.events[-1].text)
                 self._control.set_hold("finished")
@@ -208,38 +179,28 @@ class Conductor:
         return topic.type == topics.JOY.type and topic not in self._plan.links.awaited
 
     def _run_tick(self, last: bool) -> None:
-        tick, link, director = self._tick + 1, self._link, self._director
-        arrived = [(topic, data) for topic, kept in self._arrived.items() for data in kept]
-        inputs, time_ns = self._intake.inputs(tick, arrived), self._scenario.time_ns(tick)
+        tick, engine = self._tick + 1, self._engine
+        inputs = self._intake.inputs(tick, [(topic, data) for topic, kept in self._arrived.items() for data in kept])
         self._arrived.clear()
         for port in self._ports:
             inputs = port.add_to(inputs)
-        inputs = self._lookout.before(inputs)
-        if controls := director.controls or (self._tick == self._plan.first_tick > 0 and self._released()):
-            inputs = replace(inputs, controls=inputs.controls or controls)
-        self._delay, inputs = self._delay.carry(tick, inputs, director.board.delay_s, self._scenario.step_s)
-        (orders, placements), snapshot = self._control.queue.hand_over(), last or tick % self._snapshot_every == 0
-        if orders or placements or snapshot:
-            inputs = replace(inputs, orders=orders, placements=placements, snapshot=snapshot)
+        if self._tick == self._plan.first_tick > 0 and not (self._plan.demo or inputs.controls):
+            inputs = replace(inputs, controls=Controls())  # a bag's script may have held the sticks at the take-over
+        inputs = engine.complete(engine.with_hooks(inputs))
+        if last or tick % self._snapshot_every == 0:
+            inputs = replace(inputs, snapshot=True)
         if tick <= self._history.last_tick:
-            self._control.status.forget_notes_after(director.now.time_s)
-        self._history.note(tick, inputs, self._delay)
-        inputs = director.before(inputs)
-        if link.wants(topics.INPUTS):
-            link.send(topics.INPUTS, edges.encode_inputs(time_ns, (len(self._takes) - 1, tick), inputs))
-        if link.wants(topics.CLOCK):
-            link.send(topics.CLOCK, messages.clock(time_ns))
-        signals = self._host.run_tick(tick, inputs)
-        self._tick = self._takes[-1].last_tick = tick
+            self._control.status.forget_notes_after(self._director.now.time_s)
+        self._history.note(tick, inputs, engine.delay)
+        samples = engine.step(inputs)
         self._ticks_run += 1
-        director.after(tick, signals)
-        self._figures.note(signals[PlantState], signals[TetherState])
+        self._figures.note(self._graph.signals[PlantState], self._graph.signals[TetherState])
         self._diagnostics.warn(tick, inputs.warnings)
-        if snapshot:
-            self._history.keep(self._record(self._gather()))
+        if inputs.snapshot:
+            self._history.keep(self._record(engine.snapshot()))
         self._clock.after_tick(self._history.first_tick, tick)
         self._control.status.publish()
-        self._publish(self._lookout.after())
+        self._publish(samples)
         for port in self._ports:
             port.after_tick()
 
@@ -248,7 +209,7 @@ class Conductor:
         arrived, sampled = self._at_present if returned and self._at_present else ({}, None)
         self._arrived.clear()
         self._arrived.update(arrived)
-        self._publish(self._lookout.start(self._plan.seed, sampled))
+        self._publish(self._engine.start_sampling(sampled))
         for port in self._ports:
             port.after_jump()
 
@@ -257,37 +218,25 @@ class Conductor:
         for key, sample in samples.items():
             if sample and self._link.wants(topic := self._hooks.topics[key]):
                 names, none = tuple(map(str, range(len(sample.values)))), np.zeros(0)
-                self._link.send(topic, messages.joint_state(self._time_ns, names, sample.values, none, none))
-
-    def _released(self) -> Controls | None:
-        """A bag's scripted pilot may have been holding the sticks when it was taken over."""
-        return None if self._plan.demo else Controls()
+                self._link.send(topic, messages.joint_state(self._graph.time_ns, names, sample.values, none, none))
 
     def _rewind(self, tick: int) -> None:
-        began, dive = time.monotonic(), Dive(self._host.runner, self._director)
+        began, flown_here = time.monotonic(), Engine(self._host.runner, self._director)
         if self._tick == self._history.last_tick:
-            self._at_present = dict(self._arrived), self._lookout.save()
-        self._delay = self._history.go_to(tick, dive)
-        offset_ns = (
-            self._takes[-1].log_offset_ns + self._scenario.time_ns(self._tick + 1) - self._scenario.time_ns(tick)
-        )
-        self._takes.append(Take(tick, tick, offset_ns))
-        self._tick, snapshot = tick, dive.snapshot()
-        self._host.jump(len(self._takes) - 1, snapshot, offset_ns)
-        self._link.send(topics.CLOCK, messages.clock(self._time_ns))
+            self._at_present = dict(self._arrived), self._engine.sampled
+        self._engine.delay = self._history.go_to(tick, flown_here)
+        snapshot = flown_here.snapshot()
+        self._graph.restore(snapshot)
         self._record(snapshot)
         self._diagnostics = Diagnostics(self._scenario, "conductor", self._link)
         self._control.after_rewind(self._history.ordered_at(tick))
         self._begin_take()
-        _log.info("Rewound to %g s in %.2f s.", self._time_ns / 1e9, time.monotonic() - began)
-
-    def _gather(self) -> Snapshot:
-        return replace(self._host.snapshot(self._tick), _training=self._director.save())
+        _log.info("Rewound to %g s in %.2f s.", self._graph.time_ns / 1e9, time.monotonic() - began)
 
     def _record(self, snapshot: Snapshot) -> Snapshot:
         if self._link.wants(topics.SNAPSHOT):
-            content = snapshot_to_json(snapshot) | {"takes": list(map(asdict, self._takes))}
-            self._link.send(topics.SNAPSHOT, edges.encode_json(self._time_ns, content))
+            content = snapshot_to_json(snapshot) | {"takes": list(map(asdict, self._graph.takes))}
+            self._link.send(topics.SNAPSHOT, edges.encode_json(self._graph.time_ns, content))
         self._digest = snapshot.state_digest
         return snapshot
 
@@ -296,13 +245,13 @@ class Conductor:
         return {
             "scenario": plan.name,
             "seed": plan.seed,
-            "sim_time_s": self._time_ns / 1e9,
+            "sim_time_s": self._graph.time_ns / 1e9,
             "real_time_factor": self._ticks_run * plan.scenario.step_s / self._pacer.elapsed_s,
             "ticks": self._ticks_run,
             "late_ticks": self._late_ticks,
             "state_digest": self._digest,
             "vehicle": self._figures.figures(),
-            "takes": list(map(asdict, self._takes)),
+            "takes": list(map(asdict, self._graph.takes)),
             "trainee": plan.trainee,
             "score": asdict(score) if score else None,
         }

@@ -21,8 +21,8 @@ from rov_sim.topics.broadcast import Broadcast
 from rov_sim.topics.picture_topics import SOURCES
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.link import Link, Topic
+from rov_sim_messages.tick_signals import Signals
 from rov_sim_messages.wire import edges
-from rov_sim_training.director import Signals
 
 
 class _Fanout:

@@ -9,7 +9,7 @@ from rov_sim.topics.feeds import feeds
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.layout import Signal
 from rov_sim_messages.link import Link, Topic
-from rov_sim_messages.readings import ESTIMATE, KNOWN, as_records
+from rov_sim_messages.readings import KNOWN
 from rov_sim_messages.signals import (
     AUTOPILOTS,
     SATURATED_BELOW,
@@ -89,7 +89,7 @@ class Broadcast:
         values: dict[str, str] = {}
         for index, vehicle in enumerate(self._scenario.vehicles):
             if isinstance(signal, SensorState):
-                known = as_records(signal.estimates, ESTIMATE)["known"][index]
+                known = signal.estimates["known"][index]
                 values |= NavigationStatus(tuple(compress(KNOWN, known))).encode(vehicle.name)
             elif isinstance(signal, ThrusterDemand):
                 values |= _control_status(signal, index).encode(vehicle.name)

@@ -3,8 +3,9 @@
 from rov_sim.engine.graph import WRITER_OF
 from rov_sim_files.imaging import ImagingSensor
 from rov_sim_files.scenario import Scenario
+from rov_sim_messages.layout import Signal
 from rov_sim_messages.link import Topic
-from rov_sim_messages.signals import PlantState, SensorState, Signal, TetherState
+from rov_sim_messages.signals import PlantState, SensorState, TetherState
 from rov_sim_messages.wire import topics
 
 SOURCES: dict[Topic, type[Signal]] = {

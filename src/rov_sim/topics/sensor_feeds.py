@@ -12,11 +12,8 @@ from rov_sim_files.imaging import Camera, ImagingSensor, Lamp
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.sensor import Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
 from rov_sim_messages.readings import (
-    ESTIMATE,
     KNOWN,
-    SAMPLE,
     UNMEASURED,
-    as_records,
     beam_directions,
     four_beam_covariance,
 )
@@ -26,7 +23,6 @@ from rov_sim_messages.wire.messages import WORLD_FRAME
 from rov_sim_messages.world_state import blind_sensors
 
 _SLOW_S = 0.2
-_FRESH = (SAMPLE.names or ()).index("fresh")
 
 
 def sensor_feeds(scenario: Scenario) -> Iterator[Feed]:
@@ -55,14 +51,14 @@ def sensor_feeds(scenario: Scenario) -> Iterator[Feed]:
 
 
 def _is_fresh(row: int, state: SensorState) -> bool:
-    return bool(state.samples.item(row, _FRESH))
+    return bool(state.samples["fresh"][row])
 
 
 def _reading(
     scenario: Scenario, row: int, sensor: NavigationSensor, key: str, name: str, _: int, state: SensorState
 ) -> bytes | None:
     """Stamped with the time of the sample, not of its arrival."""
-    sample = as_records(state.samples, SAMPLE)[row]
+    sample = state.samples[row]
     time_ns, frame = scenario.time_ns(round(sample["time_s"] / scenario.step_s)), f"{name}_link"
     value, second = sample["value"], sample["second"]
     match sensor, key:
@@ -103,13 +99,13 @@ def _imu_variances(imu: Imu) -> Array:
 
 
 def _estimate(vehicle: int, frame: str, time_ns: int, state: SensorState) -> bytes:
-    estimate = as_records(state.estimates, ESTIMATE)[vehicle]
+    estimate = state.estimates[vehicle]
     covariances = list(state.covariances[vehicle].reshape(2, 36))
     return messages.odometry(time_ns, frame, estimate["pose"], estimate["twist"], covariances)
 
 
 def _altitude(vehicle: int, frame: str, time_ns: int, state: SensorState) -> bytes:
-    estimate = as_records(state.estimates, ESTIMATE)[vehicle]
+    estimate = state.estimates[vehicle]
     altitude_m = float(estimate["altitude_m"]) if estimate["known"][KNOWN.index("altitude")] else math.inf
     return sensor_messages.echo_range(time_ns, f"{frame}_down", altitude_m, 0.0, (0.0, 12_000.0))
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from rov_sim.command import inputs_of
 from rov_sim.control.session_control import SessionControl
-from rov_sim.engine.lookout import Lookout
+from rov_sim.engine.engine import Engine
 from rov_sim.observation import Observation
 from rov_sim.planning.plan import Plan
 from rov_sim.ports.port import Port
@@ -80,14 +80,14 @@ class Job:
 class _Seat(Port):
     """Flies the user's program, if there is one, and notes what the session's summary leaves out."""
 
-    def __init__(self, plan: Plan, control: SessionControl, lookout: Lookout, program: Program | None) -> None:
-        super().__init__(plan, control, lookout)
+    def __init__(self, plan: Plan, control: SessionControl, engine: Engine, program: Program | None) -> None:
+        super().__init__(plan, control, engine)
         self._caller = program.caller() if program else None
         self._pilot = program.load(self._caller) if program and self._caller else None
         self._farthest_m, self._warnings = 0.0, dict[str, None]()
 
     def add_to(self, inputs: Inputs) -> Inputs:
-        pilot, seen = self._pilot, self._lookout.observe
+        pilot, seen = self._pilot, self._engine.observe
         if pilot is None or self._caller is None:
             return inputs
         own = self._caller.call(pilot, lambda: inputs_of(pilot(seen(0)), self._scenario))
@@ -115,8 +115,8 @@ def fly(job: Job, bag: Path | None = None) -> Result:
     """Whatever goes wrong in the run is its result."""
     seats: list[_Seat] = []
 
-    def seat(plan: Plan, control: SessionControl, lookout: Lookout) -> Port:
-        seats.append(_Seat(plan, control, lookout, job.program))
+    def seat(plan: Plan, control: SessionControl, engine: Engine) -> Port:
+        seats.append(_Seat(plan, control, engine, job.program))
         return seats[0]
 
     try:

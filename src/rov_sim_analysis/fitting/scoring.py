@@ -2,23 +2,23 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rov_sim.engine.graph import WRITER_OF
 from rov_sim.engine.runner import Runner
 from rov_sim_analysis.fitting.setting import AXES, commands, open_water, steps_in
 from rov_sim_analysis.logs.log import Progress
 from rov_sim_analysis.logs.track import Track
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import DivergenceError
-from rov_sim_dynamics.plant.hydrodynamics import Hydrodynamics
 from rov_sim_dynamics.thrusters import configuration_matrix, thruster_rows
 from rov_sim_files.vehicle import Vehicle
 from rov_sim_messages.inputs import Inputs, Placement
 from rov_sim_messages.signals import AXES as AXIS_NAMES
-from rov_sim_messages.signals import ThrusterDemand
+from rov_sim_messages.signals import PlantState, ThrusterDemand
 
 ByAxis = dict[str, float | None]
 _LAGS_OF_LEAD = 8
@@ -58,13 +58,11 @@ def fly(track: Track, vehicle: Vehicle, horizon_s: float, progress: Progress, ev
     lead = math.ceil((vehicle.thruster_delay_s + _LAGS_OF_LEAD * vehicle.longest_lag_s) / scenario.step_s) + 1
     asked = commands(track, vehicle, scenario.step_s, lead)
     count = len(vehicle.thrusters)
-    plant = Hydrodynamics(scenario)
-    inputs = dict(Runner(scenario, 0).signals)
-    nothing = Inputs()
+    plant, nothing = Runner(scenario, 0, [WRITER_OF[PlantState]]), Inputs()
+    layout = plant.layouts[ThrusterDemand]
+    demand: ThrusterDemand = layout.over(np.zeros(layout.size))
     states = np.empty((len(starts), length, 13))
     diverged = 0
-    idle = inputs[ThrusterDemand]
-    plant.reset(0)
     for window, start in enumerate(starts.tolist()):
         progress(window / len(starts))
         pose, twist = track.pose[start].tolist(), tuple(track.twist[start].tolist())
@@ -72,10 +70,11 @@ def fly(track: Track, vehicle: Vehicle, horizon_s: float, progress: Progress, ev
         states[window] = [0.0, 0.0, *pose[2:], *twist]
         try:
             for tick, row in enumerate(asked[start * ticks :][: lead + length * ticks], 1 - lead):
-                inputs[Inputs] = placed if tick in (1 - lead, 1) else nothing
-                inputs[ThrusterDemand] = replace(idle, demand=row[:count], fins=row[count:])
-                state = plant.step(1, inputs)
+                demand.demand[:], demand.fins[:] = row[:count], row[count:]
+                plant.receive(demand)
+                plant.step(placed if tick in (1 - lead, 1) else nothing)
                 if tick > 0 and tick % ticks == 0:
+                    state = plant.signals[PlantState]
                     states[window, tick // ticks - 1 :] = np.concatenate([state.pose[0], state.twist[0]])
         except DivergenceError:
             diverged += 1

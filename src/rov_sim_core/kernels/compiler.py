@@ -37,9 +37,7 @@ def compile_kernel(kernel: Kernel, forms: tuple[Form, ...]) -> bytes:
     with collector_paused():
         entry = _entry(kernel, Form("tuple", items=forms, made_by=tuple))
     module = llvm.parse_assembly(entry.inspect_llvm())
-    while needed := [
-        function.name for function in module.functions if function.is_declaration and function.name in _assembly
-    ]:
+    while needed := [symbol for symbol in _undefined(module) if symbol in _assembly]:
         for symbol in needed:
             module.link_in(_parsed(symbol), preserve=True)
     module.link_in(llvm.parse_assembly(_NO_COUNTING))
@@ -50,6 +48,10 @@ def compile_kernel(kernel: Kernel, forms: tuple[Form, ...]) -> bytes:
     _optimise(module)
     _refuse_missing_symbols(kernel, module)
     return bytes(target_machine().emit_object(module))
+
+
+def _undefined(module: llvm.ModuleRef) -> list[str]:
+    return [function.name for function in module.functions if function.is_declaration]
 
 
 @cache
@@ -151,8 +153,9 @@ def _optimise(module: llvm.ModuleRef) -> None:
 
 
 def _refuse_missing_symbols(kernel: Kernel, module: llvm.ModuleRef) -> None:
-    needed = [function.name for function in module.functions if function.is_declaration]
-    missing = [name for name in needed if not (name.startswith("llvm.") or hasattr(ctypes.CDLL(None), name))]
+    missing = [
+        name for name in _undefined(module) if not (name.startswith("llvm.") or hasattr(ctypes.CDLL(None), name))
+    ]
     if missing:
         raise TypeError(
             f"{kernel.function.__name__} needs numba at run time, for {', '.join(missing)}. Does it make an array?"

@@ -73,7 +73,7 @@ def array_at(context: Any, builder: Any, kind: Any, address: Any, shape: list[An
     array, sizes = context.make_helper(builder, kind, ref=place), types.UniTuple(types.int64, len(shape))
     array.data = builder.inttoptr(address, array.data.type)
     array.itemsize = stride = _WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
-    count, strides = _WORD(1), []
+    count, strides = _WORD(1), list[Any]()
     for size in reversed(shape):
         strides.insert(0, stride)
         stride, count = builder.mul(stride, size), builder.mul(count, size)
@@ -96,7 +96,7 @@ def _offer_field(name: str) -> None:
         start, form = record.fields[name]
         return type_of(form)(record), lambda context, builder, _, values: read(context, builder, values[0], start, form)
 
-    @overload_attribute(RecordType, name)  # type: ignore[untyped-decorator]
+    @overload_attribute(RecordType, name)
     def attribute(record):  # type: ignore[no-untyped-def]
         return (lambda record: field(record)) if name in record.fields else None
 

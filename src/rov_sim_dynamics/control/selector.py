@@ -10,6 +10,7 @@ from rov_sim_core.kernels import kernel
 from rov_sim_core.records import KEPT, new_row
 from rov_sim_files.scenario import Deployment, Scenario
 from rov_sim_files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, NavigationSensor, knowable
+from rov_sim_messages.alarms import AUTOPILOT_DROPPED
 from rov_sim_messages.readings import KNOWN
 from rov_sim_messages.signals import AUTOPILOTS
 
@@ -62,8 +63,13 @@ class Alarms:
 
     def _words(self, outcome: int, index: int) -> str:
         cause = self.lacking[index] or _LOST[KNOWN[_NEEDS[index]]]
-        said = (f"cannot engage: {cause}", f"has dropped to manual: {cause}", f"can hold only {self.level_only}")
-        return f"{self._name}: {_LABELS[index]} {said[outcome]}"
+        label = _LABELS[index]
+        said = {
+            _REFUSED: f"{label} cannot engage: {cause}",
+            _DROPPED: AUTOPILOT_DROPPED.format(label, cause),
+            _PARTLY_ABLE: f"{label} can hold only {self.level_only}",
+        }
+        return f"{self._name}: {said[outcome]}"
 
 
 def selector_row(vehicle: Deployment, scenario: Scenario, alarms: Alarms) -> Row:

@@ -14,6 +14,7 @@ from rov_sim_dynamics.control.fin_pilot import fin_mix, fin_pilot_row
 from rov_sim_dynamics.control.selector import Alarms, selector_row
 from rov_sim_dynamics.thrusters import thruster_rows
 from rov_sim_files.scenario import Scenario
+from rov_sim_messages.alarms import THRUSTERS_SATURATED
 from rov_sim_messages.component import Component, Reads
 from rov_sim_messages.inputs import STALE_AFTER_S, Inputs
 from rov_sim_messages.signals import AXES, ThrusterDemand
@@ -28,7 +29,7 @@ _WORDS = {
     },
     flying.ADRIFT: "it has too little way on for its fins to hold a heading or a depth",
     flying.OPEN_LOOP: "no DVL has bottom lock, so cmd_vel's surge and sway are open loop",
-    flying.SATURATED: "thrusters saturated; the wrench keeps its direction but is scaled down",
+    flying.SATURATED: THRUSTERS_SATURATED,
 }
 
 

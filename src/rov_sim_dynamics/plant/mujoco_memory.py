@@ -2,6 +2,7 @@
 
 import ctypes
 from pathlib import Path
+from typing import Any
 
 import mujoco
 import numpy as np
@@ -22,9 +23,15 @@ mj_jacobian_transposed_times = c_function("mj_mulJacTVec", 4)
 mj_solve_mass = c_function("mj_solveM", 5)
 items_at = instruction("rov_sim_core.kernels.instructions", "items_at")
 
+
+def _placed(fields: Any) -> np.dtype[np.void]:
+    """From each field's type and offset."""
+    return np.dtype(fields)
+
+
 # MuJoCo's constraints lie somewhere new after each step, so kernels follow the pointers in its mjData.
 # The offsets are those of the release that setup.py pins, and a test holds them to its headers.
-DATA = np.dtype(
+DATA = _placed(
     {
         "warning": ((np.int32, (int(mujoco.mjtWarning.mjNWARNING), 2)), 160264),  # the second number is a count
         "ncon": (np.int32, 160560),
@@ -42,7 +49,7 @@ DATA = np.dtype(
         "efc_force": (np.int64, 162144),
     }
 )
-CONTACT = np.dtype(
+CONTACT = _placed(
     {
         "dist": (float, 0),
         "pos": ((float, 3), 8),
@@ -107,7 +114,7 @@ class Multibody(MultibodyState):
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData) -> None:
         self._owners = model, data
         self.model, self.data = model._address, data._address
-        self.header = np.frombuffer((ctypes.c_char * DATA.itemsize).from_address(self.data), DATA)[0]
+        self.header = np.frombuffer(memoryview((ctypes.c_char * DATA.itemsize).from_address(self.data)), DATA)[0]
         self.no_contacts, self.rotations = np.zeros(0, CONTACT), data.xmat.reshape(-1, 3, 3)
         _share(self, model, data)
 

@@ -9,10 +9,16 @@ _MOST_WAITING = 1000
 
 class OrderQueue:
     def __init__(self, pending: Pending) -> None:
-        self.faults = pending.orders
-        self.placements = pending.placements
+        self.replace(pending)
         self._set_aside: dict[int, Pending] = {}
         """What was pending at each tick that has been left for a look at another, until the clock runs."""
+
+    @property
+    def pending(self) -> Pending:
+        return Pending(self.faults, self.placements)
+
+    def replace(self, pending: Pending) -> None:
+        self.faults, self.placements = pending.orders, pending.placements
 
     def add_faults(self, faults: tuple[FaultOrder, ...]) -> None:
         if len(self.faults) >= _MOST_WAITING:
@@ -27,7 +33,7 @@ class OrderQueue:
     def hand_over(self) -> tuple[tuple[FaultOrder, ...], tuple[Placement, ...]]:
         """What has been ordered for the tick that now runs."""
         given = self.faults, self.placements
-        self.clear()
+        self.faults, self.placements = (), ()
         self._set_aside.clear()
         return given
 
@@ -35,7 +41,7 @@ class OrderQueue:
         self.faults, self.placements = (), ()
 
     def set_aside(self, tick: int) -> None:
-        self._set_aside[tick] = Pending(self.faults, self.placements)
+        self._set_aside[tick] = self.pending
 
     def take_up(self, tick: int, carried_out: Pending) -> None:
         """What was set aside at this tick is pending again; or else, what the tick after it once carried out."""

@@ -1,0 +1,142 @@
+"""The graph, with all that wraps its tick: orders, hooks, delay, faults and scoring.
+
+`make`, sessions, rewinds and replays all step this.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from rov_sim.engine.order_queue import OrderQueue
+from rov_sim.engine.orders import Pending, fault_orders
+from rov_sim.engine.placing import Placer
+from rov_sim.engine.snapshot import Snapshot
+from rov_sim.hooks import Hooks
+from rov_sim.imaging import Held, Imager, Shutters
+from rov_sim.observation import Observation
+from rov_sim_core.arrays import Array
+from rov_sim_files.fields import triple
+from rov_sim_files.order import Order
+from rov_sim_files.scenario import Scenario
+from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.readings import ModelSamples
+from rov_sim_messages.tick_signals import Signals
+from rov_sim_training.delay import DelayLine
+from rov_sim_training.director import Director
+from rov_sim_training.exercise import Rules
+
+_SKIN_M = 0.15
+"""A point that is looked at may lie this far under a surface."""
+
+
+def director_for(scenario: Scenario, rules: Rules | None, demo: bool = False) -> Director:
+    if not (rules and rules.needs_sight):
+        return Director(scenario, rules, lambda eye, point: True, demo)
+    from rov_sim_core.floor import floor_of
+    from rov_sim_geometry.world import WATER, structure_pieces
+    from rov_sim_sensors.rays import hit_site, tree_of
+
+    site, floor = tree_of(structure_pieces(scenario)), floor_of(scenario.ocean.terrain)
+
+    def clear_view(eye: Array, point: Array) -> bool:
+        range_m = float(np.linalg.norm(point - eye)) + 1e-9
+        return hit_site(site, floor, triple(eye), triple((point - eye) / range_m), range_m - _SKIN_M)[2] == WATER
+
+    clear_view(np.zeros(3), np.ones(3))  # loads the kernel before the clock starts
+    return Director(scenario, rules, clear_view, demo)
+
+
+class Graph(Protocol):
+    """The components, wherever they run."""
+
+    seed: int
+    tick: int
+    signals: Signals
+
+    def step(self, inputs: Inputs) -> None: ...
+
+    def snapshot(self) -> Snapshot: ...
+
+    def restore(self, snapshot: Snapshot) -> None: ...
+
+
+class Sampled(NamedTuple):
+    """What the cameras, the sonars and the user's own sensors last sampled."""
+
+    pictures: Held
+    by_hooks: ModelSamples
+
+
+class Engine:
+    """Input from outside goes through `complete`, whose result is what a bag records, and then to `step`."""
+
+    def __init__(self, graph: Graph, director: Director, hooks: Hooks | None = None) -> None:
+        self.graph, self.director, self._hooks = graph, director, hooks or None
+        scenario = self._scenario = director.now.scenario
+        self.queue, self.delay = OrderQueue(Pending()), DelayLine()
+        self._placer, self._imager, self._shutters = Placer(scenario), Imager(scenario), Shutters(scenario)
+
+    def start(self, snapshot: Snapshot | None = None) -> ModelSamples:
+        """From where the graph is, or from a snapshot. Returns the hooks' new samples."""
+        if snapshot:
+            self.graph.restore(snapshot)
+        self.director.start(self.graph.tick, self.graph.signals, snapshot._training if snapshot else None)
+        pending, self.delay, sampled = (snapshot and snapshot._unstored) or (Pending(), DelayLine(), None)
+        self.queue.replace(pending)
+        return self.start_sampling(sampled)
+
+    def start_sampling(self, sampled: Sampled | None) -> ModelSamples:
+        """Afresh at this tick, or from what was sampled before. Returns the hooks' new samples."""
+        self._shutters.restart(self.graph.tick, self.graph.signals, sampled.pictures if sampled else None)
+        if not self._hooks:
+            return {}
+        self._hooks.samples = sampled.by_hooks if sampled else dict.fromkeys(self._hooks.topics)
+        return {} if sampled else self._hooks.sense(self.graph.tick, self.graph.seed, self.observe, afresh=True)
+
+    def order(self, order: Order) -> None:
+        """Queue its faults and its placement for the next tick. Raises `ScenarioError`."""
+        if faults := fault_orders(order, self.director.board, self.queue.faults):
+            self.queue.add_faults(faults)
+        if order.set_pose:
+            self.queue.place(self._placer.placement(order.set_pose, self.graph.signals, self.queue.placements))
+
+    def with_hooks(self, inputs: Inputs) -> Inputs:
+        """With their forces. One that is refused is left out, with a warning."""
+        return self._hooks.push(inputs, self.observe) if self._hooks else inputs
+
+    def complete(self, inputs: Inputs) -> Inputs:
+        """As they arrive after any delay, with the demonstration's controls and with what has been ordered."""
+        director = self.director
+        if director.controls and not inputs.controls:
+            inputs = replace(inputs, controls=director.controls)
+        self.delay, inputs = self.delay.carry(
+            self.graph.tick + 1, inputs, director.board.delay_s, self._scenario.step_s
+        )
+        orders, placements = self.queue.hand_over()
+        return replace(inputs, orders=orders, placements=placements) if orders or placements else inputs
+
+    def step(self, inputs: Inputs) -> ModelSamples:
+        """Returns the hooks' new samples."""
+        graph = self.graph
+        graph.step(self.director.before(inputs))
+        self.director.after(graph.tick, graph.signals)
+        self._shutters.note(graph.tick, graph.signals)
+        return self._hooks.sense(graph.tick, graph.seed, self.observe) if self._hooks else {}
+
+    def observe(self, index: int) -> Observation:
+        graph, by_hooks = self.graph, self._hooks.samples if self._hooks else {}
+        pictures = self._imager, graph.seed, self._shutters.held
+        return Observation(self._scenario, index, graph.tick, graph.signals, pictures, self.director.score, by_hooks)
+
+    @property
+    def sampled(self) -> Sampled:
+        return Sampled(self._shutters.held, self._hooks.samples if self._hooks else {})
+
+    def snapshot(self) -> Snapshot:
+        """As a bag stores it."""
+        return replace(self.graph.snapshot(), _training=self.director.save())
+
+    def whole_snapshot(self) -> Snapshot:
+        """With what waits for the next tick, and what was last sampled."""
+        return replace(self.snapshot(), _unstored=(self.queue.pending, self.delay, self.sampled))
