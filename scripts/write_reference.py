@@ -69,7 +69,7 @@ def all_blocks() -> list[type[BaseModel]]:
 def default_of(field: FieldInfo) -> str:
     if field.is_required():
         return "required"
-    if field.default in (None, (), {}, "") or isinstance(field.default, BaseModel):
+    if field.default in (None, (), {}, "") or field.default_factory or isinstance(field.default, BaseModel):
         return ""
     text = json.dumps(field.default).strip('"')
     return "zero" if text.startswith("[[") else f"`{text}`"

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from rov_sim_core import VERSION
+from rov_sim_core.collector import collector_paused
 from rov_sim_core.errors import RovSimError, ScenarioError, SimulationError
 
 if TYPE_CHECKING:
@@ -45,7 +46,8 @@ _LOADED_ON_USE = {
 def __getattr__(name: str) -> object:
     if name not in _LOADED_ON_USE:
         raise AttributeError(f"module 'rov_sim' has no attribute {name!r}")
-    globals()[name] = found = getattr(import_module(f"rov_sim.{_LOADED_ON_USE[name]}"), name)
+    with collector_paused():
+        globals()[name] = found = getattr(import_module(f"rov_sim.{_LOADED_ON_USE[name]}"), name)
     return found
 
 

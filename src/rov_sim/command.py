@@ -1,14 +1,15 @@
 """What a Python program tells a vehicle to do."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import KW_ONLY
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rov_sim.engine.checks import demand_fault, trajectory_fault
+from rov_sim.engine.checks import demand_fault, goals_fault
 from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.per_tick import per_tick
 from rov_sim_files.scenario import Deployment, Scenario
 from rov_sim_messages.inputs import Demand, DemandKind, Inputs, Trajectory
 
@@ -19,13 +20,14 @@ _KINDS |= {kind: kind for kind in ("fins", "external_wrench", "latch", "lamps", 
 _NOTHING, _PLAIN = Inputs(), frozenset({int, float})
 
 
-@dataclass(frozen=True, kw_only=True)
+@per_tick
 class Command:
     """One step's command. Give at most one of `pilot`, `wrench`, `thrusters` and `acceleration`.
 
     Six-vectors are surge, sway, heave, roll, pitch, yaw in the body frame (FLU).
     """
 
+    _: KW_ONLY
     pilot: ArrayLike | None = None
     """Six stick positions, -1 to 1. Full stick is the most that the thrusters give on that axis."""
     wrench: ArrayLike | None = None
@@ -54,8 +56,8 @@ class Command:
     """N and N m on the hull at its origin, for this step, as if from outside."""
 
     def __post_init__(self) -> None:
-        given = [kind for kind in _DRIVES if getattr(self, kind) is not None]
-        if len(given) > 1:
+        if (self.pilot is None) + (self.wrench is None) + (self.thrusters is None) + (self.acceleration is None) < 3:
+            given = [kind for kind in _DRIVES if getattr(self, kind) is not None]
             raise ScenarioError(f"A Command takes only one of {', '.join(_DRIVES)}; not {' and '.join(given)}.")
 
 
@@ -78,17 +80,24 @@ def inputs_for(commands: list[tuple[Deployment, Command]]) -> Inputs:
         if not isinstance(command, Command):
             raise ScenarioError(f"A command must be a rov_sim.Command, not {type(command).__name__}.")
         for key, given in vars(command).items():
-            if given is not None and key in _KINDS:
-                demand = Demand(vehicle.name, _KINDS[key], _numbers(key, given), once=True)
-                _refuse(key, demand_fault(demand, vehicle))
-                demands.append(demand)
-        if command.joints is not None:
-            if not isinstance(command.joints, Mapping):
-                _refuse("joints", "it must be a dict from joint name to set point")
-            positions = _numbers("joints", list(command.joints.values()))
-            trajectories.append(Trajectory(vehicle.name, tuple(command.joints), (0.0,), (positions,)))
-            _refuse("joints", trajectory_fault(trajectories[-1], vehicle))
+            if given is None:
+                continue
+            if key in _KINDS:
+                demands.append(Demand(vehicle.name, _KINDS[key], _numbers(key, given), True))
+                if fault := demand_fault(demands[-1], vehicle):
+                    _refuse(key, fault)
+            elif key == "joints":
+                trajectories.append(_joint_goals(given, vehicle))
     return Inputs(demands=tuple(demands), trajectories=tuple(trajectories))
+
+
+def _joint_goals(given: Any, vehicle: Deployment) -> Trajectory:
+    if not isinstance(given, dict | Mapping):
+        _refuse("joints", "it must be a dict from joint name to set point")
+    names, positions = tuple(given), _numbers("joints", list(given.values()))
+    if fault := goals_fault(names, positions, vehicle):
+        _refuse("joints", fault)
+    return Trajectory(vehicle.name, names, (0.0,), (positions,))
 
 
 def _numbers(key: str, values: Any) -> tuple[float, ...]:
@@ -100,6 +109,5 @@ def _numbers(key: str, values: Any) -> tuple[float, ...]:
         raise ScenarioError(f"Command.{key}: expected numbers, not {str(values)[:60]}.") from None
 
 
-def _refuse(key: str, fault: str | None) -> None:
-    if fault:
-        raise ScenarioError(f"Command.{key}: {fault}{'' if fault.endswith('?') else '.'}")
+def _refuse(key: str, fault: str) -> NoReturn:
+    raise ScenarioError(f"Command.{key}: {fault}{'' if fault.endswith('?') else '.'}")

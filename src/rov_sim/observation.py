@@ -176,9 +176,8 @@ class Observation:
 
     @on_first_use
     def truth(self) -> Truth:
-        plant, row = self._plant, self._index
-        pose, twist, accel = plant.pose[row].copy(), plant.twist[row].copy(), plant.acceleration[row].copy()
-        return Truth(pose[:3], pose[3:], twist[:3], twist[3:], accel[:3], accel[3:])
+        values = self._signals.truth_of(self._index)
+        return Truth(values[:3], values[3:7], values[7:10], values[10:13], values[13:16], values[16:])
 
     @on_first_use
     def dynamics(self) -> Dynamics:

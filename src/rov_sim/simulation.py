@@ -33,7 +33,9 @@ class Simulation:
         self._indices = {body.name: index for index, body in enumerate(self._scenario.bodies)}
         checked_hooks = Hooks(hooks, self._scenario, Caller("hook"))
         self._runner = Runner(self._scenario, self._seed)
-        self._engine: Engine | None = Engine(self._runner, director_for(self._scenario, self._rules), checked_hooks)
+        self._engine: Engine | None = Engine(
+            self._runner, director_for(self._scenario, self._rules, reported=False), checked_hooks
+        )
         self._failure: SimulationError | None = None
         self._engine.start()
 

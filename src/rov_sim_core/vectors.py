@@ -160,15 +160,16 @@ def solve_in_place(matrix: Array, values: Array) -> None:
     """
     size = len(values)
     for pivot in range(size):
+        reciprocal = matrix[pivot, pivot] = 1.0 / matrix[pivot, pivot]
         for i in range(pivot + 1, size):
-            factor = matrix[i, pivot] / matrix[pivot, pivot]
+            factor = matrix[i, pivot] * reciprocal
             values[i] -= factor * values[pivot]
             for j in range(pivot + 1, size):
                 matrix[i, j] -= factor * matrix[pivot, j]
     for i in range(size - 1, -1, -1):
         for j in range(i + 1, size):
             values[i] -= matrix[i, j] * values[j]
-        values[i] /= matrix[i, i]
+        values[i] *= matrix[i, i]
 
 
 @kernel

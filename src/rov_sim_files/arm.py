@@ -238,6 +238,10 @@ class Arm(UrdfSource):
     def _read_file(cls, data: Any, info: ValidationInfo) -> Any:
         return imported("arm", data, info, "urdf") if isinstance(data, dict) else data
 
+    def __hash__(self) -> int:
+        """Pydantic's own cannot hash the keys that are mappings."""
+        return hash(self.name)
+
     @property
     def joint_names(self) -> list[str]:
         return [f"{self.name}_{joint.name}" for joint in self.joints]

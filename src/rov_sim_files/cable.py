@@ -52,7 +52,7 @@ class Cable(LineMakeUp, Document):
     """How long it runs."""
     step_s: Annotated[Positive, Field(ge=1e-4, le=1.0)] = 0.01
     """The time step."""
-    ocean: Ocean = Ocean()
+    ocean: Ocean = Field(default_factory=Ocean)
     """The water round it."""
     site: Annotated[Site, or_file(Site)] = Site()
     """What it can touch, beside the seabed."""

@@ -124,9 +124,9 @@ class Scenario(Document):
     """One line, for `rov-sim list`."""
     step_s: Annotated[Number, Field(ge=0.001, le=0.02)] = 0.02
     """One tick, from 0.001 to 0.02."""
-    ocean: Ocean = Ocean()
+    ocean: Ocean = Field(default_factory=Ocean)
     """The water and the seabed."""
-    site: Annotated[Site, or_file(Site)] = Site()
+    site: Annotated[Site, or_file(Site)] = Field(default_factory=Site)
     """A built-in's name, a path, or the mapping itself."""
     vehicles: Annotated[tuple[Deployment, ...], Field(min_length=1, max_length=32)]
     """The sticks fly the first."""
@@ -144,7 +144,7 @@ class Scenario(Document):
     """What `--pilot demo` flies."""
     usbl_head_m: Vector = (0.0, 0.0, -2.0)
     """Where the ship's USBL transceiver is."""
-    topics: Topics = Topics()
+    topics: Topics = Field(default_factory=Topics)
     """Rates of the public topics."""
     external: tuple[Replaceable, ...] = ()
     """Nodes for which [one of your own stands in](ros.md#your-node-in-place-of-ours)."""

@@ -123,7 +123,7 @@ class Vehicle(UrdfSource, Document):
     """Its sensors, cameras and sonars. The first camera is the pilot's."""
     lamps: Annotated[tuple[Lamp, ...], Field(max_length=8)] = ()
     """Those listed first cast the shadows."""
-    handling: Handling = Handling()
+    handling: Handling = Field(default_factory=Handling)
     """Rates under the autopilots."""
     derived: Derived | None = None
     """Set on loading."""

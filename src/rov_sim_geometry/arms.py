@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -71,14 +71,20 @@ class LinkFrame:
 
 def link_frames(vehicle: Vehicle) -> list[LinkFrame]:
     """Parents come before their children."""
+    return list(_frames_of(vehicle.arms))
+
+
+@lru_cache(maxsize=16)
+def _frames_of(arms: tuple[Arm, ...]) -> list[LinkFrame]:
     links: list[LinkFrame] = []
-    for arm in vehicle.arms:
+    driven = [name for arm in arms for name in arm.joint_names]
+    for arm in arms:
         if arm.base:
             attitude = frames.quaternion_from_rpy_deg(arm.rpy_deg)
             links.append(
                 LinkFrame(f"{arm.name}/base", BASE_LINK, arm.name, arm.base, np.array(arm.position_m), attitude)
             )
-        links += _carried_by(None, arm, list(vehicle.joints))
+        links += _carried_by(None, arm, driven)
     return links
 
 

@@ -1,8 +1,8 @@
 """The one node class that hosts any component."""
 
 import gc
+from collections.abc import Callable
 from threading import Event
-from typing import Any
 
 from rov_sim.engine.graph import GRAPH, WRITER_OF, Stage
 from rov_sim.engine.runner import Runner
@@ -10,9 +10,7 @@ from rov_sim.engine.snapshot import part_to_json, snapshot_from_json
 from rov_sim.planning.plan import Plan
 from rov_sim.topics.broadcast import Broadcast
 from rov_sim_core.errors import RovSimError, SimulationError
-from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.link import Topic
-from rov_sim_messages.tick_signals import Layouts
 from rov_sim_messages.wire import edges, topics
 from rov_sim_ros.coordination import ORDERS
 from rov_sim_ros.dds_link import DdsLink
@@ -36,7 +34,7 @@ class ComponentNode:
     def __init__(self, stage: Stage, plan: Plan, link: DdsLink, stop: Event) -> None:
         self._stage, self._plan, self._link, self._follower = stage, plan, link, Follower(stage.name, link, stop)
         self._edge, self._broadcast = topics.edge(stage.name), Broadcast(plan.scenario, stage.name, stage.writes, link)
-        self._epoch, self._layouts = 0, Layouts(plan.scenario)
+        self._epoch = 0
         # Each signal's class, topic and age in ticks. The last to arrive is awaited first, to wake once a tick.
         read = [(signal, topics.edge(WRITER_OF[signal].name), stage.age_of(signal)) for signal in stage.reads.values()]
         self._sources = sorted(read, key=lambda source: (source[2], -GRAPH.index(WRITER_OF[source[0]])))
@@ -72,7 +70,7 @@ class ComponentNode:
         while not (runner.tick % _SERVE_EVERY_TICKS == 0 and follower.told("finish")):
             try:
                 self._receive(runner.tick + 1)
-                inputs = self._await(Inputs, topics.INPUTS, runner.tick + 1)
+                _, inputs = edges.decode_inputs(self._await(topics.INPUTS, runner.tick + 1, edges.when_of_inputs))
             except _RewoundError:
                 self._rewind()
                 self._publish(first=True, snapshot=False)
@@ -82,7 +80,7 @@ class ComponentNode:
 
     def _receive(self, tick: int) -> None:
         for kind, topic, age in self._sources:
-            self._runner.receive(self._await(kind, topic, tick - age))
+            edges.read_signal(self._await(topic, tick - age, edges.when_of), self._runner.room_for(kind))
 
     def _publish(self, first: bool, snapshot: bool) -> None:
         tick, signals = self._runner.tick, self._runner.signals
@@ -106,7 +104,7 @@ class ComponentNode:
         recorded = self._broadcast.topics if self._plan.bag else []
         return all(map(self._link.listeners, recorded)) and all(map(self._link.speakers, self._awaited))
 
-    def _await(self, kind: type, topic: Topic, tick: int) -> Any:
+    def _await(self, topic: Topic, tick: int, when_of: Callable[[bytes], edges.When]) -> bytes:
         woken = False
         while True:
             data = self._link.take(topic)
@@ -121,10 +119,8 @@ class ComponentNode:
                 self._link.wait([topic, ORDERS], 0.25)
                 woken = True
                 continue
-            when, value = (
-                edges.decode_inputs(data) if topic is topics.INPUTS else edges.decode_signal(self._layouts[kind], data)
-            )
+            when = when_of(data)
             if when == (self._epoch, tick):
-                return value
+                return data
             if when > (self._epoch, tick):
                 raise SimulationError(f"{self._stage.name} never got {topic.name} for tick {tick}.")

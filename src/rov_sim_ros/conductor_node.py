@@ -72,8 +72,8 @@ class ConductorNode:
         self._local: LocalHost | None = None
         self._epoch = self._tick = 0
         self._layouts = Layouts(plan.scenario)
-        self._nothing = np.zeros(0)
-        """So that to ask for a signal that is not awaited is an error."""
+        self._memory = np.full(self._layouts.size, np.nan)
+        """A signal that is not awaited stays unknown."""
         self._bag_cut_short: str | None = None
         link.subscribe(self._edges.values(), EDGE_DEPTH, polled=False)
         link.subscribe([REPORTS], 100, polled=False)
@@ -123,21 +123,21 @@ class ConductorNode:
             return self._local.run_tick(tick, inputs)
         self._tick = tick
         began = time.monotonic()
-        signals = Signals(self._layouts, self._nothing, {})
         for kind, topic in self._edges.items():
-            woken = False
-            while kind not in signals:
-                if (data := self._link.take(topic)) is None:
-                    if woken:
-                        self._listen()
-                        self._refuse_stall(began, tick)
-                    self._link.wait([topic, REPORTS], 0.25)
-                    woken = True
-                    continue
-                when, signal = edges.decode_signal(self._layouts[kind], data)
-                if when == (self._epoch, tick):
-                    signals[kind] = signal
-        return signals
+            edges.read_signal(self._await_signal(topic, tick, began), self._layouts.numbers_of(kind, self._memory))
+        return Signals(self._layouts, self._memory.copy(), {})
+
+    def _await_signal(self, topic: Topic, tick: int, began: float) -> bytes:
+        woken = False
+        while True:
+            if (data := self._link.take(topic)) is None:
+                if woken:
+                    self._listen()
+                    self._refuse_stall(began, tick)
+                self._link.wait([topic, REPORTS], 0.25)
+                woken = True
+            elif edges.when_of(data) == (self._epoch, tick):
+                return data
 
     def snapshot(self, tick: int) -> Snapshot:
         if self._local:

@@ -40,8 +40,11 @@ def read_saved(content: Mapping[str, Any]) -> Saved:
 class Director:
     """All that it does follows from the inputs and the signals, so a bag's inputs give the same again."""
 
-    def __init__(self, scenario: Scenario, rules: Rules | None, clear_view: ClearView, demo: bool = False) -> None:
-        self.rules = rules
+    def __init__(
+        self, scenario: Scenario, rules: Rules | None, clear_view: ClearView, demo: bool, reported: bool
+    ) -> None:
+        """With no rules, and unless the dive is `reported` in a bag or a status, nobody reads its journal."""
+        self.rules, self._keeps_journal = rules, reported or bool(rules)
         pipes = {structure.name for structure in scenario.site.structures if structure.pipe_m}
         self.now = Situation(scenario, clear_view, to_be_gripped=rules.to_be_gripped if rules else pipes)
         self.rules_in_words = rules_in_words(rules, scenario) if rules else []
@@ -55,7 +58,7 @@ class Director:
         state = read_saved(saved) if saved else Saved(Journal(), FaultBoard(planned))
         self.journal, self.board = state.journal, state.board
         self.referee = Referee(rules) if rules else None
-        self.now.turns = self.journal.turns
+        self.now.turns = self.journal.turns if self._keeps_journal else None
         if self.referee and state.card:
             self.referee.card = state.card
         if self._demo:
@@ -69,7 +72,8 @@ class Director:
 
     def after(self, tick: int, signals: Signals) -> None:
         self.now.update(tick, signals)
-        self.journal.note(self.now)
+        if self._keeps_journal:
+            self.journal.note(self.now)
         if self.referee:
             self.referee.judge(self.now, self.journal)
             if self._demo:

@@ -26,7 +26,7 @@ class FaultBoard:
 
     @property
     def delay_s(self) -> float:
-        return max((struck.fault.delay_s or 0.0 for struck in self.active), default=0.0) if self.active else 0.0
+        return max((struck.fault.delay_s or 0.0 for struck in self.active), default=0.0)
 
     def after(self, orders: Sequence[FaultOrder]) -> "FaultBoard":
         """As it stands once these are carried out, before any fault starts."""

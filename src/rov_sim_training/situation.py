@@ -44,13 +44,19 @@ class Situation:
         model = scenario.vehicles[0].model
         self._arms = {arm.name: ArmChain(model, arm) for arm in model.arms if arm.grip}
         self._thrusters = scenario.thruster_slices
-        self.turns = 0.0
-        """The first vehicle's, as the journal counts them."""
+        self.turns: float | None = None
+        """The first vehicle's, if the journal counts them: its pilot can zero the tether's own count."""
 
     def update(self, tick: int, signals: Signals) -> None:
         self.tick, self.signals = tick, signals
-        self.plant: PlantState = signals[PlantState]
-        self.tether: TetherState = signals[TetherState]
+
+    @property
+    def plant(self) -> PlantState:
+        return self.signals[PlantState]
+
+    @property
+    def tether(self) -> TetherState:
+        return self.signals[TetherState]
 
     @property
     def time_s(self) -> float:
@@ -173,7 +179,7 @@ MEASURES: dict[str, Callable[[Situation, int, Condition], float]] = {
     "autopilots": lambda now, body, _: sum(now.signals[ThrusterDemand].engaged[body].tolist()),
     "tension_n": lambda now, body, _: now.line_reading(body, "tension_n"),
     "tether_out_m": lambda now, body, _: now.line_reading(body, "length_m"),
-    "turns": lambda now, body, _: abs(now.turns) if body == 0 else now.line_reading(body, "turns"),
+    "turns": lambda now, body, _: now.line_reading(body, "turns") if body or now.turns is None else abs(now.turns),
     "wraps": lambda now, body, _: now.wraps(body),
     "bend_radius_m": lambda now, body, _: now.line_reading(body, "least_bend_radius_m"),
     "parted": lambda now, body, _: now.line_reading(body, "parted"),

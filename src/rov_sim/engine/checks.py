@@ -1,4 +1,4 @@
-"""What a command must satisfy to be latched, wherever it comes from. Each check returns the fault, or None."""
+"""What a command must satisfy to be taken in, wherever it comes from. Each check returns the fault, or None."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -17,6 +17,7 @@ from rov_sim_messages.inputs import Demand, Inputs, JoySample, Trajectory
 from rov_sim_training.exercise import Rules
 
 MOST_TRAJECTORY_POINTS = 10_000
+_OF_SIX_AXES = frozenset({"pilot", "wrench", "velocity", "acceleration", "external_wrench"})
 
 
 def _numbers_fault(values: Iterable[float]) -> str | None:
@@ -45,7 +46,7 @@ def push_fault(wrench: Sequence[float], body: Body) -> str | None:
     model, force = body.model, wrench[:3]
     moment = wrench[3:] - frames.cross_matrix(model.center_of_gravity_m) @ force
     angular = np.linalg.solve(model.inertia, moment)
-    linear = [one / model.mass_kg for one in force]
+    linear = [part / model.mass_kg for part in force]
     return acceleration_fault(linear, angular.tolist(), f"it would accelerate {body.name}'s {model.mass_kg:g} kg at")
 
 
@@ -58,6 +59,10 @@ def acceleration_fault(linear: Sequence[float], angular: Sequence[float], lead: 
 
 
 def _form_fault(demand: Demand, vehicle: Deployment) -> str | None:
+    if demand.kind in _OF_SIX_AXES:
+        if len(demand.values) != 6:
+            return f"it has {len(demand.values)} values, but needs 6: surge, sway, heave, roll, pitch, yaw"
+        return _numbers_fault(demand.values)
     if demand.kind in ("winch", "latch"):
         part = "winch" if demand.kind == "winch" else "dock"
         if not getattr(vehicle.tether, part, None):
@@ -71,11 +76,9 @@ def _form_fault(demand: Demand, vehicle: Deployment) -> str | None:
         return _numbers_fault(demand.values) if len(demand.values) == 1 else "it takes one value"
     if demand.kind in ("lamps", "pan_tilt", "fins"):
         return _rig_fault(demand, vehicle) or _numbers_fault(demand.values)
-    if demand.kind == "thrusters" and len(demand.values) != len(vehicle.model.thrusters):
+    if len(demand.values) != len(vehicle.model.thrusters):
         names = ", ".join(thruster.name for thruster in vehicle.model.thrusters)
         return f"it has {len(demand.values)} values, but needs {len(vehicle.model.thrusters)}: {names}"
-    if demand.kind != "thrusters" and len(demand.values) != 6:
-        return f"it has {len(demand.values)} values, but needs 6: surge, sway, heave, roll, pitch, yaw"
     return _numbers_fault(demand.values)
 
 
@@ -93,11 +96,25 @@ def _rig_fault(demand: Demand, vehicle: Deployment) -> str | None:
     return f"it has {len(demand.values)} values, but needs {len(names)}: {', '.join(names)}"
 
 
-def trajectory_fault(trajectory: Trajectory, vehicle: Deployment) -> str | None:
-    joints, times = vehicle.model.joints, trajectory.times_s
-    for name in trajectory.joints:
+def goals_fault(names: Sequence[str], positions: Sequence[float], vehicle: Deployment) -> str | None:
+    """Of one set point for each of these joints."""
+    if len(positions) != len(names):
+        return "each joint needs one position"
+    return _names_fault(names, vehicle) or _numbers_fault(positions)
+
+
+def _names_fault(names: Sequence[str], vehicle: Deployment) -> str | None:
+    joints = [name for arm in vehicle.model.arms for name in arm.joint_names]
+    for name in names:
         if name not in joints:
             return f"there is no joint called {str(name)[:60]!r}. {suggest(name, joints).removesuffix('.')}"
+    return None
+
+
+def trajectory_fault(trajectory: Trajectory, vehicle: Deployment) -> str | None:
+    times = trajectory.times_s
+    if fault := _names_fault(trajectory.joints, vehicle):
+        return fault
     if len(set(trajectory.joints)) != len(trajectory.joints):
         return "it names a joint twice"
     if len(times) > MOST_TRAJECTORY_POINTS:
@@ -113,12 +130,13 @@ def trajectory_fault(trajectory: Trajectory, vehicle: Deployment) -> str | None:
 
 
 def inputs_fault(inputs: Inputs, scenario: Scenario, rules: Rules | None) -> str | None:
-    """For latches that come from a file. How large a value is does not count: the plant keeps to its top speed."""
+    """For inputs that come from a file. How large a value is does not count: the plant keeps to its top speed."""
     vehicles = {vehicle.name: vehicle for vehicle in scenario.vehicles}
-    demands = [one for one in inputs.demands if one.kind != "external_wrench"]
+    demands = [demand for demand in inputs.demands if demand.kind != "external_wrench"]
     events: tuple[Demand | Trajectory, ...] = (*demands, *inputs.trajectories)
-    moved = [(one.vehicle, one.values, 6) for one in inputs.demands if one.kind == "external_wrench"]
-    moved += [(one.body, values, size) for one in inputs.placements for values, size in ((one.pose, 7), (one.twist, 6))]
+    moved = [(push.vehicle, push.values, 6) for push in inputs.demands if push.kind == "external_wrench"]
+    for placed in inputs.placements:
+        moved += [(placed.body, placed.pose, 7), (placed.body, placed.twist, 6)]
     if not {event.vehicle for event in events} <= set(vehicles):
         return "it names a vehicle that the scenario lacks"
     bodies = [body.name for body in scenario.bodies]

@@ -30,9 +30,9 @@ _SKIN_M = 0.15
 """A point that is looked at may lie this far under a surface."""
 
 
-def director_for(scenario: Scenario, rules: Rules | None, demo: bool = False) -> Director:
+def director_for(scenario: Scenario, rules: Rules | None, demo: bool = False, reported: bool = True) -> Director:
     if not (rules and rules.needs_sight):
-        return Director(scenario, rules, lambda eye, point: True, demo)
+        return Director(scenario, rules, lambda eye, point: True, demo, reported)
     from rov_sim_core.floor import floor_of
     from rov_sim_geometry.world import WATER, structure_pieces
     from rov_sim_sensors.rays import hit_site, tree_of
@@ -44,7 +44,7 @@ def director_for(scenario: Scenario, rules: Rules | None, demo: bool = False) ->
         return hit_site(site, floor, triple(eye), triple((point - eye) / range_m), range_m - _SKIN_M)[2] == WATER
 
     clear_view(np.zeros(3), np.ones(3))  # loads the kernel before the clock starts
-    return Director(scenario, rules, clear_view, demo)
+    return Director(scenario, rules, clear_view, demo, reported)
 
 
 class Graph(Protocol):
@@ -107,14 +107,15 @@ class Engine:
 
     def complete(self, inputs: Inputs) -> Inputs:
         """As they arrive after any delay, with the demonstration's controls and with what has been ordered."""
-        director = self.director
-        if director.controls and not inputs.controls:
+        director, queue = self.director, self.queue
+        if director.rules and director.controls and not inputs.controls:
             inputs = replace(inputs, controls=director.controls)
-        self.delay, inputs = self.delay.carry(
-            self.graph.tick + 1, inputs, director.board.delay_s, self._scenario.step_s
-        )
-        orders, placements = self.queue.hand_over()
-        return replace(inputs, orders=orders, placements=placements) if orders or placements else inputs
+        delay_s = director.board.delay_s if director.board.active else 0.0
+        self.delay, inputs = self.delay.carry(self.graph.tick + 1, inputs, delay_s, self._scenario.step_s)
+        if queue.is_in_use:
+            orders, placements = queue.hand_over()
+            inputs = replace(inputs, orders=orders, placements=placements)
+        return inputs
 
     def step(self, inputs: Inputs) -> ModelSamples:
         """Returns the hooks' new samples."""

@@ -17,6 +17,10 @@ class OrderQueue:
     def pending(self) -> Pending:
         return Pending(self.faults, self.placements)
 
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self.faults or self.placements or self._set_aside)
+
     def replace(self, pending: Pending) -> None:
         self.faults, self.placements = pending.orders, pending.placements
 

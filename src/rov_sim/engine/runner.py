@@ -9,6 +9,7 @@ from rov_sim.engine.snapshot import Part, Snapshot, fingerprint
 from rov_sim.engine.snapshot_migration import parts_from_version_1
 from rov_sim.engine.tick import Tick
 from rov_sim_core import records
+from rov_sim_core.arrays import Array
 from rov_sim_core.errors import DivergenceError, ScenarioError
 from rov_sim_files.faults.impairments import Impairments
 from rov_sim_files.scenario import Scenario
@@ -58,10 +59,9 @@ class Runner:
                 call()
         self._publish({})
 
-    def receive(self, signal: Signal) -> None:
-        """From a stage that runs elsewhere, for the next step."""
-        numbers, start = signal.numbers(), self.layouts.starts[type(signal)] // self._memory.itemsize
-        self._memory[start : start + len(numbers)] = numbers
+    def room_for(self, kind: type[Signal]) -> Array:
+        """Where the signal of a stage that runs elsewhere is to be put, for the next step."""
+        return self.layouts.numbers_of(kind, self._memory)
 
     def step(self, inputs: Inputs) -> None:
         """After a `DivergenceError`, `signals` are still the last tick's, and it must be reset or restored."""

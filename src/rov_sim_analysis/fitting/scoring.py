@@ -59,8 +59,7 @@ def fly(track: Track, vehicle: Vehicle, horizon_s: float, progress: Progress, ev
     asked = commands(track, vehicle, scenario.step_s, lead)
     count = len(vehicle.thrusters)
     plant, nothing = Runner(scenario, 0, [WRITER_OF[PlantState]]), Inputs()
-    layout = plant.layouts[ThrusterDemand]
-    demand: ThrusterDemand = layout.over(np.zeros(layout.size))
+    demand: ThrusterDemand = plant.layouts[ThrusterDemand].over(plant.room_for(ThrusterDemand))
     states = np.empty((len(starts), length, 13))
     diverged = 0
     for window, start in enumerate(starts.tolist()):
@@ -71,7 +70,6 @@ def fly(track: Track, vehicle: Vehicle, horizon_s: float, progress: Progress, ev
         try:
             for tick, row in enumerate(asked[start * ticks :][: lead + length * ticks], 1 - lead):
                 demand.demand[:], demand.fins[:] = row[:count], row[count:]
-                plant.receive(demand)
                 plant.step(placed if tick in (1 - lead, 1) else nothing)
                 if tick > 0 and tick % ticks == 0:
                     state = plant.signals[PlantState]

@@ -15,6 +15,8 @@ from rov_sim_messages.component import Component, Reads
 from rov_sim_messages.inputs import Inputs, Trajectory
 from rov_sim_messages.signals import JointSetPoints
 
+_SLACK, _PAST_RANGE = 1e-6, "{}: {} is asked to go past its range, and stops at the limit"
+
 
 class ArmServo(Component):
     """A joint's goal comes from a command, from a trajectory or from stowing. A frozen arm stops, and takes none."""
@@ -55,11 +57,12 @@ class ArmServo(Component):
         now_s, warnings = tick * self._step_s, list[str]()
         frozen = 1.0 in self._pilot.frozen.tolist()
         for trajectory in inputs.trajectories:
+            if trajectory.times_s == (0.0,) and not (inputs.faults or frozen):
+                self._set_goals(trajectory, warnings)
+                continue
             self._warn_of_range(trajectory, warnings)
             if trajectory.times_s not in ((), (0.0,)):
                 self._lay_path(trajectory, now_s - self._step_s, warnings)
-            elif trajectory.times_s and not (inputs.faults or frozen):
-                self._set_goals(trajectory)
             else:
                 self._lay_point(trajectory, now_s - self._step_s)
         if self._arms and (frozen or self._tools_move or 1.0 in self._pilot.cartesian.tolist()):
@@ -80,15 +83,18 @@ class ArmServo(Component):
     def _warn_of_range(self, trajectory: Trajectory, warnings: list[str]) -> None:
         for name, positions in zip(trajectory.joints, zip(*trajectory.positions, strict=True), strict=False):
             lower, upper = self._limits[self._index[trajectory.vehicle, name]]
-            if min(positions) < lower - 1e-6 or max(positions) > upper + 1e-6:
-                warnings.append(f"{trajectory.vehicle}: {name} is asked to go past its range, and stops at the limit")
+            if min(positions) < lower - _SLACK or max(positions) > upper + _SLACK:
+                warnings.append(_PAST_RANGE.format(trajectory.vehicle, name))
 
-    def _set_goals(self, trajectory: Trajectory) -> None:
+    def _set_goals(self, trajectory: Trajectory, warnings: list[str]) -> None:
         """Its one point is the goal from now on, and needs no path."""
         for name, position in zip(trajectory.joints, trajectory.positions[0], strict=True):
             index = self._index[trajectory.vehicle, name]
             lower, upper = self._limits[index]
-            self._goals[index], self._goal_rates[index] = min(max(position, lower), upper), 0.0
+            if not lower - _SLACK <= position <= upper + _SLACK:
+                warnings.append(_PAST_RANGE.format(trajectory.vehicle, name))
+            self._goals[index] = lower if position < lower else upper if position > upper else position
+            self._goal_rates[index] = 0.0
             if self._paths:
                 self._paths.pop(str(index), None)
 

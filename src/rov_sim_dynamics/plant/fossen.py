@@ -28,6 +28,8 @@ from rov_sim_dynamics.plant.top_speed import advance_in_one_solve
 
 _MOST_ITERATIONS = 12
 _TOLERANCE, _UNSETTLED = 1e-9, 1e-2
+_GENTLE = 0.02
+"""A larger change of velocity in a substep is no guide to the next."""
 
 
 @kernel
@@ -85,8 +87,8 @@ def advance_velocity(hull: Row, step_s: float) -> None:
     """
     before, after, middle, change = hull.before, hull.after, hull.middle, hull.momentum
     for i in range(6):
-        after[i] = before[i]
-    theta = 0.5
+        after[i] = before[i] + hull.last_change[i]  # a first guess
+    theta, per_s = 0.5, 1.0 / step_s
     for _ in range(_MOST_ITERATIONS):
         stiffness = 0.0
         for j in range(6):
@@ -102,7 +104,7 @@ def advance_velocity(hull: Row, step_s: float) -> None:
         for i in range(6):
             change[i] = hull.load[i] - change[i]
             for j in range(6):
-                hull.system[i, j] = hull.total_mass[i, j] / step_s + theta * hull.drag[i, j]
+                hull.system[i, j] = hull.total_mass[i, j] * per_s + theta * hull.drag[i, j]
         _add_wrench(change, turning)
         _add_wrench(change, separation(hull, middle))
         solve_in_place(hull.system, change)
@@ -113,9 +115,11 @@ def advance_velocity(hull: Row, step_s: float) -> None:
         if moved < _TOLERANCE:
             break
     if moved > _UNSETTLED or not math.isfinite(after.sum()):
+        hull.last_change.fill(0.0)
         advance_in_one_solve(hull, step_s)
         return
     for i in range(6):
+        hull.last_change[i] = change[i] if theta == 0.5 and abs(change[i]) < _GENTLE else 0.0
         for j in range(6):
             hull.forces[DRAG, i] -= hull.drag[i, j] * (before[j] + theta * change[j])
     _add_wrench(hull.forces[ADDED_MASS], coriolis(hull.added_mass, middle, change))

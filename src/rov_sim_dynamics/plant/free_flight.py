@@ -39,23 +39,30 @@ def solid_rows(model: mujoco.MjModel) -> Rows:
 
 
 @kernel
-def all_are_clear(parameters: Parameters, state: State) -> bool:
-    """By a sphere round each hull's origin."""
-    if not parameters.may_fly_free:
-        return False
+def is_site_near(parameters: Parameters, state: State) -> bool:
+    """Whether any hull or arm might touch the seabed or a structure, by a sphere round each hull's origin."""
+    for index in range(len(state.hulls)):
+        hull = state.hulls[index]
+        center, radius_m = load(state.multibody.qpos, hull.qpos), hull.radius_m + _MARGIN_M
+        if not is_above_floor(parameters.floor, center, radius_m):
+            return True
+        for solid in range(len(parameters.solids)):
+            if _reaches(parameters.solids[solid], center, radius_m):
+                return True
+    return False
+
+
+@kernel
+def are_apart(state: State) -> bool:
+    """Whether no hull is near another, or latched to one."""
     hulls, qpos = state.hulls, state.multibody.qpos
     for index in range(len(hulls)):
         hull = hulls[index]
-        center, radius_m = load(qpos, hull.qpos), hull.radius_m + _MARGIN_M
         if hull.dock_weld >= 0 and state.multibody.eq_active[hull.dock_weld]:
             return False
-        if not is_above_floor(parameters.floor, center, radius_m):
-            return False
         for other in range(index):
-            if norm(subtract(load(qpos, hulls[other].qpos), center)) < radius_m + hulls[other].radius_m:
-                return False
-        for solid in range(len(parameters.solids)):
-            if _reaches(parameters.solids[solid], center, radius_m):
+            gap = subtract(load(qpos, hulls[other].qpos), load(qpos, hull.qpos))
+            if norm(gap) < hull.radius_m + hulls[other].radius_m + _MARGIN_M:
                 return False
     return True
 

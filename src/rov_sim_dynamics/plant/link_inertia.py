@@ -10,7 +10,6 @@ from rov_sim_core.vectors import (
     Vector,
     accumulate,
     add,
-    add_scaled,
     apply,
     apply_transposed,
     cross,
@@ -18,7 +17,6 @@ from rov_sim_core.vectors import (
     load,
     row,
     scale,
-    store,
     subtract,
 )
 from rov_sim_dynamics.plant.mujoco_memory import Multibody
@@ -28,6 +26,11 @@ from rov_sim_dynamics.plant.mujoco_memory import Multibody
 def _at_point(motion: Array, lever: Vector) -> Vector:
     """MuJoCo gives a motion as its angular part, and then its linear part at the vehicle's center of mass."""
     return add(load(motion, 3), cross(load(motion, 0), lever))
+
+
+@kernel
+def _along(motion: Array, axis: Vector, about: Vector) -> float:
+    return dot(axis, load(motion, 3)) + dot(about, load(motion, 0))
 
 
 @kernel
@@ -42,14 +45,17 @@ def lighten_along_links(hulls: Rows, links: Rows, multibody: Multibody, slopes: 
             link, body = links[i], links[i].body
             axis = apply(multibody.rotations[body], load(link.direction, 0))
             lever = subtract(row(multibody.xipos, body), row(multibody.subtree_com, hull.body))
-            bias = cross(load(multibody.cvel[body], 0), _at_point(multibody.cvel[body], lever))
+            about = cross(lever, axis)  # so that e . (v + w x lever) = e . v + about . w
+            bias = dot(axis, cross(load(multibody.cvel[body], 0), _at_point(multibody.cvel[body], lever)))
+            first = multibody.M_rowadr[link.last_dof]
             for k in range(multibody.M_rownnz[link.last_dof]):
-                dof = multibody.M_colind[multibody.M_rowadr[link.last_dof] + k]
-                slopes[k] = dot(axis, _at_point(multibody.cdof[dof], lever))
-                bias = add_scaled(bias, multibody.qvel[dof], _at_point(multibody.cdof_dot[dof], lever))
+                dof = multibody.M_colind[first + k]
+                slopes[k] = _along(multibody.cdof[dof], axis, about)
+                bias += multibody.qvel[dof] * _along(multibody.cdof_dot[dof], axis, about)
+                entries, weight = multibody.M[multibody.M_rowadr[dof] :], link.excess_kg * slopes[k]
                 for j in range(k + 1):
-                    multibody.M[multibody.M_rowadr[dof] + j] -= link.excess_kg * slopes[k] * slopes[j]
-            accumulate(multibody.xfrc_applied[body], 0, scale(link.excess_kg * dot(axis, bias), axis))
+                    entries[j] -= weight * slopes[j]
+            accumulate(multibody.xfrc_applied[body], 0, scale(link.excess_kg * bias, axis))
             from_origin = subtract(row(multibody.xipos, body), row(multibody.xpos, hull.body))
             _lighten_hull(hull, link.excess_kg, multibody.rotations[hull.body], axis, from_origin)
 
@@ -57,9 +63,8 @@ def lighten_along_links(hulls: Rows, links: Rows, multibody: Multibody, slopes: 
 @kernel
 def _lighten_hull(hull: Row, excess_kg: float, rotation: Array, axis: Vector, lever: Vector) -> None:
     """The same for the mass with the arms locked, against which the tether is solved."""
-    slopes = hull.middle
-    store(slopes, 0, apply_transposed(rotation, axis))
-    store(slopes, 3, apply_transposed(rotation, cross(lever, axis)))
+    slopes = apply_transposed(rotation, axis) + apply_transposed(rotation, cross(lever, axis))  # six, end to end
     for i in range(6):
+        weight = excess_kg * slopes[i]
         for j in range(6):
-            hull.total_mass[i, j] -= excess_kg * slopes[i] * slopes[j]
+            hull.total_mass[i, j] -= weight * slopes[j]

@@ -110,6 +110,8 @@ class Multibody(MultibodyState):
     xfrc_applied: Array
     actuator_force: Array
     geom_type: Ints
+    body_contype: Ints
+    body_conaffinity: Ints
 
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData) -> None:
         self._owners = model, data
@@ -117,6 +119,11 @@ class Multibody(MultibodyState):
         self.header = np.frombuffer(memoryview((ctypes.c_char * DATA.itemsize).from_address(self.data)), DATA)[0]
         self.no_contacts, self.rotations = np.zeros(0, CONTACT), data.xmat.reshape(-1, 3, 3)
         _share(self, model, data)
+
+
+def stop_timing() -> None:
+    """Each new `MjData` has MuJoCo time every stage of every step, which takes a tenth of it."""
+    mujoco.set_mjcb_time(None)
 
 
 def _share(record: Record, model: mujoco.MjModel, data: mujoco.MjData) -> None:

@@ -135,6 +135,7 @@ def _fly(
         store(hull.after, 0, subtract(load(starts[run], 7), unrotate(pose, current)))
         store(hull.after, 3, load(starts[run], 10))
         hull.wet = 1.0
+        hull.last_change.fill(0.0)
         for step in range(twists.shape[1] * every):
             _step(craft, commands[firsts[run] + step], step_s)
             if (step + 1) % every == 0:

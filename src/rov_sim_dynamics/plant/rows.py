@@ -79,6 +79,7 @@ HULL = np.dtype(
         # Left by the latest substep.
         ("total_mass", float, (6, 6)),  # body frame, with the added mass and the arms locked
         ("tether_wrench", float, 6),
+        ("last_change", KEPT, 6),  # of nu_r
         ("held_back", np.int64),  # 1 if it would have passed the top speed
         ("diverged", np.int64),
         # Working space.
@@ -144,11 +145,22 @@ def hull_rows(scenario: Scenario, model: mujoco.MjModel) -> tuple[Rows, Array, A
 
 def _locate(hull: Row, body: Body, model: mujoco.MjModel) -> None:
     own = model.body(part_name(body))
-    dof, geoms = int(own.dofadr[0]), model.geom_bodyid == own.id
+    dof = int(own.dofadr[0])
     assert list(model.M_rownnz[dof : dof + 6]) == [1, 2, 3, 4, 5, 6], "the hull's block of M must be dense"
     hull["body"], hull["qpos"], hull["dof"] = own.id, model.jnt_qposadr[own.jntadr[0]], dof
     hull["mass_entry"], hull["dock_weld"] = model.M_rowadr[dof], -1
-    hull["radius_m"] = (np.linalg.norm(model.geom_pos[geoms], axis=1) + model.geom_rbound[geoms]).max(initial=0.0)
+    hull["radius_m"] = _reach_m(model, own.id)
+
+
+def _reach_m(model: mujoco.MjModel, body: int) -> float:
+    """From a body's origin to the farthest of its geoms and those of all that it carries, however the joints stand."""
+    geoms = model.geom_bodyid == body
+    reach_m = (np.linalg.norm(model.geom_pos[geoms], axis=1) + model.geom_rbound[geoms]).max(initial=0.0)
+    for child in np.flatnonzero(model.body_parentid == body):
+        slides = (model.jnt_bodyid == child) & (model.jnt_type == int(mujoco.mjtJoint.mjJNT_SLIDE))
+        travel_m = 1.1 * np.abs(model.jnt_range[slides]).max(initial=0.0)  # its stops give a little
+        reach_m = max(reach_m, np.linalg.norm(model.body_pos[child]) + travel_m + _reach_m(model, int(child)))
+    return float(reach_m)
 
 
 def _describe(hull: Row, body: Body, ocean: Ocean) -> None:

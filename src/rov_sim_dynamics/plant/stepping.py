@@ -9,7 +9,7 @@ from rov_sim_core.sea import seek, shift_current
 from rov_sim_dynamics.plant.contacts import gather_contacts
 from rov_sim_dynamics.plant.declaration import Parameters, State
 from rov_sim_dynamics.plant.driving import take_signals
-from rov_sim_dynamics.plant.free_flight import all_are_clear, begin_free_substep, end_free_substep
+from rov_sim_dynamics.plant.free_flight import are_apart, begin_free_substep, end_free_substep, is_site_near
 from rov_sim_dynamics.plant.link_inertia import lighten_along_links
 from rov_sim_dynamics.plant.mujoco_memory import mj_factor_mass, mj_step1, mj_step2
 from rov_sim_dynamics.plant.overlaps import mend_contacts, take_back_gain
@@ -34,10 +34,12 @@ def step(parameters: Parameters, state: State, reads: Reads, output: PlantState)
         state.hulls[index].forces.fill(0.0)
 
     for _ in range(parameters.substeps):
-        free, overlapping = all_are_clear(parameters, state), False
+        near_site, overlapping = is_site_near(parameters, state), False
+        free = parameters.may_fly_free != 0 and not near_site and are_apart(state)
         if free:
             begin_free_substep(parameters, state)
         else:
+            multibody.body_contype[0] = multibody.body_conaffinity[0] = near_site  # it need not search the site
             mj_step1(multibody.model, multibody.data)
             overlapping = mend_contacts(multibody, parameters.floor)
         if not apply_water(parameters, state, output, time_s, free):

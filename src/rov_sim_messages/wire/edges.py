@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from pydantic import TypeAdapter
 
+from rov_sim_core.arrays import Array
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.layout import Layout, Signal
 from rov_sim_messages.wire import cdr
@@ -19,6 +20,7 @@ When = tuple[int, int]
 
 _BEFORE_SIGNAL = struct.Struct("<4s8xI4x2d")
 _NOTHING, _NO_INPUTS = Inputs(), re.compile(rb',"epoch":(\d+),"tick":(\d+),"latch":\{\}\}\0')
+_WHEN = re.compile(rb',"epoch":(\d+),"tick":(\d+),')
 
 
 def encode_signal(when: When, signal: Signal) -> bytes:
@@ -27,9 +29,19 @@ def encode_signal(when: When, signal: Signal) -> bytes:
     return _BEFORE_SIGNAL.pack(cdr.LITTLE_ENDIAN, 2 + len(numbers), *when) + numbers.tobytes()
 
 
-def decode_signal(layout: Layout[AnySignal], data: bytes) -> tuple[When, AnySignal]:
+def when_of(data: bytes) -> When:
+    """Of a signal's message."""
     _, _, epoch, tick = _BEFORE_SIGNAL.unpack_from(data)
-    return (int(epoch), int(tick)), layout.over(np.frombuffer(data, float, offset=_BEFORE_SIGNAL.size).copy())
+    return int(epoch), int(tick)
+
+
+def read_signal(data: bytes, room: Array) -> None:
+    numbers = np.frombuffer(data, float, offset=_BEFORE_SIGNAL.size)
+    room[: len(numbers)] = numbers
+
+
+def decode_signal(layout: Layout[AnySignal], data: bytes) -> tuple[When, AnySignal]:
+    return when_of(data), layout.over(np.frombuffer(data, float, offset=_BEFORE_SIGNAL.size).copy())
 
 
 def encode_json(time_ns: int, content: dict[str, Any]) -> bytes:
@@ -50,6 +62,13 @@ def encode_inputs(time_ns: int, when: When, inputs: Inputs) -> bytes:
         return cdr.text(f'{{"time_ns":{time_ns},"epoch":{when[0]},"tick":{when[1]},"latch":{{}}}}')
     content = _inputs_adapter().dump_python(inputs, exclude_defaults=True)
     return encode_json(time_ns, {"epoch": when[0], "tick": when[1], "latch": content})
+
+
+def when_of_inputs(data: bytes) -> When:
+    """Of a message that this release has just made."""
+    found = _WHEN.search(data)
+    assert found
+    return int(found[1]), int(found[2])
 
 
 def decode_inputs(data: bytes) -> tuple[When, Inputs]:
