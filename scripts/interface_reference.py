@@ -68,7 +68,7 @@ def _offered_by(scenario: Scenario) -> Iterator[Offered]:
     for topic in (*Intake(scenario, None).topics, topics.ORDERS):
         yield Offered(topic, "yours", "", "its effect")
     for topic in (topics.MANIFEST, *fixed_messages(scenario)):
-        yield offered(topic, "conductor", "once, latched")
+        yield offered(topic, "conductor", "once, transient local")
     yield offered(topics.CLOCK, "conductor", "every tick")
     for topic in (topics.STATUS, topics.INSTRUCTOR, topics.EVENTS, topics.SNAPSHOT, topics.SUMMARY):
         yield offered(topic, "conductor", "")

@@ -39,7 +39,7 @@ def verify(path: Path, report: Report) -> None:
         raise SimulationError(f"Not identical: {verdict.difference}.")
     report.say(
         f"Identical over {verdict.sim_time_s:g} s: "
-        f"{verdict.snapshots_compared} snapshot{'s' * (verdict.snapshots_compared != 1)} and "
+        f"{verdict.snapshots_compared} snapshot{'' if verdict.snapshots_compared == 1 else 's'} and "
         f"{verdict.messages_compared:,} messages match bit for bit."
         + ("" if verdict.complete else " The bag is cut off before the session's end.")
     )

@@ -109,8 +109,8 @@ def _fly_all(runs: Runs, ledger: Ledger, scheduler: str | None, workers: int, re
         progress(len(results) / len(runs))
 
     jobs = waiting()
-    where = f"the scheduler at {printable(scheduler)}" if scheduler else f"{workers} worker{'s' * (workers > 1)}"
-    with progress_bar(f"Flying {len(runs):,} run{'s' * (len(runs) > 1)} on {where}") as progress:
+    where = f"the scheduler at {printable(scheduler)}" if scheduler else f"{workers} worker{'s' if workers > 1 else ''}"
+    with progress_bar(f"Flying {len(runs):,} run{'s' if len(runs) > 1 else ''} on {where}") as progress:
         if first := next(jobs, None):
             with cluster.connected(scheduler, min(workers, len(runs) - len(results))) as client:
                 cluster.fly_all(client, chain([first], jobs), done)

@@ -109,7 +109,8 @@ def _block(shape: Shape) -> Mesh:
     bevel = 0.35 * half.min() if shape.kind == "block" else 0.0
     faces = []
     for axis, side in product(range(3), (1, -1)):
-        first, second = ((axis + 1) % 3, (axis + 2) % 3)[::side]
+        first = (axis + side) % 3
+        second = (axis - side) % 3
         across, along = (
             np.array([-size, bevel - size, size - bevel, size])
             if bevel

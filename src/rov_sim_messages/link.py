@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 class Topic(NamedTuple):
     name: str
     type: str
-    latched: bool = False
+    transient_local: bool = False
     """Its last message is kept for subscribers that come later."""
 
 

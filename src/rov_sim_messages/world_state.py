@@ -37,4 +37,4 @@ class WorldState:
 
 def blind_sensors(scenario: Scenario, blind: Array) -> frozenset[tuple[int, str]]:
     fitted = scenario.fitted(ImagingSensor) if blind.any() else []
-    return frozenset((owner, one.name) for (owner, one), lost in zip(fitted, blind, strict=False) if lost)
+    return frozenset((owner, sensor.name) for (owner, sensor), lost in zip(fitted, blind, strict=False) if lost)

@@ -36,9 +36,9 @@ def _relative(topic: Topic) -> str:
 
 def _qos(topic: Topic, depth: int, reliable: bool = True) -> QoSProfile:
     # The graph's own topics keep their last messages, so that a node matched late misses none.
-    kept = topic.latched or topic.name.startswith("/internal/")
+    kept = topic.transient_local or topic.name.startswith("/internal/")
     return QoSProfile(
-        depth=1 if topic.latched else depth,
+        depth=1 if topic.transient_local else depth,
         reliability=ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT,
         durability=DurabilityPolicy.TRANSIENT_LOCAL if kept and reliable else DurabilityPolicy.VOLATILE,
     )
@@ -82,7 +82,7 @@ class DdsLink:
         self._polled = [topic for topic in self._polled if topic in self._subscriptions]
 
     def wants(self, topic: Topic) -> bool:
-        return topic.latched or self.listeners(topic) > 0
+        return topic.transient_local or self.listeners(topic) > 0
 
     def listeners(self, topic: Topic) -> int:
         return rclpy_internals.subscription_count(self._publishers[topic])

@@ -108,7 +108,7 @@ class Mapper:
             if now > rest
         )
         travels = [now - rest for now, rest in zip(controls[0], self._rest[0], strict=False)]
-        for index in sorted(range(len(travels)), key=lambda one: -abs(travels[one])):
+        for index in sorted(range(len(travels)), key=lambda axis: -abs(travels[axis])):
             trigger = self._rest[0][index] > 0.9 or (self._gamepad and index >= 4)
             if abs(travels[index]) > least and (trigger or abs(self._rest[0][index]) < _BACK):
                 yield Move("trigger", index) if trigger else Move("axis", index, travels[index] < 0)

@@ -64,7 +64,9 @@ class SdlDriver:
         for event in pygame.event.get():
             added |= event.type == pygame.JOYDEVICEADDED
             if event.type == pygame.JOYDEVICEREMOVED:
-                self._seated = [None if one and one.instance == event.instance_id else one for one in self._seated]
+                self._seated = [
+                    None if stick and stick.instance == event.instance_id else stick for stick in self._seated
+                ]
         for index in range(pygame.joystick.get_count() if added else 0):
             with suppress(pygame.error):  # it went again before it could be opened
                 self._seat(index)
@@ -73,12 +75,13 @@ class SdlDriver:
 
     def _seat(self, index: int) -> None:
         joystick = self._pygame.joystick.Joystick(index)
-        instance, free = joystick.get_instance_id(), [seat for seat, one in enumerate(self._seated) if one is None]
-        if instance in self._waiting or any(one and one.instance == instance for one in self._seated):
+        instance = joystick.get_instance_id()
+        free = [seat for seat, stick in enumerate(self._seated) if stick is None]
+        if instance in self._waiting or any(stick and stick.instance == instance for stick in self._seated):
             return
         if not free:  # it must not take over later, unasked
             self._waiting.add(instance)
             return
         stick = Stick(joystick, self._controllers.Controller(index) if self._controllers.is_controller(index) else None)
-        seat = min(free, key=lambda one: self._last_names[one] != stick.name)
+        seat = min(free, key=lambda seat: self._last_names[seat] != stick.name)
         self._seated[seat], self._last_names[seat] = stick, stick.name

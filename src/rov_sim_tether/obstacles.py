@@ -101,8 +101,11 @@ def _obstacles_of(shape: Shape) -> Rows:
         triangles["lower"], triangles["upper"] = corners.min(axis=1), corners.max(axis=1)
         return triangles
     single: Rows = np.zeros(1, OBSTACLE)
-    half = np.array(shape.size) / 2 * [1, 1, shape.kind != "sphere"]
-    extent = np.abs(shape.rotation) @ (half + np.array([0, 0, half[0] * (_KINDS[shape.kind] == CAPSULE)]))
+    half = np.array(shape.size) / 2
+    if shape.kind == "sphere":
+        half[2] = 0.0  # a capsule of no length
+    cap_m = half[0] if _KINDS[shape.kind] == CAPSULE else 0.0
+    extent = np.abs(shape.rotation) @ (half + np.array([0, 0, cap_m]))
     single["kind"], single["center"], single["rotation"], single["half"] = (
         _KINDS[shape.kind],
         shape.position,

@@ -49,7 +49,7 @@ class FaultBoard:
             raise ScenarioError(f"{MOST_WAITING} faults are waiting, which is the limit. Clear some first.")
 
     def apply(self, inputs: Inputs, now: Situation, referee: Referee | None, journal: Journal) -> Inputs:
-        """Carry out the latch's orders, and put into it what is on for the tick that follows `now`."""
+        """Carry out the orders in the inputs, and put into them what is on for the tick that follows `now`."""
         if not (inputs.orders or self.waiting or self.active or self.added_current_m_s):
             return inputs
         if inputs.orders:

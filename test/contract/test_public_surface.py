@@ -104,7 +104,7 @@ def ros(plan):
     Services(link := MagicMock(), plan, MagicMock(), MagicMock())
     yield from (f"node {name}" for name in node_names(plan.model_copy(update={"bag": ROOT})))
     for topic in (offered.topic for offered in offered_topics()):
-        yield f"topic {topic.name} {topic.type}{' latched' if topic.latched else ''}"
+        yield f"topic {topic.name} {topic.type}{' latched' if topic.transient_local else ''}"
     for kind, name in (offer.args for offer in link.offer.call_args_list):
         if name.startswith("session/"):
             yield f"service /{name} {kind.__name__}"

@@ -17,7 +17,7 @@ METADATA = "metadata.yaml"
 
 
 def of_channel(topic: Topic) -> dict[str, str]:
-    return {"offered_qos_profiles": _qos_text(topic.latched), "topic_type_hash": cdr.type_hash(topic.type)}
+    return {"offered_qos_profiles": _qos_text(topic.transient_local), "topic_type_hash": cdr.type_hash(topic.type)}
 
 
 def of_bag(file_name: str, counts: Mapping[Topic, int], duration_ns: int) -> str:
@@ -32,7 +32,7 @@ def of_bag(file_name: str, counts: Mapping[Topic, int], duration_ns: int) -> str
                 "name": topic.name,
                 "type": topic.type,
                 "serialization_format": "cdr",
-                "offered_qos_profiles": [_qos(topic.latched)],
+                "offered_qos_profiles": [_qos(topic.transient_local)],
                 "type_description_hash": cdr.type_hash(topic.type),
             },
             "message_count": count,
@@ -61,17 +61,17 @@ def write(folder: Path, text: str) -> None:
 
 
 @cache
-def _qos_text(latched: bool) -> str:
-    return _yaml([_qos(latched)])
+def _qos_text(transient_local: bool) -> str:
+    return _yaml([_qos(transient_local)])
 
 
-def _qos(latched: bool) -> dict[str, Any]:
+def _qos(transient_local: bool) -> dict[str, Any]:
     forever = {"sec": 9223372036, "nsec": 854775807}
     return {
         "history": "keep_last",
-        "depth": 1 if latched else 100,
+        "depth": 1 if transient_local else 100,
         "reliability": "reliable",
-        "durability": "transient_local" if latched else "volatile",
+        "durability": "transient_local" if transient_local else "volatile",
         "deadline": forever,
         "lifespan": forever,
         "liveliness": "automatic",

@@ -1,4 +1,4 @@
-"""A dive's past: snapshots and the latches between them, from which any tick can be had again."""
+"""A dive's past: snapshots and the inputs between them, from which any tick can be had again."""
 
 import logging
 import pickle
@@ -14,7 +14,7 @@ from rov_sim_messages.inputs import Inputs
 from rov_sim_training.delay import DelayLine
 
 _Ticks = list[tuple[Inputs, DelayLine]]
-"""Each tick's latch, and the commands still on their way after it."""
+"""Each tick's inputs, and the commands still on their way after them."""
 
 
 class History:
@@ -39,7 +39,7 @@ class History:
         if tick <= self.last_tick:
             self._snapshot, past_inputs = self._stretch(tick - 1)
             self._inputs = past_inputs[: tick - 1 - self._snapshot._tick]
-            self._stored = [one for one in self._stored if one[0] < self._snapshot._tick]
+            self._stored = [stretch for stretch in self._stored if stretch[0] < self._snapshot._tick]
         self._inputs.append((inputs, line or DelayLine()))
 
     def keep(self, snapshot: Snapshot) -> None:
@@ -81,6 +81,6 @@ class History:
     def _stretch(self, tick: int) -> tuple[Snapshot, _Ticks]:
         if tick >= self._snapshot._tick:
             return self._snapshot, self._inputs
-        _, place, size = self._stored[bisect_right(self._stored, tick, key=lambda one: one[0]) - 1]
+        _, place, size = self._stored[bisect_right(self._stored, tick, key=lambda stretch: stretch[0]) - 1]
         self._file.seek(place)
         return pickle.loads(zlib.decompress(self._file.read(size)))

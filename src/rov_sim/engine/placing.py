@@ -1,4 +1,4 @@
-"""Whether a body can be put somewhere in mid-dive. What cannot is refused before it is latched."""
+"""Whether a body can be put somewhere in mid-dive. What cannot is refused before it is queued."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -27,8 +27,8 @@ class Placer:
         scenario, plant = self._scenario, signals[PlantState]
         index = scenario.index_of(asked.name) if asked.name else 0
         poses, name = plant.pose.copy(), scenario.bodies[index].name
-        for one in waiting:
-            poses[scenario.index_of(one.body)] = one.pose
+        for placed in waiting:
+            poses[scenario.index_of(placed.body)] = placed.pose
         if asked.position_m is not None:
             poses[index, :3] = asked.position_m
         if asked.rpy_deg is not None:

@@ -47,7 +47,7 @@ class _Player:
         for topic, time_ns, data in bag.messages():
             if time_ns:
                 break
-            if topic.latched and topic in self._public:
+            if topic.transient_local and topic in self._public:
                 self._link.send(topic, data)
                 self._count += 1
         while playback.seek_ns is not None and not self._over:
@@ -73,7 +73,7 @@ class _Player:
         playback.now_ns, playback.seek_ns = start_ns, None
         latest = {}
         for topic, time_ns, data in self._bag.since(start_ns - _LEAD_NS):
-            if topic.latched or topic not in self._public:
+            if topic.transient_local or topic not in self._public:
                 continue
             if time_ns < start_ns and topic != topics.DIAGNOSTICS:
                 latest[topic] = data

@@ -36,7 +36,7 @@ def feeds(scenario: Scenario, source: type[Signal]) -> list[Feed]:
 
 
 def fixed_messages(scenario: Scenario) -> dict[Topic, bytes]:
-    """Sent once, and latched."""
+    """Sent once, and kept for subscribers that come late."""
     fixed = {topics.TF_STATIC: messages.transforms(0, fixed_transforms(scenario))}
     fixed[topics.OBJECT_NAMES] = cdr.text(json.dumps(object_names(scenario)))
     for vehicle, names in zip(scenario.vehicles, topics.vehicle_topics(scenario), strict=True):

@@ -48,7 +48,7 @@ _BY_SENSOR = {
 
 CLOCK = Topic("/clock", "rosgraph_msgs/msg/Clock")
 TF = Topic("/tf", "tf2_msgs/msg/TFMessage")
-TF_STATIC = Topic("/tf_static", TF.type, latched=True)
+TF_STATIC = Topic("/tf_static", TF.type, transient_local=True)
 DIAGNOSTICS = Topic("/diagnostics", "diagnostic_msgs/msg/DiagnosticArray")
 JOY = Topic("/joy", "sensor_msgs/msg/Joy")
 KEYBOARD = Topic("/joy_keyboard", JOY.type)
@@ -56,9 +56,9 @@ CONSOLE_KEYS = Topic("/joy_console", JOY.type)
 JOYSTICKS = {name: Topic(f"/{name}", JOY.type) for name in ("joy", "joy_right_arm", "joy_left_arm")}
 """In the order in which devices take them."""
 SILT = Topic("/silt", CLOUD)
-OBJECT_NAMES = Topic("/object_names", TEXT, latched=True)
+OBJECT_NAMES = Topic("/object_names", TEXT, transient_local=True)
 
-MANIFEST = Topic("/session/manifest", TEXT, latched=True)
+MANIFEST = Topic("/session/manifest", TEXT, transient_local=True)
 SNAPSHOT = Topic("/session/snapshot", TEXT)
 SUMMARY = Topic("/session/summary", TEXT)
 STATUS = Topic("/session/status", TEXT)
@@ -83,8 +83,8 @@ class VehicleTopics:
     def __init__(self, scenario: Scenario, index: int) -> None:
         vehicle = scenario.vehicles[index]
 
-        def topic(name: str, type_name: str, latched: bool = False) -> Topic:
-            return Topic(f"/{vehicle.name}/{name}", type_name, latched)
+        def topic(name: str, type_name: str, transient_local: bool = False) -> Topic:
+            return Topic(f"/{vehicle.name}/{name}", type_name, transient_local)
 
         twist = "geometry_msgs/msg/TwistStamped" if scenario.topics.stamped_cmd_vel else "geometry_msgs/msg/Twist"
         self.cmd_wrench = topic("cmd_wrench", WRENCH)
@@ -114,7 +114,7 @@ class VehicleTopics:
         self.winch_cmd = topic("winch/cmd", NUMBER)
         self.latch_cmd = topic("latch/cmd", "std_msgs/msg/Bool")
         self.markers = topic("markers", "visualization_msgs/msg/MarkerArray")
-        self.robot_description = topic("robot_description", TEXT, latched=True)
+        self.robot_description = topic("robot_description", TEXT, transient_local=True)
         self.estimate, self.altitude = topic("navigation/odom", ODOMETRY), topic("navigation/altitude", RANGE)
         self.lamps_cmd, self.lamps_state = topic("lamps/cmd", NUMBERS), topic("lamps/state", JOINT_STATE)
         self.pan_tilt_cmd, self.pan_tilt_state = topic("pan_tilt/cmd", NUMBERS), topic("pan_tilt/state", JOINT_STATE)
