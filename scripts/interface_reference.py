@@ -43,10 +43,13 @@ def _default_of(parameter: Any) -> str:
 
 
 def command_reference() -> str:
-    lines = ["# Command reference", "", f"{_WRITTEN} [Flying](flying.md#commands) has what they all share."]
+    lines = ["# Command reference", "", f"{_WRITTEN} Every command also takes [`--json`](flying.md#commands)."]
     for name, command in COMMANDS.items():
-        lines += ["", f"## rov-sim {name}", "", command.help, *_table("Argument", "Default", "Meaning")]
-        for parameter in command.params:
+        own = [parameter for parameter in command.params if "--json" not in parameter.opts]
+        lines += ["", f"## rov-sim {name}", "", command.help]
+        if own:
+            lines += _table("Argument", "Default", "Meaning")
+        for parameter in own:
             words = (
                 [", ".join(parameter.opts), parameter.metavar]
                 if parameter.opts[0][0] == "-"

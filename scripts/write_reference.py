@@ -15,8 +15,10 @@ from pydantic.fields import FieldInfo
 os.environ["ROV_SIM_DESCRIBE_KEYS"] = "1"
 from interface_reference import command_reference, topic_reference
 from rov_sim.catalog import KINDS
+from rov_sim_files.sensor import Sensor
 from rov_sim_files.vehicle import FROM_GEOMETRY
 from rov_sim_training.objectives.kinds import Objectives
+from rov_sim_training.objectives.objective import Objective
 
 DOCS = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parent.parent / "docs"
 _NUMBERS = {"type": "array", "items": {"type": "number"}}
@@ -34,6 +36,8 @@ _COMPUTED = [
     {"const": FROM_GEOMETRY},
     {"type": "array", "items": {"anyOf": [{"type": "number"}, {"const": FROM_GEOMETRY}]}},
 ]
+_SHARED = (Objective, Sensor)
+"""Their keys are listed once, and not for each kind."""
 _ONE_CONDITION = {"$ref": "#/$defs/Condition"}
 _OTHER_FORMS = {
     "Vehicle": {"added_mass": [*_COMPUTED, {"type": "object", "required": ["wamit"]}], "quadratic_drag": _COMPUTED},
@@ -75,20 +79,39 @@ def default_of(field: FieldInfo) -> str:
     return "zero" if text.startswith("[[") else f"`{text}`"
 
 
+def rows_of(block: Any) -> list[str]:
+    rows = []
+    for key, field in block.model_fields.items():
+        if key not in ("schema_version", "kind"):
+            links = [f"See [{inner.__name__}](#{inner.__name__.lower()})." for inner in blocks_in(field.annotation)]
+            meaning = " ".join([*str(field.description).split(), *links]).replace("|", "\\|")
+            default = "required, or imported" if key in _FILLED_IN.get(block.__name__, ()) else default_of(field)
+            if key in block.ASSUMED and "If " in meaning:
+                default = "estimated"
+            rows.append(f"| `{key}` | {default} | {meaning} |")
+    return rows
+
+
+def section_of(block: type[BaseModel], written: set[type[BaseModel]]) -> list[str]:
+    if block in written:
+        return []
+    written.add(block)
+    level = "##" if block in KINDS.values() else "###"
+    about = " ".join(str(block.__doc__).split())
+    rows = rows_of(block)
+    base = next((base for base in _SHARED if base in block.__mro__[1:]), None)
+    if base:
+        about += f" It also has the keys of [{base.__name__}](#{base.__name__.lower()})."
+        rows = [row for row in rows if row not in rows_of(base)]
+    table = ["", "| Key | Default | Meaning |", "|---|---|---|", *rows] if rows else []
+    return [*(section_of(base, written) if base else ()), "", f"{level} {block.__name__}", "", about, *table]
+
+
 def reference() -> str:
     lines = ["# File reference", "", "Written by `scripts/write_reference.py`. [Files](files.md) has the rules."]
+    written: set[type[BaseModel]] = set()
     for block in all_blocks():
-        level = "##" if block in KINDS.values() else "###"
-        lines += ["", f"{level} {block.__name__}", "", " ".join(str(block.__doc__).split()), ""]
-        lines += ["| Key | Default | Meaning |", "|---|---|---|"]
-        for key, field in block.model_fields.items():
-            if key not in ("schema_version", "kind"):
-                links = [f"See [{inner.__name__}](#{inner.__name__.lower()})." for inner in blocks_in(field.annotation)]
-                meaning = " ".join([*str(field.description).split(), *links]).replace("|", "\\|")
-                default = "required, or imported" if key in _FILLED_IN.get(block.__name__, ()) else default_of(field)
-                if key in block.ASSUMED and "If " in meaning:
-                    default = "estimated"
-                lines.append(f"| `{key}` | {default} | {meaning} |")
+        lines += section_of(block, written)
     return "\n".join(lines) + "\n"
 
 

@@ -122,7 +122,7 @@ class Grips:
         model, data = self._model, self._data
         palm, back = model.eq_obj1id[weld], np.empty(4)
         model.eq_obj2id[weld] = body
-        for start, one in ((0, body), (3, palm)):
-            model.eq_data[weld, start : start + 3] = (point - data.xpos[one]) @ data.xmat[one].reshape(3, 3)
+        for start, side in ((0, body), (3, palm)):
+            model.eq_data[weld, start : start + 3] = (point - data.xpos[side]) @ data.xmat[side].reshape(3, 3)
         mujoco.mju_negQuat(back, data.xquat[palm])
         mujoco.mju_mulQuat(model.eq_data[weld, 6:10], back, data.xquat[body])

@@ -39,6 +39,8 @@ class Progress:
 
 
 class Objective(Block):
+    """What every objective has."""
+
     NEEDS_SIGHT: ClassVar[bool] = False
     """Whether it asks `Situation.sight` what is seen. Only then are the rays that find obstacles loaded."""
 
