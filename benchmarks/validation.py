@@ -12,7 +12,7 @@ from rov_sim.catalog import LIBRARY
 from rov_sim_analysis.fitting import scoring
 from rov_sim_analysis.fitting.loading import load_tracks
 from rov_sim_analysis.fitting.page import end_to_end
-from rov_sim_files.fields import square
+from rov_sim_core.fields import square
 from rov_sim_files.vehicle import Vehicle
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from rov_sim_core.fields import Block
 from rov_sim_files.document import Document
-from rov_sim_files.fields import Block
 from rov_sim_files.prop import Prop
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.tether import LineMakeUp

@@ -22,8 +22,8 @@ from rov_sim.observation import Observation
 from rov_sim.user_code import Caller, place_of
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, printable, suggest
+from rov_sim_core.fields import LARGEST_NUMBER
 from rov_sim_core.random_streams import random_stream
-from rov_sim_files.fields import LARGEST_NUMBER
 from rov_sim_files.payload import TAKEN_NAMES
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.sensor import Sensor

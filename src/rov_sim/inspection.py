@@ -11,10 +11,10 @@ from rov_sim.assumptions import estimated_in
 from rov_sim.bags.reader import Bag
 from rov_sim.catalog import KINDS, LIBRARY, builtins
 from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.fields import ORIGIN, FieldError
 from rov_sim_files.cable import Cable
 from rov_sim_files.campaign import Campaign
 from rov_sim_files.document import Document
-from rov_sim_files.fields import ORIGIN, FieldError
 from rov_sim_files.joystick import Joystick
 from rov_sim_files.log_columns import LogColumns
 from rov_sim_files.ocean import Ocean

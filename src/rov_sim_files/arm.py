@@ -6,9 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, ValidationInfo, model_validator
 
 from rov_sim_core.errors import suggest
-from rov_sim_files.document import imported
-from rov_sim_files.estimates import ROD_DRAG, ROD_END_DRAG, SEA_WATER_KG_M3, rod_end_added_mass
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     ORIGIN,
     Block,
     Direction,
@@ -22,6 +20,8 @@ from rov_sim_files.fields import (
     Vector,
     refuse_repeats,
 )
+from rov_sim_files.document import imported
+from rov_sim_files.estimates import ROD_DRAG, ROD_END_DRAG, SEA_WATER_KG_M3, rod_end_added_mass
 from rov_sim_files.mesh import TriangleMesh
 
 _TURNING_KEYS = ("range_deg", "max_rate_deg_s", "max_torque_n_m", "stow_deg")

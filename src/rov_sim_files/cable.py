@@ -5,8 +5,8 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from rov_sim_core.fields import ORIGIN, Block, Direction, FieldError, Number, Place, Positive, Vector
 from rov_sim_files.document import Document, or_file
-from rov_sim_files.fields import ORIGIN, Block, Direction, FieldError, Number, Place, Positive, Vector
 from rov_sim_files.motion import MotionOrFile
 from rov_sim_files.ocean import Ocean
 from rov_sim_files.site import Site

@@ -6,8 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from rov_sim_files.document import Document
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     LARGEST_NUMBER,
     LONGEST_DIVE_S,
     Block,
@@ -18,6 +17,7 @@ from rov_sim_files.fields import (
     Range,
     of_length,
 )
+from rov_sim_files.document import Document
 
 MOST_RUNS, MOST_KEYS = 100_000, 32
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from rov_sim_files.fields import Block, FieldError, NonNegative, Number, Vector, below, listed, refuse_unknown
+from rov_sim_core.fields import Block, FieldError, NonNegative, Number, Vector, below, listed, refuse_unknown
 from rov_sim_files.scenario import Scenario
 
 _HIGHEST_M = 10.0

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     Block,
     Compass,
     Direction,

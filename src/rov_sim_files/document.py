@@ -11,9 +11,9 @@ from typing import Any, ClassVar, Literal, Self, TypeVar
 from pydantic import BeforeValidator, PrivateAttr, ValidationError, ValidationInfo
 
 from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.fields import Block, FieldError, Place
 from rov_sim_files import yaml_text
 from rov_sim_files.explaining import explain
-from rov_sim_files.fields import Block, FieldError, Place
 from rov_sim_files.importing import Importer, Job
 
 SCHEMA_VERSION = 1

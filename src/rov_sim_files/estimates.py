@@ -6,7 +6,7 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import Vector
+from rov_sim_core.fields import Vector
 
 SEA_WATER_KG_M3 = 1025.0
 BOX_DRAG = 1.05

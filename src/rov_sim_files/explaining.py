@@ -5,7 +5,7 @@ import re
 from pydantic_core import ErrorDetails
 
 from rov_sim_core.errors import suggest
-from rov_sim_files.fields import FieldError, Place
+from rov_sim_core.fields import FieldError, Place
 
 
 def explain(fault: ErrorDetails) -> tuple[Place, str]:

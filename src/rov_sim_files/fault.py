@@ -8,12 +8,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from rov_sim_core.errors import suggest
-from rov_sim_core.limits import FASTEST_CURRENT_M_S
-from rov_sim_files.condition import Trigger
-from rov_sim_files.faults.impairments import Impairments, Strike
-from rov_sim_files.faults.kind import RATES, FaultKind
-from rov_sim_files.faults.kinds import KINDS
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     Deflection,
     FieldError,
     Fraction,
@@ -23,6 +18,11 @@ from rov_sim_files.fields import (
     Vector,
     refuse_unknown,
 )
+from rov_sim_core.limits import FASTEST_CURRENT_M_S
+from rov_sim_files.condition import Trigger
+from rov_sim_files.faults.impairments import Impairments, Strike
+from rov_sim_files.faults.kind import RATES, FaultKind
+from rov_sim_files.faults.kinds import KINDS
 from rov_sim_files.scenario import Deployment, Scenario
 from rov_sim_files.sensor import Imu, Magnetometer
 

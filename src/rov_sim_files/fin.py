@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from rov_sim_files.fields import ORIGIN, Block, Direction, FieldError, Label, NonNegative, Positive, Vector
+from rov_sim_core.fields import ORIGIN, Block, Direction, FieldError, Label, NonNegative, Positive, Vector
 
 
 class Lifting(Block):

@@ -5,8 +5,8 @@ from typing import TypeVar
 import numpy as np
 
 from rov_sim_core import frames
+from rov_sim_core.fields import Block, square, triple
 from rov_sim_files.arm import Arm
-from rov_sim_files.fields import Block, square, triple
 from rov_sim_files.part import Part
 
 AnyBlock = TypeVar("AnyBlock", bound=Block)

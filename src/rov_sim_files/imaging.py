@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     Block,
     Color,
     Count,

@@ -7,8 +7,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from rov_sim_core.errors import suggest
+from rov_sim_core.fields import Block, FieldError, Fraction, Label, Place
 from rov_sim_files.document import Document
-from rov_sim_files.fields import Block, FieldError, Fraction, Label, Place
 
 KEYS = (
     *string.ascii_uppercase,

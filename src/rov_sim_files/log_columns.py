@@ -4,8 +4,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from rov_sim_core.fields import ORIGIN, Count, FieldError, Number, Vector
 from rov_sim_files.document import Document
-from rov_sim_files.fields import ORIGIN, Count, FieldError, Number, Vector
 
 
 def _names(value: Any) -> Any:

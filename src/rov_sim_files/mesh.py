@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
 from rov_sim_core.arrays import Array, Indices
+from rov_sim_core.fields import Block, Color, Count, FieldError, Label
 from rov_sim_files.document import imported
-from rov_sim_files.fields import Block, Color, Count, FieldError, Label
 
 MOST_TRIANGLES = 50_000
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
+from rov_sim_core.fields import ORIGIN, Block, FieldError, NonNegative, Number, Positive, Vector, check_columns
 from rov_sim_files.columns import Column
 from rov_sim_files.document import folder_of
-from rov_sim_files.fields import ORIGIN, Block, FieldError, NonNegative, Number, Positive, Vector, check_columns
 from rov_sim_files.stray_units import refuse_unit_in_notes
 from rov_sim_files.table import read_tables
 from rov_sim_files.units import LENGTH, TIME

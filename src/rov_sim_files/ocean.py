@@ -9,10 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BeforeValidator, Field
 
-from rov_sim_core.limits import MOST_WAVE_TRAINS
-from rov_sim_core.terrain import Terrain
-from rov_sim_files.estimates import SEA_WATER_KG_M3
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     ORIGIN,
     Block,
     FieldError,
@@ -24,6 +21,9 @@ from rov_sim_files.fields import (
     listed,
     of_length,
 )
+from rov_sim_core.limits import MOST_WAVE_TRAINS
+from rov_sim_core.terrain import Terrain
+from rov_sim_files.estimates import SEA_WATER_KG_M3
 from rov_sim_files.seabed import Seabed
 from rov_sim_files.water import Current, DensityProfile, Gusts, Waves
 

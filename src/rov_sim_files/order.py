@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictInt, model_validator
 
+from rov_sim_core.fields import ORIGIN, Block, FieldError, Label, NonNegative, Vector
 from rov_sim_core.limits import TOP_SPEED_M_S, TOP_SPIN_RAD_S
 from rov_sim_files.fault import Fault
-from rov_sim_files.fields import ORIGIN, Block, FieldError, Label, NonNegative, Vector
 
 MOST_STEPS = 1_000_000
 Steps = Annotated[StrictInt, Field(ge=1, le=MOST_STEPS)]

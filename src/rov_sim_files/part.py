@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from rov_sim_core.directions import DIRECTIONS
-from rov_sim_files.fields import Block, FieldError, Matrix3, NonNegative, Positive, Vector
+from rov_sim_core.fields import Block, FieldError, Matrix3, NonNegative, Positive, Vector
 from rov_sim_files.solids import SHAPES, Shaped
 
 MOST_PARTS = 200

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from rov_sim_core.errors import suggest
-from rov_sim_files.fields import FieldError, Place, by_type, refuse_repeats
+from rov_sim_core.fields import FieldError, Place, by_type, refuse_repeats
 from rov_sim_files.imaging import Camera, Carried, ImagingSensor, ImagingSonar, Lamp
 from rov_sim_files.sensor import Dvl, Magnetometer, NavigationSensor, Sensor
 

@@ -4,8 +4,8 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from rov_sim_core.fields import Block, Deflection, Positive
 from rov_sim_files.document import Document
-from rov_sim_files.fields import Block, Deflection, Positive
 from rov_sim_files.joystick import Press
 
 

@@ -4,8 +4,8 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
+from rov_sim_core.fields import ORIGIN, Block, Direction, FieldError, NonNegative, Range, Vector
 from rov_sim_files.document import Document, or_file
-from rov_sim_files.fields import ORIGIN, Block, Direction, FieldError, NonNegative, Range, Vector
 from rov_sim_files.vehicle import Vehicle
 
 

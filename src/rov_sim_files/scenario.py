@@ -11,9 +11,9 @@ from pydantic import Field, ValidationInfo, model_validator
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import suggest
+from rov_sim_core.fields import ORIGIN, Block, FieldError, Number, Place, Positive, TopicName, Vector, refuse_repeats
 from rov_sim_files.arm import Arm, Joint
 from rov_sim_files.document import Document, loaded, or_file
-from rov_sim_files.fields import ORIGIN, Block, FieldError, Number, Place, Positive, TopicName, Vector, refuse_repeats
 from rov_sim_files.imaging import Camera
 from rov_sim_files.joystick import Joystick
 from rov_sim_files.ocean import Ocean

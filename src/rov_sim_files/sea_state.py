@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from rov_sim_core.arrays import Array, Row
+from rov_sim_core.fields import ORIGIN
 from rov_sim_core.kernels import kernel
 from rov_sim_core.random_streams import random_stream
 from rov_sim_core.records import new_row
 from rov_sim_core.sea import GUST_WAVES, JONSWAP_WAVES, SEA, Flow, flow_at, seek, shift_current, surface_at
 from rov_sim_core.vectors import row, set_row
-from rov_sim_files.fields import ORIGIN
 from rov_sim_files.ocean import Ocean
 from rov_sim_files.water import Waves
 

@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
 from rov_sim_core.arrays import Array
+from rov_sim_core.fields import Block, Count, FieldError, NonNegative, Number, Positive
 from rov_sim_files.document import imported, refuse_beside_file
-from rov_sim_files.fields import Block, Count, FieldError, NonNegative, Number, Positive
 
 MOST_POINTS = 257
 """Along a side of the grid."""

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     ORIGIN,
     Block,
     FieldError,

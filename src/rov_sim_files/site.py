@@ -6,8 +6,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from rov_sim_files.document import Document
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     ORIGIN,
     Block,
     Count,
@@ -19,6 +18,7 @@ from rov_sim_files.fields import (
     Vector,
     refuse_repeats,
 )
+from rov_sim_files.document import Document
 from rov_sim_files.solids import SHAPES, Shaped
 
 STRUCTURE_KEYS = (*SHAPES, "pipe_m", "wellhead_m", "walls_m", "basket_m", "receptacle_m", "jacket_m", "marker_m")

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from pydantic import model_validator
 
-from rov_sim_files.fields import ORIGIN, Block, Color, FieldError, Label, Positive, Size, Vector
+from rov_sim_core.fields import ORIGIN, Block, Color, FieldError, Label, Positive, Size, Vector
 from rov_sim_files.mesh import TriangleMesh, Units
 
 

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
-from rov_sim_files.estimates import ROD_DRAG, SEA_WATER_KG_M3, SPHERE_DRAG
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     ORIGIN,
     Block,
     Count,
@@ -21,6 +20,7 @@ from rov_sim_files.fields import (
     TopicName,
     Vector,
 )
+from rov_sim_files.estimates import ROD_DRAG, SEA_WATER_KG_M3, SPHERE_DRAG
 from rov_sim_files.motion import MotionOrFile
 
 MOST_STRAIN_AT_START = 0.05

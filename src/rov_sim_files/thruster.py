@@ -5,8 +5,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
-from rov_sim_files.document import imported, refuse_beside_file
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     Block,
     Count,
     Deflection,
@@ -19,6 +18,7 @@ from rov_sim_files.fields import (
     Vector,
     check_columns,
 )
+from rov_sim_files.document import imported, refuse_beside_file
 
 MOST_POINTS = 256
 NEUTRAL_PWM_US = 1500.0

@@ -10,11 +10,7 @@ from pydantic import Field, PrivateAttr, ValidationInfo, ValidatorFunctionWrapHa
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.directions import DIRECTIONS
-from rov_sim_files import estimates
-from rov_sim_files.arm import Arm, Joint, UrdfSource
-from rov_sim_files.document import Document, imported
-from rov_sim_files.estimates import SEA_WATER_KG_M3
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     NO_MATRIX,
     ORIGIN,
     Block,
@@ -32,6 +28,10 @@ from rov_sim_files.fields import (
     refuse_repeats,
     square,
 )
+from rov_sim_files import estimates
+from rov_sim_files.arm import Arm, Joint, UrdfSource
+from rov_sim_files.document import Document, imported
+from rov_sim_files.estimates import SEA_WATER_KG_M3
 from rov_sim_files.fin import Fin, HullLift
 from rov_sim_files.frd import arm_in_flu, flipped, mount_in_flu, turned
 from rov_sim_files.imaging import Camera, Lamp

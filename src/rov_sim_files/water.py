@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, model_validator
 
+from rov_sim_core.fields import Block, FieldError, NonNegative, Number, Positive, check_columns
 from rov_sim_core.limits import MOST_DEPTHS
 from rov_sim_files.document import imported, refuse_beside_file
-from rov_sim_files.fields import Block, FieldError, NonNegative, Number, Positive, check_columns
 
 MOST_TIMES = 2000
 

@@ -17,7 +17,7 @@ from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from rov_sim_core.cache import cache_home, keep
 from rov_sim_core.errors import ScenarioError
-from rov_sim_files.fields import Place
+from rov_sim_core.fields import Place
 from rov_sim_files.files_read import note_read
 
 MOST_BYTES = 500_000

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from rov_sim_core.errors import ScenarioError
-from rov_sim_files.fields import triple
+from rov_sim_core.fields import triple
 from rov_sim_geometry.shapes import Color
 from rov_sim_geometry.solids.repair import Repairs, by_label, repaired, shells
 from rov_sim_geometry.solids.solid import Solid

@@ -12,8 +12,8 @@ from scipy.spatial import ConvexHull, QhullError
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.fields import Count, FieldError
 from rov_sim_files.document import Library
-from rov_sim_files.fields import Count, FieldError
 from rov_sim_files.importing import Keys
 from rov_sim_files.mesh import METRES, MOST_TRIANGLES, MeshSource, Points
 from rov_sim_geometry.solids.repair import by_label, shells

@@ -8,8 +8,8 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
+from rov_sim_core.fields import FieldError
 from rov_sim_files.estimates import SPHERE_DRAG
-from rov_sim_files.fields import FieldError
 from rov_sim_files.part import Part
 from rov_sim_geometry.solids.displacement import cells_of, uncovered
 from rov_sim_geometry.solids.primitives import box_solid, cylinder_solid, sphere_solid

@@ -8,11 +8,11 @@ import numpy as np
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.fields import Block, FieldError
 from rov_sim_core.limits import FASTEST_CURRENT_M_S, MOST_DEPTHS
 from rov_sim_files import units
 from rov_sim_files.columns import Column
 from rov_sim_files.document import Library
-from rov_sim_files.fields import Block, FieldError
 from rov_sim_files.importing import Keys
 from rov_sim_files.table import Table, read_tables
 from rov_sim_files.water import MOST_TIMES, CurrentSource

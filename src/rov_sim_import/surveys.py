@@ -12,9 +12,9 @@ from scipy.spatial import QhullError, cKDTree
 
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.fields import FieldError
 from rov_sim_files.columns import MISSING, short_marks
 from rov_sim_files.document import Library
-from rov_sim_files.fields import FieldError
 from rov_sim_files.importing import Keys
 from rov_sim_files.seabed import MOST_POINTS, SeabedSource
 from rov_sim_files.units import LENGTH, size_of

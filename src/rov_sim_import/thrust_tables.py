@@ -9,10 +9,10 @@ import numpy as np
 
 from rov_sim_core.arrays import Array, Indices
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.fields import FieldError
 from rov_sim_files import units
 from rov_sim_files.columns import Column, Heading, unit_size
 from rov_sim_files.document import Library
-from rov_sim_files.fields import FieldError
 from rov_sim_files.importing import Keys
 from rov_sim_files.table import Table, read_tables
 from rov_sim_files.thruster import MOST_POINTS, NEUTRAL_PWM_US, PWM_SPAN_US, ThrustTableSource

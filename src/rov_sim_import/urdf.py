@@ -16,9 +16,9 @@ from scipy.spatial.transform import Rotation
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.fields import triple
 from rov_sim_files.arm import UrdfSource
 from rov_sim_files.document import Library
-from rov_sim_files.fields import triple
 from rov_sim_files.yaml_text import read_text
 from rov_sim_geometry.solids.primitives import box_solid, cylinder_solid, sphere_solid
 from rov_sim_geometry.solids.solid import Solid, Spread

@@ -6,10 +6,10 @@ import re
 import numpy as np
 
 from rov_sim_core.errors import suggest
+from rov_sim_core.fields import FieldError, Number
 from rov_sim_files.arm import UrdfSource
 from rov_sim_files.document import Library
 from rov_sim_files.estimates import SEA_WATER_KG_M3
-from rov_sim_files.fields import FieldError, Number
 from rov_sim_files.importing import Keys
 from rov_sim_geometry.solids.displacement import uncovered
 from rov_sim_geometry.solids.solid import combined

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
+from rov_sim_core.fields import FieldError
 from rov_sim_files.arm import UrdfSource
 from rov_sim_files.document import Library
-from rov_sim_files.fields import FieldError
 from rov_sim_files.importing import Keys
 from rov_sim_import.meshes import Imported, stored
 from rov_sim_import.urdf import Group, Placement, Robot

@@ -10,11 +10,7 @@ from pydantic import Field, ValidationError
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_core.patch_drag import axis_drag
-from rov_sim_files.document import Library
-from rov_sim_files.estimates import SEA_WATER_KG_M3
-from rov_sim_files.explaining import explain
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     ORIGIN,
     Block,
     FieldError,
@@ -24,6 +20,10 @@ from rov_sim_files.fields import (
     Vector,
     refuse_repeats,
 )
+from rov_sim_core.patch_drag import axis_drag
+from rov_sim_files.document import Library
+from rov_sim_files.estimates import SEA_WATER_KG_M3
+from rov_sim_files.explaining import explain
 from rov_sim_files.importing import Keys
 from rov_sim_files.part import MOST_PARTS, Part
 from rov_sim_files.solids import units_into_mesh

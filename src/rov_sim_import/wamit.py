@@ -7,7 +7,7 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import ORIGIN, Block, FieldError, Number, Positive, Vector
+from rov_sim_core.fields import ORIGIN, Block, FieldError, Number, Positive, Vector
 from rov_sim_files.table import read_tables
 
 

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Rows
+from rov_sim_core.fields import ORIGIN, Vector
 from rov_sim_core.floor import floor_of
 from rov_sim_core.records import new_row
-from rov_sim_files.fields import ORIGIN, Vector
 from rov_sim_files.ocean import Ocean
 from rov_sim_files.sea_state import Sea
 from rov_sim_files.tether import LineMakeUp

@@ -6,12 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PrivateAttr, ValidationError, ValidationInfo, model_validator
 
-from rov_sim_files.condition import Trigger
-from rov_sim_files.demonstration import DemoStep
-from rov_sim_files.document import Document, Source, or_file
-from rov_sim_files.explaining import explain
-from rov_sim_files.fault import Fault
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     LONGEST_DIVE_S,
     Block,
     FieldError,
@@ -24,6 +19,11 @@ from rov_sim_files.fields import (
     refuse_repeats,
     refuse_unknown,
 )
+from rov_sim_files.condition import Trigger
+from rov_sim_files.demonstration import DemoStep
+from rov_sim_files.document import Document, Source, or_file
+from rov_sim_files.explaining import explain
+from rov_sim_files.fault import Fault
 from rov_sim_files.scenario import Scenario
 from rov_sim_training.objectives.kinds import AnyObjective
 

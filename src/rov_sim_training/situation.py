@@ -8,8 +8,8 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
+from rov_sim_core.fields import ORIGIN, Vector
 from rov_sim_files.condition import Condition
-from rov_sim_files.fields import ORIGIN, Vector
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import ArmChain
 from rov_sim_geometry.world import first_body_id, object_names

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from rov_sim_core.fields import ORIGIN
 from rov_sim_files.fault import Fault
-from rov_sim_files.fields import ORIGIN
 from rov_sim_messages.inputs import FaultOrder
 from rov_sim_messages.session_status import ObjectiveStatus, ScoreStatus, SessionStatus
 from rov_sim_training.director import Director

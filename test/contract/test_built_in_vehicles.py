@@ -8,7 +8,7 @@ import tank_logs
 from builders import EXAMPLES, attitude, fly, loaded, simulation
 from commands import result_of
 from rov_sim.catalog import LIBRARY
-from rov_sim_files.fields import square
+from rov_sim_core.fields import square
 
 DRIVEN = [name for name in LIBRARY.names("vehicle") if loaded(name).thrusters]
 STICKS = {"surge": 0, "sway": 1, "heave": 2, "yaw": 5}

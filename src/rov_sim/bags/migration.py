@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from rov_sim_core.fields import LARGEST_NUMBER
 from rov_sim_files.fault import OF_THE_SEA, Fault
-from rov_sim_files.fields import LARGEST_NUMBER
 from rov_sim_messages.inputs import FaultOrder, Inputs
 from rov_sim_messages.link import Topic
 from rov_sim_messages.wire import cdr, topics

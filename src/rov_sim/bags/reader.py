@@ -14,8 +14,8 @@ from rov_sim.bags.records import LARGEST_RECORD, McapFiles, is_being_written
 from rov_sim.bags.takes import Take
 from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.fields import FieldError
 from rov_sim_files.document import Source, checked, restore
-from rov_sim_files.fields import FieldError
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.link import Topic

@@ -8,8 +8,8 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.errors import suggest
+from rov_sim_core.fields import LARGEST_NUMBER, FieldError
 from rov_sim_core.limits import MOST_ACCELERATION_M_S2, MOST_ACCELERATION_RAD_S2
-from rov_sim_files.fields import LARGEST_NUMBER, FieldError
 from rov_sim_files.joystick import MOST_CONTROLS
 from rov_sim_files.scenario import Body, Deployment, Scenario
 from rov_sim_files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, knowable

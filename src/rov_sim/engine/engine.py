@@ -16,7 +16,7 @@ from rov_sim.hooks import Hooks
 from rov_sim.imaging import Held, Imager, Shutters
 from rov_sim.observation import Observation
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import triple
+from rov_sim_core.fields import triple
 from rov_sim_files.order import Order
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.inputs import Inputs

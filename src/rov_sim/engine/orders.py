@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.fields import FieldError, below, refuse_unknown, triple
 from rov_sim_core.limits import FASTEST_CURRENT_M_S
 from rov_sim_files.document import Source, checked
 from rov_sim_files.fault import Fault
-from rov_sim_files.fields import FieldError, below, refuse_unknown, triple
 from rov_sim_files.order import Order
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.inputs import FaultOrder, Placement

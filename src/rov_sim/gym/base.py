@@ -15,8 +15,8 @@ from rov_sim.observation import Observation
 from rov_sim.simulation import Simulation
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, SimulationError
+from rov_sim_core.fields import Block, NonNegative
 from rov_sim_files.document import Source, checked
-from rov_sim_files.fields import Block, NonNegative
 from rov_sim_files.imaging import Camera
 from rov_sim_files.vehicle import Vehicle
 

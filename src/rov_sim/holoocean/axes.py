@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError
-from rov_sim_files.fields import LARGEST_NUMBER
+from rov_sim_core.fields import LARGEST_NUMBER
 
 TO_ENU = np.array([[0.0, -1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0]])
 TO_NWU = TO_ENU.T

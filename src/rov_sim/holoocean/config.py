@@ -7,8 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from rov_sim_core.errors import ScenarioError
-from rov_sim_files.document import Source, checked
-from rov_sim_files.fields import (
+from rov_sim_core.fields import (
     ORIGIN,
     Block,
     FieldError,
@@ -19,6 +18,7 @@ from rov_sim_files.fields import (
     refuse_repeats,
     refuse_unknown,
 )
+from rov_sim_files.document import Source, checked
 
 SOURCE = Source("scenario_cfg")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from rov_sim.catalog import LIBRARY
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import ORIGIN, Vector
+from rov_sim_core.fields import ORIGIN, Vector
 from rov_sim_files.vehicle import Vehicle
 
 DENSITY_KG_M3 = 997.0

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import Block, Count, FieldError, NonNegative, Number, Positive, Vector
+from rov_sim_core.fields import Block, Count, FieldError, NonNegative, Number, Positive, Vector
 from rov_sim_files.imaging import Pixels
 
 Spread = NonNegative | list[NonNegative] | list[list[Number]] | None

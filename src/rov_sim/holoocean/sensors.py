@@ -13,7 +13,7 @@ from rov_sim.holoocean.hulls import Hull
 from rov_sim.observation import Observation
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import FieldError
+from rov_sim_core.fields import FieldError
 
 Cast = Callable[[Array, Array, float], float]
 """From a point along a direction, both in our world: the range of what is hit, or else the most that is given."""

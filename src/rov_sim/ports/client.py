@@ -13,8 +13,8 @@ from rov_sim.planning.plan import Plan
 from rov_sim.ports import protocol
 from rov_sim.ports.connection import Connection
 from rov_sim_core.errors import ScenarioError, suggest
+from rov_sim_core.fields import Block
 from rov_sim_files.document import Source, checked
-from rov_sim_files.fields import Block
 from rov_sim_messages.inputs import Demand, Trajectory
 
 Content = dict[str, Any]

@@ -14,7 +14,7 @@ from rov_sim.imaging import Frame
 from rov_sim.observation import Observation
 from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError, suggest
-from rov_sim_files.fields import Block, Count, Deflection
+from rov_sim_core.fields import Block, Count, Deflection
 from rov_sim_files.imaging import ImagingSensor
 from rov_sim_files.order import Steps
 from rov_sim_files.scenario import Deployment, Scenario

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import Vector
+from rov_sim_core.fields import Vector
 from rov_sim_files.imaging import Camera, Carried
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import BASE_LINK, link_frames

@@ -15,9 +15,9 @@ import numpy as np
 
 from rov_sim.catalog import LIBRARY
 from rov_sim_core.errors import suggest
+from rov_sim_core.fields import Block, FieldError, Place, refuse_unknown
 from rov_sim_files import yaml_text
 from rov_sim_files.document import Document, Source, checked
-from rov_sim_files.fields import Block, FieldError, Place, refuse_unknown
 from rov_sim_files.prop import Prop
 from rov_sim_files.scenario import Scenario, WorkObject
 from rov_sim_files.vehicle import Vehicle

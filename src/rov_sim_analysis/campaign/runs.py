@@ -19,11 +19,11 @@ from rov_sim.user_code import USUAL_TIMEOUT_S
 from rov_sim_analysis.campaign.editing import Draft, place_of
 from rov_sim_analysis.campaign.flying import Job, Program, result_columns
 from rov_sim_core.errors import ScenarioError
+from rov_sim_core.fields import FieldError, Place, below, refuse_unknown
 from rov_sim_core.random_streams import random_stream
 from rov_sim_files import yaml_text
 from rov_sim_files.campaign import Campaign, Draw
 from rov_sim_files.document import Document, Source, checked
-from rov_sim_files.fields import FieldError, Place, below, refuse_unknown
 from rov_sim_files.scenario import Scenario
 from rov_sim_training.exercise import Exercise
 

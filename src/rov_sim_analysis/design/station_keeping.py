@@ -7,9 +7,9 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array, Rows
+from rov_sim_core.fields import triple
 from rov_sim_dynamics.control.allocator import Allocator
 from rov_sim_dynamics.thrusters import thrust_and_torque
-from rov_sim_files.fields import triple
 from rov_sim_files.ocean import Ocean
 from rov_sim_files.site import Site
 from rov_sim_files.tether import Tether

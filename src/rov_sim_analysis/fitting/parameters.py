@@ -9,7 +9,7 @@ import numpy as np
 from rov_sim_analysis.fitting.setting import AXES
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import square, triple
+from rov_sim_core.fields import square, triple
 from rov_sim_files.fin import HullLift
 from rov_sim_files.thruster import Thruster
 from rov_sim_files.vehicle import Vehicle

@@ -2,9 +2,9 @@
 
 import math
 
+from rov_sim_core.fields import Vector
 from rov_sim_files.faults.impairments import Impairments, Strike
 from rov_sim_files.faults.kind import FaultKind, no_target
-from rov_sim_files.fields import Vector
 
 
 def impair(impaired: Impairments, strike: Strike, lift_kg: float, position_m: Vector | None) -> None:

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from rov_sim_files.fields import Size
+from rov_sim_core.fields import Size
 from rov_sim_geometry.shapes import DARK, ROUND_A_SQUARE, STEEL, YELLOW, Color, Shape, box, rod
 
 

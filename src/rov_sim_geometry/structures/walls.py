@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_files.fields import Size
+from rov_sim_core.fields import Size
 from rov_sim_geometry.shapes import Color, Shape, box, placed
 
 _TILES = (0.72, 0.88, 0.92)

@@ -7,7 +7,7 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import Vector, triple
+from rov_sim_core.fields import Vector, triple
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.signals import AUTOPILOTS, ThrusterDemand
 from rov_sim_training.situation import Situation

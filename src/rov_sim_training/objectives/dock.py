@@ -1,7 +1,7 @@
 from typing import Literal
 
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import FieldError
+from rov_sim_core.fields import FieldError
 from rov_sim_files.scenario import Scenario
 from rov_sim_training.objectives.objective import Momentary, Progress
 from rov_sim_training.situation import Situation

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import FieldError, Vector
+from rov_sim_core.fields import FieldError, Vector
 from rov_sim_files.scenario import Scenario
 from rov_sim_training.objectives.objective import Progress, Share
 from rov_sim_training.objectives.position import Aligned

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import ORIGIN, FieldError, refuse_unknown
+from rov_sim_core.fields import ORIGIN, FieldError, refuse_unknown
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.sites import structure_pose
 from rov_sim_training.objectives.objective import Momentary, Progress

@@ -1,6 +1,6 @@
 from typing import Literal
 
-from rov_sim_files.fields import Positive
+from rov_sim_core.fields import Positive
 from rov_sim_training.objectives.objective import TOO_LONG, Doubts, Progress, Share
 from rov_sim_training.objectives.position import AtPosition
 from rov_sim_training.situation import Situation

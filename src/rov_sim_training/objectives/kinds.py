@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rov_sim_files.fields import by_type
+from rov_sim_core.fields import by_type
 from rov_sim_training.objectives import dock, follow, grasp, hold, look_at, meet, place, reach, turn
 
 Objectives = (

@@ -3,7 +3,7 @@ from typing import ClassVar, Literal
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import Direction, FieldError, Positive, refuse_unknown
+from rov_sim_core.fields import Direction, FieldError, Positive, refuse_unknown
 from rov_sim_files.imaging import Camera
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.sites import structure_pose

@@ -3,7 +3,7 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import FieldError
+from rov_sim_core.fields import FieldError
 from rov_sim_files.scenario import Scenario
 from rov_sim_training.objectives.objective import Momentary, Progress
 from rov_sim_training.situation import Situation

@@ -8,8 +8,8 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from rov_sim_core.arrays import Array
+from rov_sim_core.fields import Block, Label, NonNegative, Positive, Vector
 from rov_sim_files.condition import Conditions, check_conditions
-from rov_sim_files.fields import Block, Label, NonNegative, Positive, Vector
 from rov_sim_files.scenario import Scenario
 from rov_sim_training.situation import Situation
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import Direction, Positive, refuse_unknown
+from rov_sim_core.fields import Direction, Positive, refuse_unknown
 from rov_sim_files.scenario import Scenario
 from rov_sim_training.objectives.objective import Momentary
 from rov_sim_training.objectives.position import Placed, is_near, nearness_in_words

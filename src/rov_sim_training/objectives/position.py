@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import ORIGIN, Compass, FieldError, Positive, Vector, refuse_unknown
+from rov_sim_core.fields import ORIGIN, Compass, FieldError, Positive, Vector, refuse_unknown
 from rov_sim_files.scenario import Scenario
 from rov_sim_training.objectives.objective import Doubts, Objective, Progress
 from rov_sim_training.situation import Situation

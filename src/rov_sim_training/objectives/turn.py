@@ -1,7 +1,7 @@
 from typing import Literal
 
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import ORIGIN, FieldError, Number, Positive, refuse_unknown
+from rov_sim_core.fields import ORIGIN, FieldError, Number, Positive, refuse_unknown
 from rov_sim_files.scenario import Scenario
 from rov_sim_training.objectives.objective import Momentary, Progress
 from rov_sim_training.situation import Situation
