@@ -26,12 +26,13 @@ from rov_sim.catalog import load_scenario
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.floor import Floor, floor_of
+from rov_sim_core.rays import WATER, Tree, hit_site
 from rov_sim_core.vectors import norm, row, scale, subtract
 from rov_sim_files.fault import FaultType, targets_of
 from rov_sim_geometry.arms import ArmChain
-from rov_sim_geometry.world import WATER, object_names, structure_pieces
+from rov_sim_geometry.ray_tree import tree_of
+from rov_sim_geometry.world import object_names, structure_pieces
 from rov_sim_messages.signals import PlantState, TetherState
-from rov_sim_sensors.rays import Tree, hit_site, tree_of
 
 MOST_GROWTH = 1.05
 """Of memory, from a quarter of the way through to the end."""

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
+from rov_sim_core.rays import SEABED
 from rov_sim_files.imaging import Camera, Carried
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import BASE_LINK, link_frames, link_poses
@@ -16,8 +17,8 @@ from rov_sim_geometry.shapes import Shape
 from rov_sim_geometry.sites import structure_shapes
 from rov_sim_messages.world_state import WorldState
 
-WATER, SEABED, FIRST_STRUCTURE = range(3)
-"""Object ids. Those of the bodies follow the structures', and those of the tethers come last."""
+FIRST_STRUCTURE = SEABED + 1
+"""An object id. Those of the bodies follow the structures', and those of the tethers come last."""
 
 Pose = tuple[Array, Array]
 """Position and rotation."""

@@ -2,9 +2,9 @@
 
 from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.floor import Floor
+from rov_sim_core.rays import Tree
 from rov_sim_core.records import Record
 from rov_sim_core.sea import Flow
-from rov_sim_sensors.rays import Tree
 
 
 class Parameters(Record):

@@ -5,6 +5,7 @@ import math
 from rov_sim_core.arrays import Array, Row
 from rov_sim_core.floor import Floor
 from rov_sim_core.kernels import kernel
+from rov_sim_core.rays import WATER, Tree, hit_site
 from rov_sim_core.sea import flow_at, head_at, seek, surface_near
 from rov_sim_core.vectors import (
     Vector,
@@ -27,13 +28,11 @@ from rov_sim_core.vectors import (
     turn_quaternion,
     unrotate,
 )
-from rov_sim_geometry.world import WATER
 from rov_sim_messages.component import QUIET, Reads
 from rov_sim_messages.signals import SensorState
 from rov_sim_sensors.declaration import Parameters, State
 from rov_sim_sensors.faults import drift
 from rov_sim_sensors.noise import normal, uniform
-from rov_sim_sensors.rays import Tree, hit_site
 from rov_sim_sensors.records import ALTIMETER, CHANNELS, DVL, IMU, MAGNETOMETER, PRESSURE
 
 _GRAZING = 0.17

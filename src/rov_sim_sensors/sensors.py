@@ -11,6 +11,7 @@ from rov_sim_core.sea import Flow, shift_current
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.sea_state import Sea
 from rov_sim_files.sensor import NavigationSensor
+from rov_sim_geometry.ray_tree import tree_of
 from rov_sim_geometry.world import structure_pieces
 from rov_sim_messages.component import QUIET, Component, Reads
 from rov_sim_messages.inputs import Inputs, Placement
@@ -22,7 +23,6 @@ from rov_sim_sensors.estimator import estimate, give_truth
 from rov_sim_sensors.filter_state import launch, starting_filters
 from rov_sim_sensors.instruments import take_samples
 from rov_sim_sensors.latency import nothing_since
-from rov_sim_sensors.rays import tree_of
 from rov_sim_sensors.records import ALTIMETER, CHANNELS, instrument_records, surroundings_record
 from rov_sim_sensors.rig import Rig, imager_owners, work_rig
 from rov_sim_sensors.silt import Silt, is_stirred, stir_silt

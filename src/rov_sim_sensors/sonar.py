@@ -16,13 +16,14 @@ from rov_sim_core.arrays import Array, Indices
 from rov_sim_core.floor import Floor, floor_of
 from rov_sim_core.kernels import kernel
 from rov_sim_core.random_streams import random_stream
+from rov_sim_core.rays import SEABED, WATER, Tree, hit_site, hit_tree
 from rov_sim_core.vectors import apply, apply_transposed, dot, load, row, subtract
 from rov_sim_files.imaging import ImagingSonar, ScanningSonar
 from rov_sim_files.scenario import Scenario
-from rov_sim_geometry.world import SEABED, WATER, Layout, body_pieces, structure_pieces, unbroken
+from rov_sim_geometry.ray_tree import tree_of
+from rov_sim_geometry.world import Layout, body_pieces, structure_pieces, unbroken
 from rov_sim_messages.readings import Ping
 from rov_sim_messages.world_state import WorldState
-from rov_sim_sensors.rays import Tree, hit_site, hit_tree, tree_of
 
 SPAN_DB = 55.0
 """From black to white. White is a hard wall that fills the beam."""

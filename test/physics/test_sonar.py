@@ -8,8 +8,9 @@ import rov_sim
 from builders import fly, hull, scenario, section, simulation
 from rov_sim.catalog import load_scenario
 from rov_sim_core.floor import floor_of
+from rov_sim_core.rays import hit_site
+from rov_sim_geometry.ray_tree import tree_of
 from rov_sim_geometry.world import structure_pieces
-from rov_sim_sensors.rays import hit_site, tree_of
 
 FAN = {"name": "sonar", "type": "imaging_sonar", "beams": 240, "max_range_m": 40, "vertical_fov_deg": 10}
 SCANNER = {"name": "sonar", "type": "scanning_sonar", "beams": 360, "sweep_s": 2, "max_range_m": 40}

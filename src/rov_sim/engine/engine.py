@@ -34,8 +34,9 @@ def director_for(scenario: Scenario, rules: Rules | None, demo: bool = False) ->
     if not (rules and rules.needs_sight):
         return Director(scenario, rules, lambda eye, point: True, demo)
     from rov_sim_core.floor import floor_of
-    from rov_sim_geometry.world import WATER, structure_pieces
-    from rov_sim_sensors.rays import hit_site, tree_of
+    from rov_sim_core.rays import WATER, hit_site
+    from rov_sim_geometry.ray_tree import tree_of
+    from rov_sim_geometry.world import structure_pieces
 
     site, floor = tree_of(structure_pieces(scenario)), floor_of(scenario.ocean.terrain)
 

@@ -18,10 +18,11 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.errors import ScenarioError, suggest
 from rov_sim_core.fields import FieldError, below, refuse_unknown, triple
 from rov_sim_core.floor import Floor, floor_of
+from rov_sim_core.rays import Tree, hit_site, hit_tree
 from rov_sim_files.document import Source, checked
 from rov_sim_files.scenario import RESERVED_NAMES
+from rov_sim_geometry.ray_tree import tree_of
 from rov_sim_geometry.world import body_pieces, structure_pieces
-from rov_sim_sensors.rays import Tree, hit_site, hit_tree, tree_of
 
 _LONGEST_STEP_S = 0.02
 _LEAST_DEPTH_M, _CLEAR_M = 30.0, 20.0

@@ -10,12 +10,13 @@ import numpy as np
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.random_streams import random_stream
+from rov_sim_core.rays import SEABED
 from rov_sim_files.imaging import Camera, Lamp
 from rov_sim_files.ocean import Ocean
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.light import Light, Water
 from rov_sim_geometry.shapes import Shape, placed
-from rov_sim_geometry.world import FIRST_STRUCTURE, SEABED, Layout, body_pieces, first_body_id, structure_pieces
+from rov_sim_geometry.world import FIRST_STRUCTURE, Layout, body_pieces, first_body_id, structure_pieces
 from rov_sim_messages.signals import NODE_COLUMNS, SILT_COLUMNS
 from rov_sim_messages.world_state import WorldState
 from rov_sim_viz.cameras.renderer import Renderer

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from rov_sim_core.arrays import Array
+from rov_sim_core.rays import SEABED, WATER
 from rov_sim_core.terrain import Terrain
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import BASE_LINK
 from rov_sim_geometry.light import GAMMA
 from rov_sim_geometry.meshes import Mesh, grid_triangles, joined, shape_mesh, tube
 from rov_sim_geometry.shapes import box
-from rov_sim_geometry.world import SEABED, WATER, Layout, Piece, body_pieces, first_body_id, structure_pieces, unbroken
+from rov_sim_geometry.world import Layout, Piece, body_pieces, first_body_id, structure_pieces, unbroken
 from rov_sim_messages.world_state import WorldState
 from rov_sim_viz.cameras.context import opengl
 from rov_sim_viz.cameras.programs import Material, Program

@@ -1,48 +1,24 @@
 """Ray casting against triangles and the seabed, in kernels, so that it needs no system library."""
 
 import math
-from collections.abc import Iterable
 from typing import NamedTuple
-
-import numpy as np
 
 from rov_sim_core.arrays import Array, Indices
 from rov_sim_core.floor import Floor, floor_at
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import ZERO, Vector, add_scaled, cross, direction_of, dot, row, subtract
-from rov_sim_geometry.meshes import shape_mesh
-from rov_sim_geometry.world import SEABED, WATER, Piece
 
-_LEAF = 4
+WATER, SEABED = range(2)
+"""The first two object ids."""
+LEAF = 4
 
 
 class Tree(NamedTuple):
     """Boxes round ever smaller halves of the triangles. Node 1 is the root, and node n has 2n and 2n + 1 below it."""
 
     boxes: Array  # (nodes, 2, 3)
-    corners: Array  # (triangles, 3, 3), `_LEAF` for each leaf
+    corners: Array  # (triangles, 3, 3), `LEAF` for each leaf
     object_ids: Indices
-
-
-def tree_of(pieces: Iterable[Piece]) -> Tree:
-    meshes = [(piece.object_id, shape_mesh(shape)) for piece in pieces for shape in piece.shapes]
-    corners = np.concatenate([mesh.vertices[mesh.triangles] for _, mesh in meshes] or [np.zeros((1, 3, 3))])
-    ids = np.concatenate([np.full(len(mesh.triangles), number) for number, mesh in meshes] or [np.full(1, WATER)])
-    levels = max(math.ceil(math.log2(len(corners) / _LEAF)), 0)
-    order = np.arange(_LEAF << levels) * len(corners) // (_LEAF << levels)  # some twice, to fill the leaves
-    centers = corners.mean(axis=1)
-    for level in range(levels):
-        groups = order.reshape(1 << level, -1)
-        places = centers[groups]
-        along = np.take_along_axis(places, np.ptp(places, axis=1).argmax(axis=1)[:, None, None], axis=2)[..., 0]
-        order = np.take_along_axis(groups, along.argsort(axis=1, kind="stable"), axis=1).ravel()
-    leaves = corners[order].reshape(1 << levels, -1, 3)
-    boxes = np.zeros((2 << levels, 2, 3))
-    boxes[1 << levels :] = np.stack([leaves.min(axis=1) - 1e-9, leaves.max(axis=1) + 1e-9], axis=1)
-    for level in reversed(range(levels)):
-        pairs = boxes[2 << level : 4 << level].reshape(-1, 4, 3)
-        boxes[1 << level : 2 << level] = np.stack([pairs.min(axis=1), pairs.max(axis=1)], axis=1)
-    return Tree(boxes, corners[order], ids[order].astype(np.int64))
 
 
 @kernel
@@ -65,7 +41,7 @@ def hit_tree(tree: Tree, origin: Vector, direction: Vector, most_m: float) -> tu
             if node < leaves:
                 node *= 2
                 continue
-            for i in range(_LEAF * (node - leaves), _LEAF * (node - leaves + 1)):
+            for i in range(LEAF * (node - leaves), LEAF * (node - leaves + 1)):
                 apex = row(corners[i], 0)  # Moeller and Trumbore's test
                 first, second = subtract(row(corners[i], 1), apex), subtract(row(corners[i], 2), apex)
                 across, offset = cross(direction, second), subtract(origin, apex)
