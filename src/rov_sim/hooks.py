@@ -26,11 +26,11 @@ from rov_sim_core.fields import LARGEST_NUMBER
 from rov_sim_core.random_streams import random_stream
 from rov_sim_files.payload import TAKEN_NAMES
 from rov_sim_files.scenario import Scenario
-from rov_sim_files.sensor import Sensor
+from rov_sim_instruments.sensor import Sensor
+from rov_sim_instruments.topics import JOINT_STATE
 from rov_sim_messages.inputs import Demand, Inputs
 from rov_sim_messages.link import Topic
 from rov_sim_messages.readings import ModelSample, ModelSamples
-from rov_sim_messages.wire import topics
 
 MOST_VALUES = 10_000
 
@@ -123,7 +123,7 @@ class Hooks:
         if not (isinstance(hook.rate_hz, int | float) and 0.001 <= hook.rate_hz <= math.nextafter(most_hz, math.inf)):
             raise ScenarioError(f"{hook.name}'s rate_hz must be from 0.001 to {most_hz:g}, which is one a tick.")
         self._sensors.append((index, hook, Sensor.model_construct(name=hook.name, rate_hz=hook.rate_hz)))
-        self.topics[index, hook.name] = Topic(f"/{vehicle.name}/{hook.name}", topics.JOINT_STATE)
+        self.topics[index, hook.name] = Topic(f"/{vehicle.name}/{hook.name}", JOINT_STATE)
 
 
 def _wrench(given: ArrayLike) -> tuple[float, ...]:

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, assert_never
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rov_sim_core.arrays import Array
-from rov_sim_files.imaging import Camera, ImagingSensor
+from rov_sim_files.imaging import Camera, ImagingSensor, Sonar
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.world import object_names
 from rov_sim_messages.readings import Ping
@@ -52,7 +52,9 @@ class Imager:
         world = WorldState.of(self.scenario, *sampled)
         if isinstance(sensor, Camera):
             return Frame(self, seed, world, body, sensor)
-        return self.sonars(seed).ping(world, body, sensor)
+        if isinstance(sensor, Sonar):
+            return self.sonars(seed).ping(world, body, sensor)
+        assert_never(sensor)
 
 
 class Frame:

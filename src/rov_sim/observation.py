@@ -15,9 +15,9 @@ from rov_sim_core.errors import suggest
 from rov_sim_core.per_tick import on_first_use, per_tick
 from rov_sim_files.imaging import ImagingSensor
 from rov_sim_files.scenario import Scenario
-from rov_sim_files.sensor import NavigationSensor
 from rov_sim_geometry.world import object_names
-from rov_sim_messages.readings import KNOWN, ModelSamples, read_sample
+from rov_sim_instruments.instrument import Instrument
+from rov_sim_messages.readings import KNOWN, ModelSamples
 from rov_sim_messages.signals import (
     AUTOPILOTS,
     FORCES,
@@ -134,10 +134,10 @@ class _Samples(Mapping[str, Any]):
             raise KeyError(f"There is no sensor called {name!r}. {suggest(name, self._names)}")
         if name not in self._read:
             sensor, (imager, seed, held) = self._sensors[name], self._pictures
-            kind = NavigationSensor if isinstance(sensor, NavigationSensor) else ImagingSensor
+            kind: Any = Instrument if isinstance(sensor, Instrument) else ImagingSensor
             row = [(owner, fitted.name) for owner, fitted in self._scenario.fitted(kind)].index((self._index, name))
-            if isinstance(sensor, NavigationSensor):
-                self._read[name] = read_sample(sensor, self._state.samples[row])
+            if isinstance(sensor, Instrument):
+                self._read[name] = sensor.sample_in(self._state.samples[row])
             else:
                 latest = self._tick - sensor.latency_ticks(self._scenario.step_s)
                 arrived = [sampled for sampled in held[row] if sampled[0] <= latest]

@@ -24,7 +24,7 @@ from rov_sim_files.faults.impairments import Impairments, Strike
 from rov_sim_files.faults.kind import RATES, FaultKind
 from rov_sim_files.faults.kinds import KINDS
 from rov_sim_files.scenario import Deployment, Scenario
-from rov_sim_files.sensor import Imu, Magnetometer
+from rov_sim_instruments.instrument import Instrument
 
 if TYPE_CHECKING:
     FaultType = str
@@ -184,9 +184,6 @@ def targets_of(kind: str, vehicle: Deployment) -> list[str] | None:
 def rate_key(vehicle: Deployment, target: str) -> str:
     """Which rate a joint's creep or a sensor's drift is given in."""
     if joint := vehicle.model.joints.get(target):
-        turns = not joint.slides
-    else:
-        turns = any(
-            sensor.name == target and isinstance(sensor, Imu | Magnetometer) for sensor in vehicle.model.sensors
-        )
-    return "rate_deg_s" if turns else "rate_m_s"
+        return "rate_m_s" if joint.slides else "rate_deg_s"
+    keys = {sensor.name: sensor.DRIFT_KEY for sensor in vehicle.model.sensors if isinstance(sensor, Instrument)}
+    return keys.get(target, "rate_m_s")

@@ -1,11 +1,13 @@
 """Cameras, sonars and lamps in a vehicle file. Each looks along its own +x."""
 
 import math
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
+from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.fields import (
     Block,
@@ -14,18 +16,25 @@ from rov_sim_core.fields import (
     FieldError,
     Fraction,
     Number,
+    Place,
     Positive,
     Range,
     Size,
     TopicName,
     of_length,
 )
-from rov_sim_files.sensor import Mounted, Ranging, Reach, Sensor
+from rov_sim_instruments.sensor import Mounted, Ranging, Reach, Sensor
+from rov_sim_instruments.topics import CLOUD, COMPRESSED, IMAGE, SensorTopic
 
 MOST_PIXELS = 4096
 """Along a side."""
 
 Pixels = Annotated[Count, Field(ge=16, le=MOST_PIXELS)]
+
+
+def _doubts_of_field(horizontal_fov_deg: float) -> Iterator[tuple[Place, str]]:
+    if horizontal_fov_deg < math.pi:
+        yield ("horizontal_fov_deg",), "very narrow. It is in degrees, not radians"
 
 
 class Carried(Mounted):
@@ -77,6 +86,18 @@ class Camera(Carried, Sensor):
     pan_tilt: PanTilt | None = None
     """The unit that carries it."""
 
+    FRAMES = {"optical": frames.FLU_TO_OPTICAL_XYZW}
+    TOPICS = {
+        "image": SensorTopic("{}/image_raw", IMAGE),
+        "compressed": SensorTopic("{}/image_raw/compressed", COMPRESSED),
+        "info": SensorTopic("{}/camera_info", "sensor_msgs/msg/CameraInfo"),
+        "range": SensorTopic("{}/range", IMAGE),
+        "object_ids": SensorTopic("{}/object_ids", IMAGE),
+    }
+
+    def doubts(self) -> Iterator[tuple[Place, str]]:
+        return _doubts_of_field(self.horizontal_fov_deg)
+
     def matrix(self, size_px: tuple[int, int]) -> Array:
         """As `CameraInfo.k`. The middle of the first pixel is (0, 0)."""
         (width, height), slope = size_px, math.tan(math.radians(self.horizontal_fov_deg) / 2)
@@ -92,6 +113,13 @@ class Sonar(Carried, Ranging):
     speckle: Fraction = 0.0
     """1 is fully developed speckle, over a floor of noise."""
 
+    TOPICS = {
+        "image": SensorTopic("{}/image", IMAGE),
+        "compressed": SensorTopic("{}/image/compressed", COMPRESSED),
+        "scan": SensorTopic("{}/scan", "sensor_msgs/msg/LaserScan"),
+        "points": SensorTopic("{}/points", CLOUD),
+    }
+
 
 class ImagingSonar(Sonar):
     """A fan of beams, all at once."""
@@ -102,6 +130,9 @@ class ImagingSonar(Sonar):
     """The width of the fan."""
     beams: Annotated[Count, Field(ge=2, le=1024)] = 128
     """Spread evenly across it."""
+
+    def doubts(self) -> Iterator[tuple[Place, str]]:
+        return _doubts_of_field(self.horizontal_fov_deg)
 
 
 class ScanningSonar(Sonar):

@@ -19,10 +19,12 @@ from rov_sim_files.joystick import Joystick
 from rov_sim_files.ocean import Ocean
 from rov_sim_files.pilot import Pilot
 from rov_sim_files.prop import Prop, Workable
-from rov_sim_files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, Mounted, Usbl, knowable
 from rov_sim_files.site import Site
 from rov_sim_files.tether import Tether
 from rov_sim_files.vehicle import Vehicle
+from rov_sim_instruments.kinds.usbl import Usbl
+from rov_sim_instruments.knowledge import AUTOPILOT_NEEDS, SENSORS_FOR, knowable
+from rov_sim_instruments.sensor import Mounted
 
 RESERVED_NAMES = ("internal", "session")
 MOST_JOYSTICKS = 32

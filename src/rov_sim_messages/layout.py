@@ -14,7 +14,7 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.records import Record
 from rov_sim_files.imaging import Camera, ImagingSensor, Lamp
 from rov_sim_files.scenario import Scenario
-from rov_sim_files.sensor import NavigationSensor
+from rov_sim_instruments.instrument import Instrument
 
 _NUMBER = np.dtype(float)
 
@@ -34,7 +34,7 @@ def sizes_of(scenario: Scenario) -> dict[str, int]:
         "lines": len(tethers),
         "nodes": sum(sum(tether.segments_by_section) + 1 for tether in tethers),
         "structures": len(scenario.site.structures),
-        "instruments": len(scenario.fitted(NavigationSensor)),
+        "instruments": len(scenario.fitted(Instrument)),
         "imagers": len(scenario.fitted(ImagingSensor)),
         "cameras": len(scenario.fitted(Camera)),
         "lamps": len(scenario.fitted(Lamp)),

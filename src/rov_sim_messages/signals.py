@@ -7,8 +7,9 @@ Six-vectors are linear then angular.
 
 from rov_sim_core.arrays import Array, Rows
 from rov_sim_core.records import Cell
+from rov_sim_instruments.instrument import SAMPLE
 from rov_sim_messages.layout import Signal, shaped
-from rov_sim_messages.readings import ESTIMATE, SAMPLE
+from rov_sim_messages.readings import ESTIMATE
 
 AXES = ("surge", "sway", "heave", "roll", "pitch", "yaw")
 AUTOPILOTS = ("heading", "depth", "attitude", "altitude", "station")

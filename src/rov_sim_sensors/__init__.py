@@ -1,1 +1,1 @@
-"""Navigation sensors and their estimator, sonars, and what the cameras need kept: lamps, pan and tilt, and silt."""
+"""The component that runs the instruments and the estimator; sonars; and the lamps, pan and tilt, and silt."""

@@ -10,13 +10,9 @@ from rov_sim_core.arrays import Array, Row, Rows
 from rov_sim_core.floor import Floor, floor_at
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import load, scale, store, unrotate
-from rov_sim_messages.component import QUIET, Reads
-from rov_sim_messages.signals import PlantState, SensorState
-from rov_sim_sensors.aiding import take_echo, take_fix, take_pressure, take_velocity
-from rov_sim_sensors.attitude import level_afresh, take_compass, take_imu, turn_on
-from rov_sim_sensors.budget import ATTITUDE, GYRO_BIAS, POSITION, VELOCITY, Budget, let_drift, renew
-from rov_sim_sensors.declaration import Parameters, State
-from rov_sim_sensors.filter_state import (
+from rov_sim_instruments.estimation.attitude import level_afresh, turn_on
+from rov_sim_instruments.estimation.budget import ATTITUDE, GYRO_BIAS, POSITION, VELOCITY, Budget, let_drift, renew
+from rov_sim_instruments.estimation.filter_state import (
     KNOWS_ALTITUDE,
     KNOWS_ATTITUDE,
     KNOWS_DEPTH,
@@ -27,10 +23,15 @@ from rov_sim_sensors.filter_state import (
     spin_of,
     velocity_of,
 )
-from rov_sim_sensors.instruments import sample_number
-from rov_sim_sensors.latency import Increment, add_to_waiting, begin
-from rov_sim_sensors.motion import assume_slow, come_to_rest, lose_track, move_on
-from rov_sim_sensors.records import ALTIMETER, DVL, IMU, MAGNETOMETER, PRESSURE, USBL
+from rov_sim_instruments.estimation.latency import Increment, add_to_waiting, begin
+from rov_sim_instruments.estimation.motion import assume_slow, come_to_rest, lose_track, move_on
+from rov_sim_instruments.kinds.imu import take_imu
+from rov_sim_instruments.surroundings import Surroundings
+from rov_sim_messages.component import QUIET, Reads
+from rov_sim_messages.signals import PlantState, SensorState
+from rov_sim_sensors.declaration import IMU, Parameters, State
+from rov_sim_sensors.kinds import aid
+from rov_sim_sensors.sampling import sample_number, slot_of
 from rov_sim_sensors.stated import state_covariances
 
 _COASTS_S = 2.0
@@ -51,7 +52,7 @@ def _is_aided(state: Row, axis: int) -> bool:
 
 
 @kernel
-def _predict(state: Row, budget: Budget, imu: Row, world: Row, step_s: float) -> None:
+def _predict(state: Row, budget: Budget, imu: Row, world: Surroundings, step_s: float) -> None:
     silent = state.time_s > max(state.known_until_s[KNOWS_ATTITUDE], _COASTS_S)
     if silent:
         store(state.spin, 0, load(state.gyro_bias, 0))
@@ -85,56 +86,22 @@ def _allow_for_silence(state: Row, budget: Budget, imu: Row, step_s: float) -> N
 
 
 @kernel
-def _hear_imu(state: Row, budget: Budget, instrument: Row, sample: Row) -> Increment:
-    time_s, until = state.time_s, state.known_until_s
-    missed = take_imu(state, budget, instrument, sample, time_s)
-    if levels_itself(state) and 0.0 < until[KNOWS_ATTITUDE] < time_s:
-        level_afresh(state, budget)
-    until[KNOWS_ATTITUDE] = time_s + instrument.patience_s
-    return missed
-
-
-@kernel
 def _follow_imus(state: Row, budget: Budget, vehicle: int, instruments: Rows, samples: Rows, waiting: Rows) -> None:
     """Before the other sensors, which may have seen the same jolt."""
     for index in range(len(instruments)):
         instrument, sample = instruments[index], samples[index]
         if instrument.vehicle == vehicle and instrument.kind == IMU and sample.fresh and sample.valid:
             state.imu = index
-            add_to_waiting(waiting, instruments, vehicle, _hear_imu(state, budget, instrument, sample), 0.0)
+            add_to_waiting(waiting, instruments, vehicle, take_imu(state, budget, instrument, sample), 0.0)
 
 
 @kernel
 def _since_arriving(state: Row, instrument: Row, waiting: Rows, tick: int, step_s: float) -> Row:
     """Begin the record of a sample that is taken on this tick, and find that of one which arrives on it."""
-    taken, arriving = (
-        sample_number(instrument, tick, step_s),
-        sample_number(instrument, tick - instrument.delay_ticks, step_s),
-    )
+    taken = sample_number(instrument, tick, step_s)
     if taken >= 0:
-        begin(waiting[instrument.queue_start + taken % instrument.queue_length], spin_of(state))
-    return waiting[instrument.queue_start + arriving % instrument.queue_length]
-
-
-@kernel
-def _take(state: Row, budget: Budget, imu: Row, instrument: Row, sample: Row, since: Row, world: Row, sea: Row) -> None:
-    time_s, until = state.time_s, state.known_until_s
-    until_s = time_s + instrument.patience_s
-    if instrument.kind == MAGNETOMETER and levels_itself(state):
-        take_compass(state, budget, imu, instrument, sample, since, world.magnetic_field_t)
-    elif instrument.kind == PRESSURE:
-        take_pressure(state, budget, imu, instrument, sample, since, world, sea)
-        until[KNOWS_DEPTH] = until_s
-    elif instrument.kind == USBL and take_fix(state, budget, imu, instrument, sample, since, world) and state.has_imu:
-        state.fixed_until_s = until_s
-        if not state.has_dvl:
-            until[KNOWS_POSITION] = until_s
-    elif instrument.kind == DVL:
-        take_velocity(state, budget, imu, instrument, sample, since, world)
-        until[KNOWS_VELOCITY] = until_s
-        until[KNOWS_POSITION] = until_s if state.has_imu else -1.0
-    if instrument.kind == ALTIMETER or (instrument.kind == DVL and time_s > state.sounding_until_s):
-        take_echo(state, budget, imu, instrument, sample, since, world)
+        begin(waiting[slot_of(instrument, taken)], spin_of(state))
+    return waiting[slot_of(instrument, sample_number(instrument, tick - instrument.delay_ticks, step_s))]
 
 
 @kernel
@@ -181,14 +148,9 @@ def give_truth(floor: Floor, vehicle: int, plant: PlantState, output: SensorStat
 
 @kernel
 def estimate(parameters: Parameters, kept: State, vehicle: int, reads: Reads, output: SensorState) -> int:
-    world, tick, instruments, samples, waiting = (
-        parameters.world,
-        reads.tick,
-        kept.instruments,
-        output.samples,
-        kept.since,
-    )
-    state, time_s, scratch = kept.filters[vehicle], tick * world.step_s, parameters.budget_rows
+    world, scratch, tick, samples = parameters.world, parameters.budget_rows, reads.tick, output.samples
+    state, instruments, waiting = kept.filters[vehicle], kept.instruments, kept.since
+    time_s = tick * world.step_s
     budget = Budget(kept.errors[vehicle], scratch[0], scratch[1], scratch[2])
     if time_s - state.time_s > 1.5 * world.step_s:
         _take_over(state, budget, time_s)
@@ -206,6 +168,6 @@ def estimate(parameters: Parameters, kept: State, vehicle: int, reads: Reads, ou
         let_drift(budget.covariance, instrument, world.step_s)
         since = _since_arriving(state, instrument, waiting, tick, world.step_s)
         if sample.fresh and sample.valid:
-            _take(state, budget, instruments[int(state.imu)], instrument, sample, since, world, parameters.flow.sea)
+            aid(instrument.kind, (state, budget, instruments[int(state.imu)], instrument, sample, since, world))
     _report(state, budget, instruments[int(state.imu)], output.estimates[vehicle], output.covariances[vehicle])
     return QUIET

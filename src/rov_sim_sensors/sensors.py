@@ -4,36 +4,34 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rov_sim_core.floor import floor_of
 from rov_sim_core.kernels import bound, kernel
 from rov_sim_core.random_streams import random_stream
 from rov_sim_core.sea import Flow, shift_current
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.sea_state import Sea
-from rov_sim_files.sensor import NavigationSensor
-from rov_sim_geometry.ray_tree import tree_of
-from rov_sim_geometry.world import structure_pieces
+from rov_sim_instruments.estimation.budget import starting_covariances
+from rov_sim_instruments.estimation.filter_state import launch
+from rov_sim_instruments.estimation.latency import nothing_since
+from rov_sim_instruments.instrument import SAMPLE, Instrument
+from rov_sim_instruments.knowledge import navigating
+from rov_sim_instruments.noise import CHANNELS
 from rov_sim_messages.component import QUIET, Component, Reads
 from rov_sim_messages.inputs import Inputs, Placement
-from rov_sim_messages.readings import SAMPLE
 from rov_sim_messages.signals import SensorState
-from rov_sim_sensors.budget import starting_covariances
-from rov_sim_sensors.declaration import Parameters, State
+from rov_sim_sensors.declaration import Parameters, State, instrument_rows, starting_filters, surroundings_of
 from rov_sim_sensors.estimator import estimate, give_truth
-from rov_sim_sensors.filter_state import launch, starting_filters
-from rov_sim_sensors.instruments import take_samples
-from rov_sim_sensors.latency import nothing_since
-from rov_sim_sensors.records import ALTIMETER, CHANNELS, instrument_records, surroundings_record
 from rov_sim_sensors.rig import Rig, imager_owners, work_rig
+from rov_sim_sensors.sampling import take_samples
 from rov_sim_sensors.silt import Silt, is_stirred, stir_silt
 
 
 class Sensors(Component):
-    """Every vehicle's navigation sensors and estimate, and the state that its cameras' pictures depend on."""
+    """Every vehicle's instruments and estimate, and the state that its cameras' pictures depend on."""
 
     def __init__(self, scenario: Scenario, reads: Reads, output: SensorState) -> None:
-        self._scenario, self._output, self._sea, self._rig = scenario, output, Sea(scenario.ocean), Rig(scenario)
-        instruments = instrument_records(scenario)
+        self._scenario, self._output = scenario, output
+        self._sea, self._rig = Sea(scenario.ocean), Rig(scenario)
+        instruments = instrument_rows(scenario)
         queue = np.full((instruments["queue_length"].sum(), SAMPLE.itemsize // 8), np.nan)
         navigation = self._navigation = State(
             instruments=instruments,
@@ -43,10 +41,8 @@ class Sensors(Component):
             errors=starting_covariances(len(scenario.vehicles), instruments),
         )
         parameters = self._parameters = Parameters(
-            world=surroundings_record(scenario),
+            world=surroundings_of(scenario, self._sea),
             flow=self._sea,
-            site=tree_of(structure_pieces(scenario) if (instruments["kind"] >= ALTIMETER).any() else []),
-            floor=floor_of(scenario.ocean.terrain),
             queued_samples=queue.reshape(-1).view(SAMPLE),
             budget_rows=np.zeros((3, navigation.errors.shape[1])),
         )
@@ -59,11 +55,11 @@ class Sensors(Component):
             calls.append(bound(stir_silt, Silt(scenario, self._sea), reads, output))
         if len(instruments):
             calls.append(bound(take_samples, parameters, navigation, reads, output))
-        for vehicle in range(len(scenario.vehicles)):
-            if vehicle in instruments["vehicle"]:
-                calls.append(bound(estimate, parameters, navigation, vehicle, reads, output))
+        for index, vehicle in enumerate(scenario.vehicles):
+            if navigating(vehicle.model.sensors):
+                calls.append(bound(estimate, parameters, navigation, index, reads, output))
             else:
-                calls.append(bound(give_truth, parameters.floor, vehicle, reads.plant, output))
+                calls.append(bound(give_truth, parameters.world.floor, index, reads.plant, output))
         self.calls = calls
 
     def reseed(self, seed: int) -> None:
@@ -79,7 +75,7 @@ class Sensors(Component):
         """Nothing has been sampled yet: that takes a step at tick 0."""
         scenario = self._scenario
         for instrument, (vehicle, sensor) in zip(
-            self._navigation.instruments, scenario.fitted(NavigationSensor), strict=True
+            self._navigation.instruments, scenario.fitted(Instrument), strict=True
         ):
             stream = random_stream(seed, f"sensors/{scenario.vehicles[vehicle].name}/{sensor.name}")
             instrument["key"] = stream.integers(2**52)

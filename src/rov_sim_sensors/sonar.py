@@ -49,7 +49,7 @@ class Sonars:
         self._site, self._floor = tree_of(structure_pieces(scenario)), floor_of(scenario.ocean.terrain)
         self._pieces = [(piece, tree_of([piece])) for piece in body_pieces(scenario)] if scenario.bodies[1:] else []
         tethers = (vehicle.tether for vehicle in scenario.vehicles)
-        self._diameters_m = [max(one.diameter_m for one in tether.sections) for tether in tethers if tether]
+        self._diameters_m = [max(part.diameter_m for part in tether.sections) for tether in tethers if tether]
 
     def ping(self, world: WorldState, body: int, sonar: ImagingSonar | ScanningSonar, since: int | None = None) -> Ping:
         """A scanning sonar gives the beams that it has passed since that tick: by default, since its last sample."""

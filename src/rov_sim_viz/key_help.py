@@ -2,7 +2,7 @@
 
 from rov_sim_files.joystick import Binding
 from rov_sim_files.scenario import Scenario
-from rov_sim_files.sensor import AUTOPILOT_NEEDS, knowable
+from rov_sim_instruments.knowledge import AUTOPILOT_NEEDS, knowable
 from rov_sim_messages.vehicle_status import PilotPanel
 
 Row = tuple[str, str]

@@ -7,7 +7,7 @@ from pytest import approx
 import rov_sim
 from bags import heard
 from builders import fly, hull, loaded, scenario, simulation
-from rov_sim_sensors.latency import SINCE
+from rov_sim_instruments.estimation.latency import SINCE
 from surveys import HOLDING, SURVEYS, errors_and_sigmas, honesty
 
 LOW = [0, 0, -995]

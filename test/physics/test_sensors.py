@@ -1,4 +1,5 @@
 import math
+from typing import Literal, get_args
 
 import numpy as np
 import pytest
@@ -9,7 +10,16 @@ import rov_sim
 from bags import heard
 from builders import RHO, START, G, fly, hull, scenario, simulation
 from rov_sim.catalog import load_scenario
+from rov_sim.engine.runner import Runner
+from rov_sim.topics.feeds import feeds
+from rov_sim_instruments.instrument import Instrument
+from rov_sim_instruments.kinds.pressure import Pressure
+from rov_sim_instruments.topics import SensorTopic
+from rov_sim_messages.signals import SensorState
+from rov_sim_messages.wire import cdr
 from rov_sim_messages.wire.messages import xyz
+from rov_sim_messages.wire.topics import vehicle_topics
+from rov_sim_sensors.kinds import KINDS
 
 
 def sensor(kind, **keys):
@@ -26,7 +36,7 @@ def above_the_seabed(height_m, **keys):
 
 def in_leaf(messages, leaf, vector):
     """As a TF user would get it."""
-    turn = next(one.transform.rotation for one in messages["/tf_static"][0].transforms if one.child_frame_id == leaf)
+    turn = next(link.transform.rotation for link in messages["/tf_static"][0].transforms if link.child_frame_id == leaf)
     return Rotation.from_quat([*xyz(turn), turn.w]).inv().apply(vector)
 
 
@@ -243,3 +253,32 @@ def test_a_bad_sensor_is_refused_by_place_and_cause(sensors, said):
     with pytest.raises(rov_sim.ScenarioError) as refusal:
         load_scenario(scenario(hull(sensors=sensors)))
     assert said in str(refusal.value)
+
+
+def test_a_kind_that_lacks_a_part_cannot_be_declared():
+    with pytest.raises(TypeError, match=r"Bare lacks .*DRIFT_KEY, .*TOPICS, channels, kernels, sample, tells"):
+
+        class Bare(Instrument):
+            type: Literal["bare"]
+
+    with pytest.raises(TypeError, match="Mute lacks the content of its topic data"):
+
+        class Mute(Pressure):
+            TOPICS = {"data": SensorTopic("{}", "sensor_msgs/msg/FluidPressure")}
+
+
+@pytest.mark.parametrize("kind", [get_args(kind.model_fields["type"].annotation)[0] for kind in KINDS])
+def test_every_kind_sends_each_of_its_topics_as_rosbags_would_encode_it(kind):
+    world = load_scenario(scenario(hull(sensors=[sensor(kind)]), **above_the_seabed(10)))
+    own = set(vehicle_topics(world)[0].sensors[kind].values())
+    signals = Runner(world, 0).signals
+    for feed in feeds(world, SensorState):
+        if feed.topic in own:
+            own.remove(feed.topic)
+            data = feed.encode(0, signals[SensorState])
+            assert cdr.encode(feed.topic.type, **fields_of(cdr.decode(feed.topic, data))) == data
+    assert not own
+
+
+def fields_of(message):
+    return {name: value for name, value in vars(message).items() if name.islower() and name != "__msgtype__"}

@@ -13,9 +13,9 @@ from rov_sim.bags import metadata
 from rov_sim.bags.records import is_being_written
 from rov_sim_core import VERSION
 from rov_sim_core.errors import ScenarioError, SimulationError
+from rov_sim_instruments.topics import COMPRESSED
 from rov_sim_messages.link import Topic
 from rov_sim_messages.wire import cdr
-from rov_sim_messages.wire.topics import COMPRESSED
 
 FLUSH_EVERY_S = 0.4
 DAMAGED, CUT_OFF = KEPT_AS = ".mcap.damaged", ".mcap.cut-off"

@@ -12,7 +12,7 @@ from rov_sim_core.fields import LARGEST_NUMBER, FieldError
 from rov_sim_core.limits import MOST_ACCELERATION_M_S2, MOST_ACCELERATION_RAD_S2
 from rov_sim_files.joystick import MOST_CONTROLS
 from rov_sim_files.scenario import Body, Deployment, Scenario
-from rov_sim_files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, knowable
+from rov_sim_instruments.knowledge import AUTOPILOT_NEEDS, SENSORS_FOR, knowable
 from rov_sim_messages.inputs import Demand, Inputs, JoySample, Trajectory
 from rov_sim_training.exercise import Rules
 

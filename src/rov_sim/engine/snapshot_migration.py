@@ -114,10 +114,11 @@ def _plant(old: Arrays, usual: Arrays, scenario: Scenario) -> Arrays:
 
 
 def _sensors(old: Arrays, usual: Arrays, scenario: Scenario) -> Arrays:
-    state = {f"navigation/instruments/{key}": old[key] for key in ("bias", "drift", "force_sum", "key")}
+    state = {f"navigation/instruments/{key}": old[key] for key in ("bias", "drift", "key")}
     filters = {key.replace("filter/", "navigation/filters/"): values for key, values in old.items()}
     state |= {key: values for key, values in filters.items() if key in usual}
     return state | {
+        "navigation/instruments/memory": old["force_sum"],
         "navigation/queue": old["queue"],
         "rig/units/goal": old["pan_tilt_goal"],
         "rig/lamps/level": old["lamps"],

@@ -5,7 +5,7 @@ import logging
 import os
 import time
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from rov_sim.imaging import Frame, Imager
 from rov_sim.observers.frame_count import FrameCount
 from rov_sim.topics.picture_topics import SOURCES, picture_topics
 from rov_sim_core.errors import SimulationError
-from rov_sim_files.imaging import Camera, ImagingSensor, ImagingSonar, ScanningSonar
+from rov_sim_files.imaging import Camera, ImagingSensor, ImagingSonar, ScanningSonar, Sonar
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.link import Link, Topic
 from rov_sim_messages.tick_signals import Layouts
@@ -75,8 +75,10 @@ class PicturePublisher:
         since = self._done[index]
         if isinstance(sensor, Camera):
             made = self._from_camera(world, body, sensor, set(wanted))
-        else:
+        elif isinstance(sensor, Sonar):
             made = self._from_sonar(world, body, sensor, None if since < 0 else since)
+        else:
+            assert_never(sensor)
         frame = [(wanted[key], data) for key, data in made if key in wanted]
         if self._counts[index].is_counted(world.tick):
             self._done[index] = world.tick

@@ -20,8 +20,8 @@ from rov_sim_core import frames
 from rov_sim_core.address import ARDUSUB, Address, bound
 from rov_sim_files.order import Order
 from rov_sim_files.scenario import Deployment
-from rov_sim_files.sensor import Altimeter
 from rov_sim_files.thruster import demand_from_pwm
+from rov_sim_instruments.kinds.altimeter import Altimeter
 from rov_sim_messages.inputs import Demand, Inputs
 from rov_sim_messages.link import Topic
 from rov_sim_messages.signals import ThrusterDemand

@@ -2,21 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
 from rov_sim.topics.feed import Feed
-from rov_sim_core.arrays import Array
 from rov_sim_files.imaging import Camera, ImagingSensor, Lamp
 from rov_sim_files.scenario import Scenario
-from rov_sim_files.sensor import Altimeter, Dvl, Imu, Magnetometer, NavigationSensor, Pressure, Usbl
-from rov_sim_messages.readings import (
-    KNOWN,
-    UNMEASURED,
-    beam_directions,
-    four_beam_covariance,
-)
+from rov_sim_instruments.instrument import Instrument
+from rov_sim_instruments.topics import Echo, SensorTopic
+from rov_sim_messages.readings import KNOWN
 from rov_sim_messages.signals import SILT_COLUMNS, SensorState
 from rov_sim_messages.wire import edges, messages, sensor_messages, topics
 from rov_sim_messages.wire.messages import WORLD_FRAME
@@ -27,11 +22,13 @@ _SLOW_S = 0.2
 
 def sensor_feeds(scenario: Scenario) -> Iterator[Feed]:
     names, display = topics.vehicle_topics(scenario), scenario.ticks(1 / scenario.topics.display_hz)
-    fitted: list[tuple[int, NavigationSensor]] = scenario.fitted(NavigationSensor)
+    fitted = scenario.fitted(Instrument)
     for row, (vehicle, sensor) in enumerate(fitted):
+        name = scenario.frame(scenario.vehicles[vehicle], sensor.name)
         for key, topic in names[vehicle].sensors[sensor.name].items():
-            frame = scenario.frame(scenario.vehicles[vehicle], sensor.name)
-            encode = partial(_reading, scenario, row, sensor, key, frame)
+            declared = sensor.TOPICS[key]
+            frame = declared.frame.format(name) if declared.frame else WORLD_FRAME
+            encode = partial(_reading, scenario, row, sensor, declared, frame)
             yield Feed(topic, SensorState, 1, encode, is_due=partial(_is_fresh, row))
     for index, (deployment, own) in enumerate(zip(scenario.vehicles, names, strict=True)):
         model, frame = deployment.model, scenario.frame(deployment)
@@ -55,47 +52,15 @@ def _is_fresh(row: int, state: SensorState) -> bool:
 
 
 def _reading(
-    scenario: Scenario, row: int, sensor: NavigationSensor, key: str, name: str, _: int, state: SensorState
+    scenario: Scenario, row: int, sensor: Instrument, declared: SensorTopic, frame: str, _: int, state: SensorState
 ) -> bytes | None:
     """Stamped with the time of the sample, not of its arrival."""
+    assert declared.content
     sample = state.samples[row]
-    time_ns, frame = scenario.time_ns(round(sample["time_s"] / scenario.step_s)), f"{name}_link"
-    value, second = sample["value"], sample["second"]
-    match sensor, key:
-        case Imu(), _:
-            quaternion = sample["pose"][3:] if sensor.orientation else None
-            return sensor_messages.imu(time_ns, frame, quaternion, second, value, _imu_variances(sensor))
-        case Magnetometer(), _:
-            return sensor_messages.magnetic_field(time_ns, frame, value, sensor.variance("{}_t"))
-        case Pressure(), "pressure":
-            return sensor_messages.fluid_pressure(time_ns, frame, float(value[0]), sensor.variance("{}_pa"))
-        case Pressure(), _ if sample["valid"]:
-            variance = sensor.variance("{}_pa") / (scenario.ocean.density_kg_m3 * scenario.ocean.gravity_m_s2) ** 2
-            return sensor_messages.position(time_ns, (0, 0, -value[1]), np.diag([UNMEASURED, UNMEASURED, variance]))
-        case Altimeter(), _:
-            echo = float(sample["altitude_m"]), sensor.variance("{}_m"), (sensor.min_range_m, sensor.max_range_m)
-            return sensor_messages.echo_range(time_ns, f"{name}_down", *echo, math.radians(sensor.beam_deg))
-        case Dvl(), "twist" if sample["valid"]:
-            return sensor_messages.velocity(time_ns, frame, value, sample["covariance"])
-        case Dvl(), "water_twist" if np.isfinite(second[0]):
-            return sensor_messages.velocity(time_ns, frame, second, four_beam_covariance(sensor))
-        case Dvl(), "altitude":
-            down, beams = math.cos(math.radians(sensor.beam_angle_deg)), max(np.isfinite(sample["ranges_m"]).sum(), 1)
-            echo = float(sample["altitude_m"]), sensor.variance("{}_m") * down**2 / beams, (0.0, sensor.max_range_m)
-            return sensor_messages.echo_range(time_ns, f"{name}_down", *echo)
-        case Dvl(), "beams":
-            beams = np.flatnonzero(np.isfinite(ranges_m := sample["ranges_m"]))
-            points = np.column_stack([beam_directions(sensor)[beams] * ranges_m[beams, None], ranges_m[beams], beams])
-            return messages.cloud(time_ns, frame, ("x", "y", "z", "range", "beam"), points)
-        case Usbl(), _ if sample["valid"]:
-            return sensor_messages.position(time_ns, value, sample["covariance"])
-    return None
-
-
-@lru_cache(maxsize=256)
-def _imu_variances(imu: Imu) -> Array:
-    turn = math.radians(1) ** 2 * imu.variance("orientation_{}_deg")
-    return np.array([turn, imu.variance("gyro_{}_rad_s"), imu.variance("accel_{}_m_s2")])
+    content = declared.content(sensor, sample, scenario.ocean)
+    if content is None:
+        return None
+    return sensor_messages.reading(scenario.time_ns(round(sample["time_s"] / scenario.step_s)), frame, content)
 
 
 def _estimate(vehicle: int, frame: str, time_ns: int, state: SensorState) -> bytes:
@@ -107,7 +72,7 @@ def _estimate(vehicle: int, frame: str, time_ns: int, state: SensorState) -> byt
 def _altitude(vehicle: int, frame: str, time_ns: int, state: SensorState) -> bytes:
     estimate = state.estimates[vehicle]
     altitude_m = float(estimate["altitude_m"]) if estimate["known"][KNOWN.index("altitude")] else math.inf
-    return sensor_messages.echo_range(time_ns, f"{frame}_down", altitude_m, 0.0, (0.0, 12_000.0))
+    return sensor_messages.reading(time_ns, f"{frame}_down", Echo(altitude_m, 0.0, (0.0, 12_000.0)))
 
 
 def _lamps(names: tuple[str, ...], own: slice, time_ns: int, state: SensorState) -> bytes:

@@ -16,8 +16,6 @@ from rov_sim_messages.wire.messages import WORLD_FRAME, Transform
 
 ODOM_FRAME = "odom"
 _HERE, _UNTURNED = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0)
-_FSD, _DOWN = {"link_fsd": frames.FLU_TO_FRD_XYZW}, {"down": frames.X_DOWN_XYZW}
-_LEAVES = {"imu": _FSD, "dvl": _FSD | _DOWN, "altimeter": _DOWN, "camera": {"optical": frames.FLU_TO_OPTICAL_XYZW}}
 
 
 def _carrier(sensor: object) -> str:
@@ -39,7 +37,7 @@ def fixed_transforms(scenario: Scenario) -> Iterator[Transform]:
             own = f"{prefix}{sensor.name}_link"
             if sensor not in vehicle.model.panning_cameras:
                 yield prefix + _carrier(sensor), own, sensor.position_m, frames.quaternion_from_rpy_deg(sensor.rpy_deg)
-            for leaf, quaternion in _LEAVES.get(sensor.type, {}).items():
+            for leaf, quaternion in sensor.FRAMES.items():
                 yield own, f"{prefix}{sensor.name}_{leaf}", _HERE, quaternion
 
 

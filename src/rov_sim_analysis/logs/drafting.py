@@ -19,6 +19,7 @@ from rov_sim_files import units
 from rov_sim_files.columns import Column, Heading
 from rov_sim_files.document import restore
 from rov_sim_files.log_columns import ATTITUDES, LogColumns
+from rov_sim_instruments.topics import POSE, TWIST
 from rov_sim_messages.wire import topics
 
 Keys = dict[str, Any]
@@ -27,10 +28,10 @@ _POSE = {"position_m": "pose.position", "quaternion_xyzw": "pose.orientation"}
 _TWIST = {"velocity_m_s": "twist.linear", "angular_velocity_rad_s": "twist.angular"}
 _BY_TYPE: dict[str, Keys] = {
     topics.ODOMETRY: {key: f"{field.split('.')[0]}.{field}" for key, field in (_POSE | _TWIST).items()},
-    topics.POSE: {key: f"pose.{field}" for key, field in _POSE.items()},
+    POSE: {key: f"pose.{field}" for key, field in _POSE.items()},
     "geometry_msgs/msg/PoseStamped": _POSE,
     "sensor_msgs/msg/Imu": {"quaternion_xyzw": "orientation", "angular_velocity_rad_s": "angular_velocity"},
-    topics.TWIST: {"velocity_m_s": "twist.twist.linear"},
+    TWIST: {"velocity_m_s": "twist.twist.linear"},
     "mavros_msgs/msg/RCOut": {"thruster_pwm_us": [f"channels[{index}]" for index in range(8)]},
 }
 _HEADINGS = {

@@ -12,15 +12,15 @@ from rov_sim_dynamics.control.stall import tune_stalls
 from rov_sim_dynamics.control.station_keeping import tune
 from rov_sim_dynamics.control.velocity import VELOCITY_LOOPS
 from rov_sim_files.ocean import Ocean
-from rov_sim_files.sensor import Dvl, Imu, Pressure
 from rov_sim_files.vehicle import Vehicle
+from rov_sim_instruments.knowledge import navigating
 
 
 def _sensing_delay_s(vehicle: Vehicle, step_s: float) -> float:
     """An IMU carries the estimate between the other sensors' samples, so with one, only its own delay counts."""
-    used = [sensor for sensor in vehicle.sensors if isinstance(sensor, Imu | Pressure | Dvl)]
+    used = [sensor for sensor in navigating(vehicle.sensors) if sensor.tells() & {"attitude", "depth", "velocity"}]
     delays_s = {sensor: sensor.latency_s + (1 / sensor.rate_hz - step_s) / 2 for sensor in used}
-    of_imus = [delay_s for sensor, delay_s in delays_s.items() if isinstance(sensor, Imu)]
+    of_imus = [delay_s for sensor, delay_s in delays_s.items() if "attitude" in sensor.tells()]
     return min(of_imus) if of_imus else max(delays_s.values(), default=0.0)
 
 

@@ -9,7 +9,7 @@ from rov_sim_core.arrays import Array, Mask, Row
 from rov_sim_core.kernels import kernel
 from rov_sim_core.records import KEPT, new_row
 from rov_sim_files.scenario import Deployment, Scenario
-from rov_sim_files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, NavigationSensor, knowable
+from rov_sim_instruments.knowledge import AUTOPILOT_NEEDS, SENSORS_FOR, knowable, navigating
 from rov_sim_messages.alarms import AUTOPILOT_DROPPED
 from rov_sim_messages.readings import KNOWN
 from rov_sim_messages.signals import AUTOPILOTS
@@ -76,7 +76,7 @@ def selector_row(vehicle: Deployment, scenario: Scenario, alarms: Alarms) -> Row
     selector = new_row(SELECTOR)
     selector["able"] = [cause is None for cause in alarms.lacking]
     selector["levels_one_axis"], selector["alarm_ticks"] = bool(alarms.level_only), scenario.ticks(ALARM_S)
-    latencies_s = [sensor.latency_s for sensor in vehicle.model.sensors if isinstance(sensor, NavigationSensor)]
+    latencies_s = [sensor.latency_s for sensor in navigating(vehicle.model.sensors)]
     selector["first_samples_by"] = scenario.ticks(max(latencies_s, default=0) + 1.0)
     for name in vehicle.autopilots:
         engage(selector, AUTOPILOTS.index(name), 0, np.zeros(len(KNOWN)))

@@ -8,7 +8,7 @@ from rov_sim_core.arrays import Array
 from rov_sim_core.records import Cell, Record, cell, restore, save
 from rov_sim_files.imaging import Camera, ImagingSensor, Lamp
 from rov_sim_files.scenario import Scenario
-from rov_sim_files.sensor import NavigationSensor
+from rov_sim_instruments.instrument import Instrument
 
 
 class Strike(NamedTuple):
@@ -63,7 +63,7 @@ class Impairments(Record):
         self.lamps = Names((index, lamp.name) for index, lamp in scenario.fitted(Lamp))
         self.imagers = Names((index, sensor.name) for index, sensor in scenario.fitted(ImagingSensor))
         self.cameras = Names((index, camera.name) for index, camera in scenario.fitted(Camera))
-        self.instruments = Names((index, sensor.name) for index, sensor in scenario.fitted(NavigationSensor))
+        self.instruments = Names((index, sensor.name) for index, sensor in scenario.fitted(Instrument))
 
         self.thrust_share = np.ones(len(self.thrusters))
         self.demand_mix = np.full((len(self.thrusters), 3), (1.0, 0.0, 0.0))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from rov_sim_files.scenario import Deployment
-from rov_sim_files.sensor import NavigationSensor
+from rov_sim_instruments.instrument import Instrument
 
 RATES = {"rate_deg_s": 1.0, "rate_m_s": 0.02}
 """A fault that has these settings takes the one that suits its target."""
@@ -36,4 +36,4 @@ def joints_of(vehicle: Deployment) -> list[str]:
 
 
 def instruments_of(vehicle: Deployment) -> list[str]:
-    return [sensor.name for sensor in vehicle.model.sensors if isinstance(sensor, NavigationSensor)]
+    return [sensor.name for sensor in vehicle.model.sensors if isinstance(sensor, Instrument)]

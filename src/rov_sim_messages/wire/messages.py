@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rov_sim_core.arrays import Array
+from rov_sim_instruments.topics import CLOUD, JOINT_STATE
 from rov_sim_messages.wire import topics
 from rov_sim_messages.wire.cdr import LITTLE_ENDIAN, encode, header, message
 from rov_sim_messages.wire.templates import from_template
@@ -91,7 +92,7 @@ def wrench(time_ns: int, frame: str, values: Array) -> bytes:
 
 @from_template
 def joint_state(time_ns: int, names: tuple[str, ...], position: Array, velocity: Array, effort: Array) -> bytes:
-    return encode(topics.JOINT_STATE, header(time_ns, ""), list(names), position, velocity, effort)
+    return encode(JOINT_STATE, header(time_ns, ""), list(names), position, velocity, effort)
 
 
 def transforms(time_ns: int, poses: Iterable[Transform]) -> bytes:
@@ -118,7 +119,7 @@ def _transforms(time_ns: int, links: tuple[tuple[str, str], ...], poses: Array) 
 def cloud(time_ns: int, frame: str, columns: Sequence[str], rows: Array) -> bytes:
     """As float32, which is what RViz and PCL read."""
     return encode(
-        topics.CLOUD,
+        CLOUD,
         header=header(time_ns, frame),
         height=1,
         width=len(rows),

@@ -1,92 +1,47 @@
 """The messages of sensors, cameras and sonars."""
 
+import struct
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from rov_sim_core.arrays import Array
-from rov_sim_messages.readings import UNMEASURED
-from rov_sim_messages.wire import topics
-from rov_sim_messages.wire.cdr import encode, header, message
-from rov_sim_messages.wire.messages import WORLD_FRAME, pose, quaternion_of, vector
-from rov_sim_messages.wire.templates import from_template
+from rov_sim_instruments.topics import COMPRESSED, IMAGE, RANGE, Cloud, Content, Echo
+from rov_sim_messages.wire import messages
+from rov_sim_messages.wire.cdr import LITTLE_ENDIAN, encode, header, message
 
 _ULTRASOUND = 0
-_IDENTITY, _ANGULAR = np.eye(3).ravel(), np.diag([0.0, 0, 0, 1, 1, 1])
-_UNTURNED, _UNKNOWN = np.array([0.0, 0, 0, 1]), np.array([-1.0, *[0.0] * 8])
 _ENCODINGS = {"uint8": "mono8", "uint16": "mono16", "float32": "32FC1"}
 
 
-def _diagonal(variance: float) -> Array:
-    return variance * _IDENTITY
+def reading(time_ns: int, frame: str, content: Content) -> bytes:
+    if isinstance(content, np.ndarray):
+        return _numbers(time_ns, frame, content)
+    if isinstance(content, Echo):
+        range_m, variance, limits_m, beam_rad = content
+        return encode(RANGE, header(time_ns, frame), _ULTRASOUND, beam_rad, *limits_m, range_m, variance)
+    if isinstance(content, Cloud):
+        return messages.cloud(time_ns, frame, content.columns, content.rows)
+    return messages.joint_state(time_ns, tuple(content), np.array([*content.values()]), np.zeros(0), np.zeros(0))
 
 
-def six_by_six(linear: ArrayLike, angular: float = UNMEASURED) -> Array:
-    """`linear` is a 3 x 3 covariance, and `angular` the variance about each axis."""
-    covariance = _ANGULAR * angular
-    covariance[:3, :3] = linear
-    return covariance.ravel()
-
-
-def imu(time_ns: int, frame: str, quaternion: Array | None, spin: Array, force: Array, variances: Array) -> bytes:
-    """The variances are in the order of the values. With no orientation, its covariance starts with -1 (REP-145)."""
-    of_turn, of_spin, of_force = variances[:, None] * _IDENTITY
-    turn = (_UNTURNED, _UNKNOWN) if quaternion is None else (quaternion, of_turn)
-    return _imu(time_ns, frame, *turn, spin, of_spin, force, of_force)
-
-
-@from_template
-def _imu(time_ns: int, frame: str, *parts: Array) -> bytes:
-    turn, of_turn, spin, of_spin, force, of_force = parts
-    fields = quaternion_of(turn), of_turn, vector(spin), of_spin, vector(force), of_force
-    return encode("sensor_msgs/msg/Imu", header(time_ns, frame), *fields)
-
-
-def magnetic_field(time_ns: int, frame: str, field_t: Array, variance: float) -> bytes:
-    return encode("sensor_msgs/msg/MagneticField", header(time_ns, frame), vector(field_t), _diagonal(variance))
-
-
-def fluid_pressure(time_ns: int, frame: str, pressure_pa: float, variance: float) -> bytes:
-    return encode("sensor_msgs/msg/FluidPressure", header(time_ns, frame), pressure_pa, variance)
-
-
-def position(time_ns: int, position_m: ArrayLike, covariance: ArrayLike) -> bytes:
-    return _position(time_ns, np.asarray(position_m, float), six_by_six(covariance))
-
-
-@from_template
-def _position(time_ns: int, position_m: Array, covariance: Array) -> bytes:
-    placed = message("geometry_msgs/msg/PoseWithCovariance", pose(position_m, _UNTURNED), covariance)
-    return encode(topics.POSE, header(time_ns, WORLD_FRAME), placed)
-
-
-def velocity(time_ns: int, frame: str, velocity_m_s: Array, covariance: Array) -> bytes:
-    return _velocity(time_ns, frame, velocity_m_s, six_by_six(covariance))
-
-
-@from_template
-def _velocity(time_ns: int, frame: str, velocity_m_s: Array, covariance: Array) -> bytes:
-    twist = message("geometry_msgs/msg/Twist", vector(velocity_m_s), vector((0, 0, 0)))
-    moving = message("geometry_msgs/msg/TwistWithCovariance", twist, covariance)
-    return encode(topics.TWIST, header(time_ns, frame), moving)
-
-
-def echo_range(
-    time_ns: int, frame: str, range_m: float, variance: float, limits_m: tuple[float, float], beam_rad: float = 0.0
-) -> bytes:
-    return encode(topics.RANGE, header(time_ns, frame), _ULTRASOUND, beam_rad, *limits_m, range_m, variance)
+def _numbers(time_ns: int, frame: str, values: Array) -> bytes:
+    """A header and float64s. CDR writes those end to end from a multiple of eight bytes, however they are nested."""
+    name = frame.encode() + b"\0"
+    head = struct.pack("<iII", *divmod(time_ns, 10**9), len(name)) + name
+    return LITTLE_ENDIAN + head + bytes(-len(head) % 8) + values.astype("<f8").tobytes()
 
 
 def image(time_ns: int, frame: str, pixels: NDArray[Any]) -> bytes:
     height, width = pixels.shape[:2]
     encoding = "rgb8" if pixels.ndim == 3 else _ENCODINGS[pixels.dtype.name]
     data = np.ascontiguousarray(pixels).view(np.uint8).ravel()
-    return encode(topics.IMAGE, header(time_ns, frame), height, width, encoding, 0, data.size // height, data)
+    return encode(IMAGE, header(time_ns, frame), height, width, encoding, 0, data.size // height, data)
 
 
 def compressed_image(time_ns: int, frame: str, image_format: str, content: bytes) -> bytes:
-    return encode(topics.COMPRESSED, header(time_ns, frame), image_format, np.frombuffer(content, np.uint8))
+    return encode(COMPRESSED, header(time_ns, frame), image_format, np.frombuffer(content, np.uint8))
 
 
 def camera_info(time_ns: int, frame: str, size_px: tuple[int, int], matrix: Array) -> bytes:

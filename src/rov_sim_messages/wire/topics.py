@@ -1,6 +1,7 @@
 """Every topic's name and type."""
 
 from rov_sim_files.scenario import Body, Scenario
+from rov_sim_instruments.topics import CLOUD, JOINT_STATE, RANGE
 from rov_sim_messages.link import Topic
 from rov_sim_messages.signals import FORCES
 
@@ -8,43 +9,7 @@ TEXT = "std_msgs/msg/String"
 NUMBER = "std_msgs/msg/Float64"
 NUMBERS = "std_msgs/msg/Float64MultiArray"
 WRENCH = "geometry_msgs/msg/WrenchStamped"
-JOINT_STATE = "sensor_msgs/msg/JointState"
-CLOUD = "sensor_msgs/msg/PointCloud2"
 ODOMETRY = "nav_msgs/msg/Odometry"
-RANGE = "sensor_msgs/msg/Range"
-POSE = "geometry_msgs/msg/PoseWithCovarianceStamped"
-TWIST = "geometry_msgs/msg/TwistWithCovarianceStamped"
-IMAGE = "sensor_msgs/msg/Image"
-COMPRESSED = "sensor_msgs/msg/CompressedImage"
-
-_SONAR = {
-    "image": ("{}/image", IMAGE),
-    "compressed": ("{}/image/compressed", COMPRESSED),
-    "scan": ("{}/scan", "sensor_msgs/msg/LaserScan"),
-    "points": ("{}/points", CLOUD),
-}
-_BY_SENSOR = {
-    "imu": {"data": ("{}/data", "sensor_msgs/msg/Imu")},
-    "magnetometer": {"field": ("imu/{}", "sensor_msgs/msg/MagneticField")},
-    "pressure": {"pressure": ("{}", "sensor_msgs/msg/FluidPressure"), "pose": ("{}/pose", POSE)},
-    "altimeter": {"range": ("{}", RANGE)},
-    "dvl": {
-        "twist": ("{}/twist", TWIST),
-        "water_twist": ("{}/water_twist", TWIST),
-        "altitude": ("{}/altitude", RANGE),
-        "beams": ("{}/beams", CLOUD),
-    },
-    "usbl": {"pose": ("{}/pose", POSE)},
-    "camera": {
-        "image": ("{}/image_raw", IMAGE),
-        "compressed": ("{}/image_raw/compressed", COMPRESSED),
-        "info": ("{}/camera_info", "sensor_msgs/msg/CameraInfo"),
-        "range": ("{}/range", IMAGE),
-        "object_ids": ("{}/object_ids", IMAGE),
-    },
-    "imaging_sonar": _SONAR,
-    "scanning_sonar": _SONAR,
-}
 
 CLOCK = Topic("/clock", "rosgraph_msgs/msg/Clock")
 TF = Topic("/tf", "tf2_msgs/msg/TFMessage")
@@ -118,16 +83,15 @@ class VehicleTopics:
         self.estimate, self.altitude = topic("navigation/odom", ODOMETRY), topic("navigation/altitude", RANGE)
         self.lamps_cmd, self.lamps_state = topic("lamps/cmd", NUMBERS), topic("lamps/state", JOINT_STATE)
         self.pan_tilt_cmd, self.pan_tilt_state = topic("pan_tilt/cmd", NUMBERS), topic("pan_tilt/state", JOINT_STATE)
-        self.sensors = {
-            sensor.name: {
-                key: topic(pattern.format(sensor.name), type_name)
-                for key, (pattern, type_name) in _BY_SENSOR[sensor.type].items()
-            }
-            for sensor in vehicle.model.sensors
-        }
+        self.sensors: dict[str, dict[str, Topic]] = {}
         """Each sensor's topics, by what they carry."""
-        if gauge := next((sensor for sensor in vehicle.model.sensors if sensor.type == "pressure"), None):
-            self.sensors[gauge.name]["pose"] = topic("depth/pose", POSE)
+        first_of_kind: dict[str, str] = {}
+        for sensor in vehicle.model.sensors:
+            is_first = first_of_kind.setdefault(sensor.type, sensor.name) == sensor.name
+            self.sensors[sensor.name] = {
+                key: topic(declared.name_for(sensor.name, is_first), declared.type)
+                for key, declared in sensor.TOPICS.items()
+            }
 
 
 def vehicle_topics(scenario: Scenario) -> list[VehicleTopics]:

@@ -12,7 +12,7 @@ from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_files.imaging import Lamp
 from rov_sim_files.scenario import Scenario
-from rov_sim_files.sensor import Usbl
+from rov_sim_instruments.kinds.usbl import Usbl
 from rov_sim_messages.link import Topic
 from rov_sim_messages.signals import SILT_COLUMNS
 from rov_sim_messages.wire import cdr, messages, topics

@@ -12,6 +12,7 @@ from rov_sim_core.arrays import Row, Rows
 from rov_sim_core.kernels import kernel
 from rov_sim_core.records import KEPT
 from rov_sim_core.vectors import ZERO, Vector, accumulate, load, rotate, scale, store, turn_quaternion, unrotate
+from rov_sim_instruments.surroundings import Surroundings
 
 SINCE = np.dtype(
     [
@@ -83,20 +84,20 @@ def in_body_then(state: Row, since: Row, vector: Vector) -> Vector:
 
 
 @kernel
-def velocity_gained(state: Row, since: Row, axis: int, world: Row) -> float:
+def velocity_gained(state: Row, since: Row, axis: int, world: Surroundings) -> float:
     """The integral of a, along one of the world's axes."""
     felt = in_world(state, since, load(since.impulse, 0))[axis]
     return float(felt - _force_at_rest(state, axis, world) * since.elapsed_s)
 
 
 @kernel
-def distance_gone(state: Row, since: Row, axis: int, age_s: float, world: Row) -> float:
+def distance_gone(state: Row, since: Row, axis: int, age_s: float, world: Surroundings) -> float:
     """The velocity now times the age, less the integral of t a."""
     felt = in_world(state, since, load(since.moment, 0))[axis]
     return float(state.motion[axis, 1] * age_s - felt + 0.5 * _force_at_rest(state, axis, world) * since.elapsed_s**2)
 
 
 @kernel
-def _force_at_rest(state: Row, axis: int, world: Row) -> float:
+def _force_at_rest(state: Row, axis: int, world: Surroundings) -> float:
     """Gravity, and the accelerometers' offset."""
     return float(state.motion[axis, 2] + (world.gravity_m_s2 if axis == 2 else 0.0))

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from rov_sim_core import frames
-from rov_sim_core.arrays import Array, Row, Rows
+from rov_sim_core.arrays import Array, Row
 from rov_sim_core.kernels import kernel
 from rov_sim_core.records import KEPT
 from rov_sim_core.vectors import ZERO, Vector, add_scaled, load, rotate, subtract
-from rov_sim_files.scenario import Scenario
-from rov_sim_messages.readings import KNOWN
-from rov_sim_sensors.budget import GYRO_BIAS
-from rov_sim_sensors.records import DVL, IMU, PRESSURE
+from rov_sim_instruments.estimation.budget import GYRO_BIAS
+from rov_sim_instruments.knowledge import SENSORS_FOR
+from rov_sim_instruments.surroundings import Surroundings
 
-KNOWS_ATTITUDE, KNOWS_DEPTH, KNOWS_ALTITUDE, KNOWS_VELOCITY, KNOWS_POSITION = range(len(KNOWN))
+KNOWS_ATTITUDE, KNOWS_DEPTH, KNOWS_ALTITUDE, KNOWS_VELOCITY, KNOWS_POSITION = range(len(SENSORS_FOR))
 AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 UP = AXES[2]
 GATE = 16.0
@@ -31,33 +30,18 @@ FILTER = np.dtype(
         *((name, KEPT, 3) for name in ("spin", "spin_rate", "force", "gyro_bias")),
         *((name, KEPT) for name in ("shake", "floor_m", "sounding_until_s", "refused", "fixed_until_s")),
         *((name, KEPT) for name in ("time_s", "imu", "imu_time_s")),  # `imu`: the row last heard
-        ("known_until_s", KEPT, len(KNOWN)),
+        ("known_until_s", KEPT, len(SENSORS_FOR)),
     ]
 )
 
 
-def starting_filters(scenario: Scenario, instruments: Rows) -> Rows:
-    filters = np.zeros(len(scenario.vehicles), FILTER)
-    for index, (state, vehicle) in enumerate(zip(filters, scenario.vehicles, strict=True)):
-        own = instruments[instruments["vehicle"] == index]
-        state["has_gyrocompass"] = own["oriented"].any()
-        for name, kind in (("has_imu", IMU), ("has_pressure", PRESSURE), ("has_dvl", DVL)):
-            state[name] = kind in own["kind"]
-        state["imu"] = np.flatnonzero((instruments["vehicle"] == index) & (instruments["kind"] == IMU)).max(initial=0)
-        twist = (*vehicle.velocity_m_s, *vehicle.angular_velocity_rad_s)
-        _place(state, vehicle.start_pose.tolist(), twist, scenario.ocean.gravity_m_s2)
-        state["covariance"] = [np.diag([start, 1e-4, 1e-3]) for start in (1e-3, 1e-3, 1.0)]
-        state["known_until_s"] = -1.0
-    return filters
-
-
 def launch(state: Row, errors: Array, pose: Sequence[float], twist: Sequence[float], gravity_m_s2: float) -> None:
     """Tell a filter where its vehicle has been put. `errors` is the covariance of its errors."""
-    _place(state, pose, twist, gravity_m_s2)
+    place_filter(state, pose, twist, gravity_m_s2)
     errors[:GYRO_BIAS] = errors[:, :GYRO_BIAS] = 0.0
 
 
-def _place(state: Row, pose: Sequence[float], twist: Sequence[float], gravity_m_s2: float) -> None:
+def place_filter(state: Row, pose: Sequence[float], twist: Sequence[float], gravity_m_s2: float) -> None:
     rotation = frames.rotation_from_quaternion(pose[3:])
     state["pose"], state["spin"], state["force"] = pose, twist[3:], rotation[2] * gravity_m_s2
     state["motion"][:, :2] = np.column_stack([pose[:3], rotation @ twist[:3]])
@@ -80,6 +64,6 @@ def spin_of(state: Row) -> Vector:
 
 
 @kernel
-def acceleration_of(state: Row, world: Row) -> Vector:
+def acceleration_of(state: Row, world: Surroundings) -> Vector:
     """As the accelerometers feel it, in the world's axes."""
     return add_scaled(rotate(state.pose, load(state.force, 0)), -world.gravity_m_s2, UP)

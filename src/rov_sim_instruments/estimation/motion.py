@@ -10,8 +10,8 @@ import math
 from rov_sim_core.arrays import Row
 from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import Vector, accumulate, apply_transposed, load, rotate, scale, unrotate
-from rov_sim_sensors.attitude import best_gains, correct_attitude
-from rov_sim_sensors.budget import (
+from rov_sim_instruments.estimation.attitude import ACCELEROMETERS, best_gains, correct_attitude
+from rov_sim_instruments.estimation.budget import (
     OFFSET,
     POSITION,
     VELOCITY,
@@ -22,8 +22,7 @@ from rov_sim_sensors.budget import (
     weigh_triad,
     weigh_turned,
 )
-from rov_sim_sensors.filter_state import AXES, UNKNOWN_M_S, levels_itself
-from rov_sim_sensors.records import ACCELEROMETERS
+from rov_sim_instruments.estimation.filter_state import AXES, UNKNOWN_M_S, levels_itself
 
 PLACE, SPEED = 0, 1
 """What a sensor measures."""

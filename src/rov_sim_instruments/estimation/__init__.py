@@ -1,0 +1,1 @@
+"""The maths of the estimate, with which each kind of instrument corrects it."""

@@ -1,0 +1,1 @@
+"""One file for each kind of instrument. `rov_sim_instruments.table` lists them."""

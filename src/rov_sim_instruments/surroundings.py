@@ -1,0 +1,53 @@
+"""What an instrument is in, and what it is carried on."""
+
+import math
+from typing import NamedTuple
+
+from rov_sim_core.arrays import Array, Row
+from rov_sim_core.floor import Floor
+from rov_sim_core.kernels import kernel
+from rov_sim_core.rays import WATER, Tree, hit_site
+from rov_sim_core.records import Record
+from rov_sim_core.sea import surface_near
+from rov_sim_core.vectors import Vector, add, apply, dot, load, rotate
+
+_GRAZING = 0.17
+"""The cosine of the incidence, 80 degrees, beyond which too little of a beam comes back."""
+
+
+class Surroundings(Record):
+    step_s: float
+    gravity_m_s2: float
+    density_kg_m3: float
+    air_pressure_pa: float
+    magnetic_field_t: Vector
+    usbl_head_m: Vector
+    sea: Row
+    site: Tree
+    floor: Floor
+
+
+class Body(NamedTuple):
+    """A vehicle's rows of `PlantState`."""
+
+    pose: Array
+    twist: Array
+    acceleration: Array
+
+
+@kernel
+def place_of(instrument: Row, body: Body) -> Vector:
+    return add(load(body.pose, 0), rotate(body.pose, load(instrument.position, 0)))
+
+
+@kernel
+def is_in_air(world: Surroundings, place: Vector, time_s: float) -> bool:
+    return place[2] > surface_near(world.sea, place, 0.0, time_s)
+
+
+@kernel
+def echo_m(instrument: Row, beam: Vector, body: Body, world: Surroundings, place: Vector) -> float:
+    """Infinite if nothing comes back. `beam` is in the sensor's axes."""
+    direction = rotate(body.pose, apply(instrument.rotation, beam))
+    range_m, facing, found = hit_site(world.site, world.floor, place, direction, instrument.max_range_m)
+    return range_m if found != WATER and abs(dot(facing, direction)) > _GRAZING else math.inf

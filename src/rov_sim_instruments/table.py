@@ -1,0 +1,12 @@
+"""Every kind of instrument."""
+
+from rov_sim_instruments.kinds import altimeter, dvl, imu, magnetometer, pressure, usbl
+
+AnyInstrument = (
+    imu.Imu  # The file reference lists them in this order.
+    | magnetometer.Magnetometer
+    | pressure.Pressure
+    | altimeter.Altimeter
+    | dvl.Dvl
+    | usbl.Usbl
+)
