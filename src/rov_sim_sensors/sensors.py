@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rov_sim_core.arrays import Indices
 from rov_sim_core.kernels import bound, kernel
 from rov_sim_core.random_streams import random_stream
 from rov_sim_core.sea import Flow, shift_current
@@ -15,7 +16,7 @@ from rov_sim_instruments.estimation.latency import nothing_since
 from rov_sim_instruments.instrument import SAMPLE, Instrument
 from rov_sim_instruments.knowledge import navigating
 from rov_sim_instruments.noise import CHANNELS
-from rov_sim_messages.component import QUIET, Component, Reads
+from rov_sim_messages.component import Component, Reads
 from rov_sim_messages.inputs import Inputs, Placement
 from rov_sim_messages.signals import SensorState
 from rov_sim_sensors.declaration import Parameters, State, instrument_rows, starting_filters, surroundings_of
@@ -47,10 +48,7 @@ class Sensors(Component):
             budget_rows=np.zeros((3, navigation.errors.shape[1])),
         )
         self.state = {"navigation": navigation, "rig": self._rig}
-        calls = [
-            bound(_follow_current, self._sea, scenario.step_s, reads),
-            bound(work_rig, self._rig, imager_owners(scenario), reads, output),
-        ]
+        calls = [bound(_begin_tick, self._sea, scenario.step_s, self._rig, imager_owners(scenario), reads, output)]
         if is_stirred(scenario):
             calls.append(bound(stir_silt, Silt(scenario, self._sea), reads, output))
         if len(instruments):
@@ -104,6 +102,7 @@ class Sensors(Component):
 
 
 @kernel
-def _follow_current(flow: Flow, step_s: float, reads: Reads) -> int:
+def _begin_tick(flow: Flow, step_s: float, rig: Rig, owners: Indices, reads: Reads, output: SensorState) -> int:
+    """What every scenario has. It is one call, since each costs a first start a second or two."""
     shift_current(flow, reads.current_shifted, reads.current_shift, (reads.tick - 1) * step_s)
-    return QUIET
+    return work_rig(rig, owners, reads, output)
