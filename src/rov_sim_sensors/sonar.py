@@ -92,7 +92,7 @@ class Sonars:
             return (np.arange(sonar.beams) - (sonar.beams - 1) / 2) * step_rad, step_rad
         step_s, step_rad = self._scenario.step_s, math.tau / sonar.beams
         since = sonar.sampled_at(tick - 1, step_s) if since is None else since
-        before, now = (math.floor(one * step_s * sonar.beams / sonar.sweep_s + 1e-9) for one in (since, tick))
+        before, now = (math.floor(when * step_s * sonar.beams / sonar.sweep_s + 1e-9) for when in (since, tick))
         first = max(before + 1, now + 1 - sonar.beams, 0)
         return frames.wrap_angle(first * step_rad) + np.arange(now + 1 - first) * step_rad, step_rad
 

@@ -10,31 +10,15 @@ from pydantic import Field
 from rov_sim_core.arrays import Array, Row
 from rov_sim_core.fields import Fraction, NonNegative
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import (
-    dot,
-    row,
-)
+from rov_sim_core.vectors import dot, row
 from rov_sim_instruments.estimation.aiding import looks_down, shift_to_now, take_height, up_from
-from rov_sim_instruments.estimation.budget import (
-    Budget,
-)
-from rov_sim_instruments.estimation.filter_state import (
-    KNOWS_ALTITUDE,
-)
+from rov_sim_instruments.estimation.budget import Budget
+from rov_sim_instruments.estimation.filter_state import KNOWS_ALTITUDE
 from rov_sim_instruments.instrument import Channels, Instrument, Kernels, Sample
-from rov_sim_instruments.noise import (
-    DROPOUT_DRAWS,
-    channel_error,
-    uniform,
-)
+from rov_sim_instruments.noise import DROPOUT_DRAWS, channel_error, uniform
 from rov_sim_instruments.sensor import DOWN_FRAME, Ranging
 from rov_sim_instruments.surroundings import Body, Surroundings, echo_m, is_in_air, place_of
-from rov_sim_instruments.topics import (
-    RANGE,
-    Echo,
-    SensorTopic,
-    Water,
-)
+from rov_sim_instruments.topics import RANGE, Echo, SensorTopic, Water
 
 _RAYS = 5
 """One along its axis, and four round the edge of its cone."""

@@ -31,46 +31,16 @@ from rov_sim_core.vectors import (
     unrotate,
 )
 from rov_sim_instruments.estimation.aiding import looks_down, shift_to_now, take_height, up_from
-from rov_sim_instruments.estimation.attitude import (
-    GYROS,
-    weigh_spin,
-)
-from rov_sim_instruments.estimation.budget import (
-    ATTITUDE,
-    POSITION,
-    VELOCITY,
-    Budget,
-    weigh_sensor,
-    weigh_turned,
-)
-from rov_sim_instruments.estimation.filter_state import (
-    AXES,
-    GATE,
-    KNOWS_POSITION,
-    KNOWS_VELOCITY,
-    levels_itself,
-)
+from rov_sim_instruments.estimation.attitude import GYROS, weigh_spin
+from rov_sim_instruments.estimation.budget import ATTITUDE, POSITION, VELOCITY, Budget, weigh_sensor, weigh_turned
+from rov_sim_instruments.estimation.filter_state import AXES, GATE, KNOWS_POSITION, KNOWS_VELOCITY, levels_itself
 from rov_sim_instruments.estimation.latency import in_body_then, in_world, velocity_gained
 from rov_sim_instruments.estimation.motion import SPEED, correct, weigh_impulse
 from rov_sim_instruments.instrument import Channels, Instrument, Kernels, Sample
-from rov_sim_instruments.noise import (
-    DROPOUT_DRAWS,
-    SPARE_DRAWS,
-    channel_error,
-    uniform,
-)
+from rov_sim_instruments.noise import DROPOUT_DRAWS, SPARE_DRAWS, channel_error, uniform
 from rov_sim_instruments.sensor import DOWN_FRAME, FSD_FRAME, Ranging
 from rov_sim_instruments.surroundings import Body, Surroundings, echo_m, is_in_air, place_of
-from rov_sim_instruments.topics import (
-    CLOUD,
-    RANGE,
-    TWIST,
-    Cloud,
-    Echo,
-    SensorTopic,
-    Water,
-    velocity_numbers,
-)
+from rov_sim_instruments.topics import CLOUD, RANGE, TWIST, Cloud, Echo, SensorTopic, Water, velocity_numbers
 
 _RANGES = 4
 """Its channels are each beam's speed, and from here each beam's range."""

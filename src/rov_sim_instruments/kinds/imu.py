@@ -28,13 +28,7 @@ from rov_sim_core.vectors import (
     turn_quaternion,
     unrotate,
 )
-from rov_sim_instruments.estimation.attitude import (
-    ACCELEROMETERS,
-    GYROS,
-    ORIENTATION,
-    level_afresh,
-    turn_by,
-)
+from rov_sim_instruments.estimation.attitude import ACCELEROMETERS, GYROS, ORIENTATION, level_afresh, turn_by
 from rov_sim_instruments.estimation.budget import (
     ATTITUDE,
     GYRO_BIAS,
@@ -44,24 +38,13 @@ from rov_sim_instruments.estimation.budget import (
     variance_of,
     weigh_triad,
 )
-from rov_sim_instruments.estimation.filter_state import (
-    AXES,
-    KNOWS_ATTITUDE,
-    levels_itself,
-)
+from rov_sim_instruments.estimation.filter_state import AXES, KNOWS_ATTITUDE, levels_itself
 from rov_sim_instruments.estimation.latency import Increment
 from rov_sim_instruments.instrument import Channels, Instrument, Kernels, Sample
-from rov_sim_instruments.noise import (
-    triad_errors,
-)
+from rov_sim_instruments.noise import triad_errors
 from rov_sim_instruments.sensor import FSD_FRAME
 from rov_sim_instruments.surroundings import Body, Surroundings
-from rov_sim_instruments.topics import (
-    UNTURNED,
-    SensorTopic,
-    Water,
-    diagonal,
-)
+from rov_sim_instruments.topics import UNTURNED, SensorTopic, Water, diagonal
 
 _UNKNOWN = np.array([-1.0, 0, 0, 0, 0, 0, 0, 0, 0])
 """The covariance of an orientation that is not given (REP-145)."""

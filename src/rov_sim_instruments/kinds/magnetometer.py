@@ -10,47 +10,15 @@ import numpy as np
 from rov_sim_core.arrays import Array, Row
 from rov_sim_core.fields import NonNegative, Place
 from rov_sim_core.kernels import kernel
-from rov_sim_core.vectors import (
-    add,
-    apply,
-    apply_transposed,
-    cross,
-    dot,
-    load,
-    row,
-    scale,
-    store,
-    turn,
-    unrotate,
-)
-from rov_sim_instruments.estimation.attitude import (
-    best_gains,
-    correct_attitude,
-)
-from rov_sim_instruments.estimation.budget import (
-    ATTITUDE,
-    Budget,
-    take_step,
-    variance_of,
-    weigh_triad,
-    weigh_turned,
-)
-from rov_sim_instruments.estimation.filter_state import (
-    GATE,
-    UP,
-    levels_itself,
-)
+from rov_sim_core.vectors import add, apply, apply_transposed, cross, dot, load, row, scale, store, turn, unrotate
+from rov_sim_instruments.estimation.attitude import best_gains, correct_attitude
+from rov_sim_instruments.estimation.budget import ATTITUDE, Budget, take_step, variance_of, weigh_triad, weigh_turned
+from rov_sim_instruments.estimation.filter_state import GATE, UP, levels_itself
 from rov_sim_instruments.estimation.latency import in_world
 from rov_sim_instruments.instrument import Channels, Instrument, Kernels, Sample
-from rov_sim_instruments.noise import (
-    triad_errors,
-)
+from rov_sim_instruments.noise import triad_errors
 from rov_sim_instruments.surroundings import Body, Surroundings
-from rov_sim_instruments.topics import (
-    SensorTopic,
-    Water,
-    diagonal,
-)
+from rov_sim_instruments.topics import SensorTopic, Water, diagonal
 
 
 @dataclass(frozen=True)

@@ -11,30 +11,13 @@ from rov_sim_core.fields import NonNegative
 from rov_sim_core.kernels import kernel
 from rov_sim_core.sea import density_ratio_at, head_at
 from rov_sim_instruments.estimation.aiding import shift_to_now, weigh_shift
-from rov_sim_instruments.estimation.budget import (
-    DENSITY,
-    SWELL,
-    Budget,
-    renew,
-    weigh_sensor,
-)
-from rov_sim_instruments.estimation.filter_state import (
-    KNOWS_DEPTH,
-)
+from rov_sim_instruments.estimation.budget import DENSITY, SWELL, Budget, renew, weigh_sensor
+from rov_sim_instruments.estimation.filter_state import KNOWS_DEPTH
 from rov_sim_instruments.estimation.motion import PLACE, correct
 from rov_sim_instruments.instrument import Channels, Instrument, Kernels, Sample
-from rov_sim_instruments.noise import (
-    channel_error,
-)
+from rov_sim_instruments.noise import channel_error
 from rov_sim_instruments.surroundings import Body, Surroundings, place_of
-from rov_sim_instruments.topics import (
-    FLUID_PRESSURE,
-    POSE,
-    UNMEASURED,
-    SensorTopic,
-    Water,
-    position_numbers,
-)
+from rov_sim_instruments.topics import FLUID_PRESSURE, POSE, UNMEASURED, SensorTopic, Water, position_numbers
 
 
 @dataclass(frozen=True)
