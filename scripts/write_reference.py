@@ -15,8 +15,8 @@ from pydantic.fields import FieldInfo
 os.environ["ROV_SIM_DESCRIBE_KEYS"] = "1"
 from interface_reference import command_reference, topic_reference
 from rov_sim.catalog import KINDS
-from rov_sim_files.sensor import Sensor
 from rov_sim_files.vehicle import FROM_GEOMETRY
+from rov_sim_instruments.sensor import Sensor
 from rov_sim_training.objectives.kinds import Objectives
 from rov_sim_training.objectives.objective import Objective
 

@@ -11,18 +11,20 @@ from pydantic import Field, ValidationInfo, model_validator
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import suggest
+from rov_sim_core.fields import ORIGIN, Block, FieldError, Number, Place, Positive, TopicName, Vector, refuse_repeats
 from rov_sim_files.arm import Arm, Joint
 from rov_sim_files.document import Document, loaded, or_file
-from rov_sim_files.fields import ORIGIN, Block, FieldError, Number, Place, Positive, TopicName, Vector, refuse_repeats
 from rov_sim_files.imaging import Camera
 from rov_sim_files.joystick import Joystick
 from rov_sim_files.ocean import Ocean
 from rov_sim_files.pilot import Pilot
 from rov_sim_files.prop import Prop, Workable
-from rov_sim_files.sensor import AUTOPILOT_NEEDS, SENSORS_FOR, Mounted, Usbl, knowable
 from rov_sim_files.site import Site
 from rov_sim_files.tether import Tether
 from rov_sim_files.vehicle import Vehicle
+from rov_sim_instruments.kinds.usbl import Usbl
+from rov_sim_instruments.knowledge import AUTOPILOT_NEEDS, SENSORS_FOR, knowable
+from rov_sim_instruments.sensor import Mounted
 
 RESERVED_NAMES = ("internal", "session")
 MOST_JOYSTICKS = 32

@@ -16,13 +16,14 @@ from rov_sim_core.arrays import Array, Indices
 from rov_sim_core.floor import Floor, floor_of
 from rov_sim_core.kernels import kernel
 from rov_sim_core.random_streams import random_stream
+from rov_sim_core.rays import SEABED, WATER, Tree, hit_site, hit_tree
 from rov_sim_core.vectors import apply, apply_transposed, dot, load, row, subtract
 from rov_sim_files.imaging import ImagingSonar, ScanningSonar
 from rov_sim_files.scenario import Scenario
-from rov_sim_geometry.world import SEABED, WATER, Layout, body_pieces, structure_pieces, unbroken
+from rov_sim_geometry.ray_tree import tree_of
+from rov_sim_geometry.world import Layout, body_pieces, structure_pieces, unbroken
 from rov_sim_messages.readings import Ping
 from rov_sim_messages.world_state import WorldState
-from rov_sim_sensors.rays import Tree, hit_site, hit_tree, tree_of
 
 SPAN_DB = 55.0
 """From black to white. White is a hard wall that fills the beam."""
@@ -48,7 +49,7 @@ class Sonars:
         self._site, self._floor = tree_of(structure_pieces(scenario)), floor_of(scenario.ocean.terrain)
         self._pieces = [(piece, tree_of([piece])) for piece in body_pieces(scenario)] if scenario.bodies[1:] else []
         tethers = (vehicle.tether for vehicle in scenario.vehicles)
-        self._diameters_m = [max(one.diameter_m for one in tether.sections) for tether in tethers if tether]
+        self._diameters_m = [max(part.diameter_m for part in tether.sections) for tether in tethers if tether]
 
     def ping(self, world: WorldState, body: int, sonar: ImagingSonar | ScanningSonar, since: int | None = None) -> Ping:
         """A scanning sonar gives the beams that it has passed since that tick: by default, since its last sample."""
@@ -91,7 +92,7 @@ class Sonars:
             return (np.arange(sonar.beams) - (sonar.beams - 1) / 2) * step_rad, step_rad
         step_s, step_rad = self._scenario.step_s, math.tau / sonar.beams
         since = sonar.sampled_at(tick - 1, step_s) if since is None else since
-        before, now = (math.floor(one * step_s * sonar.beams / sonar.sweep_s + 1e-9) for one in (since, tick))
+        before, now = (math.floor(when * step_s * sonar.beams / sonar.sweep_s + 1e-9) for when in (since, tick))
         first = max(before + 1, now + 1 - sonar.beams, 0)
         return frames.wrap_angle(first * step_rad) + np.arange(now + 1 - first) * step_rad, step_rad
 

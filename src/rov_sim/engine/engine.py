@@ -16,7 +16,7 @@ from rov_sim.hooks import Hooks
 from rov_sim.imaging import Held, Imager, Shutters
 from rov_sim.observation import Observation
 from rov_sim_core.arrays import Array
-from rov_sim_files.fields import triple
+from rov_sim_core.fields import triple
 from rov_sim_files.order import Order
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.inputs import Inputs
@@ -34,8 +34,9 @@ def director_for(scenario: Scenario, rules: Rules | None, demo: bool = False, re
     if not (rules and rules.needs_sight):
         return Director(scenario, rules, lambda eye, point: True, demo, reported)
     from rov_sim_core.floor import floor_of
-    from rov_sim_geometry.world import WATER, structure_pieces
-    from rov_sim_sensors.rays import hit_site, tree_of
+    from rov_sim_core.rays import WATER, hit_site
+    from rov_sim_geometry.ray_tree import tree_of
+    from rov_sim_geometry.world import structure_pieces
 
     site, floor = tree_of(structure_pieces(scenario)), floor_of(scenario.ocean.terrain)
 

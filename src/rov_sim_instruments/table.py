@@ -1,0 +1,13 @@
+"""Every kind of instrument."""
+
+from rov_sim_instruments.kinds import altimeter, ctd, dvl, imu, magnetometer, pressure, usbl
+
+AnyInstrument = (
+    imu.Imu  # The file reference lists them in this order.
+    | magnetometer.Magnetometer
+    | pressure.Pressure
+    | altimeter.Altimeter
+    | dvl.Dvl
+    | usbl.Usbl
+    | ctd.Ctd
+)
