@@ -19,7 +19,7 @@ from rov_sim.user_code import Caller, TimedCaller
 from rov_sim_core import VERSION
 from rov_sim_core.errors import RovSimError, ScenarioError
 from rov_sim_messages.inputs import Inputs
-from rov_sim_messages.signals import PlantState
+from rov_sim_messages.signals import SIGNALS, PlantState
 
 Result = dict[str, Any]
 _MOST_WARNINGS = 8
@@ -100,9 +100,9 @@ class _Seat(Port):
     def after_tick(self) -> None:
         signals, start = self._control.signals, self._scenario.vehicles[0].position_m
         self._farthest_m = max(self._farthest_m, math.dist(signals[PlantState].pose[0, :3].tolist(), start))
-        for signal in signals.values():
-            if signal.warnings and len(self._warnings) < _MOST_WARNINGS:
-                self._warnings |= dict.fromkeys(signal.warnings)
+        for kind in SIGNALS:
+            if len(self._warnings) < _MOST_WARNINGS:
+                self._warnings |= dict.fromkeys(signals.warnings.get(kind, ()))
 
     def figures(self) -> Result:
         keys = (*_OF_JOURNAL, *(_OF_TETHER if self._scenario.vehicles[0].tether else ()))
