@@ -43,7 +43,7 @@ def swept_m3_s(areas_m2: Array, patch: int, velocity: Vector) -> float:
 def patch_drag(areas_m2: Array, velocities: Array, density_kg_m3: float) -> Array:
     """The force on each patch, for its velocity through the water: -rho C_d A |v| v / 2."""
     forces = np.empty(velocities.shape)
-    _fill_drag(np.ascontiguousarray(areas_m2), np.ascontiguousarray(velocities), float(density_kg_m3), forces)
+    _fill_drag(np.ascontiguousarray(areas_m2), np.ascontiguousarray(velocities, float), float(density_kg_m3), forces)
     return forces
 
 

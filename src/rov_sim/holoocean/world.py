@@ -60,7 +60,7 @@ class World:
     def cast(self, simulation: Simulation, own_body: str, origin: Array, direction: Array, most_m: float) -> float:
         """The range to the seabed, a structure or another agent."""
         site, floor, trees = self._solids
-        range_m = hit_site(site, floor, triple(origin), triple(direction), most_m)[0]
+        range_m = hit_site(site, floor, triple(origin), triple(direction), float(most_m))[0]
         for body in trees.keys() - {own_body}:
             other = simulation.observe(body).dynamics
             start, way = (origin - other.position_m) @ other.rotation, direction @ other.rotation

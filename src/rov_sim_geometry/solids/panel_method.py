@@ -25,6 +25,7 @@ _FAR = 6.0
 
 def added_mass(corners: Array, density_kg_m3: float, progress: Callable[[float], None]) -> Array:
     """6 x 6, about the origin. `progress` is told the share that is done."""
+    corners = np.ascontiguousarray(corners, float)
     vectors, centers = area_vectors(corners), corners.mean(axis=1)
     areas = np.linalg.norm(vectors, axis=1)
     normals = vectors / areas[:, None]
