@@ -71,16 +71,26 @@ def save(state: State) -> dict[str, Array]:
 
 
 def restore(state: State, saved: Mapping[str, Array]) -> None:
-    """Raises `KeyError` or `ValueError` unless `saved` has the same names and shapes."""
+    """Raises `KeyError` or `ValueError` unless `saved` has the same names and shapes, and its numbers fit."""
     for name, part in _parts(state, ""):
         if isinstance(part, Growing):
             part.clear()
             own = {key: values for key, values in saved.items() if key.startswith(f"{name}/")}
             part.update({key.removeprefix(f"{name}/"): values.copy() for key, values in own.items()})
-        elif saved[name].shape == part.shape:
+        elif saved[name].shape != part.shape:
+            raise ValueError(f"{name} has the wrong shape")
+        elif part.dtype.kind == "f":
             part[...] = saved[name]
         else:
-            raise ValueError(f"{name} has the wrong shape")
+            part[...] = _as_whole_numbers(name, saved[name], part.dtype)
+
+
+def _as_whole_numbers(name: str, values: Array, kind: np.dtype[Any]) -> NDArray[Any]:
+    with np.errstate(invalid="ignore"):
+        whole = values.astype(kind)
+    if (whole != values).any():
+        raise ValueError(f"{name} is not of whole numbers that fit")
+    return whole
 
 
 def _parts(value: object, name: str) -> Iterator[tuple[str, NDArray[Any] | Growing]]:

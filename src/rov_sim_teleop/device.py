@@ -64,6 +64,10 @@ class Device(Record):
     def profile(self) -> Joystick:
         return self._profiles[int(self.chosen)]
 
+    def restored(self) -> None:
+        if not 0 <= self.chosen < len(self._profiles):
+            raise ValueError(f"{self.name} has no such profile")
+
     @property
     def heard(self) -> bool:
         return bool(self.heard_on)

@@ -88,6 +88,10 @@ class JoyTeleop(Component):
         self.take(0, Inputs())
 
     def restored(self) -> None:
+        if not 0 <= self.state.mode <= len(self._arms):
+            raise ValueError("there is no such mode")
+        for device in self._devices.values():
+            device.restored()
         self._standing = False
 
     def take(self, tick: int, inputs: Inputs) -> Sequence[str]:

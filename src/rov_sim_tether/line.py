@@ -16,6 +16,7 @@ from rov_sim_files.ocean import Ocean
 from rov_sim_files.sea_state import Sea
 from rov_sim_files.tether import LineMakeUp
 from rov_sim_messages.signals import LINE_READINGS, NODE_COLUMNS
+from rov_sim_tether.bouncing import MOST_PIECES_OF_A_TICK
 from rov_sim_tether.contact import CONTACT
 from rov_sim_tether.declaration import LineRecord
 from rov_sim_tether.make_up import lump, node_rows
@@ -102,11 +103,14 @@ class Line(LineRecord):
     def restored(self) -> None:
         rubbed = self.whole["grip_body"]
         if not (
-            0 <= self.row["top"] <= len(self.whole) - 2 and NO_BODY <= rubbed.min() <= rubbed.max() < len(self.hulls)
+            0 <= self.row["top"] <= len(self.whole) - 2
+            and 0 <= self.row["next_pieces"] <= MOST_PIECES_OF_A_TICK
+            and NO_BODY <= rubbed.min() <= rubbed.max() < len(self.hulls)
         ):
             raise ValueError("the state is not one of this line")  # and kernels check no index
         in_still_sea(self)
         self.row["was_cut"] = 0
+        self.whole["bend"] = self.whole["bend_before"]  # beside a break, it is never worked out again
         lump(self.row, self.nodes, 0, len(self.nodes))
 
     def _put_on_drum(self, length_m: float) -> None:

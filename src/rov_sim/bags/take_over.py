@@ -50,7 +50,7 @@ def go_to(bag: Bag, engine: Engine, time_s: float, take: int | None = None) -> S
             if fault := inputs_fault(inputs, scenario, bag.exercise):
                 raise ValueError(fault)
             engine.step(inputs)
-    except (ValueError, KeyError, TypeError, IndexError):
+    except (ValueError, KeyError, TypeError, IndexError, OverflowError):
         raise ScenarioError(f"{bag.path} is damaged just before {time_s:g} s. Choose another time.") from None
     return start
 

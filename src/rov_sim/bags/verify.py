@@ -128,7 +128,7 @@ def verify(bag: Bag, progress: Callable[[float], None] = lambda time_s: None) ->
     """Compares every snapshot, and every byte of the ground truth, force, tether and sensor topics."""
     try:
         rerun, difference = _Rerun(bag), None
-    except (ValueError, KeyError, TypeError, IndexError):
+    except (ValueError, KeyError, TypeError, IndexError, OverflowError):
         raise ScenarioError(f"{bag.path}: its first {topics.SNAPSHOT.name} is damaged.") from None
     for topic, time_ns, data in bag.messages():
         try:
@@ -136,7 +136,7 @@ def verify(bag: Bag, progress: Callable[[float], None] = lambda time_s: None) ->
         except _DifferenceError as found:
             difference = str(found)
             break
-        except (ValueError, KeyError, TypeError, IndexError):
+        except (ValueError, KeyError, TypeError, IndexError, OverflowError):
             raise ScenarioError(f"{bag.path}: its {topic.name} is damaged at {time_ns / 1e9:.3f} s.") from None
         progress(time_ns / 1e9)
     rerun.history.close()

@@ -46,6 +46,9 @@ class ArmServo(Component):
         self._output.position[:] = self._servos["stow"]
 
     def restored(self) -> None:
+        for number, path in self._paths.items():
+            if not (0 <= int(number) < len(self._servos) and path.size and path.shape[:-1] == (2,)):
+                raise ValueError("a path is not a joint's times and positions")
         self._servos["own_stick"], self._servos["path"] = np.nan, servos.NO_PATH
         self._tools_move = bool(self.state.tool_rates.any())
 

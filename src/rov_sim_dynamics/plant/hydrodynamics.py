@@ -28,7 +28,7 @@ from rov_sim_dynamics.plant.valves import valve_rows
 from rov_sim_dynamics.thrusters import thruster_rows
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.sea_state import Sea
-from rov_sim_geometry.world import first_body_id
+from rov_sim_geometry.world import first_body_id, object_names
 from rov_sim_messages.component import FAILED, Component, Reads
 from rov_sim_messages.inputs import Inputs, Placement
 from rov_sim_messages.signals import PlantState
@@ -88,6 +88,7 @@ class Hydrodynamics(Component):
             loose_ticks=np.zeros(len(scenario.grippers)),
         )
         self._hulls_as_built = hulls.copy()
+        self._object_ids = set(range(len(object_names(scenario))))
         self._grips = Grips(scenario, model, data, output.grips, self.state.loose_ticks)
         self._step = GuardedCall(bound(step, self._parameters, self.state, reads, output))
         self._read_out = bound(read_out, self._parameters, self.state, output)
@@ -99,6 +100,8 @@ class Hydrodynamics(Component):
     def restored(self) -> None:
         if not np.isin(self._model.eq_obj2id, range(max(self._model.nbody, self._model.njnt))).all():
             raise ValueError("a weld is to no body")  # and MuJoCo checks no index
+        if not all(held in self._object_ids for held in self._output.grips[:, 0].tolist()):
+            raise ValueError("a gripper holds no known object")
         multibody, hulls = records.save(self.state.multibody), self.state.hulls
         mujoco.mj_resetData(self._model, self._data)  # a failed tick leaves it in disorder
         records.restore(self.state.multibody, multibody)

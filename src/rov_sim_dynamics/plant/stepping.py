@@ -4,6 +4,7 @@ There are two ways to move a hull, with one set of forces. While there are only 
 each is a 6x6 solve. Otherwise MuJoCo moves them. Both keep the motion in MuJoCo's arrays, so either can take over.
 """
 
+from rov_sim_core.arrays import Array
 from rov_sim_core.kernels import kernel
 from rov_sim_core.sea import seek, shift_current
 from rov_sim_dynamics.plant.contacts import gather_contacts
@@ -16,6 +17,9 @@ from rov_sim_dynamics.plant.overlaps import mend_contacts, take_back_gain
 from rov_sim_dynamics.plant.substep import apply_water
 from rov_sim_messages.component import FAILED, QUIET, Reads
 from rov_sim_messages.signals import PlantState
+
+_LARGEST_POSITION = 1e10
+"""As MuJoCo's own mjMAXVAL."""
 
 
 @kernel
@@ -37,6 +41,8 @@ def step(parameters: Parameters, state: State, reads: Reads, output: PlantState)
         free, overlapping = all_are_clear(parameters, state), False
         if free:
             begin_free_substep(parameters, state)
+        elif _has_wild_position(multibody.qpos):
+            return FAILED  # MuJoCo's search for contacts would crash
         else:
             mj_step1(multibody.model, multibody.data)
             overlapping = mend_contacts(multibody, parameters.floor)
@@ -48,6 +54,14 @@ def step(parameters: Parameters, state: State, reads: Reads, output: PlantState)
             _end_substep(parameters, state, output, overlapping)
         time_s += parameters.substep_s
     return QUIET
+
+
+@kernel
+def _has_wild_position(qpos: Array) -> bool:
+    wild = False
+    for i in range(len(qpos)):
+        wild |= not abs(qpos[i]) < _LARGEST_POSITION
+    return wild
 
 
 @kernel
