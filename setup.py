@@ -36,12 +36,13 @@ setup(
     install_requires=[
         "fast-simplification>=0.1.9",
         "jinja2>=3.1",
+        "llvmlite>=0.50",
         "manifold3d>=4",
         "markupsafe>=2",
         "mcap>=1.6",
         "moderngl>=5.12",
         "mujoco-core==4.2.0",  # its `discrete` integrator may change between releases
-        "numba>=0.68,<0.69",  # rov_sim_core/kernels.py uses its cache from inside
+        "numba>=0.68",
         "numpy>=1.26",
         f"open3d-cpu>=0.20; {LINUX_PC}",
         "open3d>=0.20; sys_platform != 'linux' or platform_machine != 'x86_64'",

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from rov_sim_files.cable import Cable
+from rov_sim_tether.motion import EndMotion, displacement
 
 
 def input_file(cable: Cable, step_s: float) -> str:
@@ -58,7 +59,8 @@ def run(cable: Cable, step_s: float) -> dict[str, Any]:
     """
     assert cable.end.motion
     times = np.arange(round(cable.duration_s / cable.step_s) + 1) * cable.step_s
-    path = cable.end.position_m + np.array([cable.end.motion.displacement(now) for now in times])
+    motion = EndMotion(cable.end.motion)
+    path = cable.end.position_m + np.array([displacement(motion, now) for now in times])
     asked = {"path": path.tolist(), "speeds": (np.diff(path, axis=0) / cable.step_s).tolist()}
     asked |= {"step_s": cable.step_s, "segments": cable.segments}
     with tempfile.TemporaryDirectory() as folder:

@@ -13,7 +13,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-import numba
 import numpy as np
 import psutil
 
@@ -26,6 +25,7 @@ from rov_sim.catalog import load_scenario
 from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_core.floor import Floor, floor_of
+from rov_sim_core.kernels import kernel
 from rov_sim_core.vectors import norm, row, scale, subtract
 from rov_sim_files.fault import FaultType, targets_of
 from rov_sim_geometry.arms import ArmChain
@@ -52,7 +52,7 @@ def world() -> dict[str, Any]:
     return dict(load_scenario("training-ground")) | {"site": {"structures": _STRUCTURES}, "objects": objects}
 
 
-@numba.njit
+@kernel
 def first_crossed(site: Tree, floor: Floor, starts: Array, ends: Array) -> int:
     """The object whose surface lies between any start and its end. Rays know nothing of either contact model."""
     for i in range(len(starts)):
@@ -130,14 +130,14 @@ def fly_at_random(hours: float, seed: int = 0) -> dict[str, Any]:
         plans = round(hours * 1800)
         counts = pilot.counts
         peak_n = 0.0
-        signals = sim._open().runner.signals
+        signals = sim._runner.signals
         for number in range(plans):
             command = pilot.plan(seen, number)
             before = None
             for _ in range(scenario.ticks(2.0)):
                 held = signals[PlantState].grips[0, 0]
                 time_s = sim.step(command).time_s
-                signals = sim._open().runner.signals  # an observation of each body would double the time
+                signals = sim._runner.signals  # an observation of each body would double the time
                 plant, tether = signals[PlantState], signals[TetherState]
                 line = tether.nodes[:, :3].copy()
                 readings = tether.readings_of(0)

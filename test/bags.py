@@ -2,15 +2,22 @@
 
 import re
 from collections import defaultdict
+from contextlib import closing
 
 from rosbags.highlevel import AnyReader
 
+from builders import ROOT
+from rov_sim.bags.reader import Bag
+from rov_sim.bags.writer import BagWriter
 from rov_sim.catalog import load_scenario
 from rov_sim.engine.runner import Runner
+from rov_sim.engine.snapshot import snapshot_from_json
 from rov_sim.topics.feeds import feeds, fixed_messages
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.signals import SensorState
-from rov_sim_messages.wire import cdr
+from rov_sim_messages.wire import cdr, edges, topics
+
+SAMPLES = ROOT / "test/samples"
 
 
 def read_bag(folder):
@@ -23,6 +30,29 @@ def read_bag(folder):
             topic: len(messages) for topic, messages in found.items()
         }
     return found
+
+
+def snapshots_in(bag):
+    """As they are stored."""
+    return [edges.decode_json(data) for topic, _, data in bag.messages() if topic == topics.SNAPSHOT]
+
+
+def first_snapshot(sample):
+    bag = Bag(SAMPLES / sample)
+    return snapshot_from_json(snapshots_in(bag)[0], bag.scenario)
+
+
+def changed_bag(sample, folder, changed_topic, change):
+    """A copy, in which `change` has been at each message of one JSON topic."""
+    bag = Bag(SAMPLES / sample)
+    recorded = list(bag.messages())
+    with closing(BagWriter(folder, bag.topics)) as writer:
+        for topic, log_ns, data in recorded:
+            if topic == changed_topic:
+                change(content := edges.decode_json(data))
+                data = edges.encode_json(content["time_ns"], content)
+            writer.write_at(topic, log_ns, data)
+    return folder
 
 
 def heard(world, duration_s, only=""):

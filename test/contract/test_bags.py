@@ -17,13 +17,10 @@ from rov_sim import __version__
 from rov_sim.bags.reader import Bag
 from rov_sim.bags.verify import verify
 from rov_sim.bags.writer import BagWriter
-from rov_sim.engine.runner import Runner
-from rov_sim.engine.snapshot import snapshot_from_json
 from rov_sim.inspection import inspect
 from rov_sim.topics.feeds import recorded_topics
 from rov_sim_files.fault import Fault
 from rov_sim_messages.inputs import Demand, FaultOrder, Inputs
-from rov_sim_messages.signals import PlantState
 from rov_sim_messages.wire import edges, topics
 from rov_sim_messages.wire.messages import read_odometry, xyz
 from rov_sim_ros.launching import RVIZ_TOPICS
@@ -122,6 +119,12 @@ def rewritten(source, folder, change):
     return folder
 
 
+def with_another_gain(data):
+    content = edges.decode_json(data)
+    content["components"]["joy_teleop"]["state"]["gain"]["values"][0] /= 2
+    return edges.encode_json(content["time_ns"], content)
+
+
 def nudged(data):
     return data[:40] + bytes([data[40] ^ 1]) + data[41:]
 
@@ -132,12 +135,7 @@ def nudged(data):
         ("/internal/latch", 0.02, lambda data: data.replace(b"0.14", b"0.15"), "differs at 0.020 s"),
         ("/internal/latch", 2, lambda data: None, "inputs of tick 100 are missing"),
         ("/rov/ground_truth/odom", 3, nudged, "/rov/ground_truth/odom differs at 3.000 s"),
-        (
-            "/session/snapshot",
-            10,
-            lambda data: data.replace(b'"values":[1.0,0.5', b'"values":[0.0,0.5'),
-            "state differs",
-        ),
+        ("/session/snapshot", 10, with_another_gain, "state differs"),
     ],
 )
 def test_verify_finds_a_bag_that_was_changed(dive, tmp_path, topic, time_s, change, difference):
@@ -186,29 +184,6 @@ def test_a_bag_of_rosbag2s_own_is_recognised_as_not_ours(reference_data):
     done = rov_sim("replay", reference_data / "bags/ros2_mcap")
     assert done.returncode == 2
     assert "not a bag that rov-sim recorded" in done.stderr
-
-
-@pytest.mark.parametrize("folder", ["v1/bag", "v1/at_sea/bag", "v1/release", "v2/bag"])
-def test_a_stored_bag_opens_and_its_snapshot_carries_on(folder):
-    bag = Bag(ROOT / "test/samples" / folder)
-    runner, recorded = Runner(bag.scenario, bag.seed), list(bag.messages())
-    first, last = (
-        snapshot_from_json(edges.decode_json(data), bag.scenario)
-        for topic, _, data in recorded
-        if topic == topics.SNAPSHOT
-    )
-    runner.restore(first)
-    for topic, _, data in recorded:
-        if topic == topics.INPUTS:
-            runner.step(edges.decode_inputs(data)[1])
-    flown = runner.signals[PlantState].pose
-    runner.restore(last)
-    assert flown == approx(runner.signals[PlantState].pose, abs=1e-4)
-    speeds = np.linalg.norm(runner.signals[PlantState].twist[:, :3], axis=1)
-    runner.step(Inputs())
-    moved = np.linalg.norm((runner.signals[PlantState].pose - flown)[:, :3], axis=1)
-    assert moved == approx(speeds * bag.scenario.step_s, abs=1e-3)
-    assert not bag.cut_off
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "test/samples/v1").rglob("[!m]*.yaml")), ids=lambda path: path.name)

@@ -17,7 +17,7 @@ from rov_sim.catalog import LIBRARY, load_dive
 from rov_sim_files.condition import QUANTITIES, Condition
 from rov_sim_messages.inputs import Inputs
 from rov_sim_messages.session_status import ScoreStatus, SessionStatus
-from rov_sim_messages.signals import PlantState
+from rov_sim_messages.signals import SIGNALS, PlantState
 from rov_sim_training.briefing import rules_in_words
 from rov_sim_training.objectives.kinds import Objectives
 from rov_sim_training.objectives.objective import Momentary
@@ -45,7 +45,8 @@ def exercise_of(*objectives, model=None, site=None, ocean=None, **keys):
 def judged(exercise, states):
     """The director, once it has been shown a tick for each of these changes to the plant's first state."""
     dive = started(exercise, demo=False)
-    signals, first = dict(dive.graph.signals), dive.graph.signals[PlantState]
+    signals = {kind: dive.graph.signals[kind] for kind in SIGNALS}
+    first = signals[PlantState]
     fields = {name: getattr(first, name) for name in ("pose", "twist", "contacts", "grips", "joint_position")}
     for tick, changes in enumerate(states, 1):
         dive.director.after(tick, signals | {PlantState: SimpleNamespace(**fields | changes)})

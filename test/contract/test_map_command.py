@@ -2,8 +2,10 @@ import subprocess
 
 from builders import scenario
 from rov_sim.catalog import load_scenario
+from rov_sim.engine.graph import WRITER_OF
+from rov_sim.engine.runner import Runner
 from rov_sim_messages.inputs import Inputs, JoySample
-from rov_sim_teleop.joy_teleop import JoyTeleop
+from rov_sim_messages.signals import PilotDemand
 from virtual_joysticks import virtual_joysticks
 
 
@@ -33,9 +35,10 @@ def test_an_unknown_stick_is_mapped_by_moving_it_and_then_flies(tmp_path):
             answer("Press")
         assert "Wrote" in mapping.stdout.read()
         assert mapping.wait() == 0
-    teleop = JoyTeleop(load_scenario(scenario("work-class") | {"joysticks": [tmp_path / "mine.yaml"]}))
-    teleop.reset(0)
-    for tick, (axes, held) in enumerate([((0,) * 6, ()), ((1, 0, 0, -1, 0, 1), (5, 9))], 1):
+    world = load_scenario(scenario("work-class") | {"joysticks": [tmp_path / "mine.yaml"]})
+    teleop = Runner(world, 0, [WRITER_OF[PilotDemand]])
+    for axes, held in [((0,) * 6, ()), ((1, 0, 0, -1, 0, 1), (5, 9))]:
         sample = JoySample("joy", axes, tuple(int(index in held) for index in range(12)), "Acme: Wobbler #2")
-        demand = teleop.step(tick, {Inputs: Inputs(joy=(sample,))})
+        teleop.step(Inputs(joy=(sample,)))
+    demand = teleop.signals[PilotDemand]
     assert (demand.axes.tolist(), demand.toggles[0]) == ([0.5, 0.5, 0.5, 0, 0, -0.5], 1)

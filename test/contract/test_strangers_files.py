@@ -6,22 +6,18 @@ import struct
 import subprocess
 import sys
 import zipfile
-from contextlib import closing
 
 import pytest
 import trimesh
 import zstandard
 from mcap.writer import Writer
 
-from builders import ROOT, hull, scenario, section
+from bags import changed_bag
+from builders import hull, scenario, section
 from commands import rov_sim
 from rov_sim import ScenarioError
-from rov_sim.bags.reader import Bag
-from rov_sim.bags.writer import BagWriter
 from rov_sim.inspection import inspect
-from rov_sim.planning.options import RunOptions
-from rov_sim.planning.planner import plan_take_over
-from rov_sim_messages.wire import edges, topics
+from rov_sim_messages.wire import topics
 
 CAPPED = """
 import json, resource, sys
@@ -149,41 +145,12 @@ def test_the_names_in_a_bag_are_neither_run_nor_written_to(tmp_path):
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["b.mcap", "in", "t.csv"]
 
 
-def changed_bag(folder, changed_topic, change):
-    bag = Bag(ROOT / "test/samples/v1/bag")
-    recorded = list(bag.messages())
-    with closing(BagWriter(folder, bag.topics)) as writer:
-        for topic, log_ns, data in recorded:
-            if topic == changed_topic:
-                change(content := edges.decode_json(data))
-                data = edges.encode_json(content["time_ns"], content)
-            writer.write_at(topic, log_ns, data)
-    return folder
-
-
 def test_a_bags_own_name_cannot_steer_where_a_take_over_is_recorded(tmp_path):
-    bag = changed_bag(tmp_path / "bag", topics.MANIFEST, lambda content: content.update(name="../../elsewhere"))
+    bag = changed_bag(
+        "v1/bag", tmp_path / "bag", topics.MANIFEST, lambda content: content.update(name="../../elsewhere")
+    )
     (tmp_path / "here").mkdir()
     options = "--take-over", 0.1, "--duration", 0.1, "--headless", "--in-process"
     assert rov_sim("replay", bag, *options, cwd=tmp_path / "here").returncode == 0
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bag", "here"]
     assert len(list(tmp_path.glob("here/bags/*/*.mcap"))) == 1
-
-
-@pytest.mark.parametrize(
-    ("component", "group", "key", "change"),
-    [
-        ("hydrodynamics", "output", "mobility", lambda item: {"shape": [0, 6, 6], "values": []}),
-        ("sensors", "output", "estimates", lambda item: {"shape": [1], "values": [0]}),
-        ("tether", "cache", "rov/nodes/grip_body", lambda item: item | {"values": [1e9] * len(item["values"])}),
-        ("tether", "physical", "rov/top", lambda item: item | {"values": [1e9]}),
-    ],
-)
-def test_a_snapshot_cannot_send_a_kernel_outside_its_arrays(tmp_path, component, group, key, change):
-    def spoil(content):
-        arrays = content["components"][component][group]
-        arrays[key] = change(arrays[key])
-
-    bag = changed_bag(tmp_path / "bag", topics.SNAPSHOT, spoil)
-    with pytest.raises(ScenarioError, match=r"is damaged just before 0\.1 s"):
-        plan_take_over(bag, 0.1, None, RunOptions(headless=True, no_record=True))

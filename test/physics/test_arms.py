@@ -8,9 +8,11 @@ from scipy.spatial.transform import Rotation
 import rov_sim
 from builders import RHO, START, G, attitude, fly, hull, rpy_deg, simulation
 from rov_sim.catalog import LIBRARY
+from rov_sim.engine.graph import WRITER_OF
 from rov_sim_files.joystick import KEYS
 from rov_sim_files.vehicle import Vehicle
 from rov_sim_messages.inputs import Inputs, JoySample
+from rov_sim_messages.signals import PlantState
 
 WORK_CLASS = LIBRARY.load(Vehicle, "work-class")
 DRY = {"volume_m3": 0, "drag": 0}
@@ -151,7 +153,7 @@ def test_an_unknown_joint_gets_a_suggestion():
 
 def gripper(sim, arm):
     """The middle of its jaws and its attitude, in the hull's frame, from MuJoCo's own kinematics."""
-    data = next(part for stage, part in sim._engine.graph._components if stage.name == "hydrodynamics")._data
+    data = sim._runner.components[WRITER_OF[PlantState]]._data
     body, jaws = data.body("rov/base_link"), [data.body(f"rov/{arm}_gripper{side}_link") for side in ("", "/mirror")]
     turn = body.xmat.reshape(3, 3)
     wrist = Rotation.from_matrix(turn.T @ data.body(f"rov/{arm}_wrist_roll_link").xmat.reshape(3, 3))

@@ -5,9 +5,8 @@ import pytest
 from pytest import approx
 
 import rov_sim
-from bags import heard
+from bags import first_snapshot, heard
 from builders import fly, hull, loaded, scenario, simulation
-from rov_sim_sensors.latency import SINCE
 from surveys import HOLDING, SURVEYS, errors_and_sigmas, honesty
 
 LOW = [0, 0, -995]
@@ -123,12 +122,13 @@ def test_a_snapshot_with_no_error_budget_carries_on_and_allows_for_what_it_has_d
     sim = simulation(bare("bluerov2-heavy") | {"sensors": [*MEMS, DVL]}, position_m=LOW, autopilots=HOLDING)
     errors_and_sigmas(sim, 0.2, 20)
     saved = sim.snapshot()
-    state = saved._parts["sensors"].state
-    del state.cache["errors"], saved._parts["sensors"].output["covariances"]
-    for key in ("time_s", "imu", "imu_time_s", "fixed_until_s"):
-        del state.physical[f"filter/{key}"]
-    for key in SINCE.names:
-        del state.cache[f"since/{key}"]
+    sim.reset()
+    sensors, at_start = saved._parts["sensors"], sim.snapshot()._parts["sensors"]
+    stored = {key.rpartition("/")[2] for key in first_snapshot("v1/bag")._parts["sensors"].state}
+    lacking = [key for key in sensors.state if key.startswith("navigation/") and key.rpartition("/")[2] not in stored]
+    assert "navigation/errors" in lacking
+    sensors.state.update({key: at_start.state[key] for key in lacking})
+    sensors.output["covariances"] = at_start.output["covariances"]
     sim.restore(saved)
     errors, sigmas = errors_and_sigmas(sim, 0.2, 10)
     assert np.mean(np.abs(errors) < 3 * sigmas) > 0.97

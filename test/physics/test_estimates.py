@@ -195,6 +195,6 @@ def test_check_says_what_was_estimated_and_a_bag_keeps_those_numbers(tmp_path):
 
 
 def test_a_bag_of_version_1_gets_no_estimates():
-    rov = Bag(ROOT / "test/samples/v1/release").scenario.vehicles[0]
+    rov = Bag(ROOT / "test/samples/v1/bag").scenario.vehicles[0]
     assert rov.model.munk_share == 1
     assert {(link.axial_drag, link.axial_added_mass) for arm in rov.model.arms for link in arm.links} == {(0, 1)}

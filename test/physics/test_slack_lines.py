@@ -13,6 +13,7 @@ from rov_sim.catalog import LIBRARY, load_dive
 from rov_sim_analysis.cable_study import study
 from rov_sim_files.motion import Motion
 from rov_sim_tether.cable import cable_at_rest, run_cable
+from rov_sim_tether.motion import EndMotion, displacement
 
 FATHOM = {
     "length_m": 30,
@@ -111,8 +112,8 @@ def test_a_record_that_starts_on_the_move_gives_a_chain_no_peak_at_the_start():
 
 
 def test_a_record_is_eased_in_no_harder_than_it_moves_later_and_is_then_followed():
-    motion, times_s = Motion(**heave(np.arange(0, 40.1, 0.1))), np.arange(0, 30, 0.05)
-    up_m = np.array([motion.displacement(time_s)[2] for time_s in times_s])
+    motion, times_s = EndMotion(Motion(**heave(np.arange(0, 40.1, 0.1)))), np.arange(0, 30, 0.05)
+    up_m = np.array([displacement(motion, time_s)[2] for time_s in times_s])
     speeds = np.diff(up_m, prepend=0) / 0.05
     assert np.abs(speeds).max() < 1.01 * 2 * 0.2 * math.pi
     assert np.abs(np.diff(speeds) / 0.05).max() < 1.05 * 2 * (0.2 * math.pi) ** 2

@@ -1,6 +1,7 @@
 """From a topic's bytes to the thrusters and joints, in-process."""
 
 import math
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -53,7 +54,8 @@ class Session:
 
     def tick(self, *arrived, times=1):
         for _ in range(times):
-            self.runner.step(self.intake.inputs(self.runner.tick + 1, arrived))
+            self.inputs = self.intake.inputs(self.runner.tick + 1, arrived)
+            self.runner.step(self.inputs)
         return self.runner.signals[ThrusterDemand].demand
 
     def joint(self, name):
@@ -61,7 +63,7 @@ class Session:
 
     @property
     def warnings(self):
-        return " ".join(text for signal in self.runner.signals.values() for text in signal.warnings)
+        return " ".join(chain(self.inputs.warnings, *self.runner.signals.warnings.values()))
 
 
 def test_priority_is_thrusters_then_wrench_then_velocity_but_a_deflected_stick_beats_them_all():

@@ -1,10 +1,15 @@
 """Compiled kernels are kept between runs, and are never stale."""
 
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
+
+import rov_sim
+
+pytestmark = pytest.mark.xdist_group("kernel cache")
 
 FILES = {
     "__init__.py": "",
@@ -20,20 +25,23 @@ FILES = {
     "outer.py": (
         "from rov_sim_core.kernels import kernel\nfrom rov_sim_trial import constants\n"
         "from rov_sim_trial.constants import TABLE\nfrom rov_sim_trial.inner import scaled\n"
-        "@kernel\ndef total(x):\n    return scaled(x) + constants.OFFSET + TABLE[1]\n"
+        "@kernel\ndef total(x) -> float:\n    return scaled(x) + constants.OFFSET + TABLE[1]\n"
     ),
 }
-PROGRAM = "from rov_sim_trial.outer import total; print(total(1.0), len(total.stats.cache_hits))"
+PROGRAM = "import sys; from rov_sim_trial.outer import total; print(total(1.0), 'numba' not in sys.modules)"
 
 
-def run(folder):
-    """The kernel's result, and whether it came from the cache."""
-    environment = os.environ | {"XDG_CACHE_HOME": str(folder / "cache")}
-    done = subprocess.run(
+def start(folder, cache):
+    environment = os.environ | {"XDG_CACHE_HOME": str(cache)}
+    return subprocess.run(
         [sys.executable, "-B", "-c", PROGRAM], cwd=folder, env=environment, capture_output=True, text=True, check=True
     )
-    result, hits = done.stdout.split()
-    return float(result), hits == "1"
+
+
+def run(folder, cache=None):
+    """The kernel's result, and whether that needed no numba."""
+    result, without_numba = start(folder, cache or folder / "cache").stdout.split()
+    return float(result), without_numba == "True"
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +54,6 @@ def compiled(tmp_path_factory):
     return folder
 
 
-@pytest.mark.xdist_group("kernel cache")
 @pytest.mark.parametrize(
     ("name", "old", "new", "expected"),
     [
@@ -64,3 +71,24 @@ def test_a_kernel_is_compiled_again_only_when_something_that_it_uses_has_changed
         assert run(compiled) == expected
     finally:
         path.write_text(FILES[name])
+
+
+def test_a_damaged_entry_is_made_again(compiled, tmp_path):
+    cache = shutil.copytree(compiled / "cache", tmp_path / "cache")
+    for entry in cache.glob("rov-sim/kernels/total-*"):
+        entry.write_bytes(entry.read_bytes()[:-100] + bytes(100))
+    assert run(compiled, cache) == (122.0, False)
+    assert run(compiled, cache) == (122.0, True)
+
+
+def test_with_nowhere_to_keep_a_kernel_it_runs_and_says_so(compiled, tmp_path):
+    (tmp_path / "a file").touch()
+    done = start(compiled, tmp_path / "a file")
+    assert done.stdout.split()[0] == "122.0"
+    assert "Set XDG_CACHE_HOME" in done.stderr
+
+
+def test_a_second_start_of_a_simulation_never_imports_numba():
+    rov_sim.make("wellhead").step()
+    program = "import sys, rov_sim; rov_sim.make('wellhead').step(); print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["False"]

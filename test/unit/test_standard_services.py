@@ -10,7 +10,7 @@ from pytest import approx
 from builders import hull, scenario
 from rov_sim.catalog import load_scenario
 from rov_sim.control.session_control import SessionControl
-from rov_sim.engine.engine import director_for
+from rov_sim.engine.engine import Engine, director_for
 from rov_sim.engine.orders import read_order
 from rov_sim.engine.runner import Runner
 from rov_sim.planning.plan import Plan
@@ -36,9 +36,9 @@ def triple(*values):
 def services(monkeypatch):
     monkeypatch.setitem(sys.modules, "simulation_interfaces.srv", SimpleNamespace(**dict.fromkeys(SERVICES)))
     world = load_scenario(scenario(hull(), rpy_deg=[0, 0, 90], velocity_m_s=[1, 0, 0]))
-    director = director_for(world, None)
-    director.start(0, Runner(world, 0).signals)
-    control = SessionControl(Plan(scenario=world, name="test"), director, MagicMock(wants=lambda topic: False))
+    engine = Engine(Runner(world, 0), director_for(world, None))
+    engine.start()
+    control = SessionControl(Plan(scenario=world, name="test"), engine, MagicMock(wants=lambda topic: False))
     offered = StandardServices(
         world, control, lambda order: control.carry_out(read_order(order, "", world, None))
     ).offered

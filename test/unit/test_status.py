@@ -56,7 +56,7 @@ def test_the_tethers_limits_and_a_dropped_autopilot_are_grave_and_a_name_is_not(
 
 
 def test_a_bag_of_the_release_fills_the_displays():
-    bag = Bag(ROOT / "test/samples/v1/release")
+    bag = Bag(ROOT / "test/samples/v1/bag")
     world, watched = WorldView(bag.scenario), watched_topics(bag.scenario)
     world.update((topic, data) for topic, _, data in bag.messages() if topic in watched)
     view = world.vehicles[0]

@@ -7,10 +7,12 @@ from pytest import approx
 
 from builders import scenario
 from rov_sim.catalog import LIBRARY, load_scenario
+from rov_sim.engine.graph import WRITER_OF
+from rov_sim.engine.runner import Runner
 from rov_sim_files.joystick import KEYS, Action, Joystick
 from rov_sim_messages.inputs import Inputs, JoySample
+from rov_sim_messages.signals import PilotDemand
 from rov_sim_teleop.device import shape
-from rov_sim_teleop.joy_teleop import JoyTeleop
 
 A, B, X, Y, BACK, START, PAD_UP, PAD_RIGHT = 0, 1, 2, 3, 4, 6, 11, 14
 LEFT_X, LEFT_Y, RIGHT_X, LEFT_TRIGGER, RIGHT_TRIGGER = 0, 1, 2, 4, 5
@@ -20,12 +22,12 @@ SURGE, SWAY, HEAVE, YAW = 0, 1, 2, 5
 class Desk:
     def __init__(self, profile="gamepad", **keys):
         world = load_scenario(scenario("work-class") | {"joystick": profile} | keys)
-        self.teleop, self.tick, self.joints = JoyTeleop(world), 0, list(world.vehicles[0].model.joints)
-        self.teleop.reset(0)
+        self.teleop = Runner(world, 0, [WRITER_OF[PilotDemand]])
+        self.joints = list(world.vehicles[0].model.joints)
 
     def send(self, *samples):
-        self.tick += 1
-        return self.teleop.step(self.tick, {Inputs: Inputs(joy=samples)})
+        self.teleop.step(Inputs(joy=samples))
+        return self.teleop.signals[PilotDemand]
 
     def pad(self, axes=None, buttons=(), device="joy", model=""):
         values = tuple((axes or {}).get(index, 0.0) for index in range(8))

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rov_sim_messages.inputs import Inputs
+from rov_sim_messages.layout import Layout
 from rov_sim_messages.link import Topic
-from rov_sim_messages.signals import JointSetPoints
+from rov_sim_messages.signals import TetherState
 from rov_sim_messages.wire import cdr, edges, messages, topics
 from rov_sim_messages.wire.templates import from_template
 
@@ -48,19 +49,15 @@ def test_text_and_the_clock_are_the_bytes_that_rosbags_writes(time_ns, text):
     assert messages.clock(time_ns) == cdr.encode(topics.CLOCK.type, cdr.stamp(time_ns))
 
 
-@given(st.lists(st.integers(0, 3), max_size=3), st.lists(st.integers(0, 3), max_size=3))
-def test_a_signal_keeps_its_shapes_as_they_change(first, second):
-    sent = JointSetPoints(
-        *(np.arange(np.prod(shape, dtype=int), dtype=float).reshape(shape) for shape in (first, second))
-    )
+@given(st.integers(0, 3))
+def test_a_signal_carries_only_the_rows_that_are_in_use(count):
+    layout = Layout(TetherState, {"bodies": 0, "lines": 0, "structures": 0, "nodes": 3})
+    sent = layout.over(np.array([count, *range(18)], float))
     data = edges.encode_signal((2, 7), sent)
-    assert cdr.decode(topics.edge(""), data).data.tolist() == [
-        *(2, 7, len(first), *first, len(second), *second, *sent.position.flat, *sent.rate.flat)
-    ]
-    when, got = edges.decode_signal(JointSetPoints, data)
+    assert cdr.decode(topics.edge(""), data).data.tolist() == [2, 7, count, *range(6 * count)]
+    when, got = edges.decode_signal(layout, data)
     assert when == (2, 7)
-    assert np.array_equal(got.position, sent.position)
-    assert np.array_equal(got.rate, sent.rate)
+    assert np.array_equal(got.nodes, np.arange(6 * count).reshape(count, 6))
 
 
 def test_text_in_a_latch_cannot_pass_for_an_empty_one():

@@ -2,10 +2,10 @@ rosbag2_bagfile_information:
   version: 9
   storage_identifier: mcap
   duration:
-    nanoseconds: 500000000
+    nanoseconds: 1000000000
   starting_time:
     nanoseconds_since_epoch: 0
-  message_count: 404
+  message_count: 778
   topics_with_message_count:
   - topic_metadata:
       name: /session/manifest
@@ -52,7 +52,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_df668c740482bbd48fb39d76a70dfd4bd59db1288021743503259e948f6b1a18
-    message_count: 50
+    message_count: 100
   - topic_metadata:
       name: /session/snapshot
       type: std_msgs/msg/String
@@ -121,7 +121,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_692f7a66e93a3c83e71765d033b60349ba68023a8c689a79e48078bcb5c58564
-    message_count: 51
+    message_count: 101
   - topic_metadata:
       name: /tf_static
       type: tf2_msgs/msg/TFMessage
@@ -190,7 +190,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_5a8a36efb05fb25070fa0fb3810290c0e6cd4862b54a8fb975a1ee8dc55a333e
-    message_count: 9
+    message_count: 13
   - topic_metadata:
       name: /session/status
       type: std_msgs/msg/String
@@ -213,7 +213,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_df668c740482bbd48fb39d76a70dfd4bd59db1288021743503259e948f6b1a18
-    message_count: 2
+    message_count: 3
   - topic_metadata:
       name: /session/events
       type: std_msgs/msg/String
@@ -282,7 +282,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_e369d0f05a23ae52508854b66f6aa0437f3449d652e8cbf22d5abe85d020f087
-    message_count: 13
+    message_count: 26
   - topic_metadata:
       name: /session/sticks
       type: sensor_msgs/msg/JointState
@@ -305,7 +305,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_a13ee3a330e346c9d87b5aa18d24e11690752bd33a0350f11c5882bc9179260e
-    message_count: 6
+    message_count: 11
   - topic_metadata:
       name: /rov/imu/data
       type: sensor_msgs/msg/Imu
@@ -328,7 +328,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_7d9a00ff131080897a5ec7e26e315954b8eae3353c3f995c55faf71574000b5b
-    message_count: 26
+    message_count: 51
   - topic_metadata:
       name: /rov/imu/mag
       type: sensor_msgs/msg/MagneticField
@@ -351,7 +351,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_e80f32f56a20486c9923008fc1a1db07bbb273cbbf6a5b3bfa00835ee00e4dff
-    message_count: 6
+    message_count: 11
   - topic_metadata:
       name: /rov/pressure
       type: sensor_msgs/msg/FluidPressure
@@ -374,7 +374,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_22dfb2b145a0bd5a31a1ac3882a1b32148b51d9b2f3bab250290d66f3595bc32
-    message_count: 5
+    message_count: 10
   - topic_metadata:
       name: /rov/depth/pose
       type: geometry_msgs/msg/PoseWithCovarianceStamped
@@ -397,7 +397,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_26432f9803e43727d3c8f668d1fdb3c630f548af631e2f4e31382371bfea3b6e
-    message_count: 5
+    message_count: 10
   - topic_metadata:
       name: /rov/altimeter
       type: sensor_msgs/msg/Range
@@ -420,7 +420,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_b42b62562e93cbfe9d42b82fe5994dfa3d63d7d5c90a317981703f7388adff3a
-    message_count: 3
+    message_count: 5
   - topic_metadata:
       name: /rov/navigation/odom
       type: nav_msgs/msg/Odometry
@@ -443,7 +443,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_3cc97dc7fb7502f8714462c526d369e35b603cfc34d946e3f2eda2766dfec6e0
-    message_count: 13
+    message_count: 26
   - topic_metadata:
       name: /rov/navigation/altitude
       type: sensor_msgs/msg/Range
@@ -466,7 +466,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_b42b62562e93cbfe9d42b82fe5994dfa3d63d7d5c90a317981703f7388adff3a
-    message_count: 3
+    message_count: 6
   - topic_metadata:
       name: /rov/lamps/state
       type: sensor_msgs/msg/JointState
@@ -489,7 +489,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_a13ee3a330e346c9d87b5aa18d24e11690752bd33a0350f11c5882bc9179260e
-    message_count: 3
+    message_count: 6
   - topic_metadata:
       name: /rov/pan_tilt/state
       type: sensor_msgs/msg/JointState
@@ -512,7 +512,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_a13ee3a330e346c9d87b5aa18d24e11690752bd33a0350f11c5882bc9179260e
-    message_count: 13
+    message_count: 26
   - topic_metadata:
       name: /silt
       type: sensor_msgs/msg/PointCloud2
@@ -535,7 +535,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_9198cabf7da3796ae6fe19c4cb3bdd3525492988c70522628af5daa124bae2b5
-    message_count: 3
+    message_count: 6
   - topic_metadata:
       name: /session/optics
       type: std_msgs/msg/String
@@ -558,7 +558,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_df668c740482bbd48fb39d76a70dfd4bd59db1288021743503259e948f6b1a18
-    message_count: 3
+    message_count: 6
   - topic_metadata:
       name: /rov/ground_truth/odom
       type: nav_msgs/msg/Odometry
@@ -581,7 +581,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_3cc97dc7fb7502f8714462c526d369e35b603cfc34d946e3f2eda2766dfec6e0
-    message_count: 26
+    message_count: 51
   - topic_metadata:
       name: /rov/ground_truth/accel
       type: geometry_msgs/msg/AccelStamped
@@ -604,7 +604,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_ef1df9eabae0a708cc049a061ebcddc4e2a5f745730100ba680e086a9698b165
-    message_count: 26
+    message_count: 51
   - topic_metadata:
       name: /rov/joint_states
       type: sensor_msgs/msg/JointState
@@ -627,7 +627,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_a13ee3a330e346c9d87b5aa18d24e11690752bd33a0350f11c5882bc9179260e
-    message_count: 13
+    message_count: 26
   - topic_metadata:
       name: /rov/thrusters/state
       type: sensor_msgs/msg/JointState
@@ -650,7 +650,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_a13ee3a330e346c9d87b5aa18d24e11690752bd33a0350f11c5882bc9179260e
-    message_count: 13
+    message_count: 26
   - topic_metadata:
       name: /rov/thrusters/demand
       type: sensor_msgs/msg/JointState
@@ -673,7 +673,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_a13ee3a330e346c9d87b5aa18d24e11690752bd33a0350f11c5882bc9179260e
-    message_count: 51
+    message_count: 101
   - topic_metadata:
       name: /rov/forces/thrust
       type: geometry_msgs/msg/WrenchStamped
@@ -696,7 +696,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_8dc3deaf06b2ab281f9f9a742a8961c328ca7cec16e3fd6586d3a5c83fa78f77
-    message_count: 6
+    message_count: 11
   - topic_metadata:
       name: /rov/forces/drag
       type: geometry_msgs/msg/WrenchStamped
@@ -719,7 +719,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_8dc3deaf06b2ab281f9f9a742a8961c328ca7cec16e3fd6586d3a5c83fa78f77
-    message_count: 6
+    message_count: 11
   - topic_metadata:
       name: /rov/forces/buoyancy
       type: geometry_msgs/msg/WrenchStamped
@@ -742,7 +742,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_8dc3deaf06b2ab281f9f9a742a8961c328ca7cec16e3fd6586d3a5c83fa78f77
-    message_count: 6
+    message_count: 11
   - topic_metadata:
       name: /rov/forces/weight
       type: geometry_msgs/msg/WrenchStamped
@@ -765,7 +765,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_8dc3deaf06b2ab281f9f9a742a8961c328ca7cec16e3fd6586d3a5c83fa78f77
-    message_count: 6
+    message_count: 11
   - topic_metadata:
       name: /rov/forces/added_mass
       type: geometry_msgs/msg/WrenchStamped
@@ -788,7 +788,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_8dc3deaf06b2ab281f9f9a742a8961c328ca7cec16e3fd6586d3a5c83fa78f77
-    message_count: 6
+    message_count: 11
   - topic_metadata:
       name: /rov/forces/contact
       type: geometry_msgs/msg/WrenchStamped
@@ -811,7 +811,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_8dc3deaf06b2ab281f9f9a742a8961c328ca7cec16e3fd6586d3a5c83fa78f77
-    message_count: 6
+    message_count: 11
   - topic_metadata:
       name: /rov/tether/wrench
       type: geometry_msgs/msg/WrenchStamped
@@ -834,7 +834,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_8dc3deaf06b2ab281f9f9a742a8961c328ca7cec16e3fd6586d3a5c83fa78f77
-    message_count: 6
+    message_count: 11
   - topic_metadata:
       name: /rov/tether/points
       type: sensor_msgs/msg/PointCloud2
@@ -857,7 +857,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_9198cabf7da3796ae6fe19c4cb3bdd3525492988c70522628af5daa124bae2b5
-    message_count: 6
+    message_count: 11
   - topic_metadata:
       name: /rov/tether/status
       type: diagnostic_msgs/msg/DiagnosticArray
@@ -880,7 +880,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_5a8a36efb05fb25070fa0fb3810290c0e6cd4862b54a8fb975a1ee8dc55a333e
-    message_count: 6
+    message_count: 11
   compression_format: ''
   compression_mode: ''
   relative_file_paths:
@@ -888,10 +888,10 @@ rosbag2_bagfile_information:
   files:
   - path: bag_0.mcap
     duration:
-      nanoseconds: 500000000
+      nanoseconds: 1000000000
     starting_time:
       nanoseconds_since_epoch: 0
-    message_count: 404
+    message_count: 778
   custom_data:
     rov_sim_version: 1.1.0
   ros_distro: kilted
