@@ -18,7 +18,8 @@ from rov_sim_dynamics.thrusters import configuration_matrix, thruster_rows
 from rov_sim_files.vehicle import Vehicle
 from rov_sim_messages.inputs import Inputs, Placement
 from rov_sim_messages.signals import AXES as AXIS_NAMES
-from rov_sim_messages.signals import PlantState, ThrusterDemand
+from rov_sim_messages.signals import JointSetPoints, PlantState, ThrusterDemand
+from rov_sim_messages.tick_signals import Signals
 
 ByAxis = dict[str, float | None]
 _LAGS_OF_LEAD = 8
@@ -59,8 +60,9 @@ def fly(track: Track, vehicle: Vehicle, horizon_s: float, progress: Progress, ev
     asked = commands(track, vehicle, scenario.step_s, lead)
     count = len(vehicle.thrusters)
     plant, nothing = Runner(scenario, 0, [WRITER_OF[PlantState]]), Inputs()
-    layout = plant.layouts[ThrusterDemand]
-    demand: ThrusterDemand = layout.over(np.zeros(layout.size))
+    idle = Signals(plant.layouts, np.zeros(plant.layouts.size), {})
+    demand, stowed = idle[ThrusterDemand], idle[JointSetPoints]
+    stowed.position[:] = [joint.stow for joint in scenario.joints]
     states = np.empty((len(starts), length, 13))
     diverged = 0
     for window, start in enumerate(starts.tolist()):
@@ -68,6 +70,7 @@ def fly(track: Track, vehicle: Vehicle, horizon_s: float, progress: Progress, ev
         pose, twist = track.pose[start].tolist(), tuple(track.twist[start].tolist())
         placed = Inputs(placements=(Placement("rov", (0.0, 0.0, *pose[2:]), twist),))
         states[window] = [0.0, 0.0, *pose[2:], *twist]
+        plant.receive(stowed)
         try:
             for tick, row in enumerate(asked[start * ticks :][: lead + length * ticks], 1 - lead):
                 demand.demand[:], demand.fins[:] = row[:count], row[count:]
