@@ -11,7 +11,7 @@ from builders import EXAMPLES
 from rov_sim import ScenarioError
 from rov_sim.catalog import LIBRARY, load_scenario
 from rov_sim.planning.plan import Plan
-from rov_sim_analysis.campaign.flying import failure
+from rov_sim_analysis.campaign.flying import failure, fly
 from rov_sim_analysis.campaign.ledger import Ledger
 from rov_sim_analysis.campaign.page import as_html, doubts, wilson_interval
 from rov_sim_analysis.campaign.runs import Runs
@@ -221,3 +221,10 @@ def test_the_example_and_its_pilot_load():
     runs = Runs(LIBRARY.load(Campaign, EXAMPLES / "campaign.yaml"), str(EXAMPLES / "hold_position.py"))
     assert len(runs) == 3 * 8 * 2
     assert not plan_of(runs).demo
+
+
+def test_a_row_has_the_warnings_of_a_component_that_nothing_else_reads(runs_of, tmp_path):
+    program = tmp_path / "reach.py"
+    program.write_text("import rov_sim\ndef pilot(seen):\n    return rov_sim.Command(joints={'right_elbow': 9})\n")
+    runs = runs_of("scenario: {vehicles: [{model: work-class}]}\nduration_s: 0.1", str(program))
+    assert "right_elbow is asked to go past its range" in fly(runs.job(runs[0]))["warnings"]
