@@ -5,7 +5,7 @@ rosbag2_bagfile_information:
     nanoseconds: 500000000
   starting_time:
     nanoseconds_since_epoch: 0
-  message_count: 303
+  message_count: 339
   topics_with_message_count:
   - topic_metadata:
       name: /session/manifest
@@ -190,7 +190,53 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_5a8a36efb05fb25070fa0fb3810290c0e6cd4862b54a8fb975a1ee8dc55a333e
-    message_count: 10
+    message_count: 9
+  - topic_metadata:
+      name: /session/status
+      type: std_msgs/msg/String
+      serialization_format: cdr
+      offered_qos_profiles:
+      - history: keep_last
+        depth: 100
+        reliability: reliable
+        durability: volatile
+        deadline:
+          sec: 9223372036
+          nsec: 854775807
+        lifespan:
+          sec: 9223372036
+          nsec: 854775807
+        liveliness: automatic
+        liveliness_lease_duration:
+          sec: 9223372036
+          nsec: 854775807
+        avoid_ros_namespace_conventions: false
+      type_description_hash: 
+        RIHS01_df668c740482bbd48fb39d76a70dfd4bd59db1288021743503259e948f6b1a18
+    message_count: 2
+  - topic_metadata:
+      name: /session/events
+      type: std_msgs/msg/String
+      serialization_format: cdr
+      offered_qos_profiles:
+      - history: keep_last
+        depth: 100
+        reliability: reliable
+        durability: volatile
+        deadline:
+          sec: 9223372036
+          nsec: 854775807
+        lifespan:
+          sec: 9223372036
+          nsec: 854775807
+        liveliness: automatic
+        liveliness_lease_duration:
+          sec: 9223372036
+          nsec: 854775807
+        avoid_ros_namespace_conventions: false
+      type_description_hash: 
+        RIHS01_df668c740482bbd48fb39d76a70dfd4bd59db1288021743503259e948f6b1a18
+    message_count: 0
   - topic_metadata:
       name: /rov/robot_description
       type: std_msgs/msg/String
@@ -237,6 +283,29 @@ rosbag2_bagfile_information:
       type_description_hash: 
         RIHS01_e369d0f05a23ae52508854b66f6aa0437f3449d652e8cbf22d5abe85d020f087
     message_count: 13
+  - topic_metadata:
+      name: /session/sticks
+      type: sensor_msgs/msg/JointState
+      serialization_format: cdr
+      offered_qos_profiles:
+      - history: keep_last
+        depth: 100
+        reliability: reliable
+        durability: volatile
+        deadline:
+          sec: 9223372036
+          nsec: 854775807
+        lifespan:
+          sec: 9223372036
+          nsec: 854775807
+        liveliness: automatic
+        liveliness_lease_duration:
+          sec: 9223372036
+          nsec: 854775807
+        avoid_ros_namespace_conventions: false
+      type_description_hash: 
+        RIHS01_a13ee3a330e346c9d87b5aa18d24e11690752bd33a0350f11c5882bc9179260e
+    message_count: 6
   - topic_metadata:
       name: /rov/imu/data
       type: sensor_msgs/msg/Imu
@@ -560,6 +629,29 @@ rosbag2_bagfile_information:
         RIHS01_9198cabf7da3796ae6fe19c4cb3bdd3525492988c70522628af5daa124bae2b5
     message_count: 3
   - topic_metadata:
+      name: /session/optics
+      type: std_msgs/msg/String
+      serialization_format: cdr
+      offered_qos_profiles:
+      - history: keep_last
+        depth: 100
+        reliability: reliable
+        durability: volatile
+        deadline:
+          sec: 9223372036
+          nsec: 854775807
+        lifespan:
+          sec: 9223372036
+          nsec: 854775807
+        liveliness: automatic
+        liveliness_lease_duration:
+          sec: 9223372036
+          nsec: 854775807
+        avoid_ros_namespace_conventions: false
+      type_description_hash: 
+        RIHS01_df668c740482bbd48fb39d76a70dfd4bd59db1288021743503259e948f6b1a18
+    message_count: 3
+  - topic_metadata:
       name: /rov/ground_truth/odom
       type: nav_msgs/msg/Odometry
       serialization_format: cdr
@@ -651,6 +743,29 @@ rosbag2_bagfile_information:
       type_description_hash: 
         RIHS01_a13ee3a330e346c9d87b5aa18d24e11690752bd33a0350f11c5882bc9179260e
     message_count: 13
+  - topic_metadata:
+      name: /rov/thrusters/demand
+      type: sensor_msgs/msg/JointState
+      serialization_format: cdr
+      offered_qos_profiles:
+      - history: keep_last
+        depth: 100
+        reliability: reliable
+        durability: volatile
+        deadline:
+          sec: 9223372036
+          nsec: 854775807
+        lifespan:
+          sec: 9223372036
+          nsec: 854775807
+        liveliness: automatic
+        liveliness_lease_duration:
+          sec: 9223372036
+          nsec: 854775807
+        avoid_ros_namespace_conventions: false
+      type_description_hash: 
+        RIHS01_a13ee3a330e346c9d87b5aa18d24e11690752bd33a0350f11c5882bc9179260e
+    message_count: 26
   - topic_metadata:
       name: /rov/forces/thrust
       type: geometry_msgs/msg/WrenchStamped
@@ -868,7 +983,7 @@ rosbag2_bagfile_information:
       nanoseconds: 500000000
     starting_time:
       nanoseconds_since_epoch: 0
-    message_count: 303
+    message_count: 339
   custom_data:
-    rov_sim_version: 0.1.0
+    rov_sim_version: 1.0.0
   ros_distro: kilted

@@ -5,7 +5,7 @@ rosbag2_bagfile_information:
     nanoseconds: 4540000000
   starting_time:
     nanoseconds_since_epoch: 0
-  message_count: 698
+  message_count: 694
   topics_with_message_count:
   - topic_metadata:
       name: /session/manifest
@@ -213,7 +213,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_df668c740482bbd48fb39d76a70dfd4bd59db1288021743503259e948f6b1a18
-    message_count: 29
+    message_count: 25
   - topic_metadata:
       name: /session/events
       type: std_msgs/msg/String
@@ -615,7 +615,7 @@ rosbag2_bagfile_information:
       nanoseconds: 4540000000
     starting_time:
       nanoseconds_since_epoch: 0
-    message_count: 698
+    message_count: 694
   custom_data:
-    rov_sim_version: 0.2.0
+    rov_sim_version: 1.0.0
   ros_distro: kilted

@@ -5,7 +5,7 @@ rosbag2_bagfile_information:
     nanoseconds: 1000000000
   starting_time:
     nanoseconds_since_epoch: 0
-  message_count: 654
+  message_count: 673
   topics_with_message_count:
   - topic_metadata:
       name: /session/manifest
@@ -190,7 +190,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_5a8a36efb05fb25070fa0fb3810290c0e6cd4862b54a8fb975a1ee8dc55a333e
-    message_count: 17
+    message_count: 7
   - topic_metadata:
       name: /session/status
       type: std_msgs/msg/String
@@ -213,7 +213,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_df668c740482bbd48fb39d76a70dfd4bd59db1288021743503259e948f6b1a18
-    message_count: 3
+    message_count: 7
   - topic_metadata:
       name: /session/events
       type: std_msgs/msg/String
@@ -512,7 +512,7 @@ rosbag2_bagfile_information:
         avoid_ros_namespace_conventions: false
       type_description_hash: 
         RIHS01_26432f9803e43727d3c8f668d1fdb3c630f548af631e2f4e31382371bfea3b6e
-    message_count: 1
+    message_count: 0
   - topic_metadata:
       name: /rov/navigation/odom
       type: nav_msgs/msg/Odometry
@@ -651,6 +651,29 @@ rosbag2_bagfile_information:
       type_description_hash: 
         RIHS01_df668c740482bbd48fb39d76a70dfd4bd59db1288021743503259e948f6b1a18
     message_count: 6
+  - topic_metadata:
+      name: /valve/ground_truth/odom
+      type: nav_msgs/msg/Odometry
+      serialization_format: cdr
+      offered_qos_profiles:
+      - history: keep_last
+        depth: 100
+        reliability: reliable
+        durability: volatile
+        deadline:
+          sec: 9223372036
+          nsec: 854775807
+        lifespan:
+          sec: 9223372036
+          nsec: 854775807
+        liveliness: automatic
+        liveliness_lease_duration:
+          sec: 9223372036
+          nsec: 854775807
+        avoid_ros_namespace_conventions: false
+      type_description_hash: 
+        RIHS01_3cc97dc7fb7502f8714462c526d369e35b603cfc34d946e3f2eda2766dfec6e0
+    message_count: 26
   - topic_metadata:
       name: /rov/ground_truth/odom
       type: nav_msgs/msg/Odometry
@@ -976,14 +999,14 @@ rosbag2_bagfile_information:
   compression_format: ''
   compression_mode: ''
   relative_file_paths:
-  - release_0.mcap
+  - valve_0.mcap
   files:
-  - path: release_0.mcap
+  - path: valve_0.mcap
     duration:
       nanoseconds: 1000000000
     starting_time:
       nanoseconds_since_epoch: 0
-    message_count: 654
+    message_count: 673
   custom_data:
     rov_sim_version: 1.0.0
   ros_distro: kilted
