@@ -17,7 +17,8 @@ _DRIVES: tuple[DemandKind, ...] = ("pilot", "wrench", "thrusters", "acceleration
 _KINDS: dict[str, DemandKind] = {kind: kind for kind in _DRIVES}
 _KINDS |= {"winch_m_s": "winch", "heading_deg": "heading", "depth_m": "depth"}
 _KINDS |= {kind: kind for kind in ("fins", "external_wrench", "latch", "lamps", "pan_tilt")}
-_NOTHING, _PLAIN = Inputs(), frozenset({int, float})
+_NOTHING = Inputs()
+_PLAIN = frozenset({int, float})
 
 
 @per_tick
@@ -94,7 +95,8 @@ def inputs_for(commands: list[tuple[Deployment, Command]]) -> Inputs:
 def _joint_goals(given: Any, vehicle: Deployment) -> Trajectory:
     if not isinstance(given, dict | Mapping):
         _refuse("joints", "it must be a dict from joint name to set point")
-    names, positions = tuple(given), _numbers("joints", list(given.values()))
+    names = tuple(given)
+    positions = _numbers("joints", list(given.values()))
     if fault := goals_fault(names, positions, vehicle):
         _refuse("joints", fault)
     return Trajectory(vehicle.name, names, (0.0,), (positions,))

@@ -61,7 +61,11 @@ class Frame:
     """Its images are drawn on first use, which raises `SimulationError` if there is no OpenGL."""
 
     def __init__(self, imager: Imager, seed: int, world: WorldState, body: int, camera: Camera) -> None:
-        self._imager, self._seed, self._world, self._body, self._camera = imager, seed, world, body, camera
+        self._imager = imager
+        self._seed = seed
+        self._world = world
+        self._body = body
+        self._camera = camera
         self.time_s: float = imager.scenario.time_ns(world.tick) / 1e9
 
     def __repr__(self) -> str:

@@ -115,7 +115,11 @@ class _Samples(Mapping[str, Any]):
     def __init__(
         self, scenario: Scenario, index: int, tick: int, state: SensorState, pictures: Pictures, modelled: ModelSamples
     ) -> None:
-        self._scenario, self._index, self._tick, self._state, self._pictures = scenario, index, tick, state, pictures
+        self._scenario = scenario
+        self._index = index
+        self._tick = tick
+        self._state = state
+        self._pictures = pictures
         self._sensors = {sensor.name: sensor for sensor in scenario.bodies[index].model.sensors}
         self._read: dict[str, Any] = {name: sample for (owner, name), sample in modelled.items() if owner == index}
         self._names = [*self._sensors, *self._read]
@@ -225,10 +229,8 @@ class Observation:
     @on_first_use
     def grips(self) -> dict[str, Grip]:
         """By the name of each arm that has a gripper."""
-        names, rows = (
-            object_names(self._scenario),
-            zip(self._scenario.grippers, self._plant.grips.tolist(), strict=True),
-        )
+        names = object_names(self._scenario)
+        rows = zip(self._scenario.grippers, self._plant.grips.tolist(), strict=True)
         return {
             arm.name: Grip(names[int(held)] if held else None, bool(slipping), *forces)
             for (owner, arm), (held, slipping, *forces) in rows
@@ -238,7 +240,8 @@ class Observation:
     @property
     def valve_deg(self) -> float | None:
         """None unless it is a valve."""
-        valves, name = [valve.name for valve in self._scenario.valves], self._scenario.bodies[self._index].name
+        valves = [valve.name for valve in self._scenario.valves]
+        name = self._scenario.bodies[self._index].name
         return math.degrees(self._plant.valves[valves.index(name), 0]) if name in valves else None
 
     @on_first_use

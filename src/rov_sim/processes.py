@@ -52,7 +52,8 @@ def stop_requests() -> Iterator[Event]:
 
 def become_child() -> Event:
     """Call first in a child. The event is set by a stop signal, or by the launcher's death."""
-    asked, launcher = _StopEvent(), os.environ.get(LAUNCHER_PID, str(os.getppid()))
+    asked = _StopEvent()
+    launcher = os.environ.get(LAUNCHER_PID, str(os.getppid()))
 
     def stop(*_: object) -> None:
         asked.set()

@@ -26,7 +26,8 @@ class Simulation:
     """The same graph as the ROS nodes run, stepped by hand. Make one with `make`."""
 
     def __init__(self, scenario: Reference | Exercise, seed: int, hooks: Given = ()) -> None:
-        (self._scenario, exercise), self._seed = load_dive(scenario), checked_seed(seed)
+        self._scenario, exercise = load_dive(scenario)
+        self._seed = checked_seed(seed)
         self._rules = exercise.rules if exercise else None
         for warning in (exercise or self._scenario).warnings():
             logging.getLogger("rov_sim").warning("%s", warning)

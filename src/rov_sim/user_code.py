@@ -78,7 +78,8 @@ class TimedCaller(Caller):
         if self._thread.ident is None:
             self._thread.start()
         self._asked.put((source, work, kind))
-        limit_s, waited_s = self._timeout_s * (_LOADING_TIMEOUTS if kind is ScenarioError else 1), 0.0
+        limit_s = self._timeout_s * (_LOADING_TIMEOUTS if kind is ScenarioError else 1)
+        waited_s = 0.0
         while waited_s < limit_s:
             with suppress(Empty):
                 result, error = self._answers.get(timeout=_POLL_S)

@@ -51,12 +51,15 @@ def study(cable: Cable, progress: Callable[[float], None] = lambda time_s: None,
     table = np.empty((steps + 1, 3))
     shapes = []
     every = max(math.ceil(steps / _SHAPES_KEPT), 1)
-    least, peak, least_bend_m = np.array(math.inf), np.array(0.0), math.inf
+    least = np.array(math.inf)
+    peak = np.array(0.0)
+    least_bend_m = math.inf
     warnings: dict[str, float] = {}
     for step, (time_s, line) in enumerate(run_cable(cable, seed)):
         nodes, readings, alarms = line.read()
         table[step] = time_s, nodes[0, 3], nodes[-1, 3]
-        least, peak = np.minimum(least, nodes[:, 3]), np.maximum(peak, nodes[:, 3])
+        least = np.minimum(least, nodes[:, 3])
+        peak = np.maximum(peak, nodes[:, 3])
         least_bend_m = min(least_bend_m, readings.item(LINE_READINGS.index("least_bend_radius_m")))
         if step == 0:
             at_rest = {"start_force_n": line.end_force_n[0].tolist(), "end_force_n": line.end_force_n[1].tolist()}

@@ -43,7 +43,8 @@ def run(
             parquet_library()
     for warning in (warnings := runs.warnings()):
         _log.warning("%s", warning)
-    ledger, finished = Ledger(outputs[0].with_name(f"{outputs[0].name}.partial")), False
+    ledger = Ledger(outputs[0].with_name(f"{outputs[0].name}.partial"))
+    finished = False
     try:
         rows = _fly_all(runs, ledger, scheduler, workers or cluster.default_workers(), report)
         for path in outputs:

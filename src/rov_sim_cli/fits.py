@@ -94,9 +94,11 @@ def identify(
         written = LIBRARY.read(draft, {Vehicle.KIND: Vehicle})
     before = _fly(scored_on, given, horizon_s, "the given vehicle")
     after = _fly(scored_on, written, horizon_s, "the fit")
-    figures, given_rmse = scoring.figures(after), scoring.figures(before)["rmse"]
+    figures = scoring.figures(after)
+    given_rmse = scoring.figures(before)["rmse"]
     errors: dict[str, Any] = {"as given": given_rmse, "as fitted": figures["rmse"], _HOLD: figures["hold_rmse"]}
-    tables, said = [summary.parameter_rows(fit), summary.error_rows(errors)], summary.confusions(fit)
+    tables = [summary.parameter_rows(fit), summary.error_rows(errors)]
+    said = summary.confusions(fit)
     about = f"Scored on {unseen}, which the fit did not see: {figures['windows']:,} windows of {horizon_s:g} s."
     parameters = {estimate.name: asdict(estimate) | asdict(estimate.interval) for estimate in fit.estimates}
     report.fields |= figures | {"given_rmse": given_rmse, "file": str(output.absolute()), "horizon_s": horizon_s}

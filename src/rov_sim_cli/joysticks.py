@@ -23,7 +23,9 @@ def map_device(output: Path, force: bool, report: Report) -> None:
     refuse_overwrite(output, force)
     driver = SdlDriver(_MOST_DEVICES)
     stick = _chosen(driver, report)
-    mapper, asked, typing = Mapper(stick.read(), stick.is_gamepad), None, True
+    mapper = Mapper(stick.read(), stick.is_gamepad)
+    asked = None
+    typing = True
     report.say(f"Mapping {stick.name}. Move each control fully, then let go. Enter skips one, and Ctrl-C gives up.")
     while mapper.prompt:
         if mapper.prompt != asked:

@@ -38,7 +38,8 @@ def check(log: Log, mapping: Path | None, output: Path | None, force: bool, repo
         check_output(output, force, ".yaml", ".yml")
     with progress_bar(f"Reading {log.path.absolute().name}") as progress:
         topics = log.survey(progress=progress)
-    warnings, guessed = log.notes(topics), draft(log, topics)
+    warnings = log.notes(topics)
+    guessed = draft(log, topics)
     given = LIBRARY.read(mapping, {LogColumns.KIND: LogColumns}) if mapping else None
     track = read_track(log, given) if given else None
     if given and given.system_id is not None and len(log.vehicles) > 1:
@@ -97,7 +98,8 @@ def export(path: Path, output: Path, patterns: list[str], rate_hz: float | None,
         raise ScenarioError(f"{path} is a table already. Name a bag, a .BIN or a .tlog.")
     with progress_bar(f"Reading {path.absolute().name}") as progress:
         topics = exporting.surveyed(log, patterns, progress)
-    table, warnings = exporting.Export(log, topics, rate_hz), log.notes(topics)
+    table = exporting.Export(log, topics, rate_hz)
+    warnings = log.notes(topics)
     with progress_bar(f"Writing {output.name}") as progress, drafted(output) as unfinished:
         table.write(unfinished, output.suffix.lower() == ".parquet", progress)
     report.fields |= {"file": str(output.absolute()), "rows": table.count, "columns": list(table.kinds)}

@@ -54,7 +54,8 @@ def parse_address(text: str, service: Service = STATION) -> Address:
     if not found or int(found[3] or 0) > 65535:
         advice = f"Give HOST:PORT, such as {USUAL_HOST}:{service.usual_port}"
         raise ScenarioError(f"{service.label}'s address cannot be {text[:60]!r}. {advice}.")
-    host, port = found[1] or found[2] or USUAL_HOST, None if found[3] is None else int(found[3])
+    host = found[1] or found[2] or USUAL_HOST
+    port = None if found[3] is None else int(found[3])
     if not service.token_variable:
         return Address(host, port, None)
     token = os.environ.get(service.token_variable) or None
@@ -72,7 +73,8 @@ def bound(address: Address, service: Service) -> socket.socket:
         own.bind((address.host, address.port or 0))
     except (OSError, UnicodeError, OverflowError) as error:
         own.close()
-        cause, place = getattr(error, "strerror", None) or "no such address", address if address.port else address.host
+        cause = getattr(error, "strerror", None) or "no such address"
+        place = address if address.port else address.host
         raise ScenarioError(f"{service.label} cannot listen at {place}: {cause}. Choose another.") from None
     own.setblocking(False)
     return own

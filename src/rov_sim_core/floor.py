@@ -31,11 +31,15 @@ def floor_of(terrain: Terrain) -> Floor:
 def floor_at(floor: Floor, point: Vector) -> tuple[float, Vector]:
     """The height and the normal, as `Terrain.under` has them."""
     z, last = floor.z_m, len(floor.z_m) - 1
-    east, north = (point[0] / floor.extent_m + 0.5) * last, (point[1] / floor.extent_m + 0.5) * last
+    east = (point[0] / floor.extent_m + 0.5) * last
+    north = (point[1] / floor.extent_m + 0.5) * last
     if not (0.0 <= east <= last and 0.0 <= north <= last):
         return floor.lowest_m, (0.0, 0.0, 1.0)
     column, line = min(int(east), last - 1), min(int(north), last - 1)
-    east, north, first, opposite = east - column, north - line, z[line, column], z[line + 1, column + 1]
+    east = east - column
+    north = north - line
+    first = z[line, column]
+    opposite = z[line + 1, column + 1]
     rise_east = z[line, column + 1] - first if east > north else opposite - z[line + 1, column]
     rise_north = opposite - first - rise_east
     return first + rise_east * east + rise_north * north, direction_of((-rise_east, -rise_north, floor.extent_m / last))
@@ -73,7 +77,9 @@ def is_above_floor(floor: Floor, center: Vector, radius_m: float) -> bool:
     if not bottom_m > floor.lowest_m:
         return False
     per_m = last / floor.extent_m
-    east, north, reach = center[0] * per_m + last / 2, center[1] * per_m + last / 2, radius_m * per_m + 1.0
+    east = center[0] * per_m + last / 2
+    north = center[1] * per_m + last / 2
+    reach = radius_m * per_m + 1.0
     for line in range(max(int(north - reach), 0), min(int(north + reach), last) + 1):
         for column in range(max(int(east - reach), 0), min(int(east + reach), last) + 1):
             if floor.z_m[line, column] >= bottom_m:

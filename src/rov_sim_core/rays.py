@@ -25,15 +25,19 @@ class Tree(NamedTuple):
 def _enters(box: Array, origin: Vector, inverse: Vector, most_m: float) -> bool:
     near, far = 0.0, most_m
     for axis in range(3):
-        first, second = (box[0, axis] - origin[axis]) * inverse[axis], (box[1, axis] - origin[axis]) * inverse[axis]
-        near, far = max(near, min(first, second)), min(far, max(first, second))
+        first = (box[0, axis] - origin[axis]) * inverse[axis]
+        second = (box[1, axis] - origin[axis]) * inverse[axis]
+        near = max(near, min(first, second))
+        far = min(far, max(first, second))
     return near <= far
 
 
 @kernel
 def hit_tree(tree: Tree, origin: Vector, direction: Vector, most_m: float) -> tuple[float, Vector, int]:
     """The range, the normal and the object of the nearest triangle; or `most_m`, zero and `WATER`."""
-    boxes, corners, leaves = tree.boxes, tree.corners, len(tree.boxes) // 2
+    boxes = tree.boxes
+    corners = tree.corners
+    leaves = len(tree.boxes) // 2
     inverse = (1.0 / (direction[0] + 1e-30), 1.0 / (direction[1] + 1e-30), 1.0 / (direction[2] + 1e-30))
     node, normal, found = 1, ZERO, WATER
     while node > 0:
@@ -43,15 +47,20 @@ def hit_tree(tree: Tree, origin: Vector, direction: Vector, most_m: float) -> tu
                 continue
             for i in range(LEAF * (node - leaves), LEAF * (node - leaves + 1)):
                 apex = row(corners[i], 0)  # Moeller and Trumbore's test
-                first, second = subtract(row(corners[i], 1), apex), subtract(row(corners[i], 2), apex)
-                across, offset = cross(direction, second), subtract(origin, apex)
+                first = subtract(row(corners[i], 1), apex)
+                second = subtract(row(corners[i], 2), apex)
+                across = cross(direction, second)
+                offset = subtract(origin, apex)
                 size = dot(first, across)
                 u = dot(offset, across) / size
                 if -1e-9 <= u <= 1.0 + 1e-9:
                     turned = cross(offset, first)
-                    v, range_m = dot(direction, turned) / size, dot(second, turned) / size
+                    v = dot(direction, turned) / size
+                    range_m = dot(second, turned) / size
                     if v >= -1e-9 and u + v <= 1.0 + 1e-9 and 0.0 < range_m < most_m:
-                        most_m, normal, found = range_m, cross(first, second), tree.object_ids[i]
+                        most_m = range_m
+                        normal = cross(first, second)
+                        found = tree.object_ids[i]
         while node & 1:
             node >>= 1
         node += node > 0

@@ -105,7 +105,8 @@ def _gust(sea: Row, time_s: float) -> tuple[Vector, Vector]:
     gust, change = ZERO, ZERO
     for i in range(GUST_WAVES):
         east_omega, north_omega = sea.gust_omega[0, i], sea.gust_omega[1, i]
-        east, north = east_omega * time_s + sea.gust_phase[0, i], north_omega * time_s + sea.gust_phase[1, i]
+        east = east_omega * time_s + sea.gust_phase[0, i]
+        north = north_omega * time_s + sea.gust_phase[1, i]
         gust = add(gust, (math.sin(east), math.sin(north), 0.0))
         change = add(change, (east_omega * math.cos(east), north_omega * math.cos(north), 0.0))
     size = sea.gust_m_s * math.sqrt(2 / GUST_WAVES)
@@ -152,24 +153,29 @@ def flow_at(sea: Row, point: Vector, time_s: float) -> tuple[Vector, Vector]:
     )
     step = subtract(row(sea.current, high), row(sea.current, low))
     velocity = add_scaled(add_scaled(row(sea.current, low), share, step), time_s - sea.time_s, rate)
-    by_x, by_y, by_z = ZERO, ZERO, scale(1.0 / (sea.depth_m[low] - sea.depth_m[high]), step) if 0 < share < 1 else ZERO
+    by_x = ZERO
+    by_y = ZERO
+    by_z = scale(1.0 / (sea.depth_m[low] - sea.depth_m[high]), step) if 0 < share < 1 else ZERO
     z = max(min(point[2], 0.0), -sea.floor_m)
     for i in range(sea.waves):
         k, omega, east, north = sea.wavenumber[i], sea.omega[i], sea.east[i], sea.north[i]
         if k * z < -_FADED:
             break
         # Airy's theory: cosh k(z + h) and sinh k(z + h), over sinh k h, in a form that cannot overflow.
-        fading, speed = math.exp(k * z), sea.amplitude_m[i] * omega / (1.0 - sea.echo[i])
-        along, up = speed * (fading + sea.echo[i] / fading), speed * (fading - sea.echo[i] / fading)
+        fading = math.exp(k * z)
+        speed = sea.amplitude_m[i] * omega / (1.0 - sea.echo[i])
+        along = speed * (fading + sea.echo[i] / fading)
+        up = speed * (fading - sea.echo[i] / fading)
         angle = k * (east * point[0] + north * point[1]) - omega * time_s + sea.phase[i]
-        cos, sin, (eased, easing) = math.cos(angle), math.sin(angle), ease(time_s, sea.ramp_s[i])
+        cos = math.cos(angle)
+        sin = math.sin(angle)
+        eased, easing = ease(time_s, sea.ramp_s[i])
         orbit = (along * cos * east, along * cos * north, up * sin)
         by_angle = scale(eased, (-along * sin * east, -along * sin * north, up * cos))
-        velocity, rate = (
-            add_scaled(velocity, eased, orbit),
-            add_scaled(add_scaled(rate, -omega, by_angle), easing, orbit),
-        )
-        by_x, by_y = add_scaled(by_x, k * east, by_angle), add_scaled(by_y, k * north, by_angle)
+        velocity = add_scaled(velocity, eased, orbit)
+        rate = add_scaled(add_scaled(rate, -omega, by_angle), easing, orbit)
+        by_x = add_scaled(by_x, k * east, by_angle)
+        by_y = add_scaled(by_y, k * north, by_angle)
         if z == point[2]:
             by_z = add_scaled(by_z, k * eased, (up * cos * east, up * cos * north, along * sin))
     return velocity, add_scaled(add_scaled(add_scaled(rate, velocity[0], by_x), velocity[1], by_y), velocity[2], by_z)

@@ -38,7 +38,9 @@ class Terrain:
         place = np.nan_to_num(points_m[:, :2] / self.extent_m + 0.5) * last
         cell = np.clip(place, 0, last - 1).astype(int)
         (column, row), (east, north), z = cell.T, (place - cell).T, self.z_m
-        first, opposite, eastern = z[row, column], z[row + 1, column + 1], east > north
+        first = z[row, column]
+        opposite = z[row + 1, column + 1]
+        eastern = east > north
         third = np.where(eastern, z[row, column + 1], z[row + 1, column])
         rise_east = np.where(eastern, third - first, opposite - third)
         rise_north = opposite - first - rise_east

@@ -123,8 +123,10 @@ def turn(rotation_vector: Vector, a: Vector) -> Vector:
 def turned_quaternion(old: Vector, old_w: float, rotation_vector: Vector) -> tuple[Vector, float]:
     """Turned further, about its own axes."""
     half = 0.5 * norm(rotation_vector)
-    axis, w = scale(math.sin(half), direction_of(rotation_vector)), math.cos(half)
-    new, new_w = add_scaled(add_scaled(cross(old, axis), old_w, axis), w, old), old_w * w - dot(old, axis)
+    axis = scale(math.sin(half), direction_of(rotation_vector))
+    w = math.cos(half)
+    new = add_scaled(add_scaled(cross(old, axis), old_w, axis), w, old)
+    new_w = old_w * w - dot(old, axis)
     size = math.sqrt(dot(new, new) + new_w * new_w)
     return scale(1.0 / size, new), new_w / size
 

@@ -47,31 +47,39 @@ THRUSTER = np.dtype(
 def thruster_rows(thrusters: Sequence[Thruster], density_kg_m3: float) -> Rows:
     records: Rows = np.zeros(len(thrusters), THRUSTER)
     for record, thruster in zip(records, thrusters, strict=True):
-        record["position"], record["direction"] = thruster.position_m, frames.unit(thruster.direction)
-        record["lag_s"], record["deadband"], record["health"] = thruster.lag_s, thruster.deadband, 1.0
-        record["torque_per_thrust_m"], record["inflow_loss_s_m"] = (
-            thruster.torque_per_thrust_m,
-            thruster.inflow_loss_s_m,
-        )
+        record["position"] = thruster.position_m
+        record["direction"] = frames.unit(thruster.direction)
+        record["lag_s"] = thruster.lag_s
+        record["deadband"] = thruster.deadband
+        record["health"] = 1.0
+        record["torque_per_thrust_m"] = thruster.torque_per_thrust_m
+        record["inflow_loss_s_m"] = thruster.inflow_loss_s_m
         record["side_drag_s_m"] = thruster.side_drag_s_m
         record["spin"] = 1.0 if thruster.spin == "right" else -1.0
         record["forward_n"], record["reverse_n"] = thruster.limits_n(density_kg_m3)
         if table := thruster.table:
-            record["model"], record["points"] = TABLE, len(table.thrust_n)
+            record["model"] = TABLE
+            record["points"] = len(table.thrust_n)
             record["abscissa"][: record["points"]] = table.demands
             record["thrust_curve"][: record["points"]] = table.thrust_n
         elif propeller := thruster.propeller:
-            diameter, rps, points = propeller.diameter_m, propeller.max_rpm / 60, len(propeller.kt)
+            diameter = propeller.diameter_m
+            rps = propeller.max_rpm / 60
+            points = len(propeller.kt)
             record["model"], record["points"], record["exponent"] = PROPELLER, points, 2.0
-            record["abscissa"][:points], record["thrust_curve"][:points] = propeller.advance_ratio, propeller.kt
+            record["abscissa"][:points] = propeller.advance_ratio
+            record["thrust_curve"][:points] = propeller.kt
             kq = propeller.kq or np.array(propeller.kt) * thruster.torque_per_thrust_m / diameter
             record["torque_curve"][:points] = kq
             record["torque_per_thrust_m"] = diameter * kq[0] / propeller.kt[0]
-            record["density"], record["diameter_m"], record["max_rps"] = density_kg_m3, diameter, rps
+            record["density"] = density_kg_m3
+            record["diameter_m"] = diameter
+            record["max_rps"] = rps
             record["inflow_share"] = 1 - propeller.wake_fraction
             record["locked_kt"] = math.pi / 8 * propeller.locked_drag
         else:
-            record["model"], record["exponent"] = LIMITS, 1.0 if thruster.response == "linear" else 2.0
+            record["model"] = LIMITS
+            record["exponent"] = 1.0 if thruster.response == "linear" else 2.0
     return records
 
 
@@ -126,7 +134,8 @@ def _propeller(thruster: Row, rps: float, advance_m_s: float) -> tuple[float, fl
     along = sense * advance_m_s
     outside = along - min(max(along, 0.0), thruster.abscissa[thruster.points - 1] * tip)
     pressure_area = thruster.density * thruster.diameter_m**2
-    thrust, torque = -thruster.locked_kt * outside * abs(outside), 0.0
+    thrust = -thruster.locked_kt * outside * abs(outside)
+    torque = 0.0
     if tip > 1e-9:
         ratio = max(along, 0.0) / tip
         weight = tip * tip * (1.0 if rps >= 0.0 else thruster.reverse_n / thruster.forward_n)

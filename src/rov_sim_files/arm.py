@@ -251,7 +251,8 @@ class Arm(UrdfSource):
         refuse_repeats((joint.name for joint in (*self.joints, *self.followers)), "joints", "name")
         if self.stow_deg:
             raise FieldError("goes with `urdf`. Give each joint its own stow_deg", "stow_deg")
-        parents, driven = self.parents, [joint.name for joint in self.joints]
+        parents = self.parents
+        driven = [joint.name for joint in self.joints]
         for index, follower in enumerate(self.followers):
             if follower.follows not in driven:
                 advice = suggest(follower.follows, driven)

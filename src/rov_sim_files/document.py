@@ -192,7 +192,8 @@ def imported(job: Job, data: Any, info: ValidationInfo, key: str = "file", alway
     keys = {key: data} if isinstance(data, str | os.PathLike) else data
     if not isinstance(keys, Mapping) or (keys.get(key) is None and not always):
         return keys
-    library, name = _library_of(info), keys.get(key)
+    library = _library_of(info)
+    name = keys.get(key)
     if not isinstance(name, str | os.PathLike | None):
         raise FieldError("expected a file's path", key)
     try:

@@ -21,7 +21,8 @@ SLENDER = 3.0
 """A hull that is this many times longer than it is wide or high is no bluff frame."""
 
 _OTHER_AXES = ((1, 2), (2, 0), (0, 1))
-_USUAL_PROPORTIONS, _USUAL_SOLIDITY = np.array([5.0, 4.0, 3.0]), 1 / 3
+_USUAL_PROPORTIONS = np.array([5.0, 4.0, 3.0])
+_USUAL_SOLIDITY = 1 / 3
 
 
 def usual_box_m(volume_m3: float) -> Array:

@@ -9,7 +9,9 @@ from rov_sim_core.fields import FieldError, Place
 
 
 def explain(fault: ErrorDetails) -> tuple[Place, str]:
-    place, value, context = fault["loc"], fault["input"], fault.get("ctx", {})
+    place = fault["loc"]
+    value = fault["input"]
+    context = fault.get("ctx", {})
     shown = "nothing" if value is None else repr(value)[:60]
     cause = context.get("error")
     if isinstance(cause, FieldError):

@@ -100,7 +100,8 @@ class Camera(Carried, Sensor):
 
     def matrix(self, size_px: tuple[int, int]) -> Array:
         """As `CameraInfo.k`. The middle of the first pixel is (0, 0)."""
-        (width, height), slope = size_px, math.tan(math.radians(self.horizontal_fov_deg) / 2)
+        width, height = size_px
+        slope = math.tan(math.radians(self.horizontal_fov_deg) / 2)
         focal = width / 2 / slope
         return np.array([[focal, 0.0, (width - 1) / 2], [0.0, focal, (height - 1) / 2], [0.0, 0.0, 1.0]])
 

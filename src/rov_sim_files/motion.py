@@ -72,7 +72,8 @@ def read_motion(path: Path) -> dict[str, Any]:
     else:
         refuse_unit_in_notes(table, "column 1", TIME, 1.0)
         refuse_unit_in_notes(table, "column 2", LENGTH, 1.0)
-        record, given = table.values[:, :4], np.isfinite(table.values)
+        record = table.values[:, :4]
+        given = np.isfinite(table.values)
         for row in np.flatnonzero((given.sum(axis=1) != 4) | (given[:, :4].sum(axis=1) != 4)):
             raise table.error("expected four numbers: time in s, then east, north and up in m", row)
     times = record[:, 0]

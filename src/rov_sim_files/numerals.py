@@ -36,7 +36,8 @@ def decimal_mark(label: str, rows: list[list[str]], separator: str) -> str:
     would if the mark set thousands apart.
     """
     marks = {mark for mark in ".," if any(mark in "".join(cells) for cells in rows)}
-    shown, doubtful = set[str](), list[tuple[int, int, str]]()
+    shown = set[str]()
+    doubtful = list[tuple[int, int, str]]()
     for line, cells in enumerate(rows if marks else [], start=1):
         for column, cell in enumerate(cells):
             if not (found := _FRACTION.fullmatch(cell)) or cell.count(found["mark"]) > 1:

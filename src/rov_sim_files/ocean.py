@@ -78,7 +78,8 @@ class Ocean(Block):
         return Terrain(np.full((2, 2), -self.depth_m), 1.0)
 
     def refuse_buried(self, point_m: ArrayLike, *place: str | int) -> None:
-        z_m, floor_m = np.asarray(point_m)[2], self.terrain.height_at(point_m)
+        z_m = np.asarray(point_m)[2]
+        floor_m = self.terrain.height_at(point_m)
         if z_m < floor_m:
             advice = "Raise it, or move it" if self.seabed else "Raise it, or set ocean.depth_m"
             raise FieldError(f"z = {z_m:g} is under the seabed, which is at z = {floor_m:.6g}. {advice}", *place)

@@ -73,7 +73,8 @@ class WorkObject(Workable, Body):
     def _take_prop(cls, data: Any, info: ValidationInfo) -> Any:
         if not isinstance(data, Mapping) or data.get("prop") is None:
             return data
-        prop, own = loaded(Prop, data["prop"], info, "prop"), {**data, "prop": None}
+        prop = loaded(Prop, data["prop"], info, "prop")
+        own = {**data, "prop": None}
         if prop.valve and isinstance(data.get("valve"), Mapping):
             own["valve"] = prop.valve.model_dump() | dict(data["valve"])
         return {"model": prop.model, "valve": prop.valve, "handle_m": prop.handle_m} | own

@@ -21,9 +21,11 @@ class Sea(Flow):
         sea = self.sea = new_row(SEA)
         sea["varies"] = sea["varies_by_itself"] = bool(current or ocean.gusts or ocean.waves or profile)
         depths = current.depth_m if current else (0.0,)
-        sea["depths"], sea["depth_m"][: len(depths)] = len(depths), depths
+        sea["depths"] = len(depths)
+        sea["depth_m"][: len(depths)] = depths
         layers = profile.depth_m if profile else (0.0,)
-        sea["layers"], sea["layer_m"][: len(layers)] = len(layers), layers
+        sea["layers"] = len(layers)
+        sea["layer_m"][: len(layers)] = layers
         sea["density_ratio"][: len(layers)] = np.divide(profile.density_kg_m3, ocean.density_kg_m3) if profile else 1
         self.times_s = np.array(current.times_s if current else [0.0], dtype=float)
         self.currents = np.full((len(self.times_s), len(depths), 3), ocean.current_m_s, dtype=float)
@@ -71,7 +73,9 @@ class Sea(Flow):
         sines = np.hstack([_sines(waves, random) for waves in ocean.waves])
         omega, amplitude, heading, phase, ramp = sines[:, np.argsort(sines[0])]
         wavenumber = wavenumber_of(omega, floor_m, ocean.gravity_m_s2)
-        sea["waves"], sea["floor_m"], sea["highest_m"] = len(omega), floor_m, amplitude.sum()
+        sea["waves"] = len(omega)
+        sea["floor_m"] = floor_m
+        sea["highest_m"] = amplitude.sum()
         columns = {"omega": omega, "amplitude_m": amplitude, "phase": phase, "ramp_s": ramp, "wavenumber": wavenumber}
         columns |= {"east": np.cos(heading), "north": np.sin(heading), "echo": np.exp(-2 * wavenumber * floor_m)}
         for key, values in columns.items():
@@ -90,7 +94,8 @@ def wavenumber_of(omega: Array, depth_m: float, gravity_m_s2: float) -> Array:
 
 def _sines(waves: Waves, rng: np.random.Generator) -> Array:
     """Rows of frequency, amplitude, heading, phase and ramp."""
-    peak, heading = math.tau / waves.period_s, math.radians(270.0 - waves.from_deg)
+    peak = math.tau / waves.period_s
+    heading = math.radians(270.0 - waves.from_deg)
     if waves.type == "regular":
         return np.array([[peak], [waves.height_m / 2], [heading], [0.0], [waves.ramp_s]])
     # Hasselmann et al. (1973). Each sine takes an equal share of the energy, at a random frequency

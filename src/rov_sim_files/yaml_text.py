@@ -55,7 +55,8 @@ def _read_bytes(path: Path, most_bytes: int) -> bytes:
 
 def dump(content: Any, *, inline_lists: bool = True, aliases: bool = False, width: int = 80) -> str:
     """With the keys in their order. With `aliases`, what is used twice is written once."""
-    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
+    yaml = YAML(typ="safe", pure=True)
+    text = io.StringIO()
     yaml.default_flow_style = None if inline_lists else False
     yaml.width = width
     yaml.representer.sort_base_mapping_type_on_output = False

@@ -94,10 +94,14 @@ def stowed(vehicle: Vehicle) -> Array:
 
 def _carried_by(carrier: Joint | None, arm: Arm, driven: list[str]) -> Iterator[LinkFrame]:
     if carrier:
-        parent, mount, turned = f"{arm.name}_{carrier.name}_link", np.zeros(3), np.eye(3)
+        parent = f"{arm.name}_{carrier.name}_link"
+        mount = np.zeros(3)
+        turned = np.eye(3)
         tip = carrier.link.center + frames.unit(carrier.link.direction) * carrier.link.length_m / 2
     else:
-        parent, mount, turned = BASE_LINK, np.array(arm.position_m), frames.rotation_from_rpy_deg(arm.rpy_deg)
+        parent = BASE_LINK
+        mount = np.array(arm.position_m)
+        turned = frames.rotation_from_rpy_deg(arm.rpy_deg)
         tip = np.zeros(3)
     parents = arm.parents
     for joint in (*arm.joints, *arm.followers):
@@ -106,7 +110,8 @@ def _carried_by(carrier: Joint | None, arm: Arm, driven: list[str]) -> Iterator[
         name = f"{arm.name}_{joint.name}"
         origin = mount + turned @ (tip if joint.position_m is None else joint.position_m)
         rotation = turned @ frames.rotation_from_rpy_deg(joint.rpy_deg)
-        quaternion, axis = frames.quaternion_from_rotation(rotation), frames.unit(joint.axis)
+        quaternion = frames.quaternion_from_rotation(rotation)
+        axis = frames.unit(joint.axis)
         link = LinkFrame(name, parent, arm.name, joint.link, origin, quaternion, joint, axis)
         if isinstance(joint, Follower):
             leader = f"{arm.name}_{joint.follows}"

@@ -13,7 +13,8 @@ from rov_sim_geometry.shapes import Color, Kind, Shape, box, disc, sphere
 
 def simple_shapes(thing: Shaped, usual: Color, colliding: bool = False) -> list[Shape]:
     """In its own frame, and none for a part that has no shape. With `colliding`, a mesh gives its convex pieces."""
-    origin, paint = np.zeros(3), thing.color or usual
+    origin = np.zeros(3)
+    paint = thing.color or usual
     if thing.box_m:
         return [box(thing.box_m, origin, paint)]
     if cylinder := thing.cylinder_m:
@@ -44,7 +45,8 @@ def convex_shapes(mesh: TriangleMesh) -> list[Shape]:
 
 
 def _around(corners: Array, color: Color, kind: Kind) -> Shape:
-    low, high = corners.reshape(-1, 3).min(axis=0), corners.reshape(-1, 3).max(axis=0)
+    low = corners.reshape(-1, 3).min(axis=0)
+    high = corners.reshape(-1, 3).max(axis=0)
     return replace(box(np.maximum(high - low, 1e-3), (low + high) / 2, color, kind), corners=corners - (low + high) / 2)
 
 

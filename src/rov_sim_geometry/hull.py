@@ -34,7 +34,8 @@ def hull_shapes(vehicle: Vehicle) -> list[Shape]:
         rotation = frames.rotation_with_z_along(thruster.direction)
         shapes += placed(_thruster(duct_radius(vehicle, thruster)), thruster.position_m, rotation)
     for fin in vehicle.fins:
-        chord, across = math.sqrt(fin.area_m2 / 3), frames.unit(fin.direction)
+        chord = math.sqrt(fin.area_m2 / 3)
+        across = frames.unit(fin.direction)
         plate = box([chord, 4.5 * chord, 0.1 * chord], [0.9 * chord, 0, 0], DARK)
         shapes += placed([plate], fin.position_m, np.column_stack([(1, 0, 0), np.cross(across, (1, 0, 0)), across]))
     return shapes
@@ -60,7 +61,10 @@ def duct_radius(vehicle: Vehicle, thruster: Thruster) -> float:
 def _frame(vehicle: Vehicle) -> Iterator[Shape]:
     length, width, height = vehicle.size_m
     beam = 0.045 * min(vehicle.size_m)
-    x, y, floor, deck = (length - beam) / 2, (width - beam) / 2, (beam - height) / 2, height * 0.17
+    x = (length - beam) / 2
+    y = (width - beam) / 2
+    floor = (beam - height) / 2
+    deck = height * 0.17
     for side in (-y, y):
         yield box([length, beam * 1.3, beam * 1.3], [0, side, floor], DARK, "block")
         yield box([length, beam, beam], [0, side, deck], _FRAME)
@@ -81,7 +85,8 @@ def _float_block(vehicle: Vehicle) -> Iterator[Shape]:
     yield box([length * 0.7, width * 1.006, thickness * 0.14], [0, 0, middle - thickness * 0.1], DARK)
     yield box([length * 0.06, width * 0.5, thickness * 0.02], [length * 0.41, 0, height / 2], WHITE)
     for thruster in vehicle.thrusters:
-        direction, position = frames.unit(thruster.direction), np.array(thruster.position_m)
+        direction = frames.unit(thruster.direction)
+        position = np.array(thruster.position_m)
         if abs(direction[2]) < 0.8:
             continue
         mouth = position + direction * (height / 2 - position[2]) / direction[2]
@@ -108,7 +113,8 @@ def _equipment(vehicle: Vehicle) -> Iterator[Shape]:
 
 def _housings(vehicle: Vehicle) -> Iterator[Shape]:
     """Each lies behind its lamp or round its camera, which cannot see a solid from inside."""
-    unit, deck = min(vehicle.size_m), vehicle.center_m[2] + vehicle.size_m[2] / 2
+    unit = min(vehicle.size_m)
+    deck = vehicle.center_m[2] + vehicle.size_m[2] / 2
     for thing in (*vehicle.lamps, *vehicle.sensors):
         if isinstance(thing, Lamp) and not thing.link:
             lens = disc([-0.012 * unit, 0, 0], (1, 0, 0), unit * 0.042, unit * 0.012, (1.0, 0.98, 0.85))
@@ -123,7 +129,8 @@ def _housings(vehicle: Vehicle) -> Iterator[Shape]:
 
 def _top_hat(vehicle: Vehicle) -> Iterator[Shape]:
     """A round cage with the tether's drum inside."""
-    radius, half = min(vehicle.size_m[:2]) / 2, vehicle.size_m[2] / 2
+    radius = min(vehicle.size_m[:2]) / 2
+    half = vehicle.size_m[2] / 2
     for level in (-0.92, 0.0, 0.8):
         yield disc((0, 0, level * half), (0, 0, 1), radius, 0.12 * half, vehicle.color, "duct")
     for angle in np.linspace(0, math.tau, 8, endpoint=False):
@@ -138,7 +145,8 @@ def _top_hat(vehicle: Vehicle) -> Iterator[Shape]:
 
 
 def _torpedo(vehicle: Vehicle) -> Iterator[Shape]:
-    half, radius = vehicle.size_m[0] / 2, min(vehicle.size_m[1:]) / 2
+    half = vehicle.size_m[0] / 2
+    radius = min(vehicle.size_m[1:]) / 2
     yield rod((-0.55 * half, 0, 0), (half - radius, 0, 0), radius, vehicle.color, "capsule")
     for end, share in ((0.68, 0.8), (0.8, 0.58), (0.92, 0.36)):
         yield rod((-0.5 * half, 0, 0), (-end * half, 0, 0), share * radius, vehicle.color, "capsule")

@@ -89,7 +89,8 @@ def _tiled_wall(shape: Shape) -> Mesh:
 
 
 def _round(shape: Shape) -> Mesh:
-    radius, half = shape.size[0] / 2, 0.0 if shape.kind == "sphere" else shape.size[2] / 2
+    radius = shape.size[0] / 2
+    half = 0.0 if shape.kind == "sphere" else shape.size[2] / 2
     pieces = min(math.ceil(2 * half / LONGEST_EDGE_M), 30)
     wall = [(radius, height, 1.0, 0.0) for height in np.linspace(-half, half, pieces + 1)]
     if shape.kind == "cylinder":

@@ -50,7 +50,8 @@ def _drawing(path: Path, units: str | None, library: Library) -> Description:
 
     keys = {"file": str(path), "units": _chosen(units, list(METRES))}
     mesh = import_mesh(keys, library, LONGEST_PART_M, "`--units {0}` (in a file, `units: {0}`)")
-    (low, high), notes = bounds(mesh.solids), [f"{note}." for note in mesh.notes]
+    low, high = bounds(mesh.solids)
+    notes = [f"{note}." for note in mesh.notes]
     corners = np.concatenate([solid.corners for solid in mesh.solids])
     facts: dict[str, Any] = {"kind": "mesh", "triangles": len(corners), "size_m": (high - low).tolist()}
     facts |= {
@@ -95,7 +96,8 @@ def _table(path: Path, units: str | None, library: Library) -> Description:
     from rov_sim_import.table_kinds import kind_of
 
     tables = read_tables(path)
-    kind, keys = kind_of(tables), {"file": str(path)}
+    kind = kind_of(tables)
+    keys = {"file": str(path)}
     if kind == "thruster table":
         curves, notes = thrust_tables.read_curves(
             path, _chosen(units, thrust_tables.FORCE_UNITS), "`--units {0}` (in a file, `force_unit: {0}`)"
@@ -169,7 +171,8 @@ def _survey(path: Path, units: str | None, library: Library) -> Description:
 def _wamit(path: Path) -> Description:
     from rov_sim_import.wamit import WamitSource, read_added_mass, read_periods
 
-    periods, notes = list(read_periods(path)), list[str]()
+    periods = list(read_periods(path))
+    notes = list[str]()
     source = WamitSource(wamit=str(path), period_s=None if {0.0, -1.0} & set(periods) else periods[0])
     diagonal = 1025.0 * np.diag(read_added_mass(path, source, notes))
     return {"kind": "WAMIT file", "periods_s": periods, "added_mass_diagonal": diagonal.tolist()}, [

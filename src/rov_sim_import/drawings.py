@@ -54,7 +54,8 @@ def is_drawing(path: Path) -> bool:
 
 
 def read_drawing(path: Path) -> Drawing:
-    suffix, start = path.suffix.lower(), _start_of(path)
+    suffix = path.suffix.lower()
+    start = _start_of(path)
     if maker := "Parasolid" if start.startswith(_PARASOLID) else UNREADABLE.get(suffix):
         raise ScenarioError(
             f"{path}: this is a {maker} file, which cannot be read. Export it as STEP from your CAD program."
@@ -77,7 +78,8 @@ def read_drawing(path: Path) -> Drawing:
         text = path.read_text(encoding="utf-8", errors="replace")
         unit = re.search(r'<unit\b[^>]*\bmeter=["\'](\d*\.?\d+(?:[eE][-+]?\d+)?)', text)
         axis = re.search(r"<up_axis>\s*(\w)", text)
-        unit_m, up = float(unit[1]) if unit else 1.0, axis[1].lower() if axis else "y"
+        unit_m = float(unit[1]) if unit else 1.0
+        up = axis[1].lower() if axis else "y"
     solids, repairs = mended(solids)
     if not solids:
         raise ScenarioError(f"{path}: no triangles can be read from it. Export it again.")
@@ -146,7 +148,8 @@ def _iges(path: Path) -> Iterator[Solid]:
     joined = np.unique(corners.reshape(-1, 3).round(9) + 0.0, axis=0, return_inverse=True)[1].reshape(-1, 3)
     for own in by_label(shells(joined)):
         face = np.bincount(stored["face"][own]).argmax()
-        name, color = str(stored["names"][face]), stored["colors"][face]
+        name = str(stored["names"][face])
+        color = stored["colors"][face]
         unnamed = re.fullmatch(r"(?i)((face|shell|solid|compound|trimsrf)(\(\d+\))?|=>.*)?", name)
         yield _loose(corners[own], path.stem if unnamed else name, None if np.isnan(color[0]) else triple(color))
 
@@ -176,7 +179,8 @@ def _solids_of(scene: Any, path: Path) -> Iterator[Solid]:
         mesh = scene.geometry[name]
         if not len(getattr(mesh, "faces", ())):
             continue
-        vertices, faces = np.array(mesh.vertices, dtype=float), np.array(mesh.faces, dtype=np.int64)
+        vertices = np.array(mesh.vertices, dtype=float)
+        faces = np.array(mesh.faces, dtype=np.int64)
         if (
             faces.shape[1:] != (3,)
             or not 0 <= faces.min() <= faces.max() < len(vertices)

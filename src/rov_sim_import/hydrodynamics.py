@@ -88,7 +88,8 @@ def added_mass_of(parts: list[PlacedPart], derived: Keys) -> Array:
     matrix = np.array(result["matrix"])
     for part in parts:
         if part.part.flooded and part.closed:
-            whole, material = volume_of(part.placed), part.stated_volume_m3
+            whole = volume_of(part.placed)
+            material = part.stated_volume_m3
             material = volume_of(part.material).amount if material is None else material
             water = Spread(max(whole.amount - material, 0.0), whole.center, whole.covariance)
             matrix += frames.rigid_mass_matrix(water.amount, water.center, water.inertia)

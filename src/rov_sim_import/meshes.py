@@ -141,7 +141,8 @@ def _chosen(solids: list[Solid], source: MeshSource, label: str) -> list[Solid]:
 def _simplified(solid: Solid, most: int) -> Solid:
     vertices, faces = solid.vertices, solid.faces
     if len(faces) > max(most, 48):
-        middle, size = vertices.mean(axis=0), np.ptp(vertices, axis=0).max()
+        middle = vertices.mean(axis=0)
+        size = np.ptp(vertices, axis=0).max()
         vertices, faces = fast_simplification.simplify((vertices - middle) / size, faces, target_count=max(most, 48))
         vertices, faces = (vertices * size + middle, faces) if len(faces) else (solid.vertices, solid.faces)
     used, faces = np.unique(faces, return_inverse=True)
@@ -186,7 +187,8 @@ def _convex_pieces(mesh: Imported, most: int) -> list[Array]:
 def _decomposed(shell: Solid, most: int, label: str) -> list[Array]:
     def decompose(progress: Any) -> Keys:
         require("coacd", f"{label} is concave. Give the mesh `collision: convex`, or split it, which")
-        light, request = _simplified(shell, 4000), io.BytesIO()
+        light = _simplified(shell, 4000)
+        request = io.BytesIO()
         np.savez(request, vertices=light.vertices, faces=light.faces, most=most)
         return dict(np.load(io.BytesIO(run_worker("convex", label, 900, request.getvalue()))))
 

@@ -110,7 +110,8 @@ class PlacedPart:
         if not self.solids:
             assert stated is not None
             return stated, self.position, np.array([[*self.position, *[max(stated ** (1 / 3), 1e-3)] * 3, stated]])
-        low, high = self.placed.min(axis=(0, 1)), self.placed.max(axis=(0, 1))
+        low = self.placed.min(axis=(0, 1))
+        high = self.placed.max(axis=(0, 1))
         others = [
             other.placed
             for other in larger

@@ -40,7 +40,8 @@ class _DensitySource(Block):
 
 def density_keys(keys: Keys, library: Library) -> Keys:
     table = read_tables(library.file(_DensitySource.model_validate(keys).file))[0]
-    depths, densities = _depths(table), DENSITY.read(table)
+    depths = _depths(table)
+    densities = DENSITY.read(table)
     levels, level = np.unique(depths, return_inverse=True)  # a cast passes each depth going down and coming up
     kept = _thinned(levels)
     means = np.interp(kept, levels, np.bincount(level, densities) / np.bincount(level))
@@ -57,7 +58,8 @@ def current_keys(keys: Keys, library: Library) -> Keys:
     if len(times) > 1 and times[-1] < 0:
         raise FieldError(f"the file ends after {times[-1] + source.start_s:g} s", "start_s")
     first = max(int(np.searchsorted(times, 0.0, side="right")) - 1, 0)
-    profiles, times = profiles[first : first + MOST_TIMES], times[first : first + MOST_TIMES]
+    profiles = profiles[first : first + MOST_TIMES]
+    times = times[first : first + MOST_TIMES]
     depths = np.unique(np.concatenate([own for _, own, _ in profiles]))
     depths = (
         np.linspace(depths[0], depths[-1], 32) if len(depths) > MOST_DEPTHS and len(times) > 1 else _thinned(depths)
@@ -95,7 +97,8 @@ def _flow(speeds: Array, compass_deg: Array, comes_from: bool) -> Array:
 
 def _flows(table: Table, source: CurrentSource) -> Array:
     """From East and North, or from Speed and Direction. A table with both must agree with itself."""
-    by_parts, by_compass = EAST.is_in(table) and NORTH.is_in(table), SPEED.is_in(table) and DIRECTION.is_in(table)
+    by_parts = EAST.is_in(table) and NORTH.is_in(table)
+    by_compass = SPEED.is_in(table) and DIRECTION.is_in(table)
     if not (by_parts or by_compass):
         by_compass = SPEED.is_hinted_in(table) or DIRECTION.is_hinted_in(table)
         if not (by_compass or EAST.is_hinted_in(table) or NORTH.is_hinted_in(table)):
@@ -145,7 +148,8 @@ def _ensembles(table: Table, source: CurrentSource) -> list[Profile]:
     names = [name for cells in table.above if (name := cells[-1].replace(" ", "")) and cells[0].startswith("num")]
     if not set(_ENSEMBLE) <= set(names):
         raise table.error("a profiler's export needs lines for SensorDepth, WaterSpeed and WaterDirection")
-    numbers, profiles = table.column(0, "the ensemble's number"), list[Profile]()
+    numbers = table.column(0, "the ensemble's number")
+    profiles = list[Profile]()
     for first in range(0, len(numbers) - len(names) + 1, len(names)):
         if np.ptp(numbers[first : first + len(names)]):
             raise table.error(f"ensemble {numbers[first]:g} does not have its {len(names)} lines", first)

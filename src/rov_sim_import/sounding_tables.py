@@ -51,7 +51,8 @@ def read_soundings(path: Path, source: SeabedSource) -> SoundingTable:
         found = _by_headings(table, source)
     else:
         found = _by_order(table, source)
-    low, high = found.points.min(axis=0), found.points.max(axis=0)
+    low = found.points.min(axis=0)
+    high = found.points.max(axis=0)
     could_be_degrees = low[0] >= -180 and high[0] <= 360 and low[1] >= -90 and high[1] <= 90
     if len(found.points) < 3:
         raise table.error("expected at least three rows of x, y and z")
@@ -89,7 +90,8 @@ def _by_headings(table: Table, source: SeabedSource) -> SoundingTable:
         )
         coordinates, units_m = "degrees", np.ones(2)
     else:
-        x, y = X.index_in(table), Y.index_in(table)
+        x = X.index_in(table)
+        y = Y.index_in(table)
         points = np.column_stack([table.column(x, "x"), table.column(y, "y")])
         x_m, y_m = unit_size(table, x, LENGTH), unit_size(table, y, LENGTH)
         says_length = x_m or y_m or "east" in table.names[x].lower()

@@ -46,7 +46,8 @@ def seabed_keys(keys: Keys, library: Library) -> Keys:
     if known.sum() < 3:
         raise ScenarioError(f"{path}: it has no soundings within extent_m of the origin. Move `origin`.")
     deep = source.positive == "down" if source.positive else found.says_depth and np.median(found.values[known]) > 0
-    points, heights = found.points_m[known], found.values[known] * (-1 if deep else 1)
+    points = found.points_m[known]
+    heights = found.values[known] * (-1 if deep else 1)
     if heights.min() >= 0:
         advice = "Add `positive: down` if it holds depths, or move `origin`" if not deep else "Check `positive`"
         raise ScenarioError(f"{path}: round the origin, all of it is above the water. {advice}.")
@@ -57,7 +58,8 @@ def seabed_keys(keys: Keys, library: Library) -> Keys:
         z_m = LinearNDInterpolator(points, heights)(grid)
     except QhullError:
         raise ScenarioError(f"{path}: its points lie in a line. A seabed needs an area.") from None
-    z_m, notes = np.where(np.isnan(z_m), heights[nearest], z_m), found.notes
+    z_m = np.where(np.isnan(z_m), heights[nearest], z_m)
+    notes = found.notes
     if (empty := float(np.mean(distances > 1.5 * found.spacing_m))) > 0.005:
         notes.append(
             f"{path.name} is empty over {empty:.0%} of the square, which is filled in from the soundings round it"

@@ -34,7 +34,8 @@ def table_keys(keys: Keys, library: Library) -> Keys:
     source = ThrustTableSource.model_validate(keys)
     assert source.file
     path = library.file(source.file)
-    (curves, notes), volts = read_curves(path, source.force_unit), source.voltage_v
+    curves, notes = read_curves(path, source.force_unit)
+    volts = source.voltage_v
     known = sorted(voltage for voltage in curves if voltage)
     if volts is None and len(curves) > 1:
         raise FieldError(f"{path.name} has curves for {', '.join(f'{v:g}' for v in known)} V. Add `voltage_v:`")
@@ -119,7 +120,8 @@ def _demands(table: Table) -> Array:
         return (pulse.read(table) - NEUTRAL_PWM_US) / PWM_SPAN_US
     if not DEMAND.is_hinted_in(table):
         raise table.error("no column is headed PWM, Demand or Throttle. Name the one that the thrust depends on")
-    index, values = DEMAND.index_in(table), DEMAND.read(table)
+    index = DEMAND.index_in(table)
+    values = DEMAND.read(table)
     if unit_size(table, index, units.FRACTION) is None and np.abs(values).max() > 10:
         values = values / 100
     for row in np.flatnonzero(np.abs(values) > 1.001):
@@ -130,7 +132,8 @@ def _demands(table: Table) -> Array:
 
 def _groups(table: Table, voltage: float, demands: Array) -> dict[float, Indices]:
     """The rows at each voltage. A column that sags under load is one curve, at its highest value."""
-    rows, named = np.arange(len(table.values)), voltage or _voltage_in(table.sheet)
+    rows = np.arange(len(table.values))
+    named = voltage or _voltage_in(table.sheet)
     if named or not _VOLTS.is_in(table):
         return {named or _voltage_in(" ".join(cell for cells in table.above for cell in cells)): rows}
     volts = _VOLTS.read(table)

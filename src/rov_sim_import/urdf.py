@@ -71,9 +71,11 @@ class Group:
 class Robot:
     def __init__(self, source: UrdfSource, library: Library) -> None:
         assert source.urdf
-        self.path, self._library = library.file(source.urdf), library
+        self.path = library.file(source.urdf)
+        self._library = library
         self.notes: list[str] = []
-        self._packages, self._absent = _packages_near(self.path), list[str]()
+        self._packages = _packages_near(self.path)
+        self._absent = list[str]()
         self.xml = self._parse(source)
         self._links = {link.get("name", ""): link for link in self.xml.findall("link")}
         self._joints = self.xml.findall("joint")

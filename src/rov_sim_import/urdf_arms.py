@@ -89,10 +89,12 @@ def chain_keys(robot: Robot, arm: str, shoulders: list[Group], mount: Placement)
 
 def _limits(group: Group, robot: Robot, name: str) -> Keys:
     assert group.joint is not None
-    limit, kind = group.joint.find("limit"), group.joint.get("type")
+    limit = group.joint.find("limit")
+    kind = group.joint.get("type")
     low, high, rate, effort = (robot.number(limit, key) for key in ("lower", "upper", "velocity", "effort"))
     if rate <= 0 or effort <= 0:
-        rate, effort = rate if rate > 0 else 0.1 if kind == "prismatic" else 0.5, effort if effort > 0 else 100.0
+        rate = rate if rate > 0 else 0.1 if kind == "prismatic" else 0.5
+        effort = effort if effort > 0 else 100.0
         robot.notes.append(f"{name} lacks a velocity or an effort, so it gets {rate:g} and {effort:g}, in SI units")
     axis = {"axis": robot.numbers(group.joint.find("axis"), "xyz", [1.0, 0.0, 0.0]).tolist()}
     if kind == "prismatic":

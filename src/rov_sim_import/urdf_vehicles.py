@@ -29,7 +29,8 @@ def with_urdf(keys: Keys, library: Library, notes: list[str]) -> Keys:
         UrdfSource.model_validate({key: keys[key] for key in UrdfSource.model_fields if key in keys}), library
     )
     keys = {key: value for key, value in keys.items() if key not in UrdfSource.model_fields}
-    hull, rotors = robot.root, list(filter(is_thruster, robot.root.children))
+    hull = robot.root
+    rotors = list(filter(is_thruster, robot.root.children))
     if rotors and "thrusters" not in keys and not keys.get("each_thruster"):
         advice = "Add `each_thruster: {max_forward_n: 50}`, with their thrust, or a `table`"
         raise FieldError(
@@ -40,7 +41,8 @@ def with_urdf(keys: Keys, library: Library, notes: list[str]) -> Keys:
         raise FieldError(
             f"{robot.path.name} has no thruster, which is {rule}. List them under `thrusters`", "each_thruster"
         )
-    masses, drawn = dict(hull.masses), list(hull.drawn)
+    masses = dict(hull.masses)
+    drawn = list(hull.drawn)
     for rotor in rotors:
         at = rotor.origin
         masses |= {name: mass.moved(at.position, at.rotation) for name, mass in rotor.masses.items()}

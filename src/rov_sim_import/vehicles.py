@@ -122,7 +122,8 @@ def vehicle_keys(keys: Keys, library: Library) -> Keys:
 
 def _with_each_thruster(keys: Keys, library: Library) -> Keys:
     keys = dict(keys)
-    shared, thrusters = keys.pop("each_thruster", {}), keys.get("thrusters")
+    shared = keys.pop("each_thruster", {})
+    thrusters = keys.get("thrusters")
     if not isinstance(shared, Mapping):
         raise FieldError("expected a thruster's keys, such as {max_forward_n: 50}", "each_thruster")
     models = {"max_forward_n", "table", "propeller"}

@@ -54,7 +54,8 @@ def read_added_mass(path: Path, source: WamitSource, notes: list[str]) -> Array:
         notes.append(
             f"{path.name} is non-dimensional, and its length is taken as 1 m. Add `length_m:` with the run's ULEN"
         )
-    length, shift = source.length_m or 1.0, np.eye(6)
+    length = source.length_m or 1.0
+    shift = np.eye(6)
     scales = np.repeat([1.0, length], 3)
     shift[:3, 3:] = -frames.cross_matrix(source.origin_m)
     matrix = matrices[found] * length**3 * np.outer(scales, scales)

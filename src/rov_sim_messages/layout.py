@@ -99,7 +99,8 @@ class Signal(Record):
     def restore(self, saved: Mapping[str, Array]) -> None:
         """Raises `KeyError` or `ValueError` unless `saved` is of the same scenario."""
         for name, room in self.fields().items():
-            numbers, counted_by = room.reshape(-1).view(float), self.declared[name].counted_by
+            numbers = room.reshape(-1).view(float)
+            counted_by = self.declared[name].counted_by
             size = saved[counted_by].item() * self.layout.row_size if counted_by else len(numbers)
             if saved[name].shape != (size,):
                 raise ValueError(f"{name} has the wrong size")

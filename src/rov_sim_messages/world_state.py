@@ -29,7 +29,9 @@ class WorldState:
 
     @classmethod
     def of(cls, scenario: Scenario, tick: int, signals: Mapping[type, Any]) -> Self:
-        plant, tether, sensors = signals[PlantState], signals[TetherState], signals[SensorState]
+        plant = signals[PlantState]
+        tether = signals[TetherState]
+        sensors = signals[SensorState]
         lines = [tether.nodes_of(line) for line in range(len(scenario.tethered))]
         optics = sensors.pan_tilt, sensors.lamps, sensors.silt, blind_sensors(scenario, sensors.blind)
         return cls(tick, plant.pose, plant.joint_position, lines, *optics, float(sensors.visibility_m))

@@ -32,8 +32,12 @@ class ComponentNode:
     """Runs tick n once it holds the session's inputs and the signals that it reads for exactly that tick."""
 
     def __init__(self, stage: Stage, plan: Plan, link: DdsLink, stop: Event) -> None:
-        self._stage, self._plan, self._link, self._follower = stage, plan, link, Follower(stage.name, link, stop)
-        self._edge, self._broadcast = topics.edge(stage.name), Broadcast(plan.scenario, stage.name, stage.writes, link)
+        self._stage = stage
+        self._plan = plan
+        self._link = link
+        self._follower = Follower(stage.name, link, stop)
+        self._edge = topics.edge(stage.name)
+        self._broadcast = Broadcast(plan.scenario, stage.name, stage.writes, link)
         self._epoch = 0
         # Each signal's class, topic and age in ticks. The last to arrive is awaited first, to wake once a tick.
         read = [(signal, topics.edge(WRITER_OF[signal].name), stage.age_of(signal)) for signal in stage.reads.values()]
@@ -92,7 +96,8 @@ class ComponentNode:
             )
 
     def _rewind(self) -> None:
-        follower, order = self._follower, self._follower.orders.pop("rewind").details
+        follower = self._follower
+        order = self._follower.orders.pop("rewind").details
         self._runner.restore(snapshot_from_json(order["snapshot"], self._plan.scenario))
         self._epoch = order["epoch"]
         follower.report("halted", epoch=self._epoch, sent=self._link.sent)

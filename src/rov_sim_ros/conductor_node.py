@@ -192,7 +192,9 @@ class ConductorNode:
 
     def _find_controllers(self) -> dict[Topic, str]:
         """In lock-step, the clock starts once each awaited topic has a publisher. Returns their nodes' names."""
-        link, awaited, deadline = self._link, self._plan.links.awaited, time.monotonic() + START_WITHIN_S
+        link = self._link
+        awaited = self._plan.links.awaited
+        deadline = time.monotonic() + START_WITHIN_S
         for topic in awaited:
             logging.getLogger("rov_sim").info("Waiting for a controller on %s.", link.name_of(topic))
             while not link.speakers(topic):

@@ -20,7 +20,8 @@ from rov_sim_ros.tf_message import tf_message
 
 DEPTH = 2000
 """Messages that a writer keeps for a reader that has fallen behind, and calls that wait for a service."""
-_PROFILES, _JAZZYS_PROFILES = "FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"
+_PROFILES = "FASTDDS_DEFAULT_PROFILES_FILE"
+_JAZZYS_PROFILES = "FASTRTPS_DEFAULT_PROFILES_FILE"
 """Fast DDS 2 reads only the second."""
 
 

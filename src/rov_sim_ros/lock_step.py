@@ -20,7 +20,9 @@ class LockStep(Port):
         self, link: DdsLink, controllers: Mapping[Topic, str], plan: Plan, control: SessionControl, engine: Engine
     ) -> None:
         super().__init__(plan, control, engine)
-        self._link, self._controllers, self._missing = link, controllers, list[Topic]()
+        self._link = link
+        self._controllers = controllers
+        self._missing = list[Topic]()
         self._feed = next((feed for feed in all_feeds(plan.scenario) if feed.topic == plan.links.prompt), None)
 
     def poll(self, arrived: list[tuple[Topic, bytes]]) -> None:

@@ -49,7 +49,8 @@ class _OnDemandLink(DdsLink):
 
 def _observe(name: str, plan: Plan, link: DdsLink, stop: Event) -> int:
     observer = OBSERVERS[name]
-    reads, writes = observer.reads(plan.scenario), observer.writes(plan.scenario)
+    reads = observer.reads(plan.scenario)
+    writes = observer.writes(plan.scenario)
     link.advertise(writes, depth=10)
     if isinstance(link, _OnDemandLink):
         link.follow(reads, writes, observer.handshake)
@@ -97,7 +98,8 @@ def run_node(name: str, plan: Plan, deliver: Deliver, ros_arguments: list[str], 
 
 
 if __name__ == "__main__":
-    stopping, path = become_child(), Path(sys.argv[2])
+    stopping = become_child()
+    path = Path(sys.argv[2])
     status = run_node(sys.argv[1], Plan.read(path), partial(write_result, path), sys.argv[3:], stopping)
     sys.stderr.flush()
     os._exit(status)  # all is closed; unloading Open3D would only add seconds

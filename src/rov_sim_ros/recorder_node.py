@@ -31,11 +31,15 @@ class RecorderNode:
     """Holds each message for a round, so that those from different nodes go into the bag as they were sent."""
 
     def __init__(self, plan: Plan, link: DdsLink, stop: Event) -> None:
-        self._plan, self._link, self._follower = plan, link, Follower(RECORDER, link, stop)
-        self._topics, self._delays_ns = plan.recorded, delays_ns(plan.scenario)
+        self._plan = plan
+        self._link = link
+        self._follower = Follower(RECORDER, link, stop)
+        self._topics = plan.recorded
+        self._delays_ns = delays_ns(plan.scenario)
         self._awaited = recorded_topics(plan.scenario)  # not the images, which come from an observer
         self._held: list[tuple[int, int, int, Topic, bytes]] = []
-        self._arrival, self._received = count(), Counter[str]()
+        self._arrival = count()
+        self._received = Counter[str]()
         self._pictures = picture_topics(plan.scenario, recorded=True) if plan.options.record_images else []
         self._clocks: deque[tuple[int, int]] = deque(maxlen=DEPTH)
         """The wall time at which each recent /clock was sent, and what it said."""
@@ -99,7 +103,8 @@ class RecorderNode:
         """Returns the newest time seen. The summary goes last."""
         link, newest_ns = self._link, 0
         pictures = [(topic, *dated) for topic in self._pictures for dated in link.receive_dated(topic)]
-        clocks, others = link.receive_dated(topics.CLOCK), link.receive()
+        clocks = link.receive_dated(topics.CLOCK)
+        others = link.receive()
         self._report_absence()
         for wall_ns, data in clocks:
             if self._hold(time_ns := cdr.time_ns_of(topics.CLOCK, data), topics.CLOCK, data):

@@ -15,7 +15,12 @@ from rov_sim_files.scenario import Scenario
 from rov_sim_messages.signals import PlantState
 from rov_sim_messages.wire.messages import WORLD_FRAME, xyz
 
-_UNSUPPORTED, _OK, _NOT_FOUND, _FAILED, _ALREADY, _INVALID_POSE = 0, 1, 2, 4, 101, 101
+_UNSUPPORTED = 0
+_OK = 1
+_NOT_FOUND = 2
+_FAILED = 4
+_ALREADY = 101
+_INVALID_POSE = 101
 _STOPPED, _PLAYING, _PAUSED, _QUITTING = range(4)
 _FEATURES = [10, 11, 20, 24, 25, 26, 31, 32]
 """Getting and setting entities; reset; getting and setting the state, with pause; single and multiple steps."""
@@ -121,7 +126,8 @@ class StandardServices:
         """The pose and the body's twist, or those that the next tick will start from."""
         if name not in self._names:
             raise _RefusedError(_NOT_FOUND, f"There is no entity of that name. {suggest(name[:60], self._names)}")
-        plant, index = self._control.signals[PlantState], self._names.index(name)
+        plant = self._control.signals[PlantState]
+        index = self._names.index(name)
         placed = (
             (np.array(placement.pose), np.array(placement.twist))
             for placement in self._control.queue.placements

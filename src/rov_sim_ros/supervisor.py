@@ -56,7 +56,8 @@ def run_as_nodes(plan: Plan) -> Summary:
     os.environ.update(environment)
     names = node_names(plan)
     run_node = _loaded_once()
-    children, shared = Children(), _SharedSummary()
+    children = Children()
+    shared = _SharedSummary()
     with claim, stop_requests() as stop:
         try:
             for name in names:
@@ -76,7 +77,9 @@ def run_as_nodes(plan: Plan) -> Summary:
 
 def _watch(plan: Plan, children: Children, leader: str, stop: Event) -> list[str]:
     """Until the leader has ended, or has had its time to. Returns what died, but for observers."""
-    deaths, began_s, give_up_at = list[str](), time.time(), math.inf
+    deaths = list[str]()
+    began_s = time.time()
+    give_up_at = math.inf
     while leader in children.running and time.monotonic() < give_up_at:
         time.sleep(0.05)
         for name, code in children.reap().items():

@@ -66,7 +66,8 @@ def instrument_rows(scenario: Scenario) -> Rows:
     """Each has its own stretch of the queue, and of its vehicle's error budget."""
     fitted = scenario.fitted(Instrument)
     instruments = np.zeros(len(fitted), INSTRUMENT)
-    next_slot, next_error = 0, [FIRST_OF_SENSORS] * len(scenario.vehicles)
+    next_slot = 0
+    next_error = [FIRST_OF_SENSORS] * len(scenario.vehicles)
     for instrument, (vehicle, sensor) in zip(instruments, fitted, strict=True):
         _describe(instrument, sensor, scenario.step_s)
         instrument["vehicle"] = vehicle

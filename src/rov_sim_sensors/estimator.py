@@ -148,7 +148,10 @@ def give_truth(floor: Floor, vehicle: int, plant: PlantState, output: SensorStat
 
 @kernel
 def estimate(parameters: Parameters, kept: State, vehicle: int, reads: Reads, output: SensorState) -> int:
-    world, scratch, tick, samples = parameters.world, parameters.budget_rows, reads.tick, output.samples
+    world = parameters.world
+    scratch = parameters.budget_rows
+    tick = reads.tick
+    samples = output.samples
     state, instruments, waiting = kept.filters[vehicle], kept.instruments, kept.since
     time_s = tick * world.step_s
     budget = Budget(kept.errors[vehicle], scratch[0], scratch[1], scratch[2])
@@ -158,7 +161,8 @@ def estimate(parameters: Parameters, kept: State, vehicle: int, reads: Reads, ou
     if tick > 0:
         _predict(state, budget, instruments[int(state.imu)], world, world.step_s)
     if tick > 0 and state.has_imu:
-        turn, impulse = scale(world.step_s, spin_of(state)), scale(world.step_s, load(state.force, 0))
+        turn = scale(world.step_s, spin_of(state))
+        impulse = scale(world.step_s, load(state.force, 0))
         add_to_waiting(waiting, instruments, vehicle, Increment(turn, impulse, world.step_s), world.step_s)
     _follow_imus(state, budget, vehicle, instruments, samples, waiting)
     for index in range(len(instruments)):

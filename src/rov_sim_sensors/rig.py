@@ -40,11 +40,13 @@ class Rig(Record):
 
     def take(self, demand: Demand) -> str | None:
         """Returns a warning."""
-        vehicle, asked = self._scenario.index_of(demand.vehicle), np.array(demand.values)
+        vehicle = self._scenario.index_of(demand.vehicle)
+        asked = np.array(demand.values)
         if demand.kind == "lamps":
             kept = self.lamps["level"][self.lamps["vehicle"] == vehicle] = asked.clip(0.0, 1.0)
         else:
-            rows, asked = self._scenario.panning_rows(vehicle), asked.reshape(-1, 2)
+            rows = self._scenario.panning_rows(vehicle)
+            asked = asked.reshape(-1, 2)
             kept = self.units["goal"][rows] = asked.clip(self.units["low"][rows], self.units["high"][rows])
         if np.abs(kept - asked).max() > 1e-5:
             return f"{demand.vehicle}: {demand.kind} is asked to go past its range, and stops at the limit"

@@ -62,6 +62,7 @@ def _give_out(instrument: Row, index: int, sample: Row, world: Surroundings, rea
         given.time_s, given.fresh = sample.time_s, sample.fresh
         return
     output.samples[index] = sample
-    rate, since_s = reads.impaired.sensor_drift[index, 0], reads.impaired.sensor_drift[index, 1]
+    rate = reads.impaired.sensor_drift[index, 0]
+    since_s = reads.impaired.sensor_drift[index, 1]
     if rate and given.fresh:
         drift(instrument.kind, (instrument, given, world, rate, max(given.time_s - since_s, 0.0)))

@@ -31,7 +31,8 @@ class Sensors(Component):
 
     def __init__(self, scenario: Scenario, reads: Reads, output: SensorState) -> None:
         self._scenario, self._output = scenario, output
-        self._sea, self._rig = Sea(scenario.ocean), Rig(scenario)
+        self._sea = Sea(scenario.ocean)
+        self._rig = Rig(scenario)
         instruments = instrument_rows(scenario)
         queue = np.full((instruments["queue_length"].sum(), SAMPLE.itemsize // 8), np.nan)
         navigation = self._navigation = State(
@@ -93,7 +94,8 @@ class Sensors(Component):
 
     def _relaunch(self, placement: Placement) -> None:
         """Samples that are on their way from the old place are not used."""
-        state, index = self._navigation, self._scenario.index_of(placement.body)
+        state = self._navigation
+        index = self._scenario.index_of(placement.body)
         if index < len(state.filters):
             gravity_m_s2 = self._scenario.ocean.gravity_m_s2
             launch(state.filters[index], state.errors[index], placement.pose, placement.twist, gravity_m_s2)

@@ -46,9 +46,12 @@ class Silt(Record):
     floor: Floor
 
     def __init__(self, scenario: Scenario, flow: Flow) -> None:
-        self.step_s, self.every = scenario.step_s, scenario.ticks(EVERY_S)
-        self.siltiness, self.density_kg_m3 = float(scenario.ocean.silt), float(scenario.ocean.density_kg_m3)
-        self.flow, self.floor = flow, floor_of(scenario.ocean.terrain)
+        self.step_s = scenario.step_s
+        self.every = scenario.ticks(EVERY_S)
+        self.siltiness = float(scenario.ocean.silt)
+        self.density_kg_m3 = float(scenario.ocean.density_kg_m3)
+        self.flow = flow
+        self.floor = floor_of(scenario.ocean.terrain)
         jets = [
             (index, thruster.position_m, frames.unit(thruster.direction))
             for index, vehicle in enumerate(scenario.vehicles)
@@ -65,7 +68,8 @@ def stir_silt(silt: Silt, reads: Reads, output: SensorState) -> int:
     _drift(silt, reads.tick * silt.step_s, elapsed_s, output)
     for i in range(len(silt.jets)):
         pose, thrust_n = reads.plant.pose[silt.jets[i].vehicle], reads.plant.thrust_n[i]
-        floor_m, strength = floor_at(silt.floor, load(pose, 0))[0], 7 * math.sqrt(abs(thrust_n) / silt.density_kg_m3)
+        floor_m = floor_at(silt.floor, load(pose, 0))[0]
+        strength = 7 * math.sqrt(abs(thrust_n) / silt.density_kg_m3)
         mouth = add(load(pose, 0), rotate(pose, load(silt.jets[i].position, 0)))
         jet = scale(-math.copysign(1.0, thrust_n), rotate(pose, load(silt.jets[i].direction, 0)))
         reach_m = max(mouth[2] - floor_m, 0.1) / max(0.2 - jet[2], 1e-3)

@@ -45,8 +45,11 @@ class Sonars:
     """A sonar does not hear its own vehicle, but does hear that vehicle's tether."""
 
     def __init__(self, scenario: Scenario, seed: int) -> None:
-        self._scenario, self.seed, self._layout = scenario, seed, Layout(scenario)
-        self._site, self._floor = tree_of(structure_pieces(scenario)), floor_of(scenario.ocean.terrain)
+        self._scenario = scenario
+        self.seed = seed
+        self._layout = Layout(scenario)
+        self._site = tree_of(structure_pieces(scenario))
+        self._floor = floor_of(scenario.ocean.terrain)
         self._pieces = [(piece, tree_of([piece])) for piece in body_pieces(scenario)] if scenario.bodies[1:] else []
         tethers = (vehicle.tether for vehicle in scenario.vehicles)
         self._diameters_m = [max(part.diameter_m for part in tether.sections) for tether in tethers if tether]
@@ -55,15 +58,15 @@ class Sonars:
         """A scanning sonar gives the beams that it has passed since that tick: by default, since its last sample."""
         bearings, step_rad = self._bearings(sonar, world.tick, since)
         origin, rotation = self._layout.pose_of(world, body, sonar)
-        name, time_s = f"{self._scenario.vehicles[body].name}/{sonar.name}", world.tick * self._scenario.step_s
-        energy, nearest_m = (
-            np.zeros((len(bearings), sonar.range_bins)),
-            np.full((len(bearings), sonar.range_bins), np.inf),
-        )
+        name = f"{self._scenario.vehicles[body].name}/{sonar.name}"
+        time_s = world.tick * self._scenario.step_s
+        energy = np.zeros((len(bearings), sonar.range_bins))
+        nearest_m = np.full((len(bearings), sonar.range_bins), np.inf)
         stream = random_stream(self.seed, f"sonar/{name}/{world.tick}")
         errors_m = self._offset_m(name, sonar, time_s) + sonar.noise_m * stream.standard_normal(len(bearings))
         if origin[2] < 0 and len(bearings) and (body, sonar.name) not in world.blind:
-            half_rad, bin_m = math.radians(sonar.vertical_fov_deg) / 2, sonar.max_range_m / sonar.range_bins
+            half_rad = math.radians(sonar.vertical_fov_deg) / 2
+            bin_m = sonar.max_range_m / sonar.range_bins
             rays = _fans(bearings, step_rad, half_rad)
             hits = self._cast(world, body, origin, rays.reshape(-1, 3) @ rotation.T, sonar.max_range_m)
             fan = rays.shape[:3]
@@ -138,17 +141,16 @@ def _fans(bearings: Array, step_rad: float, half_rad: float) -> Array:
     """Unit vectors by beam, column and height, from the lowest up. The columns are staggered."""
     count = max(round(math.degrees(2 * half_rad) * _RAYS_A_DEGREE), 3)
     stagger = (np.arange(_COLUMNS)[:, None] + 0.5) / _COLUMNS
-    across, up = (
-        bearings[:, None, None] + step_rad * (stagger - 0.5),
-        half_rad * (2 * (np.arange(count) + stagger) / count - 1),
-    )
+    across = bearings[:, None, None] + step_rad * (stagger - 0.5)
+    up = half_rad * (2 * (np.arange(count) + stagger) / count - 1)
     return np.stack(np.broadcast_arrays(np.cos(up) * np.cos(across), np.cos(up) * np.sin(across), np.sin(up)), axis=-1)
 
 
 def _short_pieces(nodes: Array, angle_rad: float, most_m: float) -> tuple[Array, Array]:
     """The middles and spans of pieces that each fill about this angle, seen from the origin."""
     spans = np.diff(nodes, axis=0)
-    length_m, range_m = np.linalg.norm(spans, axis=1), np.linalg.norm(nodes[1:] - spans / 2, axis=1)
+    length_m = np.linalg.norm(spans, axis=1)
+    range_m = np.linalg.norm(nodes[1:] - spans / 2, axis=1)
     counts = np.ceil(length_m / (angle_rad * np.maximum(range_m - length_m / 2, 1.0))).clip(1, 400).astype(int)
     counts[range_m - length_m / 2 > most_m] = 0
     owner = np.repeat(np.arange(len(spans)), counts)
@@ -184,7 +186,9 @@ def _cast_piece(
         direction = row(directions, i)
         nearer_m, normal, found = hit_tree(tree, start, apply_transposed(rotation, direction), range_m[i])
         if found != WATER:
-            range_m[i], cosine[i], object_id[i] = nearer_m, abs(dot(apply(rotation, normal), direction)), found
+            range_m[i] = nearer_m
+            cosine[i] = abs(dot(apply(rotation, normal), direction))
+            object_id[i] = found
 
 
 @kernel
@@ -195,7 +199,9 @@ def _gather(
     beams, columns, count = range_m.shape
     for beam in range(beams):
         for column in range(columns):
-            ranges, cosines, ids = range_m[beam, column], cosine[beam, column], object_id[beam, column]
+            ranges = range_m[beam, column]
+            cosines = cosine[beam, column]
+            ids = object_id[beam, column]
             for i in range(count):
                 if ids[i] == WATER:
                     continue
@@ -206,7 +212,8 @@ def _gather(
                         near, far = min(near, ranges[i + 1]), max(near, ranges[i + 1])
                 elif i + 1 < count and ids[i] == SEABED:  # it runs on, to what stands on it or out of range
                     far = max(near, min(ranges[i + 1], near / max(1.0 - 0.015 / cosines[i], 0.2)))
-                first, last = int((near + errors_m[beam]) / bin_m), int((far + errors_m[beam]) / bin_m)
+                first = int((near + errors_m[beam]) / bin_m)
+                last = int((far + errors_m[beam]) / bin_m)
                 echo = cosines[i] * (_SEABED_REFLECTIVITY if ids[i] == SEABED else 1.0) / (columns * count)
                 for cell in range(max(first, 0), min(max(last, first + 1), energy.shape[1])):
                     energy[beam, cell] += echo / max(last - first, 1)

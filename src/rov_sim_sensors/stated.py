@@ -25,7 +25,8 @@ def state_covariances(
         _state_spin(state, budget, imu, of_pose, of_twist)
     for i in range(6):
         least = _LEAST if knows_attitude or i < 3 else UNMEASURED
-        of_pose[i, i], of_twist[i, i] = max(of_pose[i, i], least), max(of_twist[i, i], least)
+        of_pose[i, i] = max(of_pose[i, i], least)
+        of_twist[i, i] = max(of_twist[i, i], least)
 
 
 @kernel
@@ -37,7 +38,8 @@ def _state_velocity(state: Row, budget: Budget, of_twist: Array) -> None:
         weigh_turned(budget, velocity, scale(-1.0, along))
         variance_of(budget, 0.0)
         budget.weights.fill(0.0)
-        with_velocity, with_attitude = load(budget.shared, VELOCITY), load(budget.shared, ATTITUDE)
+        with_velocity = load(budget.shared, VELOCITY)
+        with_attitude = load(budget.shared, ATTITUDE)
         for j in range(i + 1):
             other = rotate(state.pose, AXES[j])
             shared = dot(with_velocity, other) - dot(with_attitude, cross(velocity, other))

@@ -58,7 +58,10 @@ class Device(Record):
         """What the shift button takes over."""
         self.axes, self.buttons = (np.zeros(count) for count in np.max(self._counts, axis=0))
         self.trigger_rest = np.zeros_like(self.axes)
-        self.heard_on, self.ready, self.chosen, self.shifted = cell(0), cell(False), cell(0), cell(False)
+        self.heard_on = cell(0)
+        self.ready = cell(False)
+        self.chosen = cell(0)
+        self.shifted = cell(False)
 
     @property
     def profile(self) -> Joystick:

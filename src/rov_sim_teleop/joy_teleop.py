@@ -26,12 +26,14 @@ _BUTTONS = (
     "step_astern",
     "step_starboard",
 )
-_TETHER, _STEPS = len(AUTOPILOTS), len(AUTOPILOTS) + len(TETHER_BUTTONS)
+_TETHER = len(AUTOPILOTS)
+_STEPS = len(AUTOPILOTS) + len(TETHER_BUTTONS)
 
 
 def arm_on(side: str, vehicle: Vehicle) -> int | None:
     """The arm of that name, or else the one that is farthest to that side."""
-    names, sense = [arm.name for arm in vehicle.arms], 1 if side == "left" else -1
+    names = [arm.name for arm in vehicle.arms]
+    sense = 1 if side == "left" else -1
     if side in names:
         return names.index(side)
     return max(range(len(names)), key=lambda index: sense * vehicle.arms[index].position_m[1], default=None)
@@ -61,7 +63,8 @@ class JoyTeleop(Component):
 
     def __init__(self, scenario: Scenario, reads: Reads, output: PilotDemand) -> None:
         self._output = output
-        stale_ticks, model = scenario.ticks(STALE_AFTER_S), scenario.vehicles[0].model
+        stale_ticks = scenario.ticks(STALE_AFTER_S)
+        model = scenario.vehicles[0].model
         self._own_arms = {f"joy_{side}_arm": arm_on(side, model) for side in ("right", "left")}
         sticks = {"joy": scenario.joystick} | dict.fromkeys(self._own_arms, scenario.arm_joystick)
         self._devices = {name: Device(name, usual, scenario.joysticks, stale_ticks) for name, usual in sticks.items()}
@@ -97,7 +100,9 @@ class JoyTeleop(Component):
     def take(self, tick: int, inputs: Inputs) -> Sequence[str]:
         if self._standing and not (inputs.controls or inputs.joy):
             return ()
-        stow, buttons, warnings = np.zeros(len(self.state.script_rates)), np.zeros(len(_BUTTONS)), list[str]()
+        stow = np.zeros(len(self.state.script_rates))
+        buttons = np.zeros(len(_BUTTONS))
+        warnings = list[str]()
         if inputs.controls:
             self._follow(inputs.controls, stow, buttons)
         devices = [device for device in self._devices.values() if inputs.joy or device.heard]
@@ -115,7 +120,9 @@ class JoyTeleop(Component):
 
     def _write(self, devices: list[Device], stow: Array, buttons: Array) -> None:
         state, output = self.state, self._output
-        axes, rates, tools = state.script_axes.copy(), state.script_rates.copy(), np.zeros((len(self._arms), 6))
+        axes = state.script_axes.copy()
+        rates = state.script_rates.copy()
+        tools = np.zeros((len(self._arms), 6))
         for device in devices:
             if device.active and state.armed:
                 self._add_sticks(device, axes, rates, tools)
@@ -125,9 +132,12 @@ class JoyTeleop(Component):
         output.axes[:], output.winch[()] = axes[:_WINCH], axes[_WINCH]
         output.pan_tilt[:], output.lamps[()] = axes[_PAN:_LAMPS], axes[_LAMPS]
         output.joint_rates[:], output.stow[:], output.tool_rates[:] = rates, stow, tools
-        output.toggles[:], output.tether_buttons[:] = buttons[:_TETHER], buttons[_TETHER:_STEPS]
+        output.toggles[:] = buttons[:_TETHER]
+        output.tether_buttons[:] = buttons[_TETHER:_STEPS]
         output.step[:] = buttons[_STEPS : _STEPS + 2] - buttons[_STEPS + 2 :]
-        output.armed[()], output.gain[()], output.selected_arm[()] = state.armed, state.gain, state.mode - 1
+        output.armed[()] = state.armed
+        output.gain[()] = state.gain
+        output.selected_arm[()] = state.mode - 1
         output.cartesian[:], output.frozen[:] = state.cartesian, state.frozen
 
     def _arm_of(self, device: Device) -> int | None:

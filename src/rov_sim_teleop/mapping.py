@@ -50,7 +50,9 @@ class Mapper:
     """Feed it the device's controls until it is done. They must be at rest at first."""
 
     def __init__(self, rest: Controls, gamepad: bool) -> None:
-        self._rest, self._gamepad, self._pending = rest, gamepad, list(QUESTIONS)
+        self._rest = rest
+        self._gamepad = gamepad
+        self._pending = list(QUESTIONS)
         self._first: Move | None = None
         self._holding: Move | None = None
         self._answers: dict[tuple[str, ...], Any] = {}
@@ -72,7 +74,10 @@ class Mapper:
             return None
         if not self._pending or not (move := next(self._moves(controls, _MOVED), None)):
             return None
-        self._holding, question, first, said = move, self._pending[0], self._first, f"{move.kind} {move.index}"
+        self._holding = move
+        question = self._pending[0]
+        first = self._first
+        said = f"{move.kind} {move.index}"
         if self._clashes(question, move) or (first and (move.kind != first.kind or move == first)):
             return f"{said} cannot be used for this. Try another"
         if question.opposite is None:

@@ -11,7 +11,8 @@ def controls_by_tick(pilot: Pilot, scenario: Scenario, first_tick: int) -> dict[
     """The ticks on which the controls change, and what they change to, in a session that starts from `first_tick`."""
     changes, tick = {}, first_tick + 1
     for step in pilot.steps:
-        axes, camera = tuple(getattr(step, axis) + 0.0 for axis in AXES), (step.pan + 0.0, step.tilt + 0.0)
+        axes = tuple(getattr(step, axis) + 0.0 for axis in AXES)
+        camera = (step.pan + 0.0, step.tilt + 0.0)
         changes[tick] = Controls(axes, step.winch + 0.0, dict(step.joints), step.press, camera, step.lamps + 0.0)
         tick += scenario.ticks(step.duration_s)
     return changes | {tick: Controls()}

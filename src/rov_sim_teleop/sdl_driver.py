@@ -17,11 +17,9 @@ class Stick:
 
     def __init__(self, joystick: Any, controller: Any) -> None:
         self._joystick, self._controller = joystick, controller
-        self.name, self.instance, self.is_gamepad = (
-            str(joystick.get_name()),
-            joystick.get_instance_id(),
-            bool(controller),
-        )
+        self.name = str(joystick.get_name())
+        self.instance = joystick.get_instance_id()
+        self.is_gamepad = bool(controller)
 
     def __str__(self) -> str:
         return f"{self.name} ({'as a gamepad' if self.is_gamepad else 'with its own axis order'})"
@@ -56,7 +54,9 @@ class SdlDriver:
         pygame.joystick.init()
         controller.init()
         self._seated: list[Stick | None] = [None] * seats
-        self._last_names, self._waiting, self._looked = [""] * seats, set[int](), False
+        self._last_names = [""] * seats
+        self._waiting = set[int]()
+        self._looked = False
 
     def poll(self) -> list[Stick | None]:
         """Who is in each seat, with their controls brought up to date."""

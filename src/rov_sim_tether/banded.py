@@ -98,7 +98,9 @@ def _plus_product(block: Block, a: Block, b: Block) -> Block:
 def _factored(d: Block) -> tuple[Vector, Vector]:
     """L's entries (l10, l20, l21) and D's reciprocals. Scaled so that no division waits for another."""
     d00, d01, d02 = lane(d[0], 0), lane(d[0], 1), lane(d[0], 2)
-    e11, e12, e22 = d00 * lane(d[1], 1) - d01 * d01, d00 * lane(d[1], 2) - d01 * d02, d00 * lane(d[2], 2) - d02 * d02
+    e11 = d00 * lane(d[1], 1) - d01 * d01
+    e12 = d00 * lane(d[1], 2) - d01 * d02
+    e22 = d00 * lane(d[2], 2) - d02 * d02
     p0, per_e11 = 1.0 / d00, 1.0 / e11
     return (d01 * p0, d02 * p0, e12 * per_e11), (p0, d00 * per_e11, d00 * e11 / (e11 * e22 - e12 * e12))
 
@@ -108,11 +110,9 @@ def _plus_applied(start: Vector, matrix: Array, a: Vector) -> Vector:
     """start + matrix a. The first of `a` comes last, since the back substitution finds it last."""
     x, y, z = start
     for j in range(2, -1, -1):
-        x, y, z = (
-            plus_times(x, matrix[0, j], a[j]),
-            plus_times(y, matrix[1, j], a[j]),
-            plus_times(z, matrix[2, j], a[j]),
-        )
+        x = plus_times(x, matrix[0, j], a[j])
+        y = plus_times(y, matrix[1, j], a[j])
+        z = plus_times(z, matrix[2, j], a[j])
     return x, y, z
 
 
@@ -142,7 +142,8 @@ def solve(nodes: Rows, wide: bool) -> float:
         if wide:
             far = _eliminated(lower, load_block(node.to_second))
             far_over = lanes_times(-p0, far[0]), lanes_times(-p1, far[1]), lanes_times(-p2, far[2])
-            owed_to_next, owed_later = _plus_product(nothing, near, far_over), _plus_product(nothing, far, far_over)
+            owed_to_next = _plus_product(nothing, near, far_over)
+            owed_later = _plus_product(nothing, far, far_over)
             owed_residual_later = _plus_rows(nothing[0], y, far_over)
             store_block(node.to_second, far_over)
 
@@ -150,7 +151,8 @@ def solve(nodes: Rows, wide: bool) -> float:
     for i in range(len(nodes) - 1, -1, -1):
         prefetch_row(nodes, i - AHEAD)
         node = nodes[i]
-        lower, known = row(node.diagonal, 0), load(node.residual, 0)
+        lower = row(node.diagonal, 0)
+        known = load(node.residual, 0)
         x, y1, z = _plus_applied(
             _plus_applied(known, node.to_second, second) if wide else known, node.to_next, following
         )

@@ -31,7 +31,8 @@ def damped_bend(node: Row, a: Vector, b: Vector, step_s: float) -> Vector:
     if node.bending_damping_s == 0.0:
         return bend
     store(node.bend, 0, bend)
-    change, mean = subtract(bend, load(node.bend_before, 0)), add(a, b)
+    change = subtract(bend, load(node.bend_before, 0))
+    mean = add(a, b)
     change = add_scaled(change, -dot(change, mean) / (dot(mean, mean) + 1e-12), mean)
     return add_scaled(bend, node.bending_damping_s / step_s, change)
 
@@ -44,7 +45,8 @@ def is_stiff(line: Row, nodes: Rows, c: float) -> bool:
     segments, the iteration comes to the same solution without them, and the band is narrower.
     """
     for i in range(len(nodes)):
-        node, rest_m = nodes[i], min(nodes[max(i - 1, 0)].rest_m, nodes[i].rest_m)
+        node = nodes[i]
+        rest_m = min(nodes[max(i - 1, 0)].rest_m, nodes[i].rest_m)
         stiffness = 16.0 * c * c * node.bending_n_m * (line.step_s + node.bending_damping_s)
         if stiffness > _SLIGHT * node.lumped[MASS] * rest_m * rest_m * line.step_s:
             return True
@@ -55,7 +57,9 @@ def is_stiff(line: Row, nodes: Rows, c: float) -> bool:
 def add_bending(line: Row, nodes: Rows, c: float, stiff: bool) -> None:
     """The forces; and if `stiff`, the part of their derivatives that lies between segments."""
     last, per_step = len(nodes) - 1, 1.0 / line.step_s
-    b, q_b, per_b = row(line.axis, 0), 1.0, 0.0
+    b = row(line.axis, 0)
+    q_b = 1.0
+    per_b = 0.0
     for i in range(last + 1):
         prefetch_row(nodes, i + AHEAD)
         prefetch_segment(nodes, i + AHEAD)

@@ -68,7 +68,8 @@ def pieces_for(nodes: Rows, pull: Vector, lightness: float, step_s: float) -> in
     """How many resolve the bounce of bodies of this lightness, when the lower end has this pull."""
     compliance, unheld = 0.0, 0.5 * norm(pull)
     for i in range(len(nodes) - 2, -1, -1):  # beyond a snag, the line's stretch is no help
-        compliance, unheld = compliance + nodes[i].rest_m / nodes[i].axial_n, unheld - nodes[i].grip_n
+        compliance = compliance + nodes[i].rest_m / nodes[i].axial_n
+        unheld = unheld - nodes[i].grip_n
         if unheld < 0.0:
             break
     bounce_rad = step_s * math.sqrt(lightness / compliance)
@@ -83,8 +84,10 @@ def move_bodies(pose: Array, twist: Array, free: Array, mobility: Array, loads: 
     for body in range(len(pose)):
         own, wrench = pose[body], loads[body]
         linear, angular = accelerations(mobility[body], unrotate(own, load(wrench, 0)), unrotate(own, load(wrench, 3)))
-        linear, angular = rotate(own, add(linear, load(free[body], 0))), add(angular, load(free[body], 3))
-        velocity, spin = rotate(own, load(twist[body], 0)), load(twist[body], 3)
+        linear = rotate(own, add(linear, load(free[body], 0)))
+        angular = add(angular, load(free[body], 3))
+        velocity = rotate(own, load(twist[body], 0))
+        spin = load(twist[body], 3)
         store(own, 0, add_scaled(load(own, 0), step_s, add_scaled(velocity, step_s / 2, linear)))
         turn_quaternion(own[3:], scale(step_s, add_scaled(spin, step_s / 2, angular)))
         store(twist[body], 0, unrotate(own, add_scaled(velocity, step_s, linear)))

@@ -56,10 +56,8 @@ def _bounds(nodes: Rows, start: int, stop: int, margin: float) -> tuple[Vector, 
     low = high = load(nodes[start].x_before, 0)
     for i in range(start + 1, stop + 1):
         x, y, z = load(nodes[i].x_before, 0)
-        low, high = (
-            (min(low[0], x), min(low[1], y), min(low[2], z)),
-            (max(high[0], x), max(high[1], y), max(high[2], z)),
-        )
+        low = (min(low[0], x), min(low[1], y), min(low[2], z))
+        high = (max(high[0], x), max(high[1], y), max(high[2], z))
     reach = margin + max(nodes[start].radius_m, nodes[stop].radius_m)
     return subtract(low, (reach, reach, reach)), add(high, (reach, reach, reach))
 
@@ -93,7 +91,9 @@ def find_contacts(
 
 @kernel
 def _find_on_hull(line: Row, nodes: Rows, hull: Row, contacts: Rows, margin: float) -> None:
-    first, last, listed = 0, len(nodes) - 1, line.contacts
+    first = 0
+    last = len(nodes) - 1
+    listed = line.contacts
     exempt = hull.exempt_m[0]
     while exempt > 0.0 and first < last:
         exempt, first = exempt - nodes[first].rest_m, first + 1
@@ -119,7 +119,8 @@ def _find_on_hull(line: Row, nodes: Rows, hull: Row, contacts: Rows, margin: flo
 @kernel
 def _pair(line: Row, nodes: Rows, i: int, final: bool, obstacle: Row, contacts: Rows, margin: float) -> None:
     """The segment's first node, its nearest point if that lies between the nodes, and its other node if `final`."""
-    node, (low, high) = nodes[i], _bounds(nodes, i, i + 1, margin)
+    node = nodes[i]
+    low, high = _bounds(nodes, i, i + 1, margin)
     if not _overlaps(obstacle.lower, obstacle.upper, low, high):
         return
     start = load(node.x_before, 0)
@@ -140,12 +141,14 @@ def _pair(line: Row, nodes: Rows, i: int, final: bool, obstacle: Row, contacts: 
             return
         if candidate == 1:
             normal = direction_of(add_scaled(normal, -dot(normal, chord) / dot(chord, chord), chord))
-        contact, lever = contacts[line.contacts], subtract(point, load(obstacle.center, 0))
+        contact = contacts[line.contacts]
+        lever = subtract(point, load(obstacle.center, 0))
         line.contacts += 1
         velocity = add(load(obstacle.velocity, 0), cross(load(obstacle.spin, 0), lever))
         contact.segment, contact.share, contact.friction = i, share, obstacle.friction
         contact.structure, contact.body = obstacle.structure, obstacle.body
-        contact.gap_m, contact.advance_m = distance - node.radius_m, line.step_s * dot(normal, velocity)
+        contact.gap_m = distance - node.radius_m
+        contact.advance_m = line.step_s * dot(normal, velocity)
         contact.offset = dot(normal, point) - contact.gap_m + contact.advance_m
         # Stiff enough that a line at a tenth's strain sinks in by less than its own radius.
         stiffness = 0.2 * node.axial_n / node.radius_m
@@ -169,7 +172,9 @@ def add_contact_forces(line: Row, nodes: Rows, contacts: Rows, c: float) -> None
         contact = contacts[k]
         force = _pressing(line, nodes, contact)[0]
         if force > 0.0:
-            node, following, normal = nodes[contact.segment], nodes[contact.segment + 1], load(contact.normal, 0)
+            node = nodes[contact.segment]
+            following = nodes[contact.segment + 1]
+            normal = load(contact.normal, 0)
             near, far, weight = 1.0 - contact.share, contact.share, c * contact.stiffness_n_m
             accumulate(node.residual, 0, scale(near * force, normal))
             accumulate(following.residual, 0, scale(far * force, normal))
@@ -204,7 +209,8 @@ def settle_contacts(line: Row, nodes: Rows, hulls: Rows, contacts: Rows) -> None
             store(node.grip_velocity, 0, ZERO)
     for k in range(line.contacts):
         contact = contacts[k]
-        (force, point), normal = _pressing(line, nodes, contact), load(contact.normal, 0)
+        force, point = _pressing(line, nodes, contact)
+        normal = load(contact.normal, 0)
         if contact.body != NO_BODY:
             _push_hull(hulls[contact.body], point, scale(-force, normal))
         for side in range(2):

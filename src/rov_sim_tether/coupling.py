@@ -81,9 +81,13 @@ class Bodies(Record):
 
 @kernel
 def _tie(line: Row, nodes: Rows, index: int, end: Row, bodies: Bodies, step_s: float, tick_s: float) -> None:
-    pose, twist, free = bodies.pose[end.body], bodies.twist[end.body], bodies.free_acceleration[end.body]
+    pose = bodies.pose[end.body]
+    twist = bodies.twist[end.body]
+    free = bodies.free_acceleration[end.body]
     mobility, others = bodies.mobility[end.body], bodies.loads[end.body]
-    point, spin, half_square = load(end.point, 0), load(twist, 3), 0.5 * step_s * step_s
+    point = load(end.point, 0)
+    spin = load(twist, 3)
+    half_square = 0.5 * step_s * step_s
     velocity = add(load(twist, 0), cross(spin, point))
     acceleration = add(add(load(free, 0), cross(load(free, 3), point)), cross(spin, cross(spin, point)))
     shared = response(mobility, point, unrotate(pose, load(others, 0)), unrotate(pose, load(others, 3)))
@@ -152,8 +156,13 @@ def advance_with_bodies(
     Returns 1, or 0 if the solve did not converge. But if it `may_cut` and the step is too long for a snap, it
     takes the step back, and returns the number of pieces that it needs.
     """
-    line, nodes, hulls = record.row, nodes_of(record), record.hulls
-    pose, mobility, loads, top_rest_m = bodies.pose, bodies.mobility, bodies.loads, nodes[0].rest_m
+    line = record.row
+    nodes = nodes_of(record)
+    hulls = record.hulls
+    pose = bodies.pose
+    mobility = bodies.mobility
+    loads = bodies.loads
+    top_rest_m = nodes[0].rest_m
     add_loads(ends, hulls, -1.0, True, False, loads)
     for index in range(2):
         if ends[index].body != NO_BODY:
@@ -189,6 +198,8 @@ def _pieces_needed(line: Row, nodes: Rows, ends: Rows, pose: Array, mobility: Ar
         if end.body != NO_BODY:
             before = load(end.before, 0)
             end.lightness = lightness_along(add(before, after), load(end.point, 0), pose[end.body], mobility[end.body])
-            low_n, high_n = min(norm(before), norm(after)), max(norm(before), norm(after))
-            lightness, snapped = lightness + end.lightness, snapped or is_snap(low_n, high_n, end.lightness, step_s)
+            low_n = min(norm(before), norm(after))
+            high_n = max(norm(before), norm(after))
+            lightness = lightness + end.lightness
+            snapped = snapped or is_snap(low_n, high_n, end.lightness, step_s)
     return pieces_for(nodes, end_force(line, nodes, 1), lightness, step_s) if snapped else 1

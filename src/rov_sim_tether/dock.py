@@ -20,7 +20,9 @@ def relative_yaw_rad(carrier_pose: Array, pose: Array) -> float:
 @kernel
 def try_latch(panel: Row, poses: Array, twists: Array) -> int:
     """Returns `CAUGHT`, or why not."""
-    above, below, seat = poses[panel.carrier], poses[panel.body], load(panel.seat_m, 0)
+    above = poses[panel.carrier]
+    below = poses[panel.body]
+    seat = load(panel.seat_m, 0)
     seat_velocity = rotate(above, add(load(twists[panel.carrier], 0), cross(load(twists[panel.carrier], 3), seat)))
     if norm(subtract(load(below, 0), add(load(above, 0), rotate(above, seat)))) > panel.reach_m:
         return TOO_FAR
@@ -28,5 +30,6 @@ def try_latch(panel: Row, poses: Array, twists: Array) -> int:
         return TOO_FAST
     if dot(rotate(above, _UP), rotate(below, _UP)) < math.cos(math.radians(MOST_TILT_DEG)):
         return TOO_TILTED
-    panel.latched, panel.dock_yaw_rad = 1.0, relative_yaw_rad(above, below)
+    panel.latched = 1.0
+    panel.dock_yaw_rad = relative_yaw_rad(above, below)
     return CAUGHT

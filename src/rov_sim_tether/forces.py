@@ -55,7 +55,8 @@ def friction(node: Row, step_s: float) -> tuple[Vector, float]:
     The node pulls on a spring of its own, which gives by `STICK_M` and then slides. So a load below
     the limit is held without creep.
     """
-    normal, relative = load(node.grip_normal, 0), subtract(load(node.v, 0), load(node.grip_velocity, 0))
+    normal = load(node.grip_normal, 0)
+    relative = subtract(load(node.v, 0), load(node.grip_velocity, 0))
     moved = add_scaled(load(node.stuck_m, 0), step_s, relative)
     moved = add_scaled(moved, -dot(moved, normal), normal)
     stiffness = node.grip_n / max(norm(moved), STICK_M)
@@ -69,7 +70,9 @@ def add_node_forces(line: Row, nodes: Rows, c: float) -> None:
     for i in range(len(nodes) - 1, -1, -1):
         prefetch_all(nodes, i - AHEAD)
         node = nodes[i]
-        v, tangent, lumped = load(node.v, 0), load(node.tangent, 0), node.lumped
+        v = load(node.v, 0)
+        tangent = load(node.tangent, 0)
+        lumped = node.lumped
         wet, vertical = 1.0, 0.0
         extent = 2.0 * node.radius_m + abs(tangent[2]) * lumped[SPAN]
         if node.x[2] - node.surface_z > -0.5 * extent:
@@ -82,7 +85,8 @@ def add_node_forces(line: Row, nodes: Rows, c: float) -> None:
         speed_across = math.sqrt(dot(across, across) + 1e-20)
         normal = wet * lumped[NORMAL_DRAG] * speed_across
         tangential = wet * lumped[TANGENTIAL_DRAG] * abs(speed_along)
-        change, added = subtract(v, load(node.v_hat, 0)), wet * lumped[ADDED_MASS] * per_c
+        change = subtract(v, load(node.v_hat, 0))
+        added = wet * lumped[ADDED_MASS] * per_c
         inertia = lumped[MASS] * per_c + added
         force = add_scaled(add_scaled(load(node.twist_force, 0), -inertia, change), -normal, across)
         force = add_scaled(force, added * dot(change, tangent) - tangential * speed_along, tangent)
@@ -93,7 +97,8 @@ def add_node_forces(line: Row, nodes: Rows, c: float) -> None:
         support, stiffness = seabed_force(line, nodes, i)
         if support > 0.0:
             floor = load(node.floor_normal, 0)
-            force, block = add_scaled(force, support, floor), plus_outer(block, c * stiffness, floor, floor)
+            force = add_scaled(force, support, floor)
+            block = plus_outer(block, c * stiffness, floor, floor)
         lift = wet * node.density_ratio * lumped[BUOYANCY] - lumped[WEIGHT]
         store(node.residual, 0, (force[0], force[1], force[2] + lift))
         store_block(node.diagonal, block)
@@ -158,7 +163,9 @@ def add_segment_forces(line: Row, nodes: Rows, c: float, bends: bool) -> None:
         axial = node.damping_n_s_m + c * stiffness
         if i == 0 and line.slipping:
             axial = 0.0
-        along, per_reach, bending = load(node.along, 0), 1.0 / reach_of(node), 0.0
+        along = load(node.along, 0)
+        per_reach = 1.0 / reach_of(node)
+        bending = 0.0
         if bends:
             bending = node.bending_n_m * (1.0 + node.bending_damping_s * per_step)
             bending += following.bending_n_m * (1.0 + following.bending_damping_s * per_step)

@@ -9,8 +9,10 @@ from numba.extending import intrinsic, models, register_model
 
 from rov_sim_tether.lanes import WIDTH
 
-_NUMBER, _WORD = ir.DoubleType(), ir.IntType(32)
-_VECTOR, _ADDRESS = ir.VectorType(_NUMBER, WIDTH), ir.IntType(8).as_pointer()
+_NUMBER = ir.DoubleType()
+_WORD = ir.IntType(32)
+_VECTOR = ir.VectorType(_NUMBER, WIDTH)
+_ADDRESS = ir.IntType(8).as_pointer()
 
 
 class _LanesType(types.Type):  # type: ignore[misc]

@@ -53,7 +53,8 @@ class Line(LineRecord):
         hulls: Rows | None = None,
     ) -> None:
         row = self.row = new_row(LINE)
-        self.whole, self.structure_names = node_rows(make_up, ocean), surroundings.names
+        self.whole = node_rows(make_up, ocean)
+        self.structure_names = surroundings.names
         self.obstacles, self.tree = surroundings.obstacles, surroundings.tree
         self.hulls = np.zeros(0, OBSTACLE) if hulls is None else hulls
         self.contacts = np.zeros(12 * len(self.whole) + 1000, CONTACT)
@@ -72,7 +73,8 @@ class Line(LineRecord):
         lump(row, self.nodes, 0, len(self.nodes))
         row["weight_n"] = self.nodes["lumped"][:, WEIGHT].sum()
         self.settled = self.lay(make_up.route_m, 0.0)
-        sections, both_held = make_up.sections, not any(holder.free for holder in holders)
+        sections = make_up.sections
+        both_held = not any(holder.free for holder in holders)
         if both_held and all(section.torsional_stiffness_n_m2 for section in sections):
             shares = [section.length_m / section.torsional_stiffness_n_m2 for section in sections]
             row["twist_damping_s"] = np.average([section.torsional_damping_s for section in sections], weights=shares)
@@ -97,7 +99,8 @@ class Line(LineRecord):
 
     def read(self) -> tuple[Array, Array, list[str]]:
         """The `NODE_COLUMNS`, the `LINE_READINGS` and the alarms."""
-        points, readings = np.empty((len(self.nodes), len(NODE_COLUMNS))), np.empty(len(LINE_READINGS))
+        points = np.empty((len(self.nodes), len(NODE_COLUMNS)))
+        readings = np.empty(len(LINE_READINGS))
         return points, readings, alarms_in(read_nodes(self.row, self.nodes, 0.0, points, readings))
 
     def restored(self) -> None:
@@ -121,7 +124,8 @@ class Line(LineRecord):
         whole["rest_m"][top] -= length_m if top or length_m > 0 else 0.0
 
     def _hold(self, holders: Sequence[Holder]) -> None:
-        row, stiffness_n_m = self.row, max(1e3 * (self.whole["axial_n"] / self.whole["whole_m"]).max(), 1e8)
+        row = self.row
+        stiffness_n_m = max(1e3 * (self.whole["axial_n"] / self.whole["whole_m"]).max(), 1e8)
         for end, holder in enumerate(holders):
             turn = frames.rotation_with_z_along(np.multiply(holder.leaves, -1.0 if end else 1.0))
             row["axis"][end], row["reference"][end] = turn[:, 2], turn[:, 0]

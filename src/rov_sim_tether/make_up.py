@@ -20,7 +20,9 @@ _CROOK_RAD = 1e-3
 
 def node_rows(make_up: LineMakeUp, ocean: Ocean) -> Rows:
     """The whole line, drum included. `lump` then gives each node its share."""
-    counts, density, gravity = make_up.segments_by_section, ocean.density_kg_m3, ocean.gravity_m_s2
+    counts = make_up.segments_by_section
+    density = ocean.density_kg_m3
+    gravity = ocean.gravity_m_s2
     nodes = new_nodes(sum(counts) + 1)
     nodes["grip_body"], first = NO_BODY, 0
     for section, count in zip(make_up.sections, counts, strict=True):
@@ -37,18 +39,22 @@ def node_rows(make_up: LineMakeUp, ocean: Ocean) -> Rows:
         # The default damps the shortest wave that the segments can carry at 0.8 of critical.
         default = 0.8 * length * math.sqrt(section.axial_stiffness_n * section.mass_kg_m)
         own["axial_damping_n_s"] = default if section.axial_damping_n_s is None else section.axial_damping_n_s
-        own["bending_n_m2"], own["bending_damping_s"] = section.bending_stiffness_n_m2, section.bending_damping_s
+        own["bending_n_m2"] = section.bending_stiffness_n_m2
+        own["bending_damping_s"] = section.bending_damping_s
         own["twist_rad_n_m2"] = 1 / (section.torsional_stiffness_n_m2 or math.inf)
         own["shear_n"] = section.shear_stiffness_n or _STIFF_IN_SHEAR * section.bending_stiffness_n_m2 / length**2
-        own["shear_damping_s"], own["bend_limit_m"] = section.shear_damping_s, section.min_bend_radius_m
-        own["working_n"], own["breaking_n"] = section.working_load_n or math.inf, section.breaking_load_n or math.inf
+        own["shear_damping_s"] = section.shear_damping_s
+        own["bend_limit_m"] = section.min_bend_radius_m
+        own["working_n"] = section.working_load_n or math.inf
+        own["breaking_n"] = section.breaking_load_n or math.inf
         first += count
     nodes["crook"] = _CROOK_RAD * np.sin(np.outer(np.arange(1, len(nodes) + 1) ** 2, (1.0, 2.0, 3.0)))
     along = np.concatenate([[0.0], np.cumsum(nodes["whole_m"][:-1])])
     for fitting in make_up.fittings:
         place = float(np.interp(fitting.at_m, along, np.arange(len(nodes))))
         shares = np.maximum(1 - np.abs(np.arange(len(nodes)) - place), 0)
-        drag, lift = density * fitting.drag_area_m2 / 2, density * fitting.volume_m3 * gravity
+        drag = density * fitting.drag_area_m2 / 2
+        lift = density * fitting.volume_m3 * gravity
         totals = (0.0, fitting.mass_kg + fitting.added_mass_kg, 0.0, fitting.mass_kg * gravity, lift, drag, drag)
         nodes["fitting"] += np.outer(shares, (*totals, density * fitting.volume_m3 + fitting.added_mass_kg))
     return nodes
@@ -71,7 +77,8 @@ def lump(line: Row, nodes: Rows, start: int, stop: int) -> None:
         if i in (0, last):
             node.bending_n_m = min(node.bending_n_m, line.clamp_limit[min(i, 1)])
         intact = 0.0 if node.parted else 1.0 / node.rest_m
-        node.stiffness_n_m, node.damping_n_s_m = intact * node.axial_n, intact * node.axial_damping_n_s
+        node.stiffness_n_m = intact * node.axial_n
+        node.damping_n_s_m = intact * node.axial_damping_n_s
         node.buckling_n = 0.0 if node.parted or node.bending_n_m2 == 0.0 else _buckling_n(node)
 
 

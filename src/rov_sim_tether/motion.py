@@ -29,7 +29,8 @@ class EndMotion(Record):
 
     def __init__(self, motion: Motion | None) -> None:
         motion = motion or Motion.model_construct()
-        self.ramp_s, self.amplitude_m = float(motion.ramp_s), triple(motion.amplitude_m or ZERO)
+        self.ramp_s = float(motion.ramp_s)
+        self.amplitude_m = triple(motion.amplitude_m or ZERO)
         self.phase_rad = triple(np.radians(motion.phase_deg))
         self.times_s = np.array(motion.times_s or (), dtype=float)
         self.positions_m = np.array(motion.positions_m or (), dtype=float).reshape(-1, 3)
@@ -45,9 +46,13 @@ class EndMotion(Record):
 
 @kernel
 def displacement(motion: EndMotion, time_s: float) -> Vector:
-    times, last, eased = motion.times_s, len(motion.times_s) - 1, ease(time_s, motion.ramp_s)[0]
+    times = motion.times_s
+    last = len(motion.times_s) - 1
+    eased = ease(time_s, motion.ramp_s)[0]
     if last < 0:
-        angle, (x, y, z), phase = motion.frequency_rad_s * time_s, motion.amplitude_m, motion.phase_rad
+        angle = motion.frequency_rad_s * time_s
+        x, y, z = motion.amplitude_m
+        phase = motion.phase_rad
         return scale(
             eased, (x * math.sin(angle + phase[0]), y * math.sin(angle + phase[1]), z * math.sin(angle + phase[2]))
         )
@@ -83,7 +88,8 @@ def _recorded(motion: EndMotion, time_s: float) -> Vector:
     times, positions = motion.times_s, motion.positions_m
     start, end, u = between(times, len(times), times[0] + time_s)
     span_s = times[end] - times[start]
-    leaving, arriving = _speed(motion, max(start - 1, 0), end), _speed(motion, start, min(end + 1, len(times) - 1))
+    leaving = _speed(motion, max(start - 1, 0), end)
+    arriving = _speed(motion, start, min(end + 1, len(times) - 1))
     moved = subtract(row(positions, start), row(positions, 0))
     moved = add_scaled(moved, u * u * (3 - 2 * u), subtract(row(positions, end), row(positions, start)))
     return add_scaled(add_scaled(moved, span_s * u * (1 - u) ** 2, leaving), -span_s * u * u * (1 - u), arriving)

@@ -85,11 +85,10 @@ class Surroundings:
 
 def hull_obstacles(models: Sequence[Vehicle], friction: float) -> Rows:
     hulls: Rows = np.zeros(len(models), OBSTACLE)
-    hulls["half"], hulls["offset"] = (
-        np.divide([model.size_m for model in models], 2),
-        [model.center_m for model in models],
-    )
-    hulls["body"], hulls["friction"] = range(len(hulls)), friction
+    hulls["half"] = np.divide([model.size_m for model in models], 2)
+    hulls["offset"] = [model.center_m for model in models]
+    hulls["body"] = range(len(hulls))
+    hulls["friction"] = friction
     return hulls
 
 
@@ -98,7 +97,8 @@ def _obstacles_of(shape: Shape) -> Rows:
         corners = shape.corners @ shape.rotation.T + shape.position
         triangles: Rows = np.zeros(len(corners), OBSTACLE)
         triangles["kind"], triangles["rotation"] = TRIANGLE, corners
-        triangles["lower"], triangles["upper"] = corners.min(axis=1), corners.max(axis=1)
+        triangles["lower"] = corners.min(axis=1)
+        triangles["upper"] = corners.max(axis=1)
         return triangles
     single: Rows = np.zeros(1, OBSTACLE)
     half = np.array(shape.size) / 2
@@ -106,24 +106,27 @@ def _obstacles_of(shape: Shape) -> Rows:
         half[2] = 0.0  # a capsule of no length
     cap_m = half[0] if _KINDS[shape.kind] == CAPSULE else 0.0
     extent = np.abs(shape.rotation) @ (half + np.array([0, 0, cap_m]))
-    single["kind"], single["center"], single["rotation"], single["half"] = (
-        _KINDS[shape.kind],
-        shape.position,
-        shape.rotation,
-        half,
-    )
+    single["kind"] = _KINDS[shape.kind]
+    single["center"] = shape.position
+    single["rotation"] = shape.rotation
+    single["half"] = half
     single["lower"], single["upper"] = shape.position - extent, shape.position + extent
     return single
 
 
 def _tree(lower: Array, upper: Array) -> Rows:
     tree: Rows = np.zeros(max(2 * len(lower) - 1, 0), BRANCH)
-    lowest, highest, skip, leaf = tree["lower"], tree["upper"], tree["skip"], tree["obstacle"]
+    lowest = tree["lower"]
+    highest = tree["upper"]
+    skip = tree["skip"]
+    leaf = tree["obstacle"]
     pending = [(0, np.arange(len(lower)))] if len(lower) else []
     while pending:
         at, members = pending.pop()
-        lowest[at], highest[at] = lower[members].min(axis=0), upper[members].max(axis=0)
-        skip[at], leaf[at] = at + 2 * len(members) - 1, members[0] if len(members) == 1 else -1
+        lowest[at] = lower[members].min(axis=0)
+        highest[at] = upper[members].max(axis=0)
+        skip[at] = at + 2 * len(members) - 1
+        leaf[at] = members[0] if len(members) == 1 else -1
         if len(members) > 1:
             centers = lower[members] + upper[members]
             ordered = members[np.argsort(centers[:, np.ptp(centers, axis=0).argmax()], kind="stable")]
@@ -146,12 +149,16 @@ def distance_to(obstacle: Row, point: Vector) -> tuple[float, Vector]:
         away = (x + 1e-12, y, z - min(max(z, -half[2]), half[2]))
         return norm(away) - half[0], apply(obstacle.rotation, direction_of(away))
     if obstacle.kind == BOX:
-        first, second = (math.copysign(1.0, x), 0.0, 0.0), (0.0, math.copysign(1.0, y), 0.0)
-        out_first, out_second = abs(x) - half[0], abs(y) - half[1]
+        first = (math.copysign(1.0, x), 0.0, 0.0)
+        second = (0.0, math.copysign(1.0, y), 0.0)
+        out_first = abs(x) - half[0]
+        out_second = abs(y) - half[1]
     else:
         first = second = direction_of((x + 1e-12, y, 0.0))
-        out_first, out_second = math.hypot(x, y) - half[0], -math.inf
-    third, out_third = (0.0, 0.0, math.copysign(1.0, z)), abs(z) - half[2]
+        out_first = math.hypot(x, y) - half[0]
+        out_second = -math.inf
+    third = (0.0, 0.0, math.copysign(1.0, z))
+    out_third = abs(z) - half[2]
     nearest = max(out_first, out_second, out_third)
     if nearest <= 0.0:
         face = first if nearest == out_first else second if nearest == out_second else third
@@ -168,7 +175,8 @@ def _from_triangle(corners: Array, point: Vector) -> Vector:
     normal = cross(subtract(row(corners, 1), row(corners, 0)), subtract(row(corners, 2), row(corners, 0)))
     best, over_it = (math.inf, 0.0, 0.0), True
     for i in range(3):
-        edge, offset = subtract(row(corners, (i + 1) % 3), row(corners, i)), subtract(point, row(corners, i))
+        edge = subtract(row(corners, (i + 1) % 3), row(corners, i))
+        offset = subtract(point, row(corners, i))
         if dot(cross(edge, offset), normal) <= 0.0:
             over_it = False
             away = add_scaled(offset, -min(max(dot(offset, edge) / (dot(edge, edge) + 1e-300), 0.0), 1.0), edge)

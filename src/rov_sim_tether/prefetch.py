@@ -21,7 +21,8 @@ _prefetch = instruction(INSTRUCTIONS, "prefetch")
 def _prefetcher(first: str, last: str) -> Callable[[Rows, int], None]:
     """Of the fields from `first` to `last`. The node need not exist."""
     assert NODE.fields
-    start, end = NODE.fields[first][1] // CACHE_LINE * CACHE_LINE, NODE.fields[last][1] + NODE[last].itemsize
+    start = NODE.fields[first][1] // CACHE_LINE * CACHE_LINE
+    end = NODE.fields[last][1] + NODE[last].itemsize
 
     @kernel
     def prefetch(nodes: Rows, index: int) -> None:

@@ -46,7 +46,9 @@ def measure(line: Row, nodes: Rows, shears: bool, step_s: float) -> None:
         stored += 0.5 * nodes[i].stiffness_n_m * stretched_m * stretched_m
     line.stored_j = stored
     for end in range(2):
-        node, segment, axis = nodes[end * last], nodes[end * (last - 1)], row(line.axis, end)
+        node = nodes[end * last]
+        segment = nodes[end * (last - 1)]
+        axis = row(line.axis, end)
         inner = load(segment.director, 0) if shears else load(segment.along, 0)
         bend = damped_bend(node, inner if end else axis, axis if end else inner, line.step_s)
         set_row(line.end_force, end, end_force(line, nodes, end))
@@ -96,7 +98,11 @@ def read_nodes(line: Row, nodes: Rows, turns: float, points: Array, readings: Ar
 
     The length is that to any break, or NaN if the line is not finite.
     """
-    last, length, size, compliance, piece = len(nodes) - 1, 0.0, 0.0, 0.0, 0.0
+    last = len(nodes) - 1
+    length = 0.0
+    size = 0.0
+    compliance = 0.0
+    piece = 0.0
     sharpest, overload, overbend = 0.0, 0.0, 0.0
     for i in range(last + 1):
         node = nodes[i]
@@ -107,12 +113,15 @@ def read_nodes(line: Row, nodes: Rows, turns: float, points: Array, readings: Ar
             tension = 0.5 * (_tension_read(line, nodes[i - 1]) + _tension_read(line, node))
             if not (node.parted or nodes[i - 1].parted):
                 curvature = norm(subtract(load(node.along, 0), load(nodes[i - 1].along, 0))) / node.lumped[SPAN]
-                sharpest, overbend = max(sharpest, curvature), max(overbend, curvature * node.bend_limit_m)
+                sharpest = max(sharpest, curvature)
+                overbend = max(overbend, curvature * node.bend_limit_m)
         points[i, 3], points[i, 4], points[i, 5] = tension, compliance, piece
         size += dot(load(node.x, 0), load(node.x, 0))
         if i < last:
-            overload, piece = max(overload, _tension_read(line, node) / node.working_n), piece + node.parted
-            length, compliance = length + node.rest_m * (1.0 - piece), compliance + node.rest_m * node.twist_rad_n_m2
+            overload = max(overload, _tension_read(line, node) / node.working_n)
+            piece = piece + node.parted
+            length = length + node.rest_m * (1.0 - piece)
+            compliance = compliance + node.rest_m * node.twist_rad_n_m2
     twist_per_compliance = line.twist_rad / compliance if line.twists else 0.0
     for i in range(last + 1):
         points[i, 4] *= twist_per_compliance

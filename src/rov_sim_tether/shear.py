@@ -28,9 +28,13 @@ def solve_with_shear(line: Row, nodes: Rows, rows: Rows, c: float) -> float:
         store(section.residual, 0, ZERO)
 
     for i in range(last):
-        node, own, section, following = nodes[i], rows[2 * i], rows[2 * i + 1], rows[2 * i + 2]
+        node = nodes[i]
+        own = rows[2 * i]
+        section = rows[2 * i + 1]
+        following = rows[2 * i + 2]
         t, q, per_reach = tangent_of(node)
-        k, viscous = 0.0 if node.parted else node.shear_n * node.rest_m, node.shear_damping_s / line.step_s
+        k = 0.0 if node.parted else node.shear_n * node.rest_m
+        viscous = node.shear_damping_s / line.step_s
         shear = subtract(t, load(node.director, 0))
         shear = add_scaled(shear, viscous, subtract(shear, load(node.shear_before, 0)))
         force = scale(k * per_reach, add_scaled(shear, -q * dot(t, shear), t))

@@ -38,8 +38,11 @@ def settle(record: LineRecord, structure_names: list[str], route: Sequence[Vecto
     It starts from an arc of the right length. If it has a route, or that arc meets a structure, it
     starts pulled tight instead, grows to its length, and sags on to whatever is in the way.
     """
-    line, nodes, contacts = record.row, record.whole[record.row["top"] :], record.contacts
-    no_hulls, sample = record.hulls[:0], bound(feel, record, float(time_s), 0.0)
+    line = record.row
+    nodes = record.whole[record.row["top"] :]
+    contacts = record.contacts
+    no_hulls = record.hulls[:0]
+    sample = bound(feel, record, float(time_s), 0.0)
 
     def lay(points: Array) -> str | None:
         """Returns the name of a structure that the line then passes through."""
@@ -74,7 +77,8 @@ def settle(record: LineRecord, structure_names: list[str], route: Sequence[Vecto
 @contextmanager
 def _stiffened(line: Row, nodes: Rows) -> Iterator[None]:
     """Stiff enough to push its slack out into bights of a few segments, however limp it really is."""
-    own_n_m2, per_metre = nodes["bending_n_m2"].copy(), nodes["per_metre"]
+    own_n_m2 = nodes["bending_n_m2"].copy()
+    per_metre = nodes["per_metre"]
     load_n_m = np.abs(per_metre[:, WEIGHT] - per_metre[:, BUOYANCY]) + 0.1 * per_metre[:, MASS]
     nodes["bending_n_m2"] = np.maximum(own_n_m2, load_n_m * (2 * nodes["whole_m"]) ** 3)
     lump(line, nodes, 0, len(nodes))
@@ -89,7 +93,9 @@ def _relax(record: LineRecord, nodes: Rows, sample: Call) -> bool:
     Friction is left out, so that the shape does not depend on the way there.
     """
     line, contacts, no_hulls = record.row, record.contacts, record.hulls[:0]
-    step_s, shortest_m, margin_m = 0.05, float(nodes["rest_m"][:-1].min()), LEAST_MARGIN_M
+    step_s = 0.05
+    shortest_m = float(nodes["rest_m"][:-1].min())
+    margin_m = LEAST_MARGIN_M
     for attempt in range(_MOST_STEPS):
         nodes["x_hat"] = nodes["x_before"] = nodes["x"]
         nodes["v"], directors, line["step_s"], line["crowded"] = 0.0, nodes["director"].copy(), 1e12, 0
@@ -100,7 +106,8 @@ def _relax(record: LineRecord, nodes: Rows, sample: Call) -> bool:
         unforeseen = len(record.tree) and moved_m > margin_m
         if not iterations or unforeseen or line["crowded"]:
             nodes["x"], nodes["director"] = nodes["x_hat"], directors
-            step_s, margin_m = step_s / 2, moved_m if unforeseen else max(margin_m / 2, LEAST_MARGIN_M)
+            step_s = step_s / 2
+            margin_m = moved_m if unforeseen else max(margin_m / 2, LEAST_MARGIN_M)
             continue
         margin_m = LEAST_MARGIN_M + 3 * moved_m
         # A slack part has no one shape, and would creep for ever. One on a curved surface creeps too.
@@ -114,8 +121,11 @@ def _relax(record: LineRecord, nodes: Rows, sample: Call) -> bool:
 
 def _come_to_rest(record: LineRecord, nodes: Rows, sample: Call) -> bool:
     """Damped steps with friction. Without it, a line on hills rocks for ever in the creases between their facets."""
-    breaking_n, nodes["breaking_n"], at_rest = nodes["breaking_n"].copy(), np.inf, False
-    nodes["v"], without_hulls = 0.0, record.with_fields(hulls=record.hulls[:0])
+    breaking_n = nodes["breaking_n"].copy()
+    nodes["breaking_n"] = np.inf
+    at_rest = False
+    nodes["v"] = 0.0
+    without_hulls = record.with_fields(hulls=record.hulls[:0])
     for _ in range(_MOST_STEPS):
         nodes["v"] = nodes["v_before"] = 0.9 * nodes["v"]
         nodes["x_before"] = nodes["x"] - _DAMPED_STEP_S * nodes["v"]
@@ -135,7 +145,8 @@ def _first_guess(line: Row, nodes: Rows) -> Array:
     straight, bulge = start + share * chord, 4 * share * (1 - share)
 
     axis = frames.unit(chord) if np.linalg.norm(chord) > 1e-9 else np.array([0.0, 0.0, 1.0])
-    current, floor = nodes["water_v"].mean(axis=0), nodes["floor_normal"]
+    current = nodes["water_v"].mean(axis=0)
+    floor = nodes["floor_normal"]
     flow = current - (current @ axis) * axis
     load = nodes["lumped"][:, NORMAL_DRAG].sum() * np.linalg.norm(flow) * flow
     load[2] += (nodes["lumped"][:, BUOYANCY] - nodes["lumped"][:, WEIGHT]).sum() - 1e-9
@@ -166,5 +177,6 @@ def _distances(points: Array) -> Array:
 
 def _spread(nodes: Rows, path: Array) -> Array:
     """The nodes along a path, stretched or shrunk evenly to fit it."""
-    along, reached = np.concatenate([[0.0], np.cumsum(nodes["rest_m"][:-1])]), _distances(path)
+    along = np.concatenate([[0.0], np.cumsum(nodes["rest_m"][:-1])])
+    reached = _distances(path)
     return np.column_stack([np.interp(along / along[-1] * reached[-1], reached, axis) for axis in path.T])

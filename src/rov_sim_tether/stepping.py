@@ -28,7 +28,8 @@ def newton(line: Row, nodes: Rows, shear_rows: Rows, contacts: Rows, c: float, t
 
     One linearised solve is not enough: it overstretches every segment that turns.
     """
-    count, shears = len(nodes), len(shear_rows) > 0
+    count = len(nodes)
+    shears = len(shear_rows) > 0
     stiff = not shears and is_stiff(line, nodes, c)
     for i in range(count - 1, -1, -1):
         store(nodes[i].x, 0, add_scaled(load(nodes[i].x_hat, 0), c, load(nodes[i].v, 0)))
@@ -91,7 +92,10 @@ def advance(record: LineRecord, step_s: float) -> bool:
 @kernel
 def solve_step(record: LineRecord, step_s: float) -> bool:
     """Move the nodes. Until `finish_step`, they can be put back."""
-    line, nodes, shear_rows, contacts = record.row, nodes_of(record), record.shear_rows, record.contacts
+    line = record.row
+    nodes = nodes_of(record)
+    shear_rows = record.shear_rows
+    contacts = record.contacts
     for i in range(len(nodes)):
         prefetch_motion(nodes, i + 2 * AHEAD)
         node = nodes[i]
@@ -101,7 +105,9 @@ def solve_step(record: LineRecord, step_s: float) -> bool:
         store(node.x_before, 0, x)
         store(node.v_before, 0, v)
         store(node.v, 0, subtract(scale(2.0, v), v_before))
-    rest_m, pieces, margin = nodes[0].rest_m, 1, LEAST_MARGIN_M + 2.0 * step_s * line.fastest_m_s
+    rest_m = nodes[0].rest_m
+    pieces = 1
+    margin = LEAST_MARGIN_M + 2.0 * step_s * line.fastest_m_s
     line.whole_step_s, line.was_cut = step_s, 0
     while True:
         line.step_s, line.crowded, nodes[0].rest_m = step_s, 0, rest_m

@@ -24,7 +24,8 @@ from rov_sim_tether.winch import wind
 from rov_sim_tether.wraps import count_wraps
 
 _CONTACT, _TETHER = FORCES.index("contact"), FORCES.index("tether")
-_LATCH_BUTTON, _ZERO_BUTTON = TETHER_BUTTONS.index("latch"), TETHER_BUTTONS.index("zero_turns")
+_LATCH_BUTTON = TETHER_BUTTONS.index("latch")
+_ZERO_BUTTON = TETHER_BUTTONS.index("zero_turns")
 LENGTH = LINE_READINGS.index("length_m")
 
 PANEL = np.dtype(
@@ -73,7 +74,10 @@ class State(Record):
 @kernel
 def step(parameters: Parameters, state: State, reads: Reads, output: TetherState) -> int:
     """At tick 0 it only reads."""
-    panel, line, tick, step_s = state.panel, parameters.line, reads.tick, parameters.step_s
+    panel = state.panel
+    line = parameters.line
+    tick = reads.tick
+    step_s = parameters.step_s
     panel.winch_stopped = panel.not_caught = panel.not_converged = 0
     if tick > 0:
         shift_current(line.flow, reads.current_shifted, reads.current_shift, (tick - 1) * step_s)
@@ -155,7 +159,10 @@ def _is_pinned(plant: PlantState, body: int) -> bool:
 @kernel
 def _advance_in_pieces(parameters: Parameters, state: State, tick: int, pieces: int, lead: Array) -> bool:
     """It adds to `lead`, which `TetherState` describes."""
-    line, ends, bodies, step_s = parameters.line, state.ends, parameters.moving, parameters.step_s
+    line = parameters.line
+    ends = state.ends
+    bodies = parameters.moving
+    step_s = parameters.step_s
     piece_s, converged = step_s / pieces, True
     for body in range(len(bodies.pose)):
         _blend(bodies.pose[body], 0.0, parameters.bodies.pose[body], 1.0)
@@ -207,8 +214,10 @@ def _read(parameters: Parameters, panel: Row, tick: int, output: TetherState) ->
         first += int(output.node_counts[earlier])
     readings = output.readings[panel.line]
     panel.alarms = read_nodes(parameters.line.row, nodes, panel.turned_rad / math.tau, output.nodes[first:], readings)
-    output.node_counts[panel.line], output.node_count = len(nodes), first + len(nodes)
-    output.latched[panel.body], output.dock_yaw_rad[panel.body] = panel.latched, panel.dock_yaw_rad
+    output.node_counts[panel.line] = len(nodes)
+    output.node_count = first + len(nodes)
+    output.latched[panel.body] = panel.latched
+    output.dock_yaw_rad[panel.body] = panel.dock_yaw_rad
     if tick % parameters.wraps_every == 0:
         count_wraps(parameters.axes, nodes, output.wraps[panel.line])
     if math.isnan(readings[LENGTH]):

@@ -39,7 +39,10 @@ class Tethers(Component):
     """Every line in the world. They are solved in turn."""
 
     def __init__(self, scenario: Scenario, reads: Reads, output: TetherState) -> None:
-        self._scenario, self._plant, self._output, count = scenario, reads.plant, output, len(scenario.bodies)
+        self._scenario = scenario
+        self._plant = reads.plant
+        self._output = output
+        count = len(scenario.bodies)
         bodies = Bodies(
             pose=np.zeros((count, 7)),
             twist=np.zeros((count, 6)),
@@ -152,7 +155,8 @@ def _end(shared: _Shared, reads: Reads, output: TetherState) -> int:
     """Each body's load as a force at its own point, whose lever the plant turns with the hull, and a moment."""
     bodies = shared.bodies
     for body in range(len(bodies.loads)):
-        pull, point = load(bodies.loads[body], 0), row(shared.points_m, body)
+        pull = load(bodies.loads[body], 0)
+        point = row(shared.points_m, body)
         set_row(output.force_n, body, pull)
         set_row(output.point_m, body, point)
         set_row(

@@ -20,7 +20,9 @@ _SHARPEST = 0.2
 @kernel
 def frame_angle(line: Row, nodes: Rows) -> tuple[float, float]:
     """The angle between the holders' frames, and the line's torsional compliance."""
-    a, across, compliance = row(line.axis, 0), row(line.reference, 0), 0.0
+    a = row(line.axis, 0)
+    across = row(line.reference, 0)
+    compliance = 0.0
     for i in range(len(nodes)):
         b = load(nodes[i].along, 0) if i < len(nodes) - 1 else row(line.axis, 1)
         across = add_scaled(across, -dot(across, b), scale(1.0 / (1.0 + 1e-9 + dot(a, b)), add(a, b)))
@@ -39,7 +41,9 @@ def update_twist(line: Row, nodes: Rows, step_s: float) -> None:
     line.twist_rad = 0.0 if line.parted else line.twist_rad + turned
     torque = 0.0 if line.parted else (line.twist_rad + line.twist_damping_s * turned / step_s) / compliance
     line.torque_n_m, last = torque, len(nodes) - 1
-    a, above, pushed = row(line.axis, 0), ZERO, ZERO
+    a = row(line.axis, 0)
+    above = ZERO
+    pushed = ZERO
     for i in range(last + 1):
         b = load(nodes[i].along, 0) if i < last else row(line.axis, 1)
         weight = torque / max(1.0 + dot(a, b), _SHARPEST)

@@ -41,7 +41,8 @@ def _holders(scenario: Scenario, index: int, poses: Array) -> tuple[list[Holder]
 
 def why_not_laid(scenario: Scenario, index: int, poses: Array, paid_out_m: float) -> str | None:
     """What stops a vehicle's tether from being laid afresh between bodies at these poses."""
-    tether, holders = scenario.vehicles[index].tether, _holders(scenario, index, poses)[0]
+    tether = scenario.vehicles[index].tether
+    holders = _holders(scenario, index, poses)[0]
     assert tether
     if (gap_m := float(np.linalg.norm(np.subtract(holders[0].position_m, holders[1].position_m)))) > paid_out_m:
         return f"its tether would span {gap_m:.1f} m, and {paid_out_m:.1f} m is out"
@@ -55,7 +56,8 @@ def why_not_laid(scenario: Scenario, index: int, poses: Array, paid_out_m: float
 
 def lay_tether(scenario: Scenario, index: int, surroundings: Surroundings) -> Line:
     """A vehicle's, as the scenario starts. Raises `ScenarioError`."""
-    tether, poses = scenario.vehicles[index].tether, np.array([body.start_pose for body in scenario.bodies])
+    tether = scenario.vehicles[index].tether
+    poses = np.array([body.start_pose for body in scenario.bodies])
     assert tether
     hulls = hull_obstacles([body.model for body in scenario.bodies], HULL_FRICTION)
     try:
@@ -124,16 +126,19 @@ class VehicleTether:
         return texts + alarms_in(int(panel["alarms"]))
 
     def _panel(self, tether: Tether) -> Row:
-        panel, pose = new_row(PANEL), self._scenario.vehicles[self.index].start_pose
-        panel["line"], panel["body"], panel["carrier"] = (
-            self._scenario.tethered.index(self.index),
-            self.index,
-            self.carrier,
-        )
-        panel["top_m"], panel["yaw_rad"], panel["max_tension_n"] = tether.top_m, frames.twist_rad(pose[3:]), math.inf
+        panel = new_row(PANEL)
+        pose = self._scenario.vehicles[self.index].start_pose
+        panel["line"] = self._scenario.tethered.index(self.index)
+        panel["body"] = self.index
+        panel["carrier"] = self.carrier
+        panel["top_m"] = tether.top_m
+        panel["yaw_rad"] = frames.twist_rad(pose[3:])
+        panel["max_tension_n"] = math.inf
         if winch := tether.winch:
-            panel["has_winch"], panel["max_tension_n"] = 1, winch.max_tension_n or math.inf
-            panel["max_rate_m_s"], panel["max_acceleration_m_s2"] = winch.max_rate_m_s, winch.max_acceleration_m_s2
+            panel["has_winch"] = 1
+            panel["max_tension_n"] = winch.max_tension_n or math.inf
+            panel["max_rate_m_s"] = winch.max_rate_m_s
+            panel["max_acceleration_m_s2"] = winch.max_acceleration_m_s2
         if seat := tether.dock:
             panel["has_dock"], panel["seat_m"] = 1, seat.position_m
             panel["reach_m"], panel["most_closing_m_s"] = seat.reach_m, seat.max_speed_m_s
@@ -144,10 +149,12 @@ class VehicleTether:
 
     def _attach_ends(self, tether: Tether) -> None:
         line, ends = self.line, self.state.ends
-        ends["body"], ends["point"] = (self.carrier, self.index), (tether.top_m, tether.attachment_m)
+        ends["body"] = (self.carrier, self.index)
+        ends["point"] = (tether.top_m, tether.attachment_m)
         turns = _holders(self._scenario, self.index, np.array([body.start_pose for body in self._scenario.bodies]))[1]
         for side, (end, turn) in enumerate(zip(ends, turns, strict=True)):
-            end["axis"], end["reference"] = line.row["axis"][side] @ turn, line.row["reference"][side] @ turn
+            end["axis"] = line.row["axis"][side] @ turn
+            end["reference"] = line.row["reference"][side] @ turn
             if end["body"] != NO_BODY:  # from a point inside the hull, the line is led out by whatever way it takes
                 hull = line.hulls[end["body"]]
                 away = np.abs(end["point"] - hull["offset"])

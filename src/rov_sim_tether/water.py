@@ -14,7 +14,8 @@ def in_still_sea(line: LineRecord) -> None:
     nodes = line.whole
     nodes["water_v"], nodes["water_push"] = line.flow.currents[0, 0], 0.0
     nodes["density_ratio"], nodes["surface_z"] = 1.0, 0.0
-    nodes["floor_normal"], nodes["floor_offset_m"] = (0.0, 0.0, 1.0), line.floor.lowest_m
+    nodes["floor_normal"] = (0.0, 0.0, 1.0)
+    nodes["floor_offset_m"] = line.floor.lowest_m
 
 
 @kernel
@@ -34,7 +35,8 @@ def feel(line: LineRecord, time_s: float, step_s: float) -> None:
 @kernel
 def _sample_sea(nodes: Rows, sea: Row, time_s: float, step_s: float) -> None:
     """Where the nodes are heading. The flow is found a dozen times along the shortest wave, and interpolated."""
-    last, spacing_m = len(nodes) - 1, 0.5 / sea.wavenumber[sea.waves - 1] if sea.waves else 0.0
+    last = len(nodes) - 1
+    spacing_m = 0.5 / sea.wavenumber[sea.waves - 1] if sea.waves else 0.0
     known, since_m = 0, 0.0
     for i in range(last + 1):
         node = nodes[i]
@@ -50,7 +52,8 @@ def _sample_sea(nodes: Rows, sea: Row, time_s: float, step_s: float) -> None:
                 store(nodes[j].water_push, 0, add_scaled(rate, back, subtract(load(behind.water_push, 0), rate)))
             known, since_m = i, node.rest_m
     for i in range(last + 1):  # from the water's acceleration to its push
-        node, along = nodes[i], load(nodes[min(i, last - 1)].along, 0)
+        node = nodes[i]
+        along = load(nodes[min(i, last - 1)].along, 0)
         rate = load(node.water_push, 0)
         across = add_scaled(rate, -dot(rate, along), along)
         store(node.water_push, 0, add_scaled(scale(node.lumped[WATER_MASS], rate), node.lumped[ADDED_MASS], across))

@@ -53,7 +53,8 @@ def _copy_motion(source: Row, node: Row) -> None:
         node.x[k], node.x_before[k] = source.x[k], source.x_before[k]
         node.v[k], node.v_before[k] = source.v[k], source.v_before[k]
         node.director[k], node.bend_before[k] = source.director[k], source.bend_before[k]
-        node.shear_before[k], node.twist_force[k] = source.shear_before[k], source.twist_force[k]
+        node.shear_before[k] = source.shear_before[k]
+        node.twist_force[k] = source.twist_force[k]
     node.grip_n, node.grip_body = 0.0, NO_BODY
     store(node.grip_normal, 0, ZERO)
 
@@ -80,5 +81,7 @@ def _take_off(line: Row, whole: Rows, step_s: float) -> None:
     store(node.x_before, 0, add_scaled(load(node.x, 0), -step_s, v))
     store(node.v, 0, v)
     store(node.v_before, 0, v)
-    top.rest_m, node.rest_m, line.top = node.rest_m - node.whole_m, node.whole_m, line.top - 1
+    top.rest_m = node.rest_m - node.whole_m
+    node.rest_m = node.whole_m
+    line.top = line.top - 1
     lump(line, whole[line.top :], 0, 3)

@@ -45,7 +45,9 @@ def count_wraps(axes: Rows, nodes: Rows, wraps: Array) -> None:
             inside = abs(point[2]) <= axis.half_m
             if inside:
                 winding += _crossing(latest, point) if level else 0
-                entry, latest, level = entry if level else point, point, True
+                entry = entry if level else point
+                latest = point
+                level = True
             if level and (not inside or nodes[i].parted or i == len(nodes) - 1):
                 winding, level = winding + _crossing(latest, entry), False
         if abs(winding) > abs(wraps[axis.structure]):

@@ -44,7 +44,8 @@ class Director:
         self, scenario: Scenario, rules: Rules | None, clear_view: ClearView, demo: bool, reported: bool
     ) -> None:
         """With no rules, and unless the dive is `reported` in a bag or a status, nobody reads its journal."""
-        self.rules, self._keeps_journal = rules, reported or bool(rules)
+        self.rules = rules
+        self._keeps_journal = reported or bool(rules)
         pipes = {structure.name for structure in scenario.site.structures if structure.pipe_m}
         self.now = Situation(scenario, clear_view, to_be_gripped=rules.to_be_gripped if rules else pipes)
         self.rules_in_words = rules_in_words(rules, scenario) if rules else []

@@ -18,7 +18,8 @@ _APART_S = 1.0
 _HARDER_M_S = 0.01
 """A contact is listed again when it gets this much harder."""
 _TENSIONS = [LINE_READINGS.index(key) for key in ("tension_n", "top_tension_n")]
-_TURNS, _BEND = LINE_READINGS.index("turns"), LINE_READINGS.index("least_bend_radius_m")
+_TURNS = LINE_READINGS.index("turns")
+_BEND = LINE_READINGS.index("least_bend_radius_m")
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,8 @@ class Journal:
             yaw_rad = frames.twist_rad(plant.pose.tolist()[0][3:])
             turned = None if self.yaw_rad is None else frames.wrap_angle(yaw_rad - self.yaw_rad) / math.tau
             now.turns = self.turns = readings[_TURNS] if turned is None else self.turns - turned
-            self.yaw_rad, self.most_turns = yaw_rad, max(self.most_turns, abs(self.turns))
+            self.yaw_rad = yaw_rad
+            self.most_turns = max(self.most_turns, abs(self.turns))
             self.most_wraps = max(self.most_wraps, sum(map(abs, now.tether.wraps.tolist()[0])))
 
     def _touch(self, now: Situation, part: int, other: str, speed_m_s: float) -> None:

@@ -24,7 +24,8 @@ class Camera:
         self._distance = 3.6 * self._size.max()
         self._yaw = float(frames.rpy_from_quaternion(view.pose[3:])[2])
         self.focus: Array = view.pose[:3].copy()
-        self.eye, self.rotation = self.focus.copy(), np.eye(3)
+        self.eye = self.focus.copy()
+        self.rotation = np.eye(3)
         """The rows of `rotation` are the picture's right, down and forward, in the world."""
 
     def next_mode(self) -> None:

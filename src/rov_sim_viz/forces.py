@@ -12,7 +12,9 @@ from rov_sim_geometry.meshes import Mesh
 from rov_sim_viz.arrows import arrows
 from rov_sim_viz.world_view import VehicleView
 
-BUOYANCY_COLOR, WEIGHT_COLOR, DRAG_COLOR = (0.3, 1.0, 0.4), (0.95, 0.35, 0.95), (1.0, 0.3, 0.1)
+BUOYANCY_COLOR = (0.3, 1.0, 0.4)
+WEIGHT_COLOR = (0.95, 0.35, 0.95)
+DRAG_COLOR = (1.0, 0.3, 0.1)
 _FULL_DRAG_AT_M_S = 0.5
 """Above this speed, drag is drawn relative to the most on any patch."""
 
@@ -20,7 +22,9 @@ _FULL_DRAG_AT_M_S = 0.5
 class Forces:
     def __init__(self, view: VehicleView, hull: Mesh, density_kg_m3: float) -> None:
         model, self._density = view.deployment.model, density_kg_m3
-        self._view, self._hull, self._size_m = view, hull, max(model.size_m)
+        self._view = view
+        self._hull = hull
+        self._size_m = max(model.size_m)
         shares = model.derived.shares if model.derived and model.derived.shares else ()
         self._lift_at = np.array([share.center_of_buoyancy_m for share in shares] or [model.center_of_buoyancy_m])
         lifts_kg = density_kg_m3 * np.array([share.volume_m3 for share in shares] or [model.volume_m3])

@@ -48,7 +48,8 @@ class MarkerPublisher:
         self._updates += 1
 
     def _moving(self, view: VehicleView) -> Iterator[Any]:
-        model, frame = view.deployment.model, self._scenario.frame(view.deployment)
+        model = view.deployment.model
+        frame = self._scenario.frame(view.deployment)
         width = 0.02 * max(model.size_m)
         for index, (foot, vector) in enumerate(thrust_arrows(model, view.rotor)):
             arrow = _marker("thrust", index, _ARROW, (width, 2.5 * width, 0), THRUST_COLOR, (foot, foot + vector))
@@ -100,7 +101,8 @@ def _marker(
     name: str, index: int, kind: int, size: ArrayLike, color: ArrayLike, points: Iterable[ArrayLike] = ()
 ) -> Any:
     """Stamped zero, which tells RViz to use the latest transform."""
-    header, no_bytes = cdr.header(0, messages.WORLD_FRAME), np.zeros(0, np.uint8)
+    header = cdr.header(0, messages.WORLD_FRAME)
+    no_bytes = np.zeros(0, np.uint8)
     return cdr.message(
         "visualization_msgs/msg/Marker",
         header=header,

@@ -37,7 +37,9 @@ class OpenWater:
 
     def particles(self, camera: Camera, time_s: float) -> tuple[Array, Array]:
         """Positions and colours. From the air, foam shows the waves."""
-        corner, elapsed_s, self._time_s = camera.focus - self._box_m / 2, time_s - self._time_s, time_s
+        corner = camera.focus - self._box_m / 2
+        elapsed_s = time_s - self._time_s
+        self._time_s = time_s
         self._specks = (
             corner + (self._specks + elapsed_s * self._sea.velocities(self._specks, time_s) - corner) % self._box_m
         )

@@ -19,7 +19,10 @@ Picture = NDArray[np.uint8]
 Ink = tuple[int, int, int]
 
 BAR_HEIGHT = 60
-_GROUND, _RULE, _DIM, _TEXT = (11, 21, 30), (36, 56, 70), (128, 156, 172), (232, 241, 246)
+_GROUND = (11, 21, 30)
+_RULE = (36, 56, 70)
+_DIM = (128, 156, 172)
+_TEXT = (232, 241, 246)
 _ON, _ALERT, _KEY = (86, 222, 160), (255, 184, 66), (120, 214, 240)
 _AUTOPILOT_LAMPS = {"heading": "HDG", "depth": "DEP", "altitude": "ALT", "station": "STN", "attitude": "ATT"}
 
@@ -64,7 +67,8 @@ def instrument_bar(width: int, scenario: Scenario, title: str, world: WorldView,
         _write(bar, value, x, 27, 31, _TEXT)
         x += span
     if view.tether is not None:
-        full_n, tension_n = full_tension_n(view.deployment), view.tether[-1, 3]
+        full_n = full_tension_n(view.deployment)
+        tension_n = view.tether[-1, 3]
         _write(bar, "TETHER", x, 10, 17, _DIM)
         _write(bar, f"{tension_n:.0f} N", x, 27, 31, _TEXT)
         for step, color in enumerate(tension_colors(np.linspace(0, 1, 80) ** 2)):

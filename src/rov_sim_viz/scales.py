@@ -18,7 +18,8 @@ _TENSION_COLORS = np.array(
 
 def full_tension_n(deployment: Deployment) -> float:
     """The top of the colour scale: the working load, or else a round figure near what the vehicle can pull."""
-    vehicle, sections = deployment.model, deployment.tether.sections if deployment.tether else ()
+    vehicle = deployment.model
+    sections = deployment.tether.sections if deployment.tether else ()
     if loads := [section.working_load_n for section in sections if section.working_load_n]:
         return min(loads)
     pull_n = 90 * vehicle.mass_kg**0.5 if vehicle.mass_kg > 500 else 8 * vehicle.mass_kg

@@ -68,7 +68,8 @@ class Scene:
         terrain = scenario.ocean.terrain
         tiled = scenario.site.floor == "tiles"
         length_m = max(scenario.vehicles[0].model.size_m)
-        self.water, self.shows_forces = POOL if tiled else SEA, False
+        self.water = POOL if tiled else SEA
+        self.shows_forces = False
         shapes = [shape for _, shape in site_shapes(scenario.site, terrain)]
         self._seabed = Seabed(terrain, tiled, min(max(length_m / 8, 0.12), 0.4), shapes)
         self._site = joined(map(shape_mesh, shapes))

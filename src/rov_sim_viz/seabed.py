@@ -42,7 +42,8 @@ class Seabed:
         center = (*(4 * np.round(camera.focus[:2] / self._cell_m / 4)).tolist(), zoom)
         if center != self._center:
             self._center, self._mesh = center, self._lay(center)
-        ground, light = self._mesh, np.ones(len(self._mesh.vertices))
+        ground = self._mesh
+        light = np.ones(len(self._mesh.vertices))
         for view in vehicles:
             light *= self._shadow_and_lamps(ground.vertices, view)
         return Mesh(ground.vertices, ground.normals, ground.colors * light[:, None], ground.triangles)
@@ -88,7 +89,8 @@ def _sand() -> Array:
         field = np.fft.ifft2(np.fft.fft2(rng.standard_normal(spectrum.shape)) * spectrum).real
         return np.asarray(field / field.std())
 
-    patches, relief = noise(1 / (0.02 + wavenumber) ** 2), noise(1 / (0.05 + wavenumber) ** 1.6)
+    patches = noise(1 / (0.02 + wavenumber) ** 2)
+    relief = noise(1 / (0.05 + wavenumber) ** 1.6)
     slope = relief - np.roll(relief, (1, 1), axis=(0, 1))
     return np.asarray(np.array([0.5, 0.48, 0.39]) * (1 + 0.07 * patches + 0.075 * slope / slope.std())[..., None])
 

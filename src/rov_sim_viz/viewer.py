@@ -40,7 +40,10 @@ class _Viewer:
     def __init__(self, scenario: Scenario, seed: int, title: str, replay: bool, beside: bool, link: Link) -> None:
         from rov_sim_viz.window import Window
 
-        self._scenario, self._title, self._replay, self._link = scenario, title, replay, link
+        self._scenario = scenario
+        self._title = title
+        self._replay = replay
+        self._link = link
         self._world = WorldView(scenario)
         self._camera = Camera(self._world.vehicles[0], scenario.ocean.terrain)
         self._scene = Scene(scenario, seed, self._world)
@@ -58,7 +61,8 @@ class _Viewer:
         cores = max((len(os.sched_getaffinity(0)) - 2) / 2, _LEAST_CORES) if self._beside else math.inf
         try:
             while not (self._escaped or stopping()):
-                now, used_s = time.monotonic(), time.process_time()
+                now = time.monotonic()
+                used_s = time.process_time()
                 self._world.update(self._link.receive())
                 self._camera.update(now - previous)
                 resized, previous = self._window.fit(), now

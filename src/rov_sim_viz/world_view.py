@@ -56,7 +56,8 @@ class VehicleView:
         """The line comes less often than the pose, so here its last metres are drawn to where the vehicle is."""
         if self.tether is None or not self.deployment.tether:
             return np.zeros((0, len(NODE_COLUMNS)))
-        nodes, last = self.tether.copy(), self.tether[:, 5] == self.tether[-1, 5]
+        nodes = self.tether.copy()
+        last = self.tether[:, 5] == self.tether[-1, 5]
         gap = self.pose[:3] + self.rotation @ self.deployment.tether.attachment_m - nodes[-1, :3]
         nodes[last, :3] += gap * np.linspace(0, 1, last.sum())[:, None] ** 6
         return nodes
@@ -69,7 +70,8 @@ class VehicleView:
 class WorldView:
     def __init__(self, scenario: Scenario) -> None:
         self.time_ns, self.heard = 0, False
-        self.panel, self.status = PilotPanel(), SessionStatus()
+        self.panel = PilotPanel()
+        self.status = SessionStatus()
         self._values: dict[str, str] = {}
         """From every node's diagnostics."""
         self._alarms_heard_ns: dict[Alarm, int] = {}

@@ -108,7 +108,8 @@ class Bag:
     @cached_property
     def takes(self) -> list[Take]:
         """From its summary; or, if that is lost, from its last snapshot and inputs."""
-        wanted, last = (topics.SNAPSHOT, topics.INPUTS, topics.SUMMARY), dict[Topic, bytes]()
+        wanted = (topics.SNAPSHOT, topics.INPUTS, topics.SUMMARY)
+        last = dict[Topic, bytes]()
         for topic, _, data in self.between(wanted, None, None):
             last[topic] = data
         try:
@@ -169,7 +170,8 @@ class Bag:
                 types[record.id] = record.name
             elif isinstance(record, records.Channel):
                 channels[record.id] = _topic(record, types.get(record.schema_id, ""))
-        self.cut_off, self.topics = files.cut_off, list(channels.values())
+        self.cut_off = files.cut_off
+        self.topics = list(channels.values())
 
     def since(self, start_ns: int) -> Iterator[tuple[Topic, int, bytes]]:
         """The same from this log time on, as a subscriber got them."""

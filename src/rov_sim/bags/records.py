@@ -58,7 +58,9 @@ class McapFiles:
     def _records(self, unpack: Callable[[records.Chunk], list[records.McapRecord]]) -> Iterator[records.McapRecord]:
         for part, file in enumerate(self._files):
             try:
-                finished, size, stream = is_finished(file), file.stat().st_size, file.open("rb")
+                finished = is_finished(file)
+                size = file.stat().st_size
+                stream = file.open("rb")
             except OSError as error:
                 raise ScenarioError(f"{file} cannot be read: {error.strerror}.") from None
             with stream:

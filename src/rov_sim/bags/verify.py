@@ -57,7 +57,9 @@ class _Comparison:
 
 class _Rerun:
     def __init__(self, bag: Bag) -> None:
-        self._scenario, self._rules, self.comparison = bag.scenario, bag.exercise, _Comparison()
+        self._scenario = bag.scenario
+        self._rules = bag.exercise
+        self.comparison = _Comparison()
         self.runner = Runner(bag.scenario, bag.seed)
         self._engine = Engine(self.runner, director_for(bag.scenario, bag.exercise))
         self._feeds = [
@@ -81,7 +83,8 @@ class _Rerun:
         elif topic == topics.SNAPSHOT:
             self._compare_states(edges.decode_json(data))
         elif topic == topics.SUMMARY:
-            self.ended, self.failed = True, bool(edges.decode_json(data)["error"])
+            self.ended = True
+            self.failed = bool(edges.decode_json(data)["error"])
 
     def _compare_states(self, content: dict[str, Any]) -> None:
         """The first snapshot of each further take says where the session was rewound to."""
@@ -90,7 +93,8 @@ class _Rerun:
             if not self.history.first_tick <= recorded._tick <= self.history.last_tick:
                 raise ValueError
             self.history.go_to(recorded._tick, self._engine)
-            self._takes, self._latest = self._takes + 1, self._engine.snapshot()
+            self._takes = self._takes + 1
+            self._latest = self._engine.snapshot()
             self._publish(first=True)
         theirs, ours = ((snapshot._training or {}) | {"demo": None} for snapshot in (recorded, self._latest))
         if self._latest.state_digest != recorded.state_digest or theirs != ours:
@@ -118,7 +122,8 @@ class _Rerun:
         self._publish()
 
     def _publish(self, first: bool = False) -> None:
-        tick, time_ns = self.runner.tick, self._scenario.time_ns(self.runner.tick)
+        tick = self.runner.tick
+        time_ns = self._scenario.time_ns(self.runner.tick)
         for feed in self._feeds:
             if data := feed.message(tick, time_ns, self.runner.signals, lambda topic: True, first):
                 self.comparison.add(feed.topic.name, False, data, time_ns)

@@ -70,7 +70,8 @@ class BagWriter:
 
     def __init__(self, folder: Path, topics: Iterable[Topic], offset_ns: int = 0, file_name: str = "") -> None:
         self.offset_ns = offset_ns
-        self._folder, self._name = folder, file_name or usual_file_name(folder)
+        self._folder = folder
+        self._name = file_name or usual_file_name(folder)
         self._latest_ns, self._flushed = 0, time.monotonic()
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -92,7 +93,8 @@ class BagWriter:
                 schemas[topic.type] = self._mcap.register_schema(topic.type, "ros2msg", definition)
             details = metadata.of_channel(topic)
             self._channels[topic] = self._mcap.register_channel(topic.name, "cdr", schemas[topic.type], details)
-        self.topics, self._counts = frozenset(self._channels), dict.fromkeys(self._channels, 0)
+        self.topics = frozenset(self._channels)
+        self._counts = dict.fromkeys(self._channels, 0)
 
     def write(self, topic: Topic, data: bytes) -> None:
         """In the order of arrival. A late sensor's message gets the time of the /clock before it."""

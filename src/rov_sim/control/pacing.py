@@ -25,7 +25,8 @@ class Pacer:
 
     def restart(self, speed: float | None, sim_time_s: float) -> None:
         """That time is now."""
-        self.speed, self._origin = speed, time.monotonic() - sim_time_s / (speed or 1.0)
+        self.speed = speed
+        self._origin = time.monotonic() - sim_time_s / (speed or 1.0)
 
     def leave_out(self, paused_s: float) -> None:
         self._started, self._origin = self._started + paused_s, self._origin + paused_s

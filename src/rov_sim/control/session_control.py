@@ -19,7 +19,10 @@ MOST_ORDERS_A_TICK = 16
 
 class SessionControl:
     def __init__(self, plan: Plan, engine: Engine, link: Link) -> None:
-        self._plan, self._engine, self._director, self.queue = plan, engine, engine.director, engine.queue
+        self._plan = plan
+        self._engine = engine
+        self._director = engine.director
+        self.queue = engine.queue
         self.clock = ClockControl(plan)
         self.status = StatusPublisher(plan, engine.director, link, self.clock, self.queue)
 

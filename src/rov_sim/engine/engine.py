@@ -38,7 +38,8 @@ def director_for(scenario: Scenario, rules: Rules | None, demo: bool = False, re
     from rov_sim_geometry.ray_tree import tree_of
     from rov_sim_geometry.world import structure_pieces
 
-    site, floor = tree_of(structure_pieces(scenario)), floor_of(scenario.ocean.terrain)
+    site = tree_of(structure_pieces(scenario))
+    floor = floor_of(scenario.ocean.terrain)
 
     def clear_view(eye: Array, point: Array) -> bool:
         range_m = float(np.linalg.norm(point - eye)) + 1e-9
@@ -73,10 +74,15 @@ class Engine:
     """Input from outside goes through `complete`, whose result is what a bag records, and then to `step`."""
 
     def __init__(self, graph: Graph, director: Director, hooks: Hooks | None = None) -> None:
-        self.graph, self.director, self._hooks = graph, director, hooks or None
+        self.graph = graph
+        self.director = director
+        self._hooks = hooks or None
         scenario = self._scenario = director.now.scenario
-        self.queue, self.delay = OrderQueue(Pending()), DelayLine()
-        self._placer, self._imager, self._shutters = Placer(scenario), Imager(scenario), Shutters(scenario)
+        self.queue = OrderQueue(Pending())
+        self.delay = DelayLine()
+        self._placer = Placer(scenario)
+        self._imager = Imager(scenario)
+        self._shutters = Shutters(scenario)
 
     def start(self, snapshot: Snapshot | None = None) -> ModelSamples:
         """From where the graph is, or from a snapshot. Returns the hooks' new samples."""
@@ -127,7 +133,8 @@ class Engine:
         return self._hooks.sense(graph.tick, graph.seed, self.observe) if self._hooks else {}
 
     def observe(self, index: int) -> Observation:
-        graph, by_hooks = self.graph, self._hooks.samples if self._hooks else {}
+        graph = self.graph
+        by_hooks = self._hooks.samples if self._hooks else {}
         pictures = self._imager, graph.seed, self._shutters.held
         return Observation(self._scenario, index, graph.tick, graph.signals, pictures, self.director.score, by_hooks)
 

@@ -21,12 +21,17 @@ from rov_sim_messages.tick_signals import Layouts, Signals
 
 class Runner:
     def __init__(self, scenario: Scenario, seed: int, stages: Sequence[Stage] = GRAPH) -> None:
-        self._scenario, self._fingerprint, self.layouts = scenario, fingerprint(scenario), Layouts(scenario)
+        self._scenario = scenario
+        self._fingerprint = fingerprint(scenario)
+        self.layouts = Layouts(scenario)
         self._memory = np.zeros(self.layouts.size)
         self._live = Signals(self.layouts, self._memory, {})
         """What the components read and write."""
-        self._tick, self._shifted, self._shift = records.cell(0), records.cell(False), np.zeros((2, 3))
-        self._impaired, self._faults = Impairments(scenario), tuple[ActiveFault, ...]()
+        self._tick = records.cell(0)
+        self._shifted = records.cell(False)
+        self._shift = np.zeros((2, 3))
+        self._impaired = Impairments(scenario)
+        self._faults = tuple[ActiveFault, ...]()
         # The plant is built first: that a vehicle is inside something says more than that its tether is.
         built = {stage: self._build(stage) for stage in reversed(stages)}
         self.components = {stage: built[stage] for stage in stages}
@@ -74,7 +79,8 @@ class Runner:
                 warnings[kind] = tuple(texts)
         if self._compiled.run():
             self._finish(tick, warnings)
-        self.tick, self.signals = tick, Signals(self.layouts, self._memory.copy(), warnings)
+        self.tick = tick
+        self.signals = Signals(self.layouts, self._memory.copy(), warnings)
 
     def snapshot(self) -> Snapshot:
         parts = {

@@ -76,7 +76,8 @@ def snapshot_from_json(content: dict[str, Any], scenario: Scenario) -> Snapshot:
     """`scenario` is that of the bag that held it. One of version 1 is brought up to date as it is restored."""
     version, components = content["snapshot_version"], content["components"]
     if version == SNAPSHOT_VERSION:
-        parts, seed = {name: part_from_json(part) for name, part in components.items()}, int(content["seed"])
+        parts = {name: part_from_json(part) for name, part in components.items()}
+        seed = int(content["seed"])
     elif version == 1:
         parts = {
             name: Part(_arrays(part["physical"] | part["cache"]), _arrays(part["output"]))

@@ -100,7 +100,8 @@ def _tether(old: Arrays, usual: Arrays, scenario: Scenario) -> Arrays:
 
 def _plant(old: Arrays, usual: Arrays, scenario: Scenario) -> Arrays:
     """It held MuJoCo's state as `mj_getState` gives it: the time, these five, applied forces, and `eq_active`."""
-    state, at = {new: old[key] for key, new in _OF_THE_PLANT.items()}, 1
+    state = {new: old[key] for key, new in _OF_THE_PLANT.items()}
+    at = 1
     for key in (f"multibody/{name}" for name in ("qpos", "qvel", "act", "qacc_warmstart", "ctrl")):
         state[key] = old["mujoco"][at : at + usual[key].size]
         at += usual[key].size

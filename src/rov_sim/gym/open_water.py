@@ -88,7 +88,8 @@ class PathFollowing(_OpenWater):
     """Points ahead that it is shown."""
 
     def _begin(self, seed: int) -> Info:
-        random, along = self.np_random, np.linspace(0, 1, self._POINTS + 1)
+        random = self.np_random
+        along = np.linspace(0, 1, self._POINTS + 1)
         self._length_m = max(40 * self._model.size_m[0], 20.0)
         self._reached = 0
         waves = np.sin(np.pi * along[:, None] * [1, 2, 3])
@@ -104,7 +105,8 @@ class PathFollowing(_OpenWater):
     def _judge(self, seen: Observation, action: Array) -> tuple[float, bool, Info]:
         """Ground that is covered again earns nothing."""
         gaps_m = np.linalg.norm(self._path_m[self._reached :][: self._FAR] - seen.truth.position_m, axis=1)
-        gained, off_m = int(gaps_m.argmin()), float(gaps_m.min())
+        gained = int(gaps_m.argmin())
+        off_m = float(gaps_m.min())
         width_m = self._length_m / 40
         self._reached += gained
         speed_m_s = gained * self._length_m / self._POINTS / self._decision_s

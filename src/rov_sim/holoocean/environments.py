@@ -32,7 +32,8 @@ class HoloOceanEnvironment:
         self._simulation: Simulation = make(self._world.scenario(self._random))
         self.agents: dict[str, Any] = {}
         for agent in config.agents:
-            name, kind = agent.agent_name, getattr(agents, agent.agent_type)
+            name = agent.agent_name
+            kind = getattr(agents, agent.agent_type)
             senses_dynamics = any(sensor.sensor_type == "DynamicsSensor" for sensor in agent.sensors)
             self.agents[name] = kind(name, self._world.bodies[name], lambda: self._simulation, senses_dynamics)
         self._main = self.agents[config.main_agent or config.agents[0].agent_name]

@@ -104,7 +104,8 @@ class Dynamics(Sensor):
 
     def start(self) -> None:
         if self.settings.UseCOM:
-            self.offset_m, self.turn = np.zeros(3), np.eye(3)
+            self.offset_m = np.zeros(3)
+            self.turn = np.eye(3)
 
     def read(self, now: SensorFrame) -> Array:
         attitude = axes.rpy_deg(now.rotation) if self.settings.UseRPY else frames.quaternion_from_rotation(now.rotation)
@@ -127,7 +128,8 @@ class Gps(Location):
     OPTIONS = options.Gps
 
     def start(self) -> None:
-        self._noise, self._reach = self.settings.noise("", 3), self.settings.noise("Depth", 1)
+        self._noise = self.settings.noise("", 3)
+        self._reach = self.settings.noise("Depth", 1)
 
     def read(self, now: SensorFrame) -> Array | None:
         return super().read(now) if -now.position_m[2] < self.settings.Depth + now.noise(self._reach)[0] else None
@@ -174,7 +176,8 @@ class Dvl(Sensor):
     def start(self) -> None:
         self._beams = _cone(4, self.settings.Elevation - 90.0)
         self._mix = np.linalg.pinv(self._beams)
-        self._speed_noise, self._range_noise = self.settings.noise("Vel", 4), self.settings.noise("Range", 4)
+        self._speed_noise = self.settings.noise("Vel", 4)
+        self._range_noise = self.settings.noise("Range", 4)
 
     def read(self, now: SensorFrame) -> Array:
         velocity = now.rotation.T @ now.velocity_m_s + self._mix @ now.noise(self._speed_noise)
@@ -232,7 +235,8 @@ class ImagingSonar(Sensor):
 
 def _cone(count: int, elevation_deg: float) -> Array:
     """From straight ahead, round to port."""
-    around, up = np.arange(count) * 2 * np.pi / count, np.radians(elevation_deg)
+    around = np.arange(count) * 2 * np.pi / count
+    up = np.radians(elevation_deg)
     return np.column_stack([np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.full(count, np.sin(up))])
 
 

@@ -64,7 +64,8 @@ class World:
         range_m = hit_site(site, floor, triple(origin), triple(direction), float(most_m))[0]
         for body in trees.keys() - {own_body}:
             other = simulation.observe(body).dynamics
-            start, way = (origin - other.position_m) @ other.rotation, direction @ other.rotation
+            start = (origin - other.position_m) @ other.rotation
+            way = direction @ other.rotation
             range_m = hit_tree(trees[body], triple(start), triple(way), range_m)[0]
         return float(range_m)
 

@@ -26,7 +26,9 @@ class FrameCount:
         """A frame is due once its latency has passed."""
         if self._since_tick is None:
             self.begin(tick)
-        sensor, step_s, since = self._sensor, self._step_s, self._since_tick or 0
+        sensor = self._sensor
+        step_s = self._step_s
+        since = self._since_tick or 0
         latest = sensor.samples_by(tick - sensor.latency_ticks(step_s), step_s)
         self._due_since = max(latest - sensor.samples_by(since - 1, step_s), 0)
 

@@ -56,7 +56,8 @@ def serve_instructor(plan: Plan, link: Link, stopping: Callable[[], bool]) -> No
 
     assert plan.instructor_address
     scenario = plan.scenario
-    world, track = WorldView(scenario), Track()
+    world = WorldView(scenario)
+    track = Track()
     outbox: deque[str] = deque(maxlen=64)
     instructor_status: dict[str, Any] = {}
     heard_s = drawn_s = 0.0
@@ -68,7 +69,8 @@ def serve_instructor(plan: Plan, link: Link, stopping: Callable[[], bool]) -> No
 
     with Server(plan.instructor_address, _chart(plan), order) as server:
         while not stopping():
-            arrived, now_s = link.receive(), time.monotonic()
+            arrived = link.receive()
+            now_s = time.monotonic()
             world.update((topic, data) for topic, data in arrived if topic != topics.INSTRUCTOR)
             for data in [data for topic, data in arrived if topic == topics.INSTRUCTOR]:
                 if not instructor_status:
@@ -137,7 +139,8 @@ def _thinned(nodes: Array) -> list[list[float]]:
 
 
 def _body(view: VehicleView) -> dict[str, Any]:
-    model, links = view.deployment.model, link_frames(view.deployment.model)
+    model = view.deployment.model
+    links = link_frames(view.deployment.model)
     hull = placed([box(model.size_m, model.center_m, model.color)], view.pose[:3], view.rotation)
     poses = link_poses(links, view.joints, view.pose[:3], view.rotation)
     rods = []

@@ -176,8 +176,10 @@ class PicturePublisher:
             self._scenario.time_ns(world.tick),
             self._scenario.frame(self._scenario.vehicles[body], f"{sonar.name}_link"),
         )
-        strength, found = ping.image.max(axis=0), np.isfinite(ping.ranges_m)
-        fan, limits_m = (float(ping.bearings_rad[0]), ping.beam_rad), (sonar.min_range_m, sonar.max_range_m)
+        strength = ping.image.max(axis=0)
+        found = np.isfinite(ping.ranges_m)
+        fan = (float(ping.bearings_rad[0]), ping.beam_rad)
+        limits_m = (sonar.min_range_m, sonar.max_range_m)
         ahead, port = ping.ranges_m[found] * [np.cos(ping.bearings_rad[found]), np.sin(ping.bearings_rad[found])]
         yield "image", sensor_messages.image(*head, ping.image)
         yield "compressed", sensor_messages.compressed_image(*head, "mono8; jpeg compressed mono8", jpeg(ping.image))

@@ -32,7 +32,8 @@ class PipeLink:
     ) -> None:
         self._connection, self._receives, self._patient = connection, receives, patient
         self._indices = {topic: index for index, topic in enumerate(sends)}
-        self._buffer, self._parts = memoryview(bytearray(_HEAD.size + _PART)), list[bytes]()
+        self._buffer = memoryview(bytearray(_HEAD.size + _PART))
+        self._parts = list[bytes]()
         connection.setblocking(False)
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 22)  # or as much of that as is allowed
 

@@ -57,7 +57,8 @@ def plan_take_over(path: Path, time_s: float, take: int | None, options: RunOpti
 
     _check(options)
     mend_if_cut_off(path)
-    bag, demo = Bag(path), options.pilot == "demo"
+    bag = Bag(path)
+    demo = options.pilot == "demo"
     if options.record and options.record.resolve() in (path.resolve(), path.resolve().parent):
         raise ScenarioError(f"{options.record} holds the bag that is being taken over. Record into a new folder.")
     engine = Engine(Runner(bag.scenario, bag.seed), director_for(bag.scenario, bag.exercise, demo))

@@ -88,7 +88,8 @@ class _Autopilot:
                 restarted |= self.count is not None and count < self.count
                 pulses_us += [0] * 16
                 values = tuple(demand_from_pwm(pulses_us[channel]) for channel in self._channels)
-                self.count, self.demand = count, Demand(self.name, "thrusters", values, once=True)
+                self.count = count
+                self.demand = Demand(self.name, "thrusters", values, once=True)
         return restarted
 
     def answer(self, reply: bytes) -> None:

@@ -178,7 +178,8 @@ class Client:
 
     def _image(self, request: Content) -> Answer:
         """Drawing holds the clock up, so while that runs free it is put off until there is time to spare."""
-        names, asked_s = protocol.imaging_names(self._vehicle), time.monotonic()
+        names = protocol.imaging_names(self._vehicle)
+        asked_s = time.monotonic()
         name = (_read(protocol.Picture, request, "image").sensor or "".join(names[:1]))[:60]
         if not names:
             raise ScenarioError(f"image: {self._vehicle.name} has no camera or sonar.")

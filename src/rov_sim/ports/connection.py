@@ -29,7 +29,8 @@ class Connection:
     def __init__(self, own: socket.socket, peer: Any) -> None:
         own.setblocking(False)
         own.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.socket, self.peer = own, Address(peer[0], peer[1], None)
+        self.socket = own
+        self.peer = Address(peer[0], peer[1], None)
         self._inbox, self._outbox = bytearray(), bytearray()
         self._begun_s = self._sent_s = time.monotonic()
         self.ended = False
@@ -128,9 +129,11 @@ class Dialler:
         _log.info("The socket dials %s.", address)
 
     def connection(self, open_now: int) -> Connection | None:
-        peer, since_s = (self._address.host, self._address.port), time.monotonic() - self._dialled_s
+        peer = (self._address.host, self._address.port)
+        since_s = time.monotonic() - self._dialled_s
         if not (self._socket or open_now) and since_s > _REDIAL_S:
-            self._socket, self._dialled_s = socket.socket(self._address.family), time.monotonic()
+            self._socket = socket.socket(self._address.family)
+            self._dialled_s = time.monotonic()
             self._socket.setblocking(False)
             if self._socket.connect_ex(peer) not in (0, errno.EINPROGRESS):
                 self.close()

@@ -112,7 +112,9 @@ class SocketPort(Port):
         self._source.close()
 
     def _serve(self, client: Client) -> None:
-        connection, was_greeted, began_s = client.connection, client.greeted, time.monotonic()
+        connection = client.connection
+        was_greeted = client.greeted
+        began_s = time.monotonic()
         connection.exchange()
         try:
             for _ in range(_MOST_A_POLL):

@@ -20,7 +20,10 @@ _log = logging.getLogger("rov_sim")
 class Playback:
     def __init__(self, plan: Plan, duration_ns: int) -> None:
         self._plan, self._duration_ns = plan, duration_ns
-        self.speed, self.paused, self.loops, self.ended = plan.speed, plan.options.paused, plan.loop, False
+        self.speed = plan.speed
+        self.paused = plan.options.paused
+        self.loops = plan.loop
+        self.ended = False
         self.first_ns = self.now_ns = round(plan.from_s * 1e9)
         self.seek_ns: int | None = self.first_ns
         self._held: dict[Topic, set[str]] = {}

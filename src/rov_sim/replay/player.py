@@ -36,9 +36,14 @@ def play(plan: Plan, link: Link, stopping: Callable[[], bool], progress: Progres
 class _Player:
     def __init__(self, plan: Plan, link: Link, stopping: Callable[[], bool], progress: Progress) -> None:
         assert plan.bag
-        self._plan, self._link, self._stopping, self._progress = plan, link, stopping, progress
-        self._bag, self._public = Bag(plan.bag), set(public_topics(plan.scenario, images=True))
-        self._playback, self._pacer = Playback(plan, self._bag.duration_ns), Pacer(plan.speed)
+        self._plan = plan
+        self._link = link
+        self._stopping = stopping
+        self._progress = progress
+        self._bag = Bag(plan.bag)
+        self._public = set(public_topics(plan.scenario, images=True))
+        self._playback = Playback(plan, self._bag.duration_ns)
+        self._pacer = Pacer(plan.speed)
         self._count = 0
 
     def run(self) -> Summary:

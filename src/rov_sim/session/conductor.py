@@ -217,11 +217,13 @@ class Conductor:
         """Those of the user's own sensors."""
         for key, sample in samples.items():
             if sample and self._link.wants(topic := self._hooks.topics[key]):
-                names, none = tuple(map(str, range(len(sample.values)))), np.zeros(0)
+                names = tuple(map(str, range(len(sample.values))))
+                none = np.zeros(0)
                 self._link.send(topic, messages.joint_state(self._graph.time_ns, names, sample.values, none, none))
 
     def _rewind(self, tick: int) -> None:
-        began, flown_here = time.monotonic(), Engine(self._host.runner, self._director)
+        began = time.monotonic()
+        flown_here = Engine(self._host.runner, self._director)
         if self._tick == self._history.last_tick:
             self._at_present = dict(self._arrived), self._engine.sampled
         self._engine.delay = self._history.go_to(tick, flown_here)

@@ -64,8 +64,12 @@ class Broadcast:
     """Encodes a message only when it is due and someone would get it."""
 
     def __init__(self, scenario: Scenario, name: str, source: type[Signal], link: Link) -> None:
-        self._scenario, self._link, self._feeds = scenario, link, feeds(scenario, source)
-        self._name, self._source, self._diagnostics = name, source, Diagnostics(scenario, name, link)
+        self._scenario = scenario
+        self._link = link
+        self._feeds = feeds(scenario, source)
+        self._name = name
+        self._source = source
+        self._diagnostics = Diagnostics(scenario, name, link)
 
     @property
     def topics(self) -> list[Topic]:
@@ -75,7 +79,8 @@ class Broadcast:
         """`signals` has the component's output, and what it read. `first` marks the start of a take."""
         if first:
             self._diagnostics = Diagnostics(self._scenario, self._name, self._link)
-        signal, time_ns = signals[self._source], self._scenario.time_ns(tick)
+        signal = signals[self._source]
+        time_ns = self._scenario.time_ns(tick)
         for feed in self._feeds:
             if data := feed.message(tick, time_ns, signals, self._link.wants, first):
                 self._link.send(feed.topic, data)

@@ -104,7 +104,8 @@ def _sticks(time_ns: int, pilot: PilotDemand) -> bytes:
 
 
 def _tether_status(scenario: Scenario, index: int, time_ns: int, tether: TetherState) -> bytes:
-    name, line = scenario.vehicles[index].name, scenario.tethered.index(index)
+    name = scenario.vehicles[index].name
+    line = scenario.tethered.index(index)
     wraps = scenario.site.named(tether.wraps[line])
     status = TetherStatus.of(tether.readings_of(line), tether.latched[index], tether.dead[index], wraps)
     warnings = [text for text in tether.warnings if Alarm.decode(text, [name]).vehicle]
@@ -119,10 +120,12 @@ class _VehicleFeeds:
     def __init__(self, scenario: Scenario, index: int) -> None:
         vehicle = scenario.bodies[index]
         self._index, self._frame = index, scenario.frame(vehicle)
-        self._joints, self._thrusters = scenario.joint_slices[index], scenario.thruster_slices[index]
+        self._joints = scenario.joint_slices[index]
+        self._thrusters = scenario.thruster_slices[index]
         self._joint_names = tuple(vehicle.model.joints)
         self._thruster_names = tuple(thruster.name for thruster in vehicle.model.thrusters)
-        self._fins, self._fin_names = scenario.fin_slices[index], tuple(fin.name for fin in vehicle.model.fins)
+        self._fins = scenario.fin_slices[index]
+        self._fin_names = tuple(fin.name for fin in vehicle.model.fins)
         self._top_rates = np.array([joint.max_rate for joint in vehicle.model.joints.values()])
         propellers = [thruster.propeller for thruster in vehicle.model.thrusters]
         self._top_rad_s = np.array([propeller.max_rpm * np.pi / 30 if propeller else 0.0 for propeller in propellers])

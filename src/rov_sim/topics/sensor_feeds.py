@@ -21,7 +21,8 @@ _SLOW_S = 0.2
 
 
 def sensor_feeds(scenario: Scenario) -> Iterator[Feed]:
-    names, display = topics.vehicle_topics(scenario), scenario.ticks(1 / scenario.topics.display_hz)
+    names = topics.vehicle_topics(scenario)
+    display = scenario.ticks(1 / scenario.topics.display_hz)
     fitted = scenario.fitted(Instrument)
     for row, (vehicle, sensor) in enumerate(fitted):
         name = scenario.frame(scenario.vehicles[vehicle], sensor.name)

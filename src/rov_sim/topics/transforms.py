@@ -65,7 +65,8 @@ class MovingTransforms:
                 yield prefix + link.parent, prefix + link.name, *link.pose(positions)
         for (body, camera), angles in zip(self._cameras, sensors.pan_tilt.tolist(), strict=True):
             if camera.pan_tilt:
-                prefix, turned = self._bodies[body][0], _turned(camera.rpy_deg, *angles)
+                prefix = self._bodies[body][0]
+                turned = _turned(camera.rpy_deg, *angles)
                 yield prefix + _carrier(camera), f"{prefix}{camera.name}_link", camera.position_m, turned
 
 

@@ -111,7 +111,8 @@ def _fly(client: Any, jobs: Iterator[tuple[int, Job]], done: Done, alone: bool) 
     from distributed import CancelledError, KilledWorker, as_completed
 
     flying: dict[str, tuple[int, Job]] = {}
-    ending, campaign = as_completed(loop=client.loop), uuid4().hex[:8]
+    ending = as_completed(loop=client.loop)
+    campaign = uuid4().hex[:8]
     while True:
         most = 1 if alone else _QUEUED_A_THREAD * max(sum(client.nthreads().values()), 1)
         while len(flying) < most and (following := next(jobs, None)):

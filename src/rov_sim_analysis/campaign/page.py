@@ -124,9 +124,11 @@ def _title(runs: Runs, key: str) -> str:
 def _one_key(runs: Runs, plot: Plot, rows: Sequence[Row]) -> Figure:
     """The mean at each value. Drawn values are put into bins that hold as many each."""
     key, figure = plot.against[0], Figure()
-    places, values = _along(key, rows), _values(plot, rows)
+    places = _along(key, rows)
+    values = _values(plot, rows)
     if plot.value != "passed":
-        names, marker = [f"row {row['row']}" for row in rows], {"color": _INK, "size": 5}
+        names = [f"row {row['row']}" for row in rows]
+        marker = {"color": _INK, "size": 5}
         every = slice(None, None, math.ceil(len(rows) / _MOST_POINTS))
         figure.add_scatter(
             x=places[every], y=values[every], text=names[every], mode="markers", marker=marker, name="each run"

@@ -46,7 +46,8 @@ class Runs:
     def __init__(self, campaign: Campaign, pilot: str | None = None, timeout_s: float = USUAL_TIMEOUT_S) -> None:
         if not 0.1 <= timeout_s < math.inf:
             raise ScenarioError(f"The pilot's time-out must be 0.1 s or more, not {timeout_s:g}.")
-        self.campaign, self._folder = campaign, Path(campaign.source.label).parent
+        self.campaign = campaign
+        self._folder = Path(campaign.source.label).parent
         self.name = Path(campaign.source.label).stem
         self._sweeps = {key: sweep.all_values for key, sweep in campaign.sweep.items()}
         self._given_pilot, self._program = pilot, None
@@ -91,7 +92,8 @@ class Runs:
 
     def job(self, run: Run) -> Job:
         """Raises `ScenarioError` if these values make no valid scenario."""
-        campaign, loaded = self.campaign, self._loaded_with(run.values)
+        campaign = self.campaign
+        loaded = self._loaded_with(run.values)
         scenario = with_joysticks(_scenario_of(loaded), RunOptions())  # as a session has them, for the same digest
         rules = loaded.rules if isinstance(loaded, Exercise) else None
         choice = "idle" if self._program else self._given_pilot or str(run.values.get("pilot", campaign.pilot))
@@ -188,7 +190,8 @@ class Runs:
 
     def refusals(self) -> list[str]:
         """Of the runs that cannot start, one for each cause."""
-        tried, causes = list(self._tried()), dict[str, Run]()
+        tried = list(self._tried())
+        causes = dict[str, Run]()
         for run, cause in tried:
             if cause:
                 causes.setdefault(cause, run)

@@ -50,7 +50,8 @@ def as_parquet(rows: Sequence[Row]) -> bytes:
     types = {int: pyarrow.int64(), float: pyarrow.float64(), bool: pyarrow.bool_(), str: pyarrow.string()}
     columns, content = {}, io.BytesIO()
     for name in rows[0]:
-        kind, values = kind_of(name, rows), [row[name] for row in rows]
+        kind = kind_of(name, rows)
+        values = [row[name] for row in rows]
         texts = [None if value is None else as_shown(value) for value in values]
         columns[name] = pyarrow.array(texts if kind is str else values, types[kind])
     pyarrow.parquet.write_table(pyarrow.table(columns), content, compression="zstd")

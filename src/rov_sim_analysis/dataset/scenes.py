@@ -46,7 +46,10 @@ class Scenes:
     def __init__(
         self, scenario: Scenario, seed: int, body: int, camera: Camera, targets: list[int], kept: Collection[str]
     ) -> None:
-        self._scenario, self._seed, self._body, self._targets = scenario, seed, body, targets
+        self._scenario = scenario
+        self._seed = seed
+        self._body = body
+        self._targets = targets
         self._varied = set(VARIED) - set(kept)
         self._camera = camera
         self.renderer = Renderer(scenario, seed)
@@ -136,7 +139,8 @@ class Scenes:
             shape = shapes[rng.integers(len(shapes))]
             range_m = most_m * rng.uniform(0.35, 1)
             aim = shape.position + shape.rotation @ (rng.uniform(-0.5, 0.5, 3) * shape.size)
-        yaw, pitch = rng.uniform(-180, 180), rng.triangular(-10, 10, 55)
+        yaw = rng.uniform(-180, 180)
+        pitch = rng.triangular(-10, 10, 55)
         if target in self._markers:
             _, pitch, yaw = np.degrees(frames.rpy_from_rotation(self._markers[target])) + rng.uniform(-1, 1, 3) * (
                 0,
@@ -160,7 +164,8 @@ class Scenes:
     def _lights(self, rng: np.random.Generator, shot: Shot) -> tuple[list[Light], dict[str, float]]:
         origin, turned = self._layout.pose_of(self._start, self._body, self._camera)
         carry, model = shot.rotation @ turned.T, self._scenario.vehicles[self._body].model
-        lights, levels = list[Light](), dict[str, float]()
+        lights = list[Light]()
+        levels = dict[str, float]()
         for lamp in model.lamps:
             level = rng.uniform(0.15, 1)
             shift = rng.uniform(-1, 1, 3) * (0.0, 0.3, 0.3) * model.size_m

@@ -126,7 +126,8 @@ def _camera(scenario: Scenario, order: Order) -> tuple[int, Camera]:
 
 def _targets(scenario: Scenario, body: int, asked: tuple[str, ...]) -> list[int]:
     """By default, all but walls."""
-    names, first = object_names(scenario), first_body_id(scenario)
+    names = object_names(scenario)
+    first = first_body_id(scenario)
     usual = [
         number for number, structure in enumerate(scenario.site.structures, FIRST_STRUCTURE) if not structure.walls_m
     ]

@@ -169,7 +169,8 @@ class Attempt:
         return float(np.delete(flown_m, jumps[jumps >= 0]).sum())
 
     def _read(self, progress: Callable[[float], None]) -> None:
-        bag, names = self.bag, topics.VehicleTopics(self.bag.scenario, 0)
+        bag = self.bag
+        names = topics.VehicleTopics(self.bag.scenario, 0)
         readers = {
             names.odom: _track,
             names.thrusters_state: _thrust,
@@ -236,7 +237,8 @@ class Attempt:
         elif topic == topics.SNAPSHOT and first and (training := edges.decode_json(data).get("training")):
             self._earlier = read_saved(training).journal.events
         elif topic == topics.SUMMARY:
-            self.error, self.complete = edges.decode_json(data)["error"], True
+            self.error = edges.decode_json(data)["error"]
+            self.complete = True
 
 
 def _sticks_moved_after_s(fault: Event, sticks: Array) -> float | None:

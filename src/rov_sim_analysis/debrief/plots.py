@@ -99,7 +99,8 @@ def strips(attempt: Attempt) -> Figure:
     figure = make_subplots(max(len(panels), 1), 1, shared_xaxes=True, vertical_spacing=0.025)
     for row, (title, lines) in enumerate(panels.items(), 1):
         for index, (source, column, name) in enumerate(lines):
-            times, values = series[source][:, 0], series[source][:, column] * (-1 if name == "depth" else 1)
+            times = series[source][:, 0]
+            values = series[source][:, column] * (-1 if name == "depth" else 1)
             if values.any() or index == 0:
                 ink = {"color": _LINE_COLORS.get(name, COLORS[0]), "width": 1.5}
                 style = {"name": name, "mode": "lines", "line": ink, "showlegend": len(lines) > 1}

@@ -36,7 +36,8 @@ def row_of(attempt: Attempt) -> dict[str, Any]:
 
 def as_csv(attempts: Sequence[Attempt]) -> bytes:
     """With a byte-order mark, without which Excel misreads accents."""
-    rows, text = [row_of(attempt) for attempt in attempts], io.StringIO()
+    rows = [row_of(attempt) for attempt in attempts]
+    text = io.StringIO()
     columns = list(dict.fromkeys(key for row in rows for key in row))
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([columns, *([_cell(row.get(key)) for key in columns] for row in rows)])

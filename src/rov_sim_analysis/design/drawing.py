@@ -56,7 +56,8 @@ def _view(title: str, axes: Array, mesh: Mesh, vehicle: Vehicle, trim: Trim) -> 
 
 
 def _arrow(tail: Array, direction: Array) -> str:
-    along, across = direction[:2], np.array([-direction[1], direction[0]])
+    along = direction[:2]
+    across = np.array([-direction[1], direction[0]])
     tip = tail[:2] + 44 * along
     return _outline(np.array([tail[:2], tip, tip - 9 * along + 6 * across, tip - 9 * along - 6 * across, tip]))
 

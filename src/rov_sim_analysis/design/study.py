@@ -85,7 +85,9 @@ def load_layout(name: str, conditions: Conditions) -> Layout:
         density_kg_m3=conditions.density_kg_m3 or given.density_kg_m3,
         gravity_m_s2=given.gravity_m_s2,
     )
-    depth_m, length_m, diameter_m = conditions.depth_m, conditions.tether_length_m, conditions.tether_diameter_m
+    depth_m = conditions.depth_m
+    length_m = conditions.tether_length_m
+    diameter_m = conditions.tether_diameter_m
     if isinstance(document, Scenario) and first and first.tether and not (depth_m or length_m or diameter_m):
         facing = frames.rotation_from_rpy_deg([0, 0, first.rpy_deg[2]])
         station = Station(first.tether, document.top_of(first.tether) @ facing, first.position_m @ facing, ocean)

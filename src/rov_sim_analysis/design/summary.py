@@ -32,7 +32,8 @@ def _place(point: list[float]) -> str:
 def _ballast(ballast: dict[str, Any] | None) -> str:
     if not ballast:
         return "nothing: it is neutral"
-    mass, volume = amount(ballast["mass_kg"], "kg"), amount(1000 * ballast["volume_m3"], "litres")
+    mass = amount(ballast["mass_kg"], "kg")
+    volume = amount(1000 * ballast["volume_m3"], "litres")
     return f"{mass} of {ballast['material']} ({volume}) at x = {ballast['x_m']:z.3f}, y = {ballast['y_m']:z.3f} m"
 
 
@@ -74,12 +75,14 @@ def _speed(figures: dict[str, Any]) -> Rows:
                 amount(figures[f"top_{key}_m_s"][axis], "m/s")
                 for key in ("speed", "reverse_speed", "speed_without_autopilots")
             )
-            top, unaided = f"{forward} {_SENSES[axis][0]}, {back} {_SENSES[axis][1]}", f"{alone} {_SENSES[axis][0]}"
+            top = f"{forward} {_SENSES[axis][0]}, {back} {_SENSES[axis][1]}"
+            unaided = f"{alone} {_SENSES[axis][0]}"
             within = f" and {amount(figures['distance_to_stop_m'][axis], 'm')}"
         else:
             top = amount(figures["top_yaw_rate_rad_s"] and math.degrees(figures["top_yaw_rate_rad_s"]), "deg/s")
             unaided = within = ""
-        stop_s, coast_s = figures["time_to_stop_s"][axis], figures["time_to_coast_down_s"][axis]
+        stop_s = figures["time_to_stop_s"][axis]
+        coast_s = figures["time_to_coast_down_s"][axis]
         driven = axis not in figures["uncontrollable"]
         coasting = f"; {amount(coast_s, 's')} to coast down to a tenth" if coast_s else ""
         rows[axis] = top if driven else "cannot be driven"
@@ -91,7 +94,8 @@ def _speed(figures: dict[str, Any]) -> Rows:
 def _thrusters(figures: dict[str, Any]) -> Rows:
     rows = {"uncontrollable": ", ".join(figures["uncontrollable"]) or "none"}
     for index, axis in enumerate(AXES):
-        most, unit = figures["authority"][axis], "N" if index < 3 else "N m"
+        most = figures["authority"][axis]
+        unit = "N" if index < 3 else "N m"
         rows[f"{axis} authority"] = (
             ""
             if axis in figures["uncontrollable"]

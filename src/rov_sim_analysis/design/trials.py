@@ -64,7 +64,8 @@ class _Course:
         self._scenario = open_water(vehicle, ocean, autopilots=held)
         self._axis = axis
         self._sense = sense
-        self.runner, self.step_s = Runner(self._scenario, 0), self._scenario.step_s
+        self.runner = Runner(self._scenario, 0)
+        self.step_s = self._scenario.step_s
         self._window = round(_WINDOW_S / self.step_s)
 
     def fly(self, stick: float, until: Callable[[list[float]], bool], longest_s: float = LONGEST_S) -> list[float]:

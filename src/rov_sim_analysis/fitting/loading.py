@@ -24,7 +24,9 @@ def load_tracks(paths: list[Path], mapping: Path | None) -> list[Track]:
     tracks = []
     for path in paths:
         with progress_bar(f"Reading {path.absolute().name}") as progress:
-            log, notes, columns = open_log(path), [], given
+            log = open_log(path)
+            notes = []
+            columns = given
             if is_ours(log):
                 bag = Bag(path)
                 columns = own_columns(bag)

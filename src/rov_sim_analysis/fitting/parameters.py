@@ -53,7 +53,8 @@ class Model:
             "added_mass_in_kg_m3": None,
             "derived": vehicle.derived and vehicle.derived.model_copy(update={"patches": (), "patch_areas_m2": ()}),
         }
-        self._base, self._density = vehicle.model_copy(update=typed), density_kg_m3
+        self._base = vehicle.model_copy(update=typed)
+        self._density = density_kg_m3
         self._level = [abs(frames.unit(thruster.direction)[2]) < 0.5 for thruster in vehicle.thrusters]
         self._lag_s = float(np.mean([thruster.lag_s for thruster in vehicle.thrusters]))
         self.parameters = [*self._of_the_hull(), *self._of_the_thrusters()]
@@ -101,7 +102,9 @@ class Model:
         return gains | {f"center_of_buoyancy_{axis}": at for axis, at in zip("xyz", lever_m, strict=True)}
 
     def _of_the_hull(self) -> list[Parameter]:
-        base, size_m, found = self._base, np.array(self._base.size_m), []
+        base = self._base
+        size_m = np.array(self._base.size_m)
+        found = []
         length_m, mass_kg = float(size_m.max()), base.total_mass_kg
         # What a box of its size would have, to judge how large each term might be.
         levers_m = np.array([1.0, 1.0, 1.0, *(np.sqrt(np.sum(size_m**2) - size_m**2) / 3)])
@@ -168,7 +171,8 @@ class Model:
         return given.model_copy(update=own) if area_m2 > 1e-8 else None
 
     def _thruster(self, thruster: Thruster, level: bool, values: Values) -> Thruster:
-        ahead, astern = values["thrust_scale"], values["thrust_scale"] * values["thrust_reverse_scale"]
+        ahead = values["thrust_scale"]
+        astern = values["thrust_scale"] * values["thrust_reverse_scale"]
         raised_m = values.get("thrust_raised", 0.0) if level else 0.0
         own: dict[str, object] = {
             "lag_s": values["lag"] * (thruster.lag_s / self._lag_s if self._lag_s else 1.0),
@@ -203,7 +207,8 @@ def _within_bounds(matrix: Array, quadratic: bool) -> Array:
     x y^2 <= (x^3 + 2 y^3) / 3 bounds the power of each coupling by that of the two axes that it joins.
     """
     diagonal = np.diag(matrix)
-    coupled, sizes = matrix - np.diag(diagonal), diagonal + 1e-12
+    coupled = matrix - np.diag(diagonal)
+    sizes = diagonal + 1e-12
     if quadratic:
         shares = np.abs(coupled) / np.outer(sizes ** (1 / 3), sizes ** (2 / 3))
         worst = (shares.sum(axis=1) + 2 * shares.sum(axis=0)).max() / 3

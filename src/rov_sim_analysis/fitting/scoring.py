@@ -58,14 +58,16 @@ def fly(track: Track, vehicle: Vehicle, horizon_s: float, progress: Progress, ev
     lead = math.ceil((vehicle.thruster_delay_s + _LAGS_OF_LEAD * vehicle.longest_lag_s) / scenario.step_s) + 1
     asked = commands(track, vehicle, scenario.step_s, lead)
     count = len(vehicle.thrusters)
-    plant, nothing = Runner(scenario, 0, [WRITER_OF[PlantState]]), Inputs()
+    plant = Runner(scenario, 0, [WRITER_OF[PlantState]])
+    nothing = Inputs()
     demand: ThrusterDemand = plant.layouts[ThrusterDemand].over(plant.room_for(ThrusterDemand))
     joints: JointSetPoints = plant.layouts[JointSetPoints].over(plant.room_for(JointSetPoints))
     states = np.empty((len(starts), length, 13))
     diverged = 0
     for window, start in enumerate(starts.tolist()):
         progress(window / len(starts))
-        pose, twist = track.pose[start].tolist(), tuple(track.twist[start].tolist())
+        pose = track.pose[start].tolist()
+        twist = tuple(track.twist[start].tolist())
         placed = Inputs(placements=(Placement("rov", (0.0, 0.0, *pose[2:]), twist),))
         states[window] = [0.0, 0.0, *pose[2:], *twist]
         joints.position[:] = [joint.stow for joint in scenario.joints]
@@ -104,7 +106,8 @@ def figures(runs: Sequence[Runs]) -> dict[str, object]:
 
 def worse_than_holding(runs: Sequence[Runs]) -> list[str]:
     """A few reversed motors show in no one axis's correlation, but spoil every axis."""
-    model, held = rmse([run.errors for run in runs]), rmse([run.hold_errors for run in runs])
+    model = rmse([run.errors for run in runs])
+    held = rmse([run.hold_errors for run in runs])
     worse = [axis for axis in "uvwr" if (model[axis] or 0.0) > max(held[axis] or 0.0, 0.05)]
     advice = "Before blaming the model, check the thrusters' columns, their order and reversed_thrusters."
     return [f"On {', '.join(worse)} it does worse than holding the start. {advice}"] if len(worse) >= 3 else []

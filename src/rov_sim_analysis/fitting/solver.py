@@ -53,7 +53,10 @@ class _Solver:
         threads: ThreadPoolExecutor,
         progress: Callable[[float], None],
     ) -> None:
-        self._model, self._batch, self._threads, self._progress = model, batch, threads, progress
+        self._model = model
+        self._batch = batch
+        self._threads = threads
+        self._progress = progress
         self._free = [parameter for parameter in model.parameters if parameter.name not in fixed]
         if scale_floats(model.growth({parameter.name: parameter.start for parameter in model.parameters}), self._free):
             self._free = [
@@ -79,12 +82,14 @@ class _Solver:
             )
             scaled = result.x
             self._work_done = sum(most / step_s for step_s, most in _ROUNDS[: number + 1])
-        count, blocks = len(scaled), batch.blocks(horizon_s)
+        count = len(scaled)
+        blocks = batch.blocks(horizon_s)
         slopes = result.jac[:-count].reshape(len(blocks), -1, count)
         left = result.fun[:-count].reshape(len(blocks), -1)
         pulls = np.zeros((blocks.max() + 1, count))
         np.add.at(pulls, blocks, np.einsum("wsp,ws->wp", slopes, left))
-        information, pulls = result.jac[:-count].T @ result.jac[:-count], pulls - pulls.mean(axis=0)
+        information = result.jac[:-count].T @ result.jac[:-count]
+        pulls = pulls - pulls.mean(axis=0)
         values = self._model.as_made(self._values(scaled))
         return Solution(values, self._free, information, pulls.T @ pulls, len(pulls), self._model.growth(values))
 
@@ -99,7 +104,8 @@ class _Solver:
         return self._batch.errors(self._model.vehicle(values), values["delay"], self._step_s, nudge)
 
     def _weigh(self, scaled: Array, typical: Array, errors: Array, correct_starts: bool) -> None:
-        batch, sizes = self._batch, np.sqrt(np.mean(typical**2, axis=1))
+        batch = self._batch
+        sizes = np.sqrt(np.mean(typical**2, axis=1))
         by_axis = zip(sizes.T, batch.known.T, strict=True)
         usual = np.array([np.percentile(axis[known], 75) if known.any() else 1.0 for axis, known in by_axis])
         usual = np.maximum(usual, max(0.05 * usual[batch.known.any(axis=0)].max(), _LEAST_ERROR))

@@ -40,7 +40,8 @@ class Estimate:
 
 def estimates(solution: Solution) -> list[Estimate]:
     """The intervals are drawn so that all hold at once, with that confidence."""
-    names, floats = _determinable(solution), _scale_floats(solution)
+    names = _determinable(solution)
+    floats = _scale_floats(solution)
     deviations = dict(zip(names, np.sqrt(np.diag(_covariance(solution, names))).tolist(), strict=True))
     reach = float(stats.t.isf((1 - CONFIDENCE) / 2 / len(solution.free), max(solution.stretches - 1, 1)))
     factors, found = [1.0, *(scale / solution.values[SCALE] for scale in _SCALES)], []
@@ -56,10 +57,8 @@ def estimates(solution: Solution) -> list[Estimate]:
                 for side in (-1, 1)
             ]
             whole = _interval(parameter, value, ends)
-        seen, fixed_scale = (
-            parameter.name in names and deviation < _UNSEEN and information > 1,
-            floats and parameter.name != SCALE,
-        )
+        seen = parameter.name in names and deviation < _UNSEEN and information > 1
+        fixed_scale = floats and parameter.name != SCALE
         found.append(
             Estimate(
                 parameter.name,

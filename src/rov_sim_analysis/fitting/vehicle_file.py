@@ -22,7 +22,8 @@ def as_yaml(given: Vehicle, fitted: Vehicle, output: Path, provenance: list[str]
     typed = _rebased(
         yaml_text.parse(given.source.text, given.source.label), Path(given.source.label).parent, output.parent
     )
-    downward, tables = typed.get("frame") == "frd", dict[str, Any]()
+    downward = typed.get("frame") == "frd"
+    tables = dict[str, Any]()
     keys: dict[str, Any] = {
         "name": printable(output.stem).replace("\n", " ")[:100],
         "volume_m3": float(f"{fitted.volume_m3:.7g}"),
@@ -34,7 +35,8 @@ def as_yaml(given: Vehicle, fitted: Vehicle, output: Path, provenance: list[str]
     keys["munk_share"] = round(fitted.munk_share, 3)
     if lift := fitted.hull_lift:
         keys["hull_lift"] = _rounded((flipped(lift, "position_m") if downward else lift).model_dump(mode="json"))
-    keys["thrusters"], keys["thruster_delay_s"] = [], round(fitted.thruster_delay_s, 4)
+    keys["thrusters"] = []
+    keys["thruster_delay_s"] = round(fitted.thruster_delay_s, 4)
     for thruster in fitted.thrusters:
         own = flipped(thruster, "position_m", "direction") if downward else thruster
         keys["thrusters"].append(entry := _rounded(own.model_dump(mode="json", exclude_defaults=True)))

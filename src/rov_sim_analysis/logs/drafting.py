@@ -206,12 +206,14 @@ def _from_headings(log: TableLog) -> Keys:
 
 def own_columns(bag: Bag) -> LogColumns:
     """For the first vehicle in a bag of ours. A tick's demand is stamped with its end."""
-    scenario, names = bag.scenario, topics.VehicleTopics(bag.scenario, 0)
+    scenario = bag.scenario
+    names = topics.VehicleTopics(bag.scenario, 0)
     keys: Keys = {key: f"{names.odom.name}.{field}" for key, field in _BY_TYPE[topics.ODOMETRY].items()}
     keys |= {"water_density_kg_m3": scenario.ocean.density_kg_m3, "current_m_s": scenario.ocean.current_m_s}
     if any(topic == names.demand for topic, _, _ in bag.between([names.demand], 0, 10**9)):
         model = scenario.vehicles[0].model
         asked = [f"{names.demand.name}.position[{index}]" for index in range(len(model.thrusters) + len(model.fins))]
-        thrusters, fins = asked[: len(model.thrusters)], asked[len(model.thrusters) :]
+        thrusters = asked[: len(model.thrusters)]
+        fins = asked[len(model.thrusters) :]
         keys |= {"thruster_demand": thrusters or None, "fins_rad": fins or None, "command_delay_s": -scenario.step_s}
     return restore(LogColumns, keys, str(bag.path))

@@ -40,7 +40,8 @@ def agreement(track: Track, angular: bool, velocity: Array | None = None) -> tup
 
 
 def doubts(track: Track) -> Iterator[str]:
-    attitude, columns = Rotation.from_quat(track.pose[:, 3:]), track.columns
+    attitude = Rotation.from_quat(track.pose[:, 3:])
+    columns = track.columns
     if np.median(attitude.apply([0, 0, 1])[:, 2]) < 0:
         order = ", and the order of the quaternion" if columns.quaternion_xyzw or columns.quaternion_wxyz else ""
         yield f"with world: {columns.world} and body: {columns.body}, it is upside down. Check those two{order}"

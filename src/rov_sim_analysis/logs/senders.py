@@ -26,7 +26,8 @@ class Source(NamedTuple):
 
 class Senders:
     def __init__(self, messages: Iterable[Any]) -> None:
-        self._sources, vehicles = set[Source](), set[int]()
+        self._sources = set[Source]()
+        vehicles = set[int]()
         for message in messages:
             self._sources.add(source := Source.of(message))
             if source.kind in _ONLY_VEHICLES_SEND or (

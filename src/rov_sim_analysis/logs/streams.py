@@ -87,11 +87,13 @@ class Streams:
         if self._columns.time_s or self._columns.rate_hz:
             key = "time_s" if self._columns.time_s else "rate_hz"
             raise self._columns.error(f"{self._log.path} has times of its own. Remove this", key)
-        self._repeated, wanted = set(), {name.split(".")[0] for name in names}
+        self._repeated = set()
+        wanted = {name.split(".")[0] for name in names}
         kept: dict[str, array[float]] = defaultdict(lambda: array("d"))
         first_s, last_s = math.inf, -math.inf
         for topic, time_s, values in self._log.rows(wanted.__contains__, progress):
-            first_s, last_s = min(first_s, time_s), max(last_s, time_s)
+            first_s = min(first_s, time_s)
+            last_s = max(last_s, time_s)
             stamp_s = float(values.get(f"{topic}.header.stamp", 0.0))
             for name, value in values.items():
                 if isinstance(value, float):
@@ -104,7 +106,8 @@ class Streams:
 
     def _best_times(self, logged_s: Array, stamps_s: Array) -> Array:
         """Stamps are steadier than arrivals. Those of another clock are moved onto the log's."""
-        steps_s, offset_s = np.diff(stamps_s), float(np.median(logged_s - stamps_s))
+        steps_s = np.diff(stamps_s)
+        offset_s = float(np.median(logged_s - stamps_s))
         if (steps_s < -_SAME_CLOCK_S / 10).any():
             self.restarts_s = sorted({*self.restarts_s, *logged_s[1:][steps_s < -_SAME_CLOCK_S / 10].tolist()})
         elif len(steps_s) and np.mean(steps_s > 0) > 0.9 and np.ptp(logged_s - stamps_s) < _SAME_CLOCK_S:
@@ -121,7 +124,8 @@ class Streams:
         columns = [values[np.searchsorted(own_s, times_s, "right").clip(1) - 1] for own_s, values in series]
         if isinstance(self._log, TableLog):  # a row with an empty cell is left out whole
             whole_rows = np.logical_and.reduce([np.isin(times_s, own_s) for own_s, _ in series])
-            times_s, columns = times_s[whole_rows], [column[whole_rows] for column in columns]
+            times_s = times_s[whole_rows]
+            columns = [column[whole_rows] for column in columns]
         if len(times_s) < 2:
             raise self._columns.error(f"{self._log.path} has fewer than two rows with all of {', '.join(found)}", key)
         return Stream(times_s, np.column_stack(columns))
@@ -181,7 +185,8 @@ class Streams:
 
     def _cleaned(self, name: str, key: str) -> tuple[Array, Array]:
         timed = np.isfinite(self._series[name][0])
-        times_s, values = self._series[name][0][timed], self._possible(name, key)[timed]
+        times_s = self._series[name][0][timed]
+        values = self._possible(name, key)[timed]
         sound = np.isfinite(values)
         if not sound.any():
             raise self._columns.error(f"the column {name} of {self._log.path} has no numbers", key)
@@ -216,7 +221,8 @@ class Streams:
                 raise self._columns.error(f"{log.path} has more than one column called {name}. Rename one", *place)
             if matches:
                 return matches[0]
-        topic, choices = name.split(".")[0], list(self._series)
+        topic = name.split(".")[0]
+        choices = list(self._series)
         if isinstance(log, TableLog) or any(column.startswith(f"{topic}.") for column in choices):
             near = [column for column in choices if isinstance(log, TableLog) or column.startswith(f"{topic}.")]
             cause = f"has no column {name}. {suggest(name, near)}"

@@ -103,7 +103,8 @@ class _Reading:
         turns = (attitude[:-1].inv() * attitude[1:]).as_rotvec()
         self._note_jumps("attitude", turns, _JUMP_RAD, derived_from=spin is None)
         spin = _rates(turns, self._step_s) if spin is None else self._body.apply(spin)
-        moves, measured = np.diff(position, axis=0), np.ones(6, bool)
+        moves = np.diff(position, axis=0)
+        measured = np.ones(6, bool)
         self._note_jumps("position", moves, _JUMP_M, not (columns.velocity_m_s or columns.world_velocity_m_s))
         if columns.velocity_m_s:
             velocity = self._body.apply(self._at("velocity_m_s"))

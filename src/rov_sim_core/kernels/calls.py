@@ -42,7 +42,8 @@ class Call:
 
     def __init__(self, kernel: Kernel, arguments: Table) -> None:
         self.kernel, self.arguments = kernel, arguments
-        self._returns, self._results = kernel.function.__annotations__.get("return"), _Results()
+        self._returns = kernel.function.__annotations__.get("return")
+        self._results = _Results()
 
     def compile_ahead(self) -> None:
         """If it has never been compiled, that begins now, on another core."""

@@ -31,7 +31,8 @@ class MachineCode:
 
     def __init__(self, name: str, made_of: object, compile_it: Callable[[], bytes]) -> None:
         key = hashlib.sha256(repr((made_of, _toolchain())).encode()).hexdigest()
-        self._path, self._compile = cache_home() / "kernels" / f"{name}-{key[:32]}", compile_it
+        self._path = cache_home() / "kernels" / f"{name}-{key[:32]}"
+        self._compile = compile_it
         self._compiler: int | None = None
 
     def compile_ahead(self) -> None:

@@ -48,7 +48,8 @@ def type_of(form: Form) -> Any:
 
 def read(context: Any, builder: Any, table: Any, start: int, form: Form) -> Any:
     """Emits the code that reads the value whose words are at `start` in a table."""
-    kind, word = type_of(form), _word(builder, table, start)
+    kind = type_of(form)
+    word = _word(builder, table, start)
     match form.what:
         case "float" | "int":
             return builder.bitcast(word, context.get_value_type(kind))
@@ -70,15 +71,18 @@ def array_at(context: Any, builder: Any, kind: Any, address: Any, shape: list[An
     with builder.goto_entry_block():
         place = builder.alloca(context.get_value_type(kind))
     builder.store(ir.Constant(context.get_value_type(kind), None), place)
-    array, sizes = context.make_helper(builder, kind, ref=place), types.UniTuple(types.int64, len(shape))
+    array = context.make_helper(builder, kind, ref=place)
+    sizes = types.UniTuple(types.int64, len(shape))
     array.data = builder.inttoptr(address, array.data.type)
     array.itemsize = stride = _WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
-    count, strides = _WORD(1), list[Any]()
+    count = _WORD(1)
+    strides = list[Any]()
     for size in reversed(shape):
         strides.insert(0, stride)
         stride, count = builder.mul(stride, size), builder.mul(count, size)
     array.nitems = count
-    array.shape, array.strides = context.make_tuple(builder, sizes, shape), context.make_tuple(builder, sizes, strides)
+    array.shape = context.make_tuple(builder, sizes, shape)
+    array.strides = context.make_tuple(builder, sizes, strides)
     return builder.load(place)
 
 

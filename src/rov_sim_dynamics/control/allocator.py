@@ -49,12 +49,11 @@ class Allocator(Record):
         self.columns = np.ascontiguousarray(basis)
         self.to_basis = np.zeros((len(axes), 6))
         self.to_basis[:, axes] = np.linalg.inv(triangle.T)
-        self.thrust_n, self.by_thruster = np.zeros(len(thrusters)), np.zeros((3, len(thrusters)))
-        self.by_axis, self.gram, self.spare_wrench = (
-            np.zeros((2, len(axes))),
-            np.zeros((len(axes), len(axes))),
-            np.zeros(6),
-        )
+        self.thrust_n = np.zeros(len(thrusters))
+        self.by_thruster = np.zeros((3, len(thrusters)))
+        self.by_axis = np.zeros((2, len(axes)))
+        self.gram = np.zeros((len(axes), len(axes)))
+        self.spare_wrench = np.zeros(6)
         self._allocate = bound(allocate, self, self.spare_wrench)
         beyond = 10 * np.abs(matrix).sum(axis=1) * self.controls
         self.most_positive = beyond * [self.allocate(beyond * unit)[1] for unit in np.eye(6)]
@@ -98,7 +97,9 @@ def allocate(allocator: Allocator, wrench: Array) -> float:
             wanted[i] += to_basis[i, j] * wrench[j]
         size = max(size, abs(wanted[i]))
     # B' m, its rate, and which limit each is at: -1, 0 or 1.
-    pull, slope, side = allocator.by_thruster[0], allocator.by_thruster[1], allocator.by_thruster[2]
+    pull = allocator.by_thruster[0]
+    slope = allocator.by_thruster[1]
+    side = allocator.by_thruster[2]
     share = 0.0 if size > 0.0 else 1.0
     for _ in range(8 * count if size > 0.0 else 0):
         for i in range(rank):

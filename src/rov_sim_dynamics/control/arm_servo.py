@@ -15,7 +15,8 @@ from rov_sim_messages.component import Component, Reads
 from rov_sim_messages.inputs import Inputs, Trajectory
 from rov_sim_messages.signals import JointSetPoints
 
-_SLACK, _PAST_RANGE = 1e-6, "{}: {} is asked to go past its range, and stops at the limit"
+_SLACK = 1e-6
+_PAST_RANGE = "{}: {} is asked to go past its range, and stops at the limit"
 
 
 class ArmServo(Component):
@@ -30,12 +31,16 @@ class ArmServo(Component):
         self._limits = [joint.limits for joint in scenario.joints]
         rows = self._servos = np.zeros(len(names), SERVO)
         for servo, (vehicle, _), joint in zip(rows, names, scenario.joints, strict=True):
-            servo["vehicle"], servo["max_rate"] = scenario.index_of(vehicle), joint.max_rate
+            servo["vehicle"] = scenario.index_of(vehicle)
+            servo["max_rate"] = joint.max_rate
             servo["lower"], servo["upper"] = joint.limits
             servo["stow"] = servo["position"] = servo["goal"] = joint.stow
             servo["leash"] = 2 * joint.max_effort / joint.gains.kp + joint.max_rate * TIME_TO_TOP_RATE_S
-        self._goals, self._goal_rates, self._path_states = rows["goal"], rows["goal_rate"], rows["path"]
-        model, shapes = scenario.vehicles[0].model, "arm_servo" not in scenario.external
+        self._goals = rows["goal"]
+        self._goal_rates = rows["goal_rate"]
+        self._path_states = rows["path"]
+        model = scenario.vehicles[0].model
+        shapes = "arm_servo" not in scenario.external
         self._arms = [CartesianArm(model, arm, scenario.step_s) for arm in model.arms] if shapes else []
         self._paths, self._tools_move = Growing(), False
         self.state = servos.State(servos=rows, tool_rates=np.zeros((len(model.arms), 6)), paths=self._paths)

@@ -32,7 +32,8 @@ def _righting_n_m(vehicle: Vehicle, ocean: Ocean) -> float:
 
 def tuned_loops(vehicle: Vehicle, allocator: Allocator, step_s: float, ocean: Ocean) -> tuple[Row, Row]:
     """A row of `LOOPS` and one of `VELOCITY_LOOPS`, which hold nothing yet."""
-    mass, added_mass = np.diag(vehicle.mass_matrix), np.diag(vehicle.added_mass_matrix)[:3]
+    mass = np.diag(vehicle.mass_matrix)
+    added_mass = np.diag(vehicle.added_mass_matrix)[:3]
     lag_s = max((thruster.lag_s for thruster in vehicle.thrusters), default=0.0)
     delay_s = lag_s + 2 * step_s + _sensing_delay_s(vehicle, step_s)
     authority = np.maximum(allocator.most_positive, allocator.most_negative)
@@ -42,14 +43,20 @@ def tuned_loops(vehicle: Vehicle, allocator: Allocator, step_s: float, ocean: Oc
     loops, velocity = new_row(LOOPS), new_row(VELOCITY_LOOPS)
     velocity["linear_drag"] = vehicle.linear_drag
     velocity["quadratic_drag"] = vehicle.quadratic_drag_in(ocean.density_kg_m3)
-    loops["step_s"], loops["awash_z"] = step_s, -vehicle.size_m[2] / 2 - vehicle.center_m[2]
+    loops["step_s"] = step_s
+    loops["awash_z"] = -vehicle.size_m[2] / 2 - vehicle.center_m[2]
     loops["mass"], loops["bandwidth"], loops["authority"] = mass, bandwidth, authority
     loops["full_rate"] = 0.0, 0.0, vehicle.handling.climb_rate_m_s, turn_rate / 2, turn_rate / 2, turn_rate
     # The Munk moment turns a hull across the flow, like a negative spring of this stiffness over U^2.
-    loops["munk"], loops["munk_kg"] = np.ptp(added_mass), vehicle.munk_share * added_mass
-    loops["fading"], loops["quadratic_drag"] = np.exp(-bandwidth * step_s), np.diag(velocity["quadratic_drag"])
-    loops["most_positive"], loops["most_negative"] = allocator.most_positive, allocator.most_negative
-    loops["controls"], loops["set_point"], loops["last_bearing"] = allocator.controls, np.nan, np.nan
+    loops["munk"] = np.ptp(added_mass)
+    loops["munk_kg"] = vehicle.munk_share * added_mass
+    loops["fading"] = np.exp(-bandwidth * step_s)
+    loops["quadratic_drag"] = np.diag(velocity["quadratic_drag"])
+    loops["most_positive"] = allocator.most_positive
+    loops["most_negative"] = allocator.most_negative
+    loops["controls"] = allocator.controls
+    loops["set_point"] = np.nan
+    loops["last_bearing"] = np.nan
     tune(loops["station"], vehicle.handling, mass[:2], bandwidth[:2], authority[:2], step_s)
     for stalls in (loops["stalls"], loops["station"]["stalls"], velocity["stalls"]):
         tune_stalls(stalls, _righting_n_m(vehicle, ocean), step_s)

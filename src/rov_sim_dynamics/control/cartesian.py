@@ -33,7 +33,8 @@ class CartesianArm:
 
     def rates(self, sticks: Array, positions: Array) -> Array:
         """As shares of each joint's top rate. `sticks` is the gripper's motion in the hull's axes."""
-        jacobian, free = self._chain.reach(positions)[2] * self._top / self._full[:, None], np.ones(len(self.joints))
+        jacobian = self._chain.reach(positions)[2] * self._top / self._full[:, None]
+        free = np.ones(len(self.joints))
         for _ in range(len(free) + 1):
             rates = _prioritised(jacobian * free, sticks)
             slowed = max(np.abs(rates).max(initial=0.0), 1.0)

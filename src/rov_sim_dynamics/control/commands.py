@@ -36,9 +36,11 @@ class Commands(Record):
     """The last tick on which the autopilots hold nothing, after the vehicle has been put somewhere."""
 
     def __init__(self, vehicle: Deployment, scenario: Scenario) -> None:
-        self._name, self._stale_ticks = vehicle.name, scenario.ticks(STALE_AFTER_S)
+        self._name = vehicle.name
+        self._stale_ticks = scenario.ticks(STALE_AFTER_S)
         self._most_fin_rad = np.radians([fin.max_deg for fin in vehicle.model.fins])
-        self.thrusters, self.fins = np.zeros(len(vehicle.model.thrusters)), np.zeros(len(vehicle.model.fins))
+        self.thrusters = np.zeros(len(vehicle.model.thrusters))
+        self.fins = np.zeros(len(vehicle.model.fins))
         self.wrench, self.velocity, self.pilot = np.zeros((3, 6))
         self.expires, self.watched = np.zeros((2, len(DRIVES)))
         self.goals = np.full(2, np.nan)
@@ -50,7 +52,9 @@ class Commands(Record):
         expires = tick + (1 if demand.once else self._stale_ticks)
         if demand.kind in self._drives:
             slot, values = self._drives[demand.kind]
-            values[:], self.expires[slot], self.watched[slot] = demand.values, expires, not demand.once
+            values[:] = demand.values
+            self.expires[slot] = expires
+            self.watched[slot] = not demand.once
             if slot in (PILOT, THRUSTERS) and demand.values and not -1 <= min(demand.values) <= max(demand.values) <= 1:
                 values.clip(-1.0, 1.0, out=values)
                 source = demand.kind if demand.once else TOPICS[slot]

@@ -79,8 +79,10 @@ def is_adrift(pilot: Row, estimate: Row) -> bool:
 @kernel
 def turn_fins(pilot: Row, mix: Array, sticks: Array, flying: Indices, estimate: Row, angles_rad: Array) -> None:
     """With an autopilot on, pitch and yaw are about the level and the vertical, however it has rolled."""
-    up, bow = unrotate(estimate.pose, UP), rotate(estimate.pose, (1.0, 0.0, 0.0))
-    roll, pitch = math.atan2(up[1], up[2]), math.atan2(-bow[2], math.hypot(bow[0], bow[1]))
+    up = unrotate(estimate.pose, UP)
+    bow = rotate(estimate.pose, (1.0, 0.0, 0.0))
+    roll = math.atan2(up[1], up[2])
+    pitch = math.atan2(-bow[2], math.hypot(bow[0], bow[1]))
     unrolled = complex(math.cos(roll), math.sin(roll))
     turning = complex(estimate.twist[PITCH], estimate.twist[YAW]) * unrolled
     pitching, yawing = sticks[PITCH] - sticks[HEAVE], sticks[YAW]

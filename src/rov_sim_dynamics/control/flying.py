@@ -66,7 +66,8 @@ class State(Record):
 @kernel
 def step(parameters: Parameters, state: State, reads: Reads, output: ThrusterDemand) -> int:
     tick, index, commands = reads.tick, parameters.index, state.commands
-    estimate, piloted = reads.sensors.estimates[index], index == 0
+    estimate = reads.sensors.estimates[index]
+    piloted = index == 0
     sticks = reads.pilot.axes if piloted else parameters.zeros
     toggles = reads.pilot.toggles if piloted else parameters.zeros[:0]
     steps = complex(reads.pilot.step[0], reads.pilot.step[1]) if piloted else 0j
@@ -99,7 +100,8 @@ def _steer(
     output: ThrusterDemand,
 ) -> None:
     commands, asked, index = state.commands, parameters.asked, parameters.index
-    demand, wrench = output.demand[parameters.first_thruster :][: len(parameters.thrusters)], output.wrench[index]
+    demand = output.demand[parameters.first_thruster :][: len(parameters.thrusters)]
+    wrench = output.wrench[index]
     if steps != 0 and not state.selector.flying[STATION]:
         parameters.flags |= NOT_ON_STATION
     for slot in range(len(commands.expires)):
@@ -152,7 +154,9 @@ def _steer_with_fins(
     parameters: Parameters, state: State, tick: int, drive: int, sticks: Array, estimate: Row, output: ThrusterDemand
 ) -> None:
     """The fins' autopilots go on whoever drives the propeller."""
-    pilot, commands, fins = state.fin_pilot, state.commands, output.fins[parameters.first_fin :]
+    pilot = state.fin_pilot
+    commands = state.commands
+    fins = output.fins[parameters.first_fin :]
     if tick < commands.fins_expire and not any_is_set(sticks):
         for fin in range(len(commands.fins)):
             fins[fin] = commands.fins[fin]
@@ -222,10 +226,12 @@ def report(parameters: Parameters, state: State, output: ThrusterDemand) -> None
     loops, fins, station = state.loops, state.fin_pilot, state.loops.station.state
     for autopilot in range(len(state.selector.engaged)):
         output.engaged[parameters.index, autopilot] = state.selector.engaged[autopilot]
-    height, over_seabed = loops.set_point[HEAVE], loops.over_seabed != 0.0
+    height = loops.set_point[HEAVE]
+    over_seabed = loops.over_seabed != 0.0
     if fins.holds[HEAVE]:
         height, over_seabed = fins.set_point[HEAVE], not state.selector.engaged[DEPTH]
-    place, set_points = POINT if math.isnan(station[GOAL]) else GOAL, output.set_points[parameters.index]
+    place = POINT if math.isnan(station[GOAL]) else GOAL
+    set_points = output.set_points[parameters.index]
     set_points[0], set_points[1] = station[place], station[place + 1]
     set_points[2] = math.nan if over_seabed else height
     set_points[3] = fins.set_point[YAW] if fins.holds[YAW] else loops.set_point[YAW]

@@ -76,7 +76,8 @@ def fly(
         loops.station.state.fill(math.nan)
 
     wrench.fill(0.0)
-    up, flow_squared = unrotate(estimate.pose, UP), _flow_squared(loops, sticks, estimate)
+    up = unrotate(estimate.pose, UP)
+    flow_squared = _flow_squared(loops, sticks, estimate)
     holds_height = held[HEAVE] and loops.controls[HEAVE]
     if on_station:
         _keep_station(loops, sticks, steps, estimate, saturated, wrench)
@@ -95,7 +96,8 @@ def fly(
     if level:
         _keep_tilt(loops, sticks, estimate, up, flow_squared, wrench)
     else:
-        wrench[ROLL], wrench[PITCH] = _by_hand(loops, sticks, ROLL), _by_hand(loops, sticks, PITCH)
+        wrench[ROLL] = _by_hand(loops, sticks, ROLL)
+        wrench[PITCH] = _by_hand(loops, sticks, PITCH)
         if holds_height:
             _cancel_munk_moment(loops, sticks, estimate, wrench)
     if held[YAW] and loops.controls[YAW]:
@@ -137,7 +139,8 @@ def _cancel_munk_moment(loops: Row, sticks: Array, estimate: Row, wrench: Array)
 @kernel
 def _speed_at(loops: Row, sticks: Array, axis: int) -> float:
     """That the stick will come to."""
-    push, drag = _by_hand(loops, sticks, axis), loops.quadratic_drag[axis]
+    push = _by_hand(loops, sticks, axis)
+    drag = loops.quadratic_drag[axis]
     return math.copysign(math.sqrt(abs(push) / drag), push) if drag else 0.0
 
 
@@ -169,8 +172,10 @@ def _keep_station(loops: Row, sticks: Array, steps: complex, estimate: Row, satu
     station, heading = loops.station, level_ahead(estimate.pose)
     directions = in_body(estimate.pose, heading), in_body(estimate.pose, 1j * heading)
     for axis in range(HEAVE):
-        mass, bandwidth = along(loops.mass, SURGE, directions[axis]), _bandwidth(loops, axis, directions[axis])
-        station.stiffness[axis], station.damping[axis] = mass * bandwidth**2, 2 * mass * bandwidth
+        mass = along(loops.mass, SURGE, directions[axis])
+        bandwidth = _bandwidth(loops, axis, directions[axis])
+        station.stiffness[axis] = mass * bandwidth**2
+        station.damping[axis] = 2 * mass * bandwidth
     engaging = math.isnan(station.state[POINT])
     force = hold_station(station, complex(sticks[SURGE], sticks[SWAY]), steps, estimate, heading, saturated)
     _push_eased(loops, SURGE, force.real, directions[SURGE], engaging, wrench)
@@ -180,7 +185,8 @@ def _keep_station(loops: Row, sticks: Array, steps: complex, estimate: Row, satu
 @kernel
 def _keep_height(loops: Row, stick: float, estimate: Row, up: Vector, wrench: Array) -> None:
     height = estimate.altitude_m if loops.over_seabed else estimate.pose[2]
-    climb, engaging = dot(load(estimate.twist, 0), up), math.isnan(loops.set_point[HEAVE])
+    climb = dot(load(estimate.twist, 0), up)
+    engaging = math.isnan(loops.set_point[HEAVE])
     if engaging:
         _engage(loops, HEAVE, height + climb / (2 * _bandwidth(loops, HEAVE, up)))
     error = _given_up(loops, HEAVE, stick, loops.set_point[HEAVE] - height, climb, up)
@@ -195,7 +201,8 @@ def _keep_height(loops: Row, stick: float, estimate: Row, up: Vector, wrench: Ar
 def _keep_heading(loops: Row, stick: float, estimate: Row, up: Vector, flow_squared: float, wrench: Array) -> None:
     about = turning_axis(up)
     turning = dot(load(estimate.twist, 3), about)
-    bearing, engaging = _bearing(loops, estimate, up, turning), math.isnan(loops.set_point[YAW])
+    bearing = _bearing(loops, estimate, up, turning)
+    engaging = math.isnan(loops.set_point[YAW])
     if engaging:
         _engage(loops, YAW, bearing + turning / (2 * _bandwidth(loops, YAW, about)))
     error = wrapped(loops.set_point[YAW] - bearing)
@@ -269,13 +276,15 @@ def _hold(
     upsetting: float,
 ) -> tuple[float, float]:
     """The effort, and the error once the stick has moved the set point. `upsetting` is a negative spring to cancel."""
-    mass, bandwidth = along(loops.mass, _first_of(axis), direction), _bandwidth(loops, axis, direction)
+    mass = along(loops.mass, _first_of(axis), direction)
+    bandwidth = _bandwidth(loops, axis, direction)
     authority = drive(loops.authority, _first_of(axis), direction)[1]
     stiffness, rate = mass * bandwidth**2 + upsetting, stick * loops.full_rate[axis]
     damping = 2 * math.sqrt(stiffness * mass)
     if abs(error) * stiffness < authority or error * rate < 0:  # the set point waits for the vehicle
         error += rate * loops.step_s
-    call, lean = stiffness * error + damping * rate, abs(stick) * authority
+    call = stiffness * error + damping * rate
+    lean = abs(stick) * authority
     loop = Loop(error, speed, speed_sigma, call, loops.integral[axis], damping, lean, authority, bandwidth, False)
     effort, loops.integral[axis] = push_of(loops.stalls[axis], loop)
     has_room = max(abs(effort), abs(call + loops.integral[axis])) < authority

@@ -20,7 +20,8 @@ def add_losses(wrench: Array, twist: Array, thrusters: Rows, allocator: Allocato
         allocate(allocator, wrench)
         demands_for(thrusters, allocator.thrust_n, demand)
         lost_n = _lost_n(thrusters, allocator.thrust_n, demand, twist)
-        wrench[0], wrench[1] = surge + lost_n[0] * allocator.controls[0], sway + lost_n[1] * allocator.controls[1]
+        wrench[0] = surge + lost_n[0] * allocator.controls[0]
+        wrench[1] = sway + lost_n[1] * allocator.controls[1]
 
 
 @kernel

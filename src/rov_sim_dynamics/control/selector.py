@@ -50,7 +50,8 @@ class Alarms:
     """Why a vehicle's autopilots will not do as they are told, in words."""
 
     def __init__(self, vehicle: Deployment, controls: Mask) -> None:
-        fitted, self._name = knowable(vehicle.model.sensors), vehicle.name
+        fitted = knowable(vehicle.model.sensors)
+        self._name = vehicle.name
         needs = [AUTOPILOT_NEEDS[name] for name in AUTOPILOTS]
         self.lacking = [None if need in fitted else f"it needs {SENSORS_FOR[need]}" for need in needs]
         for index, (axes, enough, wanted) in _THRUSTERS.items():
@@ -75,7 +76,8 @@ class Alarms:
 def selector_row(vehicle: Deployment, scenario: Scenario, alarms: Alarms) -> Row:
     selector = new_row(SELECTOR)
     selector["able"] = [cause is None for cause in alarms.lacking]
-    selector["levels_one_axis"], selector["alarm_ticks"] = bool(alarms.level_only), scenario.ticks(ALARM_S)
+    selector["levels_one_axis"] = bool(alarms.level_only)
+    selector["alarm_ticks"] = scenario.ticks(ALARM_S)
     latencies_s = [sensor.latency_s for sensor in navigating(vehicle.model.sensors)]
     selector["first_samples_by"] = scenario.ticks(max(latencies_s, default=0) + 1.0)
     for name in vehicle.autopilots:
@@ -96,7 +98,8 @@ def select(selector: Row, tick: int, toggles: Array, known: Array) -> bool:
         sensed = known[_NEEDS[index]] != 0.0
         selector.flying[index] = selector.engaged[index] != 0.0 and sensed
         if selector.engaged[index] and not (sensed or is_starting(selector, tick)):
-            selector.engaged[index], selector.alarm_until[_DROPPED, index] = 0.0, tick + selector.alarm_ticks
+            selector.engaged[index] = 0.0
+            selector.alarm_until[_DROPPED, index] = tick + selector.alarm_ticks
         for outcome in range(3):
             sounds |= tick < selector.alarm_until[outcome, index]
     return sounds

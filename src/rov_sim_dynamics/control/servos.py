@@ -101,4 +101,5 @@ def _advance(servo: Row, stick: float, measured: float, acceleration: float, ste
     servo.rate, servo.position = (moved - servo.position) / step_s, moved
     if stick != 0.0:  # once released, it stops as soon as it can
         stop = moved + servo.rate * abs(servo.rate) / (2.0 * acceleration)
-        servo.goal, servo.goal_rate = min(max(stop, servo.lower), servo.upper), 0.0
+        servo.goal = min(max(stop, servo.lower), servo.upper)
+        servo.goal_rate = 0.0

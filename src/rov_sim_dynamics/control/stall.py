@@ -123,7 +123,9 @@ def _watch(stall: Row, loop: Loop, push: float, still: float, was_closing: bool)
     rebounds = was_closing and sense * stall.speed <= 0.0 and unmet and flat_out
     pushing = min(sense * push, loop.authority)
     if (stuck or rebounds) and pushing > _lean(stall, loop):
-        stall.limit, stall.least_error, stall.drift = sense * pushing, abs(loop.error), 0.0
+        stall.limit = sense * pushing
+        stall.least_error = abs(loop.error)
+        stall.drift = 0.0
         stall.trim = stall.limit
 
 
@@ -136,8 +138,12 @@ def _has_sagged(stall: Row, fallen: float) -> bool:
 
 @kernel
 def _ease_off(stall: Row, loop: Loop, push: float, still: float) -> None:
-    sense, limit, lean = math.copysign(1.0, stall.limit), abs(stall.limit), _lean(stall, loop)
-    error, speed, wanted = sense * loop.error, sense * stall.drift, min(sense * push, loop.authority)
+    sense = math.copysign(1.0, stall.limit)
+    limit = abs(stall.limit)
+    lean = _lean(stall, loop)
+    error = sense * loop.error
+    speed = sense * stall.drift
+    wanted = min(sense * push, loop.authority)
     leeway = min(max(stall.least_error, _LEAST_LEEWAY), _MOST_LEEWAY)
     if error - stall.least_error > leeway + (0.0 if speed < -still else _CREEP):
         load, over = abs(_stalled_push(stall, loop, still)), True
@@ -151,6 +157,9 @@ def _ease_off(stall: Row, loop: Loop, push: float, still: float) -> None:
     else:
         limit = max(lean, min(wanted, limit - limit * loop.bandwidth * stall.step_s / _EASING))
         over = wanted < lean
-    stall.limit, stall.least_error = sense * limit, min(stall.least_error, error)
+    stall.limit = sense * limit
+    stall.least_error = min(stall.least_error, error)
     if over:
-        stall.limit, stall.still_s, stall.trim = 0.0, 0.0, sense * min(wanted, limit)
+        stall.limit = 0.0
+        stall.still_s = 0.0
+        stall.trim = sense * min(wanted, limit)

@@ -32,9 +32,13 @@ STATION_KEEPING = np.dtype(
 
 def tune(station: Row, handling: Handling, mass: Array, bandwidth: Array, authority: Array, step_s: float) -> None:
     """From the loops of surge and sway."""
-    station["step_s"], station["step_m"], station["cruise_m_s"] = step_s, handling.step_m, handling.cruise_m_s
-    station["bandwidth"], station["authority"] = bandwidth.min(), authority.min()
-    station["acceleration"], station["state"] = _BRAKING_SHARE * (authority / mass).min(), np.nan
+    station["step_s"] = step_s
+    station["step_m"] = handling.step_m
+    station["cruise_m_s"] = handling.cruise_m_s
+    station["bandwidth"] = bandwidth.min()
+    station["authority"] = authority.min()
+    station["acceleration"] = _BRAKING_SHARE * (authority / mass).min()
+    station["state"] = np.nan
 
 
 @kernel
@@ -52,15 +56,17 @@ def hold_station(
     station: Row, stick: complex, steps: complex, estimate: Row, heading: complex, saturated: bool
 ) -> complex:
     """The force, ahead and to port. `heading` is of length 1."""
-    position, step_s, state = complex(estimate.pose[0], estimate.pose[1]), station.step_s, station.state
-    point, moving, goal, integral = (
-        _held(state, POINT),
-        _held(state, MOVING),
-        _held(state, GOAL),
-        _held(state, INTEGRAL),
-    )
+    position = complex(estimate.pose[0], estimate.pose[1])
+    step_s = station.step_s
+    state = station.state
+    point = _held(state, POINT)
+    moving = _held(state, MOVING)
+    goal = _held(state, GOAL)
+    integral = _held(state, INTEGRAL)
     if math.isnan(point.real):  # it takes over the vehicle's motion, and brings that to rest
-        point, moving, integral = position, _level_velocity(estimate), 0j
+        point = position
+        moving = _level_velocity(estimate)
+        integral = 0j
         forget(station.stalls[0])
         forget(station.stalls[1])
     if stick != 0:
@@ -72,7 +78,8 @@ def hold_station(
         braking_m_s = math.sqrt(station.acceleration * abs(goal - point))
         wanted = _at_most((goal - point) * station.bandwidth, min(station.cruise_m_s, braking_m_s))
     moving += _at_most(wanted - moving, station.acceleration * step_s)
-    error, softest = point + moving * step_s - position, min(station.stiffness[0], station.stiffness[1])
+    error = point + moving * step_s - position
+    softest = min(station.stiffness[0], station.stiffness[1])
     overcome = abs(error) * softest > station.authority
     if overcome:  # a moving point waits for the vehicle; one at rest stays
         error = _at_most(error, max(abs(point - position), station.authority / softest))
@@ -146,8 +153,12 @@ def _giving_way(
 def _turn_stalls(station: Row, towards: complex) -> None:
     first, second = station.stalls[0], station.stalls[1]
     turn = _held(station.towards, 0) * towards.conjugate()
-    speed, trim = complex(first.speed, second.speed) * turn, complex(first.trim, second.trim) * turn
-    first.speed, second.speed, first.trim, second.trim = speed.real, speed.imag, trim.real, trim.imag
+    speed = complex(first.speed, second.speed) * turn
+    trim = complex(first.trim, second.trim) * turn
+    first.speed = speed.real
+    second.speed = speed.imag
+    first.trim = trim.real
+    second.trim = trim.imag
     second.still_s = 0.0  # with no error across, it cannot have stalled that way
     if turn.real < 0.0:  # the error has changed sides
         first.still_s = first.load = second.load = 0.0

@@ -36,7 +36,8 @@ _WORDS = {
 class _Vehicle:
     def __init__(self, scenario: Scenario, index: int) -> None:
         vehicle, model = scenario.vehicles[index], scenario.vehicles[index].model
-        thrusters, mix = thruster_rows(model.thrusters, scenario.ocean.density_kg_m3), fin_mix(model)
+        thrusters = thruster_rows(model.thrusters, scenario.ocean.density_kg_m3)
+        mix = fin_mix(model)
         allocator = Allocator(thrusters)
         self.name = vehicle.name
         self.parameters = flying.Parameters(
@@ -78,7 +79,8 @@ class ThrusterAllocation(Component):
     """Priority goes to `thrusters/cmd`, `cmd_wrench`, `cmd_vel`, then the sticks; a deflected stick beats them all."""
 
     def __init__(self, scenario: Scenario, reads: Reads, output: ThrusterDemand) -> None:
-        self._output, self._vehicles = output, [_Vehicle(scenario, index) for index in range(len(scenario.vehicles))]
+        self._output = output
+        self._vehicles = [_Vehicle(scenario, index) for index in range(len(scenario.vehicles))]
         self.state = {vehicle.name: vehicle.state for vehicle in self._vehicles}
         self.calls = [
             bound(flying.step, vehicle.parameters, vehicle.state, reads, output) for vehicle in self._vehicles

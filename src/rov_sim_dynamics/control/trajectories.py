@@ -38,11 +38,15 @@ def path_of(
 
 def _sampled(trajectory: Trajectory, position: Array, rate: Array, limits: Array, step_s: float) -> tuple[Array, Array]:
     """From now on. As in ros2_control, the way to a first point that lies ahead starts from the arm's own state."""
-    knots, positions = np.array(trajectory.times_s), np.clip(trajectory.positions, *limits)
-    rates, accelerations = _rows(trajectory.velocities, positions), _rows(trajectory.accelerations, positions)
+    knots = np.array(trajectory.times_s)
+    positions = np.clip(trajectory.positions, *limits)
+    rates = _rows(trajectory.velocities, positions)
+    accelerations = _rows(trajectory.accelerations, positions)
     if knots[0] > 0:
-        knots, positions = np.append(0.0, knots), np.vstack([position, positions])
-        rates, accelerations = np.vstack([rate, rates]), np.vstack([0 * rate, accelerations])
+        knots = np.append(0.0, knots)
+        positions = np.vstack([position, positions])
+        rates = np.vstack([rate, rates])
+        accelerations = np.vstack([0 * rate, accelerations])
     if knots[-1] <= 0:
         return np.zeros(1), positions[-1:]
     count = min(math.ceil(knots[-1] / step_s), _MOST_SAMPLES)

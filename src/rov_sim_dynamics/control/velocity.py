@@ -47,7 +47,8 @@ def follow(loops: Row, state: Row, wanted: Array, estimate: Row, saturated: bool
             wrench[axis] += drag * loops.controls[axis]
             state.integral[axis] = 0.0
             continue
-        first, direction = SURGE if axis < ROLL else ROLL, unrotate(estimate.pose, UP) if climbs else _AXES[axis % 3]
+        first = SURGE if axis < ROLL else ROLL
+        direction = unrotate(estimate.pose, UP) if climbs else _AXES[axis % 3]
         effort = _effort(loops, state, axis, wanted[axis], drag, estimate, direction, saturated)
         unit_push, most = drive(loops.authority, first, direction)
         accumulate(wrench, first, scale(min(max(effort, -most), most) if climbs else effort, unit_push))
@@ -65,12 +66,11 @@ def _effort(
     saturated: bool,
 ) -> float:
     first = SURGE if axis < ROLL else ROLL
-    mass, bandwidth = along(loops.mass, first, direction), loops.bandwidth[axis]
-    speed, stiffness, damping = (
-        dot(load(estimate.twist, first), direction),
-        mass * bandwidth**2 / 2,
-        2 * mass * bandwidth,
-    )
+    mass = along(loops.mass, first, direction)
+    bandwidth = loops.bandwidth[axis]
+    speed = dot(load(estimate.twist, first), direction)
+    stiffness = mass * bandwidth**2 / 2
+    damping = 2 * mass * bandwidth
     if state.integral[axis] == 0.0:  # it is taking over
         forget(state.stalls[axis])
     if saturated:

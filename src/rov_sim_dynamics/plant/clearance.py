@@ -11,7 +11,8 @@ from rov_sim_files.scenario import Scenario
 
 class Clearance:
     def __init__(self, scenario: Scenario) -> None:
-        self._scenario, self._model = scenario, build_model(scenario, 0.005)
+        self._scenario = scenario
+        self._model = build_model(scenario, 0.005)
         self._data = mujoco.MjData(self._model)
 
     def overlap(self, index: int, poses: Array, joints: Array) -> str | None:

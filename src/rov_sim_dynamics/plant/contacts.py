@@ -43,10 +43,8 @@ def gather_contacts(parameters: Parameters, output: PlantState) -> None:
     MuJoCo's velocities are those from before the contacts' impulse.
     """
     multibody, owners = parameters.multibody, parameters.geom_owners
-    force, velocity = (
-        by_constraint(multibody, multibody.header.efc_force),
-        by_constraint(multibody, multibody.header.efc_vel),
-    )
+    force = by_constraint(multibody, multibody.header.efc_force)
+    velocity = by_constraint(multibody, multibody.header.efc_vel)
     contacts = contacts_of(multibody)
     for index in range(len(contacts)):
         geoms, normal = contacts[index].geom, contacts[index].efc_address[0]

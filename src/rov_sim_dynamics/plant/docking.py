@@ -16,7 +16,9 @@ def move_as_one(hulls: Rows, latched: int, output: PlantState) -> None:
     """
     carrier = hulls[latched].carrier
     above, below = output.pose[carrier], output.pose[latched]
-    carry_transposed, mass, together = hulls[latched].system, hulls[carrier].system, hulls[carrier].drag
+    carry_transposed = hulls[latched].system
+    mass = hulls[carrier].system
+    together = hulls[carrier].drag
     lever = unrotate(above, subtract(load(below, 0), load(above, 0)))
     for i in range(3):
         turned = unrotate(below, rotate(above, _AXES[i]))

@@ -14,9 +14,11 @@ from rov_sim_messages.signals import PlantState, TetherState
 def take_signals(parameters: Parameters, state: State, reads: Reads, output: PlantState) -> None:
     """A dead vehicle's thrusters run down, and its arms and fins lock where they are."""
     _delay(state.delayed_demands, reads.thrusters.demand)
-    controls, ahead_s = state.multibody.ctrl, parameters.step_s + parameters.substep_s / 2
+    controls = state.multibody.ctrl
+    ahead_s = parameters.step_s + parameters.substep_s / 2
     for index in range(len(state.hulls)):
-        hull, dead = state.hulls[index], reads.tether.dead[index] != 0.0
+        hull = state.hulls[index]
+        dead = reads.tether.dead[index] != 0.0
         for i in range(hull.thrusters[0], hull.thrusters[1]):
             _drive_thruster(state, reads, i, dead)
         for i in range(hull.surfaces[0], hull.surfaces[1]):
@@ -30,9 +32,11 @@ def take_signals(parameters: Parameters, state: State, reads: Reads, output: Pla
         _hold_tether(hull, reads.tether, index, parameters.substeps)
         _lose_lift(hull, reads.impaired.lost_lift_kg[index], reads.impaired.lost_lift_at_m[index])
         if hull.dock_weld >= 0:
-            half_yaw, weld = reads.tether.dock_yaw_rad[index] / 2, state.multibody.eq_data[hull.dock_weld]
+            half_yaw = reads.tether.dock_yaw_rad[index] / 2
+            weld = state.multibody.eq_data[hull.dock_weld]
             state.multibody.eq_active[hull.dock_weld] = reads.tether.latched[index] != 0.0
-            weld[6], weld[9] = math.cos(half_yaw), math.sin(half_yaw)
+            weld[6] = math.cos(half_yaw)
+            weld[9] = math.sin(half_yaw)
 
 
 @kernel
@@ -45,7 +49,9 @@ def _delay(delayed: Array, demand: Array) -> None:
 @kernel
 def _drive_thruster(state: State, reads: Reads, i: int, dead: bool) -> None:
     """A delay that is no whole number of ticks gives the mean over the tick of the delayed demand."""
-    thruster, delayed, asked = state.thrusters[i], state.delayed_demands, reads.thrusters.demand[i]
+    thruster = state.thrusters[i]
+    delayed = state.delayed_demands
+    asked = reads.thrusters.demand[i]
     if len(delayed):
         whole = int(thruster.delay_ticks)
         share = thruster.delay_ticks - whole

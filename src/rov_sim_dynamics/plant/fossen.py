@@ -64,7 +64,9 @@ def separation(hull: Row, velocity: Array) -> tuple[Vector, Vector]:
     A is the added mass in translation, and v the velocity of the hull's middle. The force that trades energy with
     that moment, -(w x A v - A (w x v)) / 2, goes with it, so that the two together still do no work.
     """
-    center, spin, added = load(hull.center, 0), load(velocity, 3), hull.added_mass
+    center = load(hull.center, 0)
+    spin = load(velocity, 3)
+    added = hull.added_mass
     moving = add(load(velocity, 0), cross(spin, center))
     momentum = apply(added, moving)
     force = scale(0.5 * hull.munk_spared, subtract(cross(spin, momentum), apply(added, cross(spin, moving))))

@@ -29,11 +29,13 @@ _MARGIN_M = 0.01
 
 def solid_rows(model: mujoco.MjModel) -> Rows:
     """A box round each of the site's geoms."""
-    data, seabed = mujoco.MjData(model), [int(mujoco.mjtGeom.mjGEOM_PLANE), int(mujoco.mjtGeom.mjGEOM_HFIELD)]
+    data = mujoco.MjData(model)
+    seabed = [int(mujoco.mjtGeom.mjGEOM_PLANE), int(mujoco.mjtGeom.mjGEOM_HFIELD)]
     mujoco.mj_kinematics(model, data)
     fixed = (model.geom_bodyid == 0) & ~np.isin(model.geom_type, seabed)
     solids: Rows = np.zeros(fixed.sum(), SOLID)
-    solids["rotation"], solids["half"] = data.geom_xmat[fixed].reshape(-1, 3, 3), model.geom_aabb[fixed, 3:]
+    solids["rotation"] = data.geom_xmat[fixed].reshape(-1, 3, 3)
+    solids["half"] = model.geom_aabb[fixed, 3:]
     solids["center"] = data.geom_xpos[fixed] + np.einsum("nij,nj->ni", solids["rotation"], model.geom_aabb[fixed, :3])
     return solids
 
@@ -43,7 +45,8 @@ def is_site_near(parameters: Parameters, state: State) -> bool:
     """Whether any hull or arm might touch the seabed or a structure, by a sphere round each hull's origin."""
     for index in range(len(state.hulls)):
         hull = state.hulls[index]
-        center, radius_m = load(state.multibody.qpos, hull.qpos), hull.radius_m + _MARGIN_M
+        center = load(state.multibody.qpos, hull.qpos)
+        radius_m = hull.radius_m + _MARGIN_M
         if not is_above_floor(parameters.floor, center, radius_m):
             return True
         for solid in range(len(parameters.solids)):
@@ -81,7 +84,8 @@ def begin_free_substep(parameters: Parameters, state: State) -> None:
     multibody.header.ncon = multibody.header.nefc = 0
     for index in range(len(state.hulls)):
         hull = state.hulls[index]
-        w, axis = multibody.qpos[hull.qpos + 3], load(multibody.qpos, hull.qpos + 4)
+        w = multibody.qpos[hull.qpos + 3]
+        axis = load(multibody.qpos, hull.qpos + 4)
         set_row(multibody.xpos, hull.body, load(multibody.qpos, hull.qpos))
         rotation = multibody.rotations[hull.body]
         set_row(rotation, 0, _unrotated(w, axis, (1.0, 0.0, 0.0)))

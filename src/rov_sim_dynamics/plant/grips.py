@@ -32,8 +32,11 @@ _LOST_AFTER_S = 0.1
 
 class _Grip:
     def __init__(self, vehicle: Deployment, arm: Arm, model: mujoco.MjModel) -> None:
-        fingers, hull = ArmChain(vehicle.model, arm).fingers, model.body(part_name(vehicle))
-        self.weld, self.hull, self.dof = model.equality(grip_name(vehicle, arm)).id, hull.id, int(hull.dofadr[0])
+        fingers = ArmChain(vehicle.model, arm).fingers
+        hull = model.body(part_name(vehicle))
+        self.weld = model.equality(grip_name(vehicle, arm)).id
+        self.hull = hull.id
+        self.dof = int(hull.dofadr[0])
         self.is_finger = np.isin(model.geom_bodyid, [model.body(part_name(vehicle, link.name)).id for link in fingers])
         self.is_foreign = model.body_rootid[model.geom_bodyid] != hull.id
         joint = arm.joints[min(arm.grip)]
@@ -47,9 +50,13 @@ class Grips:
     def __init__(
         self, scenario: Scenario, model: mujoco.MjModel, data: mujoco.MjData, rows: Array, loose_ticks: Array
     ) -> None:
-        self._model, self._data, self._owners = model, data, owner_ids(scenario, model)
+        self._model = model
+        self._data = data
+        self._owners = owner_ids(scenario, model)
         self._grips = [_Grip(scenario.vehicles[index], arm, model) for index, arm in scenario.grippers]
-        self._rows, self._loose_ticks, self._patience = rows, loose_ticks, scenario.ticks(_LOST_AFTER_S)
+        self._rows = rows
+        self._loose_ticks = loose_ticks
+        self._patience = scenario.ticks(_LOST_AFTER_S)
 
     def update(self) -> None:
         """After a tick in which a finger has touched anything, or a gripper was holding."""
@@ -71,7 +78,8 @@ class Grips:
         contacts, geom = pinched
         normals, points = data.contact.efc_address[contacts], data.contact.pos[contacts]
         pressing_n = data.efc_force[normals]
-        squeeze_n, center = pressing_n.sum(), pressing_n @ points / pressing_n.sum()
+        squeeze_n = pressing_n.sum()
+        center = pressing_n @ points / pressing_n.sum()
         push, _ = self._wrench(grip, normals, center)
         if squeeze_n < grip.least_n or np.linalg.norm(push) > _MOST_ONE_SIDED * squeeze_n:
             return False
@@ -114,7 +122,8 @@ class Grips:
         forces, result = np.zeros(data.nefc), np.zeros(self._model.nv)
         forces[rows] = data.efc_force[rows]
         mujoco.mj_mulJacTVec(self._model, data, result, forces)
-        (x, y, z), (a, b, c) = data.xpos[grip.hull] - about, (force := result[grip.dof : grip.dof + 3])
+        x, y, z = data.xpos[grip.hull] - about
+        a, b, c = (force := result[grip.dof : grip.dof + 3])
         moment = data.xmat[grip.hull].reshape(3, 3) @ result[grip.dof + 3 : grip.dof + 6]
         return force, moment + np.array([y * c - z * b, z * a - x * c, x * b - y * a])
 

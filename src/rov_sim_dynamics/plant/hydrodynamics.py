@@ -46,7 +46,9 @@ class Hydrodynamics(Component):
     state: State
 
     def __init__(self, scenario: Scenario, reads: Reads, output: PlantState) -> None:
-        self._scenario, self._output, self._sea = scenario, output, Sea(scenario.ocean)
+        self._scenario = scenario
+        self._output = output
+        self._sea = Sea(scenario.ocean)
         least_substeps = 2 if scenario.tethered else 1  # for a tether's pull to change through the tick
         substeps = max(math.ceil(scenario.step_s / LONGEST_SUBSTEP_S - 1e-9), least_substeps)
         model = self._model = build_model(scenario, scenario.step_s / substeps)
@@ -103,7 +105,8 @@ class Hydrodynamics(Component):
             raise ValueError("a weld is to no body")  # and MuJoCo checks no index
         if not all(held in self._object_ids for held in self._output.grips[:, 0].tolist()):
             raise ValueError("a gripper holds no known object")
-        multibody, hulls = records.save(self.state.multibody), self.state.hulls
+        multibody = records.save(self.state.multibody)
+        hulls = self.state.hulls
         mujoco.mj_resetData(self._model, self._data)  # a failed tick leaves it in disorder
         records.restore(self.state.multibody, multibody)
         hulls["external"], hulls["driven"], hulls["diverged"] = 0.0, 0, 0
@@ -149,7 +152,8 @@ class Hydrodynamics(Component):
 
     def _find_loads_at_start(self) -> None:
         """One substep gives the loads, the mass matrix and the acceleration. It is then taken back."""
-        parameters, substeps = self._parameters, self._parameters.substeps.item()
+        parameters = self._parameters
+        substeps = self._parameters.substeps.item()
         motion = {name: getattr(self._data, name).copy() for name in ("qpos", "qvel", "act", "qacc_warmstart")}
         parameters.substeps[()] = 1
         try:
@@ -170,7 +174,8 @@ class Hydrodynamics(Component):
 
     def _put(self, placement: Placement) -> None:
         hull = self.state.hulls[self._scenario.index_of(placement.body)]
-        rotation, twist = frames.rotation_from_quaternion(placement.pose[3:]), np.array(placement.twist)
+        rotation = frames.rotation_from_quaternion(placement.pose[3:])
+        twist = np.array(placement.twist)
         hull["wet"] = 1.0  # so that it does not slam
         hull["start_velocity"] = [*(rotation @ twist[:3]), *twist[3:]]
         hull["start_relative"] = [*(twist[:3] - hull["current"] @ rotation), *twist[3:]]

@@ -61,11 +61,14 @@ def add_lift(hull: Row, surfaces: Rows, angle_rad: Array, step_s: float) -> None
         surface, angle = surfaces[i], 0.0
         if surface.fin >= 0:
             angle = follow_lag(angle_rad, surface.fin, surface.demand_rad, surface.lag_s, step_s)
-        position, cosine, sine = load(surface.position, 0), math.cos(angle), math.sin(angle)
+        position = load(surface.position, 0)
+        cosine = math.cos(angle)
+        sine = math.sin(angle)
         normal = add_scaled((-sine, 0.0, 0.0), cosine, load(surface.normal, 0))
         chord = add_scaled((cosine, 0.0, 0.0), sine, load(surface.normal, 0))
         moving = subtract(add(velocity, cross(spin, position)), water_shear(hull, position))
-        along, across = abs(dot(moving, chord)), dot(moving, normal)
+        along = abs(dot(moving, chord))
+        across = dot(moving, normal)
         stalled = min(max((math.atan2(abs(across), along) - surface.stall_rad) / _STALLS_OVER_RAD, 0.0), 1.0)
         speed = (1.0 - stalled) * surface.slope * along + stalled * _FLAT_PLATE * abs(across)
         wet = wet_share(height_above_water(hull, position), hull.size[2])

@@ -78,7 +78,8 @@ def follow_lag(states: Array, i: int, target: float, lag_s: float, step_s: float
     if lag_s <= 0.0:
         states[i] = target
         return target
-    closed, gap = -math.expm1(-step_s / lag_s), states[i] - target
+    closed = -math.expm1(-step_s / lag_s)
+    gap = states[i] - target
     left = gap * (1.0 - closed)
     states[i] = target + (left if abs(left) > 1e-12 else 0.0)
     return target + gap * closed * lag_s / step_s

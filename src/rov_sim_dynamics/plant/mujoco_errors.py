@@ -79,7 +79,8 @@ class GuardedCall(Call):
     """It fails, where the call that it guards would have ended the process."""
 
     def __init__(self, call: Call) -> None:
-        self._call, self._room = call, np.zeros(_JUMP_BYTES + _MESSAGE_BYTES, np.uint8)
+        self._call = call
+        self._room = np.zeros(_JUMP_BYTES + _MESSAGE_BYTES, np.uint8)
         self._words = np.array([0, call.arguments.address, self._room.ctypes.data])
         super().__init__(call.kernel, Table((self._words,)))
 
@@ -100,6 +101,7 @@ class GuardedCall(Call):
 
 @cache
 def _guard() -> MachineCode:
-    guard, handler = assembled("mujoco_guard", _ASSEMBLY), ctypes.c_void_p.in_dll(LIBRARY, "mju_user_error")
+    guard = assembled("mujoco_guard", _ASSEMBLY)
+    handler = ctypes.c_void_p.in_dll(LIBRARY, "mju_user_error")
     ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)(guard.address)(None, ctypes.addressof(handler))
     return guard

@@ -16,7 +16,8 @@ LIBRARY = ctypes.CDLL(str(next(Path(mujoco.__file__).parent.glob("libmujoco.*"))
 
 mj_step1, mj_step2 = c_function("mj_step1", 2), c_function("mj_step2", 2)
 mj_factor_mass = c_function("mj_factorM", 2)
-mj_make_constraint, mj_island = c_function("mj_makeConstraint", 2), c_function("mj_island", 2)
+mj_make_constraint = c_function("mj_makeConstraint", 2)
+mj_island = c_function("mj_island", 2)
 mj_project_constraint = c_function("mj_projectConstraint", 2)
 mj_reference_constraint = c_function("mj_referenceConstraint", 2)
 mj_jacobian_transposed_times = c_function("mj_mulJacTVec", 4)
@@ -117,7 +118,8 @@ class Multibody(MultibodyState):
         self._owners = model, data
         self.model, self.data = model._address, data._address
         self.header = np.frombuffer(memoryview((ctypes.c_char * DATA.itemsize).from_address(self.data)), DATA)[0]
-        self.no_contacts, self.rotations = np.zeros(0, CONTACT), data.xmat.reshape(-1, 3, 3)
+        self.no_contacts = np.zeros(0, CONTACT)
+        self.rotations = data.xmat.reshape(-1, 3, 3)
         _share(self, model, data)
 
 

@@ -66,7 +66,8 @@ def _describe(scenario: Scenario, substep_s: float) -> Element:
         _add_geoms(world, assets, f"{name}\n{index}", [shape])
     equalities, actuators = SubElement(root, "equality"), SubElement(root, "actuator")
     for vehicle in scenario.vehicles:
-        bodies, links = {BASE_LINK: _add_hull(world, assets, vehicle)}, link_frames(vehicle.model)
+        bodies = {BASE_LINK: _add_hull(world, assets, vehicle)}
+        links = link_frames(vehicle.model)
         if vehicle.tether and vehicle.tether.top_on and vehicle.tether.dock:
             carrier = part_name(scenario.vehicles[scenario.index_of(vehicle.tether.top_on)])
             seat = _text([*vehicle.tether.dock.position_m, 1, 0, 0, 0])
@@ -94,7 +95,8 @@ def _describe(scenario: Scenario, substep_s: float) -> Element:
 def _add_stem(world: Element, equalities: Element, thing: WorkObject) -> None:
     """A valve is a free body like any other, welded to a hinge."""
     assert thing.valve
-    name, attitude = part_name(thing, "stem"), frames.wxyz(thing.start_pose[3:])
+    name = part_name(thing, "stem")
+    attitude = frames.wxyz(thing.start_pose[3:])
     stem = SubElement(world, "body", name=name, pos=_text(thing.position_m), quat=_text(attitude))
     _add_inertial(stem, 1.0, (0, 0, 0), _STEM_KG_M2 * np.eye(3))
     hinge = {"axis": _text(thing.valve.axis), "range": _text(np.radians(thing.valve.range_deg))}
@@ -109,7 +111,8 @@ def _add_seabed(world: Element, assets: Element, ocean: Ocean) -> None:
     floor |= {"pos": _text([0, 0, terrain.lowest_m]), "priority": "1"}
     SubElement(world, "geom", floor, name="the seabed", type="plane", size="0 0 1")
     if not terrain.is_flat:
-        size, points = _text([*[terrain.extent_m / 2] * 2, np.ptp(terrain.z_m), 10]), str(len(terrain.z_m))
+        size = _text([*[terrain.extent_m / 2] * 2, np.ptp(terrain.z_m), 10])
+        points = str(len(terrain.z_m))
         SubElement(assets, "hfield", name="relief", nrow=points, ncol=points, size=size)
         SubElement(world, "geom", floor, name="the seabed\nrelief", type="hfield", hfield="relief")
 
@@ -121,7 +124,8 @@ def _add_geoms(body: Element, assets: Element, name: str, shapes: Iterable[Shape
         kind = {"block": "box", "wall": "box", "duct": "cylinder", "convex": "mesh"}.get(shape.kind, shape.kind)
         form = {"size": _text(half if kind == "box" else half[:1] if kind == "sphere" else half[[0, 2]])}
         if shape.corners is not None:
-            form, corners = {"mesh": f"mesh{len(assets)}"}, shape.corners
+            form = {"mesh": f"mesh{len(assets)}"}
+            corners = shape.corners
             if len(corners) < 4 or np.linalg.svd(corners - corners.mean(axis=0), compute_uv=False)[-1] < 1e-3:
                 corners = corners[:, None] + 1e-3 * np.eye(4, 3)  # a flat piece has no convex hull
             SubElement(assets, "mesh", name=form["mesh"], vertex=_text(corners.ravel()))
@@ -139,7 +143,8 @@ def _add_inertial(body: Element, mass_kg: float, center_m: ArrayLike, inertia: A
 
 
 def _add_hull(world: Element, assets: Element, vehicle: Body) -> Element:
-    model, attitude = vehicle.model, frames.wxyz(frames.quaternion_from_rpy_deg(vehicle.rpy_deg))
+    model = vehicle.model
+    attitude = frames.wxyz(frames.quaternion_from_rpy_deg(vehicle.rpy_deg))
     # A "simple" body keeps only the diagonal of its mass matrix, and the added mass needs all of it.
     body = SubElement(
         world, "body", name=part_name(vehicle), pos=_text(vehicle.position_m), quat=_text(attitude), simple="false"
@@ -175,7 +180,8 @@ def _add_link(parent: Element, vehicle: Deployment, link: LinkFrame, density: fl
             solreflimit=_STIFF["solref"],
             solimplimit=_STIFF["solimp"],
         )
-    mass, along = link.share * (rod.mass_kg + rod.added_mass * density * rod.volume_m3), frames.unit(rod.direction)
+    mass = link.share * (rod.mass_kg + rod.added_mass * density * rod.volume_m3)
+    along = frames.unit(rod.direction)
     across = (3 * rod.radius_m**2 + rod.length_m**2) / 12
     gyration = across * np.eye(3) + (rod.radius_m**2 / 2 - across) * np.outer(along, along)
     _add_inertial(

@@ -36,7 +36,8 @@ def true_contacts(model: mujoco.MjModel, data: mujoco.MjData, terrain: Terrain) 
     """For Python, after `mj_fwdPosition`."""
     if not (model.nhfield and data.ncon):
         return list(data.contact)
-    multibody, floor = Multibody(model, data), floor_of(terrain)
+    multibody = Multibody(model, data)
+    floor = floor_of(terrain)
     return [contact for index, contact in enumerate(data.contact) if not _is_false(multibody, floor, index)]
 
 
@@ -93,7 +94,8 @@ def take_back_gain(multibody: Multibody, step_s: float, working: Array) -> None:
 def _find_contact_force(multibody: Multibody, force: Array) -> None:
     """On each degree of freedom. The rows of welds, of friction in joints and of stops come first, and are left out."""
     header = multibody.header
-    pushes, masked = by_constraint(multibody, header.efc_force), by_constraint(multibody, header.efc_aref)
+    pushes = by_constraint(multibody, header.efc_force)
+    masked = by_constraint(multibody, header.efc_aref)
     for i in range(len(pushes)):  # the step is over, so MuJoCo has done with its reference accelerations
         masked[i] = pushes[i] if i >= header.ne + header.nf + header.nl else 0.0
     force.fill(0.0)

@@ -28,7 +28,8 @@ from rov_sim_messages.component import FAILED, FLAGGED, QUIET
 from rov_sim_messages.signals import TOUCHING_PARTS, PlantState
 
 _GRIPPER = TOUCHING_PARTS.index("gripper")
-_CONTACTS_FULL, _CONSTRAINTS_FULL = int(mujoco.mjtWarning.mjWARN_CONTACTFULL), int(mujoco.mjtWarning.mjWARN_CNSTRFULL)
+_CONTACTS_FULL = int(mujoco.mjtWarning.mjWARN_CONTACTFULL)
+_CONSTRAINTS_FULL = int(mujoco.mjtWarning.mjWARN_CNSTRFULL)
 MOST_SPEED_M_S = 1000.0
 MOST_TURN_A_SUBSTEP_RAD = 1.5
 
@@ -95,7 +96,9 @@ def _read_hull(parameters: Parameters, hull: Row, index: int, output: PlantState
     _store_in_body(hull.forces[CONTACT], pose, parameters.constraint_sum, hull.dof)
     store(hull.after, 0, unrotate(pose, subtract(velocity, load(hull.current, 0))))
     store(hull.after, 3, spin)
-    forces, mobility, free_acceleration = output.forces[index], output.mobility[index], output.free_acceleration[index]
+    forces = output.forces[index]
+    mobility = output.mobility[index]
+    free_acceleration = output.free_acceleration[index]
     invert(hull.total_mass, mobility)
     _store_in_body(free_acceleration, pose, multibody.qacc, hull.dof)
     for i in range(6):
@@ -109,7 +112,8 @@ def _read_hull(parameters: Parameters, hull: Row, index: int, output: PlantState
             forces[kind].fill(0.0)
 
     for i in range(6):
-        hull.start_velocity[i], hull.start_relative[i] = multibody.qvel[hull.dof + i], hull.after[i]
+        hull.start_velocity[i] = multibody.qvel[hull.dof + i]
+        hull.start_relative[i] = hull.after[i]
     hull.external.fill(0.0)
     hull.driven = 0
 
@@ -126,7 +130,9 @@ def _pose_half_a_substep_back(hull: Row, qpos: Array, qvel: Array, step_s: float
     store(pose, 0, add_scaled(load(qpos, hull.qpos), -0.5 * step_s, load(qvel, hull.dof)))
     spin = load(qvel, hull.dof + 3)
     half_angle = 0.25 * step_s * norm(spin)
-    back, back_w = scale(-math.sin(half_angle) / (norm(spin) + 1e-300), spin), math.cos(half_angle)
-    ahead, ahead_w = load(qpos, hull.qpos + 4), qpos[hull.qpos + 3]
+    back = scale(-math.sin(half_angle) / (norm(spin) + 1e-300), spin)
+    back_w = math.cos(half_angle)
+    ahead = load(qpos, hull.qpos + 4)
+    ahead_w = qpos[hull.qpos + 3]
     store(pose, 3, add_scaled(add_scaled(cross(ahead, back), ahead_w, back), back_w, ahead))
     pose[6] = ahead_w * back_w - dot(ahead, back)

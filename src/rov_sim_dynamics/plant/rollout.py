@@ -59,12 +59,14 @@ class Rollout:
         """Of its only vehicle, which must start level and facing east."""
         self._scenario, self._sea = scenario, Sea(scenario.ocean)
         model = self._model = build_model(scenario, scenario.step_s)
-        data, self._links = mujoco.MjData(model), link_rows(scenario, model)
+        data = mujoco.MjData(model)
+        self._links = link_rows(scenario, model)
         pose_arms(scenario, model, data, np.array([joint.stow for joint in scenario.joints]))
         mujoco.mj_forward(model, data)
         hull = hull_rows(scenario, model)[0][0]
         rows, columns = np.tril_indices(6)
-        self._rigid_mass, bodies = np.zeros((6, 6)), self._links["body"]
+        self._rigid_mass = np.zeros((6, 6))
+        bodies = self._links["body"]
         self._rigid_mass[rows, columns] = self._rigid_mass[columns, rows] = data.M[hull["mass_entry"] :][: len(rows)]
         axes = np.einsum("nij,nj->ni", data.xmat[bodies].reshape(-1, 3, 3), self._links["direction"])
         self._rods = np.hstack([data.xipos[bodies] - data.xpos[hull["body"]], axes])
@@ -107,7 +109,8 @@ class Rollout:
             pose=np.zeros(7),
             rotation=np.zeros((3, 3)),
         )
-        twists, lead = np.empty((len(starts), samples, 6)), int(8 * vehicle.longest_lag_s / step_s) + 1
+        twists = np.empty((len(starts), samples, 6))
+        lead = int(8 * vehicle.longest_lag_s / step_s) + 1
         _fly(
             craft,
             np.ascontiguousarray(starts),
@@ -125,7 +128,9 @@ class Rollout:
 def _fly(
     craft: _Craft, starts: Array, firsts: Indices, commands: Array, step_s: float, every: int, lead: int, twists: Array
 ) -> None:
-    hull, pose, current = craft.hull, craft.pose, load(craft.hull.current, 0)
+    hull = craft.hull
+    pose = craft.pose
+    current = load(craft.hull.current, 0)
     for run in range(len(starts)):
         craft.lagged.fill(0.0)
         for at in range(max(firsts[run] - lead, 0), firsts[run]):
@@ -146,17 +151,22 @@ def _fly(
 @kernel
 def _step(craft: _Craft, asked: Array, step_s: float) -> None:
     """Half a step of the pose, the whole step of the velocity under the loads there, and the other half."""
-    hull, pose, rotation, current = craft.hull, craft.pose, craft.rotation, load(craft.hull.current, 0)
+    hull = craft.hull
+    pose = craft.pose
+    rotation = craft.rotation
+    current = load(craft.hull.current, 0)
     for i in range(6):
         hull.before[i], hull.load[i] = hull.after[i], 0.0
     _drift(pose, hull.before, current, step_s / 2)
     set_row(rotation, 0, unrotate(pose, (1.0, 0.0, 0.0)))
     set_row(rotation, 1, unrotate(pose, (0.0, 1.0, 0.0)))
     set_row(rotation, 2, unrotate(pose, (0.0, 0.0, 1.0)))
-    origin, spin = load(pose, 0), apply(rotation, load(hull.before, 3))
+    origin = load(pose, 0)
+    spin = apply(rotation, load(hull.before, 3))
     sample_sea(hull, craft.sea, rotation, origin, 0.0)
     for i in range(len(craft.links)):
-        lever, axis = apply(rotation, row(craft.rods, i)), apply(rotation, load(craft.rods[i], 3))
+        lever = apply(rotation, row(craft.rods, i))
+        axis = apply(rotation, load(craft.rods[i], 3))
         velocity = add(add(apply(rotation, load(hull.before, 0)), current), cross(spin, lever))
         motion = Motion(add(origin, lever), axis, velocity, spin)
         add_link_load(hull, craft.links[i], craft.sea, rotation, origin, motion, 0.0, step_s)

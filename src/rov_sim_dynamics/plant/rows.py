@@ -118,13 +118,16 @@ LINK = np.dtype(
 def hull_rows(scenario: Scenario, model: mujoco.MjModel) -> tuple[Rows, Array, Array, Array]:
     """The hulls; and the cells, the patches and the patches' areas of all, end to end."""
     hulls, first_link = np.zeros(len(scenario.bodies), HULL), 0
-    cells, patches, areas = np.zeros((0, 7)), np.zeros((0, 6)), np.zeros((0, len(DIRECTIONS)))
+    cells = np.zeros((0, 7))
+    patches = np.zeros((0, 6))
+    areas = np.zeros((0, len(DIRECTIONS)))
     for index, (hull, body) in enumerate(zip(hulls, scenario.bodies, strict=True)):
         vehicle, own_cells = body.model, hull_cells(body.model)
         _locate(hull, body, model)
         _describe(hull, body, scenario.ocean)
         thrusters, joints = scenario.thruster_slices[index], scenario.joint_slices[index]
-        hull["thrusters"], hull["joints"] = (thrusters.start, thrusters.stop), (joints.start, joints.stop)
+        hull["thrusters"] = (thrusters.start, thrusters.stop)
+        hull["joints"] = (joints.start, joints.stop)
         hull["links"] = first_link, first_link + len(link_frames(vehicle))
         first_link = hull["links"][1]
         hull["cells"] = len(cells), len(cells) + len(own_cells)
@@ -134,7 +137,8 @@ def hull_rows(scenario: Scenario, model: mujoco.MjModel) -> tuple[Rows, Array, A
         hull["reach_m"] = np.linalg.norm(np.maximum(corners, np.divide(vehicle.size_m, 2)), axis=1).max()
         if vehicle.derived and vehicle.derived.patches:
             hull["patches"] = len(patches), len(patches) + len(vehicle.derived.patches)
-            patches, areas = np.vstack([patches, vehicle.derived.patches]), np.vstack([areas, vehicle.patches[1]])
+            patches = np.vstack([patches, vehicle.derived.patches])
+            areas = np.vstack([areas, vehicle.patches[1]])
             hull["drag_gain"] = np.sqrt(vehicle.derived.drag_gains)
     for index, deployed in enumerate(scenario.vehicles):
         if deployed.tether and deployed.tether.top_on and deployed.tether.dock:
@@ -147,7 +151,9 @@ def _locate(hull: Row, body: Body, model: mujoco.MjModel) -> None:
     own = model.body(part_name(body))
     dof = int(own.dofadr[0])
     assert list(model.M_rownnz[dof : dof + 6]) == [1, 2, 3, 4, 5, 6], "the hull's block of M must be dense"
-    hull["body"], hull["qpos"], hull["dof"] = own.id, model.jnt_qposadr[own.jntadr[0]], dof
+    hull["body"] = own.id
+    hull["qpos"] = model.jnt_qposadr[own.jntadr[0]]
+    hull["dof"] = dof
     hull["mass_entry"], hull["dock_weld"] = model.M_rowadr[dof], -1
     hull["radius_m"] = _reach_m(model, own.id)
 
@@ -167,14 +173,17 @@ def _describe(hull: Row, body: Body, ocean: Ocean) -> None:
     vehicle, density = body.model, ocean.density_kg_m3
     hull["size"], hull["center"] = vehicle.size_m, vehicle.center_m
     hull["gravity"], hull["half_density"] = ocean.gravity_m_s2, density / 2
-    hull["weight_n"], hull["center_of_gravity"] = vehicle.mass_kg * ocean.gravity_m_s2, vehicle.center_of_gravity_m
+    hull["weight_n"] = vehicle.mass_kg * ocean.gravity_m_s2
+    hull["center_of_gravity"] = vehicle.center_of_gravity_m
     moment = vehicle.mass_kg * frames.cross_matrix(vehicle.center_of_gravity_m)
     about_origin = vehicle.inertia - moment @ moment / vehicle.mass_kg
     hull["rigid_mass"] = np.block([[vehicle.mass_kg * np.eye(3), -moment], [moment, about_origin]])
     hull["displaced_kg"] = hull["sound_displaced_kg"] = density * vehicle.volume_m3
     hull["center_of_buoyancy"] = hull["sound_center_of_buoyancy"] = vehicle.center_of_buoyancy_m
-    hull["deep_added_mass"], hull["munk_spared"] = vehicle.added_mass_in(density), 1 - vehicle.munk_share
-    hull["deep_linear_drag"], hull["deep_quadratic_drag"] = vehicle.linear_drag, vehicle.quadratic_drag
+    hull["deep_added_mass"] = vehicle.added_mass_in(density)
+    hull["munk_spared"] = 1 - vehicle.munk_share
+    hull["deep_linear_drag"] = vehicle.linear_drag
+    hull["deep_quadratic_drag"] = vehicle.quadratic_drag
     hull["deep_speed_drag"] = vehicle.speed_drag
     hull["current"], hull["wet"] = ocean.current_m_s, 1.0
     velocity = frames.rotation_from_rpy_deg(body.rpy_deg) @ body.velocity_m_s
@@ -186,14 +195,14 @@ def link_rows(scenario: Scenario, model: mujoco.MjModel) -> Rows:
     links = [(vehicle, link) for vehicle in scenario.vehicles for link in link_frames(vehicle.model)]
     records = np.zeros(len(links), LINK)
     for record, (vehicle, link) in zip(records, links, strict=True):
-        rod, body = link.link, model.body(part_name(vehicle, link.name))
+        rod = link.link
+        body = model.body(part_name(vehicle, link.name))
         record["body"], record["gyration_m2"] = body.id, body.inertia / body.mass
-        record["length_m"], record["radius_m"], record["direction"] = (
-            rod.length_m,
-            rod.radius_m,
-            frames.unit(rod.direction),
-        )
-        record["mass_kg"], record["displaced_kg"] = link.share * rod.mass_kg, link.share * density * rod.volume_m3
+        record["length_m"] = rod.length_m
+        record["radius_m"] = rod.radius_m
+        record["direction"] = frames.unit(rod.direction)
+        record["mass_kg"] = link.share * rod.mass_kg
+        record["displaced_kg"] = link.share * density * rod.volume_m3
         record["added_kg"] = rod.added_mass * record["displaced_kg"]
         record["drag_factor"] = density * rod.drag * rod.radius_m * rod.length_m
         record["axial_drag_factor"] = density * rod.axial_drag * np.pi * rod.radius_m**2 / 2

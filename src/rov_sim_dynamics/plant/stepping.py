@@ -25,7 +25,9 @@ _LARGEST_POSITION = 1e10
 @kernel
 def step(parameters: Parameters, state: State, reads: Reads, output: PlantState) -> int:
     """At tick 0 it takes nothing in, and stands for the instant of the start."""
-    multibody, start_s, time_s = parameters.multibody, (reads.tick - 1) * parameters.step_s, 0.0
+    multibody = parameters.multibody
+    start_s = (reads.tick - 1) * parameters.step_s
+    time_s = 0.0
     if reads.tick > 0:
         take_signals(parameters, state, reads, output)
         shift_current(parameters.flow, reads.current_shifted, reads.current_shift, start_s)
@@ -38,7 +40,8 @@ def step(parameters: Parameters, state: State, reads: Reads, output: PlantState)
         state.hulls[index].forces.fill(0.0)
 
     for _ in range(parameters.substeps):
-        near_site, overlapping = is_site_near(parameters, state), False
+        near_site = is_site_near(parameters, state)
+        overlapping = False
         free = parameters.may_fly_free != 0 and not near_site and are_apart(state)
         if free:
             begin_free_substep(parameters, state)

@@ -93,10 +93,12 @@ def apply_water(parameters: Parameters, state: State, output: PlantState, time_s
 def _add_link_loads(hull: Row, parameters: Parameters, time_s: float) -> None:
     """They act on the hull's own solve, and on each link in MuJoCo."""
     multibody, sea = parameters.multibody, parameters.flow.sea
-    rotation, origin = multibody.rotations[hull.body], row(multibody.xpos, hull.body)
+    rotation = multibody.rotations[hull.body]
+    origin = row(multibody.xpos, hull.body)
     for i in range(hull.links[0], hull.links[1]):
         link = parameters.links[i]
-        center, spin = row(multibody.xipos, link.body), load(multibody.cvel[link.body], 0)
+        center = row(multibody.xipos, link.body)
+        spin = load(multibody.cvel[link.body], 0)
         lever = subtract(center, row(multibody.subtree_com, hull.body))
         velocity = add(load(multibody.cvel[link.body], 3), cross(spin, lever))
         motion = Motion(center, apply(multibody.rotations[link.body], load(link.direction, 0)), velocity, spin)
@@ -151,7 +153,8 @@ def _add_arm_reaction(hull: Row, qfrc_bias: Array, rotation: Array) -> None:
     store(hull.middle, 0, (0.0, 0.0, 0.0))
     store(hull.middle, 3, spin)
     multiply(hull.total_mass, hull.middle, hull.momentum)
-    force, moment = apply_transposed(rotation, load(qfrc_bias, hull.dof)), load(qfrc_bias, hull.dof + 3)
+    force = apply_transposed(rotation, load(qfrc_bias, hull.dof))
+    moment = load(qfrc_bias, hull.dof + 3)
     accumulate(hull.load, 0, subtract(cross(spin, load(hull.momentum, 0)), force))
     accumulate(hull.load, 3, subtract(cross(spin, load(hull.momentum, 3)), moment))
 

@@ -32,7 +32,10 @@ def advance_in_one_solve(hull: Row, step_s: float) -> None:
 
     D is taken at nu, and C at the momentum M nu. C is then skew, so only tau can add energy, at any speed.
     """
-    before, after, momentum, system = hull.before, hull.after, hull.momentum, hull.system
+    before = hull.before
+    after = hull.after
+    momentum = hull.momentum
+    system = hull.system
     for i in range(6):
         momentum[i] = 0.0
         for j in range(6):
@@ -41,7 +44,8 @@ def advance_in_one_solve(hull: Row, step_s: float) -> None:
             system[i, j] = hull.total_mass[i, j] / step_s + hull.drag[i, j]
         after[i] = momentum[i] / step_s + hull.load[i]
     for j, axis in enumerate(_AXES):
-        with_linear, with_angular = cross(axis, load(momentum, 0)), cross(axis, load(momentum, 3))
+        with_linear = cross(axis, load(momentum, 0))
+        with_angular = cross(axis, load(momentum, 3))
         for i in range(3):
             system[i, 3 + j] += with_linear[i]
             system[3 + i, j] += with_linear[i]

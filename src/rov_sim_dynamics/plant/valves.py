@@ -11,7 +11,8 @@ from rov_sim_dynamics.plant.mujoco_memory import Multibody, by_constraint, ints_
 from rov_sim_dynamics.plant.multibody import part_name
 from rov_sim_files.scenario import Scenario
 
-_FRICTION, _STOP = int(mujoco.mjtConstraint.mjCNSTR_FRICTION_DOF), int(mujoco.mjtConstraint.mjCNSTR_LIMIT_JOINT)
+_FRICTION = int(mujoco.mjtConstraint.mjCNSTR_FRICTION_DOF)
+_STOP = int(mujoco.mjtConstraint.mjCNSTR_LIMIT_JOINT)
 VALVE = np.dtype([("joint", np.int64), ("dof", np.int64), ("qpos", np.int64), ("middle_rad", float)])
 
 
@@ -23,7 +24,8 @@ def valve_rows(scenario: Scenario, model: mujoco.MjModel) -> Rows:
 @kernel
 def read_valves(valves: Rows, multibody: Multibody, readings: Array) -> None:
     header = multibody.header
-    kinds, ids = ints_at(multibody, header.efc_type, header.nefc), ints_at(multibody, header.efc_id, header.nefc)
+    kinds = ints_at(multibody, header.efc_type, header.nefc)
+    ids = ints_at(multibody, header.efc_id, header.nefc)
     force = by_constraint(multibody, header.efc_force)
     for index in range(len(valves)):
         valve = valves[index]

@@ -46,7 +46,8 @@ def sample_sea(hull: Row, sea: Row, rotation: Array, origin: Vector, time_s: flo
             along = (rotation[0, axis], rotation[1, axis], rotation[2, axis])
             ahead, ahead_rate = flow_at(sea, add_scaled(center, lever, along), time_s)
             astern, astern_rate = flow_at(sea, add_scaled(center, -lever, along), time_s)
-            velocity, rate = add(velocity, add(ahead, astern)), add(rate, add(ahead_rate, astern_rate))
+            velocity = add(velocity, add(ahead, astern))
+            rate = add(rate, add(ahead_rate, astern_rate))
             change = apply_transposed(rotation, scale(0.5 / lever, subtract(ahead, astern)))
             hull.shear[0, axis], hull.shear[1, axis], hull.shear[2, axis] = change
         store(hull.current, 0, scale(1 / 6, velocity))
@@ -55,7 +56,9 @@ def sample_sea(hull: Row, sea: Row, rotation: Array, origin: Vector, time_s: flo
         lever = GAUSS_POINT * max(hull.size[0], hull.size[1])
         for x, y in ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)):
             level = surface_near(sea, add_scaled(center, lever, (x, y, 0.0)), hull.reach_m, time_s)
-            height, east, north = height + level / 4, east + x * level / (2 * lever), north + y * level / (2 * lever)
+            height = height + level / 4
+            east = east + x * level / (2 * lever)
+            north = north + y * level / (2 * lever)
     store(hull.surface_normal, 0, apply_transposed(rotation, (-east, -north, 1.0)))
     hull.center_above_m = center[2] - height
 
@@ -91,7 +94,8 @@ def add_buoyancy(hull: Row, cells: Array, rotation: Array, step_s: float) -> Non
 @kernel
 def _wet_part(hull: Row, boxes: Array, i: int) -> tuple[float, Vector]:
     """The share of a box that is wet, and the center of that. A tilted box counts as an upright one of like spread."""
-    normal, center = load(hull.surface_normal, 0), row(boxes, i)
+    normal = load(hull.surface_normal, 0)
+    center = row(boxes, i)
     rises = (normal[0] * boxes[i, 3], normal[1] * boxes[i, 4], normal[2] * boxes[i, 5])
     extent = max(math.sqrt(dot(rises, rises)), 1e-4)
     share = wet_share(height_above_water(hull, center), extent)
@@ -104,7 +108,8 @@ def _wet_cells(hull: Row, cells: Array) -> tuple[float, Vector]:
     wet, moment = 0.0, ZERO
     for i in range(hull.cells[0], hull.cells[1]):
         share, center = _wet_part(hull, cells, i)
-        wet, moment = wet + share * cells[i, 6], add_scaled(moment, share * cells[i, 6], center)
+        wet = wet + share * cells[i, 6]
+        moment = add_scaled(moment, share * cells[i, 6], center)
     shift = subtract(load(hull.center_of_buoyancy, 0), load(hull.center_of_cells, 0))
     return wet, add_scaled(shift, 1.0 / (wet + 1e-300), moment)
 
@@ -124,11 +129,10 @@ def add_patch_drag(hull: Row, patches: Array, areas: Array) -> None:
         k = wet * hull.half_density * swept_m3_s(areas, i, subtract(add(velocity, cross(spin, point)), shear))
         x, y, z = point
         total, first = total + k, add_scaled(first, k, point)
-        squares, products = (
-            add_scaled(squares, k, (x * x, y * y, z * z)),
-            add_scaled(products, k, (y * z, x * z, x * y)),
-        )
-        force, moment = add_scaled(force, k, shear), add_scaled(moment, k, cross(point, shear))
+        squares = add_scaled(squares, k, (x * x, y * y, z * z))
+        products = add_scaled(products, k, (y * z, x * z, x * y))
+        force = add_scaled(force, k, shear)
+        moment = add_scaled(moment, k, cross(point, shear))
     gain, drag = hull.drag_gain, hull.linear_drag  # the gains are square roots, which keeps the matrix dissipative
     for i in range(3):
         j, k = (i + 1) % 3, (i + 2) % 3

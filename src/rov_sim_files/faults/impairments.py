@@ -57,7 +57,8 @@ class Impairments(Record):
     """Or 0 while it is the scenario's."""
 
     def __init__(self, scenario: Scenario) -> None:
-        models, bodies = list(enumerate(vehicle.model for vehicle in scenario.vehicles)), len(scenario.bodies)
+        models = list(enumerate(vehicle.model for vehicle in scenario.vehicles))
+        bodies = len(scenario.bodies)
         self.thrusters = Names((index, thruster.name) for index, model in models for thruster in model.thrusters)
         self.joints = Names((index, name) for index, model in models for name in model.joints)
         self.lamps = Names((index, lamp.name) for index, lamp in scenario.fitted(Lamp))
@@ -69,8 +70,10 @@ class Impairments(Record):
         self.demand_mix = np.full((len(self.thrusters), 3), (1.0, 0.0, 0.0))
         self.joint_frozen, self.joint_creep = np.zeros((2, len(self.joints)))
         self.lost_lift_kg, self.winch_jammed, self.blacked_out = np.zeros((3, bodies))
-        self.lost_lift_at_m, self.tether_cut_m = np.full((bodies, 3), np.nan), np.full(bodies, np.nan)
-        self.lamp_lost, self.picture_lost = np.zeros(len(self.lamps)), np.zeros(len(self.imagers))
+        self.lost_lift_at_m = np.full((bodies, 3), np.nan)
+        self.tether_cut_m = np.full(bodies, np.nan)
+        self.lamp_lost = np.zeros(len(self.lamps))
+        self.picture_lost = np.zeros(len(self.imagers))
         self.sensor_silent, self.sensor_frozen = np.zeros((2, len(self.instruments)))
         self.sensor_drift = np.zeros((len(self.instruments), 2))
         self.visibility_m = cell(0.0)

@@ -28,7 +28,8 @@ def uncovered(
     shares = (0.5 + np.arange(200_000 if overlaps else 50_000)[:, None] * _LATTICE) % 1
     points = corners.min(axis=(0, 1)) + shares * np.ptp(corners, axis=(0, 1))
     layers = windings(points, corners)
-    points, layers = points[layers > 0] @ rotation.T + position, layers[layers > 0]
+    points = points[layers > 0] @ rotation.T + position
+    layers = layers[layers > 0]
     if not len(layers):
         return whole.amount, whole.center
     lost = (layers - _clear(points, others)) / layers.sum()
@@ -41,17 +42,22 @@ def cells_of(
     corners: Array, closed: bool, rotation: Array, position: Array, others: Sequence[Array], cell_m: Array
 ) -> Array:
     """Rows of center, sides and share of the volume, for boxes of about `cell_m` in the body frame."""
-    low, size = corners.min(axis=(0, 1)), np.ptp(corners, axis=(0, 1)) + 1e-9
-    points, weights, grain = np.zeros((0, 3)), np.zeros(0), size / _GRID
+    low = corners.min(axis=(0, 1))
+    size = np.ptp(corners, axis=(0, 1)) + 1e-9
+    points = np.zeros((0, 3))
+    weights = np.zeros(0)
+    grain = size / _GRID
     if closed:
         points = low + (np.indices([_GRID] * 3).reshape(3, -1).T + 0.5) * grain
         points = points[windings(points, corners) > 0]
         weights = np.ones(len(points))
     if len(points) < 200:  # too thin to sample, or open: the volume lies where the surface does
         pieces = bisected(corners, size.max() / 24, 2 * len(corners) + 5000)[0]
-        points, weights = pieces.mean(axis=1), areas(pieces) + 1e-30
+        points = pieces.mean(axis=1)
+        weights = areas(pieces) + 1e-30
     if (clear := _clear(points @ rotation.T + position, others)).any():
-        points, weights = points[clear > 0], weights[clear > 0]
+        points = points[clear > 0]
+        weights = weights[clear > 0]
     wanted = size / (np.abs(rotation.T) @ cell_m)
     counts = _DIVISORS[np.abs(_DIVISORS - wanted[:, None]).argmin(axis=1)]
     keys = np.ravel_multi_index(np.minimum((points - low) / size * counts, counts - 1).astype(int).T, counts)

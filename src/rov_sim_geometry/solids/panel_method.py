@@ -26,12 +26,14 @@ _FAR = 6.0
 def added_mass(corners: Array, density_kg_m3: float, progress: Callable[[float], None]) -> Array:
     """6 x 6, about the origin. `progress` is told the share that is done."""
     corners = np.ascontiguousarray(corners, float)
-    vectors, centers = area_vectors(corners), corners.mean(axis=1)
+    vectors = area_vectors(corners)
+    centers = corners.mean(axis=1)
     areas = np.linalg.norm(vectors, axis=1)
     normals = vectors / areas[:, None]
     modes = np.hstack([normals, np.cross(centers, normals)])
     longest = np.linalg.norm(np.roll(corners, 1, axis=1) - corners, axis=2).max(axis=1)
-    system, sources = np.empty((len(areas), len(areas))), np.zeros_like(modes)
+    system = np.empty((len(areas), len(areas)))
+    sources = np.zeros_like(modes)
     for rows in np.array_split(np.arange(len(areas)), 20):
         if len(rows):
             _influence(corners, centers, normals, areas, longest, modes, rows[0], rows[-1] + 1, system, sources)
@@ -58,8 +60,10 @@ def _influence(
     for i in range(start, stop):
         point, angles = row(centers, i), 0.0
         for j in range(len(areas)):
-            offset, normal = subtract(row(centers, j), point), row(normals, j)
-            distance, height = norm(offset), dot(offset, normal)
+            offset = subtract(row(centers, j), point)
+            normal = row(normals, j)
+            distance = norm(offset)
+            height = dot(offset, normal)
             if distance > _FAR * longest[j]:
                 angle, source = areas[j] * height / distance**3, areas[j] / distance
             else:

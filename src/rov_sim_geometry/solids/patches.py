@@ -21,12 +21,14 @@ def drag_patches(corners: Array, coefficients: Array, progress: Callable[[float]
     """
     size = np.ptp(corners, axis=(0, 1))
     corners, parents = bisected(corners, size.max() / 100, max(_SAMPLES, 3 * len(corners) // 2))
-    centers, vectors = corners.mean(axis=1), area_vectors(corners)
+    centers = corners.mean(axis=1)
+    vectors = area_vectors(corners)
     shown = np.empty((len(DIRECTIONS), len(corners)), np.float32)
     for index, direction in enumerate(DIRECTIONS[: len(DIRECTIONS) // 2]):
         cover = covering(centers, corners, direction, own=True)
         area = np.abs(vectors @ direction) / np.linalg.norm(direction) * coefficients[parents]
-        shown[index], shown[-1 - index] = area * (cover[:, IN_FRONT] == 0), area * (cover[:, BEHIND] == 0)
+        shown[index] = area * (cover[:, IN_FRONT] == 0)
+        shown[-1 - index] = area * (cover[:, BEHIND] == 0)
         progress(2 * index / len(DIRECTIONS))
     weights = shown.sum(axis=0, dtype=float)
     seen = weights > 1e-12 * weights.max()

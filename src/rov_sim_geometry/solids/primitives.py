@@ -30,7 +30,9 @@ def cylinder_solid(radius_m: float, length_m: float) -> Solid:
     ends = np.array([[0, 0, -length_m / 2], [0, 0, length_m / 2]])
     vertices = np.vstack([ring + ends[0], ring + ends[1], (ring + np.roll(ring, -1, axis=0)) / 2, ends])
     low = np.arange(_SIDES)
-    after, middle, bottom = (low + 1) % _SIDES, low + 2 * _SIDES, np.full(_SIDES, 3 * _SIDES)
+    after = (low + 1) % _SIDES
+    middle = low + 2 * _SIDES
+    bottom = np.full(_SIDES, 3 * _SIDES)
     wall = [low, after, after + _SIDES, low + _SIDES, low]
     faces = [(wall[i], wall[i + 1], middle) for i in range(4)] + [(after, low, bottom), (wall[3], wall[2], bottom + 1)]
     return Solid(vertices, np.vstack([np.column_stack(face) for face in faces]))

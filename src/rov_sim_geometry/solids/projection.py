@@ -19,8 +19,10 @@ def covering(points: Array, corners: Array, direction: Array, own: bool) -> Indi
 
     With `own`, point i lies on triangle i, and of two triangles in one place the first covers the second.
     """
-    turn, middle = frames.rotation_with_z_along(direction), corners[0, 0]
-    points, corners = (points - middle) @ turn, ((corners - middle).reshape(-1, 3) @ turn).reshape(-1, 3, 3)
+    turn = frames.rotation_with_z_along(direction)
+    middle = corners[0, 0]
+    points = (points - middle) @ turn
+    corners = ((corners - middle).reshape(-1, 3) @ turn).reshape(-1, 3, 3)
     counts = np.zeros((len(points), 3), np.int64)
     _count_covering(points, _grid_of(points), corners, own, counts)
     return counts
@@ -53,7 +55,8 @@ class _Grid(NamedTuple):
 
 def _grid_of(points: Array) -> _Grid:
     side = max(int(math.sqrt(len(points) / 2)), 1)
-    corner, size = points[:, :2].min(axis=0), np.ptp(points[:, :2], axis=0) + 1e-12
+    corner = points[:, :2].min(axis=0)
+    size = np.ptp(points[:, :2], axis=0) + 1e-12
     column, line = np.minimum((points[:, :2] - corner) / size * side, side - 1).astype(np.int64).T
     cells = line * side + column
     starts = np.append(0, np.cumsum(np.bincount(cells, minlength=side * side)))
@@ -66,19 +69,25 @@ def _count_covering(points: Array, grid: _Grid, corners: Array, own: bool, count
     left, bottom, width, height, side, order, starts = grid
     level = 1e-7 * max(width, height) if own else 0.0
     for t in range(len(corners)):
-        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = row(corners[t], 0), row(corners[t], 1), row(corners[t], 2)
+        ax, ay, az = row(corners[t], 0)
+        bx, by, bz = row(corners[t], 1)
+        cx, cy, cz = row(corners[t], 2)
         twice_area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
         if abs(twice_area) <= level * level:
             continue
-        first, last = (min(ax, bx, cx) - left) / width * side, (max(ax, bx, cx) - left) / width * side
-        low, high = (min(ay, by, cy) - bottom) / height * side, (max(ay, by, cy) - bottom) / height * side
+        first = (min(ax, bx, cx) - left) / width * side
+        last = (max(ax, bx, cx) - left) / width * side
+        low = (min(ay, by, cy) - bottom) / height * side
+        high = (max(ay, by, cy) - bottom) / height * side
         if last < 0 or high < 0 or first > side or low > side:
             continue
-        start, stop = int(min(max(first, 0), side - 1)), int(min(last, side - 1)) + 1
+        start = int(min(max(first, 0), side - 1))
+        stop = int(min(last, side - 1)) + 1
         for line in range(int(min(max(low, 0), side - 1)), int(min(high, side - 1)) + 1):
             for i in order[starts[line * side + start] : starts[line * side + stop]]:
                 x, y = points[i, 0] - ax, points[i, 1] - ay
-                u, v = (x * (cy - ay) - y * (cx - ax)) / twice_area, (y * (bx - ax) - x * (by - ay)) / twice_area
+                u = (x * (cy - ay) - y * (cx - ax)) / twice_area
+                v = (y * (bx - ax) - x * (by - ay)) / twice_area
                 if min(u, v, 1.0 - u - v) < (-1e-9 if own else 0.0) or (own and i == t):
                     continue
                 ahead = az + u * (bz - az) + v * (cz - az) - points[i, 2]

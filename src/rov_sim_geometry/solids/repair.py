@@ -76,7 +76,8 @@ def _without_repeats(faces: Indices, repairs: Repairs) -> Indices:
 
 def _edge_keys(faces: Indices) -> tuple[Indices, Mask]:
     """For each side of each face: a number for its edge, and whether it runs from the lower corner."""
-    start, end = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
+    start = faces.ravel()
+    end = np.roll(faces, -1, axis=1).ravel()
     return np.minimum(start, end) * (int(faces.max()) + 1) + np.maximum(start, end), start < end
 
 
@@ -86,7 +87,8 @@ def _against_neighbours(faces: Indices) -> Mask:
     count = len(faces)
     order = np.argsort(keys, kind="stable")
     _, starts, sharing = np.unique(keys[order], return_index=True, return_counts=True)
-    one, other = order[starts[sharing == 2]], order[starts[sharing == 2] + 1]
+    one = order[starts[sharing == 2]]
+    other = order[starts[sharing == 2] + 1]
     partner = other // 3 + count * (rising[one] == rising[other])
     groups = _groups(2 * count, np.r_[one // 3, one // 3 + count], np.r_[partner, (partner + count) % (2 * count)])
     unturned = np.bincount(groups[:count], minlength=2 * count)
@@ -106,7 +108,9 @@ def _rim(faces: Indices) -> Indices:
 def _small_holes_closed(vertices: Array, faces: Indices, repairs: Repairs) -> tuple[Array, Indices]:
     if not len(rim := _rim(faces)):
         return vertices, faces
-    start, end, shell = faces.ravel()[rim], np.roll(faces, -1, axis=1).ravel()[rim], shells(faces)
+    start = faces.ravel()[rim]
+    end = np.roll(faces, -1, axis=1).ravel()[rim]
+    shell = shells(faces)
     hole = np.unique(_groups(len(vertices), start, end)[start], return_inverse=True)[1]
     middles = np.column_stack([np.bincount(hole, axis) for axis in vertices[start].T]) / np.bincount(hole)[:, None]
     fans = np.column_stack([end, start, len(vertices) + hole])
@@ -119,11 +123,13 @@ def _small_holes_closed(vertices: Array, faces: Indices, repairs: Repairs) -> tu
 
 def _facing_out(solid: Solid, repairs: Repairs) -> Solid:
     """A shell that faces inwards is a hollow if it lies in another that faces outwards, and is otherwise inside out."""
-    near, faces = solid.corners - solid.vertices.mean(axis=0), solid.faces.copy()
+    near = solid.corners - solid.vertices.mean(axis=0)
+    faces = solid.faces.copy()
     members = by_label(shells(faces))
     volumes = np.array([np.sum(near[own, 0] * area_vectors(near[own])) for own in members])
     lower, upper = (np.array([pick(near[own], axis=(0, 1)) for own in members]) for pick in (np.min, np.max))
-    flipped, inner = volumes < 0, np.zeros(len(members), bool)
+    flipped = volumes < 0
+    inner = np.zeros(len(members), bool)
     for index in np.argsort(-np.abs(volumes)):
         around = np.flatnonzero((lower < lower[index]).all(axis=1) & (upper > upper[index]).all(axis=1))
         probes = near[members[index][:: max(len(members[index]) // 20, 1)], 0]

@@ -48,17 +48,20 @@ def union_panels(solids: Sequence[Solid]) -> Array | None:
 
 def wrapped_panels(corners: Array) -> tuple[Array, float]:
     """A closed skin shrunk on to any triangles, and the width of the narrowest gap that it leaves open."""
-    low, size = corners.min(axis=(0, 1)), np.ptp(corners, axis=(0, 1))
+    low = corners.min(axis=(0, 1))
+    size = np.ptp(corners, axis=(0, 1))
     samples = bisected(corners, size.max() / 200, 2 * len(corners) + 200_000)[0].mean(axis=1)
     for voxel_m in size.max() / np.geomspace(70, 4, 40):
         shape = np.ceil(size / voxel_m + 0.01).astype(int) + 2
-        origin, filled = low - (shape * voxel_m - size) / 2, np.zeros(shape, bool)
+        origin = low - (shape * voxel_m - size) / 2
+        filled = np.zeros(shape, bool)
         filled[tuple(((samples - origin) / voxel_m).astype(int).T)] = True
         quads = _boundary(ndimage.binary_fill_holes(filled))
         if 2 * len(quads) <= PANELS * 4 // 3:
             break
     lattice, faces = np.unique(quads.reshape(-1, 3), axis=0, return_inverse=True)
-    points, faces = origin + lattice * voxel_m, faces.reshape(-1, 4)
+    points = origin + lattice * voxel_m
+    faces = faces.reshape(-1, 4)
     nearest = samples[cKDTree(samples).query(points)[1]]
     points = nearest + 0.1 * (points - nearest)  # the tenth left keeps a sheet's two sides apart
     panels = points[np.vstack([faces[:, [0, 1, 2]], faces[:, [0, 2, 3]]])]

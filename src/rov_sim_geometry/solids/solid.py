@@ -60,7 +60,8 @@ class Spread:
 def combined(spreads: list[Spread]) -> Spread:
     total = sum(spread.amount for spread in spreads)
     shares = [spread.amount / total if total else 1 / len(spreads) for spread in spreads]
-    center, covariance = np.dot(shares, [spread.center for spread in spreads]), np.zeros((3, 3))
+    center = np.dot(shares, [spread.center for spread in spreads])
+    covariance = np.zeros((3, 3))
     for share, spread in zip(shares, spreads, strict=True):
         covariance += share * (spread.covariance + np.outer(spread.center - center, spread.center - center))
     return Spread(total, center, covariance)
@@ -102,7 +103,8 @@ def surface_of(corners: Array) -> Spread:
 
 def _spread(amounts: Array, near: Array, origin: Array, points: int) -> Spread:
     """Of simplices with this many points, any fourth being at the origin."""
-    total, sums = float(amounts.sum()), near.sum(axis=1)
+    total = float(amounts.sum())
+    sums = near.sum(axis=1)
     shares = amounts / (total or math.inf)
     center = shares @ sums / points
     second = np.einsum("n,nki,nkj->ij", shares, near, near, optimize=True) + (shares * sums.T) @ sums

@@ -8,7 +8,8 @@ from rov_sim_geometry.shapes import DARK, ROUND_A_SQUARE, STEEL, YELLOW, Color, 
 
 def shapes(inside_m: Size, color: Color | None) -> Iterator[Shape]:
     length, width, height = inside_m
-    wall, paint = 0.04 * min(length, width), color or YELLOW
+    wall = 0.04 * min(length, width)
+    paint = color or YELLOW
     yield box([length + 2 * wall, width + 2 * wall, wall], [0, 0, wall / 2], DARK)
     for side in (-1, 1):
         yield box([wall, width + 2 * wall, height], [side * (length + wall) / 2, 0, wall + height / 2], paint)

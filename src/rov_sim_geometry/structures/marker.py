@@ -16,7 +16,8 @@ def shapes(marker: Marker, color: Color | None) -> list[Shape]:
     """Seen from -x with z up, the code reads as it is typed. It is black and white, whatever `color` says."""
     rows = marker.cells or [_ARUCO_ROWS[(marker.aruco_id or 0) >> shift & 3] for shift in (8, 6, 4, 2, 0)]
     black = np.pad([[cell == "#" for cell in row] for row in rows], 1, constant_values=True)
-    cell_m, thickness_m = marker.side / len(black), 0.04 * marker.side
+    cell_m = marker.side / len(black)
+    thickness_m = 0.04 * marker.side
     corners = np.argwhere(black)[:, None] + np.array([[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]])
     down, right = (corners.reshape(-1, 2) * cell_m - marker.side / 2).T
     ink = box([1e-3, marker.side, marker.side], np.zeros(3), (0.03, 0.03, 0.03), "mesh")

@@ -74,7 +74,9 @@ def main(request: dict[str, Any], result: Path) -> int:
         values = {name: substitution_args.convert_value(text, "auto") for name, text in context["arg"].items()}
         return str(checked_eval(expression, values | {"arg": values.get, "find": find, "true": True, "false": False}))
 
-    xacro.safe_eval, substitution_args._eval_find, substitution_args._eval = checked_eval, find, evaluate
+    xacro.safe_eval = checked_eval
+    substitution_args._eval_find = find
+    substitution_args._eval = evaluate
     path, macro = Path(request["path"]), request["macro"]
     confine(result)
     try:

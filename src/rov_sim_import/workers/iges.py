@@ -43,7 +43,8 @@ def labelled_faces(document: Any) -> Iterator[tuple[Any, str, tuple[float, ...]]
     colors = XCAFDoc_DocumentTool.ColorTool_s(document.Main())
     explorer = XCAFPrs_DocumentExplorer(document, XCAFPrs_DocumentExplorerFlags_OnlyLeafNodes)
     while explorer.More():
-        node, name = explorer.Current(), TDataStd_Name()
+        node = explorer.Current()
+        name = TDataStd_Name()
         named = node.RefLabel.FindAttribute(TDataStd_Name.GetID_s(), name)
         shape = shapes.GetShape_s(node.RefLabel)
         for face in faces_of(shape):

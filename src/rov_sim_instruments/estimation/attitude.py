@@ -88,7 +88,8 @@ def correct_attitude(state: Row, budget: Budget, of_attitude: Vector, of_bias: V
 @kernel
 def level_afresh(state: Row, budget: Budget) -> None:
     """Start again from gravity, as after the IMU has been silent or wrong."""
-    felt, up = direction_of(load(state.force, 0)), unrotate(state.pose, UP)
+    felt = direction_of(load(state.force, 0))
+    up = unrotate(state.pose, UP)
     about = cross(felt, up)
     turn_quaternion(state.pose[3:], scale(math.atan2(norm(about), dot(felt, up)), direction_of(about)))
     for axis in range(2):

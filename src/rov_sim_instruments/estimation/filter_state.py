@@ -43,7 +43,9 @@ def launch(state: Row, errors: Array, pose: Sequence[float], twist: Sequence[flo
 
 def place_filter(state: Row, pose: Sequence[float], twist: Sequence[float], gravity_m_s2: float) -> None:
     rotation = frames.rotation_from_quaternion(pose[3:])
-    state["pose"], state["spin"], state["force"] = pose, twist[3:], rotation[2] * gravity_m_s2
+    state["pose"] = pose
+    state["spin"] = twist[3:]
+    state["force"] = rotation[2] * gravity_m_s2
     state["motion"][:, :2] = np.column_stack([pose[:3], rotation @ twist[:3]])
 
 

@@ -104,7 +104,8 @@ def correct(
                 budget.gain[first + level] = -budget.shared[first + level] / variance
                 state.motion[level, part] += budget.gain[first + level] * surprise
     else:
-        variance, spread = variance_of(budget, noise_variance), state.covariance[axis]
+        variance = variance_of(budget, noise_variance)
+        spread = state.covariance[axis]
         shared = load(spread[which], 0)
         gain = scale(1.0 / (shared[which] + max(tuned_variance, 1e-6)), shared)
         accumulate(motion, 0, scale(surprise, gain))

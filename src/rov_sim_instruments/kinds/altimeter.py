@@ -53,7 +53,8 @@ class Altimeter(Ranging, Instrument):
     @property
     def rays(self) -> Array:
         lean = math.radians(self.beam_deg / 2)
-        out, down = math.sin(lean), -math.cos(lean)
+        out = math.sin(lean)
+        down = -math.cos(lean)
         return np.array([(0, 0, -1), (out, 0, down), (0, out, down), (-out, 0, down), (0, -out, down)])
 
     def channels(self) -> Channels:

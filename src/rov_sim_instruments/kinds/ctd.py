@@ -138,7 +138,8 @@ def _feel(instrument: Row, body: Body, world: Surroundings, time_s: float) -> No
 
 @kernel
 def _read(instrument: Row, number: int, body: Body, world: Surroundings, sample: Row) -> None:
-    place, errors = place_of(instrument, body), triad_errors(instrument, number, 0)
+    place = place_of(instrument, body)
+    errors = triad_errors(instrument, number, 0)
     thermistor_c, water_c = instrument.memory[0], instrument.memory[1]
     gauge_pa = world.density_kg_m3 * world.gravity_m_s2 * head_at(world.sea, place, sample.time_s)
     sample.valid = not is_in_air(world, place, sample.time_s)
@@ -225,7 +226,9 @@ def _polynomial(table: Array, by_row: float, by_column: float) -> float:
 @kernel
 def practical_salinity(conductivity_s_m: float, temperature_c: float, gauge_pa: float) -> float:
     """PSS-78: equations 1 to 4."""
-    ratio, t, dbar = conductivity_s_m / _STANDARD_S_M, _TO_1968 * temperature_c, gauge_pa / 1e4
+    ratio = conductivity_s_m / _STANDARD_S_M
+    t = _TO_1968 * temperature_c
+    dbar = gauge_pa / 1e4
     squeeze = dbar * (2.070e-5 - 6.370e-10 * dbar + 3.989e-15 * dbar * dbar)
     by_pressure = 1.0 + squeeze / (1.0 + 3.426e-2 * t + 4.464e-4 * t * t + (4.215e-1 - 3.107e-3 * t) * ratio)
     root = math.sqrt(ratio / (by_pressure * _polynomial(_STANDARD_RATIO, t, 0.0)))

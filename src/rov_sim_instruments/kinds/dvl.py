@@ -103,7 +103,8 @@ class Dvl(Ranging, Instrument):
             yield ("rpy_deg",), "this turns it away from the seabed. With no rpy_deg, it looks down"
 
     def sample(self, time_s: float, row: Row) -> DvlSample:
-        valid, altitude_m = bool(row["valid"]), float(row["altitude_m"])
+        valid = bool(row["valid"])
+        altitude_m = float(row["altitude_m"])
         return DvlSample(time_s, valid, row["value"], row["covariance"], altitude_m, row["ranges_m"], row["second"])
 
     def _twist(self, row: Row, water: Water) -> Array | None:
@@ -170,7 +171,8 @@ def _solve(instrument: Row, number: int, velocity: Vector, flow: Vector, sample:
     bottom = water = (0.0, 0.0, 0.0)
     echoes, height_m = 0, 0.0
     for beam in range(4):
-        along, heard = row(instrument.beams, beam), sample.ranges_m[beam] < math.inf
+        along = row(instrument.beams, beam)
+        heard = sample.ranges_m[beam] < math.inf
         through_water = dot(subtract(velocity, flow), along) + channel_error(instrument, number, beam, SPARE_DRAWS)
         water = add_scaled(water, through_water, along)
         for i in range(3):
@@ -219,7 +221,8 @@ def _take_velocity(
     lever = load(instrument.position, 0)
     body = subtract(apply(instrument.rotation, load(sample.value, 0)), cross(load(since.spin, 0), lever))
     for axis in range(3):  # each correction may turn the attitude, so the next starts from the body's axes
-        velocity, along = in_world(state, since, body), in_body_then(state, since, AXES[axis])
+        velocity = in_world(state, since, body)
+        along = in_body_then(state, since, AXES[axis])
         measured = velocity[axis] + velocity_gained(state, since, axis, world)
         noise_variance = _weigh_beams(budget, instrument, sample, apply_transposed(instrument.rotation, along))
         weigh_turned(budget, velocity, AXES[axis])

@@ -156,7 +156,8 @@ def _drift(instrument: Row, sample: Row, world: Surroundings, rate: float, elaps
 def take_imu(state: Row, budget: Budget, instrument: Row, sample: Row) -> Increment:
     """In place of an `aid`: the estimator calls this before any. Returns what the last sample missed meanwhile."""
     time_s, until = state.time_s, state.known_until_s
-    spin, lever = apply(instrument.rotation, load(sample.second, 0)), load(instrument.position, 0)
+    spin = apply(instrument.rotation, load(sample.second, 0))
+    lever = load(instrument.position, 0)
     quickening = subtract(spin, load(state.spin, 0))
     held_s = min(time_s - state.imu_time_s, 1.0 / instrument.rate_hz) if sample.time_s > 0.0 else 0.0
     missed_turn = scale(0.5 * held_s, quickening)  # the trapezoidal rule
@@ -170,7 +171,8 @@ def take_imu(state: Row, budget: Budget, instrument: Row, sample: Row) -> Increm
     missed = scale(held_s, subtract(force, load(state.force, 0)))
     _catch_up(state, budget, rotate(state.pose, missed), held_s)
     store(state.force, 0, force)
-    state.shake, state.imu_time_s = instrument.noise[ACCELEROMETERS] ** 2 / instrument.rate_hz, time_s
+    state.shake = instrument.noise[ACCELEROMETERS] ** 2 / instrument.rate_hz
+    state.imu_time_s = time_s
     if instrument.orientation:
         _follow_gyrocompass(state, budget, instrument, sample, time_s - sample.time_s)
     if levels_itself(state) and 0.0 < until[KNOWS_ATTITUDE] < time_s:
@@ -196,7 +198,8 @@ def _follow_gyrocompass(state: Row, budget: Budget, instrument: Row, sample: Row
         seen = apply(instrument.rotation, unrotate(sample.pose, axis))
         error = add_scaled(error, 0.5, cross(seen, unrotate(state.pose, axis)))
     gain = min(_GYROCOMPASS_GAIN, 0.5 * instrument.rate_hz)
-    share, bias_share = gain / instrument.rate_hz, -0.25 * gain * gain / instrument.rate_hz
+    share = gain / instrument.rate_hz
+    bias_share = -0.25 * gain * gain / instrument.rate_hz
     turn_quaternion(state.pose[3:], scale(share, error))
     accumulate(state.gyro_bias, 0, scale(bias_share, error))
     for i in range(3):

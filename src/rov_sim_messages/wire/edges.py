@@ -19,7 +19,8 @@ When = tuple[int, int]
 """Epoch and tick."""
 
 _BEFORE_SIGNAL = struct.Struct("<4s8xI4x2d")
-_NOTHING, _NO_INPUTS = Inputs(), re.compile(rb',"epoch":(\d+),"tick":(\d+),"latch":\{\}\}\0')
+_NOTHING = Inputs()
+_NO_INPUTS = re.compile(rb',"epoch":(\d+),"tick":(\d+),"latch":\{\}\}\0')
 _WHEN = re.compile(rb',"epoch":(\d+),"tick":(\d+),')
 
 

@@ -59,7 +59,8 @@ class _MessageTemplate:
         self._stamps = (4 * np.flatnonzero(halves == _MARK_NS // 10**9)).tolist()
 
     def filled(self, time_ns: int, values: Array) -> bytes:
-        words, stamp = self._blank.copy(), divmod(time_ns, 10**9)
+        words = self._blank.copy()
+        stamp = divmod(time_ns, 10**9)
         words[self._slots] = values
         for offset in self._stamps:
             struct.pack_into("<iI", words.data, offset, *stamp)

@@ -56,10 +56,13 @@ class VehicleTopics:
         self.cmd_vel = topic("cmd_vel", twist)
         self.thrusters_cmd = topic("thrusters/cmd", NUMBERS)
         self.cmd_pilot = topic("cmd_pilot", "geometry_msgs/msg/Twist")
-        self.fins_cmd, self.fins_state = topic("fins/cmd", NUMBERS), topic("fins/state", JOINT_STATE)
-        self.heading_cmd, self.depth_cmd = topic("autopilot/heading_deg", NUMBER), topic("autopilot/depth_m", NUMBER)
+        self.fins_cmd = topic("fins/cmd", NUMBERS)
+        self.fins_state = topic("fins/state", JOINT_STATE)
+        self.heading_cmd = topic("autopilot/heading_deg", NUMBER)
+        self.depth_cmd = topic("autopilot/depth_m", NUMBER)
         self.joints_cmd = topic("joints/cmd", JOINT_STATE)
-        self.wrench_demand, self.joint_demand = topic("wrench_demand", WRENCH), topic("joint_demand", JOINT_STATE)
+        self.wrench_demand = topic("wrench_demand", WRENCH)
+        self.joint_demand = topic("joint_demand", JOINT_STATE)
         self.trajectories = {
             arm.name: topic(f"arms/{arm.name}/joint_trajectory", "trajectory_msgs/msg/JointTrajectory")
             for arm in vehicle.model.arms
@@ -80,9 +83,12 @@ class VehicleTopics:
         self.latch_cmd = topic("latch/cmd", "std_msgs/msg/Bool")
         self.markers = topic("markers", "visualization_msgs/msg/MarkerArray")
         self.robot_description = topic("robot_description", TEXT, transient_local=True)
-        self.estimate, self.altitude = topic("navigation/odom", ODOMETRY), topic("navigation/altitude", RANGE)
-        self.lamps_cmd, self.lamps_state = topic("lamps/cmd", NUMBERS), topic("lamps/state", JOINT_STATE)
-        self.pan_tilt_cmd, self.pan_tilt_state = topic("pan_tilt/cmd", NUMBERS), topic("pan_tilt/state", JOINT_STATE)
+        self.estimate = topic("navigation/odom", ODOMETRY)
+        self.altitude = topic("navigation/altitude", RANGE)
+        self.lamps_cmd = topic("lamps/cmd", NUMBERS)
+        self.lamps_state = topic("lamps/state", JOINT_STATE)
+        self.pan_tilt_cmd = topic("pan_tilt/cmd", NUMBERS)
+        self.pan_tilt_state = topic("pan_tilt/state", JOINT_STATE)
         self.sensors: dict[str, dict[str, Topic]] = {}
         """Each sensor's topics, by what they carry."""
         first_of_kind: dict[str, str] = {}

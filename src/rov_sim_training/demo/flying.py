@@ -100,7 +100,8 @@ class Flying:
         return error, velocity + carried, change + heaving
 
     def _yaw_stick(self, course: Course, now: Situation, by_rate: bool) -> float:
-        top, omega = math.radians(self._handling.turn_rate_deg_s), self._bandwidth
+        top = math.radians(self._handling.turn_rate_deg_s)
+        omega = self._bandwidth
         rate = min(max(frames.wrap_angle(course.goal_rad - course.mark_rad), -0.6 * top), 0.6 * top)
         error = frames.wrap_angle(course.mark_rad - now.yaw_rad())
         course.mark_rad += rate * self._period_s

@@ -38,7 +38,8 @@ class Reaching:
         tool, rotation, jacobian = self._in_the_world(now)
         point = tool
         if load := now.index(now.held().get(self._arm.name)):
-            point, rotation = now.position(load), now.rotation(load)
+            point = now.position(load)
+            rotation = now.rotation(load)
         gap = now.point(step.reach_m, step.of) - point
         turn = np.zeros(3)
         if step.pointing:

@@ -38,7 +38,10 @@ class Server(ThreadingHTTPServer):
     """`order` is called from the server's threads, and refuses with `ScenarioError`."""
 
     def __init__(self, address: Address, chart: dict[str, Any], order: Callable[[object], None]) -> None:
-        self.address, self.address_family, self.chart, self.order = address, address.family, chart, order
+        self.address = address
+        self.address_family = address.family
+        self.chart = chart
+        self.order = order
         self.state: dict[str, Any] = {"live": False}
         self.page, self.policy = _page()
         usual = range(STATION.usual_port, STATION.usual_port + _PORTS_TRIED)
@@ -112,7 +115,8 @@ class _Handler(BaseHTTPRequestHandler):
         return bool(why)
 
     def _objection(self) -> str | None:
-        host, token = self.headers.get("Host", ""), self.server.address.token
+        host = self.headers.get("Host", "")
+        token = self.server.address.token
         opening = self.command == "GET" and urlsplit(self.path).path == "/" and "Origin" not in self.headers
         same_site = opening or self.headers.get("Sec-Fetch-Site", "none") in ("same-origin", "none")
         if not same_site or self.headers.get("Origin", f"http://{host}") != f"http://{host}":

@@ -22,7 +22,8 @@ def metered_lux(pixels: NDArray[np.uint8], exposure_lux: float) -> float:
     """The exposure that brings a picture's mean to mid grey, unless that would burn out more than a twentieth of it."""
     step = max(len(pixels) // 30, 1)
     light = _LINEAR[pixels[::step, ::step, :3]].reshape(-1, 3)
-    brightest, bright = light.max(axis=1), len(light) * 19 // 20
+    brightest = light.max(axis=1)
+    bright = len(light) * 19 // 20
     mean = 0.65 * (light @ (0.25, 0.6, 0.15)).mean() + 0.35 * brightest.mean()
     change = max(mean / _MEAN, np.partition(brightest, bright)[bright] / _HIGHLIGHTS, 1e-3)
     return max(exposure_lux * float(change), DARKEST_LUX)

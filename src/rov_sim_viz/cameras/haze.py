@@ -50,7 +50,8 @@ class _Medium(NamedTuple):
 
 def haze_grid(shot: Shot, lights: list[Light], silt: Array, time_s: float) -> NDArray[np.float32]:
     """Red, green and blue, and the share of the light from beyond that gets through the silt."""
-    water, grid = shot.water, np.empty((*GRID[::-1], 4), np.float32)
+    water = shot.water
+    grid = np.empty((*GRID[::-1], 4), np.float32)
     lamps = np.reshape([[*lamp.position, *lamp.rotation[:, 0], *lamp.candela, lamp.focus] for lamp in lights], (-1, 10))
     view = _View(
         np.ascontiguousarray(shot.position), np.ascontiguousarray(shot.rotation), *shot.slopes, water.horizon_m
@@ -85,7 +86,9 @@ def _silt_at(silt: Array, near: Mask, point: Vector, reach_m: float, time_s: flo
             offset, radius = subtract(point, row(silt, i)), silt[i, 3]
             spread = radius * radius + 0.1 * reach_m * reach_m
             if dot(offset, offset) < 6.0 * spread:
-                x, y, z = offset[0] * 3.1 / radius, offset[1] * 3.1 / radius, offset[2] * 3.7 / radius + 0.2 * time_s
+                x = offset[0] * 3.1 / radius
+                y = offset[1] * 3.1 / radius
+                z = offset[2] * 3.7 / radius + 0.2 * time_s
                 billow = 1.0 + 0.85 * math.sin(x + 1.3 * math.sin(z)) * math.sin(y + 1.1 * math.sin(x - 0.15 * time_s))
                 total += (
                     silt[i, 4] * billow * math.exp(-dot(offset, offset) / spread) * (radius * radius / spread) ** 1.5

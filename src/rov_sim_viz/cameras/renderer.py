@@ -40,8 +40,11 @@ class Renderer:
     """Use it from one thread at a time."""
 
     def __init__(self, scenario: Scenario, seed: int) -> None:
-        self._scenario, self.seed, self._layout = scenario, seed, Layout(scenario)
-        self._water, self._lamps = Water.of(scenario.ocean), scenario.fitted(Lamp)
+        self._scenario = scenario
+        self.seed = seed
+        self._layout = Layout(scenario)
+        self._water = Water.of(scenario.ocean)
+        self._lamps = scenario.fitted(Lamp)
         self._gl = gl = opengl()
         start = np.array([scenario.vehicles[0].position_m])
         self._drift_m_s = Sea(scenario.ocean.model_copy(update={"waves": ()})).velocities(start, 0.0)[0] - (
@@ -140,7 +143,8 @@ class Renderer:
         with gl:
             gl.gc()
             self._draw_solids_only()
-            target, shader = _label_target(shot.size_px), program(Material.LABELS)
+            target = _label_target(shot.size_px)
+            shader = program(Material.LABELS)
             target.use()
             target.clear()
             shader.set({"projection": view.matrix})
@@ -159,7 +163,9 @@ class Renderer:
 
     def _cast_shadows(self, shot: Shot, lights: list[Light], props: list[Prop]) -> tuple[tuple[int, int, bool], Array]:
         """Returns which shader that calls for, and the matrix of each map."""
-        eye, water, views = shot.position, shot.water, dict[int, View]()
+        eye = shot.position
+        water = shot.water
+        views = dict[int, View]()
         for slot, light in enumerate(lights[: shot.shadows]):
             slope = math.tan(min(0.75 * light.beam_rad, math.radians(62)))
             views[slot] = View.perspective(light.position - eye, light.rotation, (slope, slope), water.horizon_m)

@@ -31,9 +31,14 @@ class Prop:
     """One mesh, kept about its own middle, so that float32 holds it well wherever it is."""
 
     def __init__(self, mesh: Mesh, object_id: int, material: int = Material.SOLID, wear: float = 0.0) -> None:
-        self.object_id, self.material, self.wear, self.is_hull = object_id, material, wear, False
-        low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
-        self._middle, self.radius_m = (low + high) / 2, float(np.linalg.norm(high - low)) / 2
+        self.object_id = object_id
+        self.material = material
+        self.wear = wear
+        self.is_hull = False
+        low = mesh.vertices.min(axis=0)
+        high = mesh.vertices.max(axis=0)
+        self._middle = (low + high) / 2
+        self.radius_m = float(np.linalg.norm(high - low)) / 2
         vertices = np.hstack([mesh.vertices - self._middle, mesh.normals, mesh.colors**GAMMA]).astype(np.float32)
         self._vertices = opengl().buffer(vertices)
         self._triangles = opengl().buffer(np.ascontiguousarray(mesh.triangles))
@@ -61,7 +66,9 @@ class Prop:
 
 class Stage:
     def __init__(self, scenario: Scenario, layout: Layout) -> None:
-        self._scenario, self._layout, self._terrain = scenario, layout, scenario.ocean.terrain
+        self._scenario = scenario
+        self._layout = layout
+        self._terrain = scenario.ocean.terrain
         self._moving = [(piece, _prop(piece)) for piece in body_pieces(scenario) if piece.shapes]
         material, color = _FLOORS[scenario.site.floor]
         self._fixed = [_prop(piece) for piece in structure_pieces(scenario)]
@@ -129,7 +136,10 @@ def _patches(terrain: Terrain, color: tuple[float, float, float]) -> Iterator[Me
             np.tile(color, (len(vertices), 1)),
             grid_triangles(*points[own].shape[:2]),
         )
-    south, east, north, west = points[0], points[:, -1], points[-1, ::-1], points[::-1, 0]
+    south = points[0]
+    east = points[:, -1]
+    north = points[-1, ::-1]
+    west = points[::-1, 0]
     for brink, outward in ((south, (0, -1, 0)), (east, (1, 0, 0)), (north, (0, 1, 0)), (west, (-1, 0, 0))):
         foot = np.column_stack([brink[:, :2], np.full(count, terrain.lowest_m)])
         facing = np.full((2 * count, 3), outward, dtype=float)

@@ -24,7 +24,8 @@ def _packed(*channels: Array) -> NDArray[np.uint8]:
 
 def seabed() -> NDArray[np.uint8]:
     """Brightness, the slope east and north, and broad patches. Rippled sand, with stones and bits of shell."""
-    rng, (north, east) = np.random.default_rng(11), np.indices((SIDE, SIDE)) / SIDE
+    rng = np.random.default_rng(11)
+    north, east = np.indices((SIDE, SIDE)) / SIDE
     phase = 2 * np.pi * (13 * east + 5 * north) + 2.4 * _noise(rng, 2.5, 5)
     ripples = (1 - 2 * np.abs(np.sin(phase / 2))) * (0.55 + 0.3 * _noise(rng, 2, 4)).clip(0, 1)
     height = 1.5 * ripples + 1.6 * _noise(rng, 4, 2.4) + 0.09 * _noise(rng, 90, 2)

@@ -26,7 +26,8 @@ class View:
     @classmethod
     def sunlit(cls, center: Array, eye: Array, sun: Array, half_m: float, texels: int) -> Self:
         """Moved in whole texels, so that shadows do not shimmer as the camera moves."""
-        axes, texel_m = frames.rotation_with_z_along(-sun).T, 2 * half_m / texels
+        axes = frames.rotation_with_z_along(-sun).T
+        texel_m = 2 * half_m / texels
         offset = axes @ eye - np.round(axes @ (eye + center) / texel_m) * texel_m
         return cls(np.vstack([np.column_stack([axes, offset]) / [[half_m], [half_m], [4 * half_m]], [0, 0, 0, 1]]))
 

@@ -39,7 +39,8 @@ def draw_charts(pen: Pen, telemetry: Telemetry) -> None:
     columns = min(
         (1, 2, 3), key=lambda count: abs(math.log(pen.width / count / (pen.height * count / len(_CHARTS)) / 2))
     )
-    width, height = pen.width / columns, pen.height * columns / len(_CHARTS)
+    width = pen.width / columns
+    height = pen.height * columns / len(_CHARTS)
     recent = [row for row in telemetry.history if 0 <= telemetry.time_s - row["time"][0] <= HISTORY_S]
     ago_s = np.array([telemetry.time_s - row["time"][0] for row in recent])
     for index, chart in enumerate(_CHARTS):
@@ -64,7 +65,8 @@ def _draw(pen: Pen, chart: _Chart, room: tuple[float, float, float, float], ago_
     short = max(chart.least - (high - low), 0.0)
     low, high = (low, high + short) if chart.key == "forces" else (low - short / 2, high + short / 2)
     step = ring_step(high - low, 4 if height < 200 else 7)
-    low, high = step * math.floor(low / step + 1e-9), step * math.ceil(high / step - 1e-9)
+    low = step * math.floor(low / step + 1e-9)
+    high = step * math.ceil(high / step - 1e-9)
     left, top, width, height = left + 38, top + 26, width - 45, height - 44
     for level in np.arange(low, high + step / 2, step).tolist():
         y = top + height * (high - level) / (high - low)

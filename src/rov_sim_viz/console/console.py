@@ -31,7 +31,8 @@ _THRUST_SHOWS = 0.03
 class Console:
     def __init__(self, scenario: Scenario, seed: int, title: str, replay: bool, apart: bool, link: Link) -> None:
         self._seed, self._title, self._replay, self._link = seed, title, replay, link
-        self._telemetry, self._windows = Telemetry(scenario), Windows(title, apart)
+        self._telemetry = Telemetry(scenario)
+        self._windows = Windows(title, apart)
         self._held = set[str]()
         self._keys_sent = 0.0
         self._heard = 0.0

@@ -103,7 +103,8 @@ class Displays:
 
     def draw_sonar(self, surface: Surface, fps: float) -> None:
         (width, height), screen = surface.get_size(), self._screen
-        unit, plot = max(min(width / 540, height / 480), 0.85), surface.get_rect()
+        unit = max(min(width / 540, height / 480), 0.85)
+        plot = surface.get_rect()
         if screen:
             if width < (1.5 if screen.is_wide else 1.2) * height:
                 room = Rect(0, 0, width, round((0.6 if screen.is_wide else 0.66) * height))
@@ -132,7 +133,8 @@ class Displays:
         return dead or (body, name) in self._telemetry.blind
 
     def _show(self, pen: Pen, video: Video, room: Rect, fps: float, bottom: float) -> None:
-        place, name = video.place_in(room), video.camera.name.upper()[:16]
+        place = video.place_in(room)
+        name = video.camera.name.upper()[:16]
         if place != room or self._fault or self._is_blind(video.body, video.camera.name):
             pen.surface.fill(GROUND, room)
         middle, right = room.centerx / pen.unit, place.right / pen.unit - 8
@@ -148,7 +150,8 @@ class Displays:
             name += f"   {abs(pan):.0f}° {'left' if pan >= 0 else 'right'}" if abs(pan) > 0.5 else ""
             name += f"   {abs(tilt):.0f}° {'up' if tilt >= 0 else 'down'}"
         label = f"{owner}{name}   {video.size_px[0]}x{video.size_px[1]}  {fps:.0f} fps"
-        width, top = pen.span(label, 15) + 12, min(bottom, place.bottom / pen.unit) - 24
+        width = pen.span(label, 15) + 12
+        top = min(bottom, place.bottom / pen.unit) - 24
         pen.veil(right - width, top, width, 18)
         pen.text(label, right - width / 2, top + 10, 15, TEXT, "center")
 
@@ -169,7 +172,8 @@ class Displays:
 
 def _cameras(scenario: Scenario) -> list[tuple[int, Camera]]:
     """The pilot's comes first. A vehicle that has none is lent one at its bow."""
-    fitted, model = scenario.fitted(Camera), scenario.vehicles[0].model
+    fitted = scenario.fitted(Camera)
+    model = scenario.vehicles[0].model
     x, y, z = model.center_m
     lent = Camera(name="lent_camera", type="camera", rate_hz=25, position_m=(x + 0.52 * model.size_m[0], y, z))
     return fitted if fitted and fitted[0][0] == 0 else [(0, lent), *fitted]

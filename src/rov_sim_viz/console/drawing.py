@@ -10,8 +10,16 @@ from rov_sim_viz.fonts import font
 
 Ink = tuple[int, int, int]
 
-GROUND, PANEL, RULE, DIM, TEXT = (6, 11, 16), (12, 21, 29), (38, 56, 68), (140, 165, 180), (236, 243, 246)
-ON, CAUTION, ALARM, SET, KEY = (86, 222, 160), (255, 190, 70), (255, 88, 76), (255, 140, 235), (120, 214, 240)
+GROUND = (6, 11, 16)
+PANEL = (12, 21, 29)
+RULE = (38, 56, 68)
+DIM = (140, 165, 180)
+TEXT = (236, 243, 246)
+ON = (86, 222, 160)
+CAUTION = (255, 190, 70)
+ALARM = (255, 88, 76)
+SET = (255, 140, 235)
+KEY = (120, 214, 240)
 _LONGEST = 300
 
 

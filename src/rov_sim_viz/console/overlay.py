@@ -136,7 +136,8 @@ def _thrusters(pen: Pen, telemetry: Telemetry) -> None:
     rotor, saturated = telemetry.view.rotor, telemetry.view.control.saturated
     pen.text("THRUST AT LIMIT" if saturated else "THRUST", left, top - 12, 15, CAUTION if saturated else DIM)
     for index, level in enumerate(rotor.tolist()):
-        x, across = left + index * width / len(rotor), 0.75 * width / len(rotor)
+        x = left + index * width / len(rotor)
+        across = 0.75 * width / len(rotor)
         pen.box(RULE, x, top, across, height)
         ink = CAUTION if abs(level) > 0.95 else ON
         pen.box(ink, x, top + height / 2 * (1 - max(level, 0)), across, abs(level) * height / 2)

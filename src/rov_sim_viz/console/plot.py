@@ -25,7 +25,8 @@ class NavigationPlot:
         self._size_m = scenario.vehicles[0].model.size_m
 
     def draw(self, pen: Pen, zoom: float) -> None:
-        telemetry, middle = self._telemetry, np.array([pen.width, pen.height]) / 2
+        telemetry = self._telemetry
+        middle = np.array([pen.width, pen.height]) / 2
         per_m = math.sqrt(pen.width * pen.height) / (max(22 * self._size_m[0], 20.0) * zoom)
         here = telemetry.pose[:2]
         pen.surface.fill(PANEL)

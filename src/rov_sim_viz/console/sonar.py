@@ -57,14 +57,16 @@ class SonarScreen:
     def update(self, ping: Pinger, state: WorldState) -> None:
         if self._since is not None and state.tick < self._since:
             self._echoes[:-1], self._since = 0, None
-        heard, self._since = ping(state, 0, self.sonar, self._since), state.tick
+        heard = ping(state, 0, self.sonar, self._since)
+        self._since = state.tick
         columns = ((heard.bearings_rad - self._first) % math.tau / heard.beam_rad).astype(int) % self.sonar.beams
         self._echoes[:-1].reshape(-1, self.sonar.beams)[:, columns] = np.minimum(heard.image, _OUTSIDE - 1)
         self._head = float(heard.bearings_rad[-1]) if len(columns) else self._head
 
     def draw(self, pen: Pen) -> None:
         half, most_m = self._field / 2, self.sonar.max_range_m
-        across, astern = math.sin(min(half, math.pi / 2)), max(-math.cos(half), 0.0)
+        across = math.sin(min(half, math.pi / 2))
+        astern = max(-math.cos(half), 0.0)
         radius = max(min((pen.width / 2 - 18) / across, (pen.height - 32) / (1 + astern)), 4.0)
         x, y = pen.width / 2, 12 + pen.height / 2 + radius * (1 - astern) / 2 - 4
         # Bins that are finer than a pixel are merged by their strongest, so that no thin target is lost.

@@ -28,7 +28,8 @@ _CHARTED_EVERY_S, _TRACKED_EVERY_S = 0.1, 1.0
 
 def _own_topics(scenario: Scenario) -> dict[Topic, tuple[str, int]]:
     """What each carries, and for which vehicle."""
-    names, model = topics.vehicle_topics(scenario), scenario.vehicles[0].model
+    names = topics.vehicle_topics(scenario)
+    model = scenario.vehicles[0].model
     own = {topics.SILT: ("silt", 0), names[0].estimate: ("estimate", 0), names[0].altitude: ("altitude", 0)}
     own |= {names[0].accel: ("acceleration", 0), topics.OPTICS: ("optics", 0)}
     own |= {topic: (kind, 0) for kind, topic in names[0].forces.items() if kind in CHARTED_FORCES}
@@ -48,7 +49,9 @@ class Telemetry:
         self.world = WorldView(scenario)
         self._own = _own_topics(scenario)
         self.view = self.world.vehicles[0]
-        self.pose, self.twist, self.altitude_m = self.view.pose, np.zeros(6), math.inf
+        self.pose = self.view.pose
+        self.twist = np.zeros(6)
+        self.altitude_m = math.inf
         """As the vehicle estimates them."""
         self.pan_tilt = scenario.start_pan_tilt_rad
         self.lamps = np.array([lamp.level for _, lamp in scenario.fitted(Lamp)], dtype=float)

@@ -44,7 +44,8 @@ class Governor:
     PERIOD_S = 1.5
 
     def __init__(self, rung: int, wanted_fps: float) -> None:
-        self.rung, self._least_fps = rung, min(LEAST_FPS + 0.5, 0.8 * wanted_fps)
+        self.rung = rung
+        self._least_fps = min(LEAST_FPS + 0.5, 0.8 * wanted_fps)
         self._short = self._spare = 0
         self._patience = [3] * len(LADDER)
 

@@ -53,7 +53,8 @@ class Windows:
             raise RovSimError(f"The console could not open a window: {error}.") from None
         for window in self._windows:
             window.minimum_size = (320, 240) if apart else (800, 500)
-        self._changed, self._full = set[pygame.Window](), set[int]()
+        self._changed = set[pygame.Window]()
+        self._full = set[int]()
         self._reclaims_until = 0.0
 
     def surface(self, display: str) -> Surface:
