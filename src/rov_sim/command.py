@@ -1,6 +1,6 @@
 """What a Python program tells a vehicle to do."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY
 from typing import Any, NoReturn
 
@@ -67,7 +67,7 @@ def inputs_of(given: Command | Mapping[str, Command] | None, scenario: Scenario)
     if given is None:
         return _NOTHING
     if isinstance(given, Command) or not isinstance(given, Mapping):
-        return inputs_for([(scenario.vehicles[0], given)])
+        return inputs_for(((scenario.vehicles[0], given),))
     vehicles = {vehicle.name: vehicle for vehicle in scenario.vehicles}
     for name in given:
         if name not in vehicles:
@@ -75,7 +75,7 @@ def inputs_of(given: Command | Mapping[str, Command] | None, scenario: Scenario)
     return inputs_for([(vehicles[name], command) for name, command in given.items()])
 
 
-def inputs_for(commands: list[tuple[Deployment, Command]]) -> Inputs:
+def inputs_for(commands: Iterable[tuple[Deployment, Command]]) -> Inputs:
     demands, trajectories = [], []
     for vehicle, command in commands:
         if not isinstance(command, Command):
@@ -84,9 +84,10 @@ def inputs_for(commands: list[tuple[Deployment, Command]]) -> Inputs:
             if given is None:
                 continue
             if key in _KINDS:
-                demands.append(Demand(vehicle.name, _KINDS[key], _numbers(key, given), True))
-                if fault := demand_fault(demands[-1], vehicle):
+                demand = Demand(vehicle.name, _KINDS[key], _numbers(key, given), True)
+                if fault := demand_fault(demand, vehicle):
                     _refuse(key, fault)
+                demands.append(demand)
             elif key == "joints":
                 trajectories.append(_joint_goals(given, vehicle))
     return Inputs(demands=tuple(demands), trajectories=tuple(trajectories))

@@ -17,7 +17,8 @@ from rov_sim_messages.inputs import Demand, Inputs, JoySample, Trajectory
 from rov_sim_training.exercise import Rules
 
 MOST_TRAJECTORY_POINTS = 10_000
-_OF_SIX_AXES = frozenset({"pilot", "wrench", "velocity", "acceleration", "external_wrench"})
+_CLIPPED = frozenset({"pilot", "wrench", "velocity"})
+_OF_SIX_AXES = _CLIPPED | {"acceleration", "external_wrench"}
 
 
 def _numbers_fault(values: Iterable[float]) -> str | None:
@@ -34,6 +35,8 @@ def joy_fault(sample: JoySample) -> str | None:
 
 
 def demand_fault(demand: Demand, vehicle: Deployment) -> str | None:
+    if demand.kind in _CLIPPED and len(demand.values) == 6 and math.hypot(*demand.values) <= LARGEST_NUMBER:
+        return None  # what a program sends on every step
     if fault := _form_fault(demand, vehicle):
         return fault
     if demand.kind == "acceleration":

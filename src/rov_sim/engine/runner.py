@@ -11,6 +11,7 @@ from rov_sim.engine.tick import Tick
 from rov_sim_core import records
 from rov_sim_core.arrays import Array
 from rov_sim_core.errors import DivergenceError, ScenarioError
+from rov_sim_core.kernels.machine_code import compile_ahead
 from rov_sim_files.faults.impairments import Impairments
 from rov_sim_files.scenario import Scenario
 from rov_sim_messages.component import FAILED, FLAGGED, Component, Reads
@@ -117,8 +118,7 @@ class Runner:
             **signals,
         )
         component = stage.build(self._scenario, reads, self._live[stage.writes])
-        for call in component.calls:
-            call.compile_ahead()
+        compile_ahead([call.code for call in component.calls])
         return component
 
     def _follow(self, inputs: Inputs) -> None:

@@ -45,13 +45,13 @@ class Call:
         self._returns = kernel.function.__annotations__.get("return")
         self._results = _Results()
 
-    def compile_ahead(self) -> None:
-        """If it has never been compiled, that begins now, on another core."""
-        self.kernel.code(self.arguments.forms).compile_ahead()
+    @property
+    def code(self) -> "MachineCode":
+        return self.kernel.code(self.arguments.forms)
 
     @property
     def address(self) -> int:
-        return self.kernel.code(self.arguments.forms).address
+        return self.code.address
 
     @cached_property
     def _run(self) -> Callable[[], int]:

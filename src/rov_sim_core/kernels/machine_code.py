@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from typing import Any
@@ -22,7 +22,7 @@ _CHECKSUM_BYTES = 32
 
 _log = logging.getLogger("rov_sim")
 _compilers: list[int] = []
-"""The ids of the processes that are compiling ahead, oldest first."""
+"""The ids of the processes that are compiling ahead."""
 os.register_at_fork(after_in_child=_compilers.clear)
 
 
@@ -33,39 +33,29 @@ class MachineCode:
         key = hashlib.sha256(repr((made_of, _toolchain())).encode()).hexdigest()
         self._path = cache_home() / "kernels" / f"{name}-{key[:32]}"
         self._compile = compile_it
-        self._compiler: int | None = None
+        self.compiler: int | None = None
+        """The id of the process that was asked to compile it ahead."""
 
-    def compile_ahead(self) -> None:
-        """In a copy of this process, which leaves it in the cache. If that fails, `address` compiles it."""
-        cores = os.cpu_count() or 1
-        if self._compiler or cores == 1 or "address" in vars(self) or self._path.exists():
-            return
-        while len(_compilers) >= cores:
-            _wait_for(_compilers[0])
-        _announce()
-        self._compiler = os.fork()
-        if self._compiler:
-            _compilers.append(self._compiler)
-            return
-        try:
-            self._keep(self._compile())
-        finally:
-            os._exit(0)
+    @property
+    def is_missing(self) -> bool:
+        return not (self.compiler or "address" in vars(self) or self._path.exists())
+
+    def compile(self) -> bytes:
+        code = self._compile()
+        keep(self._path, hashlib.sha256(code).digest() + code)
+        return code
 
     @cached_property
     def address(self) -> int:
-        if self._compiler in _compilers:
-            _wait_for(self._compiler)
+        if self.compiler in _compilers:
+            _wait_for(self.compiler)
         if not (code := self._kept()):
-            self._keep(code := self._compile())
+            code = self.compile()
             if not self._kept():
                 _warn_of_no_cache()
         builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process().export_symbol(ENTRY)
         self._library = builder.link(_linker(), f"{self._path.name}-{id(self)}")  # which unloads it when it goes
         return int(self._library[ENTRY])
-
-    def _keep(self, code: bytes) -> None:
-        keep(self._path, hashlib.sha256(code).digest() + code)
 
     def _kept(self) -> bytes | None:
         """None unless it is whole."""
@@ -74,6 +64,28 @@ class MachineCode:
             checksum, code = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
             return code if checksum == hashlib.sha256(code).digest() else None
         return None
+
+
+def compile_ahead(codes: Sequence[MachineCode]) -> None:
+    """In one copy of this process, so that what they share is compiled once. If that fails, `address` compiles them.
+
+    It gives way to this process, which has kernels of its own to compile before it can ask for the last of them.
+    """
+    missing = [code for code in codes if code.is_missing]
+    if not missing or os.cpu_count() == 1:
+        return
+    _announce()
+    if process := os.fork():
+        _compilers.append(process)
+        for code in missing:
+            code.compiler = process
+        return
+    try:
+        os.nice(1)
+        for code in missing:
+            code.compile()
+    finally:
+        os._exit(0)
 
 
 def code_of(kernel: Kernel, forms: tuple[Form, ...]) -> MachineCode:

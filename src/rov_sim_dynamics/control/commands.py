@@ -54,8 +54,8 @@ class Commands(Record):
             slot, values = self._drives[demand.kind]
             values[:] = demand.values
             self.expires[slot] = expires
-            self.watched[slot] = not demand.once
-            if slot in (PILOT, THRUSTERS) and demand.values and not -1 <= min(demand.values) <= max(demand.values) <= 1:
+            self.watched[slot] = 0.0 if demand.once else 1.0
+            if slot in (PILOT, THRUSTERS) and _is_past_full(demand.values):
                 values.clip(-1.0, 1.0, out=values)
                 source = demand.kind if demand.once else TOPICS[slot]
                 return f"{self._name}: {source} runs from -1 to 1; values beyond are clipped"
@@ -71,6 +71,10 @@ class Commands(Record):
         elif demand.kind == "acceleration":
             self.accelerated_on[()] = tick
         return None
+
+
+def _is_past_full(values: tuple[float, ...]) -> bool:
+    return math.hypot(*values) > 1.0 and max(map(abs, values)) > 1.0  # the first is far quicker, and mostly enough
 
 
 @kernel

@@ -18,7 +18,7 @@ from rov_sim_dynamics.plant.free_flight import solid_rows
 from rov_sim_dynamics.plant.grips import Grips
 from rov_sim_dynamics.plant.lift import surface_rows
 from rov_sim_dynamics.plant.mujoco_errors import GuardedCall
-from rov_sim_dynamics.plant.mujoco_memory import Multibody, MultibodyState, stop_timing
+from rov_sim_dynamics.plant.mujoco_memory import Multibody, MultibodyState, new_data
 from rov_sim_dynamics.plant.multibody import build_model, part_name, pose_arms
 from rov_sim_dynamics.plant.readout import has_overflowed, read_out
 from rov_sim_dynamics.plant.rows import hull_rows, link_rows
@@ -52,8 +52,7 @@ class Hydrodynamics(Component):
         least_substeps = 2 if scenario.tethered else 1  # for a tether's pull to change through the tick
         substeps = max(math.ceil(scenario.step_s / LONGEST_SUBSTEP_S - 1e-9), least_substeps)
         model = self._model = build_model(scenario, scenario.step_s / substeps)
-        data = self._data = mujoco.MjData(model)
-        stop_timing()
+        data = self._data = new_data(model)
         hulls, cells, patches, patch_areas = hull_rows(scenario, model)
         joints = [model.joint(part_name(body, name)) for body in scenario.vehicles for name in body.model.joints]
         self._parameters = Parameters(

@@ -84,8 +84,9 @@ class GuardedCall(Call):
         self._words = np.array([0, call.arguments.address, self._room.ctypes.data])
         super().__init__(call.kernel, Table((self._words,)))
 
-    def compile_ahead(self) -> None:
-        self._call.compile_ahead()
+    @property
+    def code(self) -> MachineCode:
+        return self._call.code
 
     @property
     def address(self) -> int:

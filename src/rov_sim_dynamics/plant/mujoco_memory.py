@@ -123,9 +123,11 @@ class Multibody(MultibodyState):
         _share(self, model, data)
 
 
-def stop_timing() -> None:
-    """Each new `MjData` has MuJoCo time every stage of every step, which takes a tenth of it."""
+def new_data(model: mujoco.MjModel) -> mujoco.MjData:
+    """Making one has MuJoCo time every stage of every step in the process, which takes a tenth of each."""
+    data = mujoco.MjData(model)
     mujoco.set_mjcb_time(None)
+    return data
 
 
 def _share(record: Record, model: mujoco.MjModel, data: mujoco.MjData) -> None:

@@ -65,17 +65,23 @@ def shared_with_sensor(budget: Budget, instrument: Row, channel: int) -> float:
 
 
 @kernel
+def _add_times(total: Array, factor: float, values: Array) -> None:
+    for i in range(len(total)):
+        total[i] += factor * values[i]
+
+
+@kernel
 def variance_of(budget: Budget, noise_variance: float) -> float:
     """Of w . x + n."""
     covariance, weights, shared = budget.covariance, budget.weights, budget.shared
     shared.fill(0.0)
     for i in range(len(weights)):
         if weights[i] != 0.0:
-            for j in range(len(weights)):
-                shared[j] += weights[i] * covariance[i, j]
+            _add_times(shared, weights[i], covariance[i])
     total = 0.0
     for i in range(len(weights)):
-        total += weights[i] * shared[i]
+        if weights[i] != 0.0:
+            total += weights[i] * shared[i]
     return max(total, 0.0) + noise_variance
 
 
@@ -83,14 +89,14 @@ def variance_of(budget: Budget, noise_variance: float) -> float:
 def take_step(budget: Budget, variance: float) -> None:
     """P <- P + g s' + s g' + `variance` g g', after `variance_of` has given that and s. It clears w and g."""
     covariance, gain, shared = budget.covariance, budget.gain, budget.shared
-    for i in range(len(gain)):
+    for i in range(FIRST_OF_SENSORS):  # a sensor's own errors are never corrected
         shared[i] += 0.5 * variance * gain[i]
-    for i in range(len(gain)):
+    for i in range(FIRST_OF_SENSORS):
         if gain[i] != 0.0:
+            _add_times(covariance[i], gain[i], shared)
+            covariance[i, i] += gain[i] * shared[i]
             for j in range(len(gain)):
-                change = gain[i] * shared[j]
-                covariance[i, j] += change
-                covariance[j, i] += change
+                covariance[j, i] = covariance[i, j]
     budget.weights.fill(0.0)
     gain.fill(0.0)
 
