@@ -64,7 +64,9 @@ def test_a_stored_bag_carries_on_from_its_first_snapshot_as_it_was_recorded(samp
     assert not bag.cut_off
 
 
-@pytest.mark.parametrize("sample", [*WITHIN_M, "v1/rewound"])
+@pytest.mark.parametrize(
+    "sample", [*WITHIN_M, "v1/rewound", *(f"v1/early/{name}" for name in ("bag", "at_sea", "release", "rewound"))]
+)
 def test_a_stored_bag_flies_on_past_its_end_without_a_jump(sample):
     bag, engine = taken_over(SAMPLES / sample, at_end=True)
     before = engine.graph.signals[PlantState]

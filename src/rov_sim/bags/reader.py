@@ -114,9 +114,8 @@ class Bag:
             last[topic] = data
         try:
             content = edges.decode_json(last.get(topics.SUMMARY) or last[topics.SNAPSHOT])
-            takes = [Take(*(int(take[key]) for key in Take.__annotations__)) for take in content["takes"]]
-            if not takes:
-                raise ValueError
+            takes = [Take(*(int(take[key]) for key in Take.__annotations__)) for take in content.get("takes", ())]
+            takes = takes or [Take(0, int(content.get("ticks", 0)), 0)]
             if topics.SUMMARY not in last and topics.INPUTS in last:
                 (epoch, tick), _ = edges.decode_inputs(last[topics.INPUTS])
                 takes[epoch].last_tick = tick

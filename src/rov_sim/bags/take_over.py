@@ -41,7 +41,7 @@ def go_to(bag: Bag, engine: Engine, time_s: float, take: int | None = None) -> S
                 (own, at), inputs = bag.decode_inputs(data)
                 if own == epoch:
                     past_inputs[at] = inputs
-            elif len((content := edges.decode_json(data))["takes"]) == epoch + 1:
+            elif len((content := edges.decode_json(data)).get("takes", [None])) == epoch + 1:
                 snapshot = content
         start = snapshot_from_json(snapshot or {}, scenario)
         engine.start(start)

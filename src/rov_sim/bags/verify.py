@@ -89,7 +89,7 @@ class _Rerun:
     def _compare_states(self, content: dict[str, Any]) -> None:
         """The first snapshot of each further take says where the session was rewound to."""
         recorded = snapshot_from_json(content, self._scenario)
-        if len(content["takes"]) > self._takes:
+        if len(content.get("takes", ())) > self._takes:
             if not self.history.first_tick <= recorded._tick <= self.history.last_tick:
                 raise ValueError
             self.history.go_to(recorded._tick, self._engine)

@@ -89,7 +89,7 @@ def snapshot_from_json(content: dict[str, Any], scenario: Scenario) -> Snapshot:
         raise ScenarioError(
             f"This rov-sim reads snapshots up to version {SNAPSHOT_VERSION}. That one needs a later release."
         )
-    return Snapshot(fingerprint(scenario), seed, int(content["tick"]), parts, content["training"], _version=version)
+    return Snapshot(fingerprint(scenario), seed, int(content["tick"]), parts, content.get("training"), _version=version)
 
 
 def _arrays(content: dict[str, Any]) -> dict[str, Array]:

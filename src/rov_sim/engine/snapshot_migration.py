@@ -57,6 +57,10 @@ def parts_from_version_1(old: dict[str, Part], start: dict[str, Part], scenario:
     return parts
 
 
+def _renamed(old: Arrays, names: dict[str, str]) -> Arrays:
+    return {new: old[key] for key, new in names.items() if key in old}
+
+
 def _teleop(old: Arrays, usual: Arrays, scenario: Scenario) -> Arrays:
     state = dict(zip(("armed", "gain", "mode"), old["panel"], strict=True))
     state |= {key.replace("/", "_"): old[key] for key in ("cartesian", "frozen", "script/axes", "script/rates")}
@@ -69,7 +73,7 @@ def _teleop(old: Arrays, usual: Arrays, scenario: Scenario) -> Arrays:
 
 def _allocation(old: Arrays, usual: Arrays, scenario: Scenario) -> Arrays:
     names = [vehicle.name for vehicle in scenario.vehicles]
-    return {f"{name}/{new}": old[f"{name}/{key}"] for name in names for key, new in _OF_A_VEHICLE.items()}
+    return _renamed(old, {f"{name}/{key}": f"{name}/{new}" for name in names for key, new in _OF_A_VEHICLE.items()})
 
 
 def _arm_servo(old: Arrays, usual: Arrays, scenario: Scenario) -> Arrays:
@@ -100,17 +104,19 @@ def _tether(old: Arrays, usual: Arrays, scenario: Scenario) -> Arrays:
 
 def _plant(old: Arrays, usual: Arrays, scenario: Scenario) -> Arrays:
     """It held MuJoCo's state as `mj_getState` gives it: the time, these five, applied forces, and `eq_active`."""
-    state = {new: old[key] for key, new in _OF_THE_PLANT.items()}
+    state = _renamed(old, _OF_THE_PLANT)
     at = 1
     for key in (f"multibody/{name}" for name in ("qpos", "qvel", "act", "qacc_warmstart", "ctrl")):
         state[key] = old["mujoco"][at : at + usual[key].size]
         at += usual[key].size
     welds = len(usual["multibody/eq_active"])
-    state["multibody/eq_active"] = old["mujoco"][len(old["mujoco"]) - welds :]
+    active = old["mujoco"][at + usual["multibody/qvel"].size + 6 * usual["multibody/body_mass"].size :]
+    state["multibody/eq_active"] = np.concatenate([active, usual["multibody/eq_active"][len(active) :]])
     last_grip = welds - len(scenario.valves)  # the grippers' welds come just before the valves'
     for key, new in (("weld", "multibody/eq_data"), ("weld_body", "multibody/eq_obj2id")):
-        state[new] = usual[new].copy()
-        state[new][last_grip - len(scenario.grippers) : last_grip] = old[key]
+        if key in old:
+            state[new] = usual[new].copy()
+            state[new][last_grip - len(scenario.grippers) : last_grip] = old[key]
     return state
 
 
