@@ -90,3 +90,25 @@ def test_only_the_public_parts_of_numba_are_used():
     parts = {name[1] for name in names if name[0] == "numba" and name[1:]}
     assert "extending" in parts
     assert parts <= {"types", "extending", *numba.__all__}
+
+
+def test_numba_still_has_what_the_link_between_kernels_rests_on():
+    import numba
+    from numba.extending import intrinsic
+
+    seen = {}
+
+    @intrinsic
+    def look(typing):
+        def emit(context, builder, signature, values):
+            seen["call_internal"] = hasattr(context, "call_internal")
+
+        return numba.types.void(), emit
+
+    jitted = numba.njit(lambda values: (look(), values)[1])
+    jitted(np.zeros(1))
+    compiled = jitted.overloads[jitted.signatures[0]]
+    assembly = jitted.inspect_llvm(jitted.signatures[0])
+    assert seen == {"call_internal": True}
+    assert compiled.fndesc.mangled_name in assembly
+    assert "NRT_incref" in assembly

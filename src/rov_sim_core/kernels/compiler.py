@@ -1,4 +1,8 @@
-"""From a kernel to machine code that stands alone. numba makes LLVM's assembly, and llvmlite does the rest."""
+"""From a kernel to machine code that stands alone. numba makes LLVM's assembly, and llvmlite does the rest.
+
+It imports only numba's public modules. But the link between kernels rests on a few members that numba's manual does
+not describe, and `test_kernels.py` names whichever a release takes away.
+"""
 
 import ctypes
 import dis

@@ -27,8 +27,6 @@ from rov_sim_dynamics.plant.top_speed import advance_in_one_solve
 
 _MOST_ITERATIONS = 12
 _TOLERANCE, _UNSETTLED = 1e-9, 1e-2
-_TRUST = 0.1
-"""Each pass shrinks the error by one ratio. It stops once the next would move it by this share of the tolerance."""
 _GENTLE = 0.02
 """A larger change of velocity in a substep is no guide to the next."""
 
@@ -108,7 +106,6 @@ def advance_velocity(hull: Row, step_s: float) -> None:
     for i in range(6):
         after[i] = before[i] + hull.last_change[i]  # a first guess
     theta, per_s = 0.5, 1.0 / step_s
-    moved = 0.0
     for _ in range(_MOST_ITERATIONS):
         stiffness = 0.0
         for j in range(6):
@@ -128,11 +125,11 @@ def advance_velocity(hull: Row, step_s: float) -> None:
         _add_wrench(change, turning)
         _add_wrench(change, separation(hull, middle))
         _solve_six(hull.system, change)
-        moved_before, moved = moved, 0.0
+        moved = 0.0
         for i in range(6):
             moved = max(moved, abs(before[i] + change[i] - after[i]))
             after[i] = before[i] + change[i]
-        if moved < _TOLERANCE or moved * moved < _TOLERANCE * _TRUST * moved_before:
+        if moved < _TOLERANCE:
             break
     if moved > _UNSETTLED or not math.isfinite(after.sum()):
         hull.last_change.fill(0.0)
