@@ -1,7 +1,7 @@
 """Speed trials, flown in the simulator itself."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,7 @@ from rov_sim_core.arrays import Array
 from rov_sim_files.ocean import Ocean
 from rov_sim_files.scenario import Scenario
 from rov_sim_files.vehicle import Vehicle
-from rov_sim_messages.signals import FORCES, PlantState
+from rov_sim_messages.signals import AUTOPILOTS, FORCES, PlantState, ThrusterDemand
 
 LONGEST_S = 120.0
 _WINDOW_S, _SHOWN_S = 4.0, 12.0
@@ -81,19 +81,27 @@ class _Course:
         return speeds
 
     def run_up(self, stick: float, longest_s: float = LONGEST_S) -> tuple[list[float], bool]:
-        """From rest. Also returns whether the speed came to be steady."""
+        """From rest, with something for the autopilots to correct. Also returns whether the speed became steady."""
 
         def done(speeds: list[float]) -> bool:
             return abs(speeds[-1]) > _FASTEST or (len(speeds) % 25 == 0 and self._within(speeds, 1e-3))
 
         self.runner.reset(0)
+        self.nudge(self._held_axes())
         speeds = self.fly(stick, done, longest_s)
         return speeds, self._within(speeds, 0.02)
 
-    def nudge(self) -> None:
-        """Turn it by a little on every axis. A symmetric vehicle may otherwise fly on, balanced on a knife's edge."""
+    def _held_axes(self) -> list[int]:
+        """Those of roll, pitch and yaw that an autopilot has."""
+        engaged = dict(zip(AUTOPILOTS, self.runner.signals[ThrusterDemand].engaged[0], strict=True))
+        return [axis for axis, name in ((3, "attitude"), (4, "attitude"), (5, "heading")) if engaged[name]]
+
+    def nudge(self, axes: Sequence[int] = (3, 4, 5)) -> None:
+        """Turn it by a little. A symmetric vehicle may otherwise fly on, balanced on a knife's edge."""
         vehicle = self._scenario.vehicles[0]
-        kick = np.diag(vehicle.model.mass_matrix) * np.repeat([0.0, _NUDGE_RAD_S / self.step_s], 3)
+        kick = np.zeros(6)
+        for axis in axes:
+            kick[axis] = vehicle.model.mass_matrix[axis, axis] * _NUDGE_RAD_S / self.step_s
         self.runner.step(inputs_for([(vehicle, Command(external_wrench=kick))]))
 
     def recovers(self, stick: float, speed: float) -> bool:
