@@ -54,7 +54,7 @@ class Cable(LineMakeUp, Document):
     """The time step."""
     ocean: Ocean = Field(default_factory=Ocean)
     """The water round it."""
-    site: Annotated[Site, or_file(Site)] = Site()
+    site: Annotated[Site, or_file(Site)] = Field(default_factory=Site)
     """What it can touch, beside the seabed."""
     start: CableEnd
     """The end at which the first section begins."""
