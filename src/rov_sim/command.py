@@ -94,7 +94,7 @@ def inputs_for(commands: Iterable[tuple[Deployment, Command]]) -> Inputs:
 
 
 def _joint_goals(given: Any, vehicle: Deployment) -> Trajectory:
-    if not isinstance(given, dict | Mapping):
+    if type(given) is not dict and not isinstance(given, Mapping):
         _refuse("joints", "it must be a dict from joint name to set point")
     names = tuple(given)
     positions = _numbers("joints", list(given.values()))

@@ -4,7 +4,10 @@ import mujoco
 import numpy as np
 import pytest
 
+import rov_sim
+from rov_sim.engine.graph import WRITER_OF
 from rov_sim_dynamics.plant.mujoco_memory import CONTACT, DATA, Multibody
+from rov_sim_messages.signals import PlantState
 
 SCENE = """
 <mujoco>
@@ -59,3 +62,11 @@ def test_the_offset_and_type_of_a_field_in_mjcontact_are_those_of_the_installed_
     theirs, (kind, offset) = getattr(data.contact, name), CONTACT.fields[name]
     assert theirs.ctypes.data - header["contact"] == offset
     assert (theirs.strides[0], theirs.dtype) == (CONTACT.itemsize, np.dtype(kind).base)
+
+
+def test_mujoco_spends_no_time_on_timing_itself():
+    with rov_sim.make("wellhead") as sim:
+        sim.step()
+        data = sim._runner.components[WRITER_OF[PlantState]]._data
+        assert data.timer[mujoco.mjtTimer.mjTIMER_POSITION].number > 0
+        assert data.timer[mujoco.mjtTimer.mjTIMER_POSITION].duration == 0

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ from rov_sim_core import frames
 from rov_sim_core.errors import suggest
 from rov_sim_core.fields import LARGEST_NUMBER, FieldError
 from rov_sim_core.limits import MOST_ACCELERATION_M_S2, MOST_ACCELERATION_RAD_S2
+from rov_sim_files.arm import Arm
 from rov_sim_files.joystick import MOST_CONTROLS
 from rov_sim_files.scenario import Body, Deployment, Scenario
 from rov_sim_instruments.knowledge import AUTOPILOT_NEEDS, SENSORS_FOR, knowable
@@ -106,8 +108,13 @@ def goals_fault(names: Sequence[str], positions: Sequence[float], vehicle: Deplo
     return _names_fault(names, vehicle) or _numbers_fault(positions)
 
 
+@lru_cache(maxsize=32)
+def _joint_names(arms: tuple[Arm, ...]) -> list[str]:
+    return [name for arm in arms for name in arm.joint_names]
+
+
 def _names_fault(names: Sequence[str], vehicle: Deployment) -> str | None:
-    joints = [name for arm in vehicle.model.arms for name in arm.joint_names]
+    joints = _joint_names(vehicle.model.arms)
     for name in names:
         if name not in joints:
             return f"there is no joint called {str(name)[:60]!r}. {suggest(name, joints).removesuffix('.')}"

@@ -124,9 +124,10 @@ class Multibody(MultibodyState):
 
 
 def new_data(model: mujoco.MjModel) -> mujoco.MjData:
-    """Making one has MuJoCo time every stage of every step in the process, which takes a tenth of each."""
+    """Making one has MuJoCo time every stage of every step in the process, unless the user has a timer."""
     data = mujoco.MjData(model)
-    mujoco.set_mjcb_time(None)
+    if mujoco.get_mjcb_time() is None:  # `set_mjcb_time(None)` would put the same one back
+        ctypes.c_void_p.in_dll(LIBRARY, "mjcb_time").value = None
     return data
 
 
