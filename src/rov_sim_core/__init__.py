@@ -1,3 +1,3 @@
-"""What every other package stands on: frames, files, signals and their ROS encoding."""
+"""What every other package stands on: frames, vectors, the sea, records, kernels and errors."""
 
 VERSION = "1.1.0"

@@ -27,7 +27,7 @@ _LONGEST_SUMMARY = 2**26
 
 def _loaded_once() -> Callable[..., int]:
     """What a node runs. Each is forked with all this in place, which takes a third of the time and memory."""
-    from rov_sim_core.kernels.machine_code import target_machine
+    from rov_sim_core.kernels.target import target_machine
     from rov_sim_messages.wire import edges
     from rov_sim_ros.node import run_node
 

@@ -7,8 +7,8 @@ A kernel makes no array: Python gives it all that it fills or works in.
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+from rov_sim_core.kernels.callees import CFunction, Instruction
 from rov_sim_core.kernels.calls import Call, Kernel
-from rov_sim_core.kernels.foreign import CFunction, Instruction
 
 __all__ = ["Call", "bound", "c_function", "instruction", "kernel"]
 

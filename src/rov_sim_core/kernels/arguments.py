@@ -10,6 +10,8 @@ import numpy as np
 
 from rov_sim_core.records import Record
 
+MOST_RESULTS = 16
+
 
 class Form(NamedTuple):
     """The type of a value, without its size.

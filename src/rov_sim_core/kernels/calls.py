@@ -5,18 +5,18 @@ from collections.abc import Callable
 from functools import cached_property, partial, update_wrapper
 from typing import TYPE_CHECKING, Any
 
-from rov_sim_core.kernels.arguments import Form, Table, result_of
+from rov_sim_core.kernels.arguments import MOST_RESULTS, Form, Table, result_of
+from rov_sim_core.kernels.callees import KernelSource
 
 if TYPE_CHECKING:
     from rov_sim_core.kernels.machine_code import MachineCode
 
-MOST_RESULTS = 16
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
 """From the addresses of the arguments and of room for the results. It returns 0, unless the kernel raised."""
 _Results = ctypes.c_double * MOST_RESULTS
 
 
-class Kernel:
+class Kernel(KernelSource):
     def __init__(self, function: Callable[..., Any]) -> None:
         update_wrapper(self, function)
         self.function = function

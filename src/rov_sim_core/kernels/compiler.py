@@ -19,11 +19,10 @@ from numba import types
 from numba.extending import intrinsic
 
 from rov_sim_core.collector import collector_paused
-from rov_sim_core.kernels.arguments import Form
-from rov_sim_core.kernels.calls import MOST_RESULTS, Kernel
-from rov_sim_core.kernels.foreign import CFunction, Instruction
-from rov_sim_core.kernels.machine_code import ENTRY, target_machine
+from rov_sim_core.kernels.arguments import MOST_RESULTS, Form
+from rov_sim_core.kernels.callees import CFunction, Instruction, KernelSource
 from rov_sim_core.kernels.reading import read, type_of
+from rov_sim_core.kernels.target import ENTRY, target_machine
 
 _NO_COUNTING = """
 define void @NRT_incref(ptr %array) alwaysinline { ret void }
@@ -36,7 +35,7 @@ _assembly: dict[str, Callable[[], str]] = {}
 """Of each function that numba has compiled, by its symbol."""
 
 
-def compile_kernel(kernel: Kernel, forms: tuple[Form, ...]) -> bytes:
+def compile_kernel(kernel: KernelSource, forms: tuple[Form, ...]) -> bytes:
     """An object file."""
     with collector_paused():
         entry = _entry(kernel, Form("tuple", items=forms, made_by=tuple))
@@ -63,7 +62,7 @@ def _parsed(symbol: str) -> llvm.ModuleRef:
     return llvm.parse_assembly(_assembly[symbol]())
 
 
-def _entry(kernel: Kernel, arguments: Form) -> Any:
+def _entry(kernel: KernelSource, arguments: Form) -> Any:
     function = _for_numba(kernel)
 
     @intrinsic  # type: ignore[untyped-decorator]
@@ -103,7 +102,7 @@ def _leave(typing: Any, results: Any, result: Any) -> Any:
 
 def _for_numba(value: Any) -> Any:
     """What numba is to see in place of a name that a kernel uses."""
-    if isinstance(value, Kernel):
+    if isinstance(value, KernelSource):
         return _linked_last(value)
     if isinstance(value, Instruction):
         return getattr(import_module(value.module), value.name)
@@ -111,7 +110,7 @@ def _for_numba(value: Any) -> Any:
 
 
 @cache
-def _linked_last(kernel: Kernel) -> Any:
+def _linked_last(kernel: KernelSource) -> Any:
     """A call to a kernel, by its symbol alone.
 
     numba would link in the kernel's code, and compile it all again at each level of calls, which takes twice as long.
@@ -134,7 +133,7 @@ def _linked_last(kernel: Kernel) -> Any:
     return call
 
 
-def _jitted(kernel: Kernel) -> Any:
+def _jitted(kernel: KernelSource) -> Any:
     function = kernel.function
     used = {step.argval for step in dis.get_instructions(function) if step.opname == "LOAD_GLOBAL"}
     names = {name: _for_numba(value) for name, value in function.__globals__.items() if name in used}
@@ -156,7 +155,7 @@ def _optimise(module: llvm.ModuleRef) -> None:
     builder.getModulePassManager().run(module, builder)
 
 
-def _refuse_missing_symbols(kernel: Kernel, module: llvm.ModuleRef) -> None:
+def _refuse_missing_symbols(kernel: KernelSource, module: llvm.ModuleRef) -> None:
     missing = [
         name for name in _undefined(module) if not (name.startswith("llvm.") or hasattr(ctypes.CDLL(None), name))
     ]

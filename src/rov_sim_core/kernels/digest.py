@@ -14,12 +14,11 @@ from typing import Any
 
 import numpy as np
 
-from rov_sim_core.kernels.calls import Kernel
-from rov_sim_core.kernels.foreign import Instruction
+from rov_sim_core.kernels.callees import Instruction, KernelSource
 
 
 @cache
-def digest_of(kernel: Kernel) -> str:
+def digest_of(kernel: KernelSource) -> str:
     """It changes with the kernel's code, with that of all that it calls, and with each constant that they read."""
     function = kernel.function
     codes = list(_nested(function.__code__))
@@ -52,7 +51,7 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
 
 def _describe(value: Any) -> object:
     """The same in every process: no address, and no order of a set."""
-    if isinstance(value, Kernel):
+    if isinstance(value, KernelSource):
         return digest_of(value)
     if isinstance(value, Instruction):
         return value.name, digest_of_module(value.module)

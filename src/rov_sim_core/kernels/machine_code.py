@@ -12,12 +12,11 @@ import llvmlite.binding as llvm
 
 from rov_sim_core.cache import cache_home, keep
 from rov_sim_core.kernels.arguments import Form
-from rov_sim_core.kernels.calls import Kernel
+from rov_sim_core.kernels.callees import KernelSource
 from rov_sim_core.kernels.digest import digest_of, digest_of_module
+from rov_sim_core.kernels.target import ENTRY, target_machine
 
-ENTRY = "entry"
-"""The one function that a piece of machine code shows."""
-_COMPILER = [f"rov_sim_core.kernels.{name}" for name in ("arguments", "compiler", "machine_code", "reading")]
+_COMPILER = [f"rov_sim_core.kernels.{name}" for name in ("arguments", "compiler", "reading", "target")]
 _CHECKSUM_BYTES = 32
 
 _log = logging.getLogger("rov_sim")
@@ -88,7 +87,7 @@ def compile_ahead(codes: Sequence[MachineCode]) -> None:
         os._exit(0)
 
 
-def code_of(kernel: Kernel, forms: tuple[Form, ...]) -> MachineCode:
+def code_of(kernel: KernelSource, forms: tuple[Form, ...]) -> MachineCode:
     made_of = digest_of(kernel), _described(forms), os.environ.get("NUMBA_BOUNDSCHECK")
     return MachineCode(kernel.function.__name__, made_of, partial(_compile, kernel, forms))
 
@@ -98,26 +97,13 @@ def assembled(name: str, text: str) -> MachineCode:
     return MachineCode(name, text, lambda: target_machine().emit_object(llvm.parse_assembly(text)))
 
 
-@cache
-def target_machine() -> llvm.TargetMachine:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    return llvm.Target.from_default_triple().create_target_machine(
-        cpu=llvm.get_host_cpu_name(),
-        features=llvm.get_host_cpu_features().flatten(),
-        opt=3,
-        reloc="pic",
-        codemodel="small",
-    )
-
-
 def _wait_for(process: int) -> None:
     with suppress(ChildProcessError):
         os.waitpid(process, 0)
     _compilers.remove(process)
 
 
-def _compile(kernel: Kernel, forms: tuple[Form, ...]) -> bytes:
+def _compile(kernel: KernelSource, forms: tuple[Form, ...]) -> bytes:
     _announce()
     from rov_sim_core.kernels.compiler import compile_kernel
 
