@@ -12,6 +12,7 @@ from rov_sim.topics.feeds import all_feeds, fixed_messages, recorded_topics
 from rov_sim.topics.intake import Intake
 from rov_sim_cli.main import app
 from rov_sim_files.scenario import Replaceable, Scenario
+from rov_sim_instruments.table import AnyInstrument
 from rov_sim_messages.link import Topic
 from rov_sim_messages.wire import topics
 from rov_sim_ros.launch_arguments import REPLAY_ARGUMENTS, TRAINING_ARGUMENTS
@@ -84,13 +85,23 @@ def _offered_by(scenario: Scenario) -> Iterator[Offered]:
             yield offered(topic, name, "while listened to")
 
 
+def _with_every_instrument(scenario: Scenario) -> Scenario:
+    """Each kind that it lacks is added, under the name of its type."""
+    vehicle = scenario.vehicles[0]
+    fitted = {type(sensor) for sensor in vehicle.model.sensors}
+    names = {kind: get_args(kind.model_fields["type"].annotation)[0] for kind in get_args(AnyInstrument)}
+    added = [kind(name=name, type=name) for kind, name in names.items() if kind not in fitted]
+    model = vehicle.model.model_copy(update={"sensors": (*vehicle.model.sensors, *added)})
+    return scenario.model_copy(update={"vehicles": (vehicle.model_copy(update={"model": model}),)})
+
+
 def offered_topics() -> list[Offered]:
-    """Those of `wellhead`, then those that only fins, a magnetometer or a node of the user's add."""
+    """Those of `wellhead`, then those that only fins, other instruments or a node of the user's add."""
     wellhead, found = load_scenario("wellhead"), dict[str, Offered]()
     for scenario in (
         wellhead,
         wellhead.model_copy(update={"external": get_args(Replaceable)}),
-        load_scenario("open-sea"),
+        _with_every_instrument(load_scenario("open-sea")),
     ):
         for offer in _offered_by(scenario):
             name = offer.topic.name.removeprefix(f"/{scenario.vehicles[0].name}/")
@@ -102,7 +113,7 @@ def topic_reference() -> str:
     lines = [
         "# Topic reference",
         "",
-        f"{_WRITTEN} These are the topics of `wellhead` and `open-sea`, with those that `--external` adds.",
+        f"{_WRITTEN} These are those of `wellhead`, `open-sea`, the other instruments and `--external`.",
         "A name without a slash is under `/<vehicle>/`, and those of sensors and arms follow the vehicle's file.",
         "[ROS 2](ros.md#topics), [Sensors](sensors.md#readings) and [Cameras](cameras.md#cameras) say what they hold.",
         *_table("Topic", "Type", "Publisher", "When", "Recorded"),

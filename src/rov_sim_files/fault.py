@@ -34,7 +34,7 @@ OF_THE_SEA = tuple(name for name, kind in KINDS.items() if kind.of_the_sea)
 SETTINGS = {name: tuple(kind.settings) for name, kind in KINDS.items() if kind.settings}
 """The keys that say how bad each type is."""
 LONGEST_DELAY_S = 10.0
-_SHOWN = {
+SHOWN_AS = {
     "thrust_share": "{:.0%} left",
     "demand": "at {:.0%}",
     "rate_deg_s": "{:g} deg/s",
@@ -87,7 +87,7 @@ class Fault(Trigger):
     @property
     def label(self) -> str:
         given = {key: value for key in self.kind.settings if (value := getattr(self, key)) is not None}
-        details = [self.target, *(_SHOWN[key].format(value) for key, value in given.items() if key in _SHOWN)]
+        details = [self.target, *(SHOWN_AS[key].format(value) for key, value in given.items() if key != "position_m")]
         return ": ".join(filter(None, [self.type.replace("_", " "), ", ".join(filter(None, details))]))
 
     def covers(self, other: "Fault") -> bool:

@@ -36,7 +36,7 @@ class Sample:
 
 @dataclass(frozen=True, kw_only=True)
 class Kernels:
-    """In each, `instrument` is the sensor's row of `INSTRUMENT`, and `sample` a row of `SAMPLE`."""
+    """In each, `instrument` is its row of `rov_sim_sensors.kinds.INSTRUMENT`, and `sample` one of `SAMPLE`."""
 
     read: Callable[..., None]
     """`(instrument, number, body, world, sample)` fills in the sample that has this number."""

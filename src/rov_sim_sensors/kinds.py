@@ -13,23 +13,22 @@ from rov_sim_instruments.table import AnyInstrument
 
 KINDS: tuple[type[Instrument], ...] = get_args(AnyInstrument)
 
-INSTRUMENT = np.dtype(
-    [
-        *((name, np.int64) for name in ("kind", "vehicle", "delay_ticks", "queue_start", "queue_length")),
-        *((name, np.int64) for name in ("first_error", "lasting_channels")),
-        *((name, float) for name in ("rate_hz", "latency_s", "patience_s", "drift_kept")),
-        ("position", float, 3),
-        ("rotation", float, (3, 3)),
-        ("rotation_vector", float, 3),
-        *((name, float, CHANNELS) for name in ("noise", "bias_size", "drift_size", "variance")),
-        ("key", KEPT),
-        ("bias", KEPT, CHANNELS),
-        ("drift", KEPT, CHANNELS),
-        ("memory", KEPT, 4),  # each kind's to use
-        *sorted({(name, "f8", shape) for kind in KINDS for name, shape in kind.PARAMETERS.items()}),
-    ],
-    align=True,
-)
+COMMON_FIELDS = [
+    *((name, np.int64) for name in ("kind", "vehicle", "delay_ticks", "queue_start", "queue_length")),
+    *((name, np.int64) for name in ("first_error", "lasting_channels")),
+    *((name, float) for name in ("rate_hz", "latency_s", "patience_s", "drift_kept")),
+    ("position", float, 3),
+    ("rotation", float, (3, 3)),
+    ("rotation_vector", float, 3),
+    *((name, float, CHANNELS) for name in ("noise", "bias_size", "drift_size", "variance")),
+    ("key", KEPT),
+    ("bias", KEPT, CHANNELS),
+    ("drift", KEPT, CHANNELS),
+    ("memory", KEPT, 4),  # each kind's to use
+]
+_OWN_FIELDS = sorted({(name, "f8", shape) for kind in KINDS for name, shape in kind.PARAMETERS.items()})
+INSTRUMENT = np.dtype([*COMMON_FIELDS, *_OWN_FIELDS], align=True)
+"""All kinds share it. A field that a kind leaves out of its `PARAMETERS` is zero in its row."""
 
 ByKind = Callable[[int, tuple[Any, ...]], None]
 """A kernel that takes a kind's place in `KINDS`, and the arguments for that kind's own kernel."""

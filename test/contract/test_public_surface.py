@@ -27,6 +27,7 @@ from rov_sim.planning.plan import Plan
 from rov_sim.ports import protocol
 from rov_sim.ports.client import Client
 from rov_sim.session.in_process import run_unwatched
+from rov_sim_files.faults.kinds import KINDS as FAULTS
 from rov_sim_files.order import Order, SetPose
 from rov_sim_ros.table import node_names
 
@@ -127,6 +128,7 @@ def socket(plan, seen):
 
 
 def files():
+    yield from (f"fault {name}" for name in FAULTS)
     for path in ROOT.glob("docs/schema/*.json"):
         schema = json.loads(path.read_text())
         for block in (schema, *schema.get("$defs", {}).values()):

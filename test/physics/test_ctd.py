@@ -127,3 +127,11 @@ def test_it_comes_over_the_socket_and_into_a_bag_that_verifies(tmp_path):
     message = recorded[round(sample["time_s"], 6)]
     assert list(message.position) == [sample[name] for name in message.name]
     assert result_of("replay", tmp_path / "bag", "--verify")["identical"]
+
+
+def test_a_temperature_beside_a_profile_is_refused_and_errors_in_the_wrong_unit_are_doubted():
+    profile = {"depth_m": [0], "temperature_c": [5]}
+    with pytest.raises(rov_sim.ScenarioError, match="either temperature_c or temperature_profile"):
+        load_scenario(scenario(carrier(temperature_c=4, temperature_profile=profile)))
+    assert "about 4 S/m" in " ".join(load_scenario(scenario(carrier(conductivity_noise_s_m=50))).warnings())
+    assert "S/m" not in " ".join(load_scenario(scenario(carrier(**NOISY))).warnings())

@@ -18,6 +18,7 @@ from rov_sim_core import frames
 from rov_sim_core.arrays import Array
 from rov_sim_files.condition import Condition, measured_on
 from rov_sim_files.fault import SETTINGS, FaultType, rate_key, targets_of
+from rov_sim_files.faults.kinds import KINDS
 from rov_sim_files.scenario import Scenario
 from rov_sim_geometry.arms import link_frames, link_poses
 from rov_sim_geometry.shapes import box, outlines, placed
@@ -107,6 +108,7 @@ def _chart(plan: Plan) -> dict[str, Any]:
         "size_m": max(scenario.vehicles[0].model.size_m),
         "faults": faults,
         "settings": SETTINGS,
+        "strike_all": [name for name, kind in KINDS.items() if kind.strikes_all_if_unnamed],
         "quantities": {name: able for name in quantities if (able := measured_on(name, scenario)[1])},
         "objectives": plan.exercise.objective_names if plan.exercise else [],
     }

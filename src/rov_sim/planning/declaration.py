@@ -42,4 +42,6 @@ class Declaration:
 
 def option(default: Any, help: str, metavar: str | None = None, **details: Any) -> Any:
     """A field of `RunOptions`. `details` are the other fields of `Declaration`."""
+    if default is True:
+        raise TypeError("A switch is off by default. Call it no_<name>, and default to False.")
     return field(default=default, metadata={"declaration": Declaration(help, metavar, **details)})

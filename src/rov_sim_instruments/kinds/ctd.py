@@ -5,6 +5,7 @@ temperatures on the scale of 1968. In each table, a row is for a power of the te
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
@@ -12,7 +13,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from rov_sim_core.arrays import Array, Row
-from rov_sim_core.fields import Block, NonNegative, Number, check_columns
+from rov_sim_core.fields import Block, FieldError, NonNegative, Number, Place, check_columns
 from rov_sim_core.kernels import kernel
 from rov_sim_core.limits import MOST_DEPTHS
 from rov_sim_core.sea import between, density_ratio_at, head_at
@@ -23,6 +24,7 @@ from rov_sim_instruments.surroundings import Body, Surroundings, is_in_air, plac
 from rov_sim_instruments.topics import FLUID_PRESSURE, JOINT_STATE, SensorTopic, Water
 
 Celsius = Annotated[Number, Field(ge=-2, le=40)]
+_USUAL_C = 10.0
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Ctd(Instrument):
 
     type: Literal["ctd"]
     """What it is."""
-    temperature_c: Celsius = 10.0
+    temperature_c: Celsius = _USUAL_C
     """Of the water that it is in."""
     temperature_profile: TemperatureProfile | None = None
     """In place of that."""
@@ -86,6 +88,12 @@ class Ctd(Instrument):
     LASTING_CHANNELS = 0
     CASTS_RAYS = False
 
+    @model_validator(mode="after")
+    def _check_temperature(self) -> Self:
+        if self.temperature_profile and self.temperature_c != _USUAL_C:
+            raise FieldError("give either temperature_c or temperature_profile, not both", "temperature_c")
+        return self
+
     @staticmethod
     def kernels() -> Kernels:
         return Kernels(read=_read, drift=_drift, aid=None, feel=_feel)
@@ -102,6 +110,10 @@ class Ctd(Instrument):
 
     def tells(self) -> set[str]:
         return set()
+
+    def doubts(self) -> Iterator[tuple[Place, str]]:
+        if self.variance("conductivity_{}_s_m") > 0.5**2:
+            yield (), "its errors swamp the sea's conductivity, which is about 4 S/m. Check their unit"
 
     def sample(self, time_s: float, row: Row) -> CtdSample:
         values = [*row["value"], -row["pose"][2], *row["second"]]

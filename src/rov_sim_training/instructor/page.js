@@ -184,7 +184,7 @@ function settingKey() {
 function arrangeFaultForm(changed) {
   const targets = chart.faults[$("vehicle").value].targets, trigger = $("trigger").value;
   if (changed === "vehicle") offer("type", Object.keys(targets).filter((type) => !OF_THE_SEA.includes(type)));
-  const type = $("type").value, all = ["lights_lost", "video_lost"].includes(type) ? [""] : [];
+  const type = $("type").value, all = chart.strike_all.includes(type) ? [""] : [];
   if (changed === "vehicle" || changed === "type") offer("target", [...all, ...(targets[type] ?? [])]);
   if (["vehicle", "type", "target"].includes(changed)) $("setting").value = "";
   if (["vehicle", "quantity"].includes(changed)) offer("of", chart.quantities[$("quantity").value], String);
