@@ -58,7 +58,7 @@ function drawView(canvas, view) {
   pen.scale(ratio, ratio);
   pen.font = "12px system-ui, sans-serif";
   const decade = 10 ** Math.floor(Math.log10(spanM / 12));
-  const step = [1, 2, 5, 10].map((one) => one * decade).find((one) => one * 12 >= spanM);
+  const step = [1, 2, 5, 10].map((size) => size * decade).find((size) => size * 12 >= spanM);
   for (let line = -20; line <= 20; line++) {
     const [x, y] = [a, b].map((axis) => (Math.round(here[axis] / step) + line) * step);
     trace([[x, here[b] - 3 * spanM], [x, here[b] + 3 * spanM]], "#182733", 1);
@@ -71,7 +71,7 @@ function drawView(canvas, view) {
   }
   chart.structures[view].forEach((outline) => trace(outline, "#5c7482"));
   trace(flat([...state.track, here]), "#348c68", 1.5);
-  for (const path of (state.score?.objectives ?? []).map((one) => flat(one.marks_m)).filter((one) => one.length)) {
+  for (const path of (state.score?.objectives ?? []).map((task) => flat(task.marks_m)).filter((marks) => marks.length)) {
     trace(path, "#78d6f0", 1.5);
     pen.beginPath();
     pen.arc(...at(path[0]), 6, 0, 7);
@@ -110,16 +110,16 @@ function showScore() {
   $("verdict").textContent = !score ? "This session has no exercise."
     : score.finished ? `${score.passed ? "Passed" : "Not passed"}: ${score.reason}`
     : `${clock(state.time_limit_s - score.time_s).slice(0, -2)} left; the pass mark is ${state.pass_percent} %`;
-  const penalties = (score?.penalties ?? []).map((one) => (
-    { name: one.why ? `${one.name}: ${one.why}` : one.name, status: "penalty", points: -one.points }));
-  fill("objectives", [...(score?.objectives ?? []), ...penalties], (one) => [one.status, element("span", one.name),
-    ...(one.status === "open" ? [element("progress", "", { value: one.gone })] : []),
-    element("span", one.points.toFixed(0) + (one.most_points === undefined ? "" : ` / ${one.most_points}`))]);
+  const penalties = (score?.penalties ?? []).map((penalty) => (
+    { name: penalty.why ? `${penalty.name}: ${penalty.why}` : penalty.name, status: "penalty", points: -penalty.points }));
+  fill("objectives", [...(score?.objectives ?? []), ...penalties], (task) => [task.status, element("span", task.name),
+    ...(task.status === "open" ? [element("progress", "", { value: task.gone })] : []),
+    element("span", task.points.toFixed(0) + (task.most_points === undefined ? "" : ` / ${task.most_points}`))]);
 }
 
-function faultRow(one) {
-  return [one.active ? "fault" : "waiting", element("span", `${one.label} (${one.state})`),
-    element("button", "Clear", { onclick: () => order({ clear: one.which }) })];
+function faultRow(fault) {
+  return [fault.active ? "fault" : "waiting", element("span", `${fault.label} (${fault.state})`),
+    element("button", "Clear", { onclick: () => order({ clear: fault.which }) })];
 }
 
 function speedAndDirection([east, north]) {
@@ -139,7 +139,7 @@ function showSea() {
   $("sea").textContent = `Current: ${now}` + (coming === now ? "" : `, changing to ${coming}`);
   if (follows("current")) [$("current-speed").value, $("current-towards").value] = speedAndDirection(sea.coming_current_m_s);
   if (follows("visibility")) $("visibility-m").value = +sea.visibility_m.toFixed(1);
-  fill("sea-changes", state.faults.filter((one) => OF_THE_SEA.includes(one.which.type)), faultRow);
+  fill("sea-changes", state.faults.filter((fault) => OF_THE_SEA.includes(fault.which.type)), faultRow);
 }
 
 function show() {
@@ -157,13 +157,13 @@ function show() {
   showScore();
   fill("alarms", state.alarms, (text) => ["alarm", element("span", text)], "None");
   $("present").disabled = state.time_s >= state.span_s[1] || !state.hold;
-  fill("faults", state.faults.filter((one) => !OF_THE_SEA.includes(one.which.type)), faultRow, "None set");
+  fill("faults", state.faults.filter((fault) => !OF_THE_SEA.includes(fault.which.type)), faultRow, "None set");
   showSea();
-  fill("events", state.events.toReversed(), (one) => {
-    const leadS = one.kind === "bookmark" ? 0 : LEAD_IN_S;
-    const speed = one.kind === "contact" ? ` at ${one.value.toFixed(2)} m/s` : "";
-    return [one.kind, element("time", clock(one.time_s)), element("span", (one.kind === "cleared" ? "cleared: " : "") + one.text + speed),
-      element("button", leadS ? `Go ${leadS} s before` : "Go", { onclick: () => rewind(one.time_s - leadS) })];
+  fill("events", state.events.toReversed(), (event) => {
+    const leadS = event.kind === "bookmark" ? 0 : LEAD_IN_S;
+    const speed = event.kind === "contact" ? ` at ${event.value.toFixed(2)} m/s` : "";
+    return [event.kind, element("time", clock(event.time_s)), element("span", (event.kind === "cleared" ? "cleared: " : "") + event.text + speed),
+      element("button", leadS ? `Go ${leadS} s before` : "Go", { onclick: () => rewind(event.time_s - leadS) })];
   }, "Nothing has happened yet");
 }
 
