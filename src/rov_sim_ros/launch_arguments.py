@@ -77,11 +77,10 @@ def replay_plan(arguments: Arguments) -> Plan:
     if not arguments["bag"]:
         raise ScenarioError("Name the bag to play, with bag:=FOLDER.")
     bag = Path(arguments["bag"]).expanduser()
-    options = _options(arguments, Scope.FLOWN, Scope.ALL)
+    options = replace(_options(arguments, Scope.FLOWN, Scope.ALL), paused=flag(arguments, "paused"))
     if arguments["take_over"]:
         take = _number(arguments, "take", int) if arguments["take"] else None
         return plan_take_over(bag, _number(arguments, "take_over", float), take, options)
-    options = replace(options, paused=flag(arguments, "paused"))
     return plan_replay(bag, options, _number(arguments, "start", float), flag(arguments, "loop"))
 
 

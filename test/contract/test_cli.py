@@ -158,3 +158,10 @@ def test_a_missing_extra_is_named_when_it_is_needed(tmp_path, monkeypatch, modul
     done = CliRunner().invoke(app, list(map(str, arguments)))
     assert done.exit_code == 2
     assert f"[{extra}]" in done.output
+
+
+def test_a_launched_take_over_can_start_paused():
+    bag = str(EXAMPLES.parent / "test/samples/v2/bag")
+    usual = {name: default for name, (default, _) in REPLAY_ARGUMENTS.items()}
+    plan = replay_plan(usual | {"bag": bag, "take_over": "0.5", "record": "false", "paused": "true"})
+    assert plan.options.paused
